@@ -1,0 +1,9 @@
+//! Word confidence: features, tags and reports, after González-Rubio and others (2013).
+
+mod features;
+mod posteriors;
+pub mod report;
+pub mod tags;
+mod weights;
+
+pub use features::{Features, Recipe};

@@ -1,0 +1,17 @@
+//! Word confidence and reranking from n-best lists. Nothing here knows of Python or of files.
+
+pub mod align;
+pub mod confidence;
+mod control;
+mod error;
+pub mod lexicon;
+mod limits;
+pub mod lists;
+pub mod pls;
+mod simd;
+pub mod text;
+
+pub use control::Control;
+pub use error::{Error, Input, Result};
+pub use limits::{Limit, Limits};
+pub use simd::Isa;

@@ -1,0 +1,192 @@
+//! Lines of fields between `|||`, as Moses and its many heirs write them.
+
+use memchr::{memchr, memchr_iter};
+
+use super::batch::{Batch, Details, Hypothesis, Id, Passage, Sentence};
+use super::chunk::lines;
+use super::options::{Convention, Settings};
+use crate::error::{Error, Result, excerpt, refuse};
+use crate::text::{range_in, trim, words};
+
+const SEPARATOR: &str = "|||";
+const WORD_SCORES: &str = "WordScores=";
+
+pub(super) struct Line<'a> {
+    pub id: u64,
+    pub text: &'a str,
+    pub fields: &'a str,
+    pub total: Option<f64>,
+}
+
+/// The id that starts a line, and the length of the line up to the end of the first separator.
+#[inline]
+pub(super) fn id_of(line: &[u8]) -> Option<(u64, usize)> {
+    let rest = line.trim_ascii_start();
+    let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let after = rest[digits..].trim_ascii_start().strip_prefix(SEPARATOR.as_bytes())?;
+    // An absurd id saturates, and is then refused as a jump.
+    let grow = |id: u64, digit: &u8| id.saturating_mul(10).saturating_add(u64::from(digit - b'0'));
+    (digits > 0).then(|| (rest[..digits].iter().fold(0, grow), line.len() - after.len()))
+}
+
+/// Cuts off the first field. Bars inside a word, as in `a|||b`, are text.
+#[inline]
+fn first_field(fields: &str) -> (&str, Option<&str>) {
+    let bytes = fields.as_bytes();
+    let apart = |at: Option<&u8>| at.is_none_or(u8::is_ascii_whitespace);
+    for at in memchr_iter(b'|', bytes) {
+        let beside_space = || apart(bytes[..at].last()) || apart(bytes.get(at + 3));
+        if bytes[at..].starts_with(SEPARATOR.as_bytes())
+            && bytes.get(at + 3) != Some(&b'|')
+            && beside_space()
+        {
+            return (&fields[..at], Some(&fields[at + 3..]));
+        }
+    }
+    (fields, None)
+}
+
+fn fields_of(fields: &str) -> impl Iterator<Item = &str> {
+    let mut rest = Some(fields);
+    std::iter::from_fn(move || {
+        let field;
+        (field, rest) = first_field(rest?);
+        Some(trim(field))
+    })
+}
+
+/// The total is the fourth field, unless Marian's optional fields push it on or there are only three.
+#[inline]
+fn total_of(fields: &str) -> Result<Option<f64>> {
+    let mut fields = fields_of(fields);
+    let third = fields.next().unwrap_or_default();
+    let Some(fourth) = fields.next() else {
+        return Ok(third.parse().ok());
+    };
+    let mut previous = fourth;
+    if let Ok(total) = fourth.parse() {
+        return Ok(Some(total));
+    }
+    for field in fields {
+        match field.parse() {
+            Ok(total) if previous.contains('=') => return Ok(Some(total)),
+            _ => previous = field,
+        }
+    }
+    refuse!("the total {} is not a number", excerpt(fourth))
+}
+
+#[inline]
+pub(super) fn parse(line: &str) -> Result<Line<'_>> {
+    let Some((id, start)) = id_of(line.as_bytes()) else {
+        refuse!(
+            "expected `id ||| text ||| features ||| total` with a whole number as id, found {}",
+            excerpt(line)
+        );
+    };
+    let (text, fields) = first_field(&line[start..]);
+    let fields = fields.unwrap_or(&line[line.len()..]);
+    let total = total_of(fields)?;
+    if total.is_some_and(f64::is_nan) {
+        refuse!("the score is NaN");
+    }
+    Ok(Line { id, text: trim(text), fields, total })
+}
+
+/// The line of the other files that goes with a list, given the least that it may be.
+pub(super) fn index_of(id: u64, least: usize, settings: &Settings) -> Result<usize> {
+    let first = settings.reading.first_id;
+    let Some(index) = id.checked_sub(first) else {
+        refuse!("id {id} is below --first-id {first}");
+    };
+    let index = usize::try_from(index).unwrap_or(usize::MAX).min(isize::MAX as usize);
+    if index < least {
+        refuse!(
+            "id {id} comes after id {}; ids must rise, with each list in one piece",
+            least as u64 - 1 + first
+        );
+    }
+    let jump = settings.limits.id_jump.check(index - least);
+    jump.map_err(|error| Error::new(format!("the id is too large: {error}")))?;
+    Ok(index)
+}
+
+/// Reads whole lists, of which the first has at least the index `least`.
+pub(super) fn scan(
+    text: String,
+    first_line: usize,
+    mut least: usize,
+    settings: Settings,
+) -> Result<Batch> {
+    let mut sentences: Vec<Sentence> = Vec::new();
+    let mut current = None;
+    for (number, line) in lines(&text, first_line, &settings) {
+        let line = line.and_then(parse).map_err(|error| error.at(number))?;
+        let (id, scored) = (line.id, line.total.is_some());
+        match current {
+            Some(list) if list == (id, scored) => {}
+            Some((same, _)) if same == id => {
+                return Err(Error::new(
+                    "only some lines of this list have a total; is the file cut off?",
+                )
+                .at(number));
+            }
+            _ => {
+                let index = index_of(id, least, &settings).map_err(|error| error.at(number))?;
+                let mut sentence =
+                    Sentence::new(Id::Number(id as i64), index, number, settings.reading.samples);
+                sentence
+                    .hypotheses
+                    .reserve(sentences.last().map_or(0, |last| last.hypotheses.len()));
+                sentences.push(sentence);
+                (current, least) = (Some((id, scored)), index + 1);
+            }
+        }
+        let span = range_in(&text, line.text).into();
+        sentences.last_mut().expect("a list was begun").hypotheses.push(Hypothesis {
+            passage: Passage { text: span, keys: span },
+            score: line.total.unwrap_or(0.0),
+            fields: range_in(&text, line.fields).into(),
+            details: None,
+        });
+    }
+    let mut batch = Batch { buffer: text, sentences: Vec::new(), settings };
+    let convention = Convention::default().overridden_by(&settings.reading);
+    for sentence in &mut sentences {
+        for hypothesis in &mut sentence.hypotheses {
+            drop_phrase_marks(&mut batch, hypothesis);
+        }
+        batch
+            .finish(&mut sentence.hypotheses, convention, true)
+            .map_err(|error| error.at(sentence.line))?;
+    }
+    batch.sentences = sentences;
+    Ok(batch)
+}
+
+/// The source words that a mark such as `|0-1|` names.
+fn phrase_mark(word: &str) -> Option<(usize, usize)> {
+    let (first, last) = word.strip_prefix('|')?.strip_suffix('|')?.split_once('-')?;
+    Some((first.parse().ok()?, last.parse().ok()?))
+}
+
+/// Moses ends every phrase with a mark when it reports segmentation, so the last word tells.
+#[inline]
+fn drop_phrase_marks(batch: &mut Batch, hypothesis: &mut Hypothesis) {
+    let text = batch.get(hypothesis.passage.text);
+    if text.ends_with('|') && words(text).next_back().and_then(phrase_mark).is_some() {
+        let kept: Vec<_> = words(text).filter(|word| phrase_mark(word).is_none()).collect();
+        hypothesis.passage.text = batch.append(&kept.join(" "));
+    }
+}
+
+/// Reads the fields after the text. What is not understood is passed over.
+pub(super) fn details(fields: &str) -> Details {
+    let mut details = Details::default();
+    if memchr(b'=', fields.as_bytes()).is_some() {
+        for scores in fields_of(fields).filter_map(|field| field.strip_prefix(WORD_SCORES)) {
+            details.token_logprobs = words(scores).map_while(|score| score.parse().ok()).collect();
+        }
+    }
+    details
+}

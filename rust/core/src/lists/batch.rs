@@ -1,0 +1,220 @@
+//! A batch of lists: one buffer of text, and spans into it.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::options::{Convention, Settings};
+use crate::error::{Input, Result, refuse};
+use crate::text::{trim, words};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl From<Range<usize>> for Span {
+    #[inline(always)]
+    fn from(range: Range<usize>) -> Self {
+        Self { start: range.start, end: range.end }
+    }
+}
+
+/// One sentence's text in both of the tokenizer's forms. Often they are the same bytes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Passage {
+    pub text: Span,
+    pub keys: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(untagged, expecting = "an id or group must be a whole number or a string")]
+pub enum Id {
+    Number(i64),
+    Name(String),
+}
+
+/// What a decoder may say of a hypothesis besides its text and score.
+#[derive(Clone, Debug, Default)]
+pub struct Details {
+    pub tokens: Vec<String>,
+    /// One for each token, and perhaps one more for the end of the sentence.
+    pub token_logprobs: Vec<f64>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Hypothesis {
+    pub passage: Passage,
+    /// A natural log-probability up to a constant, or minus infinity.
+    pub score: f64,
+    /// The rest of a `|||` line, left unparsed until a job needs it.
+    pub(super) fields: Span,
+    pub(super) details: Option<Box<Details>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Sentence {
+    pub id: Id,
+    /// The line of the source and reference files that goes with it, from 0.
+    pub index: usize,
+    /// Where its list starts in the input, from 1.
+    pub line: usize,
+    /// Best first.
+    pub hypotheses: Vec<Hypothesis>,
+    pub samples: bool,
+    pub source: Option<Passage>,
+    pub given: Option<Hypothesis>,
+    pub references: Vec<Passage>,
+    /// The tags as written, with their input and line.
+    pub tags: Option<(String, Input, usize)>,
+    pub group: Option<Id>,
+}
+
+impl Sentence {
+    pub(super) fn new(id: Id, index: usize, line: usize, samples: bool) -> Self {
+        Self {
+            id,
+            index,
+            line,
+            samples,
+            hypotheses: Vec::new(),
+            source: None,
+            given: None,
+            references: Vec::new(),
+            tags: None,
+            group: None,
+        }
+    }
+
+    /// The hypothesis to judge.
+    pub fn translation(&self) -> Option<&Hypothesis> {
+        self.given.as_ref().or(self.hypotheses.first())
+    }
+
+    /// The passage to judge, which is empty where there is no translation.
+    pub fn judged(&self) -> Passage {
+        self.translation().map(|hypothesis| hypothesis.passage).unwrap_or_default()
+    }
+}
+
+#[derive(Debug)]
+pub struct Batch {
+    pub(super) buffer: String,
+    pub sentences: Vec<Sentence>,
+    pub settings: Settings,
+}
+
+impl Batch {
+    pub(super) fn new(settings: Settings) -> Self {
+        Self { buffer: String::new(), sentences: Vec::new(), settings }
+    }
+
+    /// All the text. Kernels load whole vectors from it, past the end of a span.
+    pub fn buffer(&self) -> &str {
+        &self.buffer
+    }
+
+    #[inline]
+    pub fn get(&self, span: Span) -> &str {
+        &self.buffer[span.start..span.end]
+    }
+
+    pub fn words(&self, passage: Passage) -> impl DoubleEndedIterator<Item = &str> + Clone {
+        words(self.get(passage.keys))
+    }
+
+    pub fn details<'a>(&self, hypothesis: &'a Hypothesis) -> Cow<'a, Details> {
+        match &hypothesis.details {
+            Some(details) => Cow::Borrowed(details),
+            None => Cow::Owned(super::bars::details(self.get(hypothesis.fields))),
+        }
+    }
+
+    /// Whether the list has fewer than two different hypotheses.
+    pub fn lacks_evidence(&self, sentence: &Sentence) -> bool {
+        let same =
+            |pair: &[Hypothesis]| self.words(pair[0].passage).eq(self.words(pair[1].passage));
+        sentence.hypotheses.windows(2).all(same)
+    }
+
+    pub(super) fn append(&mut self, text: &str) -> Span {
+        let start = self.buffer.len();
+        self.buffer.push_str(text);
+        Span { start, end: self.buffer.len() }
+    }
+
+    pub(super) fn append_passage(&mut self, text: &str) -> Result<Passage> {
+        let span = self.append(text);
+        self.passage(span)
+    }
+
+    /// Tokenizes text that is already in the buffer.
+    #[inline]
+    pub(super) fn passage(&mut self, raw: Span) -> Result<Passage> {
+        let mut passage = Passage { text: raw, keys: raw };
+        let tokenizer = self.settings.tokenizer;
+        if !tokenizer.is_plain() {
+            if let Cow::Owned(clean) = tokenizer.clean(trim(self.get(raw))) {
+                passage.text = self.append(&clean);
+            }
+            passage.keys = match tokenizer.keys(self.get(passage.text)) {
+                Cow::Owned(keys) => self.append(&keys),
+                Cow::Borrowed(_) => passage.text,
+            };
+        }
+        let limit = self.settings.limits.words;
+        if passage.keys.end - passage.keys.start > limit.most {
+            limit.check(self.words(passage).count())?;
+        }
+        Ok(passage)
+    }
+
+    /// Sorts a list by the decoder's own scores, then makes log-probabilities of them.
+    ///
+    /// Each hypothesis comes in with its text untokenized, since lengths count the decoder's tokens.
+    pub(super) fn finish(
+        &mut self,
+        list: &mut [Hypothesis],
+        convention: Convention,
+        sort: bool,
+    ) -> Result<()> {
+        self.settings.limits.hypotheses.check(list.len())?;
+        let sign = if convention.costs { -1.0 } else { 1.0 };
+        for hypothesis in list.iter_mut() {
+            // Adding zero turns -0 into 0, so that the two tie.
+            hypothesis.score = hypothesis.score * sign + 0.0;
+            if hypothesis.score.is_nan() || hypothesis.score == f64::INFINITY {
+                refuse!("a score is {}", hypothesis.score * sign);
+            }
+        }
+        if sort && !list.is_sorted_by(|better, worse| better.score >= worse.score) {
+            list.sort_by(|a, b| b.score.total_cmp(&a.score));
+        }
+        let unit = convention.log_base.ln();
+        for hypothesis in list {
+            hypothesis.score *= unit;
+            if convention.length_penalty != 0.0 {
+                hypothesis.score *=
+                    (self.decoder_length(hypothesis) as f64).powf(convention.length_penalty);
+            }
+            hypothesis.score = hypothesis.score.min(f64::MAX);
+            if let Some(details) = &mut hypothesis.details {
+                details.token_logprobs.iter_mut().for_each(|logprob| *logprob *= unit);
+            }
+            hypothesis.passage = self.passage(hypothesis.passage.text)?;
+        }
+        Ok(())
+    }
+
+    /// The number of tokens that the decoder divided by, with the end of the sentence.
+    fn decoder_length(&self, hypothesis: &Hypothesis) -> usize {
+        let details = self.details(hypothesis);
+        match (details.token_logprobs.len(), details.tokens.len()) {
+            (0, 0) => words(self.get(hypothesis.passage.text)).count() + 1,
+            (0, tokens) => tokens + 1,
+            (scored, _) => scored,
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! JSON Lines, a sentence a line.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::bytes::{Captures, Regex, RegexBuilder};
+use serde::de::DeserializeOwned;
+
+use super::batch::Batch;
+use super::chunk::lines;
+use super::options::Settings;
+use crate::error::{Error, Result};
+use crate::limits::Limit;
+
+/// A string, which must be stepped over whole, or what Python writes for an infinity.
+static STRING_OR_INFINITY: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r#""(?:[^"\\]|\\.)*"|(-?Infinity)"#;
+    RegexBuilder::new(pattern).unicode(false).build().expect("a valid pattern")
+});
+
+/// Turns `-Infinity`, which Python's `json` writes though JSON has no such value, into `null`.
+fn without_infinities(line: &[u8]) -> Cow<'_, [u8]> {
+    if memchr::memmem::find(line, b"Infinity").is_none() {
+        return line.into();
+    }
+    STRING_OR_INFINITY.replace_all(line, |found: &Captures| match found.get(1) {
+        Some(_) => b"null".to_vec(),
+        None => found[0].to_vec(),
+    })
+}
+
+fn check_depth(line: &[u8], limit: Limit) -> Result<()> {
+    if memchr::memchr2_iter(b'[', b'{', line).count() <= limit.most {
+        return Ok(());
+    }
+    let (mut depth, mut quoted, mut escaped) = (0usize, false, false);
+    for &byte in line {
+        match (byte, quoted) {
+            _ if escaped => escaped = false,
+            (b'\\', true) => escaped = true,
+            (b'"', _) => quoted = !quoted,
+            (b'[' | b'{', false) => {
+                depth += 1;
+                limit.check(depth)?;
+            }
+            (b']' | b'}', false) => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn parse<T: DeserializeOwned>(line: &str, settings: &Settings) -> Result<T> {
+    check_depth(line.as_bytes(), settings.limits.json_depth)?;
+    let json = without_infinities(line.as_bytes());
+    serde_json::from_slice(&json).map_err(|error| {
+        let column = error.column();
+        let cause = error.to_string().replace(&format!(" at line 1 column {column}"), "");
+        Error::new(match json.get(column.saturating_sub(1)..) {
+            Some(rest) if rest.starts_with(b"NaN") => {
+                format!("the value at column {column} is NaN")
+            }
+            _ if error.is_data() => {
+                format!("JSON of the wrong shape at column {column}: {cause:.200}")
+            }
+            _ => format!("not one JSON object on one line: {cause} at column {column}"),
+        })
+    })
+}
+
+pub(super) fn scan(
+    text: &str,
+    first_line: usize,
+    first_index: usize,
+    settings: Settings,
+) -> Result<Batch> {
+    let mut batch = Batch::new(settings);
+    for (index, (number, line)) in (first_index..).zip(lines(text, first_line, &settings)) {
+        let record = line.and_then(|line| match line.trim_start().starts_with('{') {
+            true => parse(line, &settings),
+            false => Err(Error::new("expected a JSON object with \"hypotheses\"")),
+        });
+        record
+            .and_then(|record| batch.push(record, index, number))
+            .map_err(|error| error.at(number))?;
+    }
+    Ok(batch)
+}

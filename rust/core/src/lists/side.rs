@@ -1,0 +1,73 @@
+//! Joins lists with the lines of the files that go beside them.
+
+use std::ops::Range;
+
+use super::batch::{Batch, Id, Sentence};
+use super::json;
+use crate::error::{Error, Input, Result};
+use crate::text::trim;
+
+/// A line for each index of a chunk, from each file that is given. They replace a list's own.
+#[derive(Clone, Debug, Default)]
+pub struct Side {
+    pub source: Option<Vec<String>>,
+    pub translations: Option<Vec<String>>,
+    pub translations_are_json: bool,
+    pub references: Vec<Vec<String>>,
+    pub tags: Option<Vec<String>>,
+}
+
+impl Batch {
+    pub fn join(&mut self, side: Side, indices: Range<usize>) -> Result<()> {
+        let mut files = [&side.source, &side.translations, &side.tags]
+            .into_iter()
+            .flatten()
+            .chain(&side.references)
+            .peekable();
+        if files.peek().is_none() {
+            return Ok(());
+        }
+        if files.any(|lines| lines.len() != indices.len()) {
+            return Err(Error::new("the side lines do not match the lists"));
+        }
+        let mut listed = std::mem::take(&mut self.sentences).into_iter().peekable();
+        let reading = self.settings.reading;
+        for (at, index) in indices.enumerate() {
+            let next_line = listed.peek().map_or(0, |sentence| sentence.line);
+            let mut sentence =
+                listed.next_if(|sentence| sentence.index == index).unwrap_or_else(|| {
+                    let id = Id::Number((index as u64).saturating_add(reading.first_id) as i64);
+                    Sentence::new(id, index, next_line, reading.samples)
+                });
+            self.attach(&mut sentence, &side, at).map_err(|error| error.at(index + 1))?;
+            self.sentences.push(sentence);
+        }
+        Ok(())
+    }
+
+    fn attach(&mut self, sentence: &mut Sentence, side: &Side, at: usize) -> Result<()> {
+        if let Some(lines) = &side.source {
+            sentence.source =
+                Some(self.append_passage(trim(&lines[at])).map_err(|e| e.within(Input::Source))?);
+        }
+        if let Some(lines) = &side.translations {
+            let entry = match side.translations_are_json {
+                true => json::parse(&lines[at], &self.settings),
+                false => Ok(trim(&lines[at]).to_owned().into()),
+            };
+            let given = entry.and_then(|entry| self.given(entry));
+            sentence.given = Some(given.map_err(|e| e.within(Input::Translations))?);
+        }
+        if !side.references.is_empty() {
+            sentence.references.clear();
+        }
+        for (file, lines) in side.references.iter().enumerate() {
+            let passage = self.append_passage(trim(&lines[at]));
+            sentence.references.push(passage.map_err(|e| e.within(Input::Reference(file)))?);
+        }
+        if let Some(lines) = &side.tags {
+            sentence.tags = Some((lines[at].clone(), Input::Tags, sentence.index + 1));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,128 @@
+//! Runs one generic kernel on the widest vector instructions that this processor has.
+
+mod portable;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use crate::error::{Result, refuse};
+
+/// The most lanes that any [`Vector`] has.
+pub(crate) const MOST_LANES: usize = 16;
+
+/// Lanes of `u32`. A comparison gives all ones in the lanes where it holds.
+pub(crate) trait Vector:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+{
+    const LANES: usize;
+
+    fn splat(value: u32) -> Self;
+    fn load(from: &[u32]) -> Self;
+    fn store(self, to: &mut [u32]);
+    fn wrapping_add(self, other: Self) -> Self;
+    fn shift_right(self, bits: u32) -> Self;
+    /// Compares lanes that are below 2^31.
+    fn greater(self, other: Self) -> Self;
+    fn is_zero(self) -> Self;
+    /// A bit for each byte in `low..=high`.
+    fn bytes_between(bytes: &[u8; 64], low: u8, high: u8) -> u64;
+
+    /// Sets every bit below the highest one that is set.
+    #[inline(always)]
+    fn smear(mut self) -> Self {
+        for bits in [1, 2, 4, 8, 16] {
+            self = self | self.shift_right(bits);
+        }
+        self
+    }
+
+    /// Adds `value` in the lanes where `mask` and `bits` share a bit.
+    #[inline(always)]
+    fn add_where(self, mask: Self, bits: Self, value: Self) -> Self {
+        self.wrapping_add(value & !(mask & bits).is_zero())
+    }
+}
+
+/// Work that is compiled once for each instruction set.
+///
+/// `run` and all that it calls must be `#[inline(always)]`, or they lose those instructions.
+pub(crate) trait Kernel {
+    type Output;
+    fn run<V: Vector>(self) -> Self::Output;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Level {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+}
+
+/// An instruction set that this processor is known to have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Isa(Level);
+
+impl Isa {
+    pub const PORTABLE: Self = Self(Level::Portable);
+
+    /// From the narrowest to the widest.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let levels = [
+            (Level::Portable, true),
+            #[cfg(target_arch = "x86_64")]
+            (Level::Avx2, x86::has_avx2()),
+            #[cfg(target_arch = "x86_64")]
+            (Level::Avx512, x86::has_avx512()),
+        ];
+        levels.into_iter().filter_map(|(level, present)| present.then_some(Self(level)))
+    }
+
+    /// The one that `WCE_SIMD` names, or else the widest.
+    pub fn from_environment() -> Result<Self> {
+        let Ok(wanted) = std::env::var("WCE_SIMD") else {
+            return Ok(Self::available().last().unwrap_or(Self::PORTABLE));
+        };
+        if let Some(isa) = Self::available().find(|isa| isa.name() == wanted) {
+            return Ok(isa);
+        }
+        let names: Vec<_> = Self::available().map(Self::name).collect();
+        refuse!("WCE_SIMD is {wanted:?}, but this processor runs only {}", names.join(", "))
+    }
+
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            Level::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => "avx512",
+        }
+    }
+
+    pub(crate) fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        match self.0 {
+            Level::Portable => kernel.run::<portable::Portable>(),
+            // SAFETY: only `available` makes an `Isa` of this level, after detecting it.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => unsafe { x86::run_avx2(kernel) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => unsafe { x86::run_avx512(kernel) },
+        }
+    }
+}
+
+/// The 64 bytes from `start`, padded with spaces past the end of `bytes`.
+#[inline(always)]
+pub(crate) fn window<'a>(bytes: &'a [u8], start: usize, spare: &'a mut [u8; 64]) -> &'a [u8; 64] {
+    let rest = &bytes[start..];
+    if let Some(whole) = rest.first_chunk() {
+        return whole;
+    }
+    *spare = [b' '; 64];
+    spare[..rest.len()].copy_from_slice(rest);
+    spare
+}

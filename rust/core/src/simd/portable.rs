@@ -1,0 +1,90 @@
+//! Four lanes in plain Rust, which the compiler maps to whatever the target always has.
+
+use std::array::from_fn;
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use super::Vector;
+
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+pub(super) struct Portable([u32; 4]);
+
+impl Portable {
+    #[inline(always)]
+    fn zip(self, other: Self, combine: impl Fn(u32, u32) -> u32) -> Self {
+        Self(from_fn(|lane| combine(self.0[lane], other.0[lane])))
+    }
+}
+
+macro_rules! operator {
+    ($operator:ident, $method:ident) => {
+        impl $operator for Portable {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                self.zip(other, u32::$method)
+            }
+        }
+    };
+}
+operator!(BitAnd, bitand);
+operator!(BitOr, bitor);
+operator!(BitXor, bitxor);
+
+impl Not for Portable {
+    type Output = Self;
+    #[inline(always)]
+    fn not(self) -> Self {
+        self ^ Self::splat(u32::MAX)
+    }
+}
+
+impl Vector for Portable {
+    const LANES: usize = 4;
+
+    #[inline(always)]
+    fn splat(value: u32) -> Self {
+        Self([value; 4])
+    }
+
+    #[inline(always)]
+    fn load(from: &[u32]) -> Self {
+        Self(*from.first_chunk().expect("a value for each lane"))
+    }
+
+    #[inline(always)]
+    fn store(self, to: &mut [u32]) {
+        to[..4].copy_from_slice(&self.0);
+    }
+
+    #[inline(always)]
+    fn wrapping_add(self, other: Self) -> Self {
+        self.zip(other, u32::wrapping_add)
+    }
+
+    #[inline(always)]
+    fn shift_right(self, bits: u32) -> Self {
+        self.zip(self, |lane, _| lane >> bits)
+    }
+
+    #[inline(always)]
+    fn greater(self, other: Self) -> Self {
+        self.zip(other, |left, right| u32::from(left as i32 > right as i32).wrapping_neg())
+    }
+
+    #[inline(always)]
+    fn is_zero(self) -> Self {
+        self.zip(self, |lane, _| u32::from(lane == 0).wrapping_neg())
+    }
+
+    #[inline(always)]
+    fn bytes_between(bytes: &[u8; 64], low: u8, high: u8) -> u64 {
+        // The product moves the low bit of each of eight bytes into the top byte.
+        const GATHER: u64 = 0x0102_0408_1020_4080;
+        let flags: [u8; 64] = from_fn(|at| u8::from(bytes[at].wrapping_sub(low) <= high - low));
+        let eights = flags.as_chunks::<8>().0.iter().rev();
+        eights.fold(0, |bits, eight| {
+            bits << 8 | u64::from_le_bytes(*eight).wrapping_mul(GATHER) >> 56
+        })
+    }
+}

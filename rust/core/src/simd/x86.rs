@@ -1,0 +1,124 @@
+//! AVX2 and AVX-512 lanes.
+//!
+//! The vector types are private, and reach a kernel only through `run_avx2` and `run_avx512`.
+//! So wherever one of their methods runs, the processor has its instructions.
+
+use std::arch::x86_64::*;
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use super::{Kernel, Vector};
+
+pub(super) fn has_avx2() -> bool {
+    is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("lzcnt")
+        && is_x86_feature_detected!("popcnt")
+}
+
+pub(super) fn has_avx512() -> bool {
+    has_avx2()
+        && is_x86_feature_detected!("avx512f")
+        && is_x86_feature_detected!("avx512bw")
+        && is_x86_feature_detected!("avx512cd")
+        && is_x86_feature_detected!("avx512dq")
+        && is_x86_feature_detected!("avx512vl")
+}
+
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub(super) fn run_avx2<K: Kernel>(kernel: K) -> K::Output {
+    kernel.run::<Avx2>()
+}
+
+#[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
+pub(super) fn run_avx512<K: Kernel>(kernel: K) -> K::Output {
+    kernel.run::<Avx512>()
+}
+
+#[derive(Clone, Copy)]
+struct Avx2(__m256i);
+
+#[derive(Clone, Copy)]
+struct Avx512(__m512i);
+
+/// Defines methods whose bodies are intrinsics.
+macro_rules! intrinsics {
+    ($(fn $name:ident($($parameters:tt)*) $(-> $output:ty)? $body:block)*) => {$(
+        #[inline(always)]
+        fn $name($($parameters)*) $(-> $output)? {
+            // SAFETY: the instructions are present, as the module's comment explains. Loads and
+            // stores are unaligned ones, through slices that were just cut to the vector's size.
+            unsafe { $body }
+        }
+    )*};
+}
+
+macro_rules! operators {
+    ($vector:ident: $($operator:ident $method:ident $intrinsic:ident),*) => {
+        $(impl $operator for $vector {
+            type Output = Self;
+            intrinsics! { fn $method(self, other: Self) -> Self { Self($intrinsic(self.0, other.0)) } }
+        })*
+
+        impl Not for $vector {
+            type Output = Self;
+            #[inline(always)]
+            fn not(self) -> Self {
+                self ^ Self::splat(u32::MAX)
+            }
+        }
+    };
+}
+operators!(Avx2: BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256, BitXor bitxor _mm256_xor_si256);
+operators!(Avx512: BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512, BitXor bitxor _mm512_xor_si512);
+
+impl Vector for Avx2 {
+    const LANES: usize = 8;
+
+    intrinsics! {
+        fn splat(value: u32) -> Self { Self(_mm256_set1_epi32(value as i32)) }
+        fn load(from: &[u32]) -> Self { Self(_mm256_loadu_si256(from[..8].as_ptr().cast())) }
+        fn store(self, to: &mut [u32]) { _mm256_storeu_si256(to[..8].as_mut_ptr().cast(), self.0) }
+        fn wrapping_add(self, other: Self) -> Self { Self(_mm256_add_epi32(self.0, other.0)) }
+        fn shift_right(self, bits: u32) -> Self { Self(_mm256_srlv_epi32(self.0, Self::splat(bits).0)) }
+        fn greater(self, other: Self) -> Self { Self(_mm256_cmpgt_epi32(self.0, other.0)) }
+        fn is_zero(self) -> Self { Self(_mm256_cmpeq_epi32(self.0, _mm256_setzero_si256())) }
+        fn bytes_between(bytes: &[u8; 64], low: u8, high: u8) -> u64 {
+            let mut bits = 0;
+            for start in [0, 32] {
+                let half = _mm256_loadu_si256(bytes[start..start + 32].as_ptr().cast());
+                let above = _mm256_sub_epi8(half, _mm256_set1_epi8(low as i8));
+                let capped = _mm256_min_epu8(above, _mm256_set1_epi8((high - low) as i8));
+                bits |= u64::from(_mm256_movemask_epi8(_mm256_cmpeq_epi8(above, capped)) as u32) << start;
+            }
+            bits
+        }
+    }
+}
+
+impl Vector for Avx512 {
+    const LANES: usize = 16;
+
+    intrinsics! {
+        fn splat(value: u32) -> Self { Self(_mm512_set1_epi32(value as i32)) }
+        fn load(from: &[u32]) -> Self { Self(_mm512_loadu_si512(from[..16].as_ptr().cast())) }
+        fn store(self, to: &mut [u32]) { _mm512_storeu_si512(to[..16].as_mut_ptr().cast(), self.0) }
+        fn wrapping_add(self, other: Self) -> Self { Self(_mm512_add_epi32(self.0, other.0)) }
+        fn shift_right(self, bits: u32) -> Self { Self(_mm512_srlv_epi32(self.0, Self::splat(bits).0)) }
+        fn greater(self, other: Self) -> Self {
+            Self(_mm512_movm_epi32(_mm512_cmpgt_epi32_mask(self.0, other.0)))
+        }
+        fn is_zero(self) -> Self { Self(_mm512_movm_epi32(_mm512_testn_epi32_mask(self.0, self.0))) }
+        fn smear(self) -> Self {
+            Self(_mm512_srlv_epi32(Self::splat(u32::MAX).0, _mm512_lzcnt_epi32(self.0)))
+        }
+        fn add_where(self, mask: Self, bits: Self, value: Self) -> Self {
+            let chosen = _mm512_test_epi32_mask(mask.0, bits.0);
+            Self(_mm512_mask_add_epi32(self.0, chosen, self.0, value.0))
+        }
+        fn bytes_between(bytes: &[u8; 64], low: u8, high: u8) -> u64 {
+            let above = _mm512_sub_epi8(_mm512_loadu_si512(bytes.as_ptr().cast()), _mm512_set1_epi8(low as i8));
+            _mm512_cmple_epu8_mask(above, _mm512_set1_epi8((high - low) as i8))
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! From a decoder's text to words.
+//!
+//! There are two steps. [`Tokenizer::clean`] gives the text that users get back.
+//! [`Tokenizer::keys`] rewrites that as the words to compare, with a space between them, so that
+//! every kernel needs to split on white space only.
+
+mod clean;
+mod split;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use serde::Deserialize;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Boundaries {
+    #[default]
+    Whitespace,
+    Unicode,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default)]
+pub struct Tokenizer {
+    pub tokenize: Boundaries,
+    pub lowercase: bool,
+    pub subwords: bool,
+    pub unescape: bool,
+    pub factors: bool,
+    pub protect: bool,
+}
+
+/// Stands for white space inside a protected word, such as `<a href="x">`.
+const INNER_SPACE: char = '\u{1f}';
+
+impl Tokenizer {
+    /// Whether any text is already its own clean form and its own keys.
+    pub fn is_plain(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Drops factors, joins subwords and undoes escapes, as far as each is asked for.
+    pub fn clean<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        let mut text = Cow::Borrowed(text);
+        if self.factors {
+            text = clean::drop_factors(&text).into();
+        }
+        if self.subwords {
+            text = clean::join_subwords(&text).into();
+        }
+        if self.unescape {
+            text = clean::unescape(&text).into();
+        }
+        text
+    }
+
+    /// Where the words of a clean text lie, in bytes.
+    pub fn spans(&self, clean: &str) -> Vec<Range<usize>> {
+        split::spans(clean, self.tokenize, self.protect)
+    }
+
+    /// The words of a clean text as they are compared.
+    pub fn keys<'a>(&self, clean: &'a str) -> Cow<'a, str> {
+        if self.tokenize == Boundaries::Whitespace && !self.protect {
+            return if self.lowercase { clean.to_lowercase().into() } else { clean.into() };
+        }
+        let mut keys = String::with_capacity(2 * clean.len());
+        for span in self.spans(clean) {
+            keys.extend(clean[span].chars().map(|c| if is_space(c) { INNER_SPACE } else { c }));
+            keys.push(' ');
+        }
+        keys.pop();
+        if self.lowercase { keys.to_lowercase().into() } else { keys.into() }
+    }
+}
+
+/// ASCII white space, with the vertical tab that `char::is_ascii_whitespace` leaves out.
+#[inline(always)]
+pub fn is_space(c: char) -> bool {
+    matches!(c, ' ' | '\t'..='\r')
+}
+
+#[inline]
+pub fn trim(text: &str) -> &str {
+    let blank = |byte: &u8| is_space(char::from(*byte));
+    let text = &text[text.bytes().take_while(blank).count()..];
+    &text[..text.len() - text.bytes().rev().take_while(blank).count()]
+}
+
+pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
+    text.split(is_space).filter(|word| !word.is_empty())
+}
+
+/// Where `part`, which is a slice of `whole`, lies in it.
+#[inline(always)]
+pub(crate) fn range_in(whole: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr() as usize - whole.as_ptr() as usize;
+    start..start + part.len()
+}
