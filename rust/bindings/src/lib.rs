@@ -1,1 +1,56 @@
+//! The module `wce._core`: conversions, errors, and letting go of the GIL.
 
+mod batch;
+mod calls;
+mod lexicon;
+mod lists;
+mod pls;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _core {
+    #[pymodule_export]
+    use crate::batch::{Batch, Recipe, Tagger};
+    #[pymodule_export]
+    use crate::lexicon::{Bitext, Lexicon};
+    #[pymodule_export]
+    use crate::lists::{Chunk, Collector, Settings, Splitter};
+    #[pymodule_export]
+    use crate::pls::{moments, nipals, times};
+    #[pymodule_export]
+    use crate::{available_threads, check_limit, instruction_sets, limit};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
+
+/// Heeds a container's CPU quota, which Python's own count does not.
+#[pyfunction]
+fn available_threads() -> usize {
+    std::thread::available_parallelism().map_or(1, Into::into)
+}
+
+#[pyfunction]
+fn instruction_sets() -> Vec<&'static str> {
+    wce_core::Isa::available().map(|isa| isa.name()).collect()
+}
+
+fn named_limit(name: &str) -> PyResult<wce_core::Limit> {
+    let limits = wce_core::Limits::from_environment().map_err(calls::raise)?;
+    match name {
+        "line_bytes" => Ok(limits.line_bytes),
+        "model_bytes" => Ok(limits.model_bytes),
+        _ => Err(pyo3::exceptions::PyKeyError::new_err(name.to_owned())),
+    }
+}
+
+#[pyfunction]
+fn limit(name: &str) -> PyResult<usize> {
+    Ok(named_limit(name)?.most)
+}
+
+#[pyfunction]
+fn check_limit(name: &str, size: usize) -> PyResult<()> {
+    named_limit(name)?.check(size).map_err(calls::raise)
+}

@@ -162,7 +162,7 @@ mod tests {
         let links: Vec<_> = list.iter().map(|other| naive::links(&list[0], other)).collect();
         let before = |k: usize, at: usize, back: usize| at.checked_sub(back).map(|at| list[k][at]);
         let mut values = Vec::new();
-        for i in 0..list[0].len() {
+        for (i, _) in list[0].iter().enumerate() {
             for (weighting, method, history) in posterior_columns(0..3) {
                 let weight = |k: usize| [scores[k].exp(), 1.0 / (k + 1) as f64, 1.0][weighting];
                 let confirms = |&k: &usize| {

@@ -3,6 +3,7 @@
 mod features;
 mod posteriors;
 pub mod report;
+pub mod table;
 pub mod tags;
 mod weights;
 

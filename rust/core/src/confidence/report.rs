@@ -17,12 +17,39 @@ pub struct Word<'a> {
     pub ok: bool,
 }
 
+/// A run of doubtful words.
+#[derive(Clone, Debug, Serialize)]
+pub struct Doubt {
+    pub start: usize,
+    pub end: usize,
+    /// That of its most doubtful word.
+    pub confidence: f64,
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Report<'a> {
     pub id: &'a Id,
     pub text: &'a str,
     pub words: Vec<Word<'a>>,
+    /// The expected share of wrong words. An empty translation counts as wholly wrong.
+    pub expected_error: f64,
+    pub spans: Vec<Doubt>,
     pub low_evidence: bool,
+}
+
+fn expected_error(confidences: &[f64]) -> f64 {
+    let mean = confidences.iter().sum::<f64>() / confidences.len().max(1) as f64;
+    ((1.0 - mean) * 1e6).round() / 1e6
+}
+
+fn doubts(words: &[Word]) -> Vec<Doubt> {
+    let runs = words.chunk_by(|left, right| left.ok == right.ok).filter(|run| !run[0].ok);
+    let doubts = runs.map(|run| Doubt {
+        start: run[0].start,
+        end: run[run.len() - 1].end,
+        confidence: run.iter().map(|word| word.confidence).fold(1.0, f64::min),
+    });
+    doubts.collect()
 }
 
 /// A model's output for all the words of a batch.
@@ -36,7 +63,7 @@ impl Verdicts<'_> {
     pub fn reports<'a>(&self, batch: &'a Batch) -> Result<Vec<Report<'a>>> {
         let mut row = 0;
         let reports = batch.sentences.iter().map(|sentence| {
-            let spans = batch.settings.tokenizer.spans(batch.get(sentence.judged().text));
+            let spans = batch.spans(sentence.judged());
             let Some(confidences) = self.confidences.get(row..row + spans.len()) else {
                 refuse!("there are fewer confidences than words");
             };
@@ -66,10 +93,13 @@ impl Verdicts<'_> {
             confidence,
             ok: confidence >= self.threshold,
         });
+        let words: Vec<_> = words.collect();
         Report {
             id: &sentence.id,
             text,
-            words: words.collect(),
+            expected_error: expected_error(confidences),
+            spans: doubts(&words),
+            words,
             low_evidence: batch.lacks_evidence(sentence),
         }
     }

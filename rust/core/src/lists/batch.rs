@@ -125,6 +125,17 @@ impl Batch {
         words(self.get(passage.keys))
     }
 
+    /// Where the words lie in a passage's text, in bytes.
+    pub fn spans(&self, passage: Passage) -> Vec<Range<usize>> {
+        self.settings.tokenizer.spans(self.get(passage.text))
+    }
+
+    /// The words as the text has them, before any change of case.
+    pub fn written_words(&self, passage: Passage) -> impl Iterator<Item = &str> {
+        let text = self.get(passage.text);
+        self.spans(passage).into_iter().map(|span| &text[span])
+    }
+
     pub fn details<'a>(&self, hypothesis: &'a Hypothesis) -> Cow<'a, Details> {
         match &hypothesis.details {
             Some(details) => Cow::Borrowed(details),
@@ -153,16 +164,25 @@ impl Batch {
     /// Tokenizes text that is already in the buffer.
     #[inline]
     pub(super) fn passage(&mut self, raw: Span) -> Result<Passage> {
-        let mut passage = Passage { text: raw, keys: raw };
         let tokenizer = self.settings.tokenizer;
-        if !tokenizer.is_plain() {
-            if let Cow::Owned(clean) = tokenizer.clean(trim(self.get(raw))) {
-                passage.text = self.append(&clean);
-            }
-            passage.keys = match tokenizer.keys(self.get(passage.text)) {
-                Cow::Owned(keys) => self.append(&keys),
-                Cow::Borrowed(_) => passage.text,
-            };
+        if !tokenizer.is_plain()
+            && let Cow::Owned(clean) = tokenizer.clean(trim(self.get(raw)))
+        {
+            let text = self.append(&clean);
+            return self.keyed(text);
+        }
+        self.keyed(raw)
+    }
+
+    /// Finds the keys of clean text that is already in the buffer.
+    #[inline]
+    pub(super) fn keyed(&mut self, text: Span) -> Result<Passage> {
+        let mut passage = Passage { text, keys: text };
+        let tokenizer = self.settings.tokenizer;
+        if !tokenizer.is_plain()
+            && let Cow::Owned(keys) = tokenizer.keys(self.get(text))
+        {
+            passage.keys = self.append(&keys);
         }
         let limit = self.settings.limits.words;
         if passage.keys.end - passage.keys.start > limit.most {

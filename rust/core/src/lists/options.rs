@@ -5,17 +5,19 @@ use serde::Deserialize;
 use crate::text::Tokenizer;
 use crate::{Isa, Limits, Result};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub enum Format {
     /// Fields between `|||`.
+    #[serde(rename = "moses")]
     Bars,
+    #[serde(rename = "jsonl")]
     Json,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Reading {
-    #[serde(skip)]
+    #[serde(rename = "input_format")]
     pub format: Option<Format>,
     /// Whether lower scores are better. Unset, the writer's habit decides.
     pub costs: Option<bool>,

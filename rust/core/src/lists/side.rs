@@ -2,17 +2,29 @@
 
 use std::ops::Range;
 
-use super::batch::{Batch, Id, Sentence};
+use super::batch::{Batch, Hypothesis, Id, Sentence};
 use super::json;
 use crate::error::{Error, Input, Result};
 use crate::text::trim;
 
+/// How the lines of the translations are written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Written {
+    #[default]
+    Text,
+    Json,
+    /// Text that the tokenizer has cleaned before. Cleaning twice would undo `&amp;lt;` twice.
+    Clean,
+}
+
 /// A line for each index of a chunk, from each file that is given. They replace a list's own.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Deserialize)]
+#[serde(default)]
 pub struct Side {
     pub source: Option<Vec<String>>,
     pub translations: Option<Vec<String>>,
-    pub translations_are_json: bool,
+    pub written: Written,
     pub references: Vec<Vec<String>>,
     pub tags: Option<Vec<String>>,
 }
@@ -51,11 +63,15 @@ impl Batch {
                 Some(self.append_passage(trim(&lines[at])).map_err(|e| e.within(Input::Source))?);
         }
         if let Some(lines) = &side.translations {
-            let entry = match side.translations_are_json {
-                true => json::parse(&lines[at], &self.settings),
-                false => Ok(trim(&lines[at]).to_owned().into()),
+            let line = &lines[at];
+            let given = match side.written {
+                Written::Text => self.given(trim(line).to_owned().into()),
+                Written::Json => json::parse(line, &self.settings).and_then(|it| self.given(it)),
+                Written::Clean => {
+                    let text = self.append(line);
+                    self.keyed(text).map(|passage| Hypothesis { passage, ..Hypothesis::default() })
+                }
             };
-            let given = entry.and_then(|entry| self.given(entry));
             sentence.given = Some(given.map_err(|e| e.within(Input::Translations))?);
         }
         if !side.references.is_empty() {

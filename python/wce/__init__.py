@@ -1,0 +1,54 @@
+"""Which words of a machine translation to doubt, from the alternatives that its decoder gave."""
+
+from typing import TYPE_CHECKING
+
+from wce import _core, io
+from wce.confidence.builtin import builtin_model, score, score_corpus
+from wce.confidence.features import Features, featurize, iter_features
+from wce.confidence.labels import tag
+from wce.confidence.model import Model
+from wce.confidence.results import ScoredSentence, Span, Word
+from wce.errors import InputError, ModelError, OptionError, OutputError, WceError, WceWarning
+from wce.io import NBestList
+from wce.lazy import lazy_names
+from wce.lexicon import Lexicon
+from wce.loading import load
+
+if TYPE_CHECKING:
+    from wce import classifiers, evaluation
+    from wce.confidence.training import train
+    from wce.evaluation import evaluate
+
+__version__ = _core.VERSION
+
+__all__ = [
+    "Features",
+    "InputError",
+    "Lexicon",
+    "Model",
+    "ModelError",
+    "NBestList",
+    "OptionError",
+    "OutputError",
+    "ScoredSentence",
+    "Span",
+    "WceError",
+    "WceWarning",
+    "Word",
+    "builtin_model",
+    "classifiers",
+    "evaluate",
+    "evaluation",
+    "featurize",
+    "io",
+    "iter_features",
+    "load",
+    "score",
+    "score_corpus",
+    "tag",
+    "train",
+]
+
+__getattr__ = lazy_names(
+    __name__, {"train": "confidence.training", "evaluate": "evaluation"}, ["evaluation"]
+)

@@ -1,0 +1,3 @@
+from wce.cli import main
+
+main()

@@ -1,0 +1,12 @@
+"""Classifiers that follow scikit-learn. Naming one imports scikit-learn; scoring never does."""
+
+from typing import TYPE_CHECKING
+
+from wce.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from wce.classifiers.plsda import PLSDA
+
+__all__ = ["PLSDA"]
+
+__getattr__ = lazy_names(__name__, {"PLSDA": "plsda"})

@@ -1,0 +1,44 @@
+"""What our scikit-learn classifiers share: two classes, and a decision function."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from wce.arrays import Bools, Floats, Singles
+from wce.errors import InputError
+
+_LAYOUT = {"dtype": [np.float64, np.float32], "order": "C"}
+
+
+class BinaryClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
+
+    def _training_data(self, X: ArrayLike, y: ArrayLike) -> tuple[Singles | Floats, Bools]:
+        """Sets `classes_`. The second class is the positive one."""
+        values, labels = validate_data(self, X, y, **_LAYOUT)
+        if labels.dtype == bool:
+            # Sorting a million labels would take longer than the fit.
+            self.classes_ = np.array([False, True])[[not labels.all(), labels.any()]]
+        else:
+            check_classification_targets(labels)
+            self.classes_ = np.unique(labels)
+        if len(self.classes_) == 1:
+            raise InputError("the labels are all of one class, and training needs two")
+        if len(self.classes_) > 2:
+            raise InputError("Only binary classification is supported.")
+        return values, labels == self.classes_[1]
+
+    def _new_data(self, X: ArrayLike) -> Singles | Floats:
+        check_is_fitted(self)
+        values: Floats = validate_data(self, X, reset=False, **_LAYOUT)
+        return values
+
+    def _classes_of(self, decisions: Floats) -> np.ndarray:
+        return self.classes_[(decisions > 0).astype(int)]

@@ -1,0 +1,48 @@
+"""How well confidences and verdicts match the labels. A correct word is the positive class."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.metrics import confusion_matrix, roc_auc_score
+
+from wce.classifiers.calibration import matthews
+from wce.errors import InputError
+
+
+@dataclass(frozen=True)
+class Measures:
+    """`aroc` is `None` if the words are all correct or all wrong.
+
+    `cer` is the share of wrong verdicts, and `baseline_cer` that of calling every word correct.
+    """
+
+    words: int
+    aroc: float | None
+    cer: float
+    baseline_cer: float
+    mcc: float
+    f1_ok: float
+    f1_bad: float
+    f1_mult: float
+
+
+def measure(correct: ArrayLike, confidences: ArrayLike, ok: ArrayLike) -> Measures:
+    """Each argument has one value for each word: its label, its confidence and its verdict."""
+    labels = np.asarray(correct, bool)
+    if not labels.size:
+        raise InputError("there are no words to measure")
+    counts = confusion_matrix(labels, np.asarray(ok, bool), labels=[False, True]).astype(float)
+    (bad_found, bad_kept), (ok_lost, ok_kept) = counts
+    good, bad, wrong = ok_kept + ok_lost, bad_found + bad_kept, ok_lost + bad_kept
+    f1_ok, f1_bad = (float(2 * hits / (2 * hits + wrong or 1)) for hits in (ok_kept, bad_found))
+    return Measures(
+        words=len(labels),
+        aroc=float(roc_auc_score(labels, confidences)) if good and bad else None,
+        cer=float(wrong / len(labels)),
+        baseline_cer=float(bad / len(labels)),
+        mcc=float(matthews(ok_kept, bad_kept, good, bad)),
+        f1_ok=f1_ok,
+        f1_bad=f1_bad,
+        f1_mult=f1_ok * f1_bad,
+    )

@@ -1,0 +1,36 @@
+"""The `wce` command. Only this package prints or exits."""
+
+import os
+import signal
+import sys
+import warnings
+
+from wce.cli import confidence, files
+from wce.cli.app import app
+from wce.cli.console import say
+from wce.errors import WceError
+
+__all__ = ["confidence", "files", "main"]
+
+
+def main() -> None:
+    # Unwinding, where the default would just die, removes a half-written file.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    warnings.showwarning = lambda message, *_, **__: say(f"wce: warning: {message}")
+    try:
+        app(prog_name="wce")
+    except WceError as error:
+        say(f"wce: error: {error}", always=True)
+        _exit_without_flushing()
+    except MemoryError:
+        say("wce: error: out of memory", always=True)
+        _exit_without_flushing()
+
+
+def _exit_without_flushing() -> None:
+    """If standard output is what failed, Python's last flush would report it a second time."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(1)

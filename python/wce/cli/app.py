@@ -1,0 +1,73 @@
+"""The application, and how a function becomes one of its commands."""
+
+import functools
+import inspect
+import os
+import sys
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any
+
+import typer
+
+from wce import __version__, progress
+from wce.cli import console
+from wce.cli.options import QUIET
+from wce.errors import OptionError
+
+Command = Callable[..., None]
+
+app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"wce {__version__}")
+        raise typer.Exit
+
+
+@app.callback(context_settings={"help_option_names": ["-h", "--help"]})
+def _wce(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Which words of a machine translation to doubt, from its decoder's alternatives."""
+
+
+def _protect_inputs(arguments: Mapping[str, Any]) -> None:
+    output = arguments.get("output")
+    if not output or not os.path.isfile(output):
+        return
+    inputs = [value for name, value in arguments.items() if name != "output"]
+    for path in (it for value in inputs for it in (value if isinstance(value, list) else [value])):
+        if isinstance(path, str) and os.path.isfile(path) and os.path.samefile(path, output):
+            raise OptionError(f"{output} is both an input and the output; give another name")
+
+
+def command(
+    *groups: Mapping[str, Any], example: str, within: typer.Typer = app, name: str | None = None
+) -> Callable[[Command], Command]:
+    """The options of the `groups` reach the function as its `**options`."""
+
+    def register(function: Command) -> Command:
+        @functools.wraps(function)
+        def run(quiet: bool | None, **arguments: Any) -> None:
+            _protect_inputs(arguments)
+            console.quiet.set(bool(quiet))
+            # A bar would garble results that stream to the same terminal.
+            if not quiet and sys.stderr.isatty() and not console.is_terminal(arguments["output"]):
+                progress.listener.set(console.progress_bar)
+            function(**arguments)
+
+        own = inspect.signature(function).parameters.values()
+        parameters = [it for it in own if it.kind != it.VAR_KEYWORD] + [
+            inspect.Parameter(option, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+            for group in (*groups, QUIET)
+            for option, kind in group.items()
+        ]
+        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {it.name: it.annotation for it in parameters}
+        within.command(name, epilog=f"\b\nExample:\n  {example}")(run)
+        return function
+
+    return register

@@ -1,0 +1,53 @@
+"""The commands that make a lexicon or tags, and that look into a stored file."""
+
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import wce
+from wce.cli import options as shared
+from wce.cli.app import command
+from wce.cli.confidence import paths
+from wce.cli.console import say, write_facts
+from wce.confidence.labels import tag_lines
+from wce.io.files import writing
+
+
+@command(shared.THREADS, shared.TEXT, example="wce lexicon train.en train.de -o en-de.lex")
+def lexicon(
+    source: Annotated[str, Argument(metavar="SOURCE", help="Source sentences, a line each.")],
+    target: Annotated[str, Argument(metavar="TARGET", help="Their translations, a line each.")],
+    output: shared.ModelOutput,
+    iterations: Annotated[int, Option(help="Rounds of EM.")] = 5,
+    **options: Any,
+) -> None:
+    """Train IBM Model 1 on parallel text, in both directions."""
+    trained = wce.Lexicon.train(source, target, iterations=iterations, **options)
+    trained.save(output)
+    facts = trained.describe()
+    say(f"Trained on {facts['sentence_pairs']} sentence pairs; kept {facts['pairs']} word pairs.")
+
+
+@command(shared.TEXT, example="wce tag test.mt test.de --tagging wmt")
+def tag(
+    translations: Annotated[str, Argument(metavar="TRANSLATIONS", help="A line each.")],
+    references: Annotated[list[str], Argument(metavar="REFERENCES...", help="One file or more.")],
+    tagging: shared.TaggingName = "wer",
+    gaps: Annotated[bool, Option("--gaps", help="Tag the gaps too: 2N + 1 tags a line.")] = False,
+    output: shared.Output = None,
+    **options: Any,
+) -> None:
+    """Tag each word OK or BAD against references."""
+    with writing(output) as file:
+        for line in tag_lines(translations, paths(references) or [], tagging, gaps, options):
+            file.write(f"{line}\n".encode())
+
+
+@command(example="wce inspect de.wce")
+def inspect(
+    file: Annotated[str, Argument(metavar="FILE", help="A model or a lexicon.")],
+    as_json: shared.Json = False,
+    output: shared.Output = None,
+) -> None:
+    """Show what a model or lexicon holds, and which inputs it needs."""
+    write_facts(wce.load(file).describe(), as_json, output)

@@ -1,0 +1,68 @@
+"""Each shared argument and option group, declared once."""
+
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from wce.confidence.recipe import FeatureSet
+from wce.options import Criterion, InputFormat, Tagging, Tokenize
+
+
+def file_option(help: str, *names: str, **settings: Any) -> Any:
+    return Option(*names, help=help, metavar="FILE", show_default=False, **settings)
+
+
+Lists = Annotated[
+    str, Argument(metavar="LISTS", help="N-best lists, plain or compressed; - is standard input.")
+]
+Output = Annotated[str | None, file_option("Write here, whole or not at all.", "--output", "-o")]
+ModelOutput = Annotated[str, file_option("The file to write.", "--output", "-o")]
+Json = Annotated[bool, Option("--json", help="Write JSON.")]
+Seed = Annotated[int, Option(help="Seeds all random choices.")]
+Source = Annotated[str | None, file_option("The source sentences, a line each.")]
+Translations = Annotated[
+    str | None, file_option("The sentences to judge, where they are not the top of each list.")
+]
+LexiconPath = Annotated[str | None, file_option("A lexicon; it needs the source.", "--lexicon")]
+ModelPath = Annotated[str | None, file_option("A model; without it, the built-in one.", "--model")]
+Threshold = Annotated[
+    float | None, Option(help="Doubt words below this confidence, not below the model's own.")
+]
+Features = Annotated[FeatureSet, Option(help="The set of features.")]
+References = Annotated[
+    list[str] | None, file_option("References or post-edits, a line each. Repeat for several.")
+]
+Tags = Annotated[str | None, file_option("OK and BAD tags, in place of references.")]
+TaggingName = Annotated[Tagging, Option(help="How references tag the words.")]
+ThresholdFor = Annotated[Criterion | None, Option(help="Pick the threshold for this measure.")]
+
+
+def _switch(name: str, help: str) -> Any:
+    return Annotated[bool | None, Option(name, help=help, show_default=False)]
+
+
+THREADS = {"threads": Annotated[int | None, Option(help="Without it, all cores.")]}
+
+INPUT = THREADS | {
+    "input_format": Annotated[InputFormat | None, Option(help="Without it, the content says.")],
+    "costs": _switch("--costs/--no-costs", "Whether lower scores are better."),
+    "samples": _switch("--samples", "The hypotheses were sampled, so each draw weighs the same."),
+    "log_base": Annotated[float | None, Option(help="The base of the scores, if it is not e.")],
+    "length_penalty": Annotated[
+        float | None, Option(help="The scores were divided by the length to this power.")
+    ],
+    "first_id": Annotated[int | None, Option(help="The id of the first list, if it is not 0.")],
+}
+
+TEXT = {
+    "tokenize": Annotated[
+        Tokenize | None, Option(help="Split at spaces (the default), or at Unicode's word breaks.")
+    ],
+    "lowercase": _switch("--lowercase", "Compare words without their case."),
+    "subwords": _switch("--subwords", "Join BPE and SentencePiece pieces."),
+    "unescape": _switch("--unescape", "Undo Moses' escapes, such as &apos;."),
+    "factors": _switch("--factors", "Keep only the first factor of word|tag|lemma."),
+    "protect": _switch("--protect", "Keep markup and placeholders whole: <b>, {name}, %s."),
+}
+
+QUIET = {"quiet": Annotated[bool | None, Option("--quiet", "-q", help="Show errors only.")]}

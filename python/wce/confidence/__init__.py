@@ -1,0 +1,1 @@
+"""Word confidence: features, labels, training and scoring."""

@@ -1,0 +1,102 @@
+"""The feature matrix of a corpus."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Unpack
+
+import numpy as np
+
+from wce import _core
+from wce.arrays import Indices, Singles
+from wce.confidence.recipe import FeatureSet, Recipe
+from wce.io.corpus import Corpus, Lists
+from wce.io.files import FilePath
+from wce.io.lines import LineSource
+from wce.lexicon import Lexicon, text_of
+from wce.options import Options
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """A row of `values` for each word, and a column for each of `names`.
+
+    Sentence k has the id `ids[k]` and the rows from `offsets[k]` up to `offsets[k + 1]`.
+    """
+
+    values: Singles
+    names: list[str]
+    offsets: Indices
+    ids: list[int | str]
+    words: list[str]
+
+    def __repr__(self) -> str:
+        words, columns = self.values.shape
+        return f"<Features: {len(self.ids)} sentences, {words} words, {columns} columns>"
+
+
+def features_of(batch: _core.Batch, recipe: Recipe) -> Features:
+    values, offsets = recipe.compute(batch)
+    return Features(values, list(recipe.names), offsets, batch.ids(), batch.written_words())
+
+
+def offsets_of(lengths: Iterable[Indices]) -> Indices:
+    return np.concatenate([np.zeros(1, np.int64), *lengths]).cumsum()
+
+
+def concatenate(parts: Iterable[Features], names: list[str]) -> Features:
+    parts = list(parts)
+    nothing = np.empty((0, len(names)), np.float32)
+    return Features(
+        values=np.concatenate([nothing, *(part.values for part in parts)]),
+        names=list(names),
+        offsets=offsets_of(np.diff(part.offsets) for part in parts),
+        ids=[id for part in parts for id in part.ids],
+        words=[word for part in parts for word in part.words],
+    )
+
+
+def iter_features(
+    lists: Lists,
+    *,
+    source: LineSource | None = None,
+    translations: LineSource | None = None,
+    lexicon: Lexicon | FilePath | None = None,
+    features: FeatureSet = "paper",
+    scale: float = 1.0,
+    **options: Unpack[Options],
+) -> Iterator[Features]:
+    """As `featurize`, a bounded batch at a time. Each batch's `offsets` start at 0."""
+    recipe = Recipe(features, scale, lexicon)
+    corpus = corpus_for(recipe, lists, options, source, translations)
+    return corpus.map(lambda batch: features_of(batch, recipe))
+
+
+def featurize(
+    lists: Lists,
+    *,
+    source: LineSource | None = None,
+    translations: LineSource | None = None,
+    lexicon: Lexicon | FilePath | None = None,
+    features: FeatureSet = "paper",
+    scale: float = 1.0,
+    **options: Unpack[Options],
+) -> Features:
+    """The features of each word of each list's best hypothesis, or of `translations`.
+
+    `scale` multiplies the scores before they become probabilities. A `lexicon` adds two columns,
+    and needs the source.
+    """
+    recipe = Recipe(features, scale, lexicon)
+    corpus = corpus_for(recipe, lists, options, source, translations)
+    return concatenate(corpus.map(lambda batch: features_of(batch, recipe)), recipe.names)
+
+
+def corpus_for(
+    recipe: Recipe,
+    lists: Lists | None,
+    options: Mapping[str, object],
+    source: LineSource | None,
+    translations: LineSource | None,
+) -> Corpus:
+    stored = text_of(recipe.lexicon)
+    return Corpus(lists, options, source=source, translations=translations, stored=stored)

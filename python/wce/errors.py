@@ -1,0 +1,47 @@
+"""The exceptions and the warning that wce raises."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+
+class WceError(Exception):
+    """The base of every error that input, options or the machine can cause."""
+
+
+class InputError(WceError, ValueError):
+    """Input that cannot be used. `file` and `line` say where, as far as that is known."""
+
+    def __init__(self, cause: str, file: str | None = None, line: int | None = None) -> None:
+        super().__init__(cause, file, line)
+        self.cause, self.file, self.line = cause, file, line
+
+    def __str__(self) -> str:
+        place = [self.file, self.line and f"line {self.line}"]
+        return ": ".join(filter(None, [", ".join(filter(None, place)), self.cause]))
+
+
+class ModelError(InputError):
+    """A model or lexicon file that cannot be opened."""
+
+
+class OptionError(WceError, ValueError):
+    """An option that is unknown, out of range, or at odds with another."""
+
+
+class OutputError(WceError, OSError):
+    """Output that could not be written. An earlier file of that name is untouched."""
+
+
+class WceWarning(UserWarning):
+    """The call went through, but its result may not be what was meant."""
+
+
+@contextmanager
+def naming(files: Mapping[str | None, str]) -> Iterator[None]:
+    """Puts the names of files into the core's errors, which know only each input's role."""
+    try:
+        yield
+    except InputError as error:
+        if error.file not in files:
+            raise
+        raise type(error)(error.cause, files[error.file], error.line) from None

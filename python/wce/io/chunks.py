@@ -1,0 +1,86 @@
+"""Cuts a file or an iterable into bounded chunks of whole lists."""
+
+import os
+import select
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
+
+import numpy as np
+
+from wce import _core, progress
+from wce.errors import InputError
+from wce.io.files import FilePath, name_of, reading
+from wce.io.nbest import ListLike, as_record
+
+BLOCK_BYTES = 1 << 20
+BATCH_HYPOTHESES = 4096
+
+
+def file_chunks(path: FilePath, settings: _core.Settings) -> Iterator[_core.Chunk | None]:
+    """Gives a `None` before a read that would wait for the other end of a pipe."""
+    splitter = _core.Splitter(settings)
+    block = np.empty(BLOCK_BYTES, np.uint8)
+    with reading(path) as (stream, file):
+        size = _size(file)
+        with progress.track(f"Reading {os.path.basename(name_of(path))}", size) as report:
+            while True:
+                if size is None and _would_wait(file):
+                    yield None
+                filled = (stream.readinto1 if size is None else stream.readinto)(block.data)
+                yield from splitter.feed(block[:filled])
+                if not filled:
+                    return
+                if size is not None:
+                    report(file.tell())
+
+
+def _size(file: BinaryIO) -> int | None:
+    """The size of a regular file."""
+    try:
+        status = os.fstat(file.fileno())
+    except OSError:
+        return None
+    return status.st_size if stat.S_ISREG(status.st_mode) else None
+
+
+def _would_wait(file: BinaryIO) -> bool:
+    try:
+        return not select.select([file], [], [], 0)[0]
+    except (OSError, ValueError):
+        # Windows can ask this of sockets only.
+        return True
+
+
+def item_chunks(
+    items: Iterable[ListLike], settings: _core.Settings
+) -> Iterator[_core.Chunk | None]:
+    """Chunks start small and grow, so that a slow generator's first results come early."""
+    collector = _core.Collector(settings)
+    held, enough = 0, 1
+    for number, item in enumerate(items, 1):
+        try:
+            held += 1 + collector.add(as_record(item))
+        except InputError as error:
+            raise InputError(error.cause, None, number) from None
+        if held >= enough:
+            yield collector.cut()
+            if enough == 1:
+                yield None
+            held, enough = 0, min(2 * held, BATCH_HYPOTHESES)
+    if held:
+        yield collector.cut()
+
+
+@contextmanager
+def single_batch(
+    item: ListLike, settings: _core.Settings, **replacements: object
+) -> Iterator[_core.Batch]:
+    """One sentence as a batch of one. Errors inside lose their line, which would always be 1."""
+    collector = _core.Collector(settings)
+    try:
+        collector.add(as_record(item, **replacements))
+        yield collector.cut().scan()
+    except InputError as error:
+        raise InputError(error.cause) from None

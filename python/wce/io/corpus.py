@@ -1,0 +1,130 @@
+"""Lists and the files beside them, as a stream of batches."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager
+from typing import Literal, TypeAlias, TypeVar
+
+from wce import _core
+from wce.errors import InputError, OptionError, naming
+from wce.io.chunks import file_chunks, item_chunks
+from wce.io.files import FilePath, content_suffix, is_path, name_of
+from wce.io.lines import (
+    Lines,
+    LineSource,
+    References,
+    count_mismatch,
+    file_names,
+    parallel_blocks,
+    reference_lines,
+)
+from wce.io.nbest import ListLike
+from wce.options import Text, checked, text_settings, thread_count
+from wce.parallel import ordered_map
+
+Lists: TypeAlias = FilePath | Iterable[ListLike]
+Result = TypeVar("Result")
+_Job: TypeAlias = tuple[_core.Chunk, list[list[str]]]
+
+
+class Corpus:
+    """Can be read once. Without `lists`, the sentences are the lines of `translations`.
+
+    `stored` is the text settings of a model or lexicon, with the word for it in messages.
+    """
+
+    def __init__(
+        self,
+        lists: Lists | None,
+        options: Mapping[str, object],
+        *,
+        source: LineSource | None = None,
+        translations: LineSource | None = None,
+        references: References | None = None,
+        tags: LineSource | None = None,
+        stored: tuple[Text | None, str] = (None, ""),
+        written: Literal["text", "json", "clean"] = "text",
+        name: str = "lists",
+    ) -> None:
+        if lists is None and translations is None:
+            raise OptionError("there is nothing to read; give lists, or --translations")
+        if lists is not None and not is_path(lists) and not isinstance(lists, Iterable):
+            raise InputError(f"expected a path or an iterable of lists, not {type(lists).__name__}")
+        given = checked(options)
+        self.text = text_settings(given, *stored)
+        self.threads = thread_count(given.get("threads"))
+        self._first_id = given.get("first_id", 0)
+        self._settings = _core.Settings(given | self.text)
+        self._lists = lists
+        named = {"translations": translations, "source": source, "tags": tags}
+        self._sides = [Lines(lines, role) for role, lines in named.items() if lines is not None]
+        self._sides += reference_lines(references)
+        is_json = is_path(translations) and content_suffix(translations) in (".jsonl", ".json")
+        self._written = "json" if is_json else written
+        if lists is None:
+            self.name = self._sides[0].name
+        else:
+            self.name = name_of(lists) if is_path(lists) else name
+        names = [side.name for side in self._sides] + [self.name] * (lists is not None)
+        if names.count(name_of("-")) > 1:
+            raise OptionError("only one input can be standard input")
+
+    def naming(self) -> AbstractContextManager[None]:
+        """For work on this corpus's batches outside `map`."""
+        return naming(file_names(self._sides) | {None: self.name})
+
+    def map(self, work: Callable[[_core.Batch], Result]) -> Iterator[Result]:
+        """Applies `work` to each batch, on several threads, and gives the results in order."""
+
+        def scan_and_work(job: _Job) -> Result:
+            chunk, blocks = job
+            return work(chunk.scan(self._side(blocks)))
+
+        jobs = self._jobs_without_lists() if self._lists is None else self._jobs(self._lists)
+        empty = True
+        with self.naming():
+            for result in ordered_map(scan_and_work, jobs, self.threads):
+                empty = False
+                yield result
+        if empty and is_path(self._lists):
+            raise InputError("it is empty", self.name)
+
+    def batches(self) -> Iterator[_core.Batch]:
+        return self.map(lambda batch: batch)
+
+    def _side(self, blocks: list[list[str]]) -> dict[str, object]:
+        by_role = {side.role: block for side, block in zip(self._sides, blocks, strict=True)}
+        references = [block for role, block in by_role.items() if role.startswith("references")]
+        return {**by_role, "references": references, "written": self._written}
+
+    def _jobs_without_lists(self) -> Iterator[_Job]:
+        start = 0
+        for blocks in parallel_blocks(self._sides):
+            stop = start + len(blocks[0])
+            yield _core.Chunk.without_lists(self._settings, start, stop), blocks
+            start = stop
+        if not start:
+            raise InputError("it is empty", self.name)
+
+    def _jobs(self, lists: Lists) -> Iterator[_Job | None]:
+        if isinstance(lists, Iterable) and not is_path(lists):
+            chunks = item_chunks(lists, self._settings)
+        else:
+            chunks = file_chunks(lists, self._settings)
+        count = 0
+        for chunk in chunks:
+            if chunk is None:
+                yield None
+                continue
+            count += chunk.size
+            blocks = [side.take(chunk.size) for side in self._sides]
+            if any(len(block) < chunk.size for block in blocks):
+                # A fault in the lists says more than a count that it has spoilt.
+                chunk.scan()
+                count += sum(chunk.size for chunk in chunks if chunk is not None)
+                break
+            yield chunk, blocks
+        for side in self._sides:
+            if side.total() != count:
+                maybe_from_one = is_path(lists) and not self._first_id and side.taken == count - 1
+                hint = "; if its ids start at 1, give --first-id 1" if maybe_from_one else ""
+                raise count_mismatch(side, count, self.name, hint)

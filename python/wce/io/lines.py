@@ -1,0 +1,108 @@
+"""Text with a line for each sentence: sources, translations, references and tags."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, zip_longest
+from typing import Any, TypeAlias
+
+from wce import _core
+from wce.errors import InputError
+from wce.io.files import FilePath, is_path, name_of, reading
+
+LineSource: TypeAlias = FilePath | Iterable[str]
+References: TypeAlias = LineSource | Sequence[os.PathLike[str]] | Sequence[Iterable[str]]
+
+BLOCK_LINES = 2048
+
+
+def read_lines(path: FilePath) -> Iterator[str]:
+    limit, name = _core.limit("line_bytes"), name_of(path)
+    with reading(path) as (stream, _):
+        for number, raw in enumerate(iter(lambda: stream.readline(limit + 1), b""), 1):
+            try:
+                if len(raw) > limit:
+                    _core.check_limit("line_bytes", len(raw))
+                line = raw.decode().removeprefix("\ufeff").rstrip("\r\n")
+            except InputError as error:
+                raise InputError(error.cause, name, number) from None
+            except UnicodeDecodeError:
+                line = "\0"
+            # UTF-16 without a byte-order mark is valid UTF-8, with a NUL in every other place.
+            if "\0" in line:
+                cause = "the text is not UTF-8; convert it, for example with iconv"
+                raise InputError(cause, name, number)
+            yield line
+
+
+class Lines:
+    """One file or iterable, read once, that knows its name and counts what was taken."""
+
+    def __init__(self, source: LineSource, role: str) -> None:
+        self.role = role
+        self.name = name_of(source) if is_path(source) else role
+        self.taken = 0
+        self._lines = read_lines(source) if is_path(source) else self._checked(source)
+
+    def _checked(self, items: Any) -> Iterator[str]:
+        if not isinstance(items, Iterable):
+            raise InputError("expected a path, or a string for each sentence", self.name)
+        for number, item in enumerate(items, 1):
+            if self.role == "tags" and isinstance(item, list | tuple):
+                item = " ".join(map(str, item))
+            if not isinstance(item, str):
+                raise InputError(f"expected a string, not {type(item).__name__}", self.name, number)
+            yield item.removeprefix("\ufeff").rstrip("\r\n")
+
+    def take(self, count: int) -> list[str]:
+        lines = list(islice(self._lines, count))
+        self.taken += len(lines)
+        return lines
+
+    def total(self) -> int:
+        """Reads on to the end. Blank lines at the end count only if they were taken."""
+        rest = enumerate(self._lines, self.taken + 1)
+        self.taken = max((number for number, line in rest if line.strip()), default=self.taken)
+        return self.taken
+
+
+def reference_lines(references: References | None) -> list[Lines]:
+    """One `Lines` for each set of references."""
+    sets: list[Any]
+    if references is None:
+        sets = []
+    elif isinstance(references, Sequence) and not is_path(references):
+        one_set = all(isinstance(item, str) for item in references)
+        sets = [references] if one_set and references else list(references)
+    else:
+        sets = [references]
+    return [Lines(lines, f"references {number}") for number, lines in enumerate(sets, 1)]
+
+
+def file_names(files: Iterable[Lines]) -> dict[str | None, str]:
+    """What `errors.naming` takes."""
+    return {file.role: file.name for file in files}
+
+
+def count_mismatch(file: Lines, expected: int, other: str, hint: str = "") -> InputError:
+    if file.role.startswith("references") and file.name == file.role:
+        hint += "; give one list of lines for each reference file, not one for each sentence"
+    total = file.total()
+    lines = "1 line" if total == 1 else f"{total} lines"
+    return InputError(f"it has {lines}, but {other} has {expected} sentences{hint}", file.name)
+
+
+def parallel_blocks(files: Sequence[Lines]) -> Iterator[list[list[str]]]:
+    """The same lines of each file, a block at a time, up to the last line that has any text."""
+    blank = 0
+    while any(blocks := [file.take(BLOCK_LINES) for file in files]):
+        rows = list(zip_longest(*blocks, fillvalue=""))
+        used = len(rows)
+        while used and not any(line.strip() for line in rows[used - 1]):
+            used -= 1
+        short = [file for file, block in zip(files, blocks, strict=True) if len(block) < used]
+        if short:
+            odd = short[0] if short[0] is not files[0] else max(files, key=Lines.total)
+            raise count_mismatch(odd, files[0].total(), files[0].name)
+        if used:
+            yield [[""] * blank + block[:used] for block in blocks]
+        blank = len(rows) - used + (0 if used else blank)

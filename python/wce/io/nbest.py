@@ -1,0 +1,79 @@
+"""One sentence's list, in memory."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from wce.errors import InputError
+from wce.io.files import is_path
+
+
+@dataclass
+class NBestList:
+    """The alternatives that a decoder gave for one sentence.
+
+    `scores` are natural log-probabilities up to a constant; without them, the order is the rank.
+    The list is sorted by score unless it is `ranked`, which says that it is best first already.
+    `tokens` and `token_logprobs` hold a sequence for each hypothesis. `translation` is the text to
+    judge, where that is not the best hypothesis. `reference`, `tags` and `group` serve training.
+    """
+
+    hypotheses: Sequence[str]
+    scores: Sequence[float] | None = None
+    source: str | None = None
+    translation: str | None = None
+    id: int | str | None = field(default=None, kw_only=True)
+    tokens: Sequence[Sequence[str]] | None = field(default=None, kw_only=True)
+    token_logprobs: Sequence[Sequence[float]] | None = field(default=None, kw_only=True)
+    ranked: bool = field(default=False, kw_only=True)
+    samples: bool = field(default=False, kw_only=True)
+    reference: str | Sequence[str] | None = field(default=None, kw_only=True)
+    tags: str | Sequence[str] | None = field(default=None, kw_only=True)
+    group: int | str | None = field(default=None, kw_only=True)
+
+    def __len__(self) -> int:
+        return len(self.hypotheses)
+
+
+# A mapping has the fields of a line of JSON Lines.
+ListLike: TypeAlias = NBestList | Iterable[str] | Mapping[str, Any]
+
+
+def _plain(value: Any) -> Any:
+    """Lists and numbers in place of NumPy's, pandas' or PyTorch's."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def as_record(item: ListLike, **replacements: object) -> dict[str, Any]:
+    """The fields that the core reads, which are those of JSON Lines."""
+    if isinstance(item, NBestList):
+        fields = vars(item)
+    elif isinstance(item, Mapping):
+        fields = dict(item)
+    elif is_path(item) or isinstance(item, bytes) or not isinstance(item, Iterable):
+        kind = type(item).__name__
+        raise InputError(f"a list must be an NBestList or a sequence of strings, not {kind}")
+    else:
+        fields = {"hypotheses": item if isinstance(item, list) else list(item)}
+    record = {
+        name: _plain(value)
+        for given in (fields, replacements)
+        for name, value in given.items()
+        if value is not None
+    }
+    if isinstance(record.get("hypotheses"), str):
+        raise InputError("the hypotheses must be a sequence of strings, not one string")
+    details = {name: record.pop(name) for name in ("tokens", "token_logprobs") if name in record}
+    if details and "hypotheses" in record:
+        record["hypotheses"] = _with_details(record["hypotheses"], details)
+    return record
+
+
+def _with_details(texts: Sequence[str], details: dict[str, Any]) -> list[dict[str, Any]]:
+    entries: list[dict[str, Any]] = [{"text": text} for text in texts]
+    for name, values in details.items():
+        if len(values) != len(texts):
+            raise InputError(f"{len(values)} sequences of {name} for {len(texts)} hypotheses")
+        for entry, value in zip(entries, values, strict=True):
+            entry[name] = _plain(value)
+    return entries

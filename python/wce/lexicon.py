@@ -1,0 +1,86 @@
+"""Word translation probabilities."""
+
+from typing import Any, Self, Unpack
+
+from wce import _core, progress
+from wce.archive import pack_text, unpack_text
+from wce.errors import InputError, naming
+from wce.io.lines import Lines, LineSource, parallel_blocks
+from wce.options import Text, TextOptions, checked, text_settings, thread_count, whole
+from wce.stored import Stored
+
+
+class Lexicon(Stored):
+    """p(target word | source word), and the reverse. Make one with `train` or `load`."""
+
+    KIND = "lexicon"
+
+    def __init__(self, tables: _core.Lexicon, text: Text | None, origin: dict[str, Any]) -> None:
+        self._tables, self._text, self._origin = tables, text, origin
+
+    @classmethod
+    def train(
+        cls,
+        source: LineSource,
+        target: LineSource,
+        *,
+        iterations: int = 5,
+        threads: int | None = None,
+        **options: Unpack[TextOptions],
+    ) -> Self:
+        """Trains IBM Model 1 in both directions, on two files or iterables of parallel lines."""
+        iterations = whole("iterations", iterations, 1, 1000)
+        text = text_settings(checked(options, TextOptions.__annotations__), None, "")
+        bitext = _core.Bitext(_core.Settings(text), thread_count(threads))
+        files = [Lines(source, "source"), Lines(target, "target")]
+        pairs = 0
+        names = {"source": files[0].name, None: files[1].name}
+        with naming(names), progress.track("Reading parallel text") as report:
+            for sources, targets in parallel_blocks(files):
+                bitext.add(sources, targets)
+                pairs += len(sources)
+                report(pairs)
+        if not pairs:
+            raise InputError("it is empty", files[0].name)
+        with naming(names), progress.track("Training Model 1", 2 * iterations) as report:
+            tables = bitext.train(iterations, report)
+        return cls(tables, text, {"sentence_pairs": pairs, "iterations": iterations})
+
+    def probability(self, target: str, source: str) -> float:
+        """p(target | source), or 0 for a pair that was never seen. `""` is the empty word."""
+        return self._tables.probability(target, source)
+
+    def reverse_probability(self, source: str, target: str) -> float:
+        """p(source | target), or 0 for a pair that was never seen. `""` is the empty word."""
+        return self._tables.reverse_probability(source, target)
+
+    def describe(self) -> dict[str, Any]:
+        names = ("source_words", "target_words", "pairs", "reverse_pairs")
+        sizes = dict(zip(names, self._tables.sizes(), strict=True))
+        return {"kind": self.KIND, **sizes, **self._origin, "text": self._text}
+
+    def _content(self) -> dict[str, Any]:
+        source, target, forward, reverse = self._tables.parts()
+        return {
+            "text": self._text,
+            "origin": self._origin,
+            "source_words": pack_text(source),
+            "target_words": pack_text(target),
+            "forward": forward,
+            "reverse": reverse,
+        }
+
+    @classmethod
+    def _from_content(cls, content: dict[str, Any]) -> Self:
+        tables = _core.Lexicon(
+            unpack_text(content["source_words"]),
+            unpack_text(content["target_words"]),
+            tuple(content["forward"]),
+            tuple(content["reverse"]),
+        )
+        return cls(tables, content["text"], content["origin"])
+
+
+def text_of(lexicon: Lexicon | None) -> tuple[Text | None, str]:
+    """What `Corpus` takes as `stored`."""
+    return lexicon._text if lexicon else None, "lexicon"

@@ -1,0 +1,117 @@
+"""The option groups that many calls share, and their checks."""
+
+import math
+from collections.abc import Collection, Mapping
+from numbers import Integral, Real
+from typing import Any, Literal, TypeAlias, TypedDict, get_args
+
+from wce import _core
+from wce.errors import OptionError
+
+Tokenize: TypeAlias = Literal["whitespace", "unicode"]
+InputFormat: TypeAlias = Literal["moses", "jsonl"]
+Tagging: TypeAlias = Literal["wer", "per", "perr", "wmt"]
+Classifier: TypeAlias = Literal["pls"]
+Criterion: TypeAlias = Literal["mcc", "cer"]
+
+
+class TextOptions(TypedDict, total=False):
+    """How text becomes words. `None` is the same as leaving an option out."""
+
+    tokenize: Tokenize | None
+    lowercase: bool | None
+    subwords: bool | None
+    unescape: bool | None
+    factors: bool | None
+    protect: bool | None
+
+
+class Options(TextOptions, total=False):
+    """The text options, and how to read lists."""
+
+    input_format: InputFormat | None
+    costs: bool | None
+    samples: bool | None
+    log_base: float | None
+    length_penalty: float | None
+    first_id: int | None
+    threads: int | None
+
+
+Text: TypeAlias = dict[str, Any]
+
+PLAIN_TEXT: Text = dict.fromkeys(TextOptions.__annotations__, False) | {"tokenize": "whitespace"}
+MOST_THREADS = 1024
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def choice(name: str, value: object, choices: object) -> None:
+    """`choices` is a `Literal` type."""
+    if value not in get_args(choices):
+        raise OptionError(f"{flag(name)} is {value!r}; choose from {', '.join(get_args(choices))}")
+
+
+def whole(name: str, value: object, least: int, most: int = 2**62) -> int:
+    if not isinstance(value, Integral) or not least <= int(value) <= most:
+        bounds = f"of at least {least}" if most == 2**62 else f"from {least} to {most}"
+        raise OptionError(f"{flag(name)} is {value!r}; give a whole number {bounds}")
+    return int(value)
+
+
+def number(name: str, value: object, least: float, most: float = math.inf) -> float:
+    if not isinstance(value, Real) or not math.isfinite(value) or not least <= float(value) <= most:
+        bounds = f"of at least {least:g}" if most == math.inf else f"from {least:g} to {most:g}"
+        raise OptionError(f"{flag(name)} is {value!r}; give a number {bounds}")
+    return float(value)
+
+
+def checked(
+    options: Mapping[str, object], known: Collection[str] = Options.__annotations__
+) -> dict[str, Any]:
+    """The options that are given, as plain Python values."""
+    given: dict[str, Any] = {}
+    for name, value in options.items():
+        if name not in known:
+            raise OptionError(f"there is no option {name!r}; the options are {', '.join(known)}")
+        if value is not None:
+            given[name] = _checked(name, value)
+    return given
+
+
+def _checked(name: str, value: object) -> object:
+    match name:
+        case "tokenize" | "input_format":
+            choice(name, value, Tokenize if name == "tokenize" else InputFormat)
+            return value
+        case "log_base":
+            return number(name, value, 1.000001)
+        case "length_penalty":
+            return number(name, value, -10, 10)
+        case "first_id":
+            return whole(name, value, 0)
+        case "threads":
+            return whole(name, value, 1, MOST_THREADS)
+    if value not in (True, False):
+        raise OptionError(f"{flag(name)} is {value!r}; give True or False")
+    return bool(value)
+
+
+def thread_count(threads: int | None) -> int:
+    return checked({"threads": threads}).get("threads") or _core.available_threads()
+
+
+def text_settings(given: Mapping[str, object], stored: Text | None, owner: str) -> Text:
+    """Every text setting. What a model or lexicon has stored holds, and may not be contradicted."""
+    if stored is None:
+        return {name: given.get(name, default) for name, default in PLAIN_TEXT.items()}
+    for name, value in stored.items():
+        if given.get(name, value) != value:
+            had = f"with {flag(name)}" if value else f"without {flag(name)}"
+            had += f" {value}" if isinstance(value, str) else ""
+            raise OptionError(
+                f"the {owner} was trained {had}; leave that option out, or train the {owner} again"
+            )
+    return stored

@@ -1,0 +1,53 @@
+"""Spreads work over threads and keeps its order. The work releases the GIL."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def ordered_map(
+    work: Callable[[Item], Result], items: Iterable[Item | None], threads: int
+) -> Iterator[Result]:
+    """Holds a bounded number of items. A `None` says that the next item may be long in coming.
+
+    The calling thread is one of the `threads`. The pool belongs to the call, so a fork is safe.
+    """
+    if threads == 1:
+        yield from (work(item) for item in items if item is not None)
+        return
+    pending: deque[Future[Result]] = deque()
+    pool = ThreadPoolExecutor(threads - 1, thread_name_prefix="wce")
+    try:
+        for item in _ending_in_failure(items, pending):
+            if item is not None:
+                queued = sum(not future.done() for future in pending)
+                here = queued >= 2 * (threads - 1)
+                pending.append(_attempt(work, item) if here else pool.submit(work, item))
+            while pending and (item is None or pending[0].done() or len(pending) > 4 * threads):
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _attempt(work: Callable[[Item], Result], item: Item) -> Future[Result]:
+    future: Future[Result] = Future()
+    try:
+        future.set_result(work(item))
+    except Exception as error:
+        future.set_exception(error)
+    return future
+
+
+def _ending_in_failure(items: Iterable[Item], pending: deque[Future[Result]]) -> Iterator[Item]:
+    """Queues a failure to read behind the earlier items, so the first fault is the one raised."""
+    try:
+        yield from items
+    except Exception as error:
+        pending.append(Future())
+        pending[-1].set_exception(error)

@@ -1,0 +1,55 @@
+"""What models and lexicons have in common: they are saved, loaded, pickled and described."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar, Self, TypeVar
+
+from wce import archive
+from wce.errors import ModelError
+from wce.io.files import FilePath, name_of
+
+
+class Stored(ABC):
+    KIND: ClassVar[str]
+
+    @abstractmethod
+    def _content(self) -> dict[str, Any]:
+        """JSON's types, and arrays."""
+
+    @classmethod
+    @abstractmethod
+    def _from_content(cls, content: dict[str, Any]) -> Self: ...
+
+    @abstractmethod
+    def describe(self) -> dict[str, Any]:
+        """What it holds and which inputs it needs, in JSON's types."""
+
+    def save(self, path: FilePath) -> None:
+        """Writes one file, whole or not at all."""
+        archive.write(path, self.KIND, self._content())
+
+    @classmethod
+    def load(cls, path: FilePath) -> Self:
+        """Opens a file that `save` wrote. No code in the file is ever run."""
+        return load_one_of([cls], path)
+
+    @classmethod
+    def _coerce(cls, given: Self | FilePath) -> Self:
+        return given if isinstance(given, Stored) else cls.load(given)
+
+    def __reduce__(self) -> tuple[Callable[[dict[str, Any]], Self], tuple[dict[str, Any]]]:
+        return self._from_content, (self._content(),)
+
+
+Kind = TypeVar("Kind", bound=Stored)
+
+
+def load_one_of(kinds: Iterable[type[Kind]], path: FilePath) -> Kind:
+    classes = {kind.KIND: kind for kind in kinds}
+    found, content = archive.read(path)
+    if found not in classes:
+        raise ModelError(f"it holds a {found}, not a {' or '.join(classes)}", name_of(path))
+    try:
+        return classes[found]._from_content(content)
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise ModelError(f"the {found} in it is not valid ({error})", name_of(path)) from None

@@ -1,0 +1,65 @@
+//! What every call into the core needs: its arguments, its errors, and a way to stop it.
+
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+
+use numpy::{Element, IntoPyArray, PyArray2, PyArrayMethods};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use serde::de::DeserializeOwned;
+use wce_core::{Control, Error, Input};
+
+pyo3::import_exception!(wce.errors, InputError);
+
+/// The Python side swaps the role for the name of a file, where there is one.
+pub fn raise(error: Error) -> PyErr {
+    let role = match error.input {
+        Input::Main => None,
+        Input::Source => Some("source".to_owned()),
+        Input::Translations => Some("translations".to_owned()),
+        Input::Reference(index) => Some(format!("references {}", index + 1)),
+        Input::Tags => Some("tags".to_owned()),
+    };
+    InputError::new_err((error.cause, role, error.line))
+}
+
+pub fn convert<T: DeserializeOwned>(object: &Bound<PyAny>) -> wce_core::Result<T> {
+    pythonize::depythonize(object).map_err(|error| Error::new(error.to_string()))
+}
+
+pub fn require(condition: bool, message: &'static str) -> PyResult<()> {
+    if condition { Ok(()) } else { Err(PyValueError::new_err(message)) }
+}
+
+pub type Matrix<'py, T> = Bound<'py, PyArray2<T>>;
+
+pub fn matrix<T: Element>(py: Python, values: Vec<T>, width: usize) -> PyResult<Matrix<T>> {
+    let rows = values.len() / width.max(1);
+    values.into_pyarray(py).reshape([rows, width])
+}
+
+/// Runs long work on another thread, while this one reports its steps and watches for Ctrl-C.
+pub fn interruptible<T: Send>(
+    py: Python,
+    report_steps: &Py<PyAny>,
+    work: impl FnOnce(&Control) -> wce_core::Result<T> + Send,
+) -> PyResult<T> {
+    let control = &Control::default();
+    py.detach(|| {
+        std::thread::scope(|scope| {
+            let (running, ended) = channel::<()>();
+            let worker = scope.spawn(move || {
+                let _running = running;
+                work(control)
+            });
+            while ended.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
+                Python::attach(|py| {
+                    py.check_signals()?;
+                    report_steps.call1(py, (control.steps(),)).map(drop)
+                })
+                .inspect_err(|_| control.stop())?;
+            }
+            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map_err(raise)
+        })
+    })
+}

@@ -1,0 +1,86 @@
+//! Lexicons, their training, and their parts as arrays.
+
+use numpy::{PyArray1, PyReadonlyArray1};
+use pyo3::prelude::*;
+use wce_core::lexicon::{self, Table, Vocabulary};
+
+use crate::calls::{interruptible, raise, require};
+use crate::lists::Settings;
+
+type TableIn<'py> =
+    (PyReadonlyArray1<'py, u64>, PyReadonlyArray1<'py, u32>, PyReadonlyArray1<'py, f32>);
+type TableOut<'py> =
+    (Bound<'py, PyArray1<u64>>, Bound<'py, PyArray1<u32>>, Bound<'py, PyArray1<f32>>);
+
+fn table_in((offsets, givens, probabilities): TableIn) -> PyResult<Table> {
+    Ok(Table {
+        offsets: offsets.as_slice()?.to_vec(),
+        givens: givens.as_slice()?.to_vec(),
+        probabilities: probabilities.as_slice()?.to_vec(),
+    })
+}
+
+fn table_out<'py>(py: Python<'py>, table: &Table) -> TableOut<'py> {
+    (
+        PyArray1::from_slice(py, &table.offsets),
+        PyArray1::from_slice(py, &table.givens),
+        PyArray1::from_slice(py, &table.probabilities),
+    )
+}
+
+#[pyclass(frozen, module = "wce._core")]
+pub struct Lexicon(pub lexicon::Lexicon);
+
+#[pymethods]
+impl Lexicon {
+    #[new]
+    fn new(source: &str, target: &str, forward: TableIn, reverse: TableIn) -> PyResult<Self> {
+        let (source, target) = (Vocabulary::from_lines(source), Vocabulary::from_lines(target));
+        let lexicon = lexicon::Lexicon::new(source, target, table_in(forward)?, table_in(reverse)?);
+        lexicon.map(Self).map_err(raise)
+    }
+
+    /// What the constructor takes.
+    fn parts<'py>(&self, py: Python<'py>) -> (String, String, TableOut<'py>, TableOut<'py>) {
+        let lexicon::Lexicon { source, target, forward, reverse } = &self.0;
+        (source.to_lines(), target.to_lines(), table_out(py, forward), table_out(py, reverse))
+    }
+
+    /// The numbers of source words, target words, forward pairs and reverse pairs.
+    fn sizes(&self) -> (usize, usize, usize, usize) {
+        let lexicon::Lexicon { source, target, forward, reverse } = &self.0;
+        (source.size() - 1, target.size() - 1, forward.givens.len(), reverse.givens.len())
+    }
+
+    fn probability(&self, target: &str, source: &str) -> f64 {
+        self.0.probability(target, source)
+    }
+
+    fn reverse_probability(&self, source: &str, target: &str) -> f64 {
+        self.0.reverse_probability(source, target)
+    }
+}
+
+#[pyclass(module = "wce._core")]
+pub struct Bitext(lexicon::Bitext);
+
+#[pymethods]
+impl Bitext {
+    #[new]
+    fn new(settings: &Settings, threads: usize) -> PyResult<Self> {
+        let Settings(settings) = settings;
+        let bitext = lexicon::Bitext::new(settings.tokenizer, settings.limits.words, threads);
+        bitext.map(Self).map_err(raise)
+    }
+
+    fn add(&mut self, py: Python, sources: Vec<String>, targets: Vec<String>) -> PyResult<()> {
+        require(sources.len() == targets.len(), "each source needs a target")?;
+        let [sources, targets] =
+            [&sources, &targets].map(|lines| lines.iter().map(String::as_str).collect::<Vec<_>>());
+        py.detach(|| self.0.add(&sources, &targets)).map_err(raise)
+    }
+
+    fn train(&self, py: Python, iterations: usize, report_steps: Py<PyAny>) -> PyResult<Lexicon> {
+        interruptible(py, &report_steps, |control| self.0.train(iterations, control)).map(Lexicon)
+    }
+}

@@ -1,0 +1,112 @@
+//! From bytes or objects to batches.
+
+use numpy::PyReadonlyArray1;
+use pyo3::prelude::*;
+use wce_core::lists::{self, Record, Side};
+
+use crate::batch::Batch;
+use crate::calls::{convert, raise};
+
+#[pyclass(frozen, module = "wce._core")]
+pub struct Settings(pub lists::Settings);
+
+#[pymethods]
+impl Settings {
+    #[new]
+    fn new(options: &Bound<PyAny>) -> PyResult<Self> {
+        let settings = || lists::Settings::new(convert(options)?, convert(options)?);
+        settings().map(Self).map_err(raise)
+    }
+}
+
+#[pyclass(module = "wce._core")]
+pub struct Splitter(lists::Splitter);
+
+#[pymethods]
+impl Splitter {
+    #[new]
+    fn new(settings: &Settings) -> Self {
+        Self(lists::Splitter::new(settings.0))
+    }
+
+    /// An empty block ends the stream.
+    fn feed(&mut self, py: Python, block: PyReadonlyArray1<u8>) -> PyResult<Vec<Chunk>> {
+        let block = block.as_slice()?;
+        let chunks = py.detach(|| {
+            self.0.pending().extend_from_slice(block);
+            self.0.cut(block.is_empty())
+        });
+        Ok(chunks.map_err(raise)?.into_iter().map(Chunk::from).collect())
+    }
+}
+
+/// Copies each record as it comes, since a generator may reuse its objects.
+#[pyclass(module = "wce._core")]
+pub struct Collector {
+    settings: lists::Settings,
+    records: Vec<Record>,
+    first_index: usize,
+}
+
+#[pymethods]
+impl Collector {
+    #[new]
+    fn new(settings: &Settings) -> Self {
+        Self { settings: settings.0, records: Vec::new(), first_index: 0 }
+    }
+
+    /// Gives the number of hypotheses.
+    fn add(&mut self, record: &Bound<PyAny>) -> PyResult<usize> {
+        let number = self.first_index + self.records.len() + 1;
+        let record: Record = convert(record).map_err(|error| raise(error.at(number)))?;
+        let size = record.hypotheses.as_ref().map_or(0, Vec::len);
+        self.records.push(record);
+        Ok(size)
+    }
+
+    fn cut(&mut self) -> Chunk {
+        let records = std::mem::take(&mut self.records);
+        let chunk = lists::Chunk::from_records(records, self.first_index, self.settings);
+        self.first_index = chunk.indices.end;
+        chunk.into()
+    }
+}
+
+#[pyclass(module = "wce._core")]
+pub struct Chunk {
+    unscanned: Option<lists::Chunk>,
+    /// The number of lines that it needs from each side file.
+    #[pyo3(get)]
+    size: usize,
+}
+
+impl From<lists::Chunk> for Chunk {
+    fn from(chunk: lists::Chunk) -> Self {
+        Self { size: chunk.indices.len(), unscanned: Some(chunk) }
+    }
+}
+
+#[pymethods]
+impl Chunk {
+    /// Sentences that have no lists, and take all they hold from side lines.
+    #[staticmethod]
+    fn without_lists(settings: &Settings, start: usize, stop: usize) -> Self {
+        let mut chunk = lists::Chunk::from_records(Vec::new(), start, settings.0);
+        chunk.indices = start..stop;
+        chunk.into()
+    }
+
+    #[pyo3(signature = (side = None))]
+    fn scan(&mut self, py: Python, side: Option<&Bound<PyAny>>) -> PyResult<Batch> {
+        let side: Option<Side> = side.map(convert).transpose().map_err(raise)?;
+        let chunk = self.unscanned.take();
+        let batch = py.detach(|| {
+            let chunk = chunk.ok_or_else(|| wce_core::Error::new("a chunk is scanned once"))?;
+            let indices = chunk.indices.clone();
+            let mut batch = chunk.scan()?;
+            batch.join(side.unwrap_or_default(), indices)?;
+            Ok(batch)
+        });
+        batch.map(Batch).map_err(raise)
+    }
+}
