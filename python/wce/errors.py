@@ -16,7 +16,7 @@ class InputError(WceError, ValueError):
         self.cause, self.file, self.line = cause, file, line
 
     def __str__(self) -> str:
-        place = [self.file, self.line and f"line {self.line}"]
+        place = [self.file, f"line {self.line}" if self.line else None]
         return ": ".join(filter(None, [", ".join(filter(None, place)), self.cause]))
 
 

@@ -41,4 +41,4 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return values
 
     def _classes_of(self, decisions: Floats) -> np.ndarray:
-        return self.classes_[(decisions > 0).astype(int)]
+        return np.asarray(self.classes_[(decisions > 0).astype(int)])

@@ -70,7 +70,7 @@ class Path:
         """Wold's variable importance in projection. Its squares average 1."""
         weights, explained = self.weights[:components], self.explained[:components]
         shares: Floats = explained @ weights**2 / (explained.sum() or 1.0)
-        return np.sqrt(weights.shape[1] * shares)
+        return np.asarray(np.sqrt(weights.shape[1] * shares))
 
 
 def total(parts: list[Moments]) -> Moments:

@@ -13,7 +13,7 @@ from wce import _core
 from wce.arrays import Floats
 from wce.cli import options as shared
 from wce.cli.app import command
-from wce.cli.console import is_terminal, say, shown, wants_colour, write_facts
+from wce.cli.console import is_terminal, say, wants_colour, write_facts
 from wce.cli.text_format import text_lines
 from wce.confidence.feature_files import write_features
 from wce.confidence.features import corpus_for
@@ -121,7 +121,7 @@ def train(
     model.save(output)
     found = model.describe()["training"]["cross_validated"]
     say(
-        f"Trained on {found['words']} words. Cross-validated AROC {shown(found['aroc'])}, "
+        f"Trained on {found['words']} words. Cross-validated AROC {found['aroc']:.3f}, "
         f"MCC {found['mcc']:.3f}, CER {found['cer']:.3f} "
         f"({found['baseline_cer']:.3f} if every word is called correct)."
     )

@@ -4,16 +4,13 @@ from collections.abc import Iterator, Mapping
 from typing import Unpack
 
 from wce import _core
-from wce.errors import OptionError
 from wce.io.corpus import Corpus
-from wce.io.lines import LineSource, References
+from wce.io.lines import LineSource, References, label_lines
 from wce.options import Tagging, TextOptions, checked, choice
 
 
-def tagger_for(tagging: Tagging, references: object = None, tags: object = None) -> _core.Tagger:
+def tagger_for(tagging: Tagging) -> _core.Tagger:
     choice("tagging", tagging, Tagging)
-    if references is not None and tags is not None:
-        raise OptionError("give --references or --tags, not both")
     return _core.Tagger(tagging)
 
 
@@ -26,7 +23,7 @@ def tag_lines(
 ) -> Iterator[str]:
     tagger = tagger_for(tagging)
     given = checked(options, TextOptions.__annotations__) | {"threads": 1}
-    corpus = Corpus(None, given, translations=translations, references=references)
+    corpus = Corpus(None, given, translations=translations, labels=label_lines(references))
     for lines in corpus.map(lambda batch: tagger.lines(batch, gaps)):
         yield from lines
 

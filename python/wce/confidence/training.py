@@ -16,7 +16,7 @@ from wce.confidence.recipe import FeatureSet, Recipe
 from wce.errors import InputError
 from wce.io.corpus import Corpus, Lists
 from wce.io.files import FilePath
-from wce.io.lines import LineSource, References
+from wce.io.lines import LineSource, References, label_lines
 from wce.lexicon import Lexicon, text_of
 from wce.options import Classifier, Criterion, Options, Tagging, choice, whole
 
@@ -55,15 +55,14 @@ def train(
     choice("classifier", classifier, Classifier)
     choice("threshold_for", threshold_for, Criterion)
     seed = whole("seed", seed, 0, 2**32 - 1)
-    tagger = tagger_for(tagging, references, tags)
+    tagger = tagger_for(tagging)
     recipe = Recipe(features, SCALES[0] if scale is None else scale, lexicon)
     corpus = Corpus(
         lists,
         options,
         source=source,
         translations=translations,
-        references=references,
-        tags=tags,
+        labels=label_lines(references, tags),
         stored=text_of(recipe.lexicon),
     )
     scales = SCALES if scale is None else (recipe.scale,)

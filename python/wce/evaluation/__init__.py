@@ -1,6 +1,6 @@
 """Measuring confidences against labels."""
 
 from wce.classifiers.measures import Measures, measure
-from wce.evaluation.evaluate import evaluate
+from wce.evaluation.scores import evaluate
 
 __all__ = ["Measures", "evaluate", "measure"]

@@ -1,6 +1,6 @@
 """Lists and the files beside them, as a stream of batches."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Literal, TypeAlias, TypeVar
 
@@ -11,11 +11,9 @@ from wce.io.files import FilePath, content_suffix, is_path, name_of
 from wce.io.lines import (
     Lines,
     LineSource,
-    References,
     count_mismatch,
     file_names,
     parallel_blocks,
-    reference_lines,
 )
 from wce.io.nbest import ListLike
 from wce.options import Text, checked, text_settings, thread_count
@@ -39,8 +37,7 @@ class Corpus:
         *,
         source: LineSource | None = None,
         translations: LineSource | None = None,
-        references: References | None = None,
-        tags: LineSource | None = None,
+        labels: Sequence[Lines] = (),
         stored: tuple[Text | None, str] = (None, ""),
         written: Literal["text", "json", "clean"] = "text",
         name: str = "lists",
@@ -55,9 +52,9 @@ class Corpus:
         self._first_id = given.get("first_id", 0)
         self._settings = _core.Settings(given | self.text)
         self._lists = lists
-        named = {"translations": translations, "source": source, "tags": tags}
+        named = {"translations": translations, "source": source}
         self._sides = [Lines(lines, role) for role, lines in named.items() if lines is not None]
-        self._sides += reference_lines(references)
+        self._sides += labels
         is_json = is_path(translations) and content_suffix(translations) in (".jsonl", ".json")
         self._written = "json" if is_json else written
         if lists is None:

@@ -72,7 +72,7 @@ def read_faults(path: FilePath) -> Iterator[None]:
 @contextmanager
 def writing(path: FilePath | None, *, compress: bool = True) -> Iterator[BinaryIO]:
     """The file takes its name only once it is complete. `None` or `-` is standard output."""
-    name = "standard output" if path in (None, "-") else os.fspath(cast(FilePath, path))
+    name = "standard output" if path in (None, "-") else str(path)
     try:
         if path is None or path == "-":
             yield sys.stdout.buffer

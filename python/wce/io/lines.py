@@ -6,7 +6,7 @@ from itertools import islice, zip_longest
 from typing import Any, TypeAlias
 
 from wce import _core
-from wce.errors import InputError
+from wce.errors import InputError, OptionError
 from wce.io.files import FilePath, is_path, name_of, reading
 
 LineSource: TypeAlias = FilePath | Iterable[str]
@@ -58,15 +58,28 @@ class Lines:
         self.taken += len(lines)
         return lines
 
+    def look_ahead(self) -> int:
+        """The number of lines up to the last with any text. They can still be taken."""
+        rest = list(self._lines)
+        self._lines = iter(rest)
+        return self._last_with_text(rest)
+
     def total(self) -> int:
         """Reads on to the end. Blank lines at the end count only if they were taken."""
-        rest = enumerate(self._lines, self.taken + 1)
-        self.taken = max((number for number, line in rest if line.strip()), default=self.taken)
+        self.taken = self._last_with_text(self._lines)
         return self.taken
 
+    def _last_with_text(self, rest: Iterable[str]) -> int:
+        numbers = (number for number, line in enumerate(rest, self.taken + 1) if line.strip())
+        return max(numbers, default=self.taken)
 
-def reference_lines(references: References | None) -> list[Lines]:
-    """One `Lines` for each set of references."""
+
+def label_lines(references: References | None, tags: LineSource | None = None) -> list[Lines]:
+    """The tags, or one `Lines` for each set of references."""
+    if tags is not None:
+        if references is not None:
+            raise OptionError("give --references or --tags, not both")
+        return [Lines(tags, "tags")]
     sets: list[Any]
     if references is None:
         sets = []

@@ -63,7 +63,9 @@ def as_record(item: ListLike, **replacements: object) -> dict[str, Any]:
     }
     if isinstance(record.get("hypotheses"), str):
         raise InputError("the hypotheses must be a sequence of strings, not one string")
-    details = {name: record.pop(name) for name in ("tokens", "token_logprobs") if name in record}
+    details: dict[str, Any] = {
+        name: record.pop(name) for name in ("tokens", "token_logprobs") if name in record
+    }
     if details and "hypotheses" in record:
         record["hypotheses"] = _with_details(record["hypotheses"], details)
     return record

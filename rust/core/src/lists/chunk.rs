@@ -66,8 +66,11 @@ pub(super) fn count_lines(bytes: &[u8]) -> usize {
 }
 
 pub(super) fn decode(bytes: Vec<u8>, first_line: usize) -> Result<String> {
-    if let Err(error) = simdutf8::compat::from_utf8(&bytes) {
-        let line = first_line + count_lines(&bytes[..error.valid_up_to()]);
+    // UTF-16 without a byte-order mark can be valid UTF-8, with a NUL in every other place.
+    let nul = bytes.iter().take(2).position(|&byte| byte == 0);
+    let invalid = || simdutf8::compat::from_utf8(&bytes).err().map(|error| error.valid_up_to());
+    if let Some(at) = nul.or_else(invalid) {
+        let line = first_line + count_lines(&bytes[..at]);
         return Err(
             Error::new("the text is not UTF-8; convert it, for example with iconv").at(line)
         );

@@ -11,8 +11,19 @@ from wce.confidence.labels import tagger_for
 from wce.errors import InputError, OptionError, naming
 from wce.evaluation.score_files import ScoreLine, ScoreSource, read_scores
 from wce.io.corpus import Corpus
-from wce.io.lines import LineSource, References
+from wce.io.lines import Lines, LineSource, References, label_lines
 from wce.options import Criterion, Tagging, TextOptions, checked, choice
+
+
+def _with_skipped_ids(lines: list[ScoreLine], labels: Lines) -> list[ScoreLine]:
+    """Where a decoder skipped some ids and the labels have a line for each, fills the gaps."""
+    ids = [line.id for line in lines if isinstance(line.id, int)]
+    rising = len(ids) == len(lines) and ids == sorted(set(ids)) and ids[0] >= 0
+    if not rising or ids[-1] < len(ids) or labels.look_ahead() != ids[-1] + 1:
+        return lines
+    by_id = dict(zip(ids, lines, strict=True))
+    nothing = ScoreLine(0, None, "", np.empty(0), np.empty(0, bool))
+    return [by_id.get(id, nothing) for id in range(ids[-1] + 1)]
 
 
 def labels_for(
@@ -23,16 +34,17 @@ def labels_for(
     tagging: Tagging,
     options: TextOptions,
 ) -> Bools:
-    """Line k of the labels goes with the kth sentence."""
-    if references is None and tags is None:
+    """A label for each scored word."""
+    tagger = tagger_for(tagging)
+    files = label_lines(references, tags)
+    if not files:
         raise OptionError("give --references or --tags")
-    tagger = tagger_for(tagging, references, tags)
+    lines = _with_skipped_ids(lines, files[0])
     corpus = Corpus(
         [[]] * len(lines),
         checked(options, TextOptions.__annotations__),
         translations=[line.text for line in lines],
-        references=references,
-        tags=tags,
+        labels=files,
         written="clean",
         name=name,
     )

@@ -1,0 +1,29 @@
+import pytest
+
+import wce
+
+LISTS = [["a b", "a c", "a d"], ["e f", "g f", "h f"]]
+
+
+def test_the_verdicts_are_the_scores_own_unless_a_threshold_is_asked_for():
+    scored = list(wce.score_corpus(LISTS, threshold=0))
+    assert wce.evaluate(scored, references=["a x", "y f"]).cer == 0.5
+    assert wce.evaluate(scored, tags=["OK BAD", "BAD OK"], threshold_for="cer").cer == 0
+
+
+def test_skipped_ids_keep_their_references(write):
+    lists = write("lists", "0 ||| a b ||| f ||| 0\n2 ||| c d ||| f ||| 0\n")
+    found = wce.evaluate(wce.score_corpus(lists), references=["a b", "lost", "c x"])
+    assert (found.words, found.baseline_cer) == (4, 0.25)
+
+
+def test_other_word_boundaries_than_scoring_used_are_refused():
+    scored = list(wce.score_corpus([["Ja, gut."]], tokenize="unicode"))
+    with pytest.raises(wce.InputError, match="--tokenize"):
+        wce.evaluate(scored, references=["Ja, gut."])
+    assert wce.evaluate(scored, references=["Ja, gut!"], tokenize="unicode").baseline_cer == 0.25
+
+
+def test_scored_text_is_not_unescaped_twice():
+    scored = wce.score_corpus([["&amp;lt;"]], unescape=True)
+    assert wce.evaluate(scored, references=["&amp;lt;"], unescape=True).baseline_cer == 0

@@ -1,0 +1,1 @@
+"""Slow Python, written from the equations. Nothing here imports wce."""
