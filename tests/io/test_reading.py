@@ -111,3 +111,15 @@ def test_an_error_in_a_generator_comes_through_unchanged():
 
     with pytest.raises(ConnectionError, match="went away"):
         wce.featurize(failing())
+
+
+def test_lines_that_end_in_cr_alone_are_refused(write):
+    lists, text = (write(it.name, it.read_bytes().replace(b"\n", b"\r")) for it in (LISTS, SOURCE))
+    with pytest.raises(wce.InputError, match="CR alone"):
+        wce.featurize(lists)
+    with pytest.raises(wce.InputError, match="CR alone"):
+        wce.Lexicon.train(text, text)
+
+
+def test_a_cr_inside_a_line_does_not_end_it(write):
+    assert wce.tag(write("mt", "a\rb\nc\n"), ["a b", "c"]) == [["OK", "OK"], ["OK"]]

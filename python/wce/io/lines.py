@@ -31,6 +31,8 @@ def read_lines(path: FilePath) -> Iterator[str]:
             if "\0" in line:
                 cause = "the text is not UTF-8; convert it, for example with iconv"
                 raise InputError(cause, name, number)
+            if number == 1 and "\r" in line and not raw.endswith(b"\n"):
+                raise InputError("the lines end in CR alone; convert them to LF or CRLF", name, 1)
             yield line
 
 

@@ -75,6 +75,9 @@ pub(super) fn decode(bytes: Vec<u8>, first_line: usize) -> Result<String> {
             Error::new("the text is not UTF-8; convert it, for example with iconv").at(line)
         );
     }
+    if first_line == 1 && !bytes.contains(&b'\n') && bytes.trim_ascii().contains(&b'\r') {
+        return Err(Error::new("the lines end in CR alone; convert them to LF or CRLF").at(1));
+    }
     // SAFETY: the bytes were just found to be UTF-8.
     Ok(unsafe { String::from_utf8_unchecked(bytes) })
 }

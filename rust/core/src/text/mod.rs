@@ -11,6 +11,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use serde::Deserialize;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -71,6 +72,10 @@ impl Tokenizer {
             keys.push(' ');
         }
         keys.pop();
+        // Raw text from two tools may spell an accent in two ways.
+        if self.tokenize == Boundaries::Unicode && !is_nfc(&keys) {
+            keys = keys.nfc().collect();
+        }
         if self.lowercase { keys.to_lowercase().into() } else { keys.into() }
     }
 }
