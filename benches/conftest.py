@@ -3,6 +3,7 @@
 import gzip
 from collections import defaultdict
 
+import numpy as np
 import pytest
 
 from tests.reference.posteriors import read_lists
@@ -31,6 +32,8 @@ def pytest_terminal_summary(terminalreporter, config):
         seconds = {it.name: it.stats.median / it.extra_info.get("share", 1) for it in results}
         peers = [it.name for it in results if it.extra_info.get("peer")]
         terminalreporter.section(f"{group}: median, and its ratio to {', '.join(peers)}")
-        for name, median in seconds.items():
+        for result, (name, median) in zip(results, seconds.items(), strict=True):
             ratios = "".join(f"{median / seconds[peer]:10.3f}" for peer in peers)
-            terminalreporter.line(f"{name:50}{median * 1000:12.3f} ms{ratios}")
+            slowest = np.percentile(result.stats.data, 99) * 1000
+            tail = f"   99th percentile {slowest:.3f} ms" if result.stats.rounds >= 1000 else ""
+            terminalreporter.line(f"{name:50}{median * 1000:12.3f} ms{ratios}{tail}")

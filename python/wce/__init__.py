@@ -8,7 +8,15 @@ from wce.confidence.features import Features, featurize, iter_features
 from wce.confidence.labels import tag
 from wce.confidence.model import Model
 from wce.confidence.results import ScoredSentence, Span, Word
-from wce.errors import InputError, ModelError, OptionError, OutputError, WceError, WceWarning
+from wce.errors import (
+    InputError,
+    MissingExtraError,
+    ModelError,
+    OptionError,
+    OutputError,
+    WceError,
+    WceWarning,
+)
 from wce.io import NBestList
 from wce.lazy import lazy_names
 from wce.lexicon import Lexicon
@@ -25,6 +33,7 @@ __all__ = [
     "Features",
     "InputError",
     "Lexicon",
+    "MissingExtraError",
     "Model",
     "ModelError",
     "NBestList",

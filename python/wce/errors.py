@@ -32,6 +32,10 @@ class OutputError(WceError, OSError):
     """Output that could not be written. An earlier file of that name is untouched."""
 
 
+class MissingExtraError(WceError, ImportError):
+    """A feature needs a library that is not installed."""
+
+
 class WceWarning(UserWarning):
     """The call went through, but its result may not be what was meant."""
 

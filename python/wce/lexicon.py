@@ -3,10 +3,12 @@
 from typing import Any, Self, Unpack
 
 from wce import _core, progress
-from wce.archive import pack_text, unpack_text
+from wce.archive import is_archive, pack_text, unpack_text
 from wce.errors import InputError, naming
+from wce.io.files import FilePath
 from wce.io.lines import Lines, LineSource, parallel_blocks
-from wce.options import Text, TextOptions, checked, text_settings, thread_count, whole
+from wce.io.word_tables import Writer, read_tables
+from wce.options import Text, TextOptions, checked, choice, text_settings, thread_count, whole
 from wce.stored import Stored
 
 
@@ -45,6 +47,31 @@ class Lexicon(Stored):
         with naming(names), progress.track("Training Model 1", 2 * iterations) as report:
             tables = bitext.train(iterations, report)
         return cls(tables, text, {"sentence_pairs": pairs, "iterations": iterations})
+
+    @classmethod
+    def from_table(
+        cls,
+        table: FilePath,
+        *,
+        reverse: FilePath | None = None,
+        writer: Writer | None = None,
+        source_vocabulary: FilePath | None = None,
+        target_vocabulary: FilePath | None = None,
+    ) -> Self:
+        """Reads p(target | source) as Moses, GIZA++ or fast_align wrote it.
+
+        `reverse` is the same tool's table for the other direction. The vocabularies are the
+        `.vcb` files of a GIZA++ table of ids, where they do not lie beside it.
+        """
+        if writer is not None:
+            choice("writer", writer, Writer)
+        tables, found = read_tables(table, reverse, writer, source_vocabulary, target_vocabulary)
+        return cls(tables, None, {"imported_from": found})
+
+    @classmethod
+    def load(cls, path: FilePath) -> Self:
+        """Opens a file that `save` wrote, or another tool's table."""
+        return super().load(path) if is_archive(path) else cls.from_table(path)
 
     def probability(self, target: str, source: str) -> float:
         """p(target | source), or 0 for a pair that was never seen. `""` is the empty word."""

@@ -9,7 +9,9 @@ from wce import _core
 from wce.errors import OptionError
 
 Tokenize: TypeAlias = Literal["whitespace", "unicode"]
-InputFormat: TypeAlias = Literal["moses", "jsonl"]
+InputFormat: TypeAlias = Literal[
+    "moses", "cdec", "joshua", "phrasal", "marian", "nematus", "fairseq", "sockeye", "jsonl"
+]
 Tagging: TypeAlias = Literal["wer", "per", "perr", "wmt"]
 Classifier: TypeAlias = Literal["pls"]
 Criterion: TypeAlias = Literal["mcc", "cer"]
@@ -78,6 +80,8 @@ def checked(
             raise OptionError(f"there is no option {name!r}; the options are {', '.join(known)}")
         if value is not None:
             given[name] = _checked(name, value)
+    if given.get("input_format") == "nematus":
+        given.setdefault("costs", True)
     return given
 
 

@@ -2,9 +2,10 @@
 
 import functools
 import inspect
-import os
 import sys
 from collections.abc import Callable, Mapping
+from itertools import product
+from os.path import isfile, samefile
 from typing import Annotated, Any
 
 import typer
@@ -35,12 +36,14 @@ def _wce(
 
 
 def _protect_inputs(arguments: Mapping[str, Any]) -> None:
-    output = arguments.get("output")
-    if not output or not os.path.isfile(output):
-        return
-    inputs = [value for name, value in arguments.items() if name != "output"]
-    for path in (it for value in inputs for it in (value if isinstance(value, list) else [value])):
-        if isinstance(path, str) and os.path.isfile(path) and os.path.samefile(path, output):
+    files: dict[bool, list[str]] = {True: [], False: []}
+    for name, value in arguments.items():
+        values = value if isinstance(value, list) else [value]
+        files[name.endswith("output")] += [
+            it for it in values if isinstance(it, str) and isfile(it)
+        ]
+    for output, path in product(files[True], files[False]):
+        if samefile(output, path):
             raise OptionError(f"{output} is both an input and the output; give another name")
 
 

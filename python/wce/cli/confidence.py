@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeAlias
 
@@ -14,14 +15,16 @@ from wce.arrays import Floats
 from wce.cli import options as shared
 from wce.cli.app import command
 from wce.cli.console import is_terminal, say, wants_colour, write_facts
+from wce.cli.html_format import page
 from wce.cli.text_format import text_lines
 from wce.confidence.feature_files import write_features
 from wce.confidence.features import corpus_for
 from wce.confidence.recipe import Recipe
-from wce.io.files import writing
+from wce.confidence.results import summaries
+from wce.io.files import content_suffix, writing
 from wce.options import Classifier
 
-Format: TypeAlias = Literal["jsonl", "tags", "text"]
+Format: TypeAlias = Literal["jsonl", "tags", "text", "html"]
 
 
 def paths(names: list[str] | None) -> list[Path] | None:
@@ -49,6 +52,8 @@ def score(
     **options: Any,
 ) -> None:
     """Give each word a confidence."""
+    if format is None and output and content_suffix(output) == ".html":
+        format = "html"
     format = format or ("text" if is_terminal(output) else "jsonl")
     renderers: dict[str, Callable[[_core.Batch, Floats, float], bytes]] = {
         "jsonl": _core.Batch.json_lines,
@@ -58,6 +63,11 @@ def score(
     opened = open_model(model)
     corpus = opened._corpus(lists, options, source, translations)
     with writing(output) as file:
+        if format == "html":
+            batches = opened._map(corpus, threshold, partial(summaries, as_html=True))
+            name = Path(corpus.name).name
+            file.write(page(chain.from_iterable(batches), name, opened._cut(threshold)))
+            return
         for block in opened._map(corpus, threshold, renderers[format]):
             file.write(block)
             file.flush()
@@ -74,7 +84,7 @@ def featurize(
     output: shared.Output = None,
     **options: Any,
 ) -> None:
-    """Write each word's features, as .npz or .tsv."""
+    """Write each word's features, as .npz, .tsv or .parquet."""
     recipe = Recipe(features, scale, lexicon)
     write_features(corpus_for(recipe, lists, options, source, translations), recipe, output)
 

@@ -11,6 +11,7 @@ from wce.cli.confidence import paths
 from wce.cli.console import say, write_facts
 from wce.confidence.labels import tag_lines
 from wce.io.files import writing
+from wce.io.word_tables import Writer
 
 
 @command(shared.THREADS, shared.TEXT, example="wce lexicon train.en train.de -o en-de.lex")
@@ -26,6 +27,25 @@ def lexicon(
     trained.save(output)
     facts = trained.describe()
     say(f"Trained on {facts['sentence_pairs']} sentence pairs; kept {facts['pairs']} word pairs.")
+
+
+@command(example="wce import-lexicon lex.f2e --reverse lex.e2f -o en-de.lex")
+def import_lexicon(
+    table: Annotated[str, Argument(metavar="TABLE", help="The table of p(target | source).")],
+    output: shared.ModelOutput,
+    reverse: Annotated[str | None, shared.file_option("The table of p(source | target).")] = None,
+    writer: Annotated[Writer | None, Option(help="Without it, the content says.")] = None,
+    source_vocabulary: Annotated[str | None, shared.file_option("GIZA++'s source .vcb.")] = None,
+    target_vocabulary: Annotated[str | None, shared.file_option("GIZA++'s target .vcb.")] = None,
+) -> None:
+    """Convert a table of Moses, GIZA++ or fast_align. --lexicon also reads most as they are."""
+    wce.Lexicon.from_table(
+        table,
+        reverse=reverse,
+        writer=writer,
+        source_vocabulary=source_vocabulary,
+        target_vocabulary=target_vocabulary,
+    ).save(output)
 
 
 @command(shared.TEXT, example="wce tag test.mt test.de --tagging wmt")

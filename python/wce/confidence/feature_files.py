@@ -4,13 +4,15 @@ import shutil
 import tempfile
 import zipfile
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import BinaryIO
 
 import numpy as np
 
-from wce.confidence.features import offsets_of
+from wce.confidence.features import features_of, offsets_of
 from wce.confidence.recipe import Recipe
-from wce.errors import OptionError
+from wce.errors import InputError, OptionError
+from wce.extras import require
 from wce.io.corpus import Corpus
 from wce.io.files import FilePath, content_suffix, writing
 
@@ -45,9 +47,32 @@ def _write_npz(corpus: Corpus, recipe: Recipe, file: BinaryIO) -> None:
                     np.save(member, np.asarray(items), allow_pickle=False)
 
 
+def _write_parquet(corpus: Corpus, recipe: Recipe, file: BinaryIO) -> None:
+    arrow, parquet = (require(module, "parquet") for module in ("pyarrow", "pyarrow.parquet"))
+    with ExitStack() as stack:
+        writer = None
+        for part in corpus.map(lambda batch: features_of(batch, recipe)):
+            numbered = all(isinstance(id, int) for id in part.ids)
+            if writer is None:
+                id_type = np.int64 if numbered else np.object_
+                fields = [("id", "int64" if numbered else "string"), ("position", "int64")]
+                fields += [("word", "string"), *((name, "float32") for name in recipe.names)]
+                writer = stack.enter_context(parquet.ParquetWriter(file, arrow.schema(fields)))
+            if id_type is np.int64 and not numbered:
+                raise InputError(
+                    "Parquet needs ids that are all numbers or all strings", corpus.name
+                )
+            ids = part.ids if id_type is np.int64 else [str(id) for id in part.ids]
+            lengths = np.diff(part.offsets)
+            positions = np.arange(len(part.words)) - part.offsets[:-1].repeat(lengths)
+            columns = [np.array(ids, id_type).repeat(lengths), positions, part.words]
+            writer.write(arrow.table([*columns, *part.values.T], schema=writer.schema))
+
+
 _WRITERS: dict[str, Callable[[Corpus, Recipe, BinaryIO], None]] = {
     ".npz": _write_npz,
     ".tsv": _write_tsv,
+    ".parquet": _write_parquet,
 }
 
 

@@ -28,9 +28,13 @@ def file_chunks(path: FilePath, settings: _core.Settings) -> Iterator[_core.Chun
             while True:
                 if size is None and _would_wait(file):
                     yield None
-                filled = (stream.readinto1 if size is None else stream.readinto)(block.data)
-                yield from splitter.feed(block[:filled])
-                if not filled:
+                if size is None:
+                    # readinto1 would wait for more, though it has buffered bytes to give.
+                    filled = np.frombuffer(stream.read1(BLOCK_BYTES), np.uint8)
+                else:
+                    filled = block[: stream.readinto(block.data)]
+                yield from splitter.feed(filled)
+                if not len(filled):
                     return
                 if size is not None:
                     report(file.tell())

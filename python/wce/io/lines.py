@@ -36,6 +36,11 @@ def read_lines(path: FilePath) -> Iterator[str]:
             yield line
 
 
+def one_line(text: str) -> bytes:
+    """A line break inside a sentence would put the file out of step with those beside it."""
+    return (" ".join(text.splitlines()) + "\n").encode()
+
+
 class Lines:
     """One file or iterable, read once, that knows its name and counts what was taken."""
 

@@ -39,7 +39,7 @@ class NBestList:
 ListLike: TypeAlias = NBestList | Iterable[str] | Mapping[str, Any]
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """Lists and numbers in place of NumPy's, pandas' or PyTorch's."""
     return value.tolist() if hasattr(value, "tolist") else value
 
@@ -56,7 +56,7 @@ def as_record(item: ListLike, **replacements: object) -> dict[str, Any]:
     else:
         fields = {"hypotheses": item if isinstance(item, list) else list(item)}
     record = {
-        name: _plain(value)
+        name: plain(value)
         for given in (fields, replacements)
         for name, value in given.items()
         if value is not None
@@ -77,5 +77,5 @@ def _with_details(texts: Sequence[str], details: dict[str, Any]) -> list[dict[st
         if len(values) != len(texts):
             raise InputError(f"{len(values)} sequences of {name} for {len(texts)} hypotheses")
         for entry, value in zip(entries, values, strict=True):
-            entry[name] = _plain(value)
+            entry[name] = plain(value)
     return entries

@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use pythonize::pythonize;
 use wce_core::confidence::report::{self, Report, Verdicts};
 use wce_core::confidence::tags::{self, Layouts, Tagging, Tags};
-use wce_core::confidence::{self, table};
+use wce_core::confidence::{self, html, table};
 use wce_core::lists::{self, Sentence};
 
 use crate::calls::{Matrix, convert, matrix, raise, require};
@@ -49,6 +49,10 @@ impl Batch {
         self.each(|sentence| Some(self.0.words(sentence.source?).collect::<Vec<_>>().join(" ")))
     }
 
+    fn sources(&self) -> Vec<Option<&str>> {
+        self.each(|sentence| Some(self.0.get(sentence.raw_source?)))
+    }
+
     fn lengths(&self) -> Vec<usize> {
         self.each(|sentence| self.0.words(sentence.judged()).count())
     }
@@ -72,12 +76,33 @@ impl Batch {
     ) -> PyResult<Bound<'py, PyAny>> {
         let reports = self.report(confidences, threshold, |reports| reports)?;
         let tuples = reports.iter().map(|it| {
-            let words = it.words.iter().map(|it| (it.word, it.start, it.end, it.confidence, it.ok));
+            let words = it
+                .words
+                .iter()
+                .map(|it| (it.word, it.start, it.end, it.confidence, it.ok, it.logprob));
             let spans = it.spans.iter().map(|it| (it.start, it.end, it.confidence));
             let (words, spans): (Vec<_>, Vec<_>) = (words.collect(), spans.collect());
             (it.id, it.text, words, it.expected_error, spans, it.low_evidence)
         });
         Ok(pythonize(py, &tuples.collect::<Vec<_>>())?)
+    }
+
+    /// Tuples, in the order of the fields of `wce.confidence.results.Summary`.
+    fn summaries<'py>(
+        &self,
+        py: Python<'py>,
+        confidences: PyReadonlyArray1<f64>,
+        threshold: f64,
+        as_html: bool,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let summary = |it: Report| {
+            let text = if as_html { html::marked_text(&it) } else { it.text.to_owned() };
+            let least = it.words.iter().map(|word| word.confidence).reduce(f64::min);
+            (it.id.clone(), text, it.expected_error, least.unwrap_or(0.0), it.low_evidence)
+        };
+        let summaries: Vec<_> =
+            self.report(confidences, threshold, |all| all.into_iter().map(summary).collect())?;
+        Ok(pythonize(py, &summaries)?)
     }
 
     fn json_lines(&self, confidences: PyReadonlyArray1<f64>, threshold: f64) -> PyResult<Vec<u8>> {

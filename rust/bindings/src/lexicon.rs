@@ -2,9 +2,9 @@
 
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
-use wce_core::lexicon::{self, Table, Vocabulary};
+use wce_core::lexicon::{self, Table, Vocabulary, import};
 
-use crate::calls::{interruptible, raise, require};
+use crate::calls::{convert, interruptible, raise, require};
 use crate::lists::Settings;
 
 type TableIn<'py> =
@@ -82,5 +82,40 @@ impl Bitext {
 
     fn train(&self, py: Python, iterations: usize, report_steps: Py<PyAny>) -> PyResult<Lexicon> {
         interruptible(py, &report_steps, |control| self.0.train(iterations, control)).map(Lexicon)
+    }
+}
+
+#[pyclass(module = "wce._core")]
+#[derive(Default)]
+pub struct Columns(import::Columns);
+
+#[pymethods]
+impl Columns {
+    #[new]
+    fn new() -> Self {
+        Self::default()
+    }
+
+    fn add(&mut self, py: Python, lines: Vec<String>) -> PyResult<()> {
+        py.detach(|| lines.iter().try_for_each(|line| self.0.add(line))).map_err(raise)
+    }
+
+    fn holds_ids(&self) -> bool {
+        self.0.holds_ids()
+    }
+
+    fn name_ids(&mut self, column: usize, lines: Vec<String>) -> PyResult<()> {
+        require(column < 2, "there are two columns of words")?;
+        self.0.name_ids(column, &lines).map_err(raise)
+    }
+
+    fn writer<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Ok(pythonize::pythonize(py, &self.0.writer().map_err(raise)?)?)
+    }
+
+    fn lexicon(&self, reverse: Option<PyRef<Self>>, writer: &Bound<PyAny>) -> PyResult<Lexicon> {
+        let (py, writer) = (writer.py(), convert(writer).map_err(raise)?);
+        let reverse = reverse.as_ref().map(|columns| &columns.0);
+        py.detach(|| import::import(&self.0, reverse, writer)).map(Lexicon).map_err(raise)
     }
 }

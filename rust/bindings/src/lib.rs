@@ -13,13 +13,13 @@ mod _core {
     #[pymodule_export]
     use crate::batch::{Batch, Recipe, Tagger};
     #[pymodule_export]
-    use crate::lexicon::{Bitext, Lexicon};
+    use crate::lexicon::{Bitext, Columns, Lexicon};
     #[pymodule_export]
     use crate::lists::{Chunk, Collector, Settings, Splitter};
     #[pymodule_export]
     use crate::pls::{moments, nipals, times};
     #[pymodule_export]
-    use crate::{available_threads, check_limit, instruction_sets, limit};
+    use crate::{available_threads, check_limit, instruction_sets, join_subwords, limit};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -34,6 +34,11 @@ fn available_threads() -> usize {
 #[pyfunction]
 fn instruction_sets() -> Vec<&'static str> {
     wce_core::Isa::available().map(|isa| isa.name()).collect()
+}
+
+#[pyfunction]
+fn join_subwords(pieces: Vec<String>) -> String {
+    wce_core::text::join_subwords(&pieces.join(" "))
 }
 
 fn named_limit(name: &str) -> PyResult<wce_core::Limit> {

@@ -1,6 +1,7 @@
 //! Word confidence: features, tags and reports, after González-Rubio and others (2013).
 
 mod features;
+pub mod html;
 mod posteriors;
 pub mod report;
 pub mod table;

@@ -15,6 +15,8 @@ pub struct Word<'a> {
     pub end: usize,
     pub confidence: f64,
     pub ok: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub logprob: Option<f64>,
 }
 
 /// A run of doubtful words.
@@ -37,9 +39,13 @@ pub struct Report<'a> {
     pub low_evidence: bool,
 }
 
+fn rounded(value: f64) -> f64 {
+    (value * 1e6).round() / 1e6
+}
+
 fn expected_error(confidences: &[f64]) -> f64 {
     let mean = confidences.iter().sum::<f64>() / confidences.len().max(1) as f64;
-    ((1.0 - mean) * 1e6).round() / 1e6
+    rounded(1.0 - mean)
 }
 
 fn doubts(words: &[Word]) -> Vec<Doubt> {
@@ -86,12 +92,14 @@ impl Verdicts<'_> {
             character += text[std::mem::replace(&mut byte, next)..next].chars().count();
             character
         };
+        let mut logprobs = batch.word_logprobs(sentence).into_iter().flatten();
         let words = spans.into_iter().zip(confidences).map(|(span, &confidence)| Word {
             start: offset(span.start),
             end: offset(span.end),
             word: &text[span],
             confidence,
             ok: confidence >= self.threshold,
+            logprob: logprobs.next().map(rounded),
         });
         let words: Vec<_> = words.collect();
         Report {

@@ -1,5 +1,6 @@
 //! Word translation probabilities in both directions.
 
+pub mod import;
 mod model1;
 mod table;
 mod vocabulary;

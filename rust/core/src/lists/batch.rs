@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::options::{Convention, Settings};
 use crate::error::{Input, Result, refuse};
-use crate::text::{trim, words};
+use crate::text::{trim, word_logprobs, words};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Span {
@@ -44,6 +44,12 @@ pub struct Details {
     pub token_logprobs: Vec<f64>,
 }
 
+impl Details {
+    pub(super) fn fits(&self, tokens: usize) -> bool {
+        (tokens..=tokens + 1).contains(&self.token_logprobs.len())
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Hypothesis {
     pub passage: Passage,
@@ -65,6 +71,8 @@ pub struct Sentence {
     pub hypotheses: Vec<Hypothesis>,
     pub samples: bool,
     pub source: Option<Passage>,
+    /// The source as it came, before the tokenizer cleaned it.
+    pub raw_source: Option<Span>,
     pub given: Option<Hypothesis>,
     pub references: Vec<Passage>,
     /// The tags as written, with their input and line.
@@ -81,6 +89,7 @@ impl Sentence {
             samples,
             hypotheses: Vec::new(),
             source: None,
+            raw_source: None,
             given: None,
             references: Vec::new(),
             tags: None,
@@ -141,6 +150,30 @@ impl Batch {
             Some(details) => Cow::Borrowed(details),
             None => Cow::Owned(super::bars::details(self.get(hypothesis.fields))),
         }
+    }
+
+    /// For each judged word, the sum of its pieces' log-probabilities, if the decoder gave them.
+    pub fn word_logprobs(&self, sentence: &Sentence) -> Option<Vec<f64>> {
+        let judged = sentence.translation()?;
+        let text = self.get(judged.passage.text);
+        // A translation that is given as plain text may be one of the list's own.
+        let twins = sentence.hypotheses.iter().filter(|it| self.get(it.passage.text) == text);
+        let mut details = [judged].into_iter().chain(twins.take(1)).map(|it| self.details(it));
+        let details = details.find(|details| !details.token_logprobs.is_empty())?;
+        let pieces: Vec<_> = match details.tokens.is_empty() {
+            true => words(text).collect(),
+            false => details.tokens.iter().map(String::as_str).collect(),
+        };
+        let scored = pieces.iter().copied().zip(details.token_logprobs.iter().copied());
+        details
+            .fits(pieces.len())
+            .then(|| word_logprobs(self.written_words(judged.passage), scored))
+    }
+
+    pub(super) fn set_source(&mut self, sentence: &mut Sentence, text: &str) -> Result<()> {
+        let raw = self.append(text);
+        (sentence.source, sentence.raw_source) = (Some(self.passage(raw)?), Some(raw));
+        Ok(())
     }
 
     /// Whether the list has fewer than two different hypotheses.
@@ -212,6 +245,9 @@ impl Batch {
         if sort && !list.is_sorted_by(|better, worse| better.score >= worse.score) {
             list.sort_by(|a, b| b.score.total_cmp(&a.score));
         }
+        if let Some(best) = list.first_mut() {
+            self.keep_tokens(best);
+        }
         let unit = convention.log_base.ln();
         for hypothesis in list {
             hypothesis.score *= unit;
@@ -226,6 +262,17 @@ impl Batch {
             hypothesis.passage = self.passage(hypothesis.passage.text)?;
         }
         Ok(())
+    }
+
+    /// Where scores are for the text's own pieces, keeps those before cleaning joins them.
+    fn keep_tokens(&self, hypothesis: &mut Hypothesis) {
+        let details = self.details(hypothesis);
+        let pieces = words(self.get(hypothesis.passage.text));
+        let scored = details.tokens.is_empty() && !details.token_logprobs.is_empty();
+        if scored && details.fits(pieces.clone().count()) {
+            let tokens = pieces.map(String::from).collect();
+            hypothesis.details = Some(Box::new(Details { tokens, ..details.into_owned() }));
+        }
     }
 
     /// The number of tokens that the decoder divided by, with the end of the sentence.

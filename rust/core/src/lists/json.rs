@@ -9,6 +9,8 @@ use serde::de::DeserializeOwned;
 use super::batch::Batch;
 use super::chunk::lines;
 use super::options::Settings;
+use super::record::Record;
+use super::sockeye;
 use crate::error::{Error, Result};
 use crate::limits::Limit;
 
@@ -68,6 +70,16 @@ pub(super) fn parse<T: DeserializeOwned>(line: &str, settings: &Settings) -> Res
     })
 }
 
+fn record(line: &str, settings: &Settings) -> Result<Record> {
+    match parse::<Record>(line, settings) {
+        Ok(record) if record.hypotheses.is_some() => Ok(record),
+        ours => match parse(line, settings).ok().and_then(sockeye::Output::into_record) {
+            Some(record) => Ok(record),
+            None => ours,
+        },
+    }
+}
+
 pub(super) fn scan(
     text: &str,
     first_line: usize,
@@ -77,7 +89,7 @@ pub(super) fn scan(
     let mut batch = Batch::new(settings);
     for (index, (number, line)) in (first_index..).zip(lines(text, first_line, &settings)) {
         let record = line.and_then(|line| match line.trim_start().starts_with('{') {
-            true => parse(line, &settings),
+            true => record(line, &settings),
             false => Err(Error::new("expected a JSON object with \"hypotheses\"")),
         });
         record

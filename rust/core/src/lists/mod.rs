@@ -6,10 +6,12 @@
 mod bars;
 mod batch;
 mod chunk;
+mod fairseq;
 mod json;
 mod options;
 mod record;
 mod side;
+mod sockeye;
 mod splitter;
 
 pub use batch::{Batch, Details, Hypothesis, Id, Passage, Sentence, Span};

@@ -8,10 +8,13 @@ use crate::{Isa, Limits, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub enum Format {
     /// Fields between `|||`.
-    #[serde(rename = "moses")]
+    #[serde(rename = "moses", alias = "cdec", alias = "joshua", alias = "phrasal")]
+    #[serde(alias = "marian", alias = "nematus")]
     Bars,
-    #[serde(rename = "jsonl")]
+    #[serde(rename = "jsonl", alias = "sockeye")]
     Json,
+    #[serde(rename = "fairseq")]
+    Fairseq,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]

@@ -145,7 +145,9 @@ impl Batch {
         }
         self.finish(&mut sentence.hypotheses, convention, !record.ranked)?;
         sentence.given = record.translation.map(|entry| self.given(entry)).transpose()?;
-        sentence.source = record.source.map(|source| self.append_passage(&source)).transpose()?;
+        if let Some(source) = record.source {
+            self.set_source(&mut sentence, &source)?;
+        }
         for reference in record.reference.into_iter().flat_map(|strings| strings.0) {
             sentence.references.push(self.append_passage(&reference)?);
         }
@@ -182,7 +184,7 @@ impl Batch {
                 .collect(),
         };
         let (tokens, values) = (details.tokens.len(), details.token_logprobs.len());
-        if tokens > 0 && values > 0 && values != tokens && values != tokens + 1 {
+        if tokens > 0 && values > 0 && !details.fits(tokens) {
             refuse!("{values} token_logprobs for {tokens} tokens");
         }
         if details.token_logprobs.iter().any(|value| value.is_nan()) {

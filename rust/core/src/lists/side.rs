@@ -59,8 +59,7 @@ impl Batch {
 
     fn attach(&mut self, sentence: &mut Sentence, side: &Side, at: usize) -> Result<()> {
         if let Some(lines) = &side.source {
-            sentence.source =
-                Some(self.append_passage(trim(&lines[at])).map_err(|e| e.within(Input::Source))?);
+            self.set_source(sentence, &lines[at]).map_err(|e| e.within(Input::Source))?;
         }
         if let Some(lines) = &side.translations {
             let line = &lines[at];

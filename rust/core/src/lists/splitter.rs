@@ -4,12 +4,30 @@ use std::cmp::Ordering;
 
 use memchr::{memchr, memrchr};
 
-use super::bars;
-use super::chunk::{Chunk, Content, count_lines};
+use super::chunk::{Chunk, Content, count_lines, decode};
 use super::options::{Format, Settings};
+use super::{bars, fairseq};
 use crate::error::{Error, Result, refuse};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+/// How much of a log may come before fairseq's first sentence.
+const PREAMBLE_BYTES: usize = 1 << 20;
+const SENTENCES_OF_A_LOG_CHUNK: usize = 256;
+
+/// `None` if more lines are needed to tell.
+fn format_of(lines: &[u8], ended: bool) -> Option<Format> {
+    let lines = lines.trim_ascii_start();
+    match lines.first() {
+        None => None,
+        Some(b'{') => Some(Format::Json),
+        _ if bars::id_of(lines).is_some() => Some(Format::Bars),
+        _ if fairseq::has_own_line(lines) => Some(Format::Fairseq),
+        _ if !ended && lines.len() < PREAMBLE_BYTES => None,
+        // The scan will refuse it, in the terms of the nearest format.
+        Some(b'[') => Some(Format::Json),
+        _ => Some(Format::Bars),
+    }
+}
 
 /// Watches the first lists for scores that only rise, which is how costs look.
 #[derive(Debug, Default)]
@@ -59,6 +77,7 @@ pub struct Splitter {
     line: usize,
     next_index: usize,
     trend: Trend,
+    log: fairseq::Log,
 }
 
 impl Splitter {
@@ -73,6 +92,7 @@ impl Splitter {
             line: 1,
             next_index: 0,
             trend,
+            log: fairseq::Log::default(),
         }
     }
 
@@ -92,17 +112,16 @@ impl Splitter {
         if let Err(error) = self.settings.limits.line_bytes.check(self.pending.len() - whole) {
             return Err(error.at(self.line + count_lines(lines)));
         }
-        let Some(first) = lines.iter().find(|byte| !byte.is_ascii_whitespace()) else {
-            self.take(whole);
-            return Ok(Vec::new());
-        };
-        match *self.format.get_or_insert(if matches!(first, b'{' | b'[') {
-            Format::Json
-        } else {
-            Format::Bars
-        }) {
-            Format::Json => Ok(vec![self.cut_json(whole)]),
-            Format::Bars => Ok(self.cut_bars(whole, ended)?.into_iter().collect()),
+        self.format = self.format.or_else(|| format_of(lines, ended));
+        match self.format {
+            Some(Format::Fairseq) => self.cut_log(whole, ended),
+            _ if lines.trim_ascii().is_empty() => {
+                self.take(whole);
+                Ok(Vec::new())
+            }
+            Some(Format::Json) => Ok(vec![self.cut_json(whole)]),
+            Some(Format::Bars) => Ok(self.cut_bars(whole, ended)?.into_iter().collect()),
+            None => Ok(Vec::new()),
         }
     }
 
@@ -130,6 +149,20 @@ impl Splitter {
             (rest, count) = (rest[end..].trim_ascii_start(), count + 1);
         }
         self.chunk(Content::Json(bytes), first_line, self.next_index + count)
+    }
+
+    fn cut_log(&mut self, end: usize, ended: bool) -> Result<Vec<Chunk>> {
+        let (bytes, first_line) = self.take(end);
+        self.log.read(&decode(bytes, first_line)?, first_line, &self.settings)?;
+        let mut chunks = Vec::new();
+        loop {
+            let due = std::iter::from_fn(|| self.log.next(ended, &self.settings).transpose());
+            let records = due.take(SENTENCES_OF_A_LOG_CHUNK).collect::<Result<Vec<_>>>()?;
+            let Some(&(_, index, line)) = records.last() else {
+                return Ok(chunks);
+            };
+            chunks.push(self.chunk(Content::Records(records), line, index + 1));
+        }
     }
 
     fn cut_bars(&mut self, whole: usize, ended: bool) -> Result<Option<Chunk>> {

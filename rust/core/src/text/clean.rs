@@ -25,7 +25,7 @@ pub(super) fn drop_factors(text: &str) -> String {
     surfaces.collect::<Vec<_>>().join(" ")
 }
 
-pub(super) fn join_subwords(text: &str) -> String {
+pub fn join_subwords(text: &str) -> String {
     if !text.contains(SENTENCEPIECE_SPACE) {
         return text.strip_suffix(BPE_JOINER).unwrap_or(text).replace("@@ ", "");
     }

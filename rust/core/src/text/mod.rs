@@ -5,6 +5,7 @@
 //! every kernel needs to split on white space only.
 
 mod clean;
+mod pieces;
 mod split;
 
 use std::borrow::Cow;
@@ -12,6 +13,9 @@ use std::ops::Range;
 
 use serde::Deserialize;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+pub use clean::join_subwords;
+pub use pieces::word_logprobs;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -1,0 +1,49 @@
+//! A line of Sockeye's JSON output.
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::batch::Id;
+use super::options::Convention;
+use super::record::Record;
+
+/// With target factors, the first number is the hypothesis's own.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Cost {
+    One(Option<f64>),
+    WithFactors(Vec<Option<f64>>),
+}
+
+#[derive(Deserialize)]
+pub(super) struct Output {
+    hypotheses: Option<IgnoredAny>,
+    sentence_id: Option<Id>,
+    text: Option<String>,
+    translation: Option<String>,
+    translations: Option<Vec<String>>,
+    scores: Option<Vec<Cost>>,
+}
+
+impl Output {
+    /// `None` if the line is in our own format, or in none.
+    pub fn into_record(self) -> Option<Record> {
+        let first = |cost| match cost {
+            Cost::One(cost) => cost,
+            Cost::WithFactors(costs) => costs.first().copied().flatten(),
+        };
+        let (texts, costs) = match (self.hypotheses, self.translations) {
+            (Some(_), _) => return None,
+            (None, Some(texts)) => (texts, self.scores),
+            (None, None) => (vec![self.translation?], None),
+        };
+        Some(Record {
+            id: self.sentence_id,
+            source: self.text,
+            hypotheses: Some(texts.into_iter().map(Into::into).collect()),
+            scores: costs.map(|costs| costs.into_iter().map(first).collect()),
+            convention: Convention { costs: true, length_penalty: 1.0, ..Convention::default() },
+            ..Record::default()
+        })
+    }
+}

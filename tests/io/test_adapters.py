@@ -1,0 +1,52 @@
+"""The adapters on stand-ins. tests/decoders has the real objects."""
+
+import json
+from types import SimpleNamespace
+
+import pytest
+
+import wce
+
+
+def test_ctranslate2_undoes_the_length_division_and_keeps_the_order():
+    result = SimpleNamespace(hypotheses=[["▁das", "▁Ha", "us"], ["▁Heim"]], scores=[-1.0, -1.5])
+    found = wce.io.from_ctranslate2(result)
+    assert (found.hypotheses, found.scores) == (["das Haus", "Heim"], [-4, -3])
+    assert wce.score(found).text == "das Haus"
+    assert wce.io.from_ctranslate2(result, max_decoding_length=3).scores == [-3, -3]
+
+
+def test_transformers_counts_the_end_but_not_the_start_or_the_padding():
+    tokenizer = SimpleNamespace(eos_token_id=1, batch_decode=lambda rows, **_: list(map(str, rows)))
+    output = SimpleNamespace(sequences=[[1, 5, 6, 1], [1, 7, 1, 0]], sequences_scores=[-1, -2])
+    assert wce.io.from_transformers(output, tokenizer, 2.0).scores == [-9, -8]
+
+
+def test_vllm_without_logprobs_is_unscored():
+    choice = SimpleNamespace(text="Ja", token_ids=[1], cumulative_logprob=None, logprobs=None)
+    found = wce.io.from_vllm(SimpleNamespace(outputs=[choice]))
+    assert (found.scores, found.samples, wce.score(found).text) == (None, True, "Ja")
+
+
+def chat(*tokens):
+    content = [{"token": "?", "bytes": list(raw), "logprob": value} for raw, value in tokens]
+    text = b"".join(raw for raw, _ in tokens).decode()
+    return {"choices": [{"message": {"content": text}, "logprobs": {"content": content}}]}
+
+
+def test_an_emoji_in_four_byte_tokens_is_one_word():
+    response = chat((b"Ja ", -1), *((bytes([byte]), -0.5) for byte in "😊".encode()))
+    words = wce.score(wce.io.from_openai(response)).words
+    assert [(word.word, word.logprob) for word in words] == [("Ja", -1), ("😊", -2)]
+
+
+@pytest.mark.parametrize("value", [float("-inf"), None, -9999])
+def test_an_impossible_token_gives_finite_output(value):
+    result = wce.score(wce.io.from_openai(chat((b"Ja", value))))
+    assert json.loads(json.dumps(result.to_dict(), allow_nan=False))["words"][0]["logprob"] == -100
+
+
+@pytest.mark.parametrize("adapter", [wce.io.from_ctranslate2, wce.io.from_vllm, wce.io.from_openai])
+def test_a_whole_batch_is_refused(adapter):
+    with pytest.raises(wce.InputError, match="not list"):
+        adapter([object()])
