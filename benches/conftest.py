@@ -1,7 +1,7 @@
-"""The data that the benchmarks share, and the table of ratios to each group's peer."""
+"""The data that the benchmarks share, and how each is timed beside its peer."""
 
 import gzip
-from collections import defaultdict
+import time
 
 import numpy as np
 import pytest
@@ -22,18 +22,35 @@ def deep_lists(deep_file):
         return list(read_lists(lines).values())
 
 
+@pytest.fixture
+def race(benchmark):
+    """Times a function and its peer in turns, so that a change in the machine's speed hits both.
+
+    `share` says that the function does only that part of the peer's work.
+    """
+
+    def run(function, peer, rounds=15, share=1.0):
+        seconds = []
+
+        def time_peer():
+            start = time.perf_counter()
+            peer()
+            seconds.append(time.perf_counter() - start)
+
+        result = benchmark.pedantic(function, setup=time_peer, rounds=rounds)
+        ours, theirs = np.array(benchmark.stats.stats.data) / share, np.array(seconds)
+        benchmark.extra_info["ratio"] = np.median(ours) / np.median(theirs)
+        for name, times in {"ms": ours, "peer ms": theirs}.items():
+            benchmark.extra_info[name] = np.median(times) * 1000
+            if rounds >= 500:
+                benchmark.extra_info[f"{name}, 99th percentile"] = np.percentile(times, 99) * 1000
+        return result
+
+    return run
+
+
 def pytest_terminal_summary(terminalreporter, config):
-    """`share` says that a slow baseline ran on only that part of the data."""
-    groups = defaultdict(list)
+    terminalreporter.section("medians, and their ratio to the peer")
     for result in config._benchmarksession.benchmarks:
-        if result.stats.data:
-            groups[result.group].append(result)
-    for group, results in groups.items():
-        seconds = {it.name: it.stats.median / it.extra_info.get("share", 1) for it in results}
-        peers = [it.name for it in results if it.extra_info.get("peer")]
-        terminalreporter.section(f"{group}: median, and its ratio to {', '.join(peers)}")
-        for result, (name, median) in zip(results, seconds.items(), strict=True):
-            ratios = "".join(f"{median / seconds[peer]:10.3f}" for peer in peers)
-            slowest = np.percentile(result.stats.data, 99) * 1000
-            tail = f"   99th percentile {slowest:.3f} ms" if result.stats.rounds >= 1000 else ""
-            terminalreporter.line(f"{name:50}{median * 1000:12.3f} ms{ratios}{tail}")
+        facts = "; ".join(f"{name} {value:.4g}" for name, value in result.extra_info.items())
+        terminalreporter.line(f"{result.name:45} {facts}")

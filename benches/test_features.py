@@ -10,15 +10,15 @@ from rapidfuzz.distance import Levenshtein
 import wce
 from tests.reference import posteriors
 
-pytestmark = pytest.mark.benchmark(group="features", min_rounds=9)
-
 
 def numbered(scored):
     numbers = {}
     return [[numbers.setdefault(word, len(numbers)) for word in words] for words, _ in scored]
 
 
-def test_yardstick_only_aligns(benchmark, deep_lists):
+@pytest.fixture(scope="module")
+def yardstick(deep_lists):
+    """It only aligns, on strings with one character a word."""
     lists = [["".join(map(chr, words)) for words in numbered(it)] for it in deep_lists]
 
     def align(editops=Levenshtein.editops):
@@ -27,16 +27,19 @@ def test_yardstick_only_aligns(benchmark, deep_lists):
             for text in texts:
                 editops(first, text)
 
-    benchmark.extra_info["peer"] = True
-    benchmark(align)
+    return align
 
 
 @pytest.mark.parametrize("threads", [1, 2])
-def test_featurize(benchmark, deep_file, threads):
-    benchmark(wce.featurize, deep_file, threads=threads)
+def test_featurize(race, yardstick, deep_file, threads):
+    race(lambda: wce.featurize(deep_file, threads=threads), yardstick)
 
 
-def test_cython_table(benchmark, deep_lists, deep_file, tmp_path, monkeypatch):
+def test_one_thread_against_two(race, deep_file):
+    race(lambda: wce.featurize(deep_file, threads=1), lambda: wce.featurize(deep_file, threads=2))
+
+
+def test_cython_table(race, yardstick, deep_lists, deep_file, tmp_path, monkeypatch):
     monkeypatch.setenv("CFLAGS", "-O3 -march=native")
     monkeypatch.syspath_prepend(Path(__file__).parent / "baselines")
     pyximport.install(build_dir=tmp_path)
@@ -50,11 +53,11 @@ def test_cython_table(benchmark, deep_lists, deep_file, tmp_path, monkeypatch):
         )
         for scored in (sorted(it, key=lambda pair: -pair[1]) for it in deep_lists)
     ]
-    values = benchmark(lambda: np.vstack([plain_table.features(*it) for it in prepared]))
+    values = race(lambda: np.vstack([plain_table.features(*it) for it in prepared]), yardstick, 5)
     np.testing.assert_allclose(values, wce.featurize(deep_file).values, atol=1e-5)
 
 
-def test_slow_reference(benchmark, deep_lists):
+def test_slow_reference(race, yardstick, deep_lists):
     some = deep_lists[::20]
-    benchmark.extra_info["share"] = sum(map(len, some)) / sum(map(len, deep_lists))
-    benchmark.pedantic(lambda: [posteriors.features(scored) for scored in some], rounds=1)
+    share = sum(map(len, some)) / sum(map(len, deep_lists))
+    race(lambda: [posteriors.features(scored) for scored in some], yardstick, 1, share)

@@ -14,11 +14,13 @@ def trained(split):
     return wce.train(split("zh-en").train, lexicon=split("zh-en").lexicon, features="paper")
 
 
-@pytest.fixture(params=[5, 100, 1000])
-def calls(request, benchmark, split, deep_lists, corpora):
-    """Times a function on each list that has this many hypotheses, five times over."""
-    size = request.param
-    benchmark.group = f"latency, {size} hypotheses"
+def split_and_editops(texts, scores, source):
+    first = texts[0].split()
+    return [Levenshtein.editops(first, text.split()) for text in texts]
+
+
+@pytest.mark.parametrize("size", [5, 100, 1000])
+def test_model_score(race, size, trained, split, deep_lists, corpora):
     lists = split("zh-en").train + split("zh-en").test
     if size > 100:
         lists = [
@@ -26,20 +28,10 @@ def calls(request, benchmark, split, deep_lists, corpora):
             for it, source in zip(deep_lists, lines_of(corpora / "zh-en/source.txt"), strict=True)
         ]
     full = [(it.hypotheses[:size], it.scores[:size], it.source) for it in lists if len(it) >= size]
-    turn = cycle(full)
-    return lambda call: benchmark.pedantic(
-        call, setup=lambda: (next(turn), {}), rounds=5 * len(full)
-    )
+    # The two are half the corpus apart, so that neither warms the cache for the other.
+    ours, theirs = cycle(full), cycle(full[len(full) // 2 :] + full[: len(full) // 2])
 
+    def score(texts, scores, source):
+        return trained.score(texts, scores=scores, source=source)
 
-def test_split_and_editops(calls, benchmark):
-    def align(texts, scores, source):
-        first = texts[0].split()
-        return [Levenshtein.editops(first, text.split()) for text in texts]
-
-    benchmark.extra_info["peer"] = True
-    calls(align)
-
-
-def test_model_score(calls, trained):
-    calls(lambda texts, scores, source: trained.score(texts, scores=scores, source=source))
+    race(lambda: score(*next(ours)), lambda: split_and_editops(*next(theirs)), 10 * len(full))

@@ -44,12 +44,13 @@ def translator(tmp_path_factory):
     )
 
 
-def check_words_hold_the_whole_score(alternatives, ended=True):
+def check_words_hold_the_whole_score(alternatives):
     words = wce.score(
         alternatives, translation=alternatives.hypotheses[0], tokenize="unicode"
     ).words
-    logprobs = alternatives.token_logprobs[0]
-    expected = sum(logprobs[:-1] if ended else logprobs)
+    tokens, logprobs = alternatives.tokens[0], alternatives.token_logprobs[0]
+    # The end of the sentence, and a space with no word after it, belong to no word.
+    expected = sum(logprobs[: len(tokens) - (tokens[-1] in ("</s>", "▁"))])
     assert sum(word.logprob for word in words) == pytest.approx(expected, abs=1e-4)
 
 
@@ -66,7 +67,7 @@ def test_transformers_beams(t5, tokenizer, penalty, most):
         summed = steps[5 * index : 5 * index + 5].sum(dim=1).tolist()
         assert found.scores == pytest.approx(summed, abs=1e-4)
         assert (found.ranked, found.samples) == (True, False)
-        check_words_hold_the_whole_score(found, found.tokens[0][-1] in ("</s>", "▁"))
+        check_words_hold_the_whole_score(found)
     with pytest.raises(wce.InputError, match="several inputs"):
         wce.io.from_transformers(output, tokenizer)
 

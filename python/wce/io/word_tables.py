@@ -18,6 +18,8 @@ def _read(path: FilePath, vocabularies: list[FilePath | None]) -> tuple[_core.Co
     with naming({None: lines.name}):
         while block := lines.take(BLOCK_LINES):
             columns.add(block)
+    if columns.is_empty():
+        raise InputError("it is empty", lines.name)
     if not columns.holds_ids():
         return columns, False
     for column, vocabulary in enumerate(vocabularies):

@@ -100,6 +100,10 @@ impl Columns {
         py.detach(|| lines.iter().try_for_each(|line| self.0.add(line))).map_err(raise)
     }
 
+    fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     fn holds_ids(&self) -> bool {
         self.0.holds_ids()
     }

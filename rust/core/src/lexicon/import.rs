@@ -47,10 +47,14 @@ impl Columns {
         refuse!("expected a wce lexicon, or `word word probability`, found {}", excerpt(line))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.pairs.is_empty()
+    }
+
     /// Whether both columns hold only numbers, as in GIZA++'s tables of ids.
     pub fn holds_ids(&self) -> bool {
         let mut all = self.words.iter().flat_map(|column| column.words().skip(1));
-        !self.pairs.is_empty() && all.all(|word| word.bytes().all(|byte| byte.is_ascii_digit()))
+        all.all(|word| word.bytes().all(|byte| byte.is_ascii_digit()))
     }
 
     /// Swaps the ids in a column for words, from the `id word count` lines of a `.vcb` file.
@@ -130,9 +134,6 @@ fn sorted(mut entries: Vec<(u32, u32, f32)>, words: usize) -> Table {
 
 /// `reverse` is the same writer's table for the other direction.
 pub fn import(forward: &Columns, reverse: Option<&Columns>, writer: Writer) -> Result<Lexicon> {
-    if forward.pairs.is_empty() {
-        refuse!("it is empty");
-    }
     let (mut source, mut target) = (Vocabulary::default(), Vocabulary::default());
     let forward = forward.table(writer, &mut target, &mut source)?;
     let reverse = reverse.map(|it| it.table(writer, &mut source, &mut target)).transpose()?;
