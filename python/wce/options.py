@@ -13,7 +13,8 @@ InputFormat: TypeAlias = Literal[
     "moses", "cdec", "joshua", "phrasal", "marian", "nematus", "fairseq", "sockeye", "jsonl"
 ]
 Tagging: TypeAlias = Literal["wer", "per", "perr", "wmt"]
-Classifier: TypeAlias = Literal["pls"]
+Classifier: TypeAlias = Literal["pls", "naive-bayes"]
+FigureFormat: TypeAlias = Literal["svg", "png"]
 Criterion: TypeAlias = Literal["mcc", "cer"]
 
 
@@ -101,6 +102,10 @@ def _checked(name: str, value: object) -> object:
     if value not in (True, False):
         raise OptionError(f"{flag(name)} is {value!r}; give True or False")
     return bool(value)
+
+
+def seed_of(seed: object) -> int:
+    return whole("seed", seed, 0, 2**31 - 1)
 
 
 def thread_count(threads: int | None) -> int:

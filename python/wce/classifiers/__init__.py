@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 from wce.lazy import lazy_names
 
 if TYPE_CHECKING:
+    from wce.classifiers.naive_bayes import SmoothedNaiveBayes
     from wce.classifiers.plsda import PLSDA
 
-__all__ = ["PLSDA"]
+__all__ = ["PLSDA", "SmoothedNaiveBayes"]
 
-__getattr__ = lazy_names(__name__, {"PLSDA": "plsda"})
+__getattr__ = lazy_names(__name__, {"PLSDA": "plsda", "SmoothedNaiveBayes": "naive_bayes"})

@@ -25,17 +25,18 @@ class Calibration:
         good, bad = int(correct.sum()), int((~correct).sum())
         # Platt's softened targets keep the slope finite when the classes do not overlap.
         targets = np.where(correct, (good + 1) / (good + 2), 1 / (bad + 2))
-        centre, spread = float(outputs.mean()), float(outputs.std()) or 1.0
-        curve = LogisticRegression(C=1e9, tol=1e-8).fit(
+        centre, spread = float(outputs.mean()), float(outputs.std())
+        # Where the classifier has found nothing, every word gets about the base rate.
+        flat = cls(0.01, float(np.log((good + 1) / (bad + 1))) - 0.01 * centre)
+        if spread <= 1e-12 * abs(centre):
+            return flat
+        curve = LogisticRegression(C=1e9, tol=1e-8, solver="newton-cholesky").fit(
             np.tile((outputs - centre) / spread, 2)[:, None],
             np.repeat([True, False], len(outputs)),
             sample_weight=np.concatenate([targets, 1 - targets]),
         )
         slope = float(curve.coef_[0, 0]) / spread
-        if slope <= 0:
-            # The classifier has found nothing, so every word gets about the base rate.
-            return cls(0.01, float(np.log((good + 1) / (bad + 1))) - 0.01 * centre)
-        return cls(slope, float(curve.intercept_[0]) - slope * centre)
+        return cls(slope, float(curve.intercept_[0]) - slope * centre) if slope > 0 else flat
 
     def __call__(self, outputs: Floats) -> Floats:
         # This form of the logistic function cannot overflow.

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.metrics import confusion_matrix, roc_auc_score
 
+from wce.arrays import Bools, Floats, Indices
 from wce.classifiers.calibration import matthews
 from wce.errors import InputError
 
@@ -15,6 +16,8 @@ class Measures:
     """`aroc` is `None` if the words are all correct or all wrong.
 
     `cer` is the share of wrong verdicts, and `baseline_cer` that of calling every word correct.
+    `ece` is the expected calibration error, in ten equal-width bins; it is `None` if the
+    confidences are not probabilities.
     """
 
     words: int
@@ -25,6 +28,28 @@ class Measures:
     f1_ok: float
     f1_bad: float
     f1_mult: float
+    ece: float | None
+
+
+def _by_bin(correct: Bools, confidences: Floats, bins: Indices) -> Floats:
+    """A row for each bin that has words: their mean confidence, share correct and number."""
+    sizes = np.bincount(bins)
+    means = [np.bincount(bins, it)[sizes > 0] / sizes[sizes > 0] for it in (confidences, correct)]
+    return np.column_stack([*means, sizes[sizes > 0]])
+
+
+def reliability(correct: Bools, confidences: Floats) -> Floats:
+    """`_by_bin` for tenths of the words."""
+    edges = np.quantile(confidences, np.arange(1, 10) / 10)
+    return _by_bin(correct, confidences, np.searchsorted(edges, confidences))
+
+
+def _calibration_error(correct: Bools, confidences: Floats) -> float | None:
+    if confidences.min() < 0 or confidences.max() > 1:
+        return None
+    bins = np.minimum(confidences * 10, 9).astype(np.int64)
+    mean, share, size = _by_bin(correct, confidences, bins).T
+    return float(np.average(np.abs(mean - share), weights=size))
 
 
 def measure(correct: ArrayLike, confidences: ArrayLike, ok: ArrayLike) -> Measures:
@@ -45,4 +70,5 @@ def measure(correct: ArrayLike, confidences: ArrayLike, ok: ArrayLike) -> Measur
         f1_ok=f1_ok,
         f1_bad=f1_bad,
         f1_mult=f1_ok * f1_bad,
+        ece=_calibration_error(labels, np.asarray(confidences, np.float64)),
     )

@@ -5,12 +5,12 @@ import signal
 import sys
 import warnings
 
-from wce.cli import confidence, files, filtering
+from wce.cli import confidence, evaluation, files, filtering
 from wce.cli.app import app
 from wce.cli.console import say
 from wce.errors import WceError
 
-__all__ = ["confidence", "files", "filtering", "main"]
+__all__ = ["confidence", "evaluation", "files", "filtering", "main"]
 
 
 def main() -> None:

@@ -1,21 +1,21 @@
 """The commands that score words, and that train and measure a model."""
 
 from collections.abc import Callable
-from dataclasses import asdict
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeAlias
 
-from typer import Argument, Option
+from typer import Option
 
 import wce
 from wce import _core
 from wce.arrays import Floats
 from wce.cli import options as shared
 from wce.cli.app import command
-from wce.cli.console import is_terminal, say, wants_colour, write_facts
+from wce.cli.console import is_terminal, say, wants_colour
 from wce.cli.html_format import page
+from wce.cli.options import paths
 from wce.cli.text_format import text_lines
 from wce.confidence.feature_files import write_features
 from wce.confidence.features import corpus_for
@@ -25,11 +25,6 @@ from wce.io.files import content_suffix, writing
 from wce.options import Classifier
 
 Format: TypeAlias = Literal["jsonl", "tags", "text", "html"]
-
-
-def paths(names: list[str] | None) -> list[Path] | None:
-    """In Python, several reference files are `Path`s, since strings would be lines."""
-    return [Path(name) for name in names] if names else None
 
 
 def open_model(path: str | None) -> wce.Model:
@@ -103,6 +98,7 @@ def train(
     lexicon: shared.LexiconPath = None,
     features: shared.Features = "paper",
     classifier: Annotated[Classifier, Option(help="The kind of model.")] = "pls",
+    interactions: shared.Interactions = False,
     threshold_for: shared.ThresholdFor = "mcc",
     scale: Annotated[
         float | None, Option(help="Multiplies the scores. Without it, cross-validation picks.")
@@ -123,6 +119,7 @@ def train(
         lexicon=lexicon,
         features=features,
         classifier=classifier,
+        interactions=interactions,
         threshold_for=threshold_for or "mcc",
         scale=scale,
         seed=seed,
@@ -135,30 +132,3 @@ def train(
         f"MCC {found['mcc']:.3f}, CER {found['cer']:.3f} "
         f"({found['baseline_cer']:.3f} if every word is called correct)."
     )
-
-
-@command(shared.TEXT, example="wce evaluate test.scores.jsonl --references test.de")
-def evaluate(
-    scores: Annotated[str, Argument(metavar="SCORES", help="The JSON Lines of `wce score`.")],
-    references: shared.References = None,
-    tagging: shared.TaggingName = "wer",
-    tags: shared.Tags = None,
-    threshold_for: shared.ThresholdFor = None,
-    as_json: shared.Json = False,
-    output: shared.Output = None,
-    **options: Any,
-) -> None:
-    """Measure confidences against references or tags.
-
-    The verdicts are the file's own. --threshold-for takes the best threshold on these very labels
-    instead, which gives an upper bound.
-    """
-    measures = wce.evaluate(
-        scores,
-        references=paths(references),
-        tags=tags,
-        tagging=tagging,
-        threshold_for=threshold_for,
-        **options,
-    )
-    write_facts(asdict(measures), as_json, output)

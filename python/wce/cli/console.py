@@ -71,7 +71,11 @@ def shown(value: object) -> str:
     return printable(str(value))
 
 
+def write_text(text: str, output: FilePath | None) -> None:
+    with writing(output) as file:
+        file.write("\n".join(map(printable, text.split("\n"))).encode())
+
+
 def write_facts(facts: Mapping[str, Any], as_json: bool, output: FilePath | None) -> None:
     text = json.dumps(facts, indent=2) if as_json else "\n".join(_outline(facts))
-    with writing(output) as file:
-        file.write(f"{text}\n".encode())
+    write_text(f"{text}\n", output)

@@ -7,8 +7,8 @@ from typer import Argument, Option
 import wce
 from wce.cli import options as shared
 from wce.cli.app import command
-from wce.cli.confidence import paths
 from wce.cli.console import say, write_facts
+from wce.cli.options import paths
 from wce.confidence.labels import tag_lines
 from wce.io.files import writing
 from wce.io.word_tables import Writer

@@ -1,11 +1,17 @@
 """Each shared argument and option group, declared once."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from wce.confidence.recipe import FeatureSet
 from wce.options import Criterion, InputFormat, Tagging, Tokenize
+
+
+def paths(names: list[str] | None) -> list[Path] | None:
+    """In Python, several reference files are `Path`s, since strings would be lines."""
+    return [Path(name) for name in names] if names else None
 
 
 def file_option(help: str, *names: str, **settings: Any) -> Any:
@@ -19,6 +25,10 @@ Output = Annotated[str | None, file_option("Write here, whole or not at all.", "
 ModelOutput = Annotated[str, file_option("The file to write.", "--output", "-o")]
 Json = Annotated[bool, Option("--json", help="Write JSON.")]
 Seed = Annotated[int, Option(help="Seeds all random choices.")]
+Trials = Annotated[int, Option(help="Of the randomization test.")]
+Interactions = Annotated[
+    bool, Option("--interactions", help="Give PLS-DA the product of each pair of features too.")
+]
 Source = Annotated[str | None, file_option("The source sentences, a line each.")]
 Translations = Annotated[
     str | None, file_option("The sentences to judge, where they are not the top of each list.")

@@ -1,15 +1,16 @@
 """Features and labels in memory, at every score scale that training tries."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from wce import _core
-from wce.arrays import Bools, Indices, Singles
+from wce.arrays import Bools, Indices
 from wce.classifiers.folds import families
 from wce.confidence.features import Features, concatenate, features_of
 from wce.confidence.recipe import Recipe
+from wce.confidence.scorers import Rows
 from wce.io.corpus import Corpus
 
 # The first wins a tie, as when the lists have no scores.
@@ -18,22 +19,46 @@ SCALES = (1.0, 0.3, 3.0, 0.1, 10.0, 0.03, 30.0, 0.01, 100.0)
 
 @dataclass(frozen=True)
 class Dataset:
-    """`names` are the features in use. `table` also has their versions at the other scales."""
+    """`names` are the features in use. `table` also has their versions at the other scales.
+
+    The table's words are as they are compared. `tagged` says that tags came with the data.
+    """
 
     table: Features
     names: list[str]
     scales: tuple[float, ...]
     family: Indices
+    tagged: bool
+
+    @property
+    def lengths(self) -> Indices:
+        return np.diff(self.table.offsets)
+
+    @property
+    def mixes_units(self) -> bool:
+        """The paper's features are all probabilities, and need no scaling."""
+        return not all(name[0].isdigit() or name in ("Ibm1Avg", "Ibm1Max") for name in self.names)
+
+    def only(self, names: list[str]) -> "Dataset":
+        return replace(self, names=names)
+
+    def part(self, start: int, stop: int) -> "Dataset":
+        """The sentences from `start` up to `stop`."""
+        table, offsets = self.table, self.table.offsets[start : stop + 1]
+        rows = slice(offsets[0], offsets[-1])
+        ids, words = table.ids[start:stop], table.words[rows]
+        table = Features(table.values[rows], table.names, offsets - offsets[0], ids, words)
+        return replace(self, table=table, family=self.family[start:stop])
 
     def columns(self, scale: float) -> Indices:
         place = {name: column for column, name in enumerate(self.table.names)}
         return np.array([place.get(f"{name}@{scale:g}", place[name]) for name in self.names])
 
-    def values(self, scale: float) -> Singles:
-        return self.table.values.take(self.columns(scale), axis=1)
+    def rows(self, scale: float) -> Rows:
+        return Rows(self.table.values.take(self.columns(scale), axis=1), lambda: self.table.words)
 
     def family_of_words(self) -> Indices:
-        return np.repeat(self.family, np.diff(self.table.offsets))
+        return np.repeat(self.family, self.lengths)
 
 
 def collect(
@@ -44,13 +69,17 @@ def collect(
     parts: list[Features] = []
     sources: list[str | None] = []
     groups: list[int | str | None] = []
+    tagged = False
     labels = {name: [np.empty(0, bool)] for name in taggers}
     for batch, part in corpus.map(lambda batch: (batch, features_of(batch, wide))):
-        parts.append(part)
+        parts.append(replace(part, words=batch.compared_words()))
+        tagged |= batch.has_tags()
         sources += [source or None for source in batch.source_keys()]
         groups += batch.groups()
         with corpus.naming():
             for name, tagger in taggers.items():
                 labels[name].append(tagger.words(batch))
-    data = Dataset(concatenate(parts, wide.names), recipe.names, scales, families(sources, groups))
+    data = Dataset(
+        concatenate(parts, wide.names), recipe.names, scales, families(sources, groups), tagged
+    )
     return data, {name: np.concatenate(pieces) for name, pieces in labels.items()}

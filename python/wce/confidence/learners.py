@@ -1,48 +1,122 @@
 """Each classifier's cross-validation: what it tries, and how it picks."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 
 from wce.arrays import Bools, Floats, Folds
+from wce.classifiers.bayes import Counts
+from wce.classifiers.calibration import Calibration
 from wce.classifiers.pls import Moments, Path, cross_validate, total
 from wce.confidence.dataset import Dataset
-from wce.confidence.scorers import Linear, Scorer
+from wce.confidence.scorers import Bayes, Linear, Predictor, Rows, Scorer
 from wce.options import Classifier
+
+Learnt = TypeVar("Learnt", bound=Predictor, covariant=True)
 
 MOST_COMPONENTS = 40
 
 
 @dataclass(frozen=True)
-class Fit:
-    """`held_out` has each word's output from the scorer that was fitted without its fold."""
+class Task:
+    data: Dataset
+    correct: Bools
+    folds: Folds
+    interactions: bool = False
+    seed: int = 0
+    threads: int = 1
 
-    scorer: Scorer
+    def held_out(self, rows: Rows, fit: Callable[[Rows, Bools], Predictor]) -> Floats:
+        """Each word's output from the predictor that was fitted without its fold."""
+        outputs = np.empty(len(self.correct))
+        for held in (self.folds == fold for fold in range(int(self.folds.max()) + 1)):
+            outputs[held] = fit(rows[~held], self.correct[~held])(rows[held])
+        return outputs
+
+
+@dataclass(frozen=True)
+class Fit(Generic[Learnt]):
+    """`chosen` is what cross-validation picked, and `curves` is for figures."""
+
+    scorer: Learnt
     scale: float
     held_out: Floats
     chosen: dict[str, Any]
+    curves: dict[str, list[float]] = field(default_factory=dict)
 
 
-def fit_pls(data: Dataset, correct: Bools, folds: Folds) -> Fit:
+class Learner(Protocol):
+    def __call__(self, task: Task) -> Fit[Scorer]: ...
+
+
+def _pls_trial(task: Task, sums: list[Moments]) -> tuple[list[Path], Floats]:
+    most = min(MOST_COMPONENTS, len(sums[0].mean) - 1)
+    return cross_validate(sums, most, task.data.mixes_units)
+
+
+def fit_pls(task: Task) -> Fit[Linear]:
     """Picks the scale and the number of components with the least held-out squared error."""
-    sums = Moments.of_folds(data.table.values, correct, folds, False)
-    most = min(MOST_COMPONENTS, len(data.names))
-    at_scale = {scale: [it.select(data.columns(scale)) for it in sums] for scale in data.scales}
-    trials = {scale: cross_validate(parts, most, False) for scale, parts in at_scale.items()}
+    data, folds = task.data, task.folds
+    wide = Moments.of_folds(data.table.values, task.correct, folds, False)
+    at_scale = {scale: [it.select(data.columns(scale)) for it in wide] for scale in data.scales}
+    trials = {scale: _pls_trial(task, sums) for scale, sums in at_scale.items()}
     scale = min(trials, key=lambda scale: round(trials[scale][1][1:].min(), 12))
-    paths, errors = trials[scale]
+    rows, sums, (paths, errors) = data.rows(scale), at_scale[scale], trials[scale]
+    if task.interactions:
+        sums = Moments.of_folds(rows.values, task.correct, folds, True)
+        paths, errors = _pls_trial(task, sums)
     components = 1 + int(errors[1:].round(12).argmin())
 
     def scorer(path: Path) -> Linear:
-        return Linear(path.coefficients[components], float(path.intercepts[components]))
+        intercept = float(path.intercepts[components])
+        return Linear(path.coefficients[components], intercept, task.interactions)
 
-    values, held_out = data.values(scale), np.empty(len(correct))
+    held_out = np.empty(len(folds))
     for fold, path in enumerate(paths):
-        held_out[folds == fold] = scorer(path)(values[folds == fold])
-    final = Path.fit(total(at_scale[scale]), components, False)
-    return Fit(scorer(final), scale, held_out, {"components": components})
+        held_out[folds == fold] = scorer(path)(rows[folds == fold])
+    final = Path.fit(total(sums), components, data.mixes_units)
+    curves = {"error": errors.tolist(), "importance": final.importance(components).tolist()}
+    chosen = {"components": components, "interactions": task.interactions}
+    return Fit(scorer(final), scale, held_out, chosen, curves)
 
 
-LEARNERS: dict[Classifier, Callable[[Dataset, Bools, Folds], Fit]] = {"pls": fit_pls}
+def _descend(grid: Mapping[str, Sequence[Any]], error: Callable[..., float]) -> dict[str, Any]:
+    """From the first value of each setting, changes one at a time until none helps."""
+    best = {name: values[0] for name, values in grid.items()}
+    while True:
+        before = dict(best)
+        for name, values in grid.items():
+            best[name] = min([best[name], *values], key=lambda it: error(**best | {name: it}))
+        if best == before:
+            return best
+
+
+def fit_naive_bayes(task: Task) -> Fit[Bayes]:
+    """Picks by the held-out squared error after calibration: the raw odds are far too sure."""
+
+    def fitter(bins: int, discount: float, min_count: int) -> Callable[[Rows, Bools], Bayes]:
+        return lambda rows, correct: Bayes(
+            Counts.fit(rows.values, rows.words(), correct, bins, discount, min_count)
+        )
+
+    @cache
+    def error(scale: float, **settings: Any) -> float:
+        outputs = task.held_out(task.data.rows(scale), fitter(**settings))
+        return float(np.mean((Calibration.fit(outputs, task.correct)(outputs) - task.correct) ** 2))
+
+    grid: dict[str, Sequence[Any]] = {
+        "min_count": (20, 2, 5, 10, 50, 150, 500, 10**9),
+        "bins": (8, 2, 3, 4, 6, 12, 16, 32, 64),
+        "discount": (0.5, 0.1, 0.3, 0.7, 0.9),
+        "scale": task.data.scales,
+    }
+    chosen = _descend(grid, error)
+    scale = chosen.pop("scale")
+    rows, fit = task.data.rows(scale), fitter(**chosen)
+    return Fit(fit(rows, task.correct), scale, task.held_out(rows, fit), chosen)
+
+
+LEARNERS: dict[Classifier, Learner] = {"pls": fit_pls, "naive-bayes": fit_naive_bayes}

@@ -12,7 +12,7 @@ from wce.arrays import Floats
 from wce.classifiers.calibration import Calibration
 from wce.confidence.recipe import Recipe
 from wce.confidence.results import ScoredSentence, scored_sentences
-from wce.confidence.scorers import SCORERS, Scorer
+from wce.confidence.scorers import SCORERS, Rows, Scorer
 from wce.io.chunks import single_batch
 from wce.io.corpus import Corpus, Lists
 from wce.io.lines import LineSource
@@ -107,7 +107,9 @@ class Model(Stored):
         return self._threshold if threshold is None else number("threshold", threshold, 0, 1)
 
     def _confidences(self, batch: _core.Batch) -> Floats:
-        return self._calibration(self._scorer(self._recipe.compute(batch)[0]))
+        return self._calibration(
+            self._scorer(Rows(self._recipe.compute(batch)[0], batch.compared_words))
+        )
 
     def describe(self) -> dict[str, Any]:
         lexicon = self._recipe.lexicon
@@ -149,7 +151,7 @@ class Model(Stored):
             raise ValueError("its features are not the ones of that name")
         scorer = SCORERS[content["scorer"]["kind"]].from_content(content["scorer"])
         # A scorer that does not fit the features fails now, and not at its first sentence.
-        scorer(np.zeros((1, len(recipe.names)), np.float32))
+        scorer(Rows(np.zeros((1, len(recipe.names)), np.float32), lambda: [""]))
         calibration = Calibration(**content["calibration"])
         threshold = float(content["threshold"])
         return cls(recipe, scorer, calibration, threshold, content["text"], content["training"])

@@ -1,19 +1,36 @@
 """Trained classifiers as a model file keeps them: numbers only, and no scikit-learn."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
 
 from wce import _core
-from wce.arrays import Floats, Singles
+from wce.archive import pack_text, unpack_text
+from wce.arrays import Bools, Floats, Singles
+from wce.classifiers.bayes import Counts
 
 
-class Scorer(Protocol):
-    KIND: ClassVar[str]
+@dataclass(frozen=True, slots=True)
+class Rows:
+    """Words' features. `words` gives the words themselves, which few classifiers ask for."""
 
-    def __call__(self, values: Singles) -> Floats:
+    values: Singles
+    words: Callable[[], list[str]]
+
+    def __getitem__(self, kept: Bools) -> "Rows":
+        return Rows(self.values[kept], lambda: list(compress(self.words(), kept.tolist())))
+
+
+class Predictor(Protocol):
+    def __call__(self, rows: Rows, /) -> Floats:
         """An output for each row. Higher is more likely correct."""
+
+
+class Scorer(Predictor, Protocol):
+    KIND: ClassVar[str]
 
     def content(self) -> dict[str, Any]: ...
 
@@ -29,8 +46,8 @@ class Linear:
     intercept: float
     interactions: bool = False
 
-    def __call__(self, values: Singles) -> Floats:
-        return _core.times(values, self.weights, self.interactions) + self.intercept
+    def __call__(self, rows: Rows) -> Floats:
+        return _core.times(rows.values, self.weights, self.interactions) + self.intercept
 
     def content(self) -> dict[str, Any]:
         return vars(self) | {"weights": self.weights.tolist()}
@@ -41,4 +58,25 @@ class Linear:
         return cls(weights, float(content["intercept"]), bool(content["interactions"]))
 
 
-SCORERS: dict[str, type[Scorer]] = {Linear.KIND: Linear}
+@dataclass(frozen=True)
+class Bayes:
+    KIND: ClassVar[str] = "bayes"
+
+    counts: Counts
+
+    def __call__(self, rows: Rows) -> Floats:
+        return self.counts.log_odds(rows.values, rows.words())
+
+    def content(self) -> dict[str, Any]:
+        return vars(self.counts) | {"vocabulary": pack_text("\n".join(self.counts.vocabulary))}
+
+    @classmethod
+    def from_content(cls, content: dict[str, Any]) -> Self:
+        words = filter(None, unpack_text(content["vocabulary"]).split("\n"))
+        vocabulary = {word: number for number, word in enumerate(words, 1)}
+        edges = tuple(content["edges"])
+        return cls(Counts(vocabulary, content["counts"], edges, float(content["discount"])))
+
+
+_KINDS: list[type[Scorer]] = [Linear, Bayes]
+SCORERS = {kind.KIND: kind for kind in _KINDS}

@@ -10,15 +10,15 @@ from wce.classifiers.folds import assign_folds
 from wce.classifiers.measures import measure
 from wce.confidence.dataset import SCALES, collect
 from wce.confidence.labels import tagger_for
-from wce.confidence.learners import LEARNERS
+from wce.confidence.learners import LEARNERS, Task
 from wce.confidence.model import Model
 from wce.confidence.recipe import FeatureSet, Recipe
-from wce.errors import InputError
+from wce.errors import InputError, OptionError
 from wce.io.corpus import Corpus, Lists
 from wce.io.files import FilePath
 from wce.io.lines import LineSource, References, label_lines
 from wce.lexicon import Lexicon, text_of
-from wce.options import Classifier, Criterion, Options, Tagging, choice, whole
+from wce.options import Classifier, Criterion, Options, Tagging, choice, seed_of
 
 
 def require_both_classes(correct: Bools) -> None:
@@ -42,6 +42,7 @@ def train(
     lexicon: Lexicon | FilePath | None = None,
     features: FeatureSet = "paper",
     classifier: Classifier = "pls",
+    interactions: bool = False,
     threshold_for: Criterion = "mcc",
     scale: float | None = None,
     seed: int = 0,
@@ -50,11 +51,14 @@ def train(
     """Trains on labels from `references`, from `tags`, or from those fields of the lists.
 
     Ten-fold cross-validation picks the classifier's settings, the threshold and, unless it is
-    given, the `scale` of the scores. It also fits the calibration.
+    given, the `scale` of the scores. It also fits the calibration. `interactions` adds
+    the product of each pair of features to PLS-DA.
     """
     choice("classifier", classifier, Classifier)
     choice("threshold_for", threshold_for, Criterion)
-    seed = whole("seed", seed, 0, 2**32 - 1)
+    seed = seed_of(seed)
+    if interactions and classifier != "pls":
+        raise OptionError("--interactions is for --classifier pls")
     tagger = tagger_for(tagging)
     recipe = Recipe(features, SCALES[0] if scale is None else scale, lexicon)
     corpus = Corpus(
@@ -71,14 +75,14 @@ def train(
     with corpus.naming(), progress.track("Cross-validating"):
         require_both_classes(correct)
         folds = assign_folds(data.family_of_words(), seed)
-        fit = LEARNERS[classifier](data, correct, folds)
+        fit = LEARNERS[classifier](Task(data, correct, folds, interactions, seed, corpus.threads))
     calibration = Calibration.fit(fit.held_out, correct)
     confidences = calibration(fit.held_out)
     threshold = best_threshold(confidences, correct, threshold_for)
     training = {
         "classifier": classifier,
         **fit.chosen,
-        "labels": "given tags" if tags is not None else tagging,
+        "labels": "given tags" if data.tagged else tagging,
         "threshold_for": threshold_for,
         "seed": seed,
         "sentences": len(data.family),

@@ -1,6 +1,8 @@
 """Measuring confidences against labels."""
 
 from wce.classifiers.measures import Measures, measure
-from wce.evaluation.scores import evaluate
+from wce.evaluation.experiments import experiment
+from wce.evaluation.results import Results
+from wce.evaluation.scores import Comparison, compare, evaluate
 
-__all__ = ["Measures", "evaluate", "measure"]
+__all__ = ["Comparison", "Measures", "Results", "compare", "evaluate", "experiment", "measure"]

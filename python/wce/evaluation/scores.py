@@ -1,5 +1,6 @@
-"""Measures the output of scoring."""
+"""Measures the output of scoring, and compares two outputs."""
 
+from dataclasses import dataclass
 from typing import Unpack
 
 import numpy as np
@@ -8,11 +9,21 @@ from wce.arrays import Bools
 from wce.classifiers.calibration import best_threshold
 from wce.classifiers.measures import Measures, measure
 from wce.confidence.labels import tagger_for
-from wce.errors import InputError, OptionError, naming
-from wce.evaluation.score_files import ScoreLine, ScoreSource, read_scores
+from wce.errors import InputError, OptionError
+from wce.evaluation.score_files import ScoreLine, Scores, ScoreSource, read_scores
+from wce.evaluation.statistics import Outputs, labelled, randomization
 from wce.io.corpus import Corpus
 from wce.io.lines import Lines, LineSource, References, label_lines
-from wce.options import Criterion, Tagging, TextOptions, checked, choice
+from wce.options import Criterion, Tagging, TextOptions, checked, choice, seed_of, whole
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`p_values` has the two-sided p-value of the difference in `aroc`, `cer` and `mcc`."""
+
+    first: Measures
+    second: Measures
+    p_values: dict[str, float]
 
 
 def _with_skipped_ids(lines: list[ScoreLine], labels: Lines) -> list[ScoreLine]:
@@ -26,27 +37,20 @@ def _with_skipped_ids(lines: list[ScoreLine], labels: Lines) -> list[ScoreLine]:
     return [by_id.get(id, nothing) for id in range(ids[-1] + 1)]
 
 
-def labels_for(
-    name: str,
-    lines: list[ScoreLine],
-    references: References | None,
-    tags: LineSource | None,
-    tagging: Tagging,
-    options: TextOptions,
-) -> Bools:
-    """A label for each scored word."""
-    tagger = tagger_for(tagging)
-    files = label_lines(references, tags)
+def _labels(scores: Scores, files: list[Lines], tagging: Tagging, options: TextOptions) -> Bools:
     if not files:
         raise OptionError("give --references or --tags")
-    lines = _with_skipped_ids(lines, files[0])
+    if files[0].role != "tags" and any(line.text is None for line in scores.lines):
+        raise InputError("plain numbers hold no text to tag; give --tags", scores.name)
+    tagger = tagger_for(tagging)
+    lines = _with_skipped_ids(scores.lines, files[0])
     corpus = Corpus(
         [[]] * len(lines),
         checked(options, TextOptions.__annotations__),
-        translations=[line.text for line in lines],
+        translations=["x " * len(line.ok) if line.text is None else line.text for line in lines],
         labels=files,
         written="clean",
-        name=name,
+        name=scores.name,
     )
     labels, remaining = [], iter(lines)
     for batch in corpus.batches():
@@ -55,12 +59,21 @@ def labels_for(
                 raise InputError(
                     f"{len(line.ok)} words are scored, but the text splits into {length}; "
                     "give the text options that scoring used, such as --tokenize",
-                    name,
+                    scores.name,
                     line.line,
                 )
         with corpus.naming():
             labels.append(tagger.words(batch))
+    if not any(map(len, labels)):
+        raise InputError("there are no words to measure", scores.name)
     return np.concatenate(labels)
+
+
+def _verdicts(scores: Scores, correct: Bools, threshold_for: Criterion | None) -> Bools:
+    if threshold_for is None:
+        return scores.ok()
+    choice("threshold_for", threshold_for, Criterion)
+    return scores.confidences() >= best_threshold(scores.confidences(), correct, threshold_for)
 
 
 def evaluate(
@@ -72,18 +85,43 @@ def evaluate(
     threshold_for: Criterion | None = None,
     **options: Unpack[TextOptions],
 ) -> Measures:
-    """Measures a file that `wce score` wrote, or the results of `score_corpus`.
+    """Measures a file that `wce score` wrote, the results of `score_corpus`, or plain numbers.
 
     The verdicts are the scores' own. `threshold_for` takes the best threshold on these very
     labels instead, which gives an upper bound.
     """
-    if threshold_for is not None:
-        choice("threshold_for", threshold_for, Criterion)
-    name, lines = read_scores(scores)
-    correct = labels_for(name, lines, references, tags, tagging, options)
-    confidences = np.concatenate([line.confidences for line in lines])
-    ok = np.concatenate([line.ok for line in lines])
-    if threshold_for is not None and len(correct):
-        ok = confidences >= best_threshold(confidences, correct, threshold_for)
-    with naming({None: name}):
-        return measure(correct, confidences, ok)
+    read = read_scores(scores)
+    correct = _labels(read, label_lines(references, tags), tagging, options)
+    return measure(correct, read.confidences(), _verdicts(read, correct, threshold_for))
+
+
+def compare(
+    first: ScoreSource,
+    second: ScoreSource,
+    *,
+    references: References | None = None,
+    tags: LineSource | None = None,
+    tagging: Tagging = "wer",
+    threshold_for: Criterion | None = None,
+    trials: int = 10_000,
+    seed: int = 0,
+    **options: Unpack[TextOptions],
+) -> Comparison:
+    """As `evaluate`, for two sets of scores of the same words, with p-values."""
+    trials, seed = whole("trials", trials, 1), seed_of(seed)
+    both = [read_scores(first, "the first scores"), read_scores(second, "the second scores")]
+    base = both[both[0].lines[0].text is None]
+    both = [it.matching(base.lengths(), base.name) for it in both]
+    for one, other in zip(both[0].lines, both[1].lines, strict=True):
+        if one.text and other.text and one.text.split() != other.text.split():
+            raise InputError(f"the text is not that of {both[0].name}", both[1].name, other.line)
+    correct = _labels(base, label_lines(references, tags), tagging, options)
+    verdicts = [_verdicts(it, correct, threshold_for) for it in both]
+    ours, theirs = (
+        Outputs(it.confidences(), ok, ok) for it, ok in zip(both, verdicts, strict=True)
+    )
+    return Comparison(
+        measure(correct, ours.confidences, ours.ok_for_cer),
+        measure(correct, theirs.confidences, theirs.ok_for_cer),
+        randomization(labelled(correct, base.lengths()), ours, theirs, trials, seed),
+    )

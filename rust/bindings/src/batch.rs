@@ -61,6 +61,14 @@ impl Batch {
         self.0.sentences.iter().flat_map(|it| self.0.written_words(it.judged())).collect()
     }
 
+    fn compared_words(&self) -> Vec<&str> {
+        self.0.sentences.iter().flat_map(|it| self.0.words(it.judged())).collect()
+    }
+
+    fn has_tags(&self) -> bool {
+        self.0.sentences.iter().any(|sentence| sentence.tags.is_some())
+    }
+
     fn table_rows(&self, py: Python, values: PyReadonlyArray2<f32>) -> PyResult<Vec<u8>> {
         let (values, width) = (values.as_slice()?, values.shape()[1]);
         require(width > 0, "there are no columns")?;

@@ -1,6 +1,7 @@
 //! The module `wce._core`: conversions, errors, and letting go of the GIL.
 
 mod batch;
+mod bayes;
 mod calls;
 mod lexicon;
 mod lists;
@@ -12,6 +13,8 @@ use pyo3::prelude::*;
 mod _core {
     #[pymodule_export]
     use crate::batch::{Batch, Recipe, Tagger};
+    #[pymodule_export]
+    use crate::bayes::{bayes_counts, bayes_log_odds};
     #[pymodule_export]
     use crate::lexicon::{Bitext, Columns, Lexicon};
     #[pymodule_export]

@@ -30,6 +30,7 @@ macro_rules! with_design {
         $body
     }};
 }
+pub(crate) use with_design;
 
 #[pyfunction]
 pub fn moments<'py>(

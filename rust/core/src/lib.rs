@@ -1,6 +1,7 @@
 //! Word confidence and reranking from n-best lists. Nothing here knows of Python or of files.
 
 pub mod align;
+pub mod bayes;
 pub mod confidence;
 mod control;
 mod error;

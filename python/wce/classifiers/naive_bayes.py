@@ -1,0 +1,53 @@
+"""Smoothed naive Bayes as a scikit-learn classifier."""
+
+from collections.abc import Iterable
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import expit
+
+from wce.arrays import Floats
+from wce.classifiers.base import BinaryClassifier
+from wce.classifiers.bayes import Counts
+from wce.errors import InputError
+from wce.options import number, whole
+
+
+def _words(words: Iterable[str] | None, rows: int) -> list[str]:
+    listed = [""] * rows if words is None else list(words)
+    if len(listed) != rows:
+        raise InputError(f"{len(listed)} words for {rows} rows")
+    return listed
+
+
+class SmoothedNaiveBayes(BinaryClassifier):
+    """Naive Bayes on `bins` equal-width bins of each feature, with absolute discounting.
+
+    Given the `words` of the rows, each word seen `min_count` times gets a model of its own, which
+    backs off to the one for all words.
+    """
+
+    def __init__(self, bins: int = 8, discount: float = 0.5, min_count: int = 20) -> None:
+        self.bins = bins
+        self.discount = discount
+        self.min_count = min_count
+
+    def fit(self, X: ArrayLike, y: ArrayLike, words: Iterable[str] | None = None) -> Self:
+        bins, min_count = whole("bins", self.bins, 1, 4096), whole("min_count", self.min_count, 1)
+        discount = number("discount", self.discount, 0.001, 0.999)
+        values, positive = self._training_data(X, y)
+        listed = _words(words, len(values))
+        self.counts_ = Counts.fit(values, listed, positive, bins, discount, min_count)
+        return self
+
+    def decision_function(self, X: ArrayLike, words: Iterable[str] | None = None) -> Floats:
+        """The log-odds of the second class."""
+        values = self._new_data(X)
+        return self.counts_.log_odds(values, _words(words, len(values)))
+
+    def predict_proba(self, X: ArrayLike, words: Iterable[str] | None = None) -> Floats:
+        return np.asarray(expit(np.outer(self.decision_function(X, words), [-1, 1])))
+
+    def predict(self, X: ArrayLike, words: Iterable[str] | None = None) -> np.ndarray:
+        return self._classes_of(self.decision_function(X, words))

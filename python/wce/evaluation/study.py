@@ -1,0 +1,103 @@
+"""One tagging's comparison: which methods run, and what is measured of each."""
+
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import roc_curve
+
+from wce.arrays import Bools
+from wce.classifiers.measures import measure, reliability
+from wce.confidence.dataset import Dataset
+from wce.confidence.learners import LEARNERS, Task
+from wce.errors import WceWarning
+from wce.evaluation import methods
+from wce.evaluation.methods import Run
+from wce.evaluation.score_files import Scores
+from wce.evaluation.statistics import Outputs, intervals, labelled, randomization
+from wce.options import Criterion
+
+RESAMPLES = 1000
+_SHARES = np.linspace(0, 1, 101)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`paper` names the paper's features, of which the data may have more."""
+
+    paper: list[str]
+    interactions: bool
+    estimators: Mapping[str, Any]
+    scores: Mapping[str, Scores]
+    trials: int
+    threshold_for: Criterion | None
+
+
+def _runs(
+    plan: Plan, task: Task, test: Dataset, best_feature: str
+) -> Iterator[tuple[str, str | None, Run]]:
+    """Each method's name, the method that it is tested against, and its run."""
+    yield "Best single feature", None, methods.run_feature(best_feature, task, test)
+    without_history = [name for name in plan.paper if name[0] not in "123"]
+    for names in (without_history, plan.paper):
+        narrowed = replace(task, data=task.data.only(names))
+        bayes, pls = f"Naive Bayes, {len(names)} features", f"PLS-DA, {len(names)} features"
+        yield bayes, None, methods.run_learner(LEARNERS["naive-bayes"], narrowed, test)
+        yield pls, bayes, (run := methods.run_learner(LEARNERS["pls"], narrowed, test))
+    if plan.interactions:
+        paired = replace(narrowed, interactions=True)
+        yield f"{pls} and pairs", pls, methods.run_learner(LEARNERS["pls"], paired, test)
+    for name, estimator in plan.estimators.items():
+        learn = methods.estimator_learner(estimator, run.chosen["scale"])
+        yield name, pls, methods.run_learner(learn, task, test)
+    for name, scores in plan.scores.items():
+        yield name, pls, methods.run_scores(scores, task, test)
+
+
+def _curves(run: Run, correct: Bools) -> dict[str, Any]:
+    """Each is sampled at every hundredth of its x axis."""
+    curves: dict[str, Any] = dict(run.curves)
+    if correct.any() and not correct.all():
+        kept_wrong, kept_right, _ = roc_curve(correct, run.outputs.confidences)
+        curves["roc"] = np.interp(_SHARES, kept_wrong, kept_right).tolist()
+        reviewed = 1 - kept_wrong * (~correct).mean() - kept_right * correct.mean()
+        curves["found"] = np.interp(_SHARES, reviewed[::-1], 1 - kept_wrong[::-1]).tolist()
+    if run.probabilities is not None:
+        curves["reliability"] = reliability(correct, run.probabilities).tolist()
+    return curves
+
+
+def study(
+    plan: Plan, task: Task, test: Dataset, correct: Bools, done: Callable[[], object]
+) -> dict[str, Any]:
+    """The test labels, `correct`, are used only after a method has run."""
+    arocs = methods.feature_arocs(replace(task, data=task.data.only(plan.paper)))
+    labels = labelled(correct, test.lengths)
+    runs: dict[str, Outputs] = {}
+    rows = []
+    for name, against, run in _runs(plan, task, test, max(arocs, key=arocs.__getitem__)):
+        outputs = runs[name] = run.outputs.at(plan.threshold_for)
+        at_mcc = measure(correct, outputs.confidences, outputs.ok_for_mcc)
+        if name in plan.scores and at_mcc.aroc is not None and at_mcc.aroc < 0.5:
+            message = f"{name} has an AROC below 0.5; higher scores must mean more likely correct"
+            warnings.warn(message, WceWarning, stacklevel=3)
+        rival = runs[against] if against else None
+        rows.append(
+            {
+                "name": name,
+                "aroc": at_mcc.aroc,
+                "cer": float((outputs.ok_for_cer != correct).mean()),
+                "mcc": at_mcc.mcc,
+                "f1_bad": at_mcc.f1_bad,
+                "f1_mult": at_mcc.f1_mult,
+                "intervals": intervals(labels, outputs, RESAMPLES, task.seed),
+                "against": against,
+                "p_values": rival and randomization(labels, outputs, rival, plan.trials, task.seed),
+                "chosen": run.chosen,
+                "curves": _curves(run, correct),
+            }
+        )
+        done()
+    return {"baseline_cer": float((~correct).mean()), "feature_arocs": arocs, "methods": rows}
