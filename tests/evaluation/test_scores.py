@@ -1,6 +1,10 @@
+import json
+
 import pytest
 
 import wce
+from tests.support import LISTS as LISTS_FILE
+from tests.support import REFERENCE, output_of
 
 LISTS = [["a b", "a c", "a d"], ["e f", "g f", "h f"]]
 
@@ -27,3 +31,22 @@ def test_other_word_boundaries_than_scoring_used_are_refused():
 def test_scored_text_is_not_unescaped_twice():
     scored = wce.score_corpus([["&amp;lt;"]], unescape=True)
     assert wce.evaluate(scored, references=["&amp;lt;"], unescape=True).baseline_cer == 0
+
+
+def test_two_files_are_compared_with_a_p_value(write):
+    scores = write("ours", output_of("score", LISTS_FILE))
+    tags = wce.tag([it.text for it in wce.score_corpus(LISTS_FILE)], REFERENCE)
+    oracle = write(
+        "oracle", "".join(" ".join(str(int(it == "OK")) for it in line) + "\n" for line in tags)
+    )
+    arguments = ["evaluate", oracle, scores, "--references", REFERENCE, "--trials", 999]
+    found = json.loads(output_of(*arguments, "--json"))
+    assert (found["first"]["aroc"], found["p_values"]["aroc"]) == (1, 0.001)
+    assert found["second"]["aroc"] == wce.evaluate(scores, references=REFERENCE).aroc
+    assert "0.001" in output_of(*arguments)
+
+
+def test_scores_of_other_text_are_not_compared():
+    first, second = (wce.score_corpus([[text]]) for text in ("a b", "a c"))
+    with pytest.raises(wce.InputError, match="the text is not that of"):
+        wce.evaluation.compare(first, second, tags=["OK BAD"])

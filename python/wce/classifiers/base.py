@@ -20,12 +20,14 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.classifier_tags.multi_class = False
         return tags
 
-    def _training_data(self, X: ArrayLike, y: ArrayLike) -> tuple[Singles | Floats, Bools]:
+    def _training_data(
+        self, X: ArrayLike, y: ArrayLike, ensure_finite: bool = True
+    ) -> tuple[Singles | Floats, Bools]:
         """Sets `classes_`. The second class is the positive one."""
-        values, labels = validate_data(self, X, y, **_LAYOUT)
-        if labels.dtype == bool:
-            # Sorting a million labels would take longer than the fit.
-            self.classes_ = np.array([False, True])[[not labels.all(), labels.any()]]
+        values, labels = validate_data(self, X, y, ensure_all_finite=ensure_finite, **_LAYOUT)
+        if labels.dtype.kind in "biu" and int(labels.max()) - int(labels.min()) == 1:
+            # Sorting the labels would take a large part of the fit's time.
+            self.classes_ = np.array([labels.min(), labels.max()])
         else:
             check_classification_targets(labels)
             self.classes_ = np.unique(labels)

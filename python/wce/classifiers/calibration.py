@@ -7,6 +7,7 @@ import numpy as np
 
 from wce.arrays import Bools, Floats
 from wce.options import Criterion
+from wce.parallel import one_blas_thread
 
 DECIMALS = 6
 
@@ -30,11 +31,12 @@ class Calibration:
         flat = cls(0.01, float(np.log((good + 1) / (bad + 1))) - 0.01 * centre)
         if spread <= 1e-12 * abs(centre):
             return flat
-        curve = LogisticRegression(C=1e9, tol=1e-8, solver="newton-cholesky").fit(
-            np.tile((outputs - centre) / spread, 2)[:, None],
-            np.repeat([True, False], len(outputs)),
-            sample_weight=np.concatenate([targets, 1 - targets]),
-        )
+        with one_blas_thread():
+            curve = LogisticRegression(C=1e9, tol=1e-8, solver="newton-cholesky").fit(
+                np.tile((outputs - centre) / spread, 2)[:, None],
+                np.repeat([True, False], len(outputs)),
+                sample_weight=np.concatenate([targets, 1 - targets]),
+            )
         slope = float(curve.coef_[0, 0]) / spread
         return cls(slope, float(curve.intercept_[0]) - slope * centre) if slope > 0 else flat
 

@@ -9,6 +9,7 @@ from wce import _core
 from wce.arrays import Floats
 from wce.classifiers.base import BinaryClassifier
 from wce.classifiers.pls import Moments, Path
+from wce.errors import InputError
 from wce.options import whole
 
 
@@ -30,8 +31,11 @@ class PLSDA(BinaryClassifier):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         most = whole("n_components", self.n_components, 1)
-        values, positive = self._training_data(X, y)
+        values, positive = self._training_data(X, y, ensure_finite=False)
         [moments] = Moments.of_folds(values, positive, None, bool(self.interactions))
+        # The sums show a NaN or an infinity, which saves a pass over the data.
+        if not np.isfinite(moments.scatter).all():
+            raise InputError("X contains NaN, infinity, or values too large to square")
         path = Path.fit(moments, min(most, len(moments.mean) - 1), self.scale)
         self.n_components_ = len(path.weights)
         self.coef_ = path.coefficients[-1:]
