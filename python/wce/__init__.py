@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from wce import _core, io
+from wce import _core, io, rerank
 from wce.confidence.builtin import builtin_model, score, score_corpus
 from wce.confidence.features import Features, featurize, iter_features
 from wce.confidence.labels import tag
@@ -52,6 +52,7 @@ __all__ = [
     "io",
     "iter_features",
     "load",
+    "rerank",
     "score",
     "score_corpus",
     "tag",

@@ -5,9 +5,10 @@ from typing import Any
 from wce.confidence.model import Model
 from wce.io.files import FilePath
 from wce.lexicon import Lexicon
+from wce.rerank import Reranker
 from wce.stored import Stored, load_one_of
 
-_KINDS: list[type[Stored]] = [Model, Lexicon]
+_KINDS: list[type[Stored]] = [Model, Reranker, Lexicon]
 
 
 def load(path: FilePath) -> Any:

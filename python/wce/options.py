@@ -14,6 +14,10 @@ InputFormat: TypeAlias = Literal[
 ]
 Tagging: TypeAlias = Literal["wer", "per", "perr", "wmt"]
 Classifier: TypeAlias = Literal["pls", "naive-bayes"]
+Learner: TypeAlias = Literal[
+    "log-linear", "svm", "boosting", "perceptron", "multi-bias", "splitting", "ordinal", "winnow"
+]
+Metric: TypeAlias = Literal["bleu", "chrf"]
 FigureFormat: TypeAlias = Literal["svg", "png"]
 Criterion: TypeAlias = Literal["mcc", "cer"]
 

@@ -26,12 +26,12 @@ def families(*keys: Sequence[Hashable | None]) -> Indices:
     return np.asarray(connected_components(graph, directed=False)[1], np.int64)
 
 
-def assign_folds(family: Indices, seed: int) -> Folds:
-    """A fold for each row, given its family. There are ten, or one for each family if fewer."""
+def assign_folds(family: Indices, seed: int, count: int = FOLDS) -> Folds:
+    """A fold for each row, given its family. With few families, each has its own."""
     distinct, inverse = np.unique(family, return_inverse=True)
     if len(distinct) < 2:
         raise InputError("cross-validation needs at least two sentences of different groups")
-    splitter = GroupKFold(min(FOLDS, len(distinct)), shuffle=True, random_state=seed)
+    splitter = GroupKFold(min(count, len(distinct)), shuffle=True, random_state=seed)
     folds = np.empty(len(distinct), np.uint8)
     for fold, (_, held) in enumerate(splitter.split(distinct, groups=distinct)):
         folds[held] = fold

@@ -5,12 +5,12 @@ import signal
 import sys
 import warnings
 
-from wce.cli import confidence, evaluation, files, filtering
+from wce.cli import confidence, evaluation, files, filtering, rerank
 from wce.cli.app import app
 from wce.cli.console import say
 from wce.errors import WceError
 
-__all__ = ["confidence", "evaluation", "files", "filtering", "main"]
+__all__ = ["confidence", "evaluation", "files", "filtering", "main", "rerank"]
 
 
 def main() -> None:
@@ -22,6 +22,11 @@ def main() -> None:
     except WceError as error:
         say(f"wce: error: {error}", always=True)
         _exit_without_flushing()
+    except SystemExit as ending:
+        if ending.code in (128 + signal.SIGINT, 128 + signal.SIGTERM):
+            # The files are cleaned up by now, and other threads' work is not worth waiting for.
+            os._exit(ending.code)
+        raise
     except MemoryError:
         say("wce: error: out of memory", always=True)
         _exit_without_flushing()

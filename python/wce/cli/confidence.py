@@ -13,7 +13,7 @@ from wce import _core
 from wce.arrays import Floats
 from wce.cli import options as shared
 from wce.cli.app import command
-from wce.cli.console import is_terminal, say, wants_colour
+from wce.cli.console import is_terminal, say, wants_colour, write_blocks
 from wce.cli.html_format import page
 from wce.cli.options import paths
 from wce.cli.text_format import text_lines
@@ -21,7 +21,7 @@ from wce.confidence.feature_files import write_features
 from wce.confidence.features import corpus_for
 from wce.confidence.recipe import Recipe
 from wce.confidence.results import summaries
-from wce.io.files import content_suffix, writing
+from wce.io.files import content_suffix
 from wce.options import Classifier
 
 Format: TypeAlias = Literal["jsonl", "tags", "text", "html"]
@@ -57,15 +57,12 @@ def score(
     }
     opened = open_model(model)
     corpus = opened._corpus(lists, options, source, translations)
-    with writing(output) as file:
-        if format == "html":
-            batches = opened._map(corpus, threshold, partial(summaries, as_html=True))
-            name = Path(corpus.name).name
-            file.write(page(chain.from_iterable(batches), name, opened._cut(threshold)))
-            return
-        for block in opened._map(corpus, threshold, renderers[format]):
-            file.write(block)
-            file.flush()
+    if format == "html":
+        batches = opened._map(corpus, threshold, partial(summaries, as_html=True))
+        name = Path(corpus.name).name
+        write_blocks([page(chain.from_iterable(batches), name, opened._cut(threshold))], output)
+    else:
+        write_blocks(opened._map(corpus, threshold, renderers[format]), output, format == "text")
 
 
 @command(shared.INPUT, shared.TEXT, example="wce featurize dev.nbest.gz -o dev.npz")

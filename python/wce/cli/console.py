@@ -4,7 +4,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
@@ -50,7 +50,7 @@ def progress_bar(description: str, total: int | None) -> Iterator[progress.Repor
 def _outline(facts: Mapping[str, Any], indent: str = "") -> Iterator[str]:
     width = max(map(len, facts), default=0)
     for name, value in facts.items():
-        label = indent + name.replace("_", " ")
+        label = indent + (name.replace("_", " ") if name.isidentifier() else name)
         if isinstance(value, Mapping):
             yield label
             yield from _outline(value, indent + "  ")
@@ -71,9 +71,22 @@ def shown(value: object) -> str:
     return printable(str(value))
 
 
+def write_blocks(blocks: Iterable[bytes], output: FilePath | None, styled: bool = False) -> None:
+    """Flushes each, so that the next program in a pipe need not wait."""
+    guarded = is_terminal(output) and not styled
+    with writing(output) as file:
+        for block in blocks:
+            file.write(_printable_lines(block.decode()) if guarded else block)
+            file.flush()
+
+
+def _printable_lines(text: str) -> bytes:
+    return "\n".join(map(printable, text.split("\n"))).encode()
+
+
 def write_text(text: str, output: FilePath | None) -> None:
     with writing(output) as file:
-        file.write("\n".join(map(printable, text.split("\n"))).encode())
+        file.write(_printable_lines(text))
 
 
 def write_facts(facts: Mapping[str, Any], as_json: bool, output: FilePath | None) -> None:

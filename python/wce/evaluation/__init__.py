@@ -2,7 +2,18 @@
 
 from wce.classifiers.measures import Measures, measure
 from wce.evaluation.experiments import experiment
+from wce.evaluation.rerankers import RerankerResults, compare_rerankers
 from wce.evaluation.results import Results
 from wce.evaluation.scores import Comparison, compare, evaluate
 
-__all__ = ["Comparison", "Measures", "Results", "compare", "evaluate", "experiment", "measure"]
+__all__ = [
+    "Comparison",
+    "Measures",
+    "RerankerResults",
+    "Results",
+    "compare",
+    "compare_rerankers",
+    "evaluate",
+    "experiment",
+    "measure",
+]

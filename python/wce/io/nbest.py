@@ -14,8 +14,9 @@ class NBestList:
 
     `scores` are natural log-probabilities up to a constant; without them, the order is the rank.
     The list is sorted by score unless it is `ranked`, which says that it is best first already.
-    `tokens` and `token_logprobs` hold a sequence for each hypothesis. `translation` is the text to
-    judge, where that is not the best hypothesis. `reference`, `tags` and `group` serve training.
+    `tokens` and `token_logprobs` hold a sequence for each hypothesis, and `features` your own
+    columns for reranking. `translation` is the text to judge, where that is not the best
+    hypothesis. `reference`, `tags` and `group` serve training.
     """
 
     hypotheses: Sequence[str]
@@ -25,6 +26,7 @@ class NBestList:
     id: int | str | None = field(default=None, kw_only=True)
     tokens: Sequence[Sequence[str]] | None = field(default=None, kw_only=True)
     token_logprobs: Sequence[Sequence[float]] | None = field(default=None, kw_only=True)
+    features: Sequence[Mapping[str, float]] | None = field(default=None, kw_only=True)
     ranked: bool = field(default=False, kw_only=True)
     samples: bool = field(default=False, kw_only=True)
     reference: str | Sequence[str] | None = field(default=None, kw_only=True)
@@ -37,6 +39,9 @@ class NBestList:
 
 # A mapping has the fields of a line of JSON Lines.
 ListLike: TypeAlias = NBestList | Iterable[str] | Mapping[str, Any]
+
+
+_DETAILS = ("tokens", "token_logprobs", "features")
 
 
 def plain(value: Any) -> Any:
@@ -63,9 +68,7 @@ def as_record(item: ListLike, **replacements: object) -> dict[str, Any]:
     }
     if isinstance(record.get("hypotheses"), str):
         raise InputError("the hypotheses must be a sequence of strings, not one string")
-    details: dict[str, Any] = {
-        name: record.pop(name) for name in ("tokens", "token_logprobs") if name in record
-    }
+    details: dict[str, Any] = {name: record.pop(name) for name in _DETAILS if name in record}
     if details and "hypotheses" in record:
         record["hypotheses"] = _with_details(record["hypotheses"], details)
     return record

@@ -65,6 +65,21 @@ impl Batch {
         self.0.sentences.iter().flat_map(|it| self.0.words(it.judged())).collect()
     }
 
+    fn list_sizes(&self) -> Vec<usize> {
+        self.each(|sentence| sentence.hypotheses.len())
+    }
+
+    /// The words of each distinct hypothesis, or of each distinct source.
+    fn distinct_texts(&self, sources: bool) -> Vec<Vec<&str>> {
+        let passages = self.0.sentences.iter().flat_map(|it| {
+            let own = it.hypotheses.iter().filter(move |_| !sources).map(|it| it.passage);
+            own.chain(it.source.filter(|_| sources))
+        });
+        let mut seen = std::collections::HashSet::new();
+        let distinct = passages.filter(|passage| seen.insert(self.0.get(passage.text)));
+        distinct.map(|passage| self.0.written_words(passage).collect()).collect()
+    }
+
     fn has_tags(&self) -> bool {
         self.0.sentences.iter().any(|sentence| sentence.tags.is_some())
     }

@@ -3,7 +3,7 @@
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use numpy::{Element, IntoPyArray, PyArray2, PyArrayMethods};
+use numpy::{Element, IntoPyArray, PyArray1, PyArray2, PyArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use serde::de::DeserializeOwned;
@@ -31,6 +31,7 @@ pub fn require(condition: bool, message: &'static str) -> PyResult<()> {
     if condition { Ok(()) } else { Err(PyValueError::new_err(message)) }
 }
 
+pub type Vector<'py, T> = Bound<'py, PyArray1<T>>;
 pub type Matrix<'py, T> = Bound<'py, PyArray2<T>>;
 
 pub fn matrix<T: Element>(py: Python, values: Vec<T>, width: usize) -> PyResult<Matrix<T>> {
@@ -41,7 +42,7 @@ pub fn matrix<T: Element>(py: Python, values: Vec<T>, width: usize) -> PyResult<
 /// Runs long work on another thread, while this one reports its steps and watches for Ctrl-C.
 pub fn interruptible<T: Send>(
     py: Python,
-    report_steps: &Py<PyAny>,
+    report_steps: Option<&Py<PyAny>>,
     work: impl FnOnce(&Control) -> wce_core::Result<T> + Send,
 ) -> PyResult<T> {
     let control = &Control::default();
@@ -55,7 +56,7 @@ pub fn interruptible<T: Send>(
             while ended.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
                 Python::attach(|py| {
                     py.check_signals()?;
-                    report_steps.call1(py, (control.steps(),)).map(drop)
+                    report_steps.map_or(Ok(()), |it| it.call1(py, (control.steps(),)).map(drop))
                 })
                 .inspect_err(|_| control.stop())?;
             }

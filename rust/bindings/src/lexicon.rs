@@ -81,7 +81,8 @@ impl Bitext {
     }
 
     fn train(&self, py: Python, iterations: usize, report_steps: Py<PyAny>) -> PyResult<Lexicon> {
-        interruptible(py, &report_steps, |control| self.0.train(iterations, control)).map(Lexicon)
+        interruptible(py, Some(&report_steps), |control| self.0.train(iterations, control))
+            .map(Lexicon)
     }
 }
 

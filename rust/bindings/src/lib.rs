@@ -3,9 +3,11 @@
 mod batch;
 mod bayes;
 mod calls;
+mod learn;
 mod lexicon;
 mod lists;
 mod pls;
+mod rerank;
 
 use pyo3::prelude::*;
 
@@ -16,11 +18,20 @@ mod _core {
     #[pymodule_export]
     use crate::bayes::{bayes_counts, bayes_log_odds};
     #[pymodule_export]
+    use crate::learn::{
+        boost, choose, column_factors, good_and_bad, loss_and_gradient, train_online,
+    };
+    #[pymodule_export]
     use crate::lexicon::{Bitext, Columns, Lexicon};
     #[pymodule_export]
     use crate::lists::{Chunk, Collector, Settings, Splitter};
     #[pymodule_export]
     use crate::pls::{moments, nipals, times};
+    #[pymodule_export]
+    use crate::rerank::{
+        Matrix, Parses, Weights, delta_bleu, expected_utilities, metric_scores, ranking_lines,
+        rankings, statistics,
+    };
     #[pymodule_export]
     use crate::{available_threads, check_limit, instruction_sets, join_subwords, limit};
 

@@ -5,9 +5,9 @@ use pyo3::prelude::*;
 use wce_core::Isa;
 use wce_core::pls::{self, Design};
 
-use crate::calls::{Matrix, matrix, raise, require};
+use crate::calls::{Matrix, Vector, matrix, raise, require};
 
-type Vector<'py> = Bound<'py, PyArray1<f64>>;
+type Fold<'py> = (usize, Vector<'py, f64>, Matrix<'py, f64>);
 
 #[derive(FromPyObject)]
 pub enum Values<'py> {
@@ -39,7 +39,7 @@ pub fn moments<'py>(
     response: PyReadonlyArray1<bool>,
     folds: Option<PyReadonlyArray1<u8>>,
     interactions: bool,
-) -> PyResult<Vec<(usize, Vector<'py>, Matrix<'py, f64>)>> {
+) -> PyResult<Vec<Fold<'py>>> {
     let isa = Isa::from_environment().map_err(raise)?;
     let response = response.as_slice()?;
     let folds = folds.as_ref().map(|folds| folds.as_slice()).transpose()?;
@@ -62,7 +62,7 @@ pub fn nipals<'py>(
     py: Python<'py>,
     scatter: PyReadonlyArray2<f64>,
     most: usize,
-) -> PyResult<(Matrix<'py, f64>, Matrix<'py, f64>, Vector<'py>)> {
+) -> PyResult<(Matrix<'py, f64>, Matrix<'py, f64>, Vector<'py, f64>)> {
     let (size, values) = (scatter.shape()[0], scatter.as_slice()?);
     require(size > 1 && values.len() == size * size, "expected a square matrix")?;
     let found = py.detach(|| pls::nipals(values, most));
@@ -79,7 +79,7 @@ pub fn times<'py>(
     values: Values,
     weights: PyReadonlyArray1<f64>,
     interactions: bool,
-) -> PyResult<Vector<'py>> {
+) -> PyResult<Vector<'py, f64>> {
     let weights = weights.as_slice()?;
     let products = with_design!(values, interactions, |design| {
         require(weights.len() == design.width(), "each column needs a weight")?;

@@ -9,7 +9,10 @@ pub mod lexicon;
 mod limits;
 pub mod lists;
 pub mod pls;
+pub mod quality;
+pub mod rerank;
 mod simd;
+pub mod syntax;
 pub mod text;
 
 pub use control::Control;

@@ -8,4 +8,6 @@ pub mod table;
 pub mod tags;
 mod weights;
 
+pub(crate) use features::source_words;
 pub use features::{Features, Recipe};
+pub(crate) use weights::Weighting;

@@ -113,7 +113,7 @@ impl Verdicts<'_> {
     }
 }
 
-pub fn json_lines(reports: &[Report]) -> Vec<u8> {
+pub fn json_lines(reports: &[impl Serialize]) -> Vec<u8> {
     let mut lines = Vec::new();
     for report in reports {
         serde_json::to_writer(&mut lines, report)

@@ -9,7 +9,7 @@ use crate::error::{Error, Result, excerpt, refuse};
 use crate::text::{range_in, trim, words};
 
 const SEPARATOR: &str = "|||";
-const WORD_SCORES: &str = "WordScores=";
+pub(super) const WORD_SCORES: &str = "WordScores=";
 
 pub(super) struct Line<'a> {
     pub id: u64,
@@ -46,7 +46,7 @@ fn first_field(fields: &str) -> (&str, Option<&str>) {
     (fields, None)
 }
 
-fn fields_of(fields: &str) -> impl Iterator<Item = &str> {
+pub(super) fn fields_of(fields: &str) -> impl Iterator<Item = &str> {
     let mut rest = Some(fields);
     std::iter::from_fn(move || {
         let field;
@@ -147,7 +147,7 @@ pub(super) fn scan(
             passage: Passage { text: span, keys: span },
             score: line.total.unwrap_or(0.0),
             fields: range_in(&text, line.fields).into(),
-            details: None,
+            ..Hypothesis::default()
         });
     }
     let mut batch = Batch { buffer: text, sentences: Vec::new(), settings };
@@ -175,8 +175,21 @@ fn phrase_mark(word: &str) -> Option<(usize, usize)> {
 fn drop_phrase_marks(batch: &mut Batch, hypothesis: &mut Hypothesis) {
     let text = batch.get(hypothesis.passage.text);
     if text.ends_with('|') && words(text).next_back().and_then(phrase_mark).is_some() {
-        let kept: Vec<_> = words(text).filter(|word| phrase_mark(word).is_none()).collect();
+        let (mut kept, mut start) = (Vec::new(), 0);
+        // The marks become a field, as newer versions of Moses write it.
+        let mut fields = format!("{} |||", batch.get(hypothesis.fields));
+        for word in words(text) {
+            match phrase_mark(word) {
+                Some((first, last)) if kept.len() > start => {
+                    fields += &format!(" {first}-{last}={start}-{}", kept.len() - 1);
+                    start = kept.len();
+                }
+                Some(_) => {}
+                None => kept.push(word),
+            }
+        }
         hypothesis.passage.text = batch.append(&kept.join(" "));
+        hypothesis.fields = batch.append(&fields);
     }
 }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::annotations::{self, Links, Phrase};
 use super::options::{Convention, Settings};
 use crate::error::{Input, Result, refuse};
 use crate::text::{trim, word_logprobs, words};
@@ -42,6 +43,8 @@ pub struct Details {
     pub tokens: Vec<String>,
     /// One for each token, and perhaps one more for the end of the sentence.
     pub token_logprobs: Vec<f64>,
+    /// The user's own columns.
+    pub features: Vec<(String, f64)>,
 }
 
 impl Details {
@@ -58,6 +61,14 @@ pub struct Hypothesis {
     /// The rest of a `|||` line, left unparsed until a job needs it.
     pub(super) fields: Span,
     pub(super) details: Option<Box<Details>>,
+    /// Where it stood in the list before sorting.
+    pub place: u32,
+}
+
+impl Hypothesis {
+    pub fn own_features(&self) -> &[(String, f64)] {
+        self.details.as_ref().map_or(&[], |details| &details.features)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -152,6 +163,19 @@ impl Batch {
         }
     }
 
+    pub fn feature_field(&self, hypothesis: &Hypothesis) -> &str {
+        annotations::features(self.get(hypothesis.fields))
+    }
+
+    /// The decoder's word links and phrases, unless the tokenizer has moved the words' boundaries.
+    pub fn alignment(&self, hypothesis: &Hypothesis) -> (Option<Links>, Option<Vec<Phrase>>) {
+        let fields = self.get(hypothesis.fields);
+        match self.settings.tokenizer.keeps_positions() {
+            true => (annotations::links(fields), annotations::phrases(fields)),
+            false => (None, None),
+        }
+    }
+
     /// For each judged word, the sum of its pieces' log-probabilities, if the decoder gave them.
     pub fn word_logprobs(&self, sentence: &Sentence) -> Option<Vec<f64>> {
         let judged = sentence.translation()?;
@@ -235,7 +259,8 @@ impl Batch {
     ) -> Result<()> {
         self.settings.limits.hypotheses.check(list.len())?;
         let sign = if convention.costs { -1.0 } else { 1.0 };
-        for hypothesis in list.iter_mut() {
+        for (place, hypothesis) in (0..).zip(list.iter_mut()) {
+            hypothesis.place = place;
             // Adding zero turns -0 into 0, so that the two tie.
             hypothesis.score = hypothesis.score * sign + 0.0;
             if hypothesis.score.is_nan() || hypothesis.score == f64::INFINITY {

@@ -3,6 +3,7 @@
 //! A [`Splitter`] cuts a stream into [`Chunk`]s of whole lists, on one thread. Any thread then
 //! scans a chunk into a [`Batch`] and joins it with the [`Side`] lines of other files.
 
+mod annotations;
 mod bars;
 mod batch;
 mod chunk;
@@ -14,6 +15,7 @@ mod side;
 mod sockeye;
 mod splitter;
 
+pub use annotations::{Phrase, named_values};
 pub use batch::{Batch, Details, Hypothesis, Id, Passage, Sentence, Span};
 pub use chunk::Chunk;
 pub use options::{Format, Reading, Settings};

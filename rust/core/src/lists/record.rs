@@ -1,5 +1,6 @@
 //! One sentence as JSON or a caller's objects give it.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Deserialize;
@@ -48,6 +49,7 @@ pub struct Entry {
     pub score: Option<Option<f64>>,
     pub tokens: Option<Vec<String>>,
     pub token_logprobs: Option<Vec<Option<f64>>>,
+    pub features: Option<BTreeMap<String, f64>>,
 }
 
 fn present<'de, D: Deserializer<'de>>(
@@ -178,6 +180,7 @@ impl Batch {
         let logprobs = entry.token_logprobs.unwrap_or_default();
         let details = Details {
             tokens: entry.tokens.unwrap_or_default(),
+            features: entry.features.into_iter().flatten().collect(),
             token_logprobs: logprobs
                 .into_iter()
                 .map(|value| value.unwrap_or(f64::NEG_INFINITY))
@@ -190,9 +193,12 @@ impl Batch {
         if details.token_logprobs.iter().any(|value| value.is_nan()) {
             refuse!("a token's log-probability is NaN");
         }
+        if details.features.iter().any(|(_, value)| value.is_nan()) {
+            refuse!("a feature is NaN");
+        }
         Ok(Hypothesis {
             passage: Passage { text: span, keys: span },
-            details: (tokens + values > 0).then(|| Box::new(details)),
+            details: (tokens + values + details.features.len() > 0).then(|| Box::new(details)),
             ..Hypothesis::default()
         })
     }

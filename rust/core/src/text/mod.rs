@@ -45,6 +45,11 @@ impl Tokenizer {
         *self == Self::default()
     }
 
+    /// Whether the nth word is still the decoder's nth token.
+    pub fn keeps_positions(&self) -> bool {
+        Self { lowercase: false, factors: false, ..*self }.is_plain()
+    }
+
     /// Drops factors, joins subwords and undoes escapes, as far as each is asked for.
     pub fn clean<'a>(&self, text: &'a str) -> Cow<'a, str> {
         let mut text = Cow::Borrowed(text);

@@ -1,0 +1,177 @@
+"""The commands that choose among a list's hypotheses."""
+
+from collections.abc import Callable, Iterable
+from typing import Annotated, Any, Literal, get_args
+
+from typer import Option, Typer
+
+import wce
+from wce import _core
+from wce.arrays import Floats
+from wce.cli import options as shared
+from wce.cli.app import app, command
+from wce.cli.console import say, write_blocks, write_facts, write_text
+from wce.cli.options import file_option, paths
+from wce.io.corpus import Corpus
+from wce.io.lines import one_line
+from wce.options import Learner, Metric
+from wce.rerank.consensus import utilities
+from wce.rerank.features import Group
+from wce.rerank.results import reranked
+
+group = Typer(no_args_is_help=True, rich_markup_mode=None, help="Choose among the hypotheses.")
+app.add_typer(group, name="rerank")
+
+_PARSES = "CoNLL-U, bracketed trees, or spacy:NAME"
+_GROUPS = f"Groups, with commas between: {', '.join(get_args(Group))}."
+EVIDENCE = {
+    "source": shared.Source,
+    "syntax": Annotated[str | None, file_option(f"Parses of the hypotheses: {_PARSES}.")],
+    "source_syntax": Annotated[str | None, file_option(f"Parses of the source: {_PARSES}.")],
+    "columns": Annotated[str | None, file_option("Your own features, a line a hypothesis.")],
+}
+TRAINING = {
+    "lexicon": shared.LexiconPath,
+    "setting": Annotated[
+        float | None, Option(help="The penalty, epochs or rounds. Without it, cross-validated.")
+    ],
+    "good": Annotated[float | None, Option(help="The share (0.3) or number that count as good.")],
+    "bad": Annotated[float | None, Option(help="The share (0.3) or number that count as bad.")],
+    "min_lists": Annotated[int | None, Option(help="Prune features that vary in fewer lists (2).")],
+    "always_rerank": Annotated[
+        bool | None, Option("--always-rerank", help="Even if cross-validation shows no gain.")
+    ],
+    "seed": Annotated[int | None, Option(help="Seeds all random choices.")],
+}
+Format = Annotated[
+    Literal["text", "jsonl"], Option(help="The best of each list, or the lists in their new order.")
+]
+
+
+def _given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _best_lines(batch: _core.Batch, scores: Floats | None) -> bytes:
+    return b"".join(one_line(it.text) for it in reranked(batch, scores, 1))
+
+
+RENDERERS: dict[str, Callable[[_core.Batch, Floats | None], bytes]] = {
+    "text": _best_lines,
+    "jsonl": _core.ranking_lines,
+}
+
+
+@command(
+    EVIDENCE,
+    TRAINING,
+    shared.INPUT,
+    shared.TEXT,
+    within=group,
+    example="wce rerank train dev.nbest.gz --references dev.de -o de.reranker",
+)
+def train(
+    lists: shared.Lists,
+    output: shared.ModelOutput,
+    references: shared.References = None,
+    learner: Annotated[Learner, Option(help="How to learn.")] = "log-linear",
+    features: Annotated[str | None, Option(help=_GROUPS)] = None,
+    **options: Any,
+) -> None:
+    """Train a reranker. It keeps the decoder's order unless cross-validation shows a gain."""
+    options |= {"references": paths(references), "learner": learner, "features": features}
+    model = wce.rerank.train(lists, **_given(options))
+    model.save(output)
+    facts = model.describe()["training"]
+    if "held_out_bleu" in facts:
+        before, after = facts["first_bleu"], facts["held_out_bleu"]
+        say(
+            f"Held-out BLEU {after:.2f}, against {before:.2f} for the first hypotheses: "
+            f"a gain of {after - before:+.2f} (p = {facts['p_value']:.2g})."
+        )
+    if not model.weights:
+        say("There is no clear gain with these features, so the model keeps the decoder's order.")
+
+
+@command(
+    EVIDENCE,
+    shared.INPUT,
+    shared.TEXT,
+    within=group,
+    example="wce rerank apply test.nbest.gz --model de.reranker",
+)
+def apply(
+    lists: shared.Lists,
+    model: Annotated[str, file_option("A reranker.", "--model")],
+    format: Format = "text",
+    output: shared.Output = None,
+    **options: Any,
+) -> None:
+    """Write the best hypothesis of each list, or the lists in their new order."""
+    source, syntax, source_syntax, columns = (options.pop(name) for name in EVIDENCE)
+    opened = wce.rerank.Reranker.load(model)
+    write_blocks(
+        opened._map(RENDERERS[format], lists, source, syntax, source_syntax, columns, options),
+        output,
+    )
+
+
+@command(
+    shared.INPUT, shared.TEXT, within=group, example="wce rerank mbr test.nbest.gz --metric bleu"
+)
+def mbr(
+    lists: shared.Lists,
+    metric: Annotated[Metric, Option(help="How to compare two hypotheses.")] = "chrf",
+    scale: Annotated[float, Option(help="A reference weighs exp(scale * score).")] = 0.0,
+    format: Format = "text",
+    source: shared.Source = None,
+    output: shared.Output = None,
+    **options: Any,
+) -> None:
+    """Choose the hypothesis that is most like the others. It needs no training."""
+    score, corpus = utilities(metric, scale), Corpus(lists, options, source=source)
+    write_blocks(corpus.map(lambda batch: RENDERERS[format](batch, score(batch))), output)
+
+
+@command(
+    EVIDENCE,
+    TRAINING,
+    shared.INPUT,
+    shared.TEXT,
+    within=group,
+    example="wce rerank evaluate dev.nbest.gz --references dev.de --learner svm --learner ordinal",
+)
+def evaluate(
+    lists: shared.Lists,
+    references: shared.References = None,
+    learner: Annotated[
+        list[str] | None, Option(help=f"Repeatable: all, {', '.join(get_args(Learner))}.")
+    ] = None,
+    features: Annotated[list[str] | None, Option(help=f"{_GROUPS} Repeatable.")] = None,
+    folds: Annotated[int, Option(help="The number of contiguous folds.")] = 5,
+    trials: shared.Trials = 10_000,
+    as_json: shared.Json = False,
+    output: shared.Output = None,
+    **options: Any,
+) -> None:
+    """Compare learners and groups of features by cross-validation."""
+    learners = get_args(Learner) if learner == ["all"] else learner or None
+    options |= {"references": paths(references), "learners": learners, "features": features or None}
+    found = wce.evaluation.compare_rerankers(lists, folds=folds, trials=trials, **_given(options))
+    if as_json:
+        write_facts(found.to_dict(), True, output)
+    else:
+        write_text(found.table(), output)
+
+
+@command(
+    shared.INPUT, shared.TEXT, within=group, example="wce rerank texts dev.nbest.gz -o to-parse.txt"
+)
+def texts(lists: shared.Lists, output: shared.Output = None, **options: Any) -> None:
+    """Write the distinct hypotheses, split into words, for a parser to read."""
+
+    def lines(batch: _core.Batch) -> bytes:
+        distinct: Iterable[list[str]] = filter(None, batch.distinct_texts(False))
+        return b"".join(one_line(" ".join(words)) for words in distinct)
+
+    write_blocks(Corpus(lists, options).map(lines), output)

@@ -1,0 +1,127 @@
+"""Compares learners and groups of features, by contiguous folds."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Unpack
+
+import numpy as np
+
+from wce import progress
+from wce.errors import InputError
+from wce.evaluation.tables import TableFormat, render
+from wce.io.corpus import Corpus, Lists
+from wce.io.files import FilePath
+from wce.io.lines import LineSource, References, label_lines
+from wce.lexicon import Lexicon, text_of
+from wce.options import Learner, Options, whole
+from wce.rerank.dataset import Dataset, collect
+from wce.rerank.features import Extractor, parse_groups
+from wce.rerank.selection import Plan, fit
+from wce.rerank.syntax import open_syntax
+from wce.rerank.training import default_groups
+
+
+@dataclass(frozen=True, repr=False)
+class RerankerResults:
+    """`test_bleu` is that of all the held-out choices; `training_bleu` is a mean over folds."""
+
+    first_bleu: float
+    oracle_bleu: float
+    rerankers: list[dict[str, Any]]
+
+    def __repr__(self) -> str:
+        return self.table()
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def table(self, format: TableFormat = "text") -> str:
+        head = "Learner,Features,Columns,Active,Training BLEU,Test BLEU,Gain,p,Folds reranked"
+        cells = "{learner};{groups};{columns};{active:.1f};{training_bleu:.2f};{test_bleu:.2f};"
+        cells += "{gain:+.2f};{p_value:.2g};{folds_reranked}"
+        rows = [
+            cells.format(**it, groups=",".join(it["features"])).split(";") for it in self.rerankers
+        ]
+        first, oracle = (
+            [name, "", "", "", "", f"{bleu:.2f}", "", "", ""]
+            for name, bleu in (("First hypothesis", self.first_bleu), ("Oracle", self.oracle_bleu))
+        )
+        return render([head.split(","), first, *rows, oracle], format)
+
+
+def _cross_validate(
+    data: Dataset, plan: Plan, folds: int, trials: int, threads: int
+) -> dict[str, Any]:
+    every = np.arange(len(data.family), dtype=np.uint32)
+    # A family goes where its first sentence lies.
+    _, first, inverse = np.unique(data.family, return_index=True, return_inverse=True)
+    fold_of = (first * folds // len(every))[inverse]
+    if not fold_of.any():
+        raise InputError("cross-validation needs sentences of different groups")
+    chosen, training, reranked = np.empty(len(every), np.uint64), [], 0
+    with progress.track(f"Cross-validating {plan.learner}", folds) as report:
+        for fold in np.unique(fold_of):
+            own, held = every[fold_of != fold], every[fold_of == fold]
+            weights = fit(data, own, plan, threads).weights
+            chosen[held] = data.choose(held, weights)
+            training.append(data.quality.corpus_score(data.choose(own, weights)))
+            reranked += bool(weights.any())
+            report(len(training))
+    wanted, bleu = data.columns_of(plan.groups), data.quality.corpus_score(chosen)
+    return {
+        "learner": plan.learner,
+        "features": plan.groups,
+        "columns": int(wanted.sum()),
+        "active": int(wanted[data.rows.columns].sum()) / len(data.quality.statistics),
+        "training_bleu": float(np.mean(training)),
+        "test_bleu": bleu,
+        "gain": bleu - data.quality.corpus_score(),
+        "p_value": data.quality.p_value(chosen, data.rows.list_starts[:-1], trials, plan.seed),
+        "folds_reranked": reranked,
+    }
+
+
+def compare_rerankers(
+    lists: Lists,
+    *,
+    references: References | None = None,
+    source: LineSource | None = None,
+    lexicon: Lexicon | FilePath | None = None,
+    syntax: Any = None,
+    source_syntax: Any = None,
+    columns: LineSource | None = None,
+    learners: Sequence[Learner] = ("log-linear",),
+    features: Sequence[str | Iterable[str]] = (),
+    setting: float | None = None,
+    good: float = 0.3,
+    bad: float = 0.3,
+    min_lists: int = 2,
+    always_rerank: bool = False,
+    folds: int = 5,
+    trials: int = 10_000,
+    seed: int = 0,
+    **options: Unpack[Options],
+) -> RerankerResults:
+    """Runs `wce.rerank.train` on all but each fold, for each learner and each set of `features`.
+
+    The p-value is of the difference from the first hypotheses.
+    """
+    folds, trials = whole("folds", folds, 2, 100), whole("trials", trials, 1)
+    sets = [parse_groups(it) for it in ([features] if isinstance(features, str) else features)]
+    plans = [
+        Plan(learner, groups, setting, good, bad, min_lists, always_rerank, seed)
+        for learner in ([learners] if isinstance(learners, str) else learners)
+        for groups in sets or [default_groups(learner, lexicon, syntax)]
+    ]
+    opened = None if lexicon is None else Lexicon._coerce(lexicon)
+    union = parse_groups({group for plan in plans for group in plan.groups})
+    extractor = Extractor(union, opened, open_syntax(syntax), open_syntax(source_syntax))
+    corpus = Corpus(
+        lists, options, source=source, labels=label_lines(references), stored=text_of(opened)
+    )
+    data = collect(corpus, extractor, columns)
+    with corpus.naming():
+        rows = [_cross_validate(data, plan, folds, trials, corpus.threads) for plan in plans]
+    return RerankerResults(
+        data.quality.corpus_score(), data.quality.corpus_score(data.quality.oracle()), rows
+    )

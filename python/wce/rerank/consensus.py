@@ -1,0 +1,43 @@
+"""Minimum Bayes risk: the hypothesis that is most like the others. It needs no training."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
+from typing import Unpack
+
+from wce import _core
+from wce.arrays import Floats
+from wce.io.chunks import single_batch
+from wce.io.corpus import Corpus, Lists
+from wce.io.nbest import ListLike
+from wce.options import Metric, Options, checked, choice, number
+from wce.rerank.results import Reranked, reranked
+
+
+def utilities(metric: Metric, scale: float) -> Callable[[_core.Batch], Floats]:
+    choice("metric", metric, Metric)
+    scale = number("scale", scale, 0)
+    return lambda batch: _core.expected_utilities(batch, metric, scale)
+
+
+def mbr(
+    hypotheses: ListLike,
+    scores: Sequence[float] | None = None,
+    *,
+    metric: Metric = "chrf",
+    scale: float = 0.0,
+    **options: Unpack[Options],
+) -> Reranked:
+    """Sorts one list by each hypothesis's mean `metric` against all of them, itself included.
+
+    As a reference, a hypothesis weighs exp(`scale` * score), so by default all weigh the same.
+    """
+    with single_batch(hypotheses, _core.Settings(checked(options)), scores=scores) as batch:
+        return reranked(batch, utilities(metric, scale)(batch))[0]
+
+
+def mbr_corpus(
+    lists: Lists, *, metric: Metric = "chrf", scale: float = 0.0, **options: Unpack[Options]
+) -> Iterator[Reranked]:
+    """`mbr` for each list, lazily and in order."""
+    score = utilities(metric, scale)
+    return chain.from_iterable(Corpus(lists, options).map(lambda it: reranked(it, score(it))))

@@ -1,0 +1,105 @@
+"""The learners. Each reads one sparse matrix, and gives a weight for each of its columns."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+
+from wce import _core
+from wce.arrays import Floats, Numbers, Starts
+from wce.options import Learner
+
+MOST_ITERATIONS = 60
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Compressed sparse rows, whose columns rise, with the first row of each list."""
+
+    list_starts: Starts
+    row_starts: Starts
+    columns: Numbers
+    values: NDArray[np.float32]
+    width: int
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Learners see each column times its factor. `base` is the column of the decoder's score."""
+
+    rows: Rows
+    lists: Numbers
+    factors: Floats
+    quality: Floats
+    statistics: Numbers
+    base: int | None
+    good: float = 0.3
+    bad: float = 0.3
+    seed: int = 0
+
+
+Path: TypeAlias = Callable[[Problem, Sequence[float]], Iterator[Floats]]
+
+
+def visiting_orders(problem: Problem, epochs: int) -> Numbers:
+    rng, count = np.random.default_rng(problem.seed), len(problem.lists)
+    return np.concatenate([rng.permutation(count) for _ in range(epochs)]).astype(np.uint32)
+
+
+def _online(rule: str, problem: Problem, epochs: Sequence[float]) -> Iterator[Floats]:
+    for count in epochs:
+        yield _core.train_online(problem, rule, visiting_orders(problem, max(1, int(count))))[0]
+
+
+def _boosting(problem: Problem, rounds: Sequence[float]) -> Iterator[Floats]:
+    return (_core.boost(problem, problem.base, int(count)) for count in rounds)
+
+
+def _penalized(
+    expected_bleu: bool, problem: Problem, penalties: Sequence[float]
+) -> Iterator[Floats]:
+    """L-BFGS on a loss plus a penalty. Each fit starts from the one before."""
+    used = np.flatnonzero(problem.factors)
+    factors, statistics = problem.factors[used], problem.statistics if expected_bleu else None
+    centre = np.where(used == problem.base, float(expected_bleu), 0.0)
+
+    def weights(scaled: Floats) -> Floats:
+        spread = np.zeros(problem.rows.width)
+        spread[used] = scaled * factors
+        return spread
+
+    def objective(scaled: Floats, penalty: float) -> tuple[float, Floats]:
+        loss, gradient = _core.loss_and_gradient(problem, statistics, weights(scaled))
+        away = scaled - centre
+        return loss + penalty / 2 * float(away @ away), gradient[used] * factors + penalty * away
+
+    found, limits = centre, {"maxiter": MOST_ITERATIONS, "ftol": 1e-7, "gtol": 1e-7}
+    for penalty in penalties:
+        if len(used):
+            found = minimize(objective, found, (penalty,), "L-BFGS-B", True, options=limits).x
+        yield weights(found)
+
+
+@dataclass(frozen=True)
+class Method:
+    """`grid` has the values of its one setting, from the most cautious."""
+
+    setting: str
+    grid: tuple[float, ...]
+    path: Path
+
+
+LEARNERS: dict[Learner, Method] = {
+    "log-linear": Method("penalty", (1e-2, 3e-3, 1e-3, 3e-4, 1e-4), partial(_penalized, True)),
+    "svm": Method("penalty", (1, 0.1, 0.01, 0.001), partial(_penalized, False)),
+    "boosting": Method("rounds", (10, 50, 250), _boosting),
+    "perceptron": Method("epochs", (1, 3, 10), partial(_online, "perceptron")),
+    "multi-bias": Method("epochs", (1, 3, 10), partial(_online, "multi-bias")),
+    "splitting": Method("epochs", (1, 3, 10), partial(_online, "splitting")),
+    "ordinal": Method("epochs", (1, 3, 10), partial(_online, "ordinal")),
+    "winnow": Method("epochs", (1, 3, 10), partial(_online, "winnow")),
+}

@@ -1,0 +1,163 @@
+"""A reranker: a weight for each named feature."""
+
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain
+from typing import Any, Self, TypeVar, Unpack, get_args
+
+import numpy as np
+
+from wce import _core
+from wce.arrays import Floats
+from wce.errors import InputError, WceWarning
+from wce.io.chunks import single_batch
+from wce.io.corpus import Corpus, Lists
+from wce.io.lines import LineSource
+from wce.io.nbest import ListLike
+from wce.lexicon import Lexicon
+from wce.options import Options, Text, checked, text_settings
+from wce.rerank.features import Extractor, SyntaxGroup, group_of, parse_groups
+from wce.rerank.results import Reranked, reranked
+from wce.rerank.syntax import Syntax, open_syntax
+from wce.stored import Stored
+
+Output = TypeVar("Output")
+
+_DECODER_FEATURE = "decoder:feature:"
+
+
+class Reranker(Stored):
+    """Make one with `wce.rerank.train` or `wce.load`. Without weights it keeps the order.
+
+    A model with syntax features needs `syntax` again, and perhaps `source_syntax`: a file of
+    parses, `"spacy:NAME"`, or a spaCy pipeline. A model file never loads a pipeline by itself.
+    """
+
+    KIND = "reranker"
+
+    def __init__(
+        self,
+        weights: Mapping[str, float],
+        lexicon: Lexicon | None,
+        text: Text,
+        training: dict[str, Any],
+    ) -> None:
+        self._named, self._text, self._training = dict(weights), text, training
+        self._weights = _core.Weights(list(weights.items()))
+        self._groups = parse_groups({group_of(name) for name in weights}) if weights else []
+        aligned = {"model1", "pos-phrases", "fragment-pairs"}.intersection(self._groups)
+        self._lexicon = lexicon if aligned else None
+        self._pairs = any(" => " in it for it in weights if group_of(it) in get_args(SyntaxGroup))
+        self._named_by_decoder = any(name.startswith(_DECODER_FEATURE) for name in weights)
+        self._own_columns = [name for name in weights if group_of(name) == "columns"]
+        self._opened: dict[str, Syntax | None] = {}
+
+    @property
+    def weights(self) -> dict[str, float]:
+        return dict(self._named)
+
+    def rerank(
+        self,
+        hypotheses: ListLike,
+        scores: Sequence[float] | None = None,
+        *,
+        source: str | None = None,
+        syntax: Any = None,
+        source_syntax: Any = None,
+        **options: Unpack[Options],
+    ) -> Reranked:
+        """Sorts one list."""
+        given = checked(options)
+        settings = _core.Settings(given | text_settings(given, self._text, "reranker"))
+        extractor = self._extractor(syntax, source_syntax)
+        with single_batch(hypotheses, settings, scores=scores, source=source) as batch:
+            return reranked(batch, self._scores(batch, extractor.extract(batch)))[0]
+
+    def rerank_corpus(
+        self,
+        lists: Lists,
+        *,
+        source: LineSource | None = None,
+        syntax: Any = None,
+        source_syntax: Any = None,
+        columns: LineSource | None = None,
+        **options: Unpack[Options],
+    ) -> Iterator[Reranked]:
+        """Sorts each list, lazily and in order."""
+        found = self._map(reranked, lists, source, syntax, source_syntax, columns, options)
+        return chain.from_iterable(found)
+
+    def _map(
+        self,
+        render: Callable[[_core.Batch, Floats | None], Output],
+        lists: Lists,
+        source: LineSource | None,
+        syntax: Any,
+        source_syntax: Any,
+        columns: LineSource | None,
+        options: Mapping[str, object],
+    ) -> Iterator[Output]:
+        corpus = Corpus(lists, options, source=source, stored=(self._text, "reranker"))
+        return self._extractor(syntax, source_syntax).map(
+            corpus, columns, lambda batch, matrix: render(batch, self._scores(batch, matrix))
+        )
+
+    def _extractor(self, *given: Any) -> Extractor:
+        if self._pairs and given[1] is None:
+            raise InputError("the reranker pairs source and target syntax; give --source-syntax")
+        for it in given:
+            # Loading a pipeline for each sentence would take far longer than running it.
+            if isinstance(it, str) and it.startswith("spacy:") and it not in self._opened:
+                self._opened[it] = open_syntax(it)
+        syntax, source = (
+            (isinstance(it, str) and self._opened.get(it)) or open_syntax(it) for it in given
+        )
+        return Extractor(self._groups, self._lexicon, syntax, source)
+
+    def _scores(self, batch: _core.Batch, matrix: _core.Matrix) -> Floats | None:
+        if not self._groups:
+            return None
+        if any(batch.list_sizes()):
+            if self._own_columns and not any(map(matrix.has_prefix, self._own_columns)):
+                raise InputError(f"the reranker needs {self._own_columns[0]}; give --columns")
+            if self._named_by_decoder and not matrix.has_prefix(_DECODER_FEATURE):
+                message = "the reranker uses the decoder's features, and these lists have none"
+                warnings.warn(message, WceWarning, stacklevel=1)
+        return self._weights.scores(matrix)
+
+    def describe(self) -> dict[str, Any]:
+        wanted = {
+            "source": self._lexicon or self._pairs,
+            "syntax": any(group in get_args(SyntaxGroup) for group in self._groups),
+            "source syntax": self._pairs,
+            "columns": self._own_columns,
+        }
+        return {
+            "kind": self.KIND,
+            "needs": ["lists", *(name for name, needed in wanted.items() if needed)],
+            "keeps_decoder_order": not self._groups,
+            "features": self._groups,
+            "weights": len(self._named),
+            "heaviest": {name: self._named[name] for name in list(self._named)[:20]},
+            "text": self._text,
+            "training": self._training,
+            "lexicon": self._lexicon and self._lexicon.describe(),
+        }
+
+    def __repr__(self) -> str:
+        return f"<Reranker: {self._training['learner']} with {len(self._named)} weights>"
+
+    def _content(self) -> dict[str, Any]:
+        return {
+            "text": self._text,
+            "names": list(self._named),
+            "weights": np.array(list(self._named.values()), np.float64),
+            "lexicon": self._lexicon and self._lexicon._content(),
+            "training": self._training,
+        }
+
+    @classmethod
+    def _from_content(cls, content: dict[str, Any]) -> Self:
+        lexicon = content["lexicon"] and Lexicon._from_content(content["lexicon"])
+        weights = dict(zip(content["names"], content["weights"].tolist(), strict=True))
+        return cls(weights, lexicon, content["text"], content["training"])

@@ -1,0 +1,35 @@
+"""What reranking gives for a sentence."""
+
+import sys
+from dataclasses import dataclass
+
+from wce import _core
+from wce.arrays import Floats
+from wce.io.nbest import NBestList
+
+
+@dataclass(slots=True)
+class Reranked:
+    """A list in its new order, best first. `indices` are the places that they had in the input."""
+
+    id: int | str
+    hypotheses: list[str]
+    scores: list[float]
+    indices: list[int]
+
+    @property
+    def text(self) -> str:
+        """The best hypothesis, or `""` if there is none."""
+        return self.hypotheses[0] if self.hypotheses else ""
+
+    @property
+    def index(self) -> int | None:
+        return self.indices[0] if self.indices else None
+
+    def to_list(self) -> NBestList:
+        """For scoring the new best's words."""
+        return NBestList(self.hypotheses, self.scores, id=self.id, ranked=True)
+
+
+def reranked(batch: _core.Batch, scores: Floats | None, most: int = sys.maxsize) -> list[Reranked]:
+    return [Reranked(*fields) for fields in _core.rankings(batch, scores, most)]

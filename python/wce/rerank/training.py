@@ -1,0 +1,71 @@
+"""Trains a reranker."""
+
+from collections.abc import Iterable
+from typing import Any, Unpack
+
+import numpy as np
+
+from wce import progress
+from wce.io.corpus import Corpus, Lists
+from wce.io.files import FilePath
+from wce.io.lines import LineSource, References, label_lines
+from wce.lexicon import Lexicon, text_of
+from wce.options import Learner, Options
+from wce.rerank.dataset import collect
+from wce.rerank.features import Extractor, parse_groups
+from wce.rerank.model import Reranker
+from wce.rerank.selection import Plan, fit
+from wce.rerank.syntax import open_syntax
+
+
+def default_groups(learner: Learner, lexicon: object, syntax: object) -> list[str]:
+    """Boosting weighs only binary features, so it gets the words'."""
+    wanted = {"model1": lexicon, "pos-ngrams,chunks,fragments": syntax}
+    extra = [groups for groups, given in wanted.items() if given is not None]
+    extra += ["words"] * (learner == "boosting")
+    return parse_groups(",".join(["decoder,length,consensus,columns", *extra]))
+
+
+def train(
+    lists: Lists,
+    *,
+    references: References | None = None,
+    source: LineSource | None = None,
+    lexicon: Lexicon | FilePath | None = None,
+    syntax: Any = None,
+    source_syntax: Any = None,
+    columns: LineSource | None = None,
+    learner: Learner = "log-linear",
+    features: str | Iterable[str] | None = None,
+    setting: float | None = None,
+    good: float = 0.3,
+    bad: float = 0.3,
+    min_lists: int = 2,
+    always_rerank: bool = False,
+    seed: int = 0,
+    **options: Unpack[Options],
+) -> Reranker:
+    """Trains a reranker for BLEU.
+
+    Five-fold cross-validation picks the learner's one `setting`: its penalty, epochs or rounds.
+    If that shows no clear gain, the model keeps the decoder's order, unless `always_rerank`.
+    `good` and `bad` are the sizes of those sets, as shares or counts. A feature that tells
+    hypotheses apart in fewer than `min_lists` lists is pruned.
+    """
+    groups = (
+        default_groups(learner, lexicon, syntax) if features is None else parse_groups(features)
+    )
+    plan = Plan(learner, groups, setting, good, bad, min_lists, always_rerank, seed)
+    opened = None if lexicon is None else Lexicon._coerce(lexicon)
+    extractor = Extractor(groups, opened, open_syntax(syntax), open_syntax(source_syntax))
+    corpus = Corpus(
+        lists, options, source=source, labels=label_lines(references), stored=text_of(opened)
+    )
+    data = collect(corpus, extractor, columns)
+    with corpus.naming(), progress.track("Cross-validating"):
+        found = fit(data, np.arange(len(data.family), dtype=np.uint32), plan, corpus.threads)
+    heaviest_first = np.argsort(-np.abs(found.effects), kind="stable")[
+        : np.count_nonzero(found.weights)
+    ]
+    weights = {data.names[column]: float(found.weights[column]) for column in heaviest_first}
+    return Reranker(weights, opened, corpus.text, found.facts)

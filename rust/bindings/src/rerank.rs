@@ -1,0 +1,181 @@
+//! Parses, features of hypotheses, their quality, and their new order.
+
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
+use pyo3::prelude::*;
+use wce_core::confidence::report::json_lines;
+use wce_core::quality::{self, Metric};
+use wce_core::rerank::{self, Extractor, Group, ranking};
+use wce_core::syntax::{self, Brackets, ConllU};
+
+use crate::batch::Batch;
+use crate::calls::{self, Vector, convert, raise, require};
+use crate::lexicon::Lexicon;
+
+#[pyclass(module = "wce._core")]
+#[derive(Default)]
+pub struct Parses {
+    trees: syntax::Parses,
+    conllu: ConllU,
+    brackets: Brackets,
+    lines: usize,
+}
+
+#[pymethods]
+impl Parses {
+    #[new]
+    fn new() -> Self {
+        Self::default()
+    }
+
+    /// Gives whether a bracket is still open.
+    fn add_lines(&mut self, py: Python, lines: Vec<String>, bracketed: bool) -> PyResult<bool> {
+        let add = |line: &String| {
+            self.lines += 1;
+            match bracketed {
+                true => self.brackets.add(line, &mut self.trees),
+                false => self.conllu.add(line, &mut self.trees),
+            }
+            .map_err(|error| error.at(self.lines))
+        };
+        py.detach(|| lines.iter().try_for_each(add)).map_err(raise)?;
+        Ok(self.brackets.is_open())
+    }
+
+    fn add(&mut self, words: Vec<String>, tags: Vec<String>, heads: Vec<usize>) -> PyResult<()> {
+        require(words.len() == tags.len(), "each word needs a tag")?;
+        let tree = syntax::from_dependencies(&tags, &heads).map_err(raise)?;
+        self.trees.insert(words.iter().map(String::as_str), tree);
+        Ok(())
+    }
+}
+
+#[pyclass(module = "wce._core")]
+#[derive(Default)]
+pub struct Matrix(rerank::Matrix);
+
+type Arrays<'py> = (Vector<'py, u64>, Vector<'py, u64>, Vector<'py, u32>, Vector<'py, f32>);
+
+#[pymethods]
+impl Matrix {
+    #[new]
+    fn new() -> Self {
+        Self::default()
+    }
+
+    #[staticmethod]
+    fn extract(
+        batch: &Batch,
+        groups: &Bound<PyAny>,
+        lexicon: Option<&Lexicon>,
+        parses: [Option<PyRef<Parses>>; 2],
+        columns: Option<Vec<String>>,
+    ) -> PyResult<Self> {
+        let (py, groups) = (groups.py(), convert::<Vec<Group>>(groups).map_err(raise)?);
+        let [parses, source_parses] = parses.each_ref().map(|it| it.as_ref().map(|it| &it.trees));
+        let extractor =
+            Extractor { groups: &groups, lexicon: lexicon.map(|it| &it.0), parses, source_parses };
+        py.detach(|| extractor.extract(&batch.0, columns.as_deref())).map(Self).map_err(raise)
+    }
+
+    fn append(&mut self, py: Python, other: &Self) {
+        py.detach(|| self.0.append(&other.0));
+    }
+
+    fn has_prefix(&self, prefix: &str) -> bool {
+        self.0.names.words().any(|name| name.starts_with(prefix))
+    }
+
+    /// The names and the arrays, which it gives up so that they need no copy.
+    fn take<'py>(&mut self, py: Python<'py>) -> (Vec<String>, Arrays<'py>) {
+        let rerank::Matrix { names, list_starts, row_starts, columns, values } =
+            std::mem::take(&mut self.0);
+        let starts = (list_starts.into_pyarray(py), row_starts.into_pyarray(py));
+        let arrays = (starts.0, starts.1, columns.into_pyarray(py), values.into_pyarray(py));
+        (names.words().map(String::from).collect(), arrays)
+    }
+}
+
+#[pyclass(frozen, module = "wce._core")]
+pub struct Weights(rerank::Weights);
+
+#[pymethods]
+impl Weights {
+    #[new]
+    fn new(weights: Vec<(String, f64)>) -> Self {
+        Self(rerank::Weights(weights.into_iter().collect()))
+    }
+
+    fn scores<'py>(&self, py: Python<'py>, matrix: &Matrix) -> Vector<'py, f64> {
+        py.detach(|| self.0.scores(&matrix.0)).into_pyarray(py)
+    }
+}
+
+#[pyfunction]
+pub fn statistics<'py>(
+    batch: &Batch,
+    metric: &Bound<'py, PyAny>,
+) -> PyResult<calls::Matrix<'py, u32>> {
+    let (py, metric) = (metric.py(), convert::<Metric>(metric).map_err(raise)?);
+    calls::matrix(py, py.detach(|| metric.statistics(&batch.0)).map_err(raise)?, metric.width())
+}
+
+#[pyfunction]
+pub fn metric_scores<'py>(
+    rows: PyReadonlyArray2<f64>,
+    metric: &Bound<'py, PyAny>,
+    single: bool,
+) -> PyResult<Vector<'py, f64>> {
+    let (py, metric) = (metric.py(), convert::<Metric>(metric).map_err(raise)?);
+    require(rows.is_c_contiguous() && rows.shape()[1] == metric.width(), "not that metric's rows")?;
+    let scores = rows.as_slice()?.chunks(metric.width()).map(|row| metric.score(row, single));
+    Ok(PyArray1::from_iter(py, scores))
+}
+
+#[pyfunction]
+pub fn delta_bleu<'py>(
+    py: Python<'py>,
+    rows: PyReadonlyArray2<u32>,
+    starts: PyReadonlyArray1<u64>,
+    lists: PyReadonlyArray1<u32>,
+) -> PyResult<Vector<'py, f64>> {
+    let (rows, starts, lists) = (rows.as_slice()?, starts.as_slice()?, lists.as_slice()?);
+    Ok(py.detach(|| quality::bleu::deltas(rows, starts, lists)).into_pyarray(py))
+}
+
+#[pyfunction]
+pub fn expected_utilities<'py>(
+    batch: &Batch,
+    metric: &Bound<'py, PyAny>,
+    scale: f64,
+) -> PyResult<Vector<'py, f64>> {
+    let (py, metric) = (metric.py(), convert(metric).map_err(raise)?);
+    Ok(py.detach(|| quality::expected_utilities(&batch.0, metric, scale)).into_pyarray(py))
+}
+
+fn ranked<'a>(
+    batch: &'a Batch,
+    scores: Option<PyReadonlyArray1<f64>>,
+) -> PyResult<Vec<ranking::Ranking<'a>>> {
+    ranking::rank(&batch.0, scores.as_ref().map(|it| it.as_slice()).transpose()?).map_err(raise)
+}
+
+/// For each list, its id and the text, score and first place of its `most` best.
+#[pyfunction]
+pub fn rankings<'py>(
+    py: Python<'py>,
+    batch: &Batch,
+    scores: Option<PyReadonlyArray1<f64>>,
+    most: usize,
+) -> PyResult<Bound<'py, PyAny>> {
+    let tuples = ranked(batch, scores)?.into_iter().map(|list| {
+        let best = list.hypotheses.into_iter().take(most).map(|it| (it.text, (it.score, it.index)));
+        let (texts, (scores, places)): (Vec<_>, (Vec<_>, Vec<_>)) = best.collect();
+        (list.id, texts, scores, places)
+    });
+    Ok(pythonize::pythonize(py, &tuples.collect::<Vec<_>>())?)
+}
+
+#[pyfunction]
+pub fn ranking_lines(batch: &Batch, scores: Option<PyReadonlyArray1<f64>>) -> PyResult<Vec<u8>> {
+    Ok(json_lines(&ranked(batch, scores)?))
+}

@@ -1,0 +1,68 @@
+//! What the later fields of a `|||` line say for reranking: features, word links and phrases.
+
+use std::ops::Range;
+
+use super::bars::{WORD_SCORES, fields_of};
+use crate::text::words;
+
+/// Calls `found` with each value's label, its place under that label, and the value.
+///
+/// It reads `Name= v v`, `name: v v`, `name=v` and bare numbers. It gives back what is none of them.
+pub fn named_values<'a>(
+    field: &'a str,
+    mut found: impl FnMut(&'a str, usize, f64),
+) -> Option<&'a str> {
+    let (mut label, mut place, mut odd) = ("", 0, None);
+    for word in words(field) {
+        let pair = || word.rsplit_once('=').and_then(|(name, it)| Some((name, it.parse().ok()?)));
+        if let Some(name) = word.strip_suffix(['=', ':']) {
+            (label, place) = (name, 0);
+        } else if let Ok(value) = word.parse() {
+            found(label, place, value);
+            place += 1;
+        } else if let Some((name, value)) = pair() {
+            found(name, 0, value);
+        } else {
+            odd = odd.or(Some(word));
+        }
+    }
+    odd
+}
+
+fn link(word: &str) -> Option<(usize, usize)> {
+    let (source, target) = word.split_once('-')?;
+    Some((source.parse().ok()?, target.parse().ok()?))
+}
+
+fn range(text: &str) -> Option<Range<usize>> {
+    let (first, last) = link(text).or_else(|| text.parse().ok().map(|only| (only, only)))?;
+    (first <= last).then(|| first..last.saturating_add(1))
+}
+
+/// The source words and the target words of a phrase.
+pub type Phrase = (Range<usize>, Range<usize>);
+
+fn phrase(word: &str) -> Option<Phrase> {
+    let (source, target) = word.split_once('=')?;
+    range(source).zip(range(target))
+}
+
+fn all<T>(field: &str, parse: fn(&str) -> Option<T>) -> Option<Vec<T>> {
+    words(field).map(parse).collect::<Option<Vec<_>>>().filter(|found| !found.is_empty())
+}
+
+pub(super) fn features(fields: &str) -> &str {
+    let other = |field: &&str| field.starts_with(WORD_SCORES) || all(field, link).is_some();
+    fields_of(fields).find(|field| !field.is_empty() && !other(field)).unwrap_or_default()
+}
+
+/// Pairs of a source and a target position.
+pub type Links = Vec<(usize, usize)>;
+
+pub(super) fn links(fields: &str) -> Option<Links> {
+    fields_of(fields).find_map(|field| all(field, link))
+}
+
+pub(super) fn phrases(fields: &str) -> Option<Vec<Phrase>> {
+    fields_of(fields).skip(1).find_map(|field| all(field, phrase))
+}

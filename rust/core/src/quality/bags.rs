@@ -1,0 +1,126 @@
+//! The n-grams of some texts, as sets of small numbers.
+//!
+//! The second occurrence of an n-gram in a text has a number of its own, and so has the third.
+//! A clipped count of matches is then the size of an intersection.
+
+use foldhash::HashMap;
+
+use crate::text::words;
+
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+struct Gram {
+    last_text: u32,
+    /// The number of its latest occurrence in that text.
+    latest: u32,
+    /// The number of the occurrence after this one.
+    next: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Order {
+    grams: Vec<Gram>,
+    members: Vec<u32>,
+    ends: Vec<usize>,
+}
+
+impl Order {
+    pub fn size(&self) -> usize {
+        self.grams.len()
+    }
+
+    #[inline]
+    pub fn of(&self, text: usize) -> &[u32] {
+        &self.members[text.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[text]]
+    }
+
+    /// Which n-grams any of these texts has.
+    pub fn union(&self, texts: std::ops::Range<usize>) -> Vec<bool> {
+        let mut present = vec![false; self.size()];
+        texts.flat_map(|text| self.of(text)).for_each(|&gram| present[gram as usize] = true);
+        present
+    }
+
+    #[inline]
+    pub fn matches(&self, text: usize, present: &[bool]) -> u32 {
+        self.of(text).iter().map(|&gram| u32::from(present[gram as usize])).sum()
+    }
+
+    fn fresh(&mut self) -> u32 {
+        self.grams.push(Gram { last_text: NONE, latest: NONE, next: NONE });
+        self.grams.len() as u32 - 1
+    }
+
+    #[inline]
+    fn occur(&mut self, first: u32) {
+        let (gram, text) = (self.grams[first as usize], self.ends.len() as u32);
+        let mut number = first;
+        if gram.last_text == text {
+            if self.grams[gram.latest as usize].next == NONE {
+                self.grams[gram.latest as usize].next = self.fresh();
+            }
+            number = self.grams[gram.latest as usize].next;
+        }
+        let gram = &mut self.grams[first as usize];
+        (gram.last_text, gram.latest) = (text, number);
+        self.members.push(number);
+    }
+}
+
+pub(crate) struct Bags {
+    pub orders: Vec<Order>,
+}
+
+impl Bags {
+    pub fn of_words<'a>(texts: impl Iterator<Item = &'a str>, order: usize) -> Self {
+        let mut numbers = HashMap::<&str, u32>::default();
+        Self::new(texts, order, |text, symbols| {
+            symbols.extend(words(text).map(|word| {
+                let fresh = numbers.len() as u32;
+                *numbers.entry(word).or_insert(fresh)
+            }));
+        })
+    }
+
+    /// Drops what Python's `str.split` takes for white space, as sacrebleu does.
+    pub fn of_characters<'a>(texts: impl Iterator<Item = &'a str>, order: usize) -> Self {
+        let kept = |c: &char| !c.is_whitespace() && !('\x1c'..='\x1f').contains(c);
+        Self::new(texts, order, |text, symbols| {
+            symbols.extend(text.chars().filter(kept).map(u32::from))
+        })
+    }
+
+    fn new<'a>(
+        texts: impl Iterator<Item = &'a str>,
+        order: usize,
+        mut spell: impl FnMut(&'a str, &mut Vec<u32>),
+    ) -> Self {
+        let mut orders: Vec<_> = (0..order).map(|_| Order::default()).collect();
+        let mut known = vec![HashMap::<u64, u32>::default(); order];
+        let (mut symbols, mut shorter) = (Vec::new(), Vec::new());
+        for text in texts {
+            symbols.clear();
+            spell(text, &mut symbols);
+            shorter.clear();
+            shorter.resize(symbols.len(), NONE);
+            for (n, (order, known)) in orders.iter_mut().zip(&mut known).enumerate() {
+                for (gram, &last) in shorter.iter_mut().zip(symbols.iter().skip(n)) {
+                    let key = u64::from(*gram) << 32 | u64::from(last);
+                    *gram = *known.entry(key).or_insert_with(|| order.fresh());
+                    order.occur(*gram);
+                }
+                order.ends.push(order.members.len());
+            }
+        }
+        Self { orders }
+    }
+
+    pub fn texts(&self) -> usize {
+        self.orders[0].ends.len()
+    }
+
+    pub fn length(&self, text: usize) -> usize {
+        self.orders[0].of(text).len()
+    }
+}

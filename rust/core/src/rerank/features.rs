@@ -1,0 +1,155 @@
+//! The groups of features. A feature's name starts with its group's.
+
+use super::matrix::{Builder, Matrix};
+use super::{lexical, structures};
+use crate::confidence::Weighting;
+use crate::error::{Error, Result, excerpt, refuse};
+use crate::lexicon::Lexicon;
+use crate::lists::{Batch, Sentence, named_values};
+use crate::quality::{Bags, bleu};
+use crate::syntax::Parses;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Group {
+    Decoder,
+    Length,
+    Model1,
+    Consensus,
+    Words,
+    Columns,
+    PosNgrams,
+    PosPhrases,
+    Chunks,
+    Fragments,
+    Elementary,
+    FragmentPairs,
+}
+
+#[derive(Clone, Copy)]
+pub struct Extractor<'a> {
+    pub groups: &'a [Group],
+    pub lexicon: Option<&'a Lexicon>,
+    pub parses: Option<&'a Parses>,
+    pub source_parses: Option<&'a Parses>,
+}
+
+impl Extractor<'_> {
+    /// `columns` has a line for each hypothesis, in the order of the input.
+    pub fn extract(&self, batch: &Batch, mut columns: Option<&[String]>) -> Result<Matrix> {
+        let mut into = Builder::default();
+        for sentence in &batch.sentences {
+            let count = sentence.hypotheses.len();
+            let own = columns.as_mut().and_then(|lines| lines.split_off(..count));
+            into.begin_list(count.max(1));
+            if count > 0 {
+                let added = self.add_list(batch, sentence, own, &mut into);
+                added.map_err(|error: Error| error.at(sentence.line))?;
+            }
+            into.end_list();
+        }
+        Ok(into.matrix)
+    }
+
+    fn add_list(
+        &self,
+        batch: &Batch,
+        sentence: &Sentence,
+        columns: Option<&[String]>,
+        into: &mut Builder,
+    ) -> Result<()> {
+        for group in self.groups {
+            match group {
+                Group::Decoder => decoder(batch, sentence, into),
+                Group::Length => length(batch, sentence, into),
+                Group::Model1 => lexical::model1(batch, sentence, self.lexicon, into)?,
+                Group::Consensus => consensus(batch, sentence, into),
+                Group::Columns => own_columns(sentence, columns, into)?,
+                Group::Words => {
+                    for (row, hypothesis) in sentence.hypotheses.iter().enumerate() {
+                        ngrams("words", batch.words(hypothesis.passage), 2, row, into);
+                    }
+                }
+                _ => structures::add(self, *group, batch, sentence, into)?,
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn ngrams<'a>(
+    group: &str,
+    items: impl Iterator<Item = &'a str>,
+    order: usize,
+    row: usize,
+    into: &mut Builder,
+) {
+    let padded: Vec<_> = ["<s>"].into_iter().chain(items).chain(["</s>"]).collect();
+    let longer = (2..=order).flat_map(|n| padded.windows(n));
+    for gram in padded[1..padded.len() - 1].windows(1).chain(longer) {
+        into.binary(row, format_args!("{group}:{}", gram.join(" ")));
+    }
+}
+
+fn push_named<'a>(prefix: &str, field: &'a str, row: usize, into: &mut Builder) -> Option<&'a str> {
+    named_values(field, |label, place, value| match (label, place) {
+        (_, 0) if !label.is_empty() => into.real(row, format_args!("{prefix}{label}"), value),
+        _ => into.real(row, format_args!("{prefix}{label}[{place}]"), value),
+    })
+}
+
+fn decoder(batch: &Batch, sentence: &Sentence, into: &mut Builder) {
+    let scores = sentence.hypotheses.iter().map(|hypothesis| hypothesis.score);
+    let floor = scores.filter(|score| score.is_finite()).reduce(f64::min).unwrap_or(0.0) - 1.0;
+    for (row, hypothesis) in sentence.hypotheses.iter().enumerate() {
+        into.real(row, format_args!("decoder:score"), hypothesis.score.max(floor));
+        into.real(row, format_args!("decoder:log-rank"), (row as f64).ln_1p());
+        push_named("decoder:feature:", batch.feature_field(hypothesis), row, into);
+    }
+}
+
+fn own_columns(sentence: &Sentence, lines: Option<&[String]>, into: &mut Builder) -> Result<()> {
+    for (row, hypothesis) in sentence.hypotheses.iter().enumerate() {
+        for (name, value) in hypothesis.own_features() {
+            into.real(row, format_args!("columns:{name}"), *value);
+        }
+        if let Some(line) = lines.map(|lines| &lines[hypothesis.place as usize]) {
+            let mut finite = !line.trim().is_empty();
+            named_values(line, |_, _, value| finite &= !value.is_nan());
+            if push_named("columns:", line, row, into).is_some() || !finite {
+                refuse!("its line {} of --columns is not numbers, or name=number", excerpt(line));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn length(batch: &Batch, sentence: &Sentence, into: &mut Builder) {
+    for (row, hypothesis) in sentence.hypotheses.iter().enumerate() {
+        let words = batch.words(hypothesis.passage);
+        let count = words.clone().count() as f64;
+        let characters = words.map(|word| word.chars().count()).sum::<usize>();
+        into.real(row, format_args!("length:words"), count);
+        into.real(row, format_args!("length:characters"), characters as f64);
+    }
+}
+
+/// For each order, the sum over a hypothesis's n-grams of their posteriors in the list.
+fn consensus(batch: &Batch, sentence: &Sentence, into: &mut Builder) {
+    let texts = sentence.hypotheses.iter().map(|hypothesis| batch.get(hypothesis.passage.keys));
+    let bags = Bags::of_words(texts, bleu::ORDER);
+    for (name, weighting) in [("rank", Weighting::Rank), ("freq", Weighting::Freq)] {
+        let weights = weighting.weights(sentence);
+        let total: f64 = weights.iter().sum();
+        for (n, order) in (1..).zip(&bags.orders) {
+            let mut posteriors = vec![0.0; order.size()];
+            for (row, weight) in weights.iter().enumerate() {
+                order.of(row).iter().for_each(|&gram| posteriors[gram as usize] += weight / total);
+            }
+            for row in 0..weights.len() {
+                let sum = order.of(row).iter().map(|&gram| posteriors[gram as usize]).sum();
+                into.real(row, format_args!("consensus:{name}-{n}"), sum);
+            }
+        }
+    }
+}

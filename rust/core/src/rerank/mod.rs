@@ -1,0 +1,12 @@
+//! Discriminative reranking, after Libin Shen's proposal to use syntactic structures as features.
+
+mod alignment;
+mod features;
+pub mod learn;
+mod lexical;
+mod matrix;
+pub mod ranking;
+mod structures;
+
+pub use features::{Extractor, Group};
+pub use matrix::{Matrix, Weights};
