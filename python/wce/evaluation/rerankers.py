@@ -110,8 +110,8 @@ def compare_rerankers(
     sets = [parse_groups(it) for it in ([features] if isinstance(features, str) else features)]
     plans = [
         Plan(learner, groups, setting, good, bad, min_lists, always_rerank, seed)
-        for learner in ([learners] if isinstance(learners, str) else learners)
-        for groups in sets or [default_groups(learner, lexicon, syntax)]
+        for learner in learners
+        for groups in sets or [default_groups(lexicon, syntax)]
     ]
     opened = None if lexicon is None else Lexicon._coerce(lexicon)
     union = parse_groups({group for plan in plans for group in plan.groups})

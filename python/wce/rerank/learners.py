@@ -94,7 +94,7 @@ class Method:
 
 
 LEARNERS: dict[Learner, Method] = {
-    "log-linear": Method("penalty", (1e-2, 3e-3, 1e-3, 3e-4, 1e-4), partial(_penalized, True)),
+    "log-linear": Method("penalty", (3e-3, 1e-3, 3e-4, 1e-4), partial(_penalized, True)),
     "svm": Method("penalty", (1, 0.1, 0.01, 0.001), partial(_penalized, False)),
     "boosting": Method("rounds", (10, 50, 250), _boosting),
     "perceptron": Method("epochs", (1, 3, 10), partial(_online, "perceptron")),

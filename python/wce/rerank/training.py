@@ -18,12 +18,10 @@ from wce.rerank.selection import Plan, fit
 from wce.rerank.syntax import open_syntax
 
 
-def default_groups(learner: Learner, lexicon: object, syntax: object) -> list[str]:
-    """Boosting weighs only binary features, so it gets the words'."""
+def default_groups(lexicon: object, syntax: object) -> list[str]:
     wanted = {"model1": lexicon, "pos-ngrams,chunks,fragments": syntax}
     extra = [groups for groups, given in wanted.items() if given is not None]
-    extra += ["words"] * (learner == "boosting")
-    return parse_groups(",".join(["decoder,length,consensus,columns", *extra]))
+    return parse_groups(",".join(["decoder,length,consensus,words,columns", *extra]))
 
 
 def train(
@@ -52,9 +50,7 @@ def train(
     `good` and `bad` are the sizes of those sets, as shares or counts. A feature that tells
     hypotheses apart in fewer than `min_lists` lists is pruned.
     """
-    groups = (
-        default_groups(learner, lexicon, syntax) if features is None else parse_groups(features)
-    )
+    groups = default_groups(lexicon, syntax) if features is None else parse_groups(features)
     plan = Plan(learner, groups, setting, good, bad, min_lists, always_rerank, seed)
     opened = None if lexicon is None else Lexicon._coerce(lexicon)
     extractor = Extractor(groups, opened, open_syntax(syntax), open_syntax(source_syntax))

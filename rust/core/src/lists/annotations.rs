@@ -53,7 +53,7 @@ fn all<T>(field: &str, parse: fn(&str) -> Option<T>) -> Option<Vec<T>> {
 
 pub(super) fn features(fields: &str) -> &str {
     let other = |field: &&str| field.starts_with(WORD_SCORES) || all(field, link).is_some();
-    fields_of(fields).find(|field| !field.is_empty() && !other(field)).unwrap_or_default()
+    fields_of(fields).find(|field| !other(field)).unwrap_or_default()
 }
 
 /// Pairs of a source and a target position.

@@ -138,18 +138,16 @@ fn length(batch: &Batch, sentence: &Sentence, into: &mut Builder) {
 fn consensus(batch: &Batch, sentence: &Sentence, into: &mut Builder) {
     let texts = sentence.hypotheses.iter().map(|hypothesis| batch.get(hypothesis.passage.keys));
     let bags = Bags::of_words(texts, bleu::ORDER);
-    for (name, weighting) in [("rank", Weighting::Rank), ("freq", Weighting::Freq)] {
-        let weights = weighting.weights(sentence);
-        let total: f64 = weights.iter().sum();
-        for (n, order) in (1..).zip(&bags.orders) {
-            let mut posteriors = vec![0.0; order.size()];
-            for (row, weight) in weights.iter().enumerate() {
-                order.of(row).iter().for_each(|&gram| posteriors[gram as usize] += weight / total);
-            }
-            for row in 0..weights.len() {
-                let sum = order.of(row).iter().map(|&gram| posteriors[gram as usize]).sum();
-                into.real(row, format_args!("consensus:{name}-{n}"), sum);
-            }
+    let weights = Weighting::Rank.weights(sentence);
+    let total: f64 = weights.iter().sum();
+    for (n, order) in (1..).zip(&bags.orders) {
+        let mut posteriors = vec![0.0; order.size()];
+        for (row, weight) in weights.iter().enumerate() {
+            order.of(row).iter().for_each(|&gram| posteriors[gram as usize] += weight / total);
+        }
+        for row in 0..weights.len() {
+            let sum = order.of(row).iter().map(|&gram| posteriors[gram as usize]).sum();
+            into.real(row, format_args!("consensus:{n}-grams"), sum);
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::quality::bleu::{LENGTH, MATCHES, ORDER, REFERENCE_LENGTH, TOTALS, WID
 use crate::{Control, Result};
 
 /// How sharp the corner of the brevity penalty is. A true corner would stall the optimizer.
-const SHARPNESS: f64 = 100.0;
+const SHARPNESS: f64 = 1000.0;
 /// Added to each count, so that an order with no match has a logarithm.
 const SMOOTHING: f64 = 0.01;
 
