@@ -7,7 +7,7 @@ from wce.confidence.builtin import builtin_model, score, score_corpus
 from wce.confidence.features import Features, featurize, iter_features
 from wce.confidence.labels import tag
 from wce.confidence.model import Model
-from wce.confidence.results import ScoredSentence, Span, Word
+from wce.confidence.results import Alternative, Gap, ScoredSentence, Span, Word
 from wce.errors import (
     InputError,
     MissingExtraError,
@@ -30,7 +30,9 @@ if TYPE_CHECKING:
 __version__ = _core.VERSION
 
 __all__ = [
+    "Alternative",
     "Features",
+    "Gap",
     "InputError",
     "Lexicon",
     "MissingExtraError",

@@ -108,6 +108,10 @@ class Lexicon(Stored):
         return cls(tables, content["text"], content["origin"])
 
 
+def open_lexicon(given: Lexicon | FilePath | None) -> Lexicon | None:
+    return given if given is None or isinstance(given, Lexicon) else Lexicon.load(given)
+
+
 def text_of(lexicon: Lexicon | None) -> tuple[Text | None, str]:
     """What `Corpus` takes as `stored`."""
     return lexicon._text if lexicon else None, "lexicon"

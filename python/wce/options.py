@@ -13,7 +13,7 @@ InputFormat: TypeAlias = Literal[
     "moses", "cdec", "joshua", "phrasal", "marian", "nematus", "fairseq", "sockeye", "jsonl"
 ]
 Tagging: TypeAlias = Literal["wer", "per", "perr", "wmt"]
-Classifier: TypeAlias = Literal["pls", "naive-bayes"]
+Classifier: TypeAlias = Literal["pls", "naive-bayes", "boosted"]
 Learner: TypeAlias = Literal[
     "log-linear", "svm", "boosting", "perceptron", "multi-bias", "splitting", "ordinal", "winnow"
 ]

@@ -33,10 +33,6 @@ class Stored(ABC):
         """Opens a file that `save` wrote. No code in the file is ever run."""
         return load_one_of([cls], path)
 
-    @classmethod
-    def _coerce(cls, given: Self | FilePath) -> Self:
-        return given if isinstance(given, Stored) else cls.load(given)
-
     def __reduce__(self) -> tuple[Callable[[dict[str, Any]], Self], tuple[dict[str, Any]]]:
         return self._from_content, (self._content(),)
 

@@ -13,7 +13,7 @@ from wce import _core
 from wce.arrays import Bools, Floats, Singles
 
 
-def _numbers(vocabulary: dict[str, int], words: Sequence[str]) -> NDArray[np.uint32]:
+def word_numbers(vocabulary: dict[str, int], words: Sequence[str]) -> NDArray[np.uint32]:
     return np.fromiter(map(vocabulary.get, words, repeat(0)), np.uint32, len(words))
 
 
@@ -39,10 +39,10 @@ class Counts:
         frequent = (word for word, count in Counter(words).items() if word and count >= min_count)
         vocabulary = {word: number for number, word in enumerate(frequent, 1)}
         edges = (bins, values.min(axis=0).astype(float), values.max(axis=0).astype(float))
-        numbers = _numbers(vocabulary, words)
+        numbers = word_numbers(vocabulary, words)
         counts = _core.bayes_counts(values, numbers, correct, len(vocabulary) + 1, edges)
         return cls(vocabulary, counts, edges, discount)
 
     def log_odds(self, values: Singles | Floats, words: Sequence[str]) -> Floats:
-        numbers = _numbers(self.vocabulary, words)
+        numbers = word_numbers(self.vocabulary, words)
         return _core.bayes_log_odds(values, numbers, self.counts, self.discount, self.edges)

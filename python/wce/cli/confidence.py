@@ -10,19 +10,17 @@ from typer import Option
 
 import wce
 from wce import _core
-from wce.arrays import Floats
 from wce.cli import options as shared
 from wce.cli.app import command
-from wce.cli.console import is_terminal, say, wants_colour, write_blocks
+from wce.cli.console import is_terminal, say, wants_colour, write_blocks, write_facts
 from wce.cli.html_format import page
 from wce.cli.options import paths
 from wce.cli.text_format import text_lines
 from wce.confidence.feature_files import write_features
-from wce.confidence.features import corpus_for
-from wce.confidence.recipe import Recipe
-from wce.confidence.results import summaries
+from wce.confidence.features import prepare
+from wce.confidence.recipe import FeatureSet
+from wce.confidence.results import Verdicts, summaries
 from wce.io.files import content_suffix
-from wce.options import Classifier
 
 Format: TypeAlias = Literal["jsonl", "tags", "text", "html"]
 
@@ -35,14 +33,19 @@ def open_model(path: str | None) -> wce.Model:
     shared.INPUT, shared.TEXT, example="wce score test.nbest.gz --model de.wce --source test.en"
 )
 def score(
-    lists: shared.Lists,
+    lists: shared.MaybeLists = None,
     model: shared.ModelPath = None,
     format: Annotated[
         Format | None, Option(help="Without it, text on a terminal and jsonl elsewhere.")
     ] = None,
     threshold: shared.Threshold = None,
+    alternatives: Annotated[
+        bool, Option("--alternatives", help="Add what the list has in each doubtful word's place.")
+    ] = False,
+    gaps: Annotated[bool, Option("--gaps", help="Also judge where words may be missing.")] = False,
     source: shared.Source = None,
     translations: shared.Translations = None,
+    word_features: shared.WordFeatures = None,
     output: shared.Output = None,
     **options: Any,
 ) -> None:
@@ -50,35 +53,39 @@ def score(
     if format is None and output and content_suffix(output) == ".html":
         format = "html"
     format = format or ("text" if is_terminal(output) else "jsonl")
-    renderers: dict[str, Callable[[_core.Batch, Floats, float], bytes]] = {
-        "jsonl": _core.Batch.json_lines,
-        "tags": _core.Batch.tag_lines,
+    renderers: dict[str, Callable[[_core.Batch, Verdicts], bytes]] = {
+        "jsonl": _core.json_lines,
+        "tags": _core.tag_lines,
         "text": partial(text_lines, colour=wants_colour(output)),
     }
     opened = open_model(model)
-    corpus = opened._corpus(lists, options, source, translations)
+    corpus = opened._corpus(lists, options, source, translations, word_features or ())
+    judge = opened._judge(lists, threshold, alternatives or format == "html", gaps)
     if format == "html":
-        batches = opened._map(corpus, threshold, partial(summaries, as_html=True))
-        name = Path(corpus.name).name
-        write_blocks([page(chain.from_iterable(batches), name, opened._cut(threshold))], output)
+        sentences = chain.from_iterable(corpus.map(lambda it: summaries(it, judge(it), True)))
+        cut = opened.threshold if threshold is None else threshold
+        write_blocks([page(sentences, Path(corpus.name).name, cut)], output)
     else:
-        write_blocks(opened._map(corpus, threshold, renderers[format]), output, format == "text")
+        render = renderers[format]
+        write_blocks(corpus.map(lambda it: render(it, judge(it))), output, format == "text")
 
 
 @command(shared.INPUT, shared.TEXT, example="wce featurize dev.nbest.gz -o dev.npz")
 def featurize(
-    lists: shared.Lists,
+    lists: shared.MaybeLists = None,
     features: shared.Features = "paper",
+    without: shared.Without = None,
     lexicon: shared.LexiconPath = None,
     scale: Annotated[float, Option(help="Multiplies the scores.")] = 1.0,
     source: shared.Source = None,
     translations: shared.Translations = None,
+    word_features: shared.WordFeatures = None,
     output: shared.Output = None,
     **options: Any,
 ) -> None:
     """Write each word's features, as .npz, .tsv or .parquet."""
-    recipe = Recipe(features, scale, lexicon)
-    write_features(corpus_for(recipe, lists, options, source, translations), recipe, output)
+    inputs = (lists, source, translations, word_features or (), lexicon)
+    write_features(*prepare(*inputs, features, without or (), scale, options), output)
 
 
 @command(
@@ -87,14 +94,18 @@ def featurize(
     example="wce train dev.nbest.gz --references dev.de -o de.wce",
 )
 def train(
-    lists: shared.Lists,
     output: shared.ModelOutput,
+    lists: shared.MaybeLists = None,
     references: shared.References = None,
     tagging: shared.TaggingName = "wer",
     tags: shared.Tags = None,
     lexicon: shared.LexiconPath = None,
-    features: shared.Features = "paper",
-    classifier: Annotated[Classifier, Option(help="The kind of model.")] = "pls",
+    features: Annotated[
+        FeatureSet | None, Option(help="Without it, paper if there are lists, and else extended.")
+    ] = None,
+    without: shared.Without = None,
+    classifier: shared.ClassifierName = "pls",
+    gaps: Annotated[bool, Option("--gaps", help="Also learn where words are missing.")] = False,
     interactions: shared.Interactions = False,
     threshold_for: shared.ThresholdFor = "mcc",
     scale: Annotated[
@@ -103,6 +114,7 @@ def train(
     seed: shared.Seed = 0,
     source: shared.Source = None,
     translations: shared.Translations = None,
+    word_features: shared.WordFeatures = None,
     **options: Any,
 ) -> None:
     """Train a confidence model."""
@@ -115,7 +127,10 @@ def train(
         tagging=tagging,
         lexicon=lexicon,
         features=features,
+        without=without or (),
+        word_features=word_features or (),
         classifier=classifier,
+        gaps=gaps,
         interactions=interactions,
         threshold_for=threshold_for or "mcc",
         scale=scale,
@@ -129,3 +144,15 @@ def train(
         f"MCC {found['mcc']:.3f}, CER {found['cer']:.3f} "
         f"({found['baseline_cer']:.3f} if every word is called correct)."
     )
+
+
+@command(example="wce threshold --model de.wce --recall 0.8")
+def threshold(
+    model: shared.ModelPath = None,
+    recall: Annotated[float | None, Option(help="The share of wrong words to find.")] = None,
+    budget: Annotated[float | None, Option(help="The share of all words to mark.")] = None,
+    as_json: shared.Json = False,
+    output: shared.Output = None,
+) -> None:
+    """Find the --threshold for a wanted recall or review budget, by the held-out words."""
+    write_facts(open_model(model).threshold_at(recall=recall, budget=budget), as_json, output)

@@ -58,7 +58,7 @@ def evaluate(
     shared.INPUT, shared.TEXT, example="wce experiment dev.nbest.gz --references dev.de -o study"
 )
 def experiment(
-    lists: shared.Lists,
+    lists: shared.MaybeLists = None,
     output: Annotated[
         str | None,
         Option("--output", "-o", metavar="DIR", help="Write the report and figures here."),
@@ -70,6 +70,10 @@ def experiment(
     lexicon: shared.LexiconPath = None,
     source: shared.Source = None,
     translations: shared.Translations = None,
+    word_features: shared.WordFeatures = None,
+    features: shared.Features = "paper",
+    without: shared.Without = None,
+    classifier: shared.ClassifierName = "pls",
     test_share: Annotated[
         float | None, Option(help="Test on this share of the sentences, the last. Without it, 0.2.")
     ] = None,
@@ -78,6 +82,7 @@ def experiment(
     test_translations: Annotated[str | None, file_option("The test sentences to judge.")] = None,
     test_references: Annotated[list[str] | None, file_option("The test lists' references.")] = None,
     test_tags: Annotated[str | None, file_option("The test lists' tags.")] = None,
+    test_word_features: shared.WordFeatures = None,
     interactions: shared.Interactions = False,
     scores: Annotated[
         list[str] | None, file_option("Another tool's scores, named after the file. Repeatable.")
@@ -100,6 +105,11 @@ def experiment(
         tagging=tagging,
         threshold_for=threshold_for,
         lexicon=lexicon,
+        word_features=paths(word_features) or (),
+        test_word_features=paths(test_word_features) or (),
+        features=features,
+        without=without or (),
+        classifier=classifier,
         test_share=test_share,
         test_lists=test_lists,
         test_source=test_source,

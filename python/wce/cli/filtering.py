@@ -24,7 +24,7 @@ from wce.options import number
     example="wce filter a.nbest --min-confidence 0.7 --source a.en -o b.de --source-output b.en",
 )
 def filter_sentences(
-    lists: shared.Lists,
+    lists: shared.MaybeLists = None,
     min_confidence: Annotated[
         float | None, Option(help="Keep sentences whose words have at least this mean.")
     ] = None,
@@ -39,6 +39,7 @@ def filter_sentences(
     model: shared.ModelPath = None,
     source: shared.Source = None,
     translations: shared.Translations = None,
+    word_features: shared.WordFeatures = None,
     output: shared.Output = None,
     source_output: Annotated[
         str | None, shared.file_option("Write the kept sentences' source lines here.")
@@ -58,12 +59,13 @@ def filter_sentences(
         return confident and sentence.least_confidence >= least_word
 
     opened = open_model(model)
-    corpus = opened._corpus(lists, options, source, translations)
+    corpus = opened._corpus(lists, options, source, translations, word_features or ())
+    judge = opened._judge(lists, None)
     seen = written = unjudged = 0
     with ExitStack() as stack:
         file = stack.enter_context(writing(output))
         sources = stack.enter_context(writing(source_output)) if source_output else None
-        for batch in opened._map(corpus, None, summaries):
+        for batch in corpus.map(lambda it: summaries(it, judge(it))):
             for sentence in batch:
                 if sources and sentence.source is None:
                     raise InputError("--source-output needs the source; give --source", corpus.name)

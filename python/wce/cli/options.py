@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from wce.confidence.recipe import FeatureSet
-from wce.options import Criterion, InputFormat, Tagging, Tokenize
+from wce.options import Classifier, Criterion, InputFormat, Tagging, Tokenize
 
 
 def paths(names: list[str] | None) -> list[Path] | None:
@@ -21,6 +21,19 @@ def file_option(help: str, *names: str, **settings: Any) -> Any:
 Lists = Annotated[
     str, Argument(metavar="LISTS", help="N-best lists, plain or compressed; - is standard input.")
 ]
+MaybeLists = Annotated[
+    str | None,
+    Argument(metavar="LISTS", help="N-best lists; - is standard input. Or only --translations."),
+]
+WordFeatures = Annotated[
+    list[str] | None,
+    file_option("Your own column: a line a sentence, a number a word. Repeatable."),
+]
+Without = Annotated[
+    list[Any] | None,
+    Option(help="Leave unused: lists, source or logprobs. Repeatable.", parser=str),
+]
+ClassifierName = Annotated[Classifier, Option(help="The kind of model.")]
 Output = Annotated[str | None, file_option("Write here, whole or not at all.", "--output", "-o")]
 ModelOutput = Annotated[str, file_option("The file to write.", "--output", "-o")]
 Json = Annotated[bool, Option("--json", help="Write JSON.")]

@@ -1,6 +1,6 @@
 """Features and labels in memory, at every score scale that training tries."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,12 +9,17 @@ from wce import _core
 from wce.arrays import Bools, Indices
 from wce.classifiers.folds import families
 from wce.confidence.features import Features, concatenate, features_of
+from wce.confidence.gaps import gap_names, gap_offsets, gap_rows
 from wce.confidence.recipe import Recipe
 from wce.confidence.scorers import Rows
 from wce.io.corpus import Corpus
 
 # The first wins a tie, as when the lists have no scores.
 SCALES = (1.0, 0.3, 3.0, 0.1, 10.0, 0.03, 30.0, 0.01, 100.0)
+
+
+def paper_names(names: list[str]) -> list[str]:
+    return [name for name in names if name[0].isdigit() or name in ("Ibm1Avg", "Ibm1Max")]
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,7 @@ class Dataset:
     @property
     def mixes_units(self) -> bool:
         """The paper's features are all probabilities, and need no scaling."""
-        return not all(name[0].isdigit() or name in ("Ibm1Avg", "Ibm1Max") for name in self.names)
+        return self.names != paper_names(self.names)
 
     def only(self, names: list[str]) -> "Dataset":
         return replace(self, names=names)
@@ -57,15 +62,25 @@ class Dataset:
     def rows(self, scale: float) -> Rows:
         return Rows(self.table.values.take(self.columns(scale), axis=1), lambda: self.table.words)
 
+    def gaps(self, scale: float) -> "Dataset":
+        """The same sentences, with a row for each gap."""
+        rows, names = gap_rows(self.rows(scale), self.table.offsets), gap_names(self.names)
+        offsets = gap_offsets(self.table.offsets)
+        table = Features(rows.values, names, offsets, self.table.ids, rows.words())
+        return replace(self, table=table, names=names, scales=(scale,))
+
     def family_of_words(self) -> Indices:
         return np.repeat(self.family, self.lengths)
 
 
 def collect(
-    corpus: Corpus, recipe: Recipe, scales: tuple[float, ...], taggers: Mapping[str, _core.Tagger]
+    corpus: Corpus,
+    recipe: Recipe,
+    scales: tuple[float, ...],
+    taggers: Mapping[str, Callable[[_core.Batch], Bools]],
 ) -> tuple[Dataset, dict[str, Bools]]:
     """One pass gives the features, and each tagger's labels."""
-    wide = Recipe(recipe.features, scales[0], recipe.lexicon, scales[1:])
+    wide = replace(recipe, scale=scales[0], other_scales=scales[1:])
     parts: list[Features] = []
     sources: list[str | None] = []
     groups: list[int | str | None] = []
@@ -78,7 +93,7 @@ def collect(
         groups += batch.groups()
         with corpus.naming():
             for name, tagger in taggers.items():
-                labels[name].append(tagger.words(batch))
+                labels[name].append(tagger(batch))
     data = Dataset(
         concatenate(parts, wide.names), recipe.names, scales, families(sources, groups), tagged
     )

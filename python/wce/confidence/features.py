@@ -1,18 +1,18 @@
 """The feature matrix of a corpus."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
 from wce import _core
 from wce.arrays import Indices, Singles
-from wce.confidence.recipe import FeatureSet, Recipe
+from wce.confidence.recipe import FeatureSet, Input, Recipe, recipe_for
 from wce.io.corpus import Corpus, Lists
 from wce.io.files import FilePath
-from wce.io.lines import LineSource
-from wce.lexicon import Lexicon, text_of
+from wce.io.lines import LineSource, WordFeatures
+from wce.lexicon import Lexicon, open_lexicon, text_of
 from wce.options import Options
 
 
@@ -55,48 +55,60 @@ def concatenate(parts: Iterable[Features], names: list[str]) -> Features:
     )
 
 
+def prepare(
+    lists: Lists | None,
+    source: LineSource | None,
+    translations: LineSource | None,
+    word_features: WordFeatures,
+    lexicon: Lexicon | FilePath | None,
+    features: FeatureSet,
+    without: Collection[Input],
+    scale: float,
+    options: Mapping[str, object],
+) -> tuple[Corpus, Recipe]:
+    opened = open_lexicon(lexicon)
+    sides: Any = {"source": source, "translations": translations, "word_features": word_features}
+    corpus = Corpus(lists, options, stored=text_of(opened), **sides)
+    return corpus, recipe_for(corpus, features, scale, opened, without)
+
+
 def iter_features(
-    lists: Lists,
+    lists: Lists | None = None,
     *,
     source: LineSource | None = None,
     translations: LineSource | None = None,
+    word_features: WordFeatures = (),
     lexicon: Lexicon | FilePath | None = None,
     features: FeatureSet = "paper",
+    without: Collection[Input] = (),
     scale: float = 1.0,
     **options: Unpack[Options],
 ) -> Iterator[Features]:
     """As `featurize`, a bounded batch at a time. Each batch's `offsets` start at 0."""
-    recipe = Recipe(features, scale, lexicon)
-    corpus = corpus_for(recipe, lists, options, source, translations)
-    return corpus.map(lambda batch: features_of(batch, recipe))
+    corpus, recipe = prepare(
+        lists, source, translations, word_features, lexicon, features, without, scale, options
+    )
+    yield from corpus.map(lambda batch: features_of(batch, recipe))
 
 
 def featurize(
-    lists: Lists,
+    lists: Lists | None = None,
     *,
     source: LineSource | None = None,
     translations: LineSource | None = None,
+    word_features: WordFeatures = (),
     lexicon: Lexicon | FilePath | None = None,
     features: FeatureSet = "paper",
+    without: Collection[Input] = (),
     scale: float = 1.0,
     **options: Unpack[Options],
 ) -> Features:
     """The features of each word of each list's best hypothesis, or of `translations`.
 
-    `scale` multiplies the scores before they become probabilities. A `lexicon` adds two columns,
-    and needs the source.
+    `scale` multiplies the scores before they become probabilities. A `lexicon` adds columns, and
+    needs the source. Extended features use each input that the data has, but for those `without`.
     """
-    recipe = Recipe(features, scale, lexicon)
-    corpus = corpus_for(recipe, lists, options, source, translations)
+    corpus, recipe = prepare(
+        lists, source, translations, word_features, lexicon, features, without, scale, options
+    )
     return concatenate(corpus.map(lambda batch: features_of(batch, recipe)), recipe.names)
-
-
-def corpus_for(
-    recipe: Recipe,
-    lists: Lists | None,
-    options: Mapping[str, object],
-    source: LineSource | None,
-    translations: LineSource | None,
-) -> Corpus:
-    stored = text_of(recipe.lexicon)
-    return Corpus(lists, options, source=source, translations=translations, stored=stored)

@@ -6,18 +6,24 @@ from functools import cache
 from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
+from scipy.special import expit
 
 from wce.arrays import Bools, Floats, Folds
+from wce.classifiers import trees
 from wce.classifiers.bayes import Counts
 from wce.classifiers.calibration import Calibration
 from wce.classifiers.pls import Moments, Path, cross_validate, total
+from wce.classifiers.word_rates import WordRates
 from wce.confidence.dataset import Dataset
-from wce.confidence.scorers import Bayes, Linear, Predictor, Rows, Scorer
-from wce.options import Classifier
+from wce.confidence.scorers import Bayes, Boosted, Linear, Predictor, Rows, Scorer
+from wce.extras import require
+from wce.options import Classifier, choice
+from wce.parallel import ordered_map
 
 Learnt = TypeVar("Learnt", bound=Predictor, covariant=True)
 
 MOST_COMPONENTS = 40
+ROUNDS = (25, 50, 100, 150, 200, 300, 400, 500, 600)
 
 
 @dataclass(frozen=True)
@@ -119,4 +125,39 @@ def fit_naive_bayes(task: Task) -> Fit[Bayes]:
     return Fit(fit(rows, task.correct), scale, task.held_out(rows, fit), chosen)
 
 
-LEARNERS: dict[Classifier, Learner] = {"pls": fit_pls, "naive-bayes": fit_naive_bayes}
+def fit_boosted(task: Task) -> Fit[Boosted]:
+    """Takes the scale that PLS-DA picks, and picks the rounds by held-out squared error."""
+    scale = fit_pls(task).scale if len(task.data.scales) > 1 else task.data.scales[0]
+    rows = task.data.rows(scale)
+
+    def grown(rows: Rows, correct: Bools, rounds: int) -> tuple[Any, WordRates]:
+        rates, columns = WordRates.fit(rows.words(), correct)
+        return trees.grow(np.hstack([rows.values, columns]), correct, rounds, task.seed), rates
+
+    def held_out(held: Bools) -> Floats:
+        booster, rates = grown(rows[~held], task.correct[~held], ROUNDS[-1])
+        values = np.hstack([rows.values[held], rates(rows[held].words())])
+        return trees.staged_outputs(booster, values, ROUNDS)
+
+    masks = [task.folds == fold for fold in np.unique(task.folds)]
+    outputs = np.empty((len(ROUNDS), len(task.correct)))
+    for held, found in zip(masks, ordered_map(held_out, masks, task.threads), strict=True):
+        outputs[:, held] = found
+    best = int(((expit(outputs) - task.correct) ** 2).mean(axis=1).argmin())
+    booster, rates = grown(rows, task.correct, ROUNDS[best])
+    scorer = Boosted(*trees.as_arrays(booster), booster.num_feature(), rates)
+    return Fit(scorer, scale, outputs[best], {"rounds": ROUNDS[best]})
+
+
+def check_classifier(classifier: Classifier) -> None:
+    """Names a missing extra before the long work."""
+    choice("classifier", classifier, Classifier)
+    if classifier == "boosted":
+        require("lightgbm", "boosted")
+
+
+LEARNERS: dict[Classifier, Learner] = {
+    "pls": fit_pls,
+    "naive-bayes": fit_naive_bayes,
+    "boosted": fit_boosted,
+}

@@ -1,27 +1,25 @@
 """A confidence model: all that scoring needs."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import asdict
 from itertools import chain
-from typing import Any, Self, TypeVar, Unpack
+from typing import Any, Self, Unpack
 
 import numpy as np
 
 from wce import _core
-from wce.arrays import Floats
-from wce.classifiers.calibration import Calibration
+from wce.confidence.gaps import gap_names, gap_rows
+from wce.confidence.head import Head
 from wce.confidence.recipe import Recipe
-from wce.confidence.results import ScoredSentence, scored_sentences
-from wce.confidence.scorers import SCORERS, Rows, Scorer
+from wce.confidence.results import ScoredSentence, Verdicts, scored_sentences
+from wce.confidence.scorers import Rows
+from wce.errors import InputError, OptionError
 from wce.io.chunks import single_batch
 from wce.io.corpus import Corpus, Lists
-from wce.io.lines import LineSource
+from wce.io.lines import LineSource, WordFeatures
 from wce.io.nbest import ListLike
 from wce.lexicon import Lexicon
 from wce.options import Options, Text, checked, number, text_settings
 from wce.stored import Stored
-
-Output = TypeVar("Output")
 
 
 class Model(Stored):
@@ -35,54 +33,83 @@ class Model(Stored):
     def __init__(
         self,
         recipe: Recipe,
-        scorer: Scorer,
-        calibration: Calibration,
-        threshold: float,
+        words: Head,
+        gaps: Head | None,
         text: Text | None,
         training: dict[str, Any],
     ) -> None:
-        self._recipe, self._scorer, self._calibration = recipe, scorer, calibration
-        self._threshold, self._text, self._training = threshold, text, training
+        self._recipe, self._words, self._gaps = recipe, words, gaps
+        self._text, self._training = text, training
 
     @property
     def threshold(self) -> float:
         """Words with less confidence are doubtful, unless a call gives its own threshold."""
-        return self._threshold
+        return self._words.threshold
 
     @property
     def feature_names(self) -> list[str]:
         return list(self._recipe.names)
 
+    def threshold_at(
+        self, *, recall: float | None = None, budget: float | None = None
+    ) -> dict[str, float]:
+        """The `threshold` that finds this share of wrong words, or marks this share of all words.
+
+        It comes with the `recall` and the `budget` that it had on the held-out training words.
+        """
+        if (recall is None) == (budget is None):
+            raise OptionError("give either --recall or --budget")
+        shares, of = np.linspace(0, 1, 101), self._words.percentiles
+        name, wanted = ("budget", budget) if recall is None else ("recall", recall)
+        curves = {"recall": of["wrong"], "budget": of["all"]}
+        threshold = float(np.interp(number(name, wanted, 0, 1), shares, curves[name]))
+        return {"threshold": threshold} | {
+            name: float(np.interp(threshold, curve, shares)) for name, curve in curves.items()
+        }
+
     def score(
         self,
-        hypotheses: ListLike,
+        hypotheses: ListLike | None = None,
         scores: Sequence[float] | None = None,
         *,
         source: str | None = None,
-        translation: str | None = None,
+        translation: str | Mapping[str, Any] | None = None,
+        word_features: Sequence[Sequence[float]] | None = None,
         threshold: float | None = None,
+        alternatives: bool = False,
+        gaps: bool = False,
         **options: Unpack[Options],
     ) -> ScoredSentence:
-        """Judges one sentence: the best of the `hypotheses`, or else `translation`."""
+        """Judges one sentence: the best of the `hypotheses`, or else `translation`.
+
+        `alternatives` adds what the list has in each doubtful word's place, and `gaps` the
+        confidence that nothing is missing at each gap.
+        """
         given = checked(options)
         settings = _core.Settings(given | text_settings(given, self._text, "model"))
+        judge = self._judge(hypotheses, threshold, alternatives, gaps)
+        fields = {"source": source, "translation": translation, "word_features": word_features}
         with single_batch(
-            hypotheses, settings, scores=scores, source=source, translation=translation
+            [] if hypotheses is None else hypotheses, settings, scores=scores, **fields
         ) as batch:
-            return scored_sentences(batch, self._confidences(batch), self._cut(threshold))[0]
+            return scored_sentences(batch, judge(batch))[0]
 
     def score_corpus(
         self,
-        lists: Lists,
+        lists: Lists | None = None,
         *,
         source: LineSource | None = None,
         translations: LineSource | None = None,
+        word_features: WordFeatures = (),
         threshold: float | None = None,
+        alternatives: bool = False,
+        gaps: bool = False,
         **options: Unpack[Options],
     ) -> Iterator[ScoredSentence]:
         """Judges each sentence, lazily and in order."""
-        corpus = self._corpus(lists, options, source, translations)
-        return chain.from_iterable(self._map(corpus, threshold, scored_sentences))
+        corpus = self._corpus(lists, options, source, translations, word_features)
+        judge = self._judge(lists, threshold, alternatives, gaps)
+        return chain.from_iterable(corpus.map(lambda batch: scored_sentences(batch, judge(batch))))
 
     def _corpus(
         self,
@@ -90,68 +117,75 @@ class Model(Stored):
         options: Mapping[str, object],
         source: LineSource | None,
         translations: LineSource | None,
+        word_features: WordFeatures,
     ) -> Corpus:
-        stored = (self._text, "model")
-        return Corpus(lists, options, source=source, translations=translations, stored=stored)
+        sides: Any = {
+            "source": source,
+            "translations": translations,
+            "word_features": word_features,
+        }
+        return Corpus(lists, options, stored=(self._text, "model"), **sides)
 
-    def _map(
-        self,
-        corpus: Corpus,
-        threshold: float | None,
-        render: Callable[[_core.Batch, Floats, float], Output],
-    ) -> Iterator[Output]:
-        cut = self._cut(threshold)
-        return corpus.map(lambda batch: render(batch, self._confidences(batch), cut))
+    def _judge(
+        self, lists: object, threshold: float | None, alternatives: bool = False, gaps: bool = False
+    ) -> Callable[[_core.Batch], Verdicts]:
+        recipe, gap_head = self._recipe, self._gaps if gaps else None
+        cut = self.threshold if threshold is None else number("threshold", threshold, 0, 1)
+        if lists is None and recipe.evidence["lists"]:
+            raise InputError("the model needs n-best lists, and none are given")
+        if gaps and not gap_head:
+            raise OptionError("the model does not judge gaps; train it with --gaps")
 
-    def _cut(self, threshold: float | None) -> float:
-        return self._threshold if threshold is None else number("threshold", threshold, 0, 1)
+        def judge(batch: _core.Batch) -> Verdicts:
+            values, offsets = recipe.compute(batch)
+            rows = Rows(values, batch.compared_words)
+            return Verdicts(
+                (self._words(rows), cut),
+                (gap_head(gap_rows(rows, offsets)), gap_head.threshold) if gap_head else None,
+                recipe.scale if alternatives else None,
+                recipe.evidence["lists"],
+            )
 
-    def _confidences(self, batch: _core.Batch) -> Floats:
-        return self._calibration(
-            self._scorer(Rows(self._recipe.compute(batch)[0], batch.compared_words))
-        )
+        return judge
 
     def describe(self) -> dict[str, Any]:
         lexicon = self._recipe.lexicon
         return {
             "kind": self.KIND,
-            "needs": ["lists", "source"] if lexicon else ["lists"],
+            "needs": self._recipe.needs(),
             "features": self._recipe.features,
             "feature_names": self.feature_names,
             "scale": self._recipe.scale,
-            "threshold": self._threshold,
+            "threshold": self.threshold,
+            "judges_gaps": self._gaps is not None,
             "text": self._text,
             "training": self._training,
             "lexicon": lexicon and lexicon.describe(),
         }
 
     def __repr__(self) -> str:
-        classifier = self._training["classifier"]
-        return f"<Model: {classifier} on {len(self._recipe.names)} features>"
+        return f"<Model: {self._training['classifier']} on {len(self._recipe.names)} features>"
 
     def _content(self) -> dict[str, Any]:
         lexicon = self._recipe.lexicon
         return {
             "text": self._text,
             "features": self._recipe.features,
+            "evidence": dict(self._recipe.evidence),
             "feature_names": self._recipe.names,
             "scale": self._recipe.scale,
             "lexicon": lexicon and lexicon._content(),
-            "scorer": {"kind": self._scorer.KIND, **self._scorer.content()},
-            "calibration": asdict(self._calibration),
-            "threshold": self._threshold,
+            "words": self._words.content(),
+            "gaps": self._gaps and self._gaps.content(),
             "training": self._training,
         }
 
     @classmethod
     def _from_content(cls, content: dict[str, Any]) -> Self:
         lexicon = content["lexicon"] and Lexicon._from_content(content["lexicon"])
-        recipe = Recipe(content["features"], content["scale"], lexicon)
+        recipe = Recipe(content["features"], content["evidence"], content["scale"], lexicon)
         if recipe.names != content["feature_names"]:
             raise ValueError("its features are not the ones of that name")
-        scorer = SCORERS[content["scorer"]["kind"]].from_content(content["scorer"])
-        # A scorer that does not fit the features fails now, and not at its first sentence.
-        scorer(Rows(np.zeros((1, len(recipe.names)), np.float32), lambda: [""]))
-        calibration = Calibration(**content["calibration"])
-        threshold = float(content["threshold"])
-        return cls(recipe, scorer, calibration, threshold, content["text"], content["training"])
+        words = Head.from_content(content["words"], len(recipe.names))
+        gaps = content["gaps"] and Head.from_content(content["gaps"], len(gap_names(recipe.names)))
+        return cls(recipe, words, gaps, content["text"], content["training"])

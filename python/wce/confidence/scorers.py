@@ -11,6 +11,7 @@ from wce import _core
 from wce.archive import pack_text, unpack_text
 from wce.arrays import Bools, Floats, Singles
 from wce.classifiers.bayes import Counts
+from wce.classifiers.word_rates import WordRates
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +59,15 @@ class Linear:
         return cls(weights, float(content["intercept"]), bool(content["interactions"]))
 
 
+def _pack(vocabulary: dict[str, int]) -> dict[str, Any]:
+    return {"vocabulary": pack_text("".join(f"{word}\n" for word in vocabulary))}
+
+
+def _unpack(content: dict[str, Any]) -> dict[str, int]:
+    words = unpack_text(content["vocabulary"]).split("\n")[:-1]
+    return {word: number for number, word in enumerate(words, 1)}
+
+
 @dataclass(frozen=True)
 class Bayes:
     KIND: ClassVar[str] = "bayes"
@@ -68,15 +78,32 @@ class Bayes:
         return self.counts.log_odds(rows.values, rows.words())
 
     def content(self) -> dict[str, Any]:
-        return vars(self.counts) | {"vocabulary": pack_text("\n".join(self.counts.vocabulary))}
+        return vars(self.counts) | _pack(self.counts.vocabulary)
 
     @classmethod
     def from_content(cls, content: dict[str, Any]) -> Self:
-        words = filter(None, unpack_text(content["vocabulary"]).split("\n"))
-        vocabulary = {word: number for number, word in enumerate(words, 1)}
         edges = tuple(content["edges"])
-        return cls(Counts(vocabulary, content["counts"], edges, float(content["discount"])))
+        return cls(Counts(_unpack(content), content["counts"], edges, float(content["discount"])))
 
 
-_KINDS: list[type[Scorer]] = [Linear, Bayes]
+class Boosted:
+    KIND: ClassVar[str] = "boosted"
+
+    def __init__(self, nodes: Floats, roots: list[int], width: int, rates: WordRates) -> None:
+        self._arrays = {"nodes": nodes, "roots": roots, "width": width}
+        self._forest, self._rates = _core.Forest(nodes, roots, width), rates
+
+    def __call__(self, rows: Rows) -> Floats:
+        return self._forest.predict(np.hstack([rows.values, self._rates(rows.words())]))
+
+    def content(self) -> dict[str, Any]:
+        return self._arrays | vars(self._rates) | _pack(self._rates.vocabulary)
+
+    @classmethod
+    def from_content(cls, content: dict[str, Any]) -> Self:
+        rates = WordRates(_unpack(content), content["counts"], content["base_rate"])
+        return cls(content["nodes"], content["roots"], content["width"], rates)
+
+
+_KINDS: list[type[Scorer]] = [Linear, Bayes, Boosted]
 SCORERS = {kind.KIND: kind for kind in _KINDS}

@@ -2,17 +2,17 @@
 
 import hashlib
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from itertools import count
 from typing import Any, Unpack
 
 from wce import _core, progress
 from wce.arrays import Bools
 from wce.classifiers.folds import assign_folds
-from wce.confidence.dataset import SCALES, Dataset, collect
+from wce.confidence.dataset import SCALES, Dataset, collect, paper_names
 from wce.confidence.labels import tagger_for
-from wce.confidence.learners import Task
-from wce.confidence.recipe import Recipe
+from wce.confidence.learners import Task, check_classifier
+from wce.confidence.recipe import FeatureSet, Input, recipe_for
 from wce.confidence.training import require_both_classes
 from wce.errors import InputError, OptionError
 from wce.evaluation.methods import covering
@@ -21,9 +21,10 @@ from wce.evaluation.score_files import ScoreSource, read_scores
 from wce.evaluation.study import Plan, study
 from wce.io.corpus import Corpus, Lists
 from wce.io.files import FilePath, is_path
-from wce.io.lines import LineSource, References, label_lines
-from wce.lexicon import Lexicon, text_of
+from wce.io.lines import LineSource, References, WordFeatures, label_lines
+from wce.lexicon import Lexicon, open_lexicon, text_of
 from wce.options import (
+    Classifier,
     Criterion,
     FigureFormat,
     Options,
@@ -65,7 +66,7 @@ def _split(whole_corpus: _Part, test_share: float) -> tuple[_Part, _Part]:
 
 
 def experiment(
-    lists: Lists,
+    lists: Lists | None = None,
     *,
     source: LineSource | None = None,
     translations: LineSource | None = None,
@@ -74,12 +75,17 @@ def experiment(
     tagging: Tagging | None = None,
     threshold_for: Criterion | None = None,
     lexicon: Lexicon | FilePath | None = None,
+    word_features: WordFeatures = (),
+    features: FeatureSet = "paper",
+    without: Collection[Input] = (),
+    classifier: Classifier = "pls",
     test_share: float | None = None,
     test_lists: Lists | None = None,
     test_source: LineSource | None = None,
     test_translations: LineSource | None = None,
     test_references: References | None = None,
     test_tags: LineSource | None = None,
+    test_word_features: WordFeatures = (),
     interactions: bool = False,
     estimators: Mapping[str, Any] | None = None,
     scores: Mapping[str, ScoreSource] | None = None,
@@ -95,6 +101,7 @@ def experiment(
     sentences. `estimators` adds scikit-learn classifiers by name, and `scores` other tools' scores
     of the words. With `output`, that folder gets the results, tables, figures and report.
     `threshold_for` measures both CER and MCC at one threshold, not each at its own.
+    Extended `features`, `word_features` and the boosted `classifier` each add methods.
     """
     trials, seed = whole("trials", trials, 1), seed_of(seed)
     if threshold_for is not None:
@@ -112,28 +119,44 @@ def experiment(
     if output is not None:
         prepare_folder(output, figure_format)
     read = {name: read_scores(it, name) for name, it in (scores or {}).items()}
-    recipe = Recipe("paper", SCALES[0], lexicon)
+    opened = open_lexicon(lexicon)
+    check_classifier(classifier)
     wanted: list[Tagging] = [tagging] if tagging else ["wer", "per", "perr"]
 
-    def gather(lists: Lists | None, files: Mapping[str, Any]) -> tuple[Corpus, _Part]:
-        corpus = Corpus(
+    def corpus_of(lists: Lists | None, files: Mapping[str, Any], columns: WordFeatures) -> Corpus:
+        return Corpus(
             lists,
             options,
             source=files["source"],
             translations=files["translations"],
+            word_features=columns,
             labels=label_lines(files["references"], files["tags"]),
-            stored=text_of(recipe.lexicon),
+            stored=text_of(opened),
         )
-        return corpus, collect(corpus, recipe, SCALES, {it: tagger_for(it) for it in wanted})
 
-    corpus, first = gather(lists, files)
+    def gather(corpus: Corpus) -> _Part:
+        scales = SCALES if recipe.evidence["lists"] else SCALES[:1]
+        return collect(corpus, recipe, scales, {it: tagger_for(it).words for it in wanted})
+
+    corpus = corpus_of(lists, files, word_features)
+    recipe = recipe_for(corpus, features, SCALES[0], opened, without)
     (train, labels), (test, test_labels) = (
-        (first, gather(test_lists, test_files)[1]) if separate else _split(first, share)
+        (gather(corpus), gather(corpus_of(test_lists, test_files, test_word_features)))
+        if separate
+        else _split(gather(corpus), share)
     )
     if not test.lengths.any():
         raise InputError("the test part has no words", corpus.name)
     given = {name: covering(it, train, test) for name, it in read.items()}
-    plan = Plan(recipe.names, interactions, estimators or {}, given, trials, threshold_for)
+    plan = Plan(
+        paper_names(recipe.names) or recipe.names,
+        classifier,
+        interactions,
+        estimators or {},
+        given,
+        trials,
+        threshold_for,
+    )
     studies: dict[str, dict[str, Any]] = {}
     steps = count(1)
     with corpus.naming(), progress.track("Comparing methods") as report:
@@ -145,10 +168,15 @@ def experiment(
                 plan, task, test, test_labels[name], lambda: report(next(steps))
             )
     inputs: dict[str, object] = {"lists": lists, **files, "lexicon": lexicon}
-    inputs |= {"test_lists": test_lists}
+    inputs |= {"test_lists": test_lists, "word_features": word_features or None}
+    inputs |= {"test_word_features": test_word_features or None}
     inputs |= {f"test_{role}": it for role, it in test_files.items()}
     inputs |= {f"scores of {name}": it for name, it in (scores or {}).items()}
-    settings = {"test_share": None if separate else share, "interactions": interactions}
+    settings: dict[str, Any] = {
+        "test_share": None if separate else share,
+        "interactions": interactions,
+    }
+    settings |= {"features": features, "without": list(without), "classifier": classifier}
     results = Results(
         version=_core.VERSION,
         settings=settings

@@ -12,7 +12,7 @@ from wce.evaluation.tables import TableFormat, render
 from wce.io.corpus import Corpus, Lists
 from wce.io.files import FilePath
 from wce.io.lines import LineSource, References, label_lines
-from wce.lexicon import Lexicon, text_of
+from wce.lexicon import Lexicon, open_lexicon, text_of
 from wce.options import Learner, Options, whole
 from wce.rerank.dataset import Dataset, collect
 from wce.rerank.features import Extractor, parse_groups
@@ -113,7 +113,7 @@ def compare_rerankers(
         for learner in learners
         for groups in sets or [default_groups(lexicon, syntax)]
     ]
-    opened = None if lexicon is None else Lexicon._coerce(lexicon)
+    opened = open_lexicon(lexicon)
     union = parse_groups({group for plan in plans for group in plan.groups})
     extractor = Extractor(union, opened, open_syntax(syntax), open_syntax(source_syntax))
     corpus = Corpus(

@@ -17,7 +17,7 @@ from wce.evaluation import methods
 from wce.evaluation.methods import Run
 from wce.evaluation.score_files import Scores
 from wce.evaluation.statistics import Outputs, intervals, labelled, randomization
-from wce.options import Criterion
+from wce.options import Classifier, Criterion
 
 RESAMPLES = 1000
 _SHARES = np.linspace(0, 1, 101)
@@ -28,6 +28,7 @@ class Plan:
     """`paper` names the paper's features, of which the data may have more."""
 
     paper: list[str]
+    classifier: Classifier
     interactions: bool
     estimators: Mapping[str, Any]
     scores: Mapping[str, Scores]
@@ -41,7 +42,7 @@ def _runs(
     """Each method's name, the method that it is tested against, and its run."""
     yield "Best single feature", None, methods.run_feature(best_feature, task, test)
     without_history = [name for name in plan.paper if name[0] not in "123"]
-    for names in (without_history, plan.paper):
+    for names in [without_history] * (without_history != plan.paper) + [plan.paper]:
         narrowed = replace(task, data=task.data.only(names))
         bayes, pls = f"Naive Bayes, {len(names)} features", f"PLS-DA, {len(names)} features"
         yield bayes, None, methods.run_learner(LEARNERS["naive-bayes"], narrowed, test)
@@ -49,6 +50,12 @@ def _runs(
     if plan.interactions:
         paired = replace(narrowed, interactions=True)
         yield f"{pls} and pairs", pls, methods.run_learner(LEARNERS["pls"], paired, test)
+    count = len(task.data.names)
+    if task.data.names != plan.paper:
+        yield f"PLS-DA, {count} features", pls, methods.run_learner(LEARNERS["pls"], task, test)
+    if plan.classifier == "boosted":
+        boosted = methods.run_learner(LEARNERS["boosted"], task, test)
+        yield f"Boosted trees, {count} features", pls, boosted
     for name, estimator in plan.estimators.items():
         learn = methods.estimator_learner(estimator, run.chosen["scale"])
         yield name, pls, methods.run_learner(learn, task, test)

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import Literal, TypeAlias, TypeVar
+from itertools import chain
+from typing import Any, Literal, TypeAlias, TypeVar
 
 from wce import _core
 from wce.errors import InputError, OptionError, naming
@@ -11,6 +12,7 @@ from wce.io.files import FilePath, content_suffix, is_path, name_of
 from wce.io.lines import (
     Lines,
     LineSource,
+    WordFeatures,
     count_mismatch,
     file_names,
     parallel_blocks,
@@ -37,6 +39,7 @@ class Corpus:
         *,
         source: LineSource | None = None,
         translations: LineSource | None = None,
+        word_features: WordFeatures = (),
         labels: Sequence[Lines] = (),
         stored: tuple[Text | None, str] = (None, ""),
         written: Literal["text", "json", "clean"] = "text",
@@ -51,10 +54,15 @@ class Corpus:
         self.threads = thread_count(given.get("threads"))
         self._first_id = given.get("first_id", 0)
         self._settings = _core.Settings(given | self.text)
-        self._lists = lists
+        self._is_file = is_path(lists)
         named = {"translations": translations, "source": source}
         self._sides = [Lines(lines, role) for role, lines in named.items() if lines is not None]
+        columns: Any = [word_features] if is_path(word_features) else word_features
+        self._sides += [Lines(it, f"word_features {k}") for k, it in enumerate(columns, 1)]
         self._sides += labels
+        self.has_lists = lists is not None
+        self._unread = self._jobs_without_lists() if lists is None else self._jobs(lists)
+        self._peeked: list[_core.Batch] = []
         is_json = is_path(translations) and content_suffix(translations) in (".jsonl", ".json")
         self._written = "json" if is_json else written
         if lists is None:
@@ -69,29 +77,41 @@ class Corpus:
         """For work on this corpus's batches outside `map`."""
         return naming(file_names(self._sides) | {None: self.name})
 
+    def peek(self, sentences: int) -> list[_core.Batch]:
+        """The first batches, with at least this many sentences. `map` still gives them."""
+        with self.naming():
+            while sum(map(len, self._peeked)) < sentences:
+                if (job := next(filter(None, self._unread), None)) is None:
+                    break
+                self._peeked.append(self._scan(job))
+        return self._peeked
+
+    def _scan(self, job: _Job) -> _core.Batch:
+        chunk, blocks = job
+        by_role = {side.role: block for side, block in zip(self._sides, blocks, strict=True)}
+        numbered = {
+            kind: [block for role, block in by_role.items() if role.startswith(kind)]
+            for kind in ("references", "word_features")
+        }
+        return chunk.scan({**by_role, **numbered, "written": self._written})
+
     def map(self, work: Callable[[_core.Batch], Result]) -> Iterator[Result]:
         """Applies `work` to each batch, on several threads, and gives the results in order."""
 
-        def scan_and_work(job: _Job) -> Result:
-            chunk, blocks = job
-            return work(chunk.scan(self._side(blocks)))
+        def scan_and_work(job: _Job | _core.Batch) -> Result:
+            return work(self._scan(job) if isinstance(job, tuple) else job)
 
-        jobs = self._jobs_without_lists() if self._lists is None else self._jobs(self._lists)
+        jobs: Iterator[_Job | _core.Batch | None] = chain(self._peeked, self._unread)
         empty = True
         with self.naming():
             for result in ordered_map(scan_and_work, jobs, self.threads):
                 empty = False
                 yield result
-        if empty and is_path(self._lists):
+        if empty and self._is_file:
             raise InputError("it is empty", self.name)
 
     def batches(self) -> Iterator[_core.Batch]:
         return self.map(lambda batch: batch)
-
-    def _side(self, blocks: list[list[str]]) -> dict[str, object]:
-        by_role = {side.role: block for side, block in zip(self._sides, blocks, strict=True)}
-        references = [block for role, block in by_role.items() if role.startswith("references")]
-        return {**by_role, "references": references, "written": self._written}
 
     def _jobs_without_lists(self) -> Iterator[_Job]:
         start = 0

@@ -11,6 +11,8 @@ from wce.io.files import FilePath, is_path, name_of, reading
 
 LineSource: TypeAlias = FilePath | Iterable[str]
 References: TypeAlias = LineSource | Sequence[os.PathLike[str]] | Sequence[Iterable[str]]
+# A file for each column, or for each column an item for each sentence.
+WordFeatures: TypeAlias = FilePath | Sequence[FilePath | Iterable[str | Iterable[float]]]
 
 BLOCK_LINES = 2048
 
@@ -54,7 +56,8 @@ class Lines:
         if not isinstance(items, Iterable):
             raise InputError("expected a path, or a string for each sentence", self.name)
         for number, item in enumerate(items, 1):
-            if self.role == "tags" and isinstance(item, list | tuple):
+            of_words = self.role.startswith(("tags", "word_features"))
+            if of_words and isinstance(item, Iterable) and not isinstance(item, str):
                 item = " ".join(map(str, item))
             if not isinstance(item, str):
                 raise InputError(f"expected a string, not {type(item).__name__}", self.name, number)

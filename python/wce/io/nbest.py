@@ -46,6 +46,8 @@ _DETAILS = ("tokens", "token_logprobs", "features")
 
 def plain(value: Any) -> Any:
     """Lists and numbers in place of NumPy's, pandas' or PyTorch's."""
+    if isinstance(value, list | tuple) and value and hasattr(value[0], "tolist"):
+        return [plain(item) for item in value]
     return value.tolist() if hasattr(value, "tolist") else value
 
 

@@ -9,7 +9,7 @@ from wce import progress
 from wce.io.corpus import Corpus, Lists
 from wce.io.files import FilePath
 from wce.io.lines import LineSource, References, label_lines
-from wce.lexicon import Lexicon, text_of
+from wce.lexicon import Lexicon, open_lexicon, text_of
 from wce.options import Learner, Options
 from wce.rerank.dataset import collect
 from wce.rerank.features import Extractor, parse_groups
@@ -52,7 +52,7 @@ def train(
     """
     groups = default_groups(lexicon, syntax) if features is None else parse_groups(features)
     plan = Plan(learner, groups, setting, good, bad, min_lists, always_rerank, seed)
-    opened = None if lexicon is None else Lexicon._coerce(lexicon)
+    opened = open_lexicon(lexicon)
     extractor = Extractor(groups, opened, open_syntax(syntax), open_syntax(source_syntax))
     corpus = Corpus(
         lists, options, source=source, labels=label_lines(references), stored=text_of(opened)

@@ -1,14 +1,13 @@
-//! From a batch to features, tags and reports.
+//! From a batch to features and tags.
 
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pythonize::pythonize;
-use wce_core::confidence::report::{self, Report, Verdicts};
 use wce_core::confidence::tags::{self, Layouts, Tagging, Tags};
-use wce_core::confidence::{self, html, table};
+use wce_core::confidence::{self, Evidence, table};
 use wce_core::lists::{self, Sentence};
 
-use crate::calls::{Matrix, convert, matrix, raise, require};
+use crate::calls::{Matrix, Vector, convert, matrix, raise, require};
 use crate::lexicon::Lexicon;
 
 #[pyclass(frozen, module = "wce._core")]
@@ -17,16 +16,6 @@ pub struct Batch(pub lists::Batch);
 impl Batch {
     fn each<'a, T>(&'a self, get: impl FnMut(&'a Sentence) -> T) -> Vec<T> {
         self.0.sentences.iter().map(get).collect()
-    }
-
-    fn report<'a, T: Send>(
-        &'a self,
-        confidences: PyReadonlyArray1<f64>,
-        threshold: f64,
-        write: impl FnOnce(Vec<Report<'a>>) -> T + Send,
-    ) -> PyResult<T> {
-        let verdicts = Verdicts { confidences: confidences.as_slice()?, threshold };
-        confidences.py().detach(|| verdicts.reports(&self.0).map(write)).map_err(raise)
     }
 }
 
@@ -89,64 +78,24 @@ impl Batch {
         require(width > 0, "there are no columns")?;
         Ok(py.detach(|| table::rows(&self.0, values, width).into_bytes()))
     }
-
-    /// Tuples, in the order of the fields of `wce.ScoredSentence`.
-    fn reports<'py>(
-        &self,
-        py: Python<'py>,
-        confidences: PyReadonlyArray1<f64>,
-        threshold: f64,
-    ) -> PyResult<Bound<'py, PyAny>> {
-        let reports = self.report(confidences, threshold, |reports| reports)?;
-        let tuples = reports.iter().map(|it| {
-            let words = it
-                .words
-                .iter()
-                .map(|it| (it.word, it.start, it.end, it.confidence, it.ok, it.logprob));
-            let spans = it.spans.iter().map(|it| (it.start, it.end, it.confidence));
-            let (words, spans): (Vec<_>, Vec<_>) = (words.collect(), spans.collect());
-            (it.id, it.text, words, it.expected_error, spans, it.low_evidence)
-        });
-        Ok(pythonize(py, &tuples.collect::<Vec<_>>())?)
-    }
-
-    /// Tuples, in the order of the fields of `wce.confidence.results.Summary`.
-    fn summaries<'py>(
-        &self,
-        py: Python<'py>,
-        confidences: PyReadonlyArray1<f64>,
-        threshold: f64,
-        as_html: bool,
-    ) -> PyResult<Bound<'py, PyAny>> {
-        let summary = |it: Report| {
-            let text = if as_html { html::marked_text(&it) } else { it.text.to_owned() };
-            let least = it.words.iter().map(|word| word.confidence).reduce(f64::min);
-            (it.id.clone(), text, it.expected_error, least.unwrap_or(0.0), it.low_evidence)
-        };
-        let summaries: Vec<_> =
-            self.report(confidences, threshold, |all| all.into_iter().map(summary).collect())?;
-        Ok(pythonize(py, &summaries)?)
-    }
-
-    fn json_lines(&self, confidences: PyReadonlyArray1<f64>, threshold: f64) -> PyResult<Vec<u8>> {
-        self.report(confidences, threshold, |reports| report::json_lines(&reports))
-    }
-
-    fn tag_lines(&self, confidences: PyReadonlyArray1<f64>, threshold: f64) -> PyResult<Vec<u8>> {
-        self.report(confidences, threshold, |reports| report::tag_lines(&reports))
-    }
 }
 
 #[pyclass(frozen, module = "wce._core")]
 pub struct Recipe {
+    extended: bool,
+    evidence: Evidence,
     scale: f64,
     other_scales: Vec<f64>,
     lexicon: Option<Py<Lexicon>>,
+    #[pyo3(get)]
+    names: Vec<String>,
 }
 
 impl Recipe {
     fn core(&self) -> confidence::Recipe<'_> {
         confidence::Recipe {
+            extended: self.extended,
+            evidence: self.evidence,
             scale: self.scale,
             other_scales: &self.other_scales,
             lexicon: self.lexicon.as_ref().map(|lexicon| &lexicon.get().0),
@@ -157,20 +106,34 @@ impl Recipe {
 #[pymethods]
 impl Recipe {
     #[new]
-    fn new(scale: f64, other_scales: Vec<f64>, lexicon: Option<Py<Lexicon>>) -> Self {
-        Self { scale, other_scales, lexicon }
+    fn new(
+        extended: bool,
+        evidence: &Bound<PyAny>,
+        scale: f64,
+        other_scales: Vec<f64>,
+        lexicon: Option<Py<Lexicon>>,
+    ) -> PyResult<Self> {
+        let evidence = convert(evidence).map_err(raise)?;
+        let recipe = Self { extended, evidence, scale, other_scales, lexicon, names: Vec::new() };
+        Ok(Self { names: recipe.core().names().map_err(raise)?, ..recipe })
     }
 
-    fn names(&self) -> Vec<String> {
-        self.core().names()
+    #[staticmethod]
+    fn evidence_in<'py>(
+        py: Python<'py>,
+        batches: Vec<PyRef<Batch>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        Ok(pythonize(py, &Evidence::of(&batches.iter().map(|it| &it.0).collect::<Vec<_>>()))?)
     }
 
     fn compute<'py>(
         &self,
         py: Python<'py>,
         batch: &Batch,
-    ) -> PyResult<(Matrix<'py, f32>, Bound<'py, PyArray1<i64>>)> {
-        let features = py.detach(|| self.core().compute(&batch.0)).map_err(raise)?;
+    ) -> PyResult<(Matrix<'py, f32>, Vector<'py, i64>)> {
+        require(!self.names.is_empty(), "there are no features")?;
+        let features =
+            py.detach(|| self.core().compute(&batch.0, self.names.len())).map_err(raise)?;
         let offsets: Vec<_> = features.offsets.iter().map(|&row| row as i64).collect();
         Ok((matrix(py, features.values, features.width)?, offsets.into_pyarray(py)))
     }
@@ -203,6 +166,13 @@ impl Tagger {
         batch: &Batch,
     ) -> PyResult<Bound<'py, PyArray1<bool>>> {
         Ok(PyArray1::from_iter(py, self.all(py, batch)?.into_iter().flat_map(|tags| tags.words)))
+    }
+
+    fn gaps<'py>(&mut self, py: Python<'py>, batch: &Batch) -> PyResult<Vector<'py, bool>> {
+        let gaps: Option<Vec<_>> = self.all(py, batch)?.into_iter().map(|tags| tags.gaps).collect();
+        let missing =
+            || raise(wce_core::Error::new("--gaps needs references, or 2N + 1 tags a line"));
+        Ok(gaps.ok_or_else(missing)?.concat().into_pyarray(py))
     }
 
     fn lines(&mut self, py: Python, batch: &Batch, gaps: bool) -> PyResult<Vec<String>> {

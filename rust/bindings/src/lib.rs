@@ -7,7 +7,9 @@ mod learn;
 mod lexicon;
 mod lists;
 mod pls;
+mod report;
 mod rerank;
+mod trees;
 
 use pyo3::prelude::*;
 
@@ -28,10 +30,14 @@ mod _core {
     #[pymodule_export]
     use crate::pls::{moments, nipals, times};
     #[pymodule_export]
+    use crate::report::{json_lines, reports, summaries, tag_lines};
+    #[pymodule_export]
     use crate::rerank::{
         Matrix, Parses, Weights, delta_bleu, expected_utilities, metric_scores, ranking_lines,
         rankings, statistics,
     };
+    #[pymodule_export]
+    use crate::trees::Forest;
     #[pymodule_export]
     use crate::{available_threads, check_limit, instruction_sets, join_subwords, limit};
 

@@ -11,6 +11,8 @@ pub enum Input {
     /// The reference file with this index.
     Reference(usize),
     Tags,
+    /// The file of word features with this index.
+    WordFeatures(usize),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -14,6 +14,7 @@ pub mod rerank;
 mod simd;
 pub mod syntax;
 pub mod text;
+pub mod trees;
 
 pub use control::Control;
 pub use error::{Error, Input, Result};

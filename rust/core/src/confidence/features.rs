@@ -1,19 +1,52 @@
 //! The feature matrix of a batch: a row for each word of each translation.
 
+use std::fmt::Arguments;
+
+use super::extended;
 use super::posteriors::Posteriors;
 use super::weights::Weighting;
 use crate::align::{HISTORIES, METHODS, Pattern};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, refuse};
 use crate::lexicon::Lexicon;
-use crate::lists::{Batch, Sentence};
+use crate::lists::{Batch, Id, Sentence, Settings};
 use crate::simd::{Kernel, Vector};
 
 const METHOD_NAMES: [&str; METHODS] = ["Lev", "Target", "Any"];
 const WEIGHTING_NAMES: [&str; 3] = ["Prob", "Rank", "Freq"];
 
+/// The inputs that features are computed from.
+#[derive(Clone, Copy, Debug, Default, serde::Deserialize, serde::Serialize)]
+pub struct Evidence {
+    pub lists: bool,
+    pub source: bool,
+    pub logprobs: bool,
+    /// How many columns of the user's own.
+    pub word_features: usize,
+}
+
+impl Evidence {
+    /// What these sentences have. A decoder may skip one, so some lists are enough.
+    pub fn of(batches: &[&Batch]) -> Self {
+        let all =
+            || batches.iter().flat_map(|&batch| batch.sentences.iter().map(move |it| (batch, it)));
+        let worded = || all().filter(|(batch, it)| batch.words(it.judged()).next().is_some());
+        let every = |has: fn(&Batch, &Sentence) -> bool| {
+            worded().next().is_some() && worded().all(|(batch, it)| has(batch, it))
+        };
+        Self {
+            lists: all().any(|(_, it)| !it.hypotheses.is_empty()) || worded().next().is_none(),
+            source: every(|_, it| it.source.is_some()),
+            logprobs: every(|batch, it| batch.word_logprobs(it).is_some()),
+            word_features: all().map(|(_, it)| it.word_features.len()).max().unwrap_or(0),
+        }
+    }
+}
+
 /// Which features to compute.
 #[derive(Clone, Copy, Debug)]
 pub struct Recipe<'a> {
+    pub extended: bool,
+    pub evidence: Evidence,
     pub scale: f64,
     /// Each adds the twelve `Prob` columns again, last, so that one pass can try many scales.
     pub other_scales: &'a [f64],
@@ -41,36 +74,92 @@ fn posterior_columns(
 }
 
 impl Recipe<'_> {
-    pub fn names(&self) -> Vec<String> {
-        let name = |(weighting, method, history): (usize, usize, usize)| {
-            format!("{history}-{}{}", WEIGHTING_NAMES[weighting], METHOD_NAMES[method])
-        };
-        let mut names: Vec<_> = posterior_columns(0..3).map(name).collect();
-        if self.lexicon.is_some() {
-            names.extend(["Ibm1Avg", "Ibm1Max"].map(String::from));
-        }
-        for scale in self.other_scales {
-            names.extend(posterior_columns(0..1).map(|column| format!("{}@{scale}", name(column))));
-        }
-        names
+    /// The names come from the code that fills the columns, run on a sentence with no words.
+    pub fn names(&self) -> Result<Vec<String>> {
+        let mut batch = Batch::new(Settings::new(Default::default(), Default::default())?);
+        batch.sentences.push(Sentence::new(Id::Number(0), 0, 0, false));
+        let mut names = Vec::new();
+        batch.settings.isa.run(Job {
+            recipe: self,
+            batch: &batch,
+            width: 1,
+            names: Some(&mut names),
+        })?;
+        Ok(names)
     }
 
-    pub fn compute(&self, batch: &Batch) -> Result<Features> {
-        batch.settings.isa.run(Job { recipe: self, batch })
+    /// `width` is the number of names.
+    pub fn compute(&self, batch: &Batch, width: usize) -> Result<Features> {
+        batch.settings.isa.run(Job { recipe: self, batch, width, names: None })
     }
 
     fn weightings(&self) -> Vec<Weighting> {
-        let others = self.other_scales.iter().map(|&scale| Weighting::Prob(scale));
+        let fixed = extended::SCALES.iter().filter(|_| self.extended);
+        let others = fixed.chain(self.other_scales).map(|&scale| Weighting::Prob(scale));
         [Weighting::Prob(self.scale), Weighting::Rank, Weighting::Freq]
             .into_iter()
             .chain(others)
             .collect()
+    }
+
+    /// The columns that need no posteriors.
+    fn fill_rest(
+        &self,
+        rows: &mut Rows,
+        batch: &Batch,
+        sentence: &Sentence,
+        words: &[&str],
+    ) -> Result<()> {
+        let uses_source = self.lexicon.is_some() || self.extended && self.evidence.source;
+        let source = if uses_source && !words.is_empty() {
+            source_words(batch, sentence)?
+        } else {
+            Vec::new()
+        };
+        if let Some(lexicon) = self.lexicon {
+            let support = lexicon.forward_support(&source, words);
+            rows.push(format_args!("Ibm1Avg"), support.iter().map(|support| support.mean));
+            rows.push(format_args!("Ibm1Max"), support.iter().map(|support| support.max));
+            if self.extended {
+                extended::from_lexicon(rows, words, &source, lexicon, &support);
+            }
+        }
+        if self.extended {
+            extended::from_words(
+                rows,
+                words,
+                &batch.written_words(sentence.judged()).collect::<Vec<_>>(),
+            );
+            if uses_source {
+                extended::from_source(rows, words, &source);
+            }
+            if self.evidence.logprobs {
+                match batch.word_logprobs(sentence) {
+                    None if !words.is_empty() => refuse!(
+                        "the features need the translation's token log-probabilities; \
+                         give them, or train --without logprobs"
+                    ),
+                    found => extended::from_logprobs(rows, &found.unwrap_or_default()),
+                }
+            }
+        }
+        let (wanted, given) = (self.evidence.word_features, sentence.word_features.len());
+        if wanted != given && !words.is_empty() {
+            refuse!("the features take {wanted} columns of --word-features, and {given} are given");
+        }
+        for at in 0..wanted {
+            let column = sentence.word_features.get(at).into_iter().flatten();
+            rows.push(format_args!("Own{}", at + 1), column.copied());
+        }
+        Ok(())
     }
 }
 
 struct Job<'a> {
     recipe: &'a Recipe<'a>,
     batch: &'a Batch,
+    width: usize,
+    names: Option<&'a mut Vec<String>>,
 }
 
 impl Kernel for Job<'_> {
@@ -78,36 +167,49 @@ impl Kernel for Job<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Self::Output {
-        let Self { recipe, batch } = self;
+        let Self { recipe, batch, width, mut names } = self;
         let weightings = recipe.weightings();
-        let own: Vec<_> = posterior_columns(0..3).collect();
-        let others: Vec<_> =
-            (3..weightings.len()).flat_map(|other| posterior_columns(other..other + 1)).collect();
-        let width = own.len() + others.len() + if recipe.lexicon.is_some() { 2 } else { 0 };
+        let first_other = weightings.len() - recipe.other_scales.len();
         let mut features = Features { values: Vec::new(), width, offsets: vec![0] };
         let mut posteriors = Posteriors::<V>::new();
         for sentence in &batch.sentences {
             let words: Vec<_> = batch.words(sentence.judged()).collect();
-            let weights: Vec<_> =
-                weightings.iter().map(|weighting| weighting.weights(sentence)).collect();
-            posteriors.compute(
-                &Pattern::new(words.clone()),
-                batch.buffer().as_bytes(),
-                &sentence.hypotheses,
-                &weights,
-            );
-
-            let mut rows = features.add_sentence(words.len());
-            for &(weighting, method, history) in &own {
-                rows.push(posteriors.get(weighting, method, history).iter().copied());
+            let mut rows = features.add_sentence(words.len(), names.as_deref_mut());
+            if recipe.evidence.lists {
+                let weights: Vec<_> = weightings.iter().map(|it| it.weights(sentence)).collect();
+                let pattern = Pattern::new(words.clone());
+                posteriors.compute(
+                    &pattern,
+                    batch.buffer().as_bytes(),
+                    &sentence.hypotheses,
+                    &weights,
+                );
             }
-            if let Some(lexicon) = recipe.lexicon {
-                let support = lexicon.forward_support(&source_words(batch, sentence)?, &words);
-                rows.push(support.iter().map(|support| support.mean));
-                rows.push(support.iter().map(|support| support.max));
+            let posterior = |weighting, method, history| {
+                &posteriors.get(weighting, method, history)[..words.len()]
+            };
+            for (weighting, method, history) in
+                posterior_columns(0..3).filter(|_| recipe.evidence.lists)
+            {
+                let name = format_args!(
+                    "{history}-{}{}",
+                    WEIGHTING_NAMES[weighting], METHOD_NAMES[method]
+                );
+                rows.push(name, posterior(weighting, method, history).iter().copied());
             }
-            for &(weighting, method, history) in &others {
-                rows.push(posteriors.get(weighting, method, history).iter().copied());
+            recipe
+                .fill_rest(&mut rows, batch, sentence, &words)
+                .map_err(|it| it.at(sentence.line))?;
+            if recipe.evidence.lists {
+                if recipe.extended {
+                    extended::from_list(&mut rows, batch, sentence, &words, posterior);
+                }
+                for (other, scale) in (first_other..).zip(recipe.other_scales) {
+                    for (_, method, history) in posterior_columns(0..1) {
+                        let name = format_args!("{history}-Prob{}@{scale}", METHOD_NAMES[method]);
+                        rows.push(name, posterior(other, method, history).iter().copied());
+                    }
+                }
             }
         }
         Ok(features)
@@ -116,7 +218,7 @@ impl Kernel for Job<'_> {
 
 pub(crate) fn source_words<'a>(batch: &'a Batch, sentence: &Sentence) -> Result<Vec<&'a str>> {
     let missing =
-        || Error::new("a lexicon needs the source sentence; give --source").at(sentence.line);
+        || Error::new("the features need the source sentence; give --source").at(sentence.line);
     Ok(batch.words(sentence.source.ok_or_else(missing)?).collect())
 }
 
@@ -125,24 +227,36 @@ pub(super) struct Rows<'a> {
     values: &'a mut [f32],
     width: usize,
     filled: usize,
+    names: Option<&'a mut Vec<String>>,
 }
 
 impl Features {
-    fn add_sentence(&mut self, words: usize) -> Rows<'_> {
+    fn add_sentence<'a>(
+        &'a mut self,
+        words: usize,
+        names: Option<&'a mut Vec<String>>,
+    ) -> Rows<'a> {
         let start = self.values.len();
         self.values.resize(start + words * self.width, 0.0);
         self.offsets.push(self.values.len() / self.width);
-        Rows { values: &mut self.values[start..], width: self.width, filled: 0 }
+        Rows { values: &mut self.values[start..], width: self.width, filled: 0, names }
     }
 }
 
 impl Rows<'_> {
     #[inline(always)]
-    pub fn push(&mut self, column: impl Iterator<Item = f64>) {
+    pub fn push(&mut self, name: Arguments, column: impl IntoIterator<Item = f64>) {
+        if let Some(names) = &mut self.names {
+            names.push(name.to_string());
+        }
         for (row, value) in self.values.chunks_exact_mut(self.width).zip(column) {
             row[self.filled] = value as f32;
         }
         self.filled += 1;
+    }
+
+    pub fn constant(&mut self, name: Arguments, value: f64) {
+        self.push(name, std::iter::repeat(value));
     }
 }
 
@@ -153,7 +267,7 @@ mod tests {
     use super::*;
     use crate::Isa;
     use crate::align::naive;
-    use crate::lists::{Chunk, Record, Settings};
+    use crate::lists::{Chunk, Record};
     use crate::text::words;
 
     /// Equation 4 as it is written, with n-grams compared word by word.
@@ -186,7 +300,10 @@ mod tests {
         let settings =
             Settings { isa, ..Settings::new(Default::default(), Default::default()).unwrap() };
         let batch = Chunk::from_records(vec![record; 2], 0, settings).scan().unwrap();
-        Recipe { scale: 1.0, other_scales: &[], lexicon: None }.compute(&batch).unwrap()
+        let evidence = Evidence::of(&[&batch]);
+        let recipe =
+            Recipe { extended: false, evidence, scale: 1.0, other_scales: &[], lexicon: None };
+        recipe.compute(&batch, 36).unwrap()
     }
 
     fn check(list: &[String]) {

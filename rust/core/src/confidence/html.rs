@@ -1,8 +1,6 @@
 //! A sentence as HTML, with a span for each word.
 
-use std::fmt::Write;
-
-use super::report::Report;
+use super::report::{Report, Word};
 
 fn push_escaped(html: &mut String, text: impl Iterator<Item = char>) {
     for c in text {
@@ -16,18 +14,44 @@ fn push_escaped(html: &mut String, text: impl Iterator<Item = char>) {
     }
 }
 
+/// What shows on hover and on focus.
+fn push_note(html: &mut String, word: &Word) {
+    *html += &format!(
+        r#"<span class="note" role="tooltip" dir="ltr">{:.0}% likely correct"#,
+        100.0 * word.confidence
+    );
+    for other in word.alternatives.iter().flatten() {
+        *html += "<br><bdi>";
+        push_escaped(html, if other.word.is_empty() { "(no word)" } else { other.word }.chars());
+        *html += &format!("</bdi> {:.0}%", 100.0 * other.posterior);
+    }
+    *html += "</span>";
+}
+
 pub fn marked_text(report: &Report) -> String {
     let (mut html, mut text, mut done) = (String::new(), report.text.chars(), 0);
-    for word in &report.words {
+    let missing = |gap: usize| match &report.gaps {
+        Some(gaps) if !gaps[gap].ok => r#"<mark class="gap" title="A word may be missing"></mark>"#,
+        _ => "",
+    };
+    for (at, word) in report.words.iter().enumerate() {
         push_escaped(&mut html, text.by_ref().take(word.start - done));
-        let (tag, doubt) = (if word.ok { "span" } else { "mark" }, 1.0 - word.confidence);
-        let percent = 100.0 * word.confidence;
-        write!(html, r#"<{tag} style="--doubt:{doubt:.2}" title="{percent:.0}% likely correct">"#)
-            .expect("memory takes all text");
+        html += missing(at);
+        let style = format!(r#"style="--doubt:{:.2}""#, 1.0 - word.confidence);
+        html += &match word.ok {
+            true => {
+                format!(r#"<span {style} title="{:.0}% likely correct">"#, 100.0 * word.confidence)
+            }
+            false => format!(r#"<mark {style} tabindex="0">"#),
+        };
         push_escaped(&mut html, text.by_ref().take(word.end - word.start));
-        html.extend(["</", tag, ">"]);
+        if !word.ok {
+            push_note(&mut html, word);
+        }
+        html += if word.ok { "</span>" } else { "</mark>" };
         done = word.end;
     }
+    html += missing(report.words.len());
     push_escaped(&mut html, text);
     html
 }

@@ -89,10 +89,12 @@ pub struct Sentence {
     /// The tags as written, with their input and line.
     pub tags: Option<(String, Input, usize)>,
     pub group: Option<Id>,
+    /// The user's own columns, each with a value for each judged word.
+    pub word_features: Vec<Vec<f64>>,
 }
 
 impl Sentence {
-    pub(super) fn new(id: Id, index: usize, line: usize, samples: bool) -> Self {
+    pub(crate) fn new(id: Id, index: usize, line: usize, samples: bool) -> Self {
         Self {
             id,
             index,
@@ -105,6 +107,7 @@ impl Sentence {
             references: Vec::new(),
             tags: None,
             group: None,
+            word_features: Vec::new(),
         }
     }
 
@@ -127,7 +130,7 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub(super) fn new(settings: Settings) -> Self {
+    pub(crate) fn new(settings: Settings) -> Self {
         Self { buffer: String::new(), sentences: Vec::new(), settings }
     }
 
@@ -192,6 +195,18 @@ impl Batch {
         details
             .fits(pieces.len())
             .then(|| word_logprobs(self.written_words(judged.passage), scored))
+    }
+
+    pub(super) fn add_word_feature(&self, sentence: &mut Sentence, values: Vec<f64>) -> Result<()> {
+        let words = self.words(sentence.judged()).count();
+        if values.len() != words {
+            refuse!("a word feature has {} values for {words} words", values.len());
+        }
+        if !values.iter().all(|&value| (value as f32).is_finite()) {
+            refuse!("a word feature has a value that is not a finite number");
+        }
+        sentence.word_features.push(values);
+        Ok(())
     }
 
     pub(super) fn set_source(&mut self, sentence: &mut Sentence, text: &str) -> Result<()> {

@@ -26,6 +26,7 @@ pub struct Record {
     pub reference: Option<Strings>,
     pub tags: Option<Strings>,
     pub group: Option<Id>,
+    pub word_features: Option<Vec<Vec<f64>>>,
     #[serde(skip)]
     pub(super) convention: Convention,
 }
@@ -119,7 +120,8 @@ impl<'de> Deserialize<'de> for Strings {
 impl Batch {
     /// Adds a record as the sentence with this index, read from this line.
     pub(super) fn push(&mut self, record: Record, index: usize, line: usize) -> Result<()> {
-        let Some(entries) = record.hypotheses else {
+        let Some(entries) = record.hypotheses.or(record.translation.as_ref().map(|_| Vec::new()))
+        else {
             refuse!("the object has no \"hypotheses\"");
         };
         let reading = self.settings.reading;
@@ -155,6 +157,9 @@ impl Batch {
         }
         sentence.tags = record.tags.map(|tags| (tags.0.join(" "), Input::Main, line));
         sentence.group = record.group;
+        for values in record.word_features.into_iter().flatten() {
+            self.add_word_feature(&mut sentence, values)?;
+        }
         self.sentences.push(sentence);
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::batch::{Batch, Hypothesis, Id, Sentence};
 use super::json;
 use crate::error::{Error, Input, Result};
-use crate::text::trim;
+use crate::text::{trim, words};
 
 /// How the lines of the translations are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
@@ -27,6 +27,7 @@ pub struct Side {
     pub written: Written,
     pub references: Vec<Vec<String>>,
     pub tags: Option<Vec<String>>,
+    pub word_features: Vec<Vec<String>>,
 }
 
 impl Batch {
@@ -35,6 +36,7 @@ impl Batch {
             .into_iter()
             .flatten()
             .chain(&side.references)
+            .chain(&side.word_features)
             .peekable();
         if files.peek().is_none() {
             return Ok(());
@@ -79,6 +81,14 @@ impl Batch {
         for (file, lines) in side.references.iter().enumerate() {
             let passage = self.append_passage(trim(&lines[at]));
             sentence.references.push(passage.map_err(|e| e.within(Input::Reference(file)))?);
+        }
+        if side.translations.is_some() || !side.word_features.is_empty() {
+            sentence.word_features.clear();
+        }
+        for (file, lines) in side.word_features.iter().enumerate() {
+            let values = words(&lines[at]).map(|it| it.parse().unwrap_or(f64::NAN)).collect();
+            self.add_word_feature(sentence, values)
+                .map_err(|e| e.within(Input::WordFeatures(file)))?;
         }
         if let Some(lines) = &side.tags {
             sentence.tags = Some((lines[at].clone(), Input::Tags, sentence.index + 1));

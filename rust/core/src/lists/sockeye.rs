@@ -21,6 +21,7 @@ pub(super) struct Output {
     sentence_id: Option<Id>,
     text: Option<String>,
     translation: Option<String>,
+    score: Option<IgnoredAny>,
     translations: Option<Vec<String>>,
     scores: Option<Vec<Cost>>,
 }
@@ -35,7 +36,7 @@ impl Output {
         let (texts, costs) = match (self.hypotheses, self.translations) {
             (Some(_), _) => return None,
             (None, Some(texts)) => (texts, self.scores),
-            (None, None) => (vec![self.translation?], None),
+            (None, None) => (vec![self.score.and(self.translation)?], None),
         };
         Some(Record {
             id: self.sentence_id,

@@ -68,14 +68,16 @@ impl Order {
     }
 }
 
+/// Only the first `keep` texts add n-grams. In the rest, those that are new are left out.
 pub(crate) struct Bags {
     pub orders: Vec<Order>,
+    lengths: Vec<usize>,
 }
 
 impl Bags {
-    pub fn of_words<'a>(texts: impl Iterator<Item = &'a str>, order: usize) -> Self {
+    pub fn of_words<'a>(texts: impl Iterator<Item = &'a str>, order: usize, keep: usize) -> Self {
         let mut numbers = HashMap::<&str, u32>::default();
-        Self::new(texts, order, |text, symbols| {
+        Self::new(texts, order, keep, |text, symbols| {
             symbols.extend(words(text).map(|word| {
                 let fresh = numbers.len() as u32;
                 *numbers.entry(word).or_insert(fresh)
@@ -84,9 +86,13 @@ impl Bags {
     }
 
     /// Drops what Python's `str.split` takes for white space, as sacrebleu does.
-    pub fn of_characters<'a>(texts: impl Iterator<Item = &'a str>, order: usize) -> Self {
+    pub fn of_characters<'a>(
+        texts: impl Iterator<Item = &'a str>,
+        order: usize,
+        keep: usize,
+    ) -> Self {
         let kept = |c: &char| !c.is_whitespace() && !('\x1c'..='\x1f').contains(c);
-        Self::new(texts, order, |text, symbols| {
+        Self::new(texts, order, keep, |text, symbols| {
             symbols.extend(text.chars().filter(kept).map(u32::from))
         })
     }
@@ -94,11 +100,12 @@ impl Bags {
     fn new<'a>(
         texts: impl Iterator<Item = &'a str>,
         order: usize,
+        keep: usize,
         mut spell: impl FnMut(&'a str, &mut Vec<u32>),
     ) -> Self {
         let mut orders: Vec<_> = (0..order).map(|_| Order::default()).collect();
         let mut known = vec![HashMap::<u64, u32>::default(); order];
-        let (mut symbols, mut shorter) = (Vec::new(), Vec::new());
+        let (mut symbols, mut shorter, mut lengths) = (Vec::new(), Vec::new(), Vec::new());
         for text in texts {
             symbols.clear();
             spell(text, &mut symbols);
@@ -107,20 +114,32 @@ impl Bags {
             for (n, (order, known)) in orders.iter_mut().zip(&mut known).enumerate() {
                 for (gram, &last) in shorter.iter_mut().zip(symbols.iter().skip(n)) {
                     let key = u64::from(*gram) << 32 | u64::from(last);
-                    *gram = *known.entry(key).or_insert_with(|| order.fresh());
-                    order.occur(*gram);
+                    *gram = match lengths.len() < keep {
+                        true => *known.entry(key).or_insert_with(|| order.fresh()),
+                        false if n > 0 && *gram == NONE => continue,
+                        false => known.get(&key).copied().unwrap_or(NONE),
+                    };
+                    if *gram != NONE {
+                        order.occur(*gram);
+                    }
                 }
                 order.ends.push(order.members.len());
             }
+            lengths.push(symbols.len());
         }
-        Self { orders }
+        Self { orders, lengths }
     }
 
     pub fn texts(&self) -> usize {
-        self.orders[0].ends.len()
+        self.lengths.len()
     }
 
     pub fn length(&self, text: usize) -> usize {
-        self.orders[0].of(text).len()
+        self.lengths[text]
+    }
+
+    /// How many n-grams of n + 1 symbols a text has.
+    pub fn total(&self, text: usize, n: usize) -> u32 {
+        self.lengths[text].saturating_sub(n) as u32
     }
 }

@@ -18,7 +18,7 @@ pub(super) fn push_statistics(bags: &Bags, references: usize, rows: &mut Vec<u32
         let nearest = lengths.min_by_key(|&theirs| (theirs.abs_diff(length), theirs));
         rows.extend([length as u32, nearest.unwrap_or(0) as u32]);
         rows.extend(bags.orders.iter().zip(&present).map(|(order, it)| order.matches(text, it)));
-        rows.extend(bags.orders.iter().map(|order| order.of(text).len() as u32));
+        rows.extend((0..ORDER).map(|n| bags.total(text, n)));
     }
 }
 

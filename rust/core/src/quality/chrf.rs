@@ -14,11 +14,10 @@ pub(super) fn push_statistics(bags: &Bags, references: usize, rows: &mut Vec<u32
         let mut best = (-1.0, [0; WIDTH]);
         for (reference, present) in present.iter().enumerate() {
             let mut row = [0; WIDTH];
-            for ((cells, order), present) in
-                row.as_chunks_mut().0.iter_mut().zip(&bags.orders).zip(present)
-            {
-                let [ours, theirs] = [text, reference].map(|at| order.of(at).len() as u32);
-                *cells = [if theirs > 0 { ours } else { 0 }, theirs, order.matches(text, present)];
+            for (n, cells) in row.as_chunks_mut().0.iter_mut().enumerate() {
+                let [ours, theirs] = [text, reference].map(|at| bags.total(at, n));
+                let matches = bags.orders[n].matches(text, &present[n]);
+                *cells = [if theirs > 0 { ours } else { 0 }, theirs, matches];
             }
             let found = score(&row.map(f64::from));
             if found > best.0 {

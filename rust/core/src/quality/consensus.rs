@@ -82,7 +82,7 @@ pub fn expected_utilities(batch: &Batch, metric: Metric, scale: f64) -> Vec<f64>
     let lists = batch.sentences.iter().flat_map(|sentence| {
         let mut weights = Weighting::Prob(scale).weights(sentence);
         weights.resize(weights.len().max(1), 1.0);
-        let bags = metric.bags(batch, rows_of(sentence));
+        let bags = metric.bags(batch, rows_of(sentence), usize::MAX);
         batch.settings.isa.run(Pairs { bags, metric, weights: &weights })
     });
     lists.collect()

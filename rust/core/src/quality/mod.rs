@@ -12,11 +12,11 @@ use crate::error::{Error, Result};
 use crate::lists::{Batch, Passage, Sentence};
 
 impl Metric {
-    fn bags(self, batch: &Batch, passages: impl Iterator<Item = Passage>) -> Bags {
+    fn bags(self, batch: &Batch, passages: impl Iterator<Item = Passage>, keep: usize) -> Bags {
         let texts = passages.map(|passage| batch.get(passage.keys));
         match self {
-            Self::Bleu => Bags::of_words(texts, bleu::ORDER),
-            Self::Chrf => Bags::of_characters(texts, chrf::ORDER),
+            Self::Bleu => Bags::of_words(texts, bleu::ORDER, keep),
+            Self::Chrf => Bags::of_characters(texts, chrf::ORDER, keep),
         }
     }
 
@@ -39,8 +39,11 @@ impl Metric {
                 let cause = "the sentence has no reference; give --references";
                 return Err(Error::new(cause).at(sentence.line));
             }
-            let bags =
-                self.bags(batch, sentence.references.iter().copied().chain(rows_of(sentence)));
+            let bags = self.bags(
+                batch,
+                sentence.references.iter().copied().chain(rows_of(sentence)),
+                references,
+            );
             match self {
                 Self::Bleu => bleu::push_statistics(&bags, references, &mut rows),
                 Self::Chrf => chrf::push_statistics(&bags, references, &mut rows),

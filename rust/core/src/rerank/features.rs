@@ -137,7 +137,7 @@ fn length(batch: &Batch, sentence: &Sentence, into: &mut Builder) {
 /// For each order, the sum over a hypothesis's n-grams of their posteriors in the list.
 fn consensus(batch: &Batch, sentence: &Sentence, into: &mut Builder) {
     let texts = sentence.hypotheses.iter().map(|hypothesis| batch.get(hypothesis.passage.keys));
-    let bags = Bags::of_words(texts, bleu::ORDER);
+    let bags = Bags::of_words(texts, bleu::ORDER, usize::MAX);
     let weights = Weighting::Rank.weights(sentence);
     let total: f64 = weights.iter().sum();
     for (n, order) in (1..).zip(&bags.orders) {
