@@ -61,3 +61,15 @@ def test_slow_reference(race, yardstick, deep_lists):
     some = deep_lists[::20]
     share = sum(map(len, some)) / sum(map(len, deep_lists))
     race(lambda: [posteriors.features(scored) for scored in some], yardstick, 1, share)
+
+
+def test_extended_against_paper(race, deep_file, split, corpora):
+    inputs = {
+        "source": corpora / "zh-en/source.txt",
+        "lexicon": split("zh-en").lexicon,
+        "threads": 1,
+    }
+    race(
+        lambda: wce.featurize(deep_file, features="extended", **inputs),
+        lambda: wce.featurize(deep_file, features="paper", **inputs),
+    )

@@ -35,7 +35,7 @@ DEPTHS = (5, 20)
 RECIPE = Recipe("extended", LISTS_ONLY, 1.0, None)
 # Scores have no known scale. Capitals and the list's size would only tell the corpora apart.
 UNUSED = ("Prob", "Scale", "Capital", "Hypotheses")
-PENALTY = 0.01
+PENALTY = 0.2
 
 
 def examples(lists, references):

@@ -31,8 +31,9 @@ def test_the_page_keeps_text_as_text_and_puts_doubt_first(write):
         {"id": HOSTILE, "source": HOSTILE, "hypotheses": [HOSTILE, "a", "b"]},
     ]
     lists = write("<i>.jsonl", "\n".join(map(json.dumps, records)))
-    page = Page(output_of("score", lists, "--format", "html"))
-    assert page.text.count(HOSTILE) == 3
+    unmarked = Page(output_of("score", lists, "--format", "html", "--threshold", "0"))
+    assert unmarked.text.count(HOSTILE) == 3
+    page = Page(output_of("score", lists, "--format", "html", "--alternatives", "--threshold", "1"))
     names = [tag for tag, _ in page.tags]
     assert (names.count("script"), names.count("i")) == (1, 0)
     assert [it["data-place"] for tag, it in page.tags if tag == "article"] == ["1", "0"]

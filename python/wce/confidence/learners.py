@@ -6,7 +6,6 @@ from functools import cache
 from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
-from scipy.special import expit
 
 from wce.arrays import Bools, Floats, Folds
 from wce.classifiers import trees
@@ -24,6 +23,8 @@ Learnt = TypeVar("Learnt", bound=Predictor, covariant=True)
 
 MOST_COMPONENTS = 40
 ROUNDS = (25, 50, 100, 150, 200, 300, 400, 500, 600)
+# Trees follow a smooth trend badly on little data, so PLS-DA's log-odds may be added to theirs.
+LINEAR_WEIGHTS = (0.0, 0.5, 1.0)
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,10 @@ class Task:
         for held in (self.folds == fold for fold in range(int(self.folds.max()) + 1)):
             outputs[held] = fit(rows[~held], self.correct[~held])(rows[held])
         return outputs
+
+    def error(self, outputs: Floats) -> float:
+        """The mean squared error after calibration, since raw odds can be far too sure."""
+        return float(np.mean((Calibration.fit(outputs, self.correct)(outputs) - self.correct) ** 2))
 
 
 @dataclass(frozen=True)
@@ -101,8 +106,6 @@ def _descend(grid: Mapping[str, Sequence[Any]], error: Callable[..., float]) -> 
 
 
 def fit_naive_bayes(task: Task) -> Fit[Bayes]:
-    """Picks by the held-out squared error after calibration: the raw odds are far too sure."""
-
     def fitter(bins: int, discount: float, min_count: int) -> Callable[[Rows, Bools], Bayes]:
         return lambda rows, correct: Bayes(
             Counts.fit(rows.values, rows.words(), correct, bins, discount, min_count)
@@ -110,8 +113,7 @@ def fit_naive_bayes(task: Task) -> Fit[Bayes]:
 
     @cache
     def error(scale: float, **settings: Any) -> float:
-        outputs = task.held_out(task.data.rows(scale), fitter(**settings))
-        return float(np.mean((Calibration.fit(outputs, task.correct)(outputs) - task.correct) ** 2))
+        return task.error(task.held_out(task.data.rows(scale), fitter(**settings)))
 
     grid: dict[str, Sequence[Any]] = {
         "min_count": (20, 2, 5, 10, 50, 150, 500, 10**9),
@@ -126,9 +128,9 @@ def fit_naive_bayes(task: Task) -> Fit[Bayes]:
 
 
 def fit_boosted(task: Task) -> Fit[Boosted]:
-    """Takes the scale that PLS-DA picks, and picks the rounds by held-out squared error."""
-    scale = fit_pls(task).scale if len(task.data.scales) > 1 else task.data.scales[0]
-    rows = task.data.rows(scale)
+    """Takes the scale that PLS-DA picks. Picks the rounds, and how much of PLS-DA to add."""
+    pls = fit_pls(task)
+    rows, slope = task.data.rows(pls.scale), Calibration.fit(pls.held_out, task.correct).slope
 
     def grown(rows: Rows, correct: Bools, rounds: int) -> tuple[Any, WordRates]:
         rates, columns = WordRates.fit(rows.words(), correct)
@@ -143,10 +145,17 @@ def fit_boosted(task: Task) -> Fit[Boosted]:
     outputs = np.empty((len(ROUNDS), len(task.correct)))
     for held, found in zip(masks, ordered_map(held_out, masks, task.threads), strict=True):
         outputs[:, held] = found
-    best = int(((expit(outputs) - task.correct) ** 2).mean(axis=1).argmin())
-    booster, rates = grown(rows, task.correct, ROUNDS[best])
-    scorer = Boosted(*trees.as_arrays(booster), booster.num_feature(), rates)
-    return Fit(scorer, scale, outputs[best], {"rounds": ROUNDS[best]})
+
+    def blend(rounds: int, linear_weight: float) -> Floats:
+        return np.asarray(outputs[ROUNDS.index(rounds)] + linear_weight * slope * pls.held_out)
+
+    grid: dict[str, Sequence[Any]] = {"rounds": ROUNDS, "linear_weight": LINEAR_WEIGHTS}
+    chosen = _descend(grid, cache(lambda **settings: task.error(blend(**settings))))
+    booster, rates = grown(rows, task.correct, chosen["rounds"])
+    factor = chosen["linear_weight"] * slope
+    linear = Linear(factor * pls.scorer.weights, factor * pls.scorer.intercept)
+    scorer = Boosted(*trees.as_arrays(booster), booster.num_feature(), rates, linear)
+    return Fit(scorer, pls.scale, blend(**chosen), chosen)
 
 
 def check_classifier(classifier: Classifier) -> None:

@@ -87,22 +87,29 @@ class Bayes:
 
 
 class Boosted:
+    """The sum of the trees and a linear part."""
+
     KIND: ClassVar[str] = "boosted"
 
-    def __init__(self, nodes: Floats, roots: list[int], width: int, rates: WordRates) -> None:
+    def __init__(
+        self, nodes: Floats, roots: list[int], width: int, rates: WordRates, linear: Linear
+    ) -> None:
         self._arrays = {"nodes": nodes, "roots": roots, "width": width}
-        self._forest, self._rates = _core.Forest(nodes, roots, width), rates
+        self._forest, self._rates, self._linear = _core.Forest(nodes, roots, width), rates, linear
 
     def __call__(self, rows: Rows) -> Floats:
-        return self._forest.predict(np.hstack([rows.values, self._rates(rows.words())]))
+        values = np.hstack([rows.values, self._rates(rows.words())])
+        return self._forest.predict(values) + self._linear(rows)
 
     def content(self) -> dict[str, Any]:
-        return self._arrays | vars(self._rates) | _pack(self._rates.vocabulary)
+        rates = vars(self._rates) | _pack(self._rates.vocabulary)
+        return self._arrays | rates | self._linear.content()
 
     @classmethod
     def from_content(cls, content: dict[str, Any]) -> Self:
         rates = WordRates(_unpack(content), content["counts"], content["base_rate"])
-        return cls(content["nodes"], content["roots"], content["width"], rates)
+        linear = Linear.from_content(content)
+        return cls(content["nodes"], content["roots"], content["width"], rates, linear)
 
 
 _KINDS: list[type[Scorer]] = [Linear, Bayes, Boosted]
