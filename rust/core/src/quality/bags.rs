@@ -77,10 +77,13 @@ pub(crate) struct Bags {
 impl Bags {
     pub fn of_words<'a>(texts: impl Iterator<Item = &'a str>, order: usize, keep: usize) -> Self {
         let mut numbers = HashMap::<&str, u32>::default();
-        Self::new(texts, order, keep, |text, symbols| {
+        Self::new(texts, order, keep, |text, kept, symbols| {
             symbols.extend(words(text).map(|word| {
                 let fresh = numbers.len() as u32;
-                *numbers.entry(word).or_insert(fresh)
+                match kept {
+                    true => *numbers.entry(word).or_insert(fresh),
+                    false => numbers.get(word).copied().unwrap_or(NONE),
+                }
             }));
         })
     }
@@ -92,7 +95,7 @@ impl Bags {
         keep: usize,
     ) -> Self {
         let kept = |c: &char| !c.is_whitespace() && !('\x1c'..='\x1f').contains(c);
-        Self::new(texts, order, keep, |text, symbols| {
+        Self::new(texts, order, keep, |text, _, symbols| {
             symbols.extend(text.chars().filter(kept).map(u32::from))
         })
     }
@@ -101,22 +104,23 @@ impl Bags {
         texts: impl Iterator<Item = &'a str>,
         order: usize,
         keep: usize,
-        mut spell: impl FnMut(&'a str, &mut Vec<u32>),
+        mut spell: impl FnMut(&'a str, bool, &mut Vec<u32>),
     ) -> Self {
         let mut orders: Vec<_> = (0..order).map(|_| Order::default()).collect();
         let mut known = vec![HashMap::<u64, u32>::default(); order];
         let (mut symbols, mut shorter, mut lengths) = (Vec::new(), Vec::new(), Vec::new());
         for text in texts {
             symbols.clear();
-            spell(text, &mut symbols);
+            let kept = lengths.len() < keep;
+            spell(text, kept, &mut symbols);
             shorter.clear();
             shorter.resize(symbols.len(), NONE);
             for (n, (order, known)) in orders.iter_mut().zip(&mut known).enumerate() {
                 for (gram, &last) in shorter.iter_mut().zip(symbols.iter().skip(n)) {
                     let key = u64::from(*gram) << 32 | u64::from(last);
-                    *gram = match lengths.len() < keep {
+                    *gram = match kept {
                         true => *known.entry(key).or_insert_with(|| order.fresh()),
-                        false if n > 0 && *gram == NONE => continue,
+                        false if (last == NONE) | (n > 0 && *gram == NONE) => NONE,
                         false => known.get(&key).copied().unwrap_or(NONE),
                     };
                     if *gram != NONE {

@@ -103,7 +103,9 @@ pub fn trim(text: &str) -> &str {
 }
 
 pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
-    text.split(is_space).filter(|word| !word.is_empty())
+    let words = text.as_bytes().split(|&byte| is_space(char::from(byte)));
+    // SAFETY: UTF-8 that is cut at ASCII bytes is still UTF-8.
+    words.filter(|word| !word.is_empty()).map(|word| unsafe { str::from_utf8_unchecked(word) })
 }
 
 /// Where `part`, which is a slice of `whole`, lies in it.
