@@ -31,7 +31,9 @@ WordFeatures = Annotated[
 ]
 Without = Annotated[
     list[Any] | None,
-    Option(help="Leave unused: lists, source or logprobs. Repeatable.", parser=str),
+    Option(
+        help="Leave this input unused. Repeatable.", metavar="lists|source|logprobs", parser=str
+    ),
 ]
 ClassifierName = Annotated[Classifier, Option(help="The kind of model.")]
 Output = Annotated[str | None, file_option("Write here, whole or not at all.", "--output", "-o")]
