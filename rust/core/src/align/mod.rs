@@ -22,9 +22,10 @@ pub fn links(translation: &str, other: &str) -> Vec<Option<usize>> {
 
         #[inline(always)]
         fn run<V: Vector>(self) -> Self::Output {
-            let pattern = Pattern::new(words(self.0).collect());
+            let mut pattern = Pattern::new();
+            pattern.set(&words(self.0).collect::<Vec<_>>());
             let mut aligner = Aligner::<V>::new();
-            aligner.align(&pattern, self.1.as_bytes(), [(0..self.1.len()).into()].into_iter());
+            aligner.align(&pattern, self.1.as_bytes(), std::iter::once((0..self.1.len()).into()));
             let mut links = vec![None; pattern.len()];
             for column in 0..aligner.length(0) {
                 if let Some(row) = aligner.link(0, column) {

@@ -1,8 +1,10 @@
 //! Myers' bit-parallel edit distance (1999) in Hyyrö's form, with a walk back, across lanes.
 //!
 //! Rows are the translation's words, a bit each, in blocks of 32. Columns are a hypothesis's.
+//! Each pass takes one block through all columns, so that its state stays in registers. `ALONE`
+//! says that there is one block, which has nothing to hand on to another.
 
-use super::pattern::{BLOCK, Pattern, for_each_word};
+use super::pattern::{BLOCK, Pattern};
 use crate::lists::Span;
 use crate::simd::{MOST_LANES, Vector};
 
@@ -16,32 +18,33 @@ const ANY: usize = 2;
 /// What the walk back needs of one block of one column.
 #[derive(Clone, Copy)]
 struct Cell<V> {
-    /// Rows whose word matches the column's, with each length of history.
-    matches: [V; HISTORIES],
+    /// Rows whose word is the column's.
+    equal: V,
     /// Rows where the diagonal step is optimal. After the walk, the row where it was taken.
     diagonal: V,
     /// Rows where the walk leaves this column, rather than skip a word of the translation.
     exit: V,
 }
 
-/// One block's state as the columns go by.
+/// What one block hands to the next, in one column.
 #[derive(Clone, Copy)]
-struct Block<V> {
-    rises: V,
-    falls: V,
-    previous: [V; HISTORIES],
-    /// The rows that the walk back has yet to pass.
-    ahead: V,
-    /// For each method and history, the words of the translation that are confirmed.
-    confirmed: [[V; HISTORIES]; METHODS],
+struct Carry<V> {
+    rise: V,
+    fall: V,
+    /// Lanes whose walk has found no exit in the blocks above.
+    searching: V,
 }
 
 pub(crate) struct Aligner<V> {
     /// By column, block and lane.
     masks: Vec<u32>,
+    /// By block and column.
     cells: Vec<Cell<V>>,
-    blocks: Vec<Block<V>>,
+    carries: Vec<Carry<V>>,
+    /// For each block, method and history, the words of the translation that are confirmed.
+    confirmed: Vec<[[V; HISTORIES]; METHODS]>,
     lengths: [u32; MOST_LANES],
+    columns: usize,
 }
 
 /// `bits << 1` across blocks: takes the carry of the block below, and leaves its own.
@@ -53,162 +56,156 @@ fn shift_up<V: Vector>(bits: V, carry: &mut V) -> V {
 impl<V: Vector> Aligner<V> {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { masks: Vec::new(), cells: Vec::new(), blocks: Vec::new(), lengths: [0; MOST_LANES] }
+        Self {
+            masks: Vec::new(),
+            cells: Vec::new(),
+            carries: Vec::new(),
+            confirmed: Vec::new(),
+            lengths: [0; _],
+            columns: 0,
+        }
+    }
+
+    #[inline(always)]
+    fn first_carry() -> Carry<V> {
+        Carry { rise: V::splat(1), fall: V::splat(0), searching: V::splat(u32::MAX) }
     }
 
     /// Aligns up to `V::LANES` texts, one in each lane.
     #[inline(always)]
-    pub fn align(&mut self, pattern: &Pattern, buffer: &[u8], texts: impl Iterator<Item = Span>) {
-        let (zero, ones) = (V::splat(0), V::splat(u32::MAX));
-        let first = Block {
-            rises: ones,
-            falls: zero,
-            previous: [zero; _],
-            ahead: ones,
-            confirmed: [[zero; _]; _],
-        };
-        let mut blocks = std::mem::take(&mut self.blocks);
-        blocks.clear();
-        // Most sentences fit one block, whose state then stays in registers.
-        if pattern.blocks() == 1 {
-            let mut only = [first];
-            self.run(pattern, buffer, texts, &mut only);
-            blocks.extend(only);
-        } else {
-            blocks.resize(pattern.blocks(), first);
-            self.run(pattern, buffer, texts, &mut blocks);
-        }
-        self.blocks = blocks;
-    }
-
-    #[inline(always)]
-    fn run(
+    pub fn align(
         &mut self,
         pattern: &Pattern,
         buffer: &[u8],
-        texts: impl Iterator<Item = Span>,
-        blocks: &mut [Block<V>],
+        texts: impl Iterator<Item = Span> + Clone,
     ) {
-        let columns = self.scan(pattern, buffer, texts, blocks.len());
-        let zero = V::splat(0);
-        if self.cells.len() < columns * blocks.len() {
-            self.cells.resize(
-                columns * blocks.len(),
-                Cell { matches: [zero; _], diagonal: zero, exit: zero },
-            );
+        let (zero, blocks) = (V::splat(0), pattern.blocks());
+        // With a known number of blocks, the loop over them unrolls.
+        match blocks {
+            1 => self.scan(pattern, buffer, texts, 1),
+            2 => self.scan(pattern, buffer, texts, 2),
+            _ => self.scan(pattern, buffer, texts, blocks),
         }
-        self.forward(columns, blocks);
-        let rows_in_last = pattern.len() - (blocks.len() - 1) * BLOCK;
-        blocks[blocks.len() - 1].ahead = V::splat(((1u64 << rows_in_last) - 1) as u32);
-        self.backward(columns, blocks);
-    }
-
-    /// Turns each text into masks, and gives the most words that any has.
-    #[inline(always)]
-    fn scan(
-        &mut self,
-        pattern: &Pattern,
-        buffer: &[u8],
-        texts: impl Iterator<Item = Span>,
-        blocks: usize,
-    ) -> usize {
-        self.lengths = [0; MOST_LANES];
-        let stride = blocks * V::LANES;
-        for (lane, text) in texts.enumerate() {
-            let room = ((text.end - text.start) / 2 + 1) * stride;
-            if self.masks.len() < room {
-                self.masks.resize(room, 0);
+        if self.cells.len() < self.columns * blocks {
+            self.cells
+                .resize(self.columns * blocks, Cell { equal: zero, diagonal: zero, exit: zero });
+        }
+        self.confirmed.resize(blocks, [[zero; _]; _]);
+        if blocks == 1 {
+            self.forward::<true>(0);
+            self.backward::<true>(0, pattern.len());
+        } else {
+            self.carries.clear();
+            self.carries.resize(self.columns, Self::first_carry());
+            for block in 0..blocks {
+                self.forward::<false>(block);
             }
-            let (masks, mut column) = (&mut self.masks[..], 0);
-            for_each_word::<V>(
-                buffer,
-                text,
-                #[inline(always)]
-                |start, end| {
-                    for (block, &mask) in
-                        pattern.masks(buffer, start, end, blocks).iter().enumerate()
-                    {
-                        masks[column * stride + block * V::LANES + lane] = mask;
-                    }
-                    column += 1;
-                },
-            );
-            self.lengths[lane] = column as u32;
-        }
-        self.lengths.into_iter().max().unwrap_or(0) as usize
-    }
-
-    #[inline(always)]
-    fn forward(&mut self, columns: usize, blocks: &mut [Block<V>]) {
-        let (zero, one, lengths) = (V::splat(0), V::splat(1), V::load(&self.lengths));
-        let count = blocks.len();
-        for column in 0..columns {
-            // Past its hypothesis's end, a lane matches nothing and the walk goes straight through.
-            let active = lengths.greater(V::splat(column as u32));
-            let (mut rise_carry, mut fall_carry) = (one, zero);
-            // The padding before the first word matches only the padding before the first word.
-            let mut history_carries = [if column == 0 { one } else { zero }; HISTORIES];
-            for (index, block) in blocks.iter_mut().enumerate() {
-                let equal = V::load(&self.masks[(column * count + index) * V::LANES..]) & active;
-                let mut matches = [equal; HISTORIES];
-                for history in 1..HISTORIES {
-                    matches[history] = equal
-                        & shift_up(block.previous[history - 1], &mut history_carries[history]);
-                }
-                block.previous = matches;
-                for (confirmed, matched) in block.confirmed[ANY].iter_mut().zip(matches) {
-                    *confirmed = *confirmed | matched;
-                }
-                let own_row = if column / BLOCK == index { 1 << (column % BLOCK) } else { 0 };
-                block.confirmed[TARGET][0] = block.confirmed[TARGET][0] | equal & V::splat(own_row);
-
-                let seeds = equal | fall_carry;
-                let free = ((seeds & block.rises).wrapping_add(block.rises) ^ block.rises)
-                    | seeds
-                    | block.falls;
-                let across_rises = shift_up(block.falls | !(free | block.rises), &mut rise_carry);
-                let across_falls = shift_up(block.rises & free, &mut fall_carry);
-                block.rises = across_falls | !(free | across_rises);
-                block.falls = across_rises & free;
-
-                let diagonal = (equal | !free) & active;
-                let exit = diagonal | !(block.rises & active);
-                self.cells[column * count + index] = Cell { matches, diagonal, exit };
+            for block in (0..blocks).rev() {
+                self.backward::<false>(block, BLOCK.min(pattern.len() - block * BLOCK));
             }
         }
-        let mut carries = [one; HISTORIES];
-        for block in blocks {
-            let target = &mut block.confirmed[TARGET];
+        let mut carries = [V::splat(1); HISTORIES];
+        for [_, target, _] in &mut self.confirmed {
             for history in 1..HISTORIES {
                 target[history] = target[0] & shift_up(target[history - 1], &mut carries[history]);
             }
         }
     }
 
-    /// In each column, the walk skips rows up to the nearest exit: one search for the highest bit.
+    /// Turns each text into masks.
     #[inline(always)]
-    fn backward(&mut self, columns: usize, blocks: &mut [Block<V>]) {
-        let count = blocks.len();
-        for column in (0..columns).rev() {
-            let mut searching = V::splat(u32::MAX);
-            for (index, block) in blocks.iter_mut().enumerate().rev() {
-                let cell = &mut self.cells[column * count + index];
-                let reached = (cell.exit & block.ahead).smear();
-                let link = (reached ^ reached.shift_right(1)) & cell.diagonal & searching;
-                block.ahead = ((reached ^ link) & searching) | (block.ahead & !searching);
-                searching = searching & reached.is_zero();
-                cell.diagonal = link;
-                for (confirmed, matched) in block.confirmed[LEV].iter_mut().zip(cell.matches) {
-                    *confirmed = *confirmed | link & matched;
-                }
-            }
+    fn scan(
+        &mut self,
+        pattern: &Pattern,
+        buffer: &[u8],
+        texts: impl Iterator<Item = Span> + Clone,
+        blocks: usize,
+    ) {
+        let longest = texts.clone().map(|text| text.end - text.start).max().unwrap_or(0);
+        let room = (longest / 2 + 2) * blocks * V::LANES;
+        if self.masks.len() < room {
+            self.masks.resize(room, 0);
+        }
+        pattern.write_opening::<V>(blocks, &mut self.masks);
+        (self.lengths, self.columns) = ([0; _], 0);
+        for (lane, text) in texts.enumerate() {
+            let length = pattern.scan::<V>(buffer, text, blocks, &mut self.masks[lane..]);
+            (self.lengths[lane], self.columns) = (length as u32, self.columns.max(length));
         }
     }
 
-    /// In each lane, the words of one block that the hypothesis confirms.
     #[inline(always)]
-    pub fn confirmed(&self, block: usize, method: usize, history: usize) -> V {
-        self.blocks[block].confirmed[method][history]
+    fn forward<const ALONE: bool>(&mut self, block: usize) {
+        let (zero, ones) = (V::splat(0), V::splat(u32::MAX));
+        let (mut rises, mut falls, mut in_place) = (ones, zero, zero);
+        let mut remaining = V::load(&self.lengths);
+        let blocks = if ALONE { 1 } else { self.confirmed.len() };
+        let masks = self.masks.chunks_exact(blocks * V::LANES);
+        let cells = &mut self.cells[block * self.columns..][..self.columns];
+        for (column, (cell, masks)) in cells.iter_mut().zip(masks).enumerate() {
+            // Past its hypothesis's end, a lane matches nothing and the walk goes straight through.
+            let active = remaining.greater(zero);
+            remaining = remaining.wrapping_add(ones);
+            let equal = V::load(&masks[block * V::LANES..]) & active;
+            if column / BLOCK == block {
+                in_place = in_place | equal & V::splat(1 << (column % BLOCK));
+            }
+
+            let carry = if ALONE { &mut Self::first_carry() } else { &mut self.carries[column] };
+            let seeds = equal | carry.fall;
+            let free = ((seeds & rises).wrapping_add(rises) ^ rises) | seeds | falls;
+            let across_rises = shift_up(falls | !(free | rises), &mut carry.rise);
+            let across_falls = shift_up(rises & free, &mut carry.fall);
+            rises = across_falls | !(free | across_rises);
+            falls = across_rises & free;
+
+            let diagonal = equal | !free & active;
+            *cell = Cell { equal, diagonal, exit: diagonal | !(rises & active) };
+        }
+        self.confirmed[block][TARGET][0] = in_place;
+    }
+
+    /// In each column, the walk skips rows up to the nearest exit: one search for the highest bit.
+    #[inline(always)]
+    fn backward<const ALONE: bool>(&mut self, block: usize, rows: usize) {
+        let (below, cells) = self.cells.split_at_mut(block * self.columns);
+        let cells = &mut cells[..self.columns];
+        let below = block.checked_sub(1).map(|block| &below[block * self.columns..]);
+        // The rows that the walk has yet to pass.
+        let mut ahead = V::splat(((1u64 << rows) - 1) as u32);
+        let [mut linked, mut anywhere] = [[V::splat(0); HISTORIES]; 2];
+        for column in (0..cells.len()).rev() {
+            let carry = if ALONE { &mut Self::first_carry() } else { &mut self.carries[column] };
+            let (cell, searching) = (&mut cells[column], carry.searching);
+            let reached = (cell.exit & ahead).smear();
+            let link = (reached ^ reached.shift_right(1)) & cell.diagonal & searching;
+            ahead = ((reached ^ link) & searching) | (ahead & !searching);
+            carry.searching = searching & reached.is_zero();
+            cell.diagonal = link;
+
+            let mut matched = V::splat(u32::MAX);
+            for back in 0..HISTORIES {
+                matched = matched
+                    & match (column.checked_sub(back), below) {
+                        (Some(earlier), Some(below)) if back > 0 => {
+                            cells[earlier].equal.shift_left(back as u32)
+                                | below[earlier].equal.shift_right((BLOCK - back) as u32)
+                        }
+                        (Some(earlier), _) => cells[earlier].equal.shift_left(back as u32),
+                        // The padding before the first word matches only the same padding.
+                        (None, _) => V::splat(u32::from(block == 0) << column),
+                    };
+                anywhere[back] = anywhere[back] | matched;
+                linked[back] = linked[back] | matched & link;
+            }
+        }
+        (self.confirmed[block][LEV], self.confirmed[block][ANY]) = (linked, anywhere);
+    }
+
+    /// In each lane, the words of one block that the hypothesis confirms, by method and history.
+    #[inline(always)]
+    pub fn confirmed(&self, block: usize) -> &[[V; HISTORIES]; METHODS] {
+        &self.confirmed[block]
     }
 
     #[inline(always)]
@@ -219,10 +216,9 @@ impl<V: Vector> Aligner<V> {
     /// The word of the translation that a word of a hypothesis is linked to.
     #[inline(always)]
     pub fn link(&self, lane: usize, column: usize) -> Option<usize> {
-        let count = self.blocks.len();
-        for (block, cell) in self.cells[column * count..][..count].iter().enumerate() {
+        for block in 0..self.confirmed.len() {
             let mut lanes = [0; MOST_LANES];
-            cell.diagonal.store(&mut lanes);
+            self.cells[block * self.columns + column].diagonal.store(&mut lanes);
             if lanes[lane] != 0 {
                 return Some(block * BLOCK + lanes[lane].trailing_zeros() as usize);
             }

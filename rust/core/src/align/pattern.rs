@@ -1,5 +1,7 @@
 //! A translation prepared for matching: which of its positions hold a given word.
 
+use std::hint::select_unpredictable;
+
 use foldhash::HashMap;
 
 use crate::lists::Span;
@@ -8,25 +10,22 @@ use crate::simd::{Vector, window};
 /// The positions that one mask covers.
 pub(crate) const BLOCK: usize = 32;
 
-/// A short word, padded with a byte that UTF-8 never has.
+/// A byte that UTF-8 never has.
+const PADDING: u8 = 0xff;
+/// A short word, with padding before it.
 type Key = [u64; 2];
 const KEY_BYTES: usize = 16;
 
-const PADDING: [Key; KEY_BYTES + 1] = {
-    let mut padding = [[0; 2]; KEY_BYTES + 1];
-    let mut length = 0;
-    while length < KEY_BYTES {
-        let bits = u128::MAX << (8 * length);
-        padding[length] = [bits as u64, (bits >> 64) as u64];
-        length += 1;
-    }
-    padding
-};
+/// Tables of these sizes take any hash and any byte as an index, with no check of bounds.
+const SLOTS: usize = 1 << 12;
+const KEYS: usize = 1 << 8;
 
 /// The entry of words that the translation lacks.
 const ABSENT: usize = 0;
 /// The entry of a slot that two words want. Those words are looked up the slow way.
 const CROWDED: usize = 1;
+/// The entry of the translation's first word.
+const FIRST: usize = 2;
 
 /// Tried in turn until every word has a slot of its own.
 const MULTIPLIERS: [u64; 4] =
@@ -34,78 +33,95 @@ const MULTIPLIERS: [u64; 4] =
 
 #[derive(Debug)]
 pub(crate) struct Pattern<'a> {
-    words: Vec<&'a str>,
+    /// The entry of each word.
+    entries: Vec<usize>,
     multiplier: u64,
-    shift: u32,
     /// From a key's hash to its entry, with no probing: a miss costs no branch.
-    slots: Vec<u32>,
-    keys: Vec<Key>,
+    slots: [u8; SLOTS],
+    /// Each half of each entry's key.
+    keys: [[u64; KEYS]; 2],
+    /// From the nth byte on, the padding of a word of n bytes. Here, it needs no register of its own.
+    padding: [u8; 2 * KEY_BYTES],
     /// Long words, and those in crowded slots.
     others: HashMap<&'a [u8], usize>,
     /// For each entry, a mask for each block.
     masks: Vec<u32>,
+    /// The first words, each with a space after it, and then padding.
+    opening: [u8; 64],
+    opening_words: usize,
 }
 
 #[inline(always)]
-fn key_of(bytes: &[u8; KEY_BYTES], length: usize) -> Key {
-    let bits = u128::from_le_bytes(*bytes);
-    [bits as u64 | PADDING[length][0], (bits >> 64) as u64 | PADDING[length][1]]
+fn halves(bytes: &[u8]) -> Key {
+    let eights = bytes[..KEY_BYTES].as_chunks().0;
+    [u64::from_le_bytes(eights[0]), u64::from_le_bytes(eights[1])]
 }
 
-fn short_key(word: &[u8]) -> Option<Key> {
-    let mut bytes = [0; KEY_BYTES];
-    bytes.get_mut(..word.len())?.copy_from_slice(word);
-    Some(key_of(&bytes, word.len()))
+fn key_of(word: &[u8]) -> Option<Key> {
+    let mut bytes = [PADDING; KEY_BYTES];
+    bytes[KEY_BYTES.checked_sub(word.len())?..].copy_from_slice(word);
+    Some(halves(&bytes))
 }
 
 impl<'a> Pattern<'a> {
-    pub fn new(words: Vec<&'a str>) -> Self {
-        let size = (words.len() * 32).next_power_of_two().clamp(64, 1 << 16);
-        let mut keys = vec![[u64::MAX; 2]; 2];
-        keys.extend(words.iter().map(|word| short_key(word.as_bytes()).unwrap_or([u64::MAX; 2])));
-        let shift = 64 - size.ilog2();
-        let others = HashMap::default();
-        let mut pattern = Self {
-            words,
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self {
+            entries: Vec::new(),
             multiplier: 0,
-            shift,
-            slots: vec![0; size],
-            keys,
-            others,
+            slots: [ABSENT as u8; _],
+            keys: [[u64::MAX; _]; _],
+            padding: std::array::from_fn(|at| if at < KEY_BYTES { PADDING } else { 0 }),
+            others: HashMap::default(),
             masks: Vec::new(),
-        };
-        for multiplier in MULTIPLIERS {
-            if pattern.fill_slots(multiplier) {
-                break;
-            }
+            opening: [PADDING; _],
+            opening_words: 0,
         }
-        let blocks = pattern.blocks();
-        pattern.masks = vec![0; pattern.keys.len() * blocks];
-        for position in 0..pattern.len() {
-            let word = pattern.words[position].as_bytes();
-            let slot = (word.len() <= KEY_BYTES)
-                .then(|| pattern.slots[pattern.slot(pattern.keys[position + 2])]);
-            let entry = match slot.map_or(CROWDED, |entry| entry as usize) {
-                CROWDED => *pattern.others.entry(word).or_insert(position + 2),
+    }
+
+    pub fn set(&mut self, words: &[&'a str]) {
+        let keys: Vec<_> = words.iter().map(|word| key_of(word.as_bytes())).collect();
+        MULTIPLIERS.into_iter().any(|multiplier| self.fill_slots(&keys, multiplier));
+        self.others.clear();
+        self.entries.clear();
+        for (fresh, (word, key)) in (FIRST..).zip(words.iter().zip(keys)) {
+            self.entries.push(match key.map_or(CROWDED, |key| self.slots[self.slot(key)].into()) {
+                CROWDED => *self.others.entry(word.as_bytes()).or_insert(fresh),
                 entry => entry,
-            };
-            pattern.masks[entry * blocks + position / BLOCK] |= 1 << (position % BLOCK);
+            });
         }
-        pattern
+
+        let blocks = self.blocks();
+        self.masks.clear();
+        self.masks.resize((FIRST + words.len()).max(KEYS) * blocks, 0);
+        for (position, entry) in self.entries.iter().enumerate() {
+            self.masks[entry * blocks + position / BLOCK] |= 1 << (position % BLOCK);
+        }
+
+        (self.opening, self.opening_words) = ([PADDING; _], 0);
+        let mut rest = &mut self.opening[..];
+        for word in words {
+            let Some([letters @ .., space]) = rest.split_off_mut(..=word.len()) else { break };
+            letters.copy_from_slice(word.as_bytes());
+            (*space, self.opening_words) = (b' ', self.opening_words + 1);
+        }
     }
 
     /// Whether no slot is crowded.
-    fn fill_slots(&mut self, multiplier: u64) -> bool {
+    fn fill_slots(&mut self, keys: &[Option<Key>], multiplier: u64) -> bool {
         self.multiplier = multiplier;
-        self.slots.fill(ABSENT as u32);
+        self.slots.fill(ABSENT as u8);
         let mut roomy = true;
-        for (entry, word) in (2..).zip(&self.words) {
-            let slot = self.slot(self.keys[entry]);
-            match self.slots[slot] as usize {
-                _ if word.len() > KEY_BYTES => {}
-                ABSENT => self.slots[slot] = entry as u32,
-                earlier if self.keys[earlier] == self.keys[entry] => {}
-                _ => (self.slots[slot], roomy) = (CROWDED as u32, false),
+        for (entry, key) in (FIRST..).zip(keys) {
+            let Some(key) = *key else { continue };
+            let slot = self.slot(key);
+            match self.slots[slot].into() {
+                ABSENT if entry < KEYS => {
+                    self.slots[slot] = entry as u8;
+                    [self.keys[0][entry], self.keys[1][entry]] = key;
+                }
+                earlier if self.holds(earlier, key) => {}
+                _ => (self.slots[slot], roomy) = (CROWDED as u8, false),
             }
         }
         roomy
@@ -113,7 +129,7 @@ impl<'a> Pattern<'a> {
 
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.words.len()
+        self.entries.len()
     }
 
     #[inline(always)]
@@ -123,72 +139,106 @@ impl<'a> Pattern<'a> {
 
     #[inline(always)]
     fn slot(&self, key: Key) -> usize {
-        ((key[0] ^ key[1].rotate_left(29)).wrapping_mul(self.multiplier) >> self.shift) as usize
+        (key[0].wrapping_add(key[1]).wrapping_mul(self.multiplier) >> (64 - SLOTS.ilog2())) as usize
     }
 
-    #[inline(never)]
-    fn slow_entry(&self, word: &[u8]) -> usize {
-        match short_key(word).map(|key| (key, self.slots[self.slot(key)] as usize)) {
-            None | Some((_, CROWDED)) => self.others.get(word).copied().unwrap_or(ABSENT),
-            Some((key, entry)) if self.keys[entry] == key => entry,
-            Some(_) => ABSENT,
-        }
-    }
-
-    /// The `blocks` masks of the word at `start..end`.
     #[inline(always)]
-    pub fn masks(&self, buffer: &[u8], start: usize, end: usize, blocks: usize) -> &[u32] {
-        let entry = 'found: {
-            if let (Some(bytes), length @ ..=KEY_BYTES) =
-                (buffer[start..].first_chunk(), end - start)
-            {
-                let key = key_of(bytes, length);
-                let entry = self.slots[self.slot(key)] as usize;
-                if entry != CROWDED {
-                    let stored = self.keys[entry];
-                    let equal = (stored[0] ^ key[0]) | (stored[1] ^ key[1]) == 0;
-                    break 'found std::hint::select_unpredictable(equal, entry, ABSENT);
-                }
-            }
-            self.slow_entry(&buffer[start..end])
-        };
+    fn holds(&self, entry: usize, key: Key) -> bool {
+        (self.keys[0][entry] ^ key[0]) | (self.keys[1][entry] ^ key[1]) == 0
+    }
+
+    #[inline(always)]
+    fn masks_of(&self, entry: usize, blocks: usize) -> &[u32] {
         &self.masks[entry * blocks..][..blocks]
     }
-}
 
-/// Calls `visit` with the start and end of each word in a span, finding spaces 64 bytes at a time.
-#[inline(always)]
-pub(crate) fn for_each_word<V: Vector>(
-    buffer: &[u8],
-    span: Span,
-    mut visit: impl FnMut(usize, usize),
-) {
-    let mut spare = [0; 64];
-    let mut at = span.start;
-    // The start of a word that runs on past the last window.
-    let mut open = None;
-    while at < span.end {
-        let bytes = window(buffer, at, &mut spare);
-        let spaces = V::bytes_between(bytes, b' ', b' ') | V::bytes_between(bytes, b'\t', b'\r');
-        let letters = !spaces & (u64::MAX >> (64 - (span.end - at).min(64)));
-        let after_letter = letters << 1 | u64::from(open.is_some());
-        let (mut starts, mut ends) = (letters & !after_letter, !letters & after_letter);
-        if ends != 0
-            && let Some(start) = open.take()
-        {
-            visit(start, at + ends.trailing_zeros() as usize);
-            ends &= ends - 1;
+    /// Writes the masks of the first words in every lane, for [`Pattern::scan`] to build on.
+    #[inline(always)]
+    pub fn write_opening<V: Vector>(&self, blocks: usize, to: &mut [u32]) {
+        let columns = to.chunks_exact_mut(blocks * V::LANES);
+        for (column, &entry) in columns.zip(&self.entries[..self.opening_words]) {
+            for (block, &mask) in self.masks_of(entry, blocks).iter().enumerate() {
+                V::splat(mask).store(&mut column[block * V::LANES..]);
+            }
         }
-        while ends != 0 {
-            visit(at + starts.trailing_zeros() as usize, at + ends.trailing_zeros() as usize);
-            (starts, ends) = (starts & starts.wrapping_sub(1), ends & (ends - 1));
-        }
-        if starts != 0 {
-            open = Some(at + starts.trailing_zeros() as usize);
-        }
-        at += 64;
     }
-    if let Some(start) = open {
-        visit(start, span.end);
+
+    /// Writes the masks of a text's words by column and block, in the first lane of `to`.
+    ///
+    /// It passes over words that the text shares with the opening, and gives the number of words.
+    #[inline(always)]
+    pub fn scan<V: Vector>(
+        &self,
+        buffer: &[u8],
+        text: Span,
+        blocks: usize,
+        to: &mut [u32],
+    ) -> usize {
+        let stride = blocks * V::LANES;
+        let masks = &self.masks[..KEYS * blocks];
+        let mut spare = None;
+        // Where the next word starts, counted from the window's start, and where its masks go.
+        let (mut start, mut column) = (0, 0);
+        let mut at = text.start;
+        while at <= text.end {
+            let bytes: &[u8; KEY_BYTES + 64] = window(buffer, at, KEY_BYTES, &mut spare);
+            let own = bytes.last_chunk().expect("the window is longer");
+            // No bit is set if the text goes on past this window.
+            let text_end = 1u64.unbounded_shl((text.end - at).min(64) as u32);
+            let spaces = V::bytes_between(own, b' ', b' ') | V::bytes_between(own, b'\t', b'\r');
+            let mut ends = spaces & text_end.wrapping_sub(1);
+            if at == text.start {
+                let same = V::bytes_equal(own, &self.opening);
+                let shared = ends & same & !same.wrapping_add(1);
+                (ends, start) = (ends ^ shared, 64 - shared.leading_zeros() as usize);
+                column = shared.count_ones() as usize * stride;
+            }
+            ends |= text_end;
+            while ends != 0 {
+                // The inner loop calls nothing, so that all its values stay in registers.
+                let mut hard = None;
+                while ends != 0 {
+                    let end = ends.trailing_zeros() as usize;
+                    ends &= ends - 1;
+                    let length = end.wrapping_sub(std::mem::replace(&mut start, end + 1));
+                    let Some((key, entry)) = self.candidate(&bytes[end..], length) else {
+                        hard = Some(length);
+                        break;
+                    };
+                    let entry = select_unpredictable(self.holds(entry, key), entry, ABSENT);
+                    for block in 0..blocks {
+                        to[column + block * V::LANES] = masks[entry * blocks + block];
+                    }
+                    column += stride;
+                }
+                if let Some(length @ 1..) = hard {
+                    let word = &buffer[at + start - 1 - length..][..length];
+                    self.write_slowly(word, &mut to[column..], V::LANES);
+                    column += stride;
+                }
+            }
+            (at, start) = (at + 64, start.wrapping_sub(64));
+        }
+        column / stride
+    }
+
+    /// The key of the short word that ends the first 16 bytes, and the one entry that it may have.
+    #[inline(always)]
+    fn candidate(&self, bytes: &[u8], length: usize) -> Option<(Key, usize)> {
+        if !(1..=KEY_BYTES).contains(&length) {
+            return None;
+        }
+        let (bits, padding) = (halves(bytes), halves(&self.padding[length..]));
+        let key = [bits[0] | padding[0], bits[1] | padding[1]];
+        let entry = usize::from(self.slots[self.slot(key)]);
+        (entry != CROWDED).then_some((key, entry))
+    }
+
+    #[cold]
+    fn write_slowly(&self, word: &[u8], to: &mut [u32], lanes: usize) {
+        let entry = self.others.get(word).copied().unwrap_or(ABSENT);
+        for (block, &mask) in self.masks_of(entry, self.blocks()).iter().enumerate() {
+            to[block * lanes] = mask;
+        }
     }
 }

@@ -171,13 +171,13 @@ impl Kernel for Job<'_> {
         let weightings = recipe.weightings();
         let first_other = weightings.len() - recipe.other_scales.len();
         let mut features = Features { values: Vec::new(), width, offsets: vec![0] };
-        let mut posteriors = Posteriors::<V>::new();
+        let (mut pattern, mut posteriors) = (Pattern::new(), Posteriors::<V>::new());
         for sentence in &batch.sentences {
             let words: Vec<_> = batch.words(sentence.judged()).collect();
             let mut rows = features.add_sentence(words.len(), names.as_deref_mut());
             if recipe.evidence.lists {
                 let weights: Vec<_> = weightings.iter().map(|it| it.weights(sentence)).collect();
-                let pattern = Pattern::new(words.clone());
+                pattern.set(&words);
                 posteriors.compute(
                     &pattern,
                     batch.buffer().as_bytes(),
@@ -185,9 +185,8 @@ impl Kernel for Job<'_> {
                     &weights,
                 );
             }
-            let posterior = |weighting, method, history| {
-                &posteriors.get(weighting, method, history)[..words.len()]
-            };
+            let posterior =
+                |weighting, method, history| posteriors.sums.get(weighting, method, history);
             for (weighting, method, history) in
                 posterior_columns(0..3).filter(|_| recipe.evidence.lists)
             {
@@ -195,19 +194,19 @@ impl Kernel for Job<'_> {
                     "{history}-{}{}",
                     WEIGHTING_NAMES[weighting], METHOD_NAMES[method]
                 );
-                rows.push(name, posterior(weighting, method, history).iter().copied());
+                rows.push(name, posterior(weighting, method, history));
             }
             recipe
                 .fill_rest(&mut rows, batch, sentence, &words)
                 .map_err(|it| it.at(sentence.line))?;
             if recipe.evidence.lists {
                 if recipe.extended {
-                    extended::from_list(&mut rows, batch, sentence, &words, posterior);
+                    extended::from_list(&mut rows, batch, sentence, &words, &posteriors.sums);
                 }
                 for (other, scale) in (first_other..).zip(recipe.other_scales) {
                     for (_, method, history) in posterior_columns(0..1) {
                         let name = format_args!("{history}-Prob{}@{scale}", METHOD_NAMES[method]);
-                        rows.push(name, posterior(other, method, history).iter().copied());
+                        rows.push(name, posterior(other, method, history));
                     }
                 }
             }

@@ -1,5 +1,6 @@
 //! Word confidence: features, tags and reports, after González-Rubio and others (2013).
 
+mod bit_sums;
 mod extended;
 mod features;
 pub mod html;

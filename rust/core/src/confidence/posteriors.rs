@@ -1,35 +1,41 @@
 //! The weighted share of a list that confirms each word: the paper's equation 4.
 
+use super::bit_sums::{BitSums, Masks, TILE, TOGETHER, Units};
 use crate::align::{Aligner, BLOCK, HISTORIES, METHODS, Pattern};
 use crate::lists::Hypothesis;
-use crate::simd::{MOST_LANES, Vector};
+use crate::simd::Vector;
 
-/// Hypotheses that are summed in integers together. Integer sums are exact, so every vector width
-/// gives the same bits, and the rounding of weights does not grow with the depth of a list.
-const TILE: usize = 256;
 const TILE_MASS: f64 = (1u64 << 30) as f64;
-/// Weightings that share one pass over the masks.
-const TOGETHER: usize = 3;
-pub(super) const KINDS: usize = METHODS * HISTORIES;
+const KINDS: usize = METHODS * HISTORIES;
 
-const BITS: [u32; BLOCK] = {
-    let mut bits = [0; BLOCK];
-    let mut bit = 0;
-    while bit < BLOCK {
-        bits[bit] = 1 << bit;
-        bit += 1;
+/// The posteriors of one sentence.
+#[derive(Default)]
+pub(super) struct Sums {
+    /// By group of weightings, method and history, then word.
+    values: Vec<[f64; TOGETHER]>,
+    words: usize,
+}
+
+impl Sums {
+    #[inline(always)]
+    pub fn get(
+        &self,
+        weighting: usize,
+        method: usize,
+        history: usize,
+    ) -> impl Iterator<Item = f64> {
+        let row = weighting / TOGETHER * KINDS + method * HISTORIES + history;
+        self.values[row * self.words..][..self.words].iter().map(move |it| it[weighting % TOGETHER])
     }
-    bits
-};
+}
 
 pub(super) struct Posteriors<V> {
     aligner: Aligner<V>,
-    /// By block and method, then history and hypothesis.
-    confirmed: Vec<[[u32; TILE]; HISTORIES]>,
-    units: [[u32; TILE]; TOGETHER],
-    /// By weighting, method and history, then word.
-    sums: Vec<f64>,
-    stride: usize,
+    /// By block, method and history.
+    confirmed: Vec<Masks>,
+    units: [Units; TILE],
+    bit_sums: BitSums,
+    pub sums: Sums,
 }
 
 impl<V: Vector> Posteriors<V> {
@@ -39,16 +45,9 @@ impl<V: Vector> Posteriors<V> {
             aligner: Aligner::new(),
             confirmed: Vec::new(),
             units: [[0; _]; _],
-            sums: Vec::new(),
-            stride: 0,
+            bit_sums: BitSums::new(),
+            sums: Sums::default(),
         }
-    }
-
-    /// The posterior of each word, after [`Posteriors::compute`].
-    #[inline(always)]
-    pub fn get(&self, weighting: usize, method: usize, history: usize) -> &[f64] {
-        &self.sums[(weighting * KINDS + method * HISTORIES + history) * self.stride..]
-            [..self.stride]
     }
 
     #[inline(always)]
@@ -59,70 +58,54 @@ impl<V: Vector> Posteriors<V> {
         list: &[Hypothesis],
         weights: &[Vec<f64>],
     ) {
-        self.stride = pattern.blocks() * BLOCK;
-        self.sums.clear();
-        self.sums.resize(weights.len() * KINDS * self.stride, 0.0);
-        if self.confirmed.len() < pattern.blocks() * METHODS {
-            self.confirmed.resize(pattern.blocks() * METHODS, [[0; _]; _]);
+        self.sums.words = pattern.len();
+        self.sums.values.clear();
+        self.sums.values.resize(weights.len().div_ceil(TOGETHER) * KINDS * pattern.len(), [0.0; _]);
+        if self.confirmed.len() < pattern.blocks() * KINDS {
+            self.confirmed.resize(pattern.blocks() * KINDS, [0; _]);
         }
         let totals: Vec<f64> = weights.iter().map(|weights| sum(weights)).collect();
         for (start, tile) in (0..).step_by(TILE).zip(list.chunks(TILE)) {
-            for (at, group) in (0..).step_by(V::LANES).zip(tile.chunks(V::LANES)) {
-                self.aligner.align(
-                    pattern,
-                    buffer,
-                    group.iter().map(|hypothesis| hypothesis.passage.keys),
-                );
-                for (slot, histories) in
-                    self.confirmed[..pattern.blocks() * METHODS].iter_mut().enumerate()
-                {
-                    for (history, masks) in histories.iter_mut().enumerate() {
-                        self.aligner
-                            .confirmed(slot / METHODS, slot % METHODS, history)
-                            .store(&mut masks[at..]);
-                    }
-                }
-            }
-            for (first, together) in (0..).step_by(TOGETHER).zip(weights.chunks(TOGETHER)) {
+            self.align_tile(pattern, buffer, tile);
+            for (group, together) in weights.chunks(TOGETHER).enumerate() {
                 let mut worth = [0.0; TOGETHER];
                 for (k, weights) in together.iter().enumerate() {
-                    worth[k] = to_units(&weights[start..][..tile.len()], &mut self.units[k])
-                        / totals[first + k];
+                    let units = self.units.iter_mut().map(|units| &mut units[k]);
+                    worth[k] = to_units(&weights[start..][..tile.len()], units)
+                        / totals[group * TOGETHER + k];
                 }
-                self.add_tile(pattern.len(), tile.len(), first, &worth[..together.len()]);
+                self.bit_sums.weigh(&self.units[..tile.len()]);
+                self.add_tile(group, worth);
             }
         }
     }
 
-    /// Lanes are words here, so that each hypothesis adds its weight to many words at once.
     #[inline(always)]
-    fn add_tile(&mut self, words: usize, hypotheses: usize, first: usize, worth: &[f64]) {
-        for word in (0..words).step_by(V::LANES) {
-            let bits = V::load(&BITS[word % BLOCK..]);
-            for method in 0..METHODS {
-                let masks = &self.confirmed[word / BLOCK * METHODS + method];
-                let mut sums = [[V::splat(0); TOGETHER]; HISTORIES];
-                for hypothesis in 0..hypotheses.min(TILE) {
-                    for (sums, masks) in sums.iter_mut().zip(masks) {
-                        let mask = V::splat(masks[hypothesis]);
-                        for (sum, units) in sums.iter_mut().zip(&self.units) {
-                            *sum = sum.add_where(mask, bits, V::splat(units[hypothesis]));
-                        }
-                    }
+    fn align_tile(&mut self, pattern: &Pattern, buffer: &[u8], tile: &[Hypothesis]) {
+        for (at, group) in (0..).step_by(V::LANES).zip(tile.chunks(V::LANES)) {
+            self.aligner.align(pattern, buffer, group.iter().map(|it| it.passage.keys));
+            let blocks = self.confirmed.as_chunks_mut::<KINDS>().0.iter_mut();
+            for (block, kinds) in blocks.take(pattern.blocks()).enumerate() {
+                for (masks, confirmed) in
+                    kinds.iter_mut().zip(self.aligner.confirmed(block).as_flattened())
+                {
+                    confirmed.store(&mut masks[at..]);
                 }
-                let mut lanes = [[[0; MOST_LANES]; TOGETHER]; HISTORIES];
-                for (sum, lanes) in sums.as_flattened().iter().zip(lanes.as_flattened_mut()) {
-                    sum.store(lanes);
-                }
-                for (history, lanes) in lanes.iter().enumerate() {
-                    for (k, (lanes, worth)) in lanes.iter().zip(worth).enumerate() {
-                        let row = (first + k) * KINDS + method * HISTORIES + history;
-                        for (sum, &units) in
-                            self.sums[row * self.stride + word..][..V::LANES].iter_mut().zip(lanes)
-                        {
-                            *sum += f64::from(units as i32) * worth;
-                        }
-                    }
+            }
+        }
+    }
+
+    /// `worth` is the posterior that one unit of each weighting stands for.
+    #[inline(always)]
+    fn add_tile(&mut self, group: usize, worth: [f64; TOGETHER]) {
+        let words = self.sums.words;
+        for kind in 0..KINDS {
+            let sums = &mut self.sums.values[(group * KINDS + kind) * words..][..words];
+            for (block, sums) in sums.chunks_mut(BLOCK).enumerate() {
+                let units =
+                    self.bit_sums.sum::<V>(&self.confirmed[block * KINDS + kind], sums.len());
+                for (sum, units) in sums.iter_mut().zip(units) {
+                    *sum = std::array::from_fn(|k| sum[k] + f64::from(units[k] as i32) * worth[k]);
                 }
             }
         }
@@ -142,13 +125,13 @@ fn sum(values: &[f64]) -> f64 {
 
 /// Rounds weights to whole units, and gives what one unit weighs.
 #[inline(always)]
-fn to_units(weights: &[f64], units: &mut [u32]) -> f64 {
+fn to_units<'a>(weights: &[f64], units: impl Iterator<Item = &'a mut u32>) -> f64 {
     // Adding 2^52 rounds to a whole number and leaves it in the low bits.
     const ROUNDER: f64 = (1u64 << 52) as f64;
     let mass = sum(weights);
     let factor = if mass > 1e-200 { TILE_MASS / mass } else { 0.0 };
     let mut total = 0;
-    for (units, weight) in units.iter_mut().zip(weights) {
+    for (units, weight) in units.zip(weights) {
         *units = (weight * factor + ROUNDER).to_bits() as u32;
         total += *units;
     }

@@ -44,7 +44,8 @@ impl<'a> Kernel for Job<'a, '_> {
     fn run<V: Vector>(self) -> Tally<'a> {
         let Self { batch, sentence, weights } = self;
         let words: Vec<_> = batch.words(sentence.judged()).collect();
-        let (pattern, mut aligner) = (Pattern::new(words.clone()), Aligner::<V>::new());
+        let (mut pattern, mut aligner) = (Pattern::new(), Aligner::<V>::new());
+        pattern.set(&words);
         let mut places = vec![Place::default(); words.len()];
         let (mut insertions, mut linked) = (vec![0.0; words.len() + 1], Vec::new());
         let total: f64 = weights.iter().sum();

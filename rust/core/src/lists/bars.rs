@@ -3,14 +3,16 @@
 use memchr::{memchr, memchr_iter};
 
 use super::batch::{Batch, Details, Hypothesis, Id, Passage, Sentence};
-use super::chunk::lines;
 use super::options::{Convention, Settings};
+use super::usual::Marks;
 use crate::error::{Error, Result, excerpt, refuse};
+use crate::simd::{Kernel, Vector};
 use crate::text::{range_in, trim, words};
 
 const SEPARATOR: &str = "|||";
 pub(super) const WORD_SCORES: &str = "WordScores=";
 
+#[derive(Debug, PartialEq)]
 pub(super) struct Line<'a> {
     pub id: u64,
     pub text: &'a str,
@@ -76,7 +78,6 @@ fn total_of(fields: &str) -> Result<Option<f64>> {
     refuse!("the total {} is not a number", excerpt(fourth))
 }
 
-#[inline]
 pub(super) fn parse(line: &str) -> Result<Line<'_>> {
     let Some((id, start)) = id_of(line.as_bytes()) else {
         refuse!(
@@ -111,50 +112,85 @@ pub(super) fn index_of(id: u64, least: usize, settings: &Settings) -> Result<usi
     Ok(index)
 }
 
-/// Reads whole lists, of which the first has at least the index `least`.
+/// Groups lines into lists, of which the first has at least the index `least`.
+struct Grouping<'a> {
+    text: &'a str,
+    first_line: usize,
+    least: usize,
+    settings: &'a Settings,
+}
+
+impl Kernel for Grouping<'_> {
+    type Output = Result<Vec<Sentence>>;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> Self::Output {
+        let Self { text, first_line, mut least, settings } = self;
+        let mut sentences: Vec<Sentence> = Vec::new();
+        let (mut current, mut start) = (None, 0);
+        for number in first_line.. {
+            if start >= text.len() {
+                break;
+            }
+            let marks = Marks::find::<V>(text.as_bytes(), start);
+            let line = &text[start..start + marks.end];
+            start += marks.end + 1;
+            settings.limits.line_bytes.check(line.len()).map_err(|error| error.at(number))?;
+            let line = match marks.read(line) {
+                Some(line) => line,
+                None if line.trim_ascii().is_empty() => continue,
+                None => parse(line).map_err(|error| error.at(number))?,
+            };
+            let (id, scored) = (line.id, line.total.is_some());
+            match current {
+                Some(list) if list == (id, scored) => {}
+                Some((same, _)) if same == id => {
+                    let cause = "only some lines of this list have a total; is the file cut off?";
+                    return Err(Error::new(cause).at(number));
+                }
+                _ => {
+                    let index = index_of(id, least, settings).map_err(|error| error.at(number))?;
+                    let mut sentence = Sentence::new(
+                        Id::Number(id as i64),
+                        index,
+                        number,
+                        settings.reading.samples,
+                    );
+                    sentence
+                        .hypotheses
+                        .reserve(sentences.last().map_or(0, |last| last.hypotheses.len()));
+                    sentences.push(sentence);
+                    (current, least) = (Some((id, scored)), index + 1);
+                }
+            }
+            let span = range_in(text, line.text).into();
+            sentences.last_mut().expect("a list was begun").hypotheses.push(Hypothesis {
+                passage: Passage { text: span, keys: span },
+                score: line.total.unwrap_or(0.0),
+                fields: range_in(text, line.fields).into(),
+                ..Hypothesis::default()
+            });
+        }
+        Ok(sentences)
+    }
+}
+
 pub(super) fn scan(
     text: String,
     first_line: usize,
-    mut least: usize,
+    least: usize,
     settings: Settings,
 ) -> Result<Batch> {
-    let mut sentences: Vec<Sentence> = Vec::new();
-    let mut current = None;
-    for (number, line) in lines(&text, first_line, &settings) {
-        let line = line.and_then(parse).map_err(|error| error.at(number))?;
-        let (id, scored) = (line.id, line.total.is_some());
-        match current {
-            Some(list) if list == (id, scored) => {}
-            Some((same, _)) if same == id => {
-                return Err(Error::new(
-                    "only some lines of this list have a total; is the file cut off?",
-                )
-                .at(number));
-            }
-            _ => {
-                let index = index_of(id, least, &settings).map_err(|error| error.at(number))?;
-                let mut sentence =
-                    Sentence::new(Id::Number(id as i64), index, number, settings.reading.samples);
-                sentence
-                    .hypotheses
-                    .reserve(sentences.last().map_or(0, |last| last.hypotheses.len()));
-                sentences.push(sentence);
-                (current, least) = (Some((id, scored)), index + 1);
-            }
-        }
-        let span = range_in(&text, line.text).into();
-        sentences.last_mut().expect("a list was begun").hypotheses.push(Hypothesis {
-            passage: Passage { text: span, keys: span },
-            score: line.total.unwrap_or(0.0),
-            fields: range_in(&text, line.fields).into(),
-            ..Hypothesis::default()
-        });
-    }
+    let mut sentences =
+        settings.isa.run(Grouping { text: &text, first_line, least, settings: &settings })?;
     let mut batch = Batch { buffer: text, sentences: Vec::new(), settings };
     let convention = Convention::default().overridden_by(&settings.reading);
     for sentence in &mut sentences {
         for hypothesis in &mut sentence.hypotheses {
-            drop_phrase_marks(&mut batch, hypothesis);
+            // Moses ends every phrase with a mark when it reports segmentation.
+            if batch.buffer.as_bytes()[..hypothesis.passage.text.end].ends_with(b"|") {
+                drop_phrase_marks(&mut batch, hypothesis);
+            }
         }
         batch
             .finish(&mut sentence.hypotheses, convention, true)
@@ -170,11 +206,9 @@ fn phrase_mark(word: &str) -> Option<(usize, usize)> {
     Some((first.parse().ok()?, last.parse().ok()?))
 }
 
-/// Moses ends every phrase with a mark when it reports segmentation, so the last word tells.
-#[inline]
 fn drop_phrase_marks(batch: &mut Batch, hypothesis: &mut Hypothesis) {
     let text = batch.get(hypothesis.passage.text);
-    if text.ends_with('|') && words(text).next_back().and_then(phrase_mark).is_some() {
+    if words(text).next_back().and_then(phrase_mark).is_some() {
         let (mut kept, mut start) = (Vec::new(), 0);
         // The marks become a field, as newer versions of Moses write it.
         let mut fields = format!("{} |||", batch.get(hypothesis.fields));

@@ -289,6 +289,7 @@ impl Batch {
             self.keep_tokens(best);
         }
         let unit = convention.log_base.ln();
+        let (plain, most) = (self.settings.tokenizer.is_plain(), self.settings.limits.words.most);
         for hypothesis in list {
             hypothesis.score *= unit;
             if convention.length_penalty != 0.0 {
@@ -299,7 +300,10 @@ impl Batch {
             if let Some(details) = &mut hypothesis.details {
                 details.token_logprobs.iter_mut().for_each(|logprob| *logprob *= unit);
             }
-            hypothesis.passage = self.passage(hypothesis.passage.text)?;
+            let Passage { text, keys } = hypothesis.passage;
+            if !plain || text != keys || text.end - text.start > most {
+                hypothesis.passage = self.passage(text)?;
+            }
         }
         Ok(())
     }

@@ -14,6 +14,7 @@ mod record;
 mod side;
 mod sockeye;
 mod splitter;
+mod usual;
 
 pub use annotations::{Phrase, named_values};
 pub use batch::{Batch, Details, Hypothesis, Id, Passage, Sentence, Span};

@@ -21,12 +21,15 @@ pub(crate) trait Vector:
     fn load(from: &[u32]) -> Self;
     fn store(self, to: &mut [u32]);
     fn wrapping_add(self, other: Self) -> Self;
+    fn shift_left(self, bits: u32) -> Self;
     fn shift_right(self, bits: u32) -> Self;
     /// Compares lanes that are below 2^31.
     fn greater(self, other: Self) -> Self;
     fn is_zero(self) -> Self;
     /// A bit for each byte in `low..=high`.
     fn bytes_between(bytes: &[u8; 64], low: u8, high: u8) -> u64;
+    /// A bit for each byte that is the same in both.
+    fn bytes_equal(left: &[u8; 64], right: &[u8; 64]) -> u64;
 
     /// Sets every bit below the highest one that is set.
     #[inline(always)]
@@ -35,12 +38,6 @@ pub(crate) trait Vector:
             self = self | self.shift_right(bits);
         }
         self
-    }
-
-    /// Adds `value` in the lanes where `mask` and `bits` share a bit.
-    #[inline(always)]
-    fn add_where(self, mask: Self, bits: Self, value: Self) -> Self {
-        self.wrapping_add(value & !(mask & bits).is_zero())
     }
 }
 
@@ -115,14 +112,23 @@ impl Isa {
     }
 }
 
-/// The 64 bytes from `start`, padded with spaces past the end of `bytes`.
+/// `N` bytes that begin `before` bytes ahead of `start`. Those outside `bytes` are spaces.
 #[inline(always)]
-pub(crate) fn window<'a>(bytes: &'a [u8], start: usize, spare: &'a mut [u8; 64]) -> &'a [u8; 64] {
-    let rest = &bytes[start..];
-    if let Some(whole) = rest.first_chunk() {
-        return whole;
+pub(crate) fn window<'a, const N: usize>(
+    bytes: &'a [u8],
+    start: usize,
+    before: usize,
+    spare: &'a mut Option<[u8; N]>,
+) -> &'a [u8; N] {
+    #[cold]
+    fn padded<const N: usize>(bytes: &[u8], start: usize, before: usize) -> [u8; N] {
+        let mut padded = [b' '; N];
+        let present = &bytes[start.saturating_sub(before)..bytes.len().min(start + N - before)];
+        padded[before.saturating_sub(start)..][..present.len()].copy_from_slice(present);
+        padded
     }
-    *spare = [b' '; 64];
-    spare[..rest.len()].copy_from_slice(rest);
-    spare
+    match bytes.get(start.wrapping_sub(before)..).and_then(<[u8]>::first_chunk) {
+        Some(whole) => whole,
+        None => spare.insert(padded(bytes, start, before)),
+    }
 }

@@ -63,6 +63,11 @@ impl Vector for Portable {
     }
 
     #[inline(always)]
+    fn shift_left(self, bits: u32) -> Self {
+        self.zip(self, |lane, _| lane << bits)
+    }
+
+    #[inline(always)]
     fn shift_right(self, bits: u32) -> Self {
         self.zip(self, |lane, _| lane >> bits)
     }
@@ -79,12 +84,19 @@ impl Vector for Portable {
 
     #[inline(always)]
     fn bytes_between(bytes: &[u8; 64], low: u8, high: u8) -> u64 {
-        // The product moves the low bit of each of eight bytes into the top byte.
-        const GATHER: u64 = 0x0102_0408_1020_4080;
-        let flags: [u8; 64] = from_fn(|at| u8::from(bytes[at].wrapping_sub(low) <= high - low));
-        let eights = flags.as_chunks::<8>().0.iter().rev();
-        eights.fold(0, |bits, eight| {
-            bits << 8 | u64::from_le_bytes(*eight).wrapping_mul(GATHER) >> 56
-        })
+        bits_of(from_fn(|at| u8::from(bytes[at].wrapping_sub(low) <= high - low)))
     }
+
+    #[inline(always)]
+    fn bytes_equal(left: &[u8; 64], right: &[u8; 64]) -> u64 {
+        bits_of(from_fn(|at| u8::from(left[at] == right[at])))
+    }
+}
+
+#[inline(always)]
+fn bits_of(flags: [u8; 64]) -> u64 {
+    // The product moves the low bit of each of eight bytes into the top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let eights = flags.as_chunks::<8>().0.iter().rev();
+    eights.fold(0, |bits, eight| bits << 8 | u64::from_le_bytes(*eight).wrapping_mul(GATHER) >> 56)
 }

@@ -80,6 +80,7 @@ impl Vector for Avx2 {
         fn load(from: &[u32]) -> Self { Self(_mm256_loadu_si256(from[..8].as_ptr().cast())) }
         fn store(self, to: &mut [u32]) { _mm256_storeu_si256(to[..8].as_mut_ptr().cast(), self.0) }
         fn wrapping_add(self, other: Self) -> Self { Self(_mm256_add_epi32(self.0, other.0)) }
+        fn shift_left(self, bits: u32) -> Self { Self(_mm256_sllv_epi32(self.0, Self::splat(bits).0)) }
         fn shift_right(self, bits: u32) -> Self { Self(_mm256_srlv_epi32(self.0, Self::splat(bits).0)) }
         fn greater(self, other: Self) -> Self { Self(_mm256_cmpgt_epi32(self.0, other.0)) }
         fn is_zero(self) -> Self { Self(_mm256_cmpeq_epi32(self.0, _mm256_setzero_si256())) }
@@ -90,6 +91,15 @@ impl Vector for Avx2 {
                 let above = _mm256_sub_epi8(half, _mm256_set1_epi8(low as i8));
                 let capped = _mm256_min_epu8(above, _mm256_set1_epi8((high - low) as i8));
                 bits |= u64::from(_mm256_movemask_epi8(_mm256_cmpeq_epi8(above, capped)) as u32) << start;
+            }
+            bits
+        }
+        fn bytes_equal(left: &[u8; 64], right: &[u8; 64]) -> u64 {
+            let mut bits = 0;
+            for start in [0, 32] {
+                let left = _mm256_loadu_si256(left[start..start + 32].as_ptr().cast());
+                let right = _mm256_loadu_si256(right[start..start + 32].as_ptr().cast());
+                bits |= u64::from(_mm256_movemask_epi8(_mm256_cmpeq_epi8(left, right)) as u32) << start;
             }
             bits
         }
@@ -104,6 +114,7 @@ impl Vector for Avx512 {
         fn load(from: &[u32]) -> Self { Self(_mm512_loadu_si512(from[..16].as_ptr().cast())) }
         fn store(self, to: &mut [u32]) { _mm512_storeu_si512(to[..16].as_mut_ptr().cast(), self.0) }
         fn wrapping_add(self, other: Self) -> Self { Self(_mm512_add_epi32(self.0, other.0)) }
+        fn shift_left(self, bits: u32) -> Self { Self(_mm512_sllv_epi32(self.0, Self::splat(bits).0)) }
         fn shift_right(self, bits: u32) -> Self { Self(_mm512_srlv_epi32(self.0, Self::splat(bits).0)) }
         fn greater(self, other: Self) -> Self {
             Self(_mm512_movm_epi32(_mm512_cmpgt_epi32_mask(self.0, other.0)))
@@ -112,13 +123,12 @@ impl Vector for Avx512 {
         fn smear(self) -> Self {
             Self(_mm512_srlv_epi32(Self::splat(u32::MAX).0, _mm512_lzcnt_epi32(self.0)))
         }
-        fn add_where(self, mask: Self, bits: Self, value: Self) -> Self {
-            let chosen = _mm512_test_epi32_mask(mask.0, bits.0);
-            Self(_mm512_mask_add_epi32(self.0, chosen, self.0, value.0))
-        }
         fn bytes_between(bytes: &[u8; 64], low: u8, high: u8) -> u64 {
             let above = _mm512_sub_epi8(_mm512_loadu_si512(bytes.as_ptr().cast()), _mm512_set1_epi8(low as i8));
             _mm512_cmple_epu8_mask(above, _mm512_set1_epi8((high - low) as i8))
+        }
+        fn bytes_equal(left: &[u8; 64], right: &[u8; 64]) -> u64 {
+            _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(left.as_ptr().cast()), _mm512_loadu_si512(right.as_ptr().cast()))
         }
     }
 }

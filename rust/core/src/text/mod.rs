@@ -95,7 +95,7 @@ pub fn is_space(c: char) -> bool {
     matches!(c, ' ' | '\t'..='\r')
 }
 
-#[inline]
+#[inline(always)]
 pub fn trim(text: &str) -> &str {
     let blank = |byte: &u8| is_space(char::from(*byte));
     let text = &text[text.bytes().take_while(blank).count()..];

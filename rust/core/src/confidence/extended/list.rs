@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use super::spelling::Spelling;
 use super::{context, with_context};
 use crate::confidence::features::Rows;
+use crate::confidence::posteriors::Sums;
 use crate::confidence::rivals::{Place, Rival, tally};
 use crate::confidence::weights::Weighting;
 use crate::lists::{Batch, Sentence};
@@ -14,33 +15,32 @@ pub(in crate::confidence) const SCALES: [f64; 3] = [0.3, 3.0, 30.0];
 /// Rivals come from the top of a list only, so that they cost the same at any depth.
 const DEPTH: usize = 32;
 
-/// `posterior` gives a column by weighting, method and history. The weightings are `Prob`, `Rank`,
-/// `Freq`, and then one for each of the `SCALES`.
-pub(in crate::confidence) fn from_list<'a>(
+/// The weightings of `sums` are `Prob`, `Rank`, `Freq`, and then one for each of the `SCALES`.
+pub(in crate::confidence) fn from_list(
     rows: &mut Rows,
     batch: &Batch,
     sentence: &Sentence,
     words: &[&str],
-    posterior: impl Fn(usize, usize, usize) -> &'a [f64],
+    sums: &Sums,
 ) {
+    let column =
+        |weighting, method, history| sums.get(weighting, method, history).collect::<Vec<_>>();
     for (method, name) in [(0, "Lev"), (2, "Any")] {
         for (weighting, scale) in (3..).zip(SCALES) {
-            rows.push(
-                format_args!("Scale{scale}:{name}"),
-                posterior(weighting, method, 0).iter().copied(),
-            );
+            rows.push(format_args!("Scale{scale}:{name}"), sums.get(weighting, method, 0));
         }
+        let by_history = [0, 1, 2, 3].map(|history| column(1, method, history));
         // A word with n words to its right is the nth next word with its history.
         for reach in 1..=3 {
             let shifted = (0..words.len()).map(|at| {
                 let reach = reach.min(words.len() - 1 - at);
-                posterior(1, method, reach)[at + reach]
+                by_history[reach][at + reach]
             });
             rows.push(format_args!("Right{reach}:Rank{name}"), shifted);
         }
-        context(rows, &format!("0-Rank{name}"), posterior(1, method, 0));
+        context(rows, &format!("0-Rank{name}"), &by_history[0]);
     }
-    context(rows, "1-FreqAny", posterior(2, 2, 1));
+    context(rows, "1-FreqAny", &column(2, 2, 1));
     from_rivals(rows, batch, sentence, words);
     rows.constant(format_args!("Hypotheses"), (sentence.hypotheses.len() as f64).ln_1p());
 }
