@@ -7,8 +7,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
-import numpy as np
-
 from wce import _core, progress
 from wce.errors import InputError
 from wce.io.files import FilePath, name_of, reading
@@ -20,21 +18,22 @@ BATCH_HYPOTHESES = 4096
 
 def file_chunks(path: FilePath, settings: _core.Settings) -> Iterator[_core.Chunk | None]:
     """Gives a `None` before a read that would wait for the other end of a pipe."""
-    splitter = _core.Splitter(settings)
-    block = np.empty(BLOCK_BYTES, np.uint8)
+    splitter = _core.Splitter(settings, BLOCK_BYTES)
     with reading(path) as (stream, file):
         size = _size(file)
         with progress.track(f"Reading {os.path.basename(name_of(path))}", size) as report:
             while True:
                 if size is None and _would_wait(file):
                     yield None
-                if size is None:
-                    # readinto1 would wait for more, though it has buffered bytes to give.
-                    filled = np.frombuffer(stream.read1(BLOCK_BYTES), np.uint8)
-                else:
-                    filled = block[: stream.readinto(block.data)]
-                yield from splitter.feed(filled)
-                if not len(filled):
+                with memoryview(splitter) as room:
+                    if size is None:
+                        # readinto1 would wait for more, though it has buffered bytes to give.
+                        count = len(data := stream.read1(len(room)))
+                        room[:count] = data
+                    else:
+                        count = stream.readinto(room)
+                yield from splitter.feed(count)
+                if not count:
                     return
                 if size is not None:
                     report(file.tell())

@@ -1,11 +1,13 @@
 //! From bytes or objects to batches.
 
-use numpy::PyReadonlyArray1;
+use std::ffi::c_int;
+
+use pyo3::ffi;
 use pyo3::prelude::*;
 use wce_core::lists::{self, Record, Side};
 
 use crate::batch::Batch;
-use crate::calls::{convert, raise};
+use crate::calls::{convert, raise, require};
 
 #[pyclass(frozen, module = "wce._core")]
 pub struct Settings(pub lists::Settings);
@@ -19,23 +21,53 @@ impl Settings {
     }
 }
 
+/// Lends out the room after its pending bytes as a buffer, so that reading needs no second copy.
 #[pyclass(module = "wce._core")]
-pub struct Splitter(lists::Splitter);
+pub struct Splitter {
+    inner: lists::Splitter,
+    block_bytes: usize,
+    views: usize,
+}
 
 #[pymethods]
 impl Splitter {
     #[new]
-    fn new(settings: &Settings) -> Self {
-        Self(lists::Splitter::new(settings.0))
+    fn new(settings: &Settings, block_bytes: usize) -> Self {
+        Self { inner: lists::Splitter::new(settings.0), block_bytes, views: 0 }
     }
 
-    /// An empty block ends the stream.
-    fn feed(&mut self, py: Python, block: PyReadonlyArray1<u8>) -> PyResult<Vec<Chunk>> {
-        let block = block.as_slice()?;
-        let chunks = py.detach(|| {
-            self.0.pending().extend_from_slice(block);
-            self.0.cut(block.is_empty())
-        });
+    unsafe fn __getbuffer__(
+        mut this: PyRefMut<Self>,
+        view: *mut ffi::Py_buffer,
+        flags: c_int,
+    ) -> PyResult<()> {
+        let size = this.block_bytes;
+        let pending = this.inner.pending();
+        pending.reserve(size);
+        let room = pending.spare_capacity_mut().as_mut_ptr().cast();
+        // SAFETY: Python gives a valid `view`, which keeps this object alive. The room stays where
+        // it is while a view exists: a second `reserve` finds enough, and `feed` refuses to run.
+        let failed =
+            unsafe { ffi::PyBuffer_FillInfo(view, this.as_ptr(), room, size as _, 0, flags) };
+        if failed != 0 {
+            return Err(PyErr::fetch(this.py()));
+        }
+        this.views += 1;
+        Ok(())
+    }
+
+    unsafe fn __releasebuffer__(&mut self, _view: *mut ffi::Py_buffer) {
+        self.views -= 1;
+    }
+
+    /// Takes the `count` bytes that were just read into the buffer. None at all end the stream.
+    fn feed(&mut self, py: Python, count: usize) -> PyResult<Vec<Chunk>> {
+        let pending = self.inner.pending();
+        require(self.views == 0, "the buffer is still in use")?;
+        require(count <= pending.capacity() - pending.len(), "more bytes than there was room for")?;
+        // SAFETY: the bytes are within the capacity, and the reader has written them.
+        unsafe { pending.set_len(pending.len() + count) };
+        let chunks = py.detach(|| self.inner.cut(count == 0));
         Ok(chunks.map_err(raise)?.into_iter().map(Chunk::from).collect())
     }
 }
