@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, zip_longest
+from itertools import chain, islice
 from typing import Any, TypeAlias
 
 from wce import _core
@@ -14,28 +14,53 @@ References: TypeAlias = LineSource | Sequence[os.PathLike[str]] | Sequence[Itera
 # A file for each column, or for each column an item for each sentence.
 WordFeatures: TypeAlias = FilePath | Sequence[FilePath | Iterable[str | Iterable[float]]]
 
+BLOCK_BYTES = 1 << 16
 BLOCK_LINES = 2048
 
 
 def read_lines(path: FilePath) -> Iterator[str]:
-    limit, name = _core.limit("line_bytes"), name_of(path)
+    return chain.from_iterable(_blocks_of_lines(path))
+
+
+def _blocks_of_lines(path: FilePath) -> Iterator[list[str]]:
+    limit, number = _core.limit("line_bytes"), 1
     with reading(path) as (stream, _):
-        for number, raw in enumerate(iter(lambda: stream.readline(limit + 1), b""), 1):
+        # Only a block's last line can be over the limit.
+        while block := stream.read1(min(BLOCK_BYTES, limit)):
+            if not block.endswith(b"\n"):
+                block += stream.readline(limit + 1)
             try:
-                if len(raw) > limit:
-                    _core.check_limit("line_bytes", len(raw))
-                line = raw.decode().removeprefix("\ufeff").rstrip("\r\n")
+                lines = _split(block, first=number == 1)
             except InputError as error:
-                raise InputError(error.cause, name, number) from None
-            except UnicodeDecodeError:
-                line = "\0"
-            # UTF-16 without a byte-order mark is valid UTF-8, with a NUL in every other place.
-            if "\0" in line:
-                cause = "the text is not UTF-8; convert it, for example with iconv"
-                raise InputError(cause, name, number)
-            if number == 1 and "\r" in line and not raw.endswith(b"\n"):
-                raise InputError("the lines end in CR alone; convert them to LF or CRLF", name, 1)
-            yield line
+                raise InputError(error.cause, name_of(path), number + (error.line or 0)) from None
+            number += len(lines)
+            yield lines
+
+
+def _split(block: bytes, first: bool) -> list[str]:
+    """An error's line counts from 0."""
+    last_start = block.rfind(b"\n", 0, -1) + 1
+    try:
+        _core.check_limit("line_bytes", len(block) - last_start)
+    except InputError as error:
+        raise InputError(error.cause, None, block.count(b"\n", 0, last_start)) from None
+    # UTF-16 without a byte-order mark can be valid UTF-8, with a NUL in every other place.
+    end = len(block.partition(b"\0")[0])
+    try:
+        text = block[:end].decode()
+    except UnicodeDecodeError as error:
+        end = error.start
+    if end < len(block):
+        cause = "the text is not UTF-8; convert it, for example with iconv"
+        raise InputError(cause, None, block.count(b"\n", 0, end))
+    if first and "\n" not in text and "\r" in text.rstrip("\r"):
+        raise InputError("the lines end in CR alone; convert them to LF or CRLF", None, 0)
+    lines = text.removesuffix("\n").split("\n")
+    return list(map(_bare, lines)) if "\r" in text or "\ufeff" in text else lines
+
+
+def _bare(line: str) -> str:
+    return line.removeprefix("\ufeff").rstrip("\r\n")
 
 
 def one_line(text: str) -> bytes:
@@ -61,7 +86,7 @@ class Lines:
                 item = " ".join(map(str, item))
             if not isinstance(item, str):
                 raise InputError(f"expected a string, not {type(item).__name__}", self.name, number)
-            yield item.removeprefix("\ufeff").rstrip("\r\n")
+            yield _bare(item)
 
     def take(self, count: int) -> list[str]:
         lines = list(islice(self._lines, count))
@@ -118,9 +143,8 @@ def parallel_blocks(files: Sequence[Lines]) -> Iterator[list[list[str]]]:
     """The same lines of each file, a block at a time, up to the last line that has any text."""
     blank = 0
     while any(blocks := [file.take(BLOCK_LINES) for file in files]):
-        rows = list(zip_longest(*blocks, fillvalue=""))
-        used = len(rows)
-        while used and not any(line.strip() for line in rows[used - 1]):
+        rows = used = max(map(len, blocks))
+        while used and not any(line.strip() for it in blocks for line in it[used - 1 : used]):
             used -= 1
         short = [file for file, block in zip(files, blocks, strict=True) if len(block) < used]
         if short:
@@ -128,4 +152,4 @@ def parallel_blocks(files: Sequence[Lines]) -> Iterator[list[list[str]]]:
             raise count_mismatch(odd, files[0].total(), files[0].name)
         if used:
             yield [[""] * blank + block[:used] for block in blocks]
-        blank = len(rows) - used + (0 if used else blank)
+        blank = rows - used + (0 if used else blank)

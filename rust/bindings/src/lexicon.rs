@@ -2,6 +2,7 @@
 
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
 use wce_core::lexicon::{self, Table, Vocabulary, import};
 
 use crate::calls::{convert, interruptible, raise, require};
@@ -73,10 +74,15 @@ impl Bitext {
         bitext.map(Self).map_err(raise)
     }
 
-    fn add(&mut self, py: Python, sources: Vec<String>, targets: Vec<String>) -> PyResult<()> {
+    fn add(
+        &mut self,
+        py: Python,
+        sources: Vec<PyBackedStr>,
+        targets: Vec<PyBackedStr>,
+    ) -> PyResult<()> {
         require(sources.len() == targets.len(), "each source needs a target")?;
         let [sources, targets] =
-            [&sources, &targets].map(|lines| lines.iter().map(String::as_str).collect::<Vec<_>>());
+            [&sources, &targets].map(|lines| lines.iter().map(|line| &**line).collect::<Vec<_>>());
         py.detach(|| self.0.add(&sources, &targets)).map_err(raise)
     }
 
