@@ -1,28 +1,18 @@
 """The commands that score words, and that train and measure a model."""
 
-from collections.abc import Callable
-from functools import partial
-from itertools import chain
-from pathlib import Path
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any
 
 from typer import Option
 
 import wce
-from wce import _core
 from wce.cli import options as shared
 from wce.cli.app import command
 from wce.cli.console import is_terminal, say, wants_colour, write_blocks, write_facts
-from wce.cli.html_format import page
 from wce.cli.options import paths
-from wce.cli.text_format import text_lines
 from wce.confidence.feature_files import write_features
 from wce.confidence.features import prepare
 from wce.confidence.recipe import FeatureSet
-from wce.confidence.results import Verdicts, summaries
-from wce.io.files import content_suffix
-
-Format: TypeAlias = Literal["jsonl", "tags", "text", "html"]
+from wce.confidence.rendering import Format, Rendering, format_for
 
 
 def open_model(path: str | None) -> wce.Model:
@@ -50,24 +40,11 @@ def score(
     **options: Any,
 ) -> None:
     """Give each word a confidence."""
-    if format is None and output and content_suffix(output) == ".html":
-        format = "html"
-    format = format or ("text" if is_terminal(output) else "jsonl")
-    renderers: dict[str, Callable[[_core.Batch, Verdicts], bytes]] = {
-        "jsonl": _core.json_lines,
-        "tags": _core.tag_lines,
-        "text": partial(text_lines, colour=wants_colour(output)),
-    }
+    format = format or ("text" if is_terminal(output) else format_for(output))
+    rendering = Rendering(format, threshold, alternatives, gaps, wants_colour(output))
     opened = open_model(model)
     corpus = opened._corpus(lists, options, source, translations, word_features or ())
-    judge = opened._judge(lists, threshold, alternatives or format == "html", gaps)
-    if format == "html":
-        sentences = chain.from_iterable(corpus.map(lambda it: summaries(it, judge(it), True)))
-        cut = opened.threshold if threshold is None else threshold
-        write_blocks([page(sentences, Path(corpus.name).name, cut)], output)
-    else:
-        render = renderers[format]
-        write_blocks(corpus.map(lambda it: render(it, judge(it))), output, format == "text")
+    write_blocks(rendering.blocks(opened, corpus), output, format == "text")
 
 
 @command(shared.INPUT, shared.TEXT, example="wce featurize dev.nbest.gz -o dev.npz")

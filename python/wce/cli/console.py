@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -11,16 +10,9 @@ from typing import Any
 
 from wce import progress
 from wce.io.files import FilePath, writing
+from wce.printing import printable
 
 quiet: ContextVar[bool] = ContextVar("quiet", default=False)
-
-# Control characters move the cursor or start escapes, and the rest reorder the line.
-_UNSAFE = re.compile("[\0-\x08\n-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    """Users' text, with whatever a terminal would obey spelled out."""
-    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def say(message: str, *, always: bool = False) -> None:

@@ -60,7 +60,7 @@ def filter_sentences(
 
     opened = open_model(model)
     corpus = opened._corpus(lists, options, source, translations, word_features or ())
-    judge = opened._judge(lists, None)
+    judge = opened._judge(corpus.has_lists, None)
     seen = written = unjudged = 0
     with ExitStack() as stack:
         file = stack.enter_context(writing(output))

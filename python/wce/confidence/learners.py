@@ -63,35 +63,67 @@ class Learner(Protocol):
     def __call__(self, task: Task) -> Fit[Scorer]: ...
 
 
-def _pls_trial(task: Task, sums: list[Moments]) -> tuple[list[Path], Floats]:
-    most = min(MOST_COMPONENTS, len(sums[0].mean) - 1)
-    return cross_validate(sums, most, task.data.mixes_units)
+@dataclass(frozen=True)
+class PlsChoice:
+    """What sums alone decide. `without_fold` has the scorer that was fitted without each fold."""
+
+    scorer: Linear
+    scale: float
+    without_fold: list[Linear]
+    chosen: dict[str, Any]
+    curves: dict[str, list[float]]
+
+    def held_out(self, data: Dataset, folds: Folds) -> Floats:
+        rows, outputs = data.rows(self.scale), np.empty(len(folds))
+        for fold, scorer in enumerate(self.without_fold):
+            outputs[folds == fold] = scorer(rows[folds == fold])
+        return outputs
+
+    def fit(self, held_out: Floats) -> Fit[Linear]:
+        return Fit(self.scorer, self.scale, held_out, self.chosen, self.curves)
 
 
-def fit_pls(task: Task) -> Fit[Linear]:
-    """Picks the scale and the number of components with the least held-out squared error."""
-    data, folds = task.data, task.folds
-    wide = Moments.of_folds(data.table.values, task.correct, folds, False)
-    at_scale = {scale: [it.select(data.columns(scale)) for it in wide] for scale in data.scales}
-    trials = {scale: _pls_trial(task, sums) for scale, sums in at_scale.items()}
+def choose_pls(
+    layout: Dataset, wide: list[Moments], with_products: Callable[[float], list[Moments]] | None
+) -> PlsChoice:
+    """Picks the scale and the number of components with the least held-out squared error.
+
+    `wide` is each fold's sums over all of `layout`'s columns, whose rows are not needed.
+    `with_products` gives the sums at one scale, with the product of each pair of features.
+    """
+
+    def trial(sums: list[Moments]) -> tuple[list[Path], Floats]:
+        most = min(MOST_COMPONENTS, len(sums[0].mean) - 1)
+        return cross_validate(sums, most, layout.mixes_units)
+
+    at_scale = {scale: [it.select(layout.columns(scale)) for it in wide] for scale in layout.scales}
+    trials = {scale: trial(sums) for scale, sums in at_scale.items()}
     scale = min(trials, key=lambda scale: round(trials[scale][1][1:].min(), 12))
-    rows, sums, (paths, errors) = data.rows(scale), at_scale[scale], trials[scale]
-    if task.interactions:
-        sums = Moments.of_folds(rows.values, task.correct, folds, True)
-        paths, errors = _pls_trial(task, sums)
-    components = 1 + int(errors[1:].round(12).argmin())
+    sums, (paths, errors) = at_scale[scale], trials[scale]
+    if with_products:
+        sums = with_products(scale)
+        paths, errors = trial(sums)
+    components, interactions = 1 + int(errors[1:].round(12).argmin()), bool(with_products)
 
     def scorer(path: Path) -> Linear:
         intercept = float(path.intercepts[components])
-        return Linear(path.coefficients[components], intercept, task.interactions)
+        return Linear(path.coefficients[components], intercept, interactions)
 
-    held_out = np.empty(len(folds))
-    for fold, path in enumerate(paths):
-        held_out[folds == fold] = scorer(path)(rows[folds == fold])
-    final = Path.fit(total(sums), components, data.mixes_units)
+    final = Path.fit(total(sums), components, layout.mixes_units)
     curves = {"error": errors.tolist(), "importance": final.importance(components).tolist()}
-    chosen = {"components": components, "interactions": task.interactions}
-    return Fit(scorer(final), scale, held_out, chosen, curves)
+    chosen = {"components": components, "interactions": interactions}
+    return PlsChoice(scorer(final), scale, list(map(scorer, paths)), chosen, curves)
+
+
+def fit_pls(task: Task) -> Fit[Linear]:
+    data, folds = task.data, task.folds
+
+    def with_products(scale: float) -> list[Moments]:
+        return Moments.of_folds(data.rows(scale).values, task.correct, folds, True)
+
+    wide = Moments.of_folds(data.table.values, task.correct, folds, False)
+    choice = choose_pls(data, wide, with_products if task.interactions else None)
+    return choice.fit(choice.held_out(data, folds))
 
 
 def _descend(grid: Mapping[str, Sequence[Any]], error: Callable[..., float]) -> dict[str, Any]:

@@ -87,7 +87,7 @@ class Model(Stored):
         """
         given = checked(options)
         settings = _core.Settings(given | text_settings(given, self._text, "model"))
-        judge = self._judge(hypotheses, threshold, alternatives, gaps)
+        judge = self._judge(hypotheses is not None, threshold, alternatives, gaps)
         fields = {"source": source, "translation": translation, "word_features": word_features}
         with single_batch(
             [] if hypotheses is None else hypotheses, settings, scores=scores, **fields
@@ -108,7 +108,7 @@ class Model(Stored):
     ) -> Iterator[ScoredSentence]:
         """Judges each sentence, lazily and in order."""
         corpus = self._corpus(lists, options, source, translations, word_features)
-        judge = self._judge(lists, threshold, alternatives, gaps)
+        judge = self._judge(corpus.has_lists, threshold, alternatives, gaps)
         return chain.from_iterable(corpus.map(lambda batch: scored_sentences(batch, judge(batch))))
 
     def _corpus(
@@ -127,11 +127,15 @@ class Model(Stored):
         return Corpus(lists, options, stored=(self._text, "model"), **sides)
 
     def _judge(
-        self, lists: object, threshold: float | None, alternatives: bool = False, gaps: bool = False
+        self,
+        has_lists: bool,
+        threshold: float | None,
+        alternatives: bool = False,
+        gaps: bool = False,
     ) -> Callable[[_core.Batch], Verdicts]:
         recipe, gap_head = self._recipe, self._gaps if gaps else None
         cut = self.threshold if threshold is None else number("threshold", threshold, 0, 1)
-        if lists is None and recipe.evidence["lists"]:
+        if not has_lists and recipe.evidence["lists"]:
             raise InputError("the model needs n-best lists, and none are given")
         if gaps and not gap_head:
             raise OptionError("the model does not judge gaps; train it with --gaps")

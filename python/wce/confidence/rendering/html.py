@@ -33,7 +33,7 @@ def _article(rank: int, place: int, sentence: Summary) -> str:
 def page(sentences: Iterable[Summary], name: str, threshold: float) -> bytes:
     """The summaries' text must be HTML already."""
     ranked = sorted(enumerate(sentences), key=lambda pair: -pair[1].expected_error)
-    template = Template(files("wce.cli").joinpath("page.html").read_text("utf-8"))
+    template = Template(files(__package__).joinpath("page.html").read_text("utf-8"))
     html = template.substitute(
         name=escape(name),
         count=f"{len(ranked):,} sentence{'s' * (len(ranked) != 1)}",
