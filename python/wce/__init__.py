@@ -2,13 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from wce import _core, io, rerank
+from wce import _core, io, rerank, shards
 from wce.confidence.builtin import builtin_model, score, score_corpus
 from wce.confidence.features import Features, featurize, iter_features
 from wce.confidence.labels import tag
 from wce.confidence.model import Model
 from wce.confidence.results import Alternative, Gap, ScoredSentence, Span, Word
 from wce.errors import (
+    ClusterError,
     InputError,
     MissingExtraError,
     ModelError,
@@ -31,6 +32,7 @@ __version__ = _core.VERSION
 
 __all__ = [
     "Alternative",
+    "ClusterError",
     "Features",
     "Gap",
     "InputError",
@@ -57,6 +59,7 @@ __all__ = [
     "rerank",
     "score",
     "score_corpus",
+    "shards",
     "tag",
     "train",
 ]

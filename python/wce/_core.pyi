@@ -8,6 +8,7 @@ _Floats: TypeAlias = NDArray[np.float64]
 _Numbers: TypeAlias = NDArray[np.uint32]
 _Starts: TypeAlias = NDArray[np.uint64]
 _Values: TypeAlias = NDArray[np.float32] | NDArray[np.float64]
+_Counts: TypeAlias = tuple[NDArray[np.uint64], NDArray[np.uint32], NDArray[np.float64]]
 _Table: TypeAlias = tuple[NDArray[np.uint64], NDArray[np.uint32], NDArray[np.float32]]
 _Limit: TypeAlias = Literal["line_bytes", "model_bytes"]
 _Report: TypeAlias = tuple[
@@ -100,7 +101,13 @@ class Lexicon:
 
 @final
 class Bitext:
-    def __new__(cls, settings: Settings, threads: int) -> Bitext: ...
+    def __new__(
+        cls, settings: Settings, threads: int, source_words: str = "", target_words: str = ""
+    ) -> Bitext: ...
+    def vocabularies(self) -> tuple[str, str]: ...
+    def expected_counts(
+        self, tables: tuple[_Counts, _Counts] | None
+    ) -> tuple[_Counts, _Counts]: ...
     def add(self, sources: Sequence[str], targets: Sequence[str]) -> None: ...
     def train(self, iterations: int, report_steps: Callable[[int], object]) -> Lexicon: ...
 

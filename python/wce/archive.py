@@ -27,8 +27,7 @@ def _checksum(kind: str, content: object, members: Mapping[str, bytes]) -> str:
     return digest.hexdigest()
 
 
-def write(path: FilePath, kind: str, content: Mapping[str, Any]) -> None:
-    """`content` is JSON's types, and arrays. The same content gives the same bytes."""
+def _parts(content: Mapping[str, Any]) -> tuple[object, dict[str, bytes]]:
     members: dict[str, bytes] = {}
 
     def store(array: np.ndarray) -> dict[str, str]:
@@ -37,7 +36,16 @@ def write(path: FilePath, kind: str, content: Mapping[str, Any]) -> None:
         members[name] = buffer.getvalue()
         return {"$array": name}
 
-    plain = json.loads(json.dumps(content, default=store, allow_nan=False))
+    return json.loads(json.dumps(content, default=store, allow_nan=False)), members
+
+
+def digest(kind: str, content: Mapping[str, Any]) -> str:
+    return _checksum(kind, *_parts(content))
+
+
+def write(path: FilePath, kind: str, content: Mapping[str, Any]) -> None:
+    """`content` is JSON's types, and arrays. The same content gives the same bytes."""
+    plain, members = _parts(content)
     manifest = {
         "format": "wce",
         "format_version": FORMAT_VERSION,

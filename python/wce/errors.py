@@ -32,6 +32,10 @@ class OutputError(WceError, OSError):
     """Output that could not be written. An earlier file of that name is untouched."""
 
 
+class ClusterError(WceError):
+    """A Dask cluster that cannot be reached, or that gave up on a shard."""
+
+
 class MissingExtraError(WceError, ImportError):
     """A feature needs a library that is not installed."""
 

@@ -1,5 +1,6 @@
 """Word translation probabilities."""
 
+from collections.abc import Mapping
 from typing import Any, Self, Unpack
 
 from wce import _core, progress
@@ -31,19 +32,9 @@ class Lexicon(Stored):
         **options: Unpack[TextOptions],
     ) -> Self:
         """Trains IBM Model 1 in both directions, on two files or iterables of parallel lines."""
-        iterations = whole("iterations", iterations, 1, 1000)
-        text = text_settings(checked(options, TextOptions.__annotations__), None, "")
+        iterations, text = training_settings(iterations, options)
         bitext = _core.Bitext(_core.Settings(text), thread_count(threads))
-        files = [Lines(source, "source"), Lines(target, "target")]
-        pairs = 0
-        names = {"source": files[0].name, None: files[1].name}
-        with naming(names), progress.track("Reading parallel text") as report:
-            for sources, targets in parallel_blocks(files):
-                bitext.add(sources, targets)
-                pairs += len(sources)
-                report(pairs)
-        if not pairs:
-            raise InputError("it is empty", files[0].name)
+        pairs, names = read_bitext(bitext, source, target)
         with naming(names), progress.track("Training Model 1", 2 * iterations) as report:
             tables = bitext.train(iterations, report)
         return cls(tables, text, {"sentence_pairs": pairs, "iterations": iterations})
@@ -106,6 +97,27 @@ class Lexicon(Stored):
             tuple(content["reverse"]),
         )
         return cls(tables, content["text"], content["origin"])
+
+
+def training_settings(iterations: int, options: Mapping[str, object]) -> tuple[int, Text]:
+    text = text_settings(checked(options, TextOptions.__annotations__), None, "")
+    return whole("iterations", iterations, 1, 1000), text
+
+
+def read_bitext(
+    bitext: _core.Bitext, source: LineSource, target: LineSource
+) -> tuple[int, dict[str | None, str]]:
+    """Gives the number of pairs, and the files' names as `naming` takes them."""
+    files = [Lines(source, "source"), Lines(target, "target")]
+    pairs, names = 0, {"source": files[0].name, None: files[1].name}
+    with naming(names), progress.track("Reading parallel text") as report:
+        for sources, targets in parallel_blocks(files):
+            bitext.add(sources, targets)
+            pairs += len(sources)
+            report(pairs)
+    if not pairs:
+        raise InputError("it is empty", files[0].name)
+    return pairs, names
 
 
 def open_lexicon(given: Lexicon | FilePath | None) -> Lexicon | None:

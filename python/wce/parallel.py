@@ -1,14 +1,17 @@
 """Spreads work over threads and keeps its order. The work releases the GIL."""
 
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import cache
 from typing import Any, TypeVar, cast
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_pool_thread = threading.local()
 
 
 @cache
@@ -30,11 +33,13 @@ def ordered_map(
 
     The calling thread is one of the `threads`. The pool belongs to the call, so a fork is safe.
     """
+    items = _until_abandoned(items)
     if threads == 1:
         yield from (work(item) for item in items if item is not None)
         return
     pending: deque[Future[Result]] = deque()
-    pool = ThreadPoolExecutor(threads - 1, thread_name_prefix="wce")
+    abandoned = threading.Event()
+    pool = ThreadPoolExecutor(threads - 1, "wce", setattr, (_pool_thread, "abandoned", abandoned))
     try:
         for item in _ending_in_failure(items, pending):
             if item is not None:
@@ -46,7 +51,16 @@ def ordered_map(
         while pending:
             yield pending.popleft().result()
     finally:
+        abandoned.set()
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _until_abandoned(items: Iterable[Item]) -> Iterator[Item]:
+    """A map inside another's work stops when the outer one does, as after Ctrl-C."""
+    for item in items:
+        if hasattr(_pool_thread, "abandoned") and _pool_thread.abandoned.is_set():
+            raise CancelledError
+        yield item
 
 
 def _attempt(work: Callable[[Item], Result], item: Item) -> Future[Result]:

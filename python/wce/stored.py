@@ -33,6 +33,9 @@ class Stored(ABC):
         """Opens a file that `save` wrote. No code in the file is ever run."""
         return load_one_of([cls], path)
 
+    def _digest(self) -> str:
+        return archive.digest(self.KIND, self._content())
+
     def __reduce__(self) -> tuple[Callable[[dict[str, Any]], Self], tuple[dict[str, Any]]]:
         return self._from_content, (self._content(),)
 

@@ -9,10 +9,19 @@ from wce.cli import options as shared
 from wce.cli.app import command
 from wce.cli.console import is_terminal, say, wants_colour, write_blocks, write_facts
 from wce.cli.options import paths
+from wce.cli.sharding import report, shards_of
 from wce.confidence.feature_files import write_features
 from wce.confidence.features import prepare
 from wce.confidence.recipe import FeatureSet
 from wce.confidence.rendering import Format, Rendering, format_for
+
+
+def _only(lists: list[str] | None) -> str | None:
+    return lists[0] if lists else None
+
+
+def _sides(source: str | None, translations: str | None, columns: list[str] | None) -> Any:
+    return {"source": source, "translations": translations, "word_features": columns or ()}
 
 
 def open_model(path: str | None) -> wce.Model:
@@ -23,7 +32,7 @@ def open_model(path: str | None) -> wce.Model:
     shared.INPUT, shared.TEXT, example="wce score test.nbest.gz --model de.wce --source test.en"
 )
 def score(
-    lists: shared.MaybeLists = None,
+    lists: shared.Shards = None,
     model: shared.ModelPath = None,
     format: Annotated[
         Format | None, Option(help="Without it, text on a terminal and jsonl elsewhere.")
@@ -37,19 +46,24 @@ def score(
     translations: shared.Translations = None,
     word_features: shared.WordFeatures = None,
     output: shared.Output = None,
+    scheduler: shared.Scheduler = None,
     **options: Any,
 ) -> None:
     """Give each word a confidence."""
+    opened, sides = open_model(model), _sides(source, translations, word_features)
+    settings: Any = {"threshold": threshold, "alternatives": alternatives, "gaps": gaps}
+    if shards := shards_of("lists", lists, scheduler, **sides, output=output):
+        settings |= {"format": format, "client": scheduler}
+        return report(wce.shards.score(shards, opened, **settings, **options), shards)
     format = format or ("text" if is_terminal(output) else format_for(output))
-    rendering = Rendering(format, threshold, alternatives, gaps, wants_colour(output))
-    opened = open_model(model)
-    corpus = opened._corpus(lists, options, source, translations, word_features or ())
+    rendering = Rendering(format, **settings, colour=wants_colour(output))
+    corpus = opened._corpus(_only(lists), options, **sides)
     write_blocks(rendering.blocks(opened, corpus), output, format == "text")
 
 
 @command(shared.INPUT, shared.TEXT, example="wce featurize dev.nbest.gz -o dev.npz")
 def featurize(
-    lists: shared.MaybeLists = None,
+    lists: shared.Shards = None,
     features: shared.Features = "paper",
     without: shared.Without = None,
     lexicon: shared.LexiconPath = None,
@@ -58,11 +72,21 @@ def featurize(
     translations: shared.Translations = None,
     word_features: shared.WordFeatures = None,
     output: shared.Output = None,
+    scheduler: shared.Scheduler = None,
     **options: Any,
 ) -> None:
     """Write each word's features, as .npz, .tsv or .parquet."""
-    inputs = (lists, source, translations, word_features or (), lexicon)
-    write_features(*prepare(*inputs, features, without or (), scale, options), output)
+    sides = _sides(source, translations, word_features)
+    settings: Any = {
+        "lexicon": lexicon,
+        "features": features,
+        "without": without or (),
+        "scale": scale,
+    }
+    if shards := shards_of("lists", lists, scheduler, **sides, output=output):
+        return report(wce.shards.featurize(shards, client=scheduler, **settings, **options), shards)
+    corpus, recipe = prepare(_only(lists), **sides, **settings, options=options)
+    write_features(recipe, corpus, output)
 
 
 @command(
@@ -72,7 +96,7 @@ def featurize(
 )
 def train(
     output: shared.ModelOutput,
-    lists: shared.MaybeLists = None,
+    lists: shared.Shards = None,
     references: shared.References = None,
     tagging: shared.TaggingName = "wer",
     tags: shared.Tags = None,
@@ -92,32 +116,33 @@ def train(
     source: shared.Source = None,
     translations: shared.Translations = None,
     word_features: shared.WordFeatures = None,
+    scheduler: shared.Scheduler = None,
     **options: Any,
 ) -> None:
     """Train a confidence model."""
-    model = wce.train(
-        lists,
-        source=source,
-        translations=translations,
-        references=paths(references),
-        tags=tags,
-        tagging=tagging,
-        lexicon=lexicon,
-        features=features,
-        without=without or (),
-        word_features=word_features or (),
-        classifier=classifier,
-        gaps=gaps,
-        interactions=interactions,
-        threshold_for=threshold_for or "mcc",
-        scale=scale,
-        seed=seed,
+    sides = _sides(source, translations, word_features) | {"tags": tags}
+    settings: Any = {
+        "tagging": tagging,
+        "lexicon": lexicon,
+        "features": features,
+        "without": without or (),
+        "classifier": classifier,
+        "gaps": gaps,
+        "interactions": interactions,
+        "threshold_for": threshold_for or "mcc",
+        "scale": scale,
+        "seed": seed,
         **options,
-    )
+    }
+    if shards := shards_of("lists", lists, scheduler, **sides, references=references):
+        model = wce.shards.train(shards, client=scheduler, **settings)
+    else:
+        model = wce.train(_only(lists), **sides, references=paths(references), **settings)
     model.save(output)
-    found = model.describe()["training"]["cross_validated"]
+    facts = model.describe()["training"]
+    found = facts["cross_validated"]
     say(
-        f"Trained on {found['words']} words. Cross-validated AROC {found['aroc']:.3f}, "
+        f"Trained on {facts['sentences']} sentences. Cross-validated AROC {found['aroc']:.3f}, "
         f"MCC {found['mcc']:.3f}, CER {found['cer']:.3f} "
         f"({found['baseline_cer']:.3f} if every word is called correct)."
     )

@@ -9,6 +9,7 @@ from wce.cli import options as shared
 from wce.cli.app import command
 from wce.cli.console import say, write_facts
 from wce.cli.options import paths
+from wce.cli.sharding import shards_of
 from wce.confidence.labels import tag_lines
 from wce.io.files import writing
 from wce.io.word_tables import Writer
@@ -16,14 +17,27 @@ from wce.io.word_tables import Writer
 
 @command(shared.THREADS, shared.TEXT, example="wce lexicon train.en train.de -o en-de.lex")
 def lexicon(
-    source: Annotated[str, Argument(metavar="SOURCE", help="Source sentences, a line each.")],
-    target: Annotated[str, Argument(metavar="TARGET", help="Their translations, a line each.")],
+    sources: Annotated[
+        list[str],
+        Argument(
+            metavar="SOURCE...", help="Source sentences, a line each. Several files are shards."
+        ),
+    ],
+    target: Annotated[
+        str,
+        Argument(metavar="TARGET", help="Their translations. For shards, use {dir} and {name}."),
+    ],
     output: shared.ModelOutput,
     iterations: Annotated[int, Option(help="Rounds of EM.")] = 5,
+    scheduler: shared.Scheduler = None,
     **options: Any,
 ) -> None:
     """Train IBM Model 1 on parallel text, in both directions."""
-    trained = wce.Lexicon.train(source, target, iterations=iterations, **options)
+    options["iterations"] = iterations
+    if shards := shards_of("source", sources, scheduler, references=target):
+        trained = wce.shards.train_lexicon(shards, client=scheduler, **options)
+    else:
+        trained = wce.Lexicon.train(sources[0], target, **options)
     trained.save(output)
     facts = trained.describe()
     say(f"Trained on {facts['sentence_pairs']} sentence pairs; kept {facts['pairs']} word pairs.")

@@ -25,6 +25,17 @@ MaybeLists = Annotated[
     str | None,
     Argument(metavar="LISTS", help="N-best lists; - is standard input. Or only --translations."),
 ]
+Shards = Annotated[
+    list[str] | None,
+    Argument(
+        metavar="LISTS...",
+        help="N-best lists; - is standard input. Or only --translations. Several files are shards, "
+        "and {dir} and {name} in the other files' names stand for each one's own.",
+    ),
+]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Run the shards on this Dask scheduler's workers.")
+]
 WordFeatures = Annotated[
     list[str] | None,
     file_option("Your own column: a line a sentence, a number a word. Repeatable."),

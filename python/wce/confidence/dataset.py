@@ -73,6 +73,16 @@ class Dataset:
         return np.repeat(self.family, self.lengths)
 
 
+def _at_scales(recipe: Recipe, scales: tuple[float, ...]) -> Recipe:
+    return replace(recipe, scale=scales[0], other_scales=scales[1:])
+
+
+def empty_dataset(recipe: Recipe, scales: tuple[float, ...]) -> Dataset:
+    """The columns that `collect` gives, with no rows."""
+    table = concatenate([], _at_scales(recipe, scales).names)
+    return Dataset(table, recipe.names, scales, np.empty(0, np.int64), False)
+
+
 def collect(
     corpus: Corpus,
     recipe: Recipe,
@@ -80,7 +90,7 @@ def collect(
     taggers: Mapping[str, Callable[[_core.Batch], Bools]],
 ) -> tuple[Dataset, dict[str, Bools]]:
     """One pass gives the features, and each tagger's labels."""
-    wide = replace(recipe, scale=scales[0], other_scales=scales[1:])
+    wide = _at_scales(recipe, scales)
     parts: list[Features] = []
     sources: list[str | None] = []
     groups: list[int | str | None] = []

@@ -76,7 +76,7 @@ _WRITERS: dict[str, Callable[[Corpus, Recipe, BinaryIO], None]] = {
 }
 
 
-def write_features(corpus: Corpus, recipe: Recipe, path: FilePath | None) -> None:
+def write_features(recipe: Recipe, corpus: Corpus, path: FilePath | None) -> None:
     """The name's ending picks the format. Standard output gets TSV."""
     suffix = ".tsv" if path is None or path == "-" else content_suffix(path)
     if suffix not in _WRITERS:

@@ -44,6 +44,9 @@ class Recipe:
                 "the paper's features need lists or a lexicon; try --features extended"
             )
 
+    def __reduce__(self) -> tuple[type["Recipe"], tuple[Any, ...]]:
+        return Recipe, (self.features, self.evidence, self.scale, self.lexicon, self.other_scales)
+
     def compute(self, batch: _core.Batch) -> tuple[Singles, Indices]:
         """The values, and the first row of each sentence followed by the number of rows."""
         return self._kernel.compute(batch)

@@ -30,14 +30,12 @@ Kind: TypeAlias = Literal["words", "gaps"]
 Fitter: TypeAlias = Callable[[Kind, float], tuple[Fit[Scorer], Bools]]
 
 
-def require_both_classes(correct: Bools, kind: str = "words") -> None:
-    if not len(correct):
+def require_both_classes(ok: int, count: int, kind: str = "words") -> None:
+    if not count:
         raise InputError("there are no words to train on")
-    if correct.all() or not correct.any():
-        tag = "OK" if correct.all() else "BAD"
-        raise InputError(
-            f"all {len(correct)} {kind} are {tag}, and training needs more than one class"
-        )
+    if ok in (0, count):
+        tag = "OK" if ok else "BAD"
+        raise InputError(f"all {count} {kind} are {tag}, and training needs more than one class")
 
 
 def _head(fit: Fit[Scorer], correct: Bools, criterion: Criterion) -> tuple[Head, dict[str, Any]]:
@@ -97,7 +95,7 @@ class Plan:
     def in_memory(self, words: Dataset, labels: Mapping[str, Bools], threads: int) -> Fitter:
         def fit(kind: Kind, scale: float) -> tuple[Fit[Scorer], Bools]:
             data = words if kind == "words" else words.gaps(scale)
-            require_both_classes(labels[kind], kind)
+            require_both_classes(int(labels[kind].sum()), len(labels[kind]), kind)
             folds = assign_folds(data.family_of_words(), self.seed)
             pairs = self.interactions and kind == "words"
             task = Task(data, labels[kind], folds, pairs, self.seed, threads)

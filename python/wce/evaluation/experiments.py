@@ -161,7 +161,7 @@ def experiment(
     steps = count(1)
     with corpus.naming(), progress.track("Comparing methods") as report:
         for name in wanted[:1] if train.tagged else wanted:
-            require_both_classes(labels[name])
+            require_both_classes(int(labels[name].sum()), len(labels[name]))
             folds = assign_folds(train.family_of_words(), seed)
             task = Task(train, labels[name], folds, seed=seed, threads=corpus.threads)
             studies["tags" if train.tagged else name] = study(

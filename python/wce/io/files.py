@@ -7,8 +7,8 @@ import secrets
 import shutil
 import sys
 import zlib
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TypeAlias, TypeGuard, cast
 
@@ -31,10 +31,15 @@ def name_of(path: FilePath) -> str:
     return "standard input" if is_standard(path) else os.fspath(path)
 
 
+def content_name(path: FilePath) -> Path:
+    """Without the ending that says how it is compressed."""
+    name = Path(path)
+    return name.with_suffix("") if name.suffix.lower() in COMPRESSED_SUFFIXES else name
+
+
 def content_suffix(path: FilePath) -> str:
     """`.tsv` for both `a.tsv` and `a.TSV.gz`."""
-    name = Path(os.fspath(path).lower())
-    return (name.with_suffix("") if name.suffix in COMPRESSED_SUFFIXES else name).suffix
+    return content_name(path).suffix.lower()
 
 
 @contextmanager
@@ -72,8 +77,7 @@ def read_faults(path: FilePath) -> Iterator[None]:
 @contextmanager
 def writing(path: FilePath | None, *, compress: bool = True) -> Iterator[BinaryIO]:
     """The file takes its name only once it is complete. `None` or `-` is standard output."""
-    name = "standard output" if path in (None, "-") else str(path)
-    try:
+    with write_faults(path):
         if path is None or path == "-":
             yield sys.stdout.buffer
             sys.stdout.buffer.flush()
@@ -87,9 +91,16 @@ def writing(path: FilePath | None, *, compress: bool = True) -> Iterator[BinaryI
                     yield packed
             else:
                 yield file
+
+
+@contextmanager
+def write_faults(path: FilePath | None) -> Iterator[None]:
+    try:
+        yield
     except (WceError, BrokenPipeError):
         raise
     except OSError as error:
+        name = "standard output" if path in (None, "-") else path
         raise OutputError(f"{name}: cannot write: {error.strerror or error}") from None
 
 
@@ -101,7 +112,7 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
             yield file
         return
     path = path.resolve()
-    draft = path.with_name(f".{path.name[:40]}.{secrets.token_hex(4)}.part")
+    draft = path.with_name(f"{_draft_stem(path)}-{secrets.token_hex(4)}.part")
     try:
         with draft.open("xb") as file:
             if path.exists():
@@ -112,3 +123,18 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _draft_stem(path: Path) -> str:
+    """Short, since a name may be as long as the file system allows."""
+    return f".{path.name[:40]}.{zlib.crc32(os.fsencode(path.name)):08x}"
+
+
+def remove_drafts(paths: Iterable[Path]) -> None:
+    """Removes what killed writers of these files left behind."""
+    stems = {path.with_name(_draft_stem(path)) for path in map(Path.resolve, paths)}
+    for folder in {stem.parent for stem in stems}:
+        for draft in folder.glob(".*.part"):
+            if draft.with_name(draft.name.rpartition("-")[0] or draft.name) in stems:
+                with suppress(OSError):
+                    draft.unlink()

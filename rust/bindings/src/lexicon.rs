@@ -1,6 +1,6 @@
 //! Lexicons, their training, and their parts as arrays.
 
-use numpy::{PyArray1, PyReadonlyArray1};
+use numpy::{Element, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use wce_core::lexicon::{self, Table, Vocabulary, import};
@@ -8,12 +8,12 @@ use wce_core::lexicon::{self, Table, Vocabulary, import};
 use crate::calls::{convert, interruptible, raise, require};
 use crate::lists::Settings;
 
-type TableIn<'py> =
-    (PyReadonlyArray1<'py, u64>, PyReadonlyArray1<'py, u32>, PyReadonlyArray1<'py, f32>);
-type TableOut<'py> =
-    (Bound<'py, PyArray1<u64>>, Bound<'py, PyArray1<u32>>, Bound<'py, PyArray1<f32>>);
+type TableIn<'py, P = f32> =
+    (PyReadonlyArray1<'py, u64>, PyReadonlyArray1<'py, u32>, PyReadonlyArray1<'py, P>);
+type TableOut<'py, P = f32> =
+    (Bound<'py, PyArray1<u64>>, Bound<'py, PyArray1<u32>>, Bound<'py, PyArray1<P>>);
 
-fn table_in((offsets, givens, probabilities): TableIn) -> PyResult<Table> {
+fn table_in<P: Element + Copy>((offsets, givens, probabilities): TableIn<P>) -> PyResult<Table<P>> {
     Ok(Table {
         offsets: offsets.as_slice()?.to_vec(),
         givens: givens.as_slice()?.to_vec(),
@@ -21,7 +21,7 @@ fn table_in((offsets, givens, probabilities): TableIn) -> PyResult<Table> {
     })
 }
 
-fn table_out<'py>(py: Python<'py>, table: &Table) -> TableOut<'py> {
+fn table_out<'py, P: Element>(py: Python<'py>, table: &Table<P>) -> TableOut<'py, P> {
     (
         PyArray1::from_slice(py, &table.offsets),
         PyArray1::from_slice(py, &table.givens),
@@ -68,9 +68,17 @@ pub struct Bitext(lexicon::Bitext);
 #[pymethods]
 impl Bitext {
     #[new]
-    fn new(settings: &Settings, threads: usize) -> PyResult<Self> {
+    #[pyo3(signature = (settings, threads, source_words = "", target_words = ""))]
+    fn new(
+        settings: &Settings,
+        threads: usize,
+        source_words: &str,
+        target_words: &str,
+    ) -> PyResult<Self> {
+        let known = [source_words, target_words].map(Vocabulary::from_lines);
         let Settings(settings) = settings;
-        let bitext = lexicon::Bitext::new(settings.tokenizer, settings.limits.words, threads);
+        let bitext =
+            lexicon::Bitext::new(settings.tokenizer, settings.limits.words, threads, known);
         bitext.map(Self).map_err(raise)
     }
 
@@ -84,6 +92,22 @@ impl Bitext {
         let [sources, targets] =
             [&sources, &targets].map(|lines| lines.iter().map(|line| &**line).collect::<Vec<_>>());
         py.detach(|| self.0.add(&sources, &targets)).map_err(raise)
+    }
+
+    fn vocabularies(&self) -> (String, String) {
+        self.0.vocabularies().map(Vocabulary::to_lines).into()
+    }
+
+    fn expected_counts<'py>(
+        &self,
+        py: Python<'py>,
+        tables: Option<(TableIn<f64>, TableIn<f64>)>,
+    ) -> PyResult<(TableOut<'py, f64>, TableOut<'py, f64>)> {
+        let both = |(forward, reverse)| PyResult::Ok([table_in(forward)?, table_in(reverse)?]);
+        let tables = tables.map(both).transpose()?;
+        let counts =
+            interruptible(py, None, |control| self.0.expected_counts(tables.as_ref(), control))?;
+        Ok(counts.map(|table| table_out(py, &table)).into())
     }
 
     fn train(&self, py: Python, iterations: usize, report_steps: Py<PyAny>) -> PyResult<Lexicon> {

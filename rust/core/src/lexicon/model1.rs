@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::{Lexicon, Table, Vocabulary};
-use crate::error::{Error, Input, Result};
+use crate::error::{Error, Input, Result, refuse};
 use crate::text::{Tokenizer, words};
 use crate::{Control, Limit};
 
@@ -22,8 +22,8 @@ struct Half {
 }
 
 impl Half {
-    fn new() -> Self {
-        Self { vocabulary: Vocabulary::default(), tokens: Vec::new(), offsets: vec![0] }
+    fn new(vocabulary: Vocabulary) -> Self {
+        Self { vocabulary, tokens: Vec::new(), offsets: vec![0] }
     }
 
     fn add(&mut self, lines: &[&str], tokenizer: Tokenizer, limit: Limit) -> Result<()> {
@@ -115,6 +115,52 @@ impl Row {
     }
 }
 
+/// Applies `step` to each row, with a zeroed slot for each given word.
+fn visit(
+    rows: &mut [Row],
+    given: &Half,
+    control: &Control,
+    step: impl Fn(usize, &mut Row, &mut [Slot]) + Sync,
+) -> Result<()> {
+    const ROWS_IN_TASK: usize = 16;
+    let scratch: Vec<_> =
+        (0..rayon::current_num_threads()).map(|_| Mutex::new(Vec::new())).collect();
+    // Frequent words come early and take long, so tasks stay small.
+    rows.par_chunks_mut(ROWS_IN_TASK).with_max_len(1).enumerate().try_for_each(|(task, rows)| {
+        let mut dense =
+            scratch[rayon::current_thread_index().unwrap_or(0)].lock().expect("no task panics");
+        dense.resize(given.vocabulary.size(), Slot::default());
+        (task * ROWS_IN_TASK..).zip(rows).try_for_each(|(word, row)| {
+            step(word, row, &mut dense);
+            control.check()
+        })
+    })
+}
+
+/// One shard's part of an iteration. Without a `table`, the first.
+fn count_direction(
+    predicted: &Half,
+    given: &Half,
+    table: Option<&Table<f64>>,
+    control: &Control,
+) -> Result<Table<f64>> {
+    let (mut rows, ones) = (predicted.rows(), vec![1.0; given.vocabulary.size()]);
+    if table.is_some_and(|table| !table.fits(rows.len(), ones.len())) {
+        refuse!("the text changed during training");
+    }
+    visit(&mut rows, given, control, |word, row, dense| match table {
+        None => row.begin(given, dense),
+        Some(_) if row.occurrences.is_empty() => {}
+        Some(table) => {
+            let (givens, probabilities) = table.row(word as u32);
+            (row.givens, row.counts) = (givens.to_vec(), probabilities.to_vec());
+            row.improve(given, &ones, dense);
+        }
+    })?;
+    let seen = |row: Row| row.givens.into_iter().zip(row.counts).filter(|&(_, count)| count > 0.0);
+    Ok(Table::from_rows(rows.into_iter().map(seen), 0))
+}
+
 fn train_direction(
     predicted: &Half,
     given: &Half,
@@ -123,22 +169,11 @@ fn train_direction(
 ) -> Result<Table> {
     let mut rows = predicted.rows();
     let size = given.vocabulary.size();
-    let scratch: Vec<_> = (0..rayon::current_num_threads())
-        .map(|_| Mutex::new(vec![Slot::default(); size]))
-        .collect();
     let mut inverse_totals = Vec::new();
     for iteration in 0..iterations {
-        // Frequent words come early and take long, so tasks stay small.
-        rows.par_chunks_mut(16).with_max_len(1).try_for_each(|rows| {
-            let mut dense =
-                scratch[rayon::current_thread_index().unwrap_or(0)].lock().expect("no task panics");
-            rows.iter_mut().try_for_each(|row| {
-                match iteration {
-                    0 => row.begin(given, &mut dense),
-                    _ => row.improve(given, &inverse_totals, &mut dense),
-                }
-                control.check()
-            })
+        visit(&mut rows, given, control, |_, row, dense| match iteration {
+            0 => row.begin(given, dense),
+            _ => row.improve(given, &inverse_totals, dense),
         })?;
         let mut totals = vec![0.0; size];
         for row in &rows {
@@ -171,11 +206,18 @@ pub struct Bitext {
 }
 
 impl Bitext {
-    pub fn new(tokenizer: Tokenizer, words: Limit, threads: usize) -> Result<Self> {
+    /// Shards of one text start from the same source and target `vocabularies`.
+    pub fn new(
+        tokenizer: Tokenizer,
+        words: Limit,
+        threads: usize,
+        vocabularies: [Vocabulary; 2],
+    ) -> Result<Self> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool =
             pool.map_err(|error| Error::new(format!("cannot start {threads} threads: {error}")))?;
-        Ok(Self { source: Half::new(), target: Half::new(), tokenizer, words, pool })
+        let [source, target] = vocabularies.map(Half::new);
+        Ok(Self { source, target, tokenizer, words, pool })
     }
 
     /// Adds the same number of lines to each side.
@@ -186,6 +228,23 @@ impl Bitext {
             || self.target.add(target, self.tokenizer, self.words),
         );
         source.map_err(|error| error.within(Input::Source)).and(target)
+    }
+
+    pub fn vocabularies(&self) -> [&Vocabulary; 2] {
+        [&self.source.vocabulary, &self.target.vocabulary]
+    }
+
+    /// This text's expected counts under the forward and reverse `tables`, to sum with others'.
+    pub fn expected_counts(
+        &self,
+        tables: Option<&[Table<f64>; 2]>,
+        control: &Control,
+    ) -> Result<[Table<f64>; 2]> {
+        let (forward, reverse) = self.pool.join(
+            || count_direction(&self.target, &self.source, tables.map(|it| &it[0]), control),
+            || count_direction(&self.source, &self.target, tables.map(|it| &it[1]), control),
+        );
+        Ok([forward?, reverse?])
     }
 
     /// Advances `control` once for each iteration of each direction.

@@ -4,14 +4,14 @@ use super::{Support, Vocabulary};
 
 /// p(word | given), with a row for each word and its givens in rising order.
 #[derive(Clone, Debug, Default)]
-pub struct Table {
+pub struct Table<P = f32> {
     pub offsets: Vec<u64>,
     pub givens: Vec<u32>,
-    pub probabilities: Vec<f32>,
+    pub probabilities: Vec<P>,
 }
 
-impl Table {
-    pub(super) fn from_rows<Row: Iterator<Item = (u32, f32)>>(
+impl<P: Copy + Into<f64>> Table<P> {
+    pub(super) fn from_rows<Row: Iterator<Item = (u32, P)>>(
         rows: impl Iterator<Item = Row>,
         pairs: usize,
     ) -> Self {
@@ -30,10 +30,13 @@ impl Table {
             && self.offsets[words] == self.givens.len() as u64
             && self.probabilities.len() == self.givens.len()
             && self.givens.iter().all(|&given| (given as usize) < givens)
-            && self.probabilities.iter().all(|probability| (0.0..=1.0).contains(probability))
+            && self
+                .probabilities
+                .iter()
+                .all(|&probability| (0.0..=1.0).contains(&probability.into()))
     }
 
-    pub fn row(&self, word: u32) -> (&[u32], &[f32]) {
+    pub fn row(&self, word: u32) -> (&[u32], &[P]) {
         let row = self.offsets[word as usize] as usize..self.offsets[word as usize + 1] as usize;
         (&self.givens[row.clone()], &self.probabilities[row])
     }

@@ -1,0 +1,60 @@
+"""From the command's arguments to shards."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from wce.cli.console import say
+from wce.errors import OptionError
+from wce.io.files import content_name
+from wce.options import flag
+from wce.shards import Shard
+
+_PLACEHOLDERS = ("{dir}", "{name}")
+
+
+def _is_pattern(name: str) -> bool:
+    return any(placeholder in name for placeholder in _PLACEHOLDERS)
+
+
+def _filled(pattern: str, lead: str) -> str:
+    # Not `str.format`, since file names may hold other braces.
+    parts = [part.replace("{name}", content_name(lead).stem) for part in pattern.split("{dir}")]
+    return str(Path(lead).parent).join(parts)
+
+
+def shards_of(
+    role: str, leads: Sequence[str] | None, scheduler: str | None, **sides: str | list[str] | None
+) -> list[Shard]:
+    """A shard for each of `leads`, whose names fill the others' placeholders.
+
+    It gives none for a plain call, with one file and neither placeholders nor a scheduler.
+    """
+    given = {side: [it] if isinstance(it, str) else it for side, it in sides.items() if it}
+    patterns = [_is_pattern(name) for names in given.values() for name in names]
+    if len(leads or ()) < 2 and not scheduler and not any(patterns):
+        return []
+    if not leads:
+        raise OptionError("shards take their names from the lists, and none are given")
+    if "output" in sides and sides["output"] in (None, "-"):
+        raise OptionError("each shard writes a file; give --output with {name} or {dir} in it")
+    for side, names in given.items():
+        if len(leads) > 1 and not all(map(_is_pattern, names)):
+            called = "the last file" if role == "source" else flag(side)
+            raise OptionError(
+                f"there are {len(leads)} shards, {leads[0]} to {leads[-1]}, and each needs its own "
+                f"file; put {{name}} or {{dir}} in {called}"
+            )
+
+    def shard(lead: str) -> Shard:
+        files: dict[str, Any] = {role: lead}
+        for side, names in given.items():
+            filled = [_filled(name, lead) for name in names]
+            files[side] = filled[0] if len(filled) == 1 else filled
+        return Shard(**files)
+
+    return [shard(lead) for lead in leads]
+
+
+def report(written: Sequence[Path], shards: Sequence[Shard]) -> None:
+    say(f"Wrote {len(written)} of {len(shards)} shards; {len(shards) - len(written)} up to date.")

@@ -1,0 +1,20 @@
+"""A corpus in many files, on this machine's threads or on a Dask cluster.
+
+Each function takes a `client`: a Dask `Client`, or a scheduler's address. The caller and the
+workers must see the same files under the same paths. The other arguments are those of the
+function for one corpus.
+"""
+
+from typing import TYPE_CHECKING
+
+from wce.lazy import lazy_names
+from wce.shards.outputs import featurize, score
+from wce.shards.shard import Shard
+
+if TYPE_CHECKING:
+    from wce.shards.lexicon import train_lexicon
+    from wce.shards.training import train
+
+__all__ = ["Shard", "featurize", "score", "train", "train_lexicon"]
+
+__getattr__ = lazy_names(__name__, {"train": "training", "train_lexicon": "lexicon"})

@@ -1,0 +1,106 @@
+"""Where the shards run: on threads here, or on a Dask cluster."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager
+from contextvars import Context
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from uuid import uuid4
+
+from wce import progress
+from wce.errors import ClusterError
+from wce.extras import require
+from wce.options import thread_count
+from wce.parallel import ordered_map
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+Cluster: TypeAlias = "Client | str | None"
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Workers:
+    client: Any
+    threads: int | None
+
+    def map(
+        self, description: str, work: Callable[[Item, int], Result], items: Sequence[Item]
+    ) -> Iterator[Result]:
+        """`work` takes an item and its number of threads. It may be run twice for an item.
+
+        Results come in order, so that a sum of them is the same wherever they were made.
+        """
+        if self.client is None:
+            threads = thread_count(self.threads)
+            side_by_side = min(threads, len(items))
+            each = threads // side_by_side
+            results = ordered_map(lambda it: _silently(work, it, each), items, side_by_side)
+        else:
+            # A worker's own threads already run shards side by side.
+            results = self._on_cluster(work, items, self.threads or 1)
+        with progress.track(description, len(items)) as report:
+            for done, result in enumerate(results, 1):
+                report(done)
+                yield result
+
+    def _on_cluster(
+        self, work: Callable[[Item, int], Result], items: Sequence[Item], threads: int
+    ) -> Iterator[Result]:
+        dask, distributed = require("dask", "dask"), require("distributed", "dask")
+        # As a task's result, a model is sent once. Unlike scattered data, it survives its worker.
+        with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 PB"}):
+            shared = self.client.submit(partial(_same, work), key=_key("settings"))
+        pending = deque(
+            self.client.submit(partial(_apply, item, threads), shared, key=_key("shard"))
+            for item in items
+        )
+        try:
+            while pending:
+                yield pending[0].result()
+                pending.popleft().release()
+        except distributed.KilledWorker:
+            raise ClusterError(
+                f"shard {len(items) - len(pending) + 1} ended each worker that took it; "
+                "give the workers more memory, or make the shards smaller"
+            ) from None
+        except CancelledError as error:
+            raise ClusterError(f"the scheduler dropped the work: {error}") from None
+        finally:
+            for future in (shared, *pending):
+                future.release()
+
+
+def _key(name: str) -> str:
+    return f"wce-{name}-{uuid4().hex}"
+
+
+def _same(work: Item) -> Item:
+    return work
+
+
+def _apply(item: Item, threads: int, work: Callable[[Item, int], Result]) -> Result:
+    return work(item, threads)
+
+
+def _silently(work: Callable[[Item, int], Result], item: Item, threads: int) -> Result:
+    """The shards have one progress bar between them."""
+    return Context().run(work, item, threads)
+
+
+@contextmanager
+def workers_of(client: Cluster, threads: int | None) -> Iterator[Workers]:
+    thread_count(threads)
+    with ExitStack() as stack:
+        if isinstance(client, str):
+            connect = require("distributed", "dask").Client
+            try:
+                client = stack.enter_context(connect(client, set_as_default=False))
+            except (OSError, ValueError) as error:
+                raise ClusterError(f"no Dask scheduler answers at {client} ({error})") from None
+        yield Workers(client, threads)
