@@ -6,6 +6,8 @@ import time
 import numpy as np
 import pytest
 
+from benches.plot import draw
+from benches.yardstick import aligner
 from tests.reference.posteriors import read_lists
 
 
@@ -20,6 +22,11 @@ def deep_file(corpora, tmp_path_factory):
 def deep_lists(deep_file):
     with deep_file.open(encoding="utf-8", newline="\n") as lines:
         return list(read_lists(lines).values())
+
+
+@pytest.fixture(scope="session")
+def yardstick(deep_lists):
+    return aligner(deep_lists)
 
 
 @pytest.fixture
@@ -40,6 +47,7 @@ def race(benchmark):
         result = benchmark.pedantic(function, setup=time_peer, rounds=rounds)
         ours, theirs = np.array(benchmark.stats.stats.data) / share, np.array(seconds)
         benchmark.extra_info["ratio"] = np.median(ours) / np.median(theirs)
+        benchmark.extra_info["speed-up"] = 1 / benchmark.extra_info["ratio"]
         for name, times in {"ms": ours, "peer ms": theirs}.items():
             benchmark.extra_info[name] = np.median(times) * 1000
             if rounds >= 500:
@@ -49,8 +57,15 @@ def race(benchmark):
     return run
 
 
+def pytest_addoption(parser):
+    parser.addoption("--plot", metavar="FILE", help="Draw the speed-ups that have a target.")
+
+
 def pytest_terminal_summary(terminalreporter, config):
-    terminalreporter.section("medians, and their ratio to the peer")
-    for result in config._benchmarksession.benchmarks:
+    results = config._benchmarksession.benchmarks
+    terminalreporter.section("medians, and their ratio to the peer's time")
+    for result in results:
         facts = "; ".join(f"{name} {value:.4g}" for name, value in result.extra_info.items())
         terminalreporter.line(f"{result.name:45} {facts}")
+    if path := config.getoption("plot"):
+        draw({result.name: result.extra_info["speed-up"] for result in results}, path)

@@ -1,42 +1,13 @@
-"""From a file of 505,381 hypotheses to all 36 features, against three baselines."""
+"""What plainer code takes for the 36 features, and what the extended set adds."""
 
 from pathlib import Path
 
 import numpy as np
-import pytest
 import pyximport
-from rapidfuzz.distance import Levenshtein
 
 import wce
+from benches.yardstick import numbered
 from tests.reference import posteriors
-
-
-def numbered(scored):
-    numbers = {}
-    return [[numbers.setdefault(word, len(numbers)) for word in words] for words, _ in scored]
-
-
-@pytest.fixture(scope="module")
-def yardstick(deep_lists):
-    """It only aligns, on strings with one character a word."""
-    lists = [["".join(map(chr, words)) for words in numbered(it)] for it in deep_lists]
-
-    def align(editops=Levenshtein.editops):
-        for texts in lists:
-            first = texts[0]
-            for text in texts:
-                editops(first, text)
-
-    return align
-
-
-@pytest.mark.parametrize("threads", [1, 2])
-def test_featurize(race, yardstick, deep_file, threads):
-    race(lambda: wce.featurize(deep_file, threads=threads), yardstick)
-
-
-def test_one_thread_against_two(race, deep_file):
-    race(lambda: wce.featurize(deep_file, threads=1), lambda: wce.featurize(deep_file, threads=2))
 
 
 def test_cython_table(race, yardstick, deep_lists, deep_file, tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 import csv
 import random
+from itertools import product
 
 import numpy as np
 import pytest
@@ -40,6 +41,25 @@ def test_random_lists_equal_the_equations_on_every_instruction_set(length, monke
     for name in _core.instruction_sets():
         monkeypatch.setenv("WCE_SIMD", name)
         assert_close(wce.featurize(map(as_list, lists), scale=0.7).values, expected)
+
+
+def assert_same_bits_everywhere(lists, monkeypatch):
+    found = set()
+    for name, threads in product(_core.instruction_sets(), [1, 2, 5]):
+        monkeypatch.setenv("WCE_SIMD", name)
+        found.add(wce.featurize(lists, features="extended", threads=threads).values.tobytes())
+    assert len(found) == 1
+
+
+def test_every_instruction_set_and_thread_count_gives_the_same_bits(monkeypatch):
+    rng = random.Random(2)
+    lists = [random_list(rng, rng.randint(1, 140), rng.randint(1, 70)) for _ in range(200)]
+    assert_same_bits_everywhere([as_list(it) for it in lists], monkeypatch)
+
+
+@pytest.mark.parametrize("name", ["zh-en/nbest.deep.gz", "en-sw/nbest.gz"])
+def test_real_lists_give_the_same_bits_everywhere(corpora, name, monkeypatch):
+    assert_same_bits_everywhere(corpora / name, monkeypatch)
 
 
 def test_a_given_translation_is_judged_in_place_of_the_best():

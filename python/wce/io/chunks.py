@@ -13,6 +13,8 @@ from wce.io.files import FilePath, name_of, reading
 from wce.io.nbest import ListLike, as_record
 
 BLOCK_BYTES = 1 << 20
+# A decompressor allocates what is asked of it. Larger blocks may be mapped anew each time.
+READ_BYTES = 1 << 16
 BATCH_HYPOTHESES = 4096
 
 
@@ -31,7 +33,9 @@ def file_chunks(path: FilePath, settings: _core.Settings) -> Iterator[_core.Chun
                         count = len(data := stream.read1(len(room)))
                         room[:count] = data
                     else:
-                        count = stream.readinto(room)
+                        count = 0
+                        while more := stream.readinto(room[count : count + READ_BYTES]):
+                            count += more
                 yield from splitter.feed(count)
                 if not count:
                     return

@@ -129,6 +129,12 @@ pub struct Batch {
     pub settings: Settings,
 }
 
+impl Drop for Batch {
+    fn drop(&mut self) {
+        super::spare::give(std::mem::take(&mut self.buffer).into_bytes());
+    }
+}
+
 impl Batch {
     pub(crate) fn new(settings: Settings) -> Self {
         Self { buffer: String::new(), sentences: Vec::new(), settings }

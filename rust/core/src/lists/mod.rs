@@ -13,6 +13,7 @@ mod options;
 mod record;
 mod side;
 mod sockeye;
+mod spare;
 mod splitter;
 mod usual;
 

@@ -6,7 +6,7 @@ use memchr::{memchr, memrchr};
 
 use super::chunk::{Chunk, Content, count_lines, decode};
 use super::options::{Format, Settings};
-use super::{bars, fairseq};
+use super::{bars, fairseq, spare};
 use crate::error::{Error, Result, refuse};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
@@ -127,7 +127,7 @@ impl Splitter {
 
     /// Removes the first `end` bytes, and gives them with the number of their first line.
     fn take(&mut self, end: usize) -> (Vec<u8>, usize) {
-        let mut rest = Vec::with_capacity(self.pending.capacity());
+        let mut rest = spare::take(self.pending.capacity());
         rest.extend_from_slice(&self.pending[end..]);
         let mut taken = std::mem::replace(&mut self.pending, rest);
         taken.truncate(end);
