@@ -6,7 +6,7 @@
 
 use super::pattern::{BLOCK, Pattern};
 use crate::lists::Span;
-use crate::simd::{MOST_LANES, Vector};
+use crate::simd::{MOST_LANES, Vector, one_turn_at_a_time};
 
 pub(crate) const HISTORIES: usize = 4;
 /// Lev, Target and Any.
@@ -121,7 +121,12 @@ impl<V: Vector> Aligner<V> {
         texts: impl Iterator<Item = Span> + Clone,
         blocks: usize,
     ) {
-        let longest = texts.clone().map(|text| text.end - text.start).max().unwrap_or(0);
+        let longest = texts
+            .clone()
+            .inspect(|_| one_turn_at_a_time())
+            .map(|text| text.end - text.start)
+            .max()
+            .unwrap_or(0);
         let room = (longest / 2 + 2) * blocks * V::LANES;
         if self.masks.len() < room {
             self.masks.resize(room, 0);
@@ -129,6 +134,8 @@ impl<V: Vector> Aligner<V> {
         pattern.write_opening::<V>(blocks, &mut self.masks);
         (self.lengths, self.columns) = ([0; _], 0);
         for (lane, text) in texts.enumerate() {
+            // The processor does not look across pages for the texts that come next.
+            (0..6).for_each(|line| V::prefetch(buffer, text.start + 4096 + 64 * line));
             let length = pattern.scan::<V>(buffer, text, blocks, &mut self.masks[lane..]);
             (self.lengths[lane], self.columns) = (length as u32, self.columns.max(length));
         }

@@ -3,7 +3,7 @@
 //! Hypotheses go in teams of six. A team has a table of the weight of each of its subsets, so one
 //! look-up adds all six. Each entry holds several weightings side by side.
 
-use crate::simd::{MOST_LANES, Vector};
+use crate::simd::{MOST_LANES, Vector, one_turn_at_a_time};
 
 /// Hypotheses that are summed in integers together. Integer sums are exact, so every vector width
 /// gives the same bits, and the rounding of weights does not grow with the depth of a list.
@@ -50,11 +50,13 @@ impl BitSums {
             self.tables.resize(self.teams, Table([0; _]));
         }
         for (team, table) in self.tables[..self.teams].iter_mut().enumerate() {
+            one_turn_at_a_time();
             for member in 0..TEAM {
                 let weight = units.get(team + member * self.teams).copied().unwrap_or_default();
                 let (without, with) =
                     table.0.as_chunks_mut::<TOGETHER>().0.split_at_mut(1 << member);
                 for (with, without) in with.iter_mut().zip(without) {
+                    one_turn_at_a_time();
                     *with = add(weight, without);
                 }
             }
@@ -88,6 +90,7 @@ impl BitSums {
         for (row, subsets) in self.subsets.iter().enumerate() {
             let mut sums = [[0; TOGETHER]; BYTES];
             for (table, subsets) in self.tables[..self.teams].iter().zip(subsets) {
+                one_turn_at_a_time();
                 for (sum, subset) in sums.iter_mut().zip(subsets.to_le_bytes()) {
                     *sum = add(*sum, &table.0[usize::from(subset)..]);
                 }

@@ -3,7 +3,7 @@
 use super::bit_sums::{BitSums, Masks, TILE, TOGETHER, Units};
 use crate::align::{Aligner, BLOCK, HISTORIES, METHODS, Pattern};
 use crate::lists::Hypothesis;
-use crate::simd::Vector;
+use crate::simd::{Vector, one_turn_at_a_time};
 
 const TILE_MASS: f64 = (1u64 << 30) as f64;
 const KINDS: usize = METHODS * HISTORIES;
@@ -105,6 +105,7 @@ impl<V: Vector> Posteriors<V> {
                 let units =
                     self.bit_sums.sum::<V>(&self.confirmed[block * KINDS + kind], sums.len());
                 for (sum, units) in sums.iter_mut().zip(units) {
+                    one_turn_at_a_time();
                     *sum = std::array::from_fn(|k| sum[k] + f64::from(units[k] as i32) * worth[k]);
                 }
             }
@@ -118,6 +119,7 @@ fn sum(values: &[f64]) -> f64 {
     let (eights, rest) = values.as_chunks::<8>();
     let mut strands = [0.0; 8];
     for eight in eights {
+        one_turn_at_a_time();
         strands = std::array::from_fn(|strand| strands[strand] + eight[strand]);
     }
     strands.iter().chain(rest).sum()
@@ -132,6 +134,7 @@ fn to_units<'a>(weights: &[f64], units: impl Iterator<Item = &'a mut u32>) -> f6
     let factor = if mass > 1e-200 { TILE_MASS / mass } else { 0.0 };
     let mut total = 0;
     for (units, weight) in units.zip(weights) {
+        one_turn_at_a_time();
         *units = (weight * factor + ROUNDER).to_bits() as u32;
         total += *units;
     }

@@ -31,6 +31,10 @@ pub(crate) trait Vector:
     /// A bit for each byte that is the same in both.
     fn bytes_equal(left: &[u8; 64], right: &[u8; 64]) -> u64;
 
+    /// Asks for the cache line that holds this byte, which need not exist.
+    #[inline(always)]
+    fn prefetch(_bytes: &[u8], _at: usize) {}
+
     /// Sets every bit below the highest one that is set.
     #[inline(always)]
     fn smear(mut self) -> Self {
@@ -39,6 +43,13 @@ pub(crate) trait Vector:
         }
         self
     }
+}
+
+/// Keeps the compiler from spreading a loop's turns over lanes. Given AVX-512, it would do so
+/// with gathers and scatters, which are several times slower than the loop as written.
+#[inline(always)]
+pub(crate) fn one_turn_at_a_time() {
+    std::hint::black_box(());
 }
 
 /// Work that is compiled once for each instruction set.

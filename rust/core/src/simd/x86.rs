@@ -48,6 +48,7 @@ macro_rules! intrinsics {
         fn $name($($parameters)*) $(-> $output)? {
             // SAFETY: the instructions are present, as the module's comment explains. Loads and
             // stores are unaligned ones, through slices that were just cut to the vector's size.
+            // A prefetch reads nothing, so any address will do.
             unsafe { $body }
         }
     )*};
@@ -84,6 +85,7 @@ impl Vector for Avx2 {
         fn shift_right(self, bits: u32) -> Self { Self(_mm256_srlv_epi32(self.0, Self::splat(bits).0)) }
         fn greater(self, other: Self) -> Self { Self(_mm256_cmpgt_epi32(self.0, other.0)) }
         fn is_zero(self) -> Self { Self(_mm256_cmpeq_epi32(self.0, _mm256_setzero_si256())) }
+        fn prefetch(bytes: &[u8], at: usize) { _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(at).cast()) }
         fn bytes_between(bytes: &[u8; 64], low: u8, high: u8) -> u64 {
             let mut bits = 0;
             for start in [0, 32] {
@@ -123,6 +125,7 @@ impl Vector for Avx512 {
         fn smear(self) -> Self {
             Self(_mm512_srlv_epi32(Self::splat(u32::MAX).0, _mm512_lzcnt_epi32(self.0)))
         }
+        fn prefetch(bytes: &[u8], at: usize) { _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(at).cast()) }
         fn bytes_between(bytes: &[u8; 64], low: u8, high: u8) -> u64 {
             let above = _mm512_sub_epi8(_mm512_loadu_si512(bytes.as_ptr().cast()), _mm512_set1_epi8(low as i8));
             _mm512_cmple_epu8_mask(above, _mm512_set1_epi8((high - low) as i8))
