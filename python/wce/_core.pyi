@@ -10,7 +10,7 @@ _Starts: TypeAlias = NDArray[np.uint64]
 _Values: TypeAlias = NDArray[np.float32] | NDArray[np.float64]
 _Counts: TypeAlias = tuple[NDArray[np.uint64], NDArray[np.uint32], NDArray[np.float64]]
 _Table: TypeAlias = tuple[NDArray[np.uint64], NDArray[np.uint32], NDArray[np.float32]]
-_Limit: TypeAlias = Literal["line_bytes", "model_bytes"]
+_Limit: TypeAlias = Literal["line_bytes", "words", "model_bytes"]
 _Report: TypeAlias = tuple[
     int | str,
     str,

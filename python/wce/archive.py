@@ -16,6 +16,16 @@ from wce.io.files import FilePath, name_of, read_faults, writing
 
 FORMAT_VERSION = 1
 _MANIFEST = "manifest.json"
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    OSError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    KeyError,
+    TypeError,
+)
 
 
 def _checksum(kind: str, content: object, members: Mapping[str, bytes]) -> str:
@@ -78,7 +88,7 @@ def read(path: FilePath) -> tuple[str, dict[str, Any]]:
         return _unpack(members)
     except InputError as error:
         raise ModelError(error.cause, name) from None
-    except (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError, KeyError):
+    except _DAMAGE:
         raise ModelError("the file is cut off or damaged", name) from None
 
 

@@ -55,11 +55,15 @@ def ordered_map(
         pool.shutdown(wait=False, cancel_futures=True)
 
 
+def stop_if_abandoned() -> None:
+    """Long work on a pool's thread calls this, to end when its map has, as after Ctrl-C."""
+    if hasattr(_pool_thread, "abandoned") and _pool_thread.abandoned.is_set():
+        raise CancelledError
+
+
 def _until_abandoned(items: Iterable[Item]) -> Iterator[Item]:
-    """A map inside another's work stops when the outer one does, as after Ctrl-C."""
     for item in items:
-        if hasattr(_pool_thread, "abandoned") and _pool_thread.abandoned.is_set():
-            raise CancelledError
+        stop_if_abandoned()
         yield item
 
 

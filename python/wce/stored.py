@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, Self, TypeVar
 
-from wce import archive
+from wce import _core, archive
 from wce.errors import ModelError
 from wce.io.files import FilePath, name_of
 
@@ -49,6 +49,9 @@ def load_one_of(kinds: Iterable[type[Kind]], path: FilePath) -> Kind:
     if found not in classes:
         raise ModelError(f"it holds a {found}, not a {' or '.join(classes)}", name_of(path))
     try:
-        return classes[found]._from_content(content)
+        stored = classes[found]._from_content(content)
+        # What is wrong with it shows now, and not at its first use.
+        _core.Settings(stored.describe()["text"] or {})
+        return stored
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         raise ModelError(f"the {found} in it is not valid ({error})", name_of(path)) from None

@@ -7,6 +7,7 @@ import numpy as np
 
 from wce.arrays import Bools, Floats, Singles
 from wce.extras import require
+from wce.parallel import stop_if_abandoned
 
 _SETTINGS = {
     "objective": "binary",
@@ -28,7 +29,8 @@ _SETTINGS = {
 
 def grow(values: Singles, correct: Bools, rounds: int, seed: int) -> Any:
     lightgbm = require("lightgbm", "boosted")
-    return lightgbm.train(_SETTINGS | {"seed": seed}, lightgbm.Dataset(values, correct), rounds)
+    settings, data = _SETTINGS | {"seed": seed}, lightgbm.Dataset(values, correct)
+    return lightgbm.train(settings, data, rounds, callbacks=[lambda _: stop_if_abandoned()])
 
 
 def staged_outputs(booster: Any, values: Singles, rounds: Sequence[int]) -> Floats:

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from wce import _core
 from wce.arrays import Bools, Floats, Indices
 from wce.confidence.results import ScoredSentence
 from wce.errors import InputError
@@ -55,11 +56,12 @@ class Scores:
         return Scores(self.name, lines)
 
 
-def _parsed(number: int, item: Any) -> ScoreLine:
+def _parsed(number: int, item: Any, most_words: int) -> ScoreLine:
     id: object
     text: str | None
     if isinstance(item, str):
-        item = json.loads(item) if item.lstrip().startswith("{") else item.split()
+        item = json.loads(item) if item.lstrip().startswith("{") else item.split(None, most_words)
+        _core.check_limit("words", len(item))
     if isinstance(item, ScoredSentence):
         id, text, pairs = item.id, item.text, [(it.confidence, it.ok) for it in item.words]
     elif isinstance(item, Mapping):
@@ -76,10 +78,12 @@ def _parsed(number: int, item: Any) -> ScoreLine:
 def read_scores(scores: ScoreSource, role: str = "scores") -> Scores:
     name = name_of(scores) if is_path(scores) else role
     items: Any = read_lines(scores) if is_path(scores) else scores
-    lines = []
+    lines, most_words = [], _core.limit("words")
     for number, item in enumerate(items, 1):
         try:
-            lines.append(_parsed(number, item))
+            lines.append(_parsed(number, item, most_words))
+        except InputError as error:
+            raise InputError(error.cause, name, number) from None
         except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
             cause = "expected what `wce score` writes, or a finite number for each word"
             raise InputError(cause, name, number) from None

@@ -7,7 +7,7 @@ use wce_core::confidence::tags::{self, Layouts, Tagging, Tags};
 use wce_core::confidence::{self, Evidence, table};
 use wce_core::lists::{self, Sentence};
 
-use crate::calls::{Matrix, Vector, convert, matrix, raise, require};
+use crate::calls::{Matrix, Vector, convert, interruptible_if, matrix, raise, require};
 use crate::lexicon::Lexicon;
 
 #[pyclass(frozen, module = "wce._core")]
@@ -132,8 +132,10 @@ impl Recipe {
         batch: &Batch,
     ) -> PyResult<(Matrix<'py, f32>, Vector<'py, i64>)> {
         require(!self.names.is_empty(), "there are no features")?;
-        let features =
-            py.detach(|| self.core().compute(&batch.0, self.names.len())).map_err(raise)?;
+        let is_long = batch.0.buffer().len() > 2 << 20;
+        let features = interruptible_if(py, is_long, |control| {
+            self.core().compute(&batch.0, self.names.len(), control)
+        })?;
         let offsets: Vec<_> = features.offsets.iter().map(|&row| row as i64).collect();
         Ok((matrix(py, features.values, features.width)?, offsets.into_pyarray(py)))
     }

@@ -40,6 +40,18 @@ pub fn matrix<T: Element>(py: Python, values: Vec<T>, width: usize) -> PyResult<
     values.into_pyarray(py).reshape([rows, width])
 }
 
+/// Spares short work the cost of a thread.
+pub fn interruptible_if<T: Send>(
+    py: Python,
+    is_long: bool,
+    work: impl FnOnce(&Control) -> wce_core::Result<T> + Send,
+) -> PyResult<T> {
+    if is_long {
+        return interruptible(py, None, work);
+    }
+    py.detach(|| work(&Control::default())).map_err(raise)
+}
+
 /// Runs long work on another thread, while this one reports its steps and watches for Ctrl-C.
 pub fn interruptible<T: Send>(
     py: Python,
@@ -57,6 +69,7 @@ pub fn interruptible<T: Send>(
             while ended.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
                 Python::attach(|py| {
                     py.check_signals()?;
+                    py.import("wce.parallel")?.call_method0("stop_if_abandoned")?;
                     report_steps.map_or(Ok(()), |it| it.call1(py, (control.steps(),)).map(drop))
                 })
                 .inspect_err(|_| control.stop())?;

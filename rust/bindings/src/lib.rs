@@ -65,6 +65,7 @@ fn named_limit(name: &str) -> PyResult<wce_core::Limit> {
     let limits = wce_core::Limits::from_environment().map_err(calls::raise)?;
     match name {
         "line_bytes" => Ok(limits.line_bytes),
+        "words" => Ok(limits.words),
         "model_bytes" => Ok(limits.model_bytes),
         _ => Err(pyo3::exceptions::PyKeyError::new_err(name.to_owned())),
     }

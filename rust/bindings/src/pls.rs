@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use wce_core::Isa;
 use wce_core::pls::{self, Design};
 
-use crate::calls::{Matrix, Vector, matrix, raise, require};
+use crate::calls::{Matrix, Vector, interruptible_if, matrix, raise, require};
 
 type Fold<'py> = (usize, Vector<'py, f64>, Matrix<'py, f64>);
 
@@ -47,7 +47,8 @@ pub fn moments<'py>(
     let sums = with_design!(values, interactions, |design| {
         let lengths = [response.len(), folds.map_or(response.len(), <[u8]>::len)];
         require(lengths == [design.rows(); 2], "each row needs a response and a fold")?;
-        py.detach(|| pls::moments(design, response, folds, count, isa))
+        let is_long = design.rows().saturating_mul(design.width().pow(2)) > 1 << 30;
+        interruptible_if(py, is_long, |it| pls::moments(design, response, folds, count, isa, it))?
     });
     let arrays = sums.into_iter().map(|fold| {
         let scatter = matrix(py, fold.scatter, fold.mean.len())?;

@@ -149,7 +149,9 @@ pub fn expected_utilities<'py>(
     scale: f64,
 ) -> PyResult<Vector<'py, f64>> {
     let (py, metric) = (metric.py(), convert(metric).map_err(raise)?);
-    Ok(py.detach(|| quality::expected_utilities(&batch.0, metric, scale)).into_pyarray(py))
+    let is_long = batch.0.sentences.iter().any(|it| it.hypotheses.len() > 200);
+    let work = |control: &_| quality::expected_utilities(&batch.0, metric, scale, control);
+    Ok(calls::interruptible_if(py, is_long, work)?.into_pyarray(py))
 }
 
 fn ranked<'a>(

@@ -5,6 +5,7 @@ use std::fmt::Arguments;
 use super::extended;
 use super::posteriors::Posteriors;
 use super::weights::Weighting;
+use crate::Control;
 use crate::align::{HISTORIES, METHODS, Pattern};
 use crate::error::{Error, Result, refuse};
 use crate::lexicon::Lexicon;
@@ -84,13 +85,14 @@ impl Recipe<'_> {
             batch: &batch,
             width: 1,
             names: Some(&mut names),
+            control: &Control::default(),
         })?;
         Ok(names)
     }
 
     /// `width` is the number of names.
-    pub fn compute(&self, batch: &Batch, width: usize) -> Result<Features> {
-        batch.settings.isa.run(Job { recipe: self, batch, width, names: None })
+    pub fn compute(&self, batch: &Batch, width: usize, control: &Control) -> Result<Features> {
+        batch.settings.isa.run(Job { recipe: self, batch, width, names: None, control })
     }
 
     fn weightings(&self) -> Vec<Weighting> {
@@ -160,6 +162,7 @@ struct Job<'a> {
     batch: &'a Batch,
     width: usize,
     names: Option<&'a mut Vec<String>>,
+    control: &'a Control,
 }
 
 impl Kernel for Job<'_> {
@@ -167,7 +170,7 @@ impl Kernel for Job<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Self::Output {
-        let Self { recipe, batch, width, mut names } = self;
+        let Self { recipe, batch, width, mut names, control } = self;
         let weightings = recipe.weightings();
         let first_other = weightings.len() - recipe.other_scales.len();
         let mut features = Features { values: Vec::new(), width, offsets: vec![0] };
@@ -183,7 +186,8 @@ impl Kernel for Job<'_> {
                     batch.buffer().as_bytes(),
                     &sentence.hypotheses,
                     &weights,
-                );
+                    control,
+                )?;
             }
             let posterior =
                 |weighting, method, history| posteriors.sums.get(weighting, method, history);
@@ -302,7 +306,7 @@ mod tests {
         let evidence = Evidence::of(&[&batch]);
         let recipe =
             Recipe { extended: false, evidence, scale: 1.0, other_scales: &[], lexicon: None };
-        recipe.compute(&batch, 36).unwrap()
+        recipe.compute(&batch, 36, &Control::default()).unwrap()
     }
 
     fn check(list: &[String]) {

@@ -4,6 +4,7 @@ use super::bit_sums::{BitSums, Masks, TILE, TOGETHER, Units};
 use crate::align::{Aligner, BLOCK, HISTORIES, METHODS, Pattern};
 use crate::lists::Hypothesis;
 use crate::simd::{Vector, one_turn_at_a_time};
+use crate::{Control, Result};
 
 const TILE_MASS: f64 = (1u64 << 30) as f64;
 const KINDS: usize = METHODS * HISTORIES;
@@ -57,7 +58,8 @@ impl<V: Vector> Posteriors<V> {
         buffer: &[u8],
         list: &[Hypothesis],
         weights: &[Vec<f64>],
-    ) {
+        control: &Control,
+    ) -> Result<()> {
         self.sums.words = pattern.len();
         self.sums.values.clear();
         self.sums.values.resize(weights.len().div_ceil(TOGETHER) * KINDS * pattern.len(), [0.0; _]);
@@ -66,7 +68,7 @@ impl<V: Vector> Posteriors<V> {
         }
         let totals: Vec<f64> = weights.iter().map(|weights| sum(weights)).collect();
         for (start, tile) in (0..).step_by(TILE).zip(list.chunks(TILE)) {
-            self.align_tile(pattern, buffer, tile);
+            self.align_tile(pattern, buffer, tile, control)?;
             for (group, together) in weights.chunks(TOGETHER).enumerate() {
                 let mut worth = [0.0; TOGETHER];
                 for (k, weights) in together.iter().enumerate() {
@@ -78,11 +80,19 @@ impl<V: Vector> Posteriors<V> {
                 self.add_tile(group, worth);
             }
         }
+        Ok(())
     }
 
     #[inline(always)]
-    fn align_tile(&mut self, pattern: &Pattern, buffer: &[u8], tile: &[Hypothesis]) {
+    fn align_tile(
+        &mut self,
+        pattern: &Pattern,
+        buffer: &[u8],
+        tile: &[Hypothesis],
+        control: &Control,
+    ) -> Result<()> {
         for (at, group) in (0..).step_by(V::LANES).zip(tile.chunks(V::LANES)) {
+            control.check()?;
             self.aligner.align(pattern, buffer, group.iter().map(|it| it.passage.keys));
             let blocks = self.confirmed.as_chunks_mut::<KINDS>().0.iter_mut();
             for (block, kinds) in blocks.take(pattern.blocks()).enumerate() {
@@ -93,6 +103,7 @@ impl<V: Vector> Posteriors<V> {
                 }
             }
         }
+        Ok(())
     }
 
     /// `worth` is the posterior that one unit of each weighting stands for.

@@ -65,15 +65,13 @@ pub(super) fn count_lines(bytes: &[u8]) -> usize {
     memchr::memchr_iter(b'\n', bytes).count()
 }
 
+pub(super) fn not_utf8(line: usize) -> Error {
+    Error::new("the text is not UTF-8; convert it, for example with iconv").at(line)
+}
+
 pub(super) fn decode(bytes: Vec<u8>, first_line: usize) -> Result<String> {
-    // UTF-16 without a byte-order mark can be valid UTF-8, with a NUL in every other place.
-    let nul = bytes.iter().take(2).position(|&byte| byte == 0);
-    let invalid = || simdutf8::compat::from_utf8(&bytes).err().map(|error| error.valid_up_to());
-    if let Some(at) = nul.or_else(invalid) {
-        let line = first_line + count_lines(&bytes[..at]);
-        return Err(
-            Error::new("the text is not UTF-8; convert it, for example with iconv").at(line)
-        );
+    if let Err(error) = simdutf8::compat::from_utf8(&bytes) {
+        return Err(not_utf8(first_line + count_lines(&bytes[..error.valid_up_to()])));
     }
     if first_line == 1 && !bytes.contains(&b'\n') && bytes.trim_ascii().contains(&b'\r') {
         return Err(Error::new("the lines end in CR alone; convert them to LF or CRLF").at(1));

@@ -82,7 +82,9 @@ impl Log {
         }
         let record =
             Record { id: Some(Id::Number(id as i64)), convention: CONVENTION, ..Record::default() };
-        add(&mut self.waiting.entry(id).or_insert((record, number)).0, letter, rest)
+        let (record, _) = self.waiting.entry(id).or_insert((record, number));
+        add(record, letter, rest)?;
+        settings.limits.hypotheses.check(record.hypotheses.as_ref().map_or(0, Vec::len))
     }
 
     /// The next sentence in order of id, with its index and line, if no earlier one can still come.

@@ -12,7 +12,7 @@ use super::options::Settings;
 use super::record::Record;
 use super::sockeye;
 use crate::error::{Error, Result};
-use crate::limits::Limit;
+use crate::limits::Limits;
 
 /// A string, which must be stepped over whole, or what Python writes for an infinity.
 static STRING_OR_INFINITY: LazyLock<Regex> = LazyLock::new(|| {
@@ -31,11 +31,15 @@ fn without_infinities(line: &[u8]) -> Cow<'_, [u8]> {
     })
 }
 
-fn check_depth(line: &[u8], limit: Limit) -> Result<()> {
-    if memchr::memchr2_iter(b'[', b'{', line).count() <= limit.most {
+/// Refuses deep nesting and huge lists before they are built.
+fn check_size(line: &[u8], limits: &Limits) -> Result<()> {
+    // A field's items are hypotheses, or else tags of words and gaps.
+    let most_items = limits.hypotheses.most.max(limits.words.most.saturating_mul(3));
+    let shallow = memchr::memchr2_iter(b'[', b'{', line).count() <= limits.json_depth.most;
+    if shallow && line.len() / 2 <= most_items {
         return Ok(());
     }
-    let (mut depth, mut quoted, mut escaped) = (0usize, false, false);
+    let (mut depth, mut items, mut quoted, mut escaped) = (0usize, 0, false, false);
     for &byte in line {
         match (byte, quoted) {
             _ if escaped => escaped = false,
@@ -43,7 +47,14 @@ fn check_depth(line: &[u8], limit: Limit) -> Result<()> {
             (b'"', _) => quoted = !quoted,
             (b'[' | b'{', false) => {
                 depth += 1;
-                limit.check(depth)?;
+                limits.json_depth.check(depth)?;
+            }
+            (b',', false) if depth == 1 => items = 0,
+            (b',', false) if depth == 2 => {
+                items += 1;
+                if items > most_items {
+                    limits.hypotheses.check(items)?;
+                }
             }
             (b']' | b'}', false) => depth = depth.saturating_sub(1),
             _ => {}
@@ -53,7 +64,7 @@ fn check_depth(line: &[u8], limit: Limit) -> Result<()> {
 }
 
 pub(super) fn parse<T: DeserializeOwned>(line: &str, settings: &Settings) -> Result<T> {
-    check_depth(line.as_bytes(), settings.limits.json_depth)?;
+    check_size(line.as_bytes(), &settings.limits)?;
     let json = without_infinities(line.as_bytes());
     serde_json::from_slice(&json).map_err(|error| {
         let column = error.column();

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use memchr::{memchr, memrchr};
 
-use super::chunk::{Chunk, Content, count_lines, decode};
+use super::chunk::{Chunk, Content, count_lines, decode, not_utf8};
 use super::options::{Format, Settings};
 use super::{bars, fairseq, spare};
 use crate::error::{Error, Result, refuse};
@@ -105,6 +105,10 @@ impl Splitter {
     pub fn cut(&mut self, ended: bool) -> Result<Vec<Chunk>> {
         if self.line == 1 && self.pending.starts_with(BYTE_ORDER_MARK) {
             self.pending.drain(..BYTE_ORDER_MARK.len());
+        }
+        // UTF-16 without a byte-order mark can be valid UTF-8, with a NUL in every other place.
+        if self.line == 1 && self.pending.iter().take(2).any(|&byte| byte == 0) {
+            return Err(not_utf8(1));
         }
         let whole =
             if ended { self.pending.len() } else { line_start(&self.pending, self.pending.len()) };

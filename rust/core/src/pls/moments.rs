@@ -2,6 +2,7 @@
 
 use super::Design;
 use crate::simd::{Isa, Kernel, Vector};
+use crate::{Control, Result};
 
 /// Rows that wait in a fold's buffer, so that a tile of sums stays in registers for all of them.
 const WAITING: usize = 64;
@@ -24,8 +25,9 @@ pub fn moments<T: Copy + Into<f64>>(
     folds: Option<&[u8]>,
     fold_count: usize,
     isa: Isa,
-) -> Vec<Moments> {
-    isa.run(Job { design, response, folds, fold_count })
+    control: &Control,
+) -> Result<Vec<Moments>> {
+    isa.run(Job { design, response, folds, fold_count, control })
 }
 
 struct Job<'a, T> {
@@ -33,6 +35,7 @@ struct Job<'a, T> {
     response: &'a [bool],
     folds: Option<&'a [u8]>,
     fold_count: usize,
+    control: &'a Control,
 }
 
 #[derive(Clone)]
@@ -47,7 +50,7 @@ struct Fold {
 }
 
 impl<T: Copy + Into<f64>> Kernel for Job<'_, T> {
-    type Output = Vec<Moments>;
+    type Output = Result<Vec<Moments>>;
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Self::Output {
@@ -67,13 +70,14 @@ impl<T: Copy + Into<f64>> Kernel for Job<'_, T> {
             row.iter_mut().zip(&fold.origin).for_each(|(value, origin)| *value -= origin);
             fold.count += 1;
             if fold.count.is_multiple_of(WAITING) {
+                self.control.check()?;
                 add_products(&fold.waiting, stride, &mut fold.sums);
             }
         }
         for fold in &mut folds {
             add_products(&fold.waiting[..fold.count % WAITING * stride], stride, &mut fold.sums);
         }
-        folds.iter().map(|fold| fold.centred(stride)).collect()
+        Ok(folds.iter().map(|fold| fold.centred(stride)).collect())
     }
 }
 
@@ -124,9 +128,14 @@ mod tests {
         let response: Vec<_> = (0..300).map(|row| row % 3 == 0).collect();
         let folds: Vec<_> = (0..300).map(|row| (row / 7 % 2) as u8).collect();
         let design = Design { values: &values, columns: 4, interactions: true };
-        let portable = moments(design, &response, Some(&folds), 2, Isa::PORTABLE);
+        let portable =
+            moments(design, &response, Some(&folds), 2, Isa::PORTABLE, &Control::default())
+                .unwrap();
         for isa in Isa::available() {
-            assert_eq!(moments(design, &response, Some(&folds), 2, isa), portable);
+            assert_eq!(
+                moments(design, &response, Some(&folds), 2, isa, &Control::default()).unwrap(),
+                portable
+            );
         }
 
         let rows = (0..300).filter(|&row| folds[row] == 1).map(|row| {

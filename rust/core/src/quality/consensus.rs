@@ -5,6 +5,7 @@ use super::{Bags, bleu, chrf, rows_of};
 use crate::confidence::Weighting;
 use crate::lists::Batch;
 use crate::simd::{Kernel, Vector};
+use crate::{Control, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -29,6 +30,7 @@ struct Pairs<'a> {
     bags: Bags,
     metric: Metric,
     weights: &'a [f64],
+    control: &'a Control,
 }
 
 impl Pairs<'_> {
@@ -51,14 +53,15 @@ impl Pairs<'_> {
 }
 
 impl Kernel for Pairs<'_> {
-    type Output = Vec<f64>;
+    type Output = Result<Vec<f64>>;
 
     #[inline(always)]
-    fn run<V: Vector>(self) -> Vec<f64> {
+    fn run<V: Vector>(self) -> Self::Output {
         let count = self.bags.texts();
         let sets: Vec<_> = self.bags.orders.iter().map(|order| bit_rows(order, count)).collect();
         let mut sums = vec![0.0; count];
         for one in 0..count {
+            self.control.check()?;
             for other in one..count {
                 let mut matches = [0.0; chrf::ORDER];
                 for (shared, (bits, stride)) in matches.iter_mut().zip(&sets) {
@@ -73,17 +76,22 @@ impl Kernel for Pairs<'_> {
             }
         }
         let total: f64 = self.weights.iter().sum();
-        sums.into_iter().map(|sum| sum / total).collect()
+        Ok(sums.into_iter().map(|sum| sum / total).collect())
     }
 }
 
 /// A value for each row of the batch. A reference weighs the exponential of its score × `scale`.
-pub fn expected_utilities(batch: &Batch, metric: Metric, scale: f64) -> Vec<f64> {
-    let lists = batch.sentences.iter().flat_map(|sentence| {
+pub fn expected_utilities(
+    batch: &Batch,
+    metric: Metric,
+    scale: f64,
+    control: &Control,
+) -> Result<Vec<f64>> {
+    let lists = batch.sentences.iter().map(|sentence| {
         let mut weights = Weighting::Prob(scale).weights(sentence);
         weights.resize(weights.len().max(1), 1.0);
         let bags = metric.bags(batch, rows_of(sentence), usize::MAX);
-        batch.settings.isa.run(Pairs { bags, metric, weights: &weights })
+        batch.settings.isa.run(Pairs { bags, metric, weights: &weights, control })
     });
-    lists.collect()
+    Ok(lists.collect::<Result<Vec<_>>>()?.concat())
 }

@@ -1,0 +1,21 @@
+//! The tokenizer and the files beside the lists: a line each of translations, source, references,
+//! tags and word features.
+#![no_main]
+
+use wce_core::lists::{Chunk, Side};
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    let Some((settings, file)) = wce_fuzz::settings_and_file(input) else { return };
+    let Ok(file) = str::from_utf8(file) else { return };
+    let mut lines = file.split('\n').map(|line| vec![line.to_owned()]);
+    let side = Side {
+        translations: lines.next(),
+        source: lines.next(),
+        references: lines.next().into_iter().collect(),
+        tags: lines.next(),
+        word_features: lines.collect(),
+        ..Side::default()
+    };
+    let mut batch = Chunk::from_records(Vec::new(), 0, settings).scan().expect("it is empty");
+    let _ = batch.join(side, 0..1).and_then(|()| wce_fuzz::consume(&batch));
+});
