@@ -1,0 +1,47 @@
+"""A program that was written against a release keeps working in every later one."""
+
+import re
+from importlib.resources import files
+
+import pytest
+
+import wce
+from tests.promises.surface import RECORD, commands, surface
+from tests.support import ROOT, output_of
+
+RECORDED = RECORD.read_text().splitlines()
+
+
+def test_nothing_public_has_gone_or_changed():
+    assert sorted(set(RECORDED) - set(surface())) == []
+
+
+def test_all_that_is_public_is_recorded():
+    assert sorted(set(surface()) - set(RECORDED)) == [], "run python -m tests.promises.surface"
+
+
+def test_the_reference_names_every_function_and_class():
+    page = (ROOT / "docs/api.md").read_text()
+    modules = [wce, wce.io, wce.rerank, wce.shards, wce.classifiers, wce.evaluation]
+    assert [
+        it for module in modules for it in module.__all__ if not re.search(rf"[`.]{it}\b", page)
+    ] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "command"),
+    [it for it in commands() if not hasattr(it[1], "commands")],
+    ids=lambda it: it if isinstance(it, str) else "",
+)
+def test_each_help_has_an_example_with_real_flags(name, command):
+    example = output_of(*name.split()[1:], "--help").partition("Example:")[2].strip()
+    assert example.startswith(f"{name} ")
+    flags = {flag for it in command.params for flag in it.opts}
+    assert {word for word in example.split() if word.startswith("-")} <= flags
+
+
+def test_version_completion_and_types():
+    assert output_of("--version") == f"wce {wce.__version__}\n"
+    asking = {"_WCE_COMPLETE": "complete_bash", "COMP_WORDS": "wce score --thr", "COMP_CWORD": "2"}
+    assert output_of(env=asking).split() == ["--threshold", "--threads"]
+    assert files("wce").joinpath("py.typed").is_file()
