@@ -47,6 +47,7 @@ def features(write):
         ("Glue=3 F=1", {"Glue": 3, "F": 1}),
         ("4 5", {"[0]": 4, "[1]": 5}),
         ("0-0 ||| WordScores= -1 ||| F0= -2", {"F0": -2}),
+        ("0.9,0.1 0.2,0.8 ||| F0= -2", {"F0": -2}),
     ],
 )
 def test_the_decoders_named_features(features, field, expected):
@@ -108,11 +109,30 @@ SEGMENTED = {"DT JJ NN", "VBZ", "JJ NR => DT JJ NN", "VV => VBZ"}
         ),
         ("pos-phrases", "0 ||| the old dog barks ||| f= 1 ||| 0 ||| 0-1=0-2 2=3", TREE, SEGMENTED),
         ("pos-phrases", "0 ||| the old dog |0-1| barks |2-2| ||| f= 1 ||| 0", TREE, SEGMENTED),
+        ("pos-phrases", LINKED.replace("0-1 1-2", "0-1 1-0 1-2 3-4"), TREE, SEGMENTED),
         ("pos-phrases", LINKED.replace("0-1 1-2", "0-1 1-0 1-2"), TREE, SEGMENTED),
     ],
 )
 def test_syntax(features, group, line, syntax, expected):
     assert features(group, line, syntax, SOURCE_TREE) == [dict.fromkeys(expected, 1)]
+
+
+SPANISH = "".join(
+    f"{at}\t{word}\t_\t{universal}\t{tag}\t_\t{head}\t_\t_\t_\n"
+    for at, word, universal, tag, head in [
+        (1, "va", "VERB", "vm", 0),
+        ("2-3", "al", "_", "_", "_"),
+        (2, "a", "ADP", "sp", 4),
+        (3, "el", "DET", "da", 4),
+        ("3.1", "_", "_", "_", "_"),
+        (4, "mar", "NOUN", "nc", 1),
+    ]
+)
+
+
+@pytest.mark.parametrize(("text", "chunk"), [("va a el mar", "sp da nc"), ("va al mar", "sp nc")])
+def test_conllu_serves_both_spellings_and_any_treebanks_tags(features, text, chunk):
+    assert features("chunks", f"0 ||| {text} ||| 0", SPANISH) == [{chunk: 1}]
 
 
 def test_links_come_from_the_lexicon_where_the_list_has_none(features):
@@ -127,6 +147,7 @@ def test_links_come_from_the_lexicon_where_the_list_has_none(features):
         (TREE[:-2], "never closed"),
         (TREE.replace("dog", "cat"), "no parse with the words"),
         (CONLLU.replace("\t0\t", "\t3\t"), "cycle"),
+        (CONLLU.replace("1-2", "1-9"), "ends after its sentence"),
         ("the old dog", "line 1: expected the next word"),
     ],
 )

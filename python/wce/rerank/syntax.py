@@ -52,8 +52,12 @@ class Syntax:
         for words, tokens in zip(texts, parsed, strict=True):
             if len(tokens) != len(words):
                 raise InputError("the spaCy pipeline merges or splits words; leave that step out")
-            heads = [0 if it.head.i == it.i else it.head.i + 1 for it in tokens]
-            parses.add(words, [it.tag_ or it.pos_ or "X" for it in tokens], heads)
+            parses.add(
+                [
+                    (word, it.tag_, it.pos_, 0 if it.head.i == it.i else it.head.i + 1)
+                    for word, it in zip(words, tokens, strict=True)
+                ]
+            )
         return parses
 
 

@@ -41,11 +41,10 @@ impl Parses {
         Ok(self.brackets.is_open())
     }
 
-    fn add(&mut self, words: Vec<String>, tags: Vec<String>, heads: Vec<usize>) -> PyResult<()> {
-        require(words.len() == tags.len(), "each word needs a tag")?;
-        let tree = syntax::from_dependencies(&tags, &heads).map_err(raise)?;
-        self.trees.insert(words.iter().map(String::as_str), tree);
-        Ok(())
+    fn add(&mut self, tokens: Vec<(String, String, String, usize)>) -> PyResult<()> {
+        let token = |(word, tag, universal, head)| syntax::Token { word, tag, universal, head };
+        let tokens: Vec<_> = tokens.into_iter().map(token).collect();
+        self.trees.insert_dependencies(&tokens).map_err(raise)
     }
 }
 

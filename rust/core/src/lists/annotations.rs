@@ -51,8 +51,17 @@ fn all<T>(field: &str, parse: fn(&str) -> Option<T>) -> Option<Vec<T>> {
     words(field).map(parse).collect::<Option<Vec<_>>>().filter(|found| !found.is_empty())
 }
 
+/// A row of Marian's `--alignment soft`: a target word's weight on each source word.
+fn attention(word: &str) -> Option<()> {
+    (word.contains(',') && word.split(',').all(|it| it.parse::<f64>().is_ok())).then_some(())
+}
+
 pub(super) fn features(fields: &str) -> &str {
-    let other = |field: &&str| field.starts_with(WORD_SCORES) || all(field, link).is_some();
+    let other = |field: &&str| {
+        field.starts_with(WORD_SCORES)
+            || all(field, link).is_some()
+            || all(field, attention).is_some()
+    };
     fields_of(fields).find(|field| !other(field)).unwrap_or_default()
 }
 

@@ -30,7 +30,10 @@ impl Alignment {
         let width =
             sentence.source.map_or(batch.settings.limits.words.most, |it| batch.words(it).count());
         let (links, phrases) = batch.alignment(hypothesis);
-        let links = links.filter(|links| links.iter().all(|&(s, t)| s < width && t < length));
+        // Marian also links the ends of the sentences. Links beyond those are not for these words.
+        let links = links
+            .filter(|links| links.iter().all(|&(s, t)| s <= width && t <= length))
+            .map(|links| links.into_iter().filter(|&(s, t)| s < width && t < length).collect());
         let phrases =
             phrases.filter(|all| all.iter().all(|(s, t)| s.end <= width && t.end <= length));
         let links = match (links, &phrases, lexicon) {

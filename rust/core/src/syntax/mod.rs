@@ -8,7 +8,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 pub use brackets::Brackets;
-pub use dependencies::{ConllU, from_dependencies};
+pub use dependencies::{ConllU, Token};
 
 use crate::text::words;
 
