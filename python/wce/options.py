@@ -85,8 +85,6 @@ def checked(
             raise OptionError(f"there is no option {name!r}; the options are {', '.join(known)}")
         if value is not None:
             given[name] = _checked(name, value)
-    if given.get("input_format") == "nematus":
-        given.setdefault("costs", True)
     return given
 
 

@@ -20,6 +20,7 @@ UNICODE = {"tokenize": "unicode"}
         ("Haus|NN ist|V", {"factors": True}, ["Haus", "ist"]),
         ("▁das ▁ ▁Ha us ▁ .", {"subwords": True}, ["das", "Haus", "."]),
         ("Ha@@ us <0x41>", {"subwords": True}, ["Haus", "<0x41>"]),
+        ("&bra; &bar; &ket;", {"unescape": True}, ["[", "|", "]"]),
         ("it &apos;s E @-@ Mail", {"unescape": True}, ["it", "'s", "E-Mail"]),
         ("Ja, 3,5 (gut).", UNICODE, ["Ja", ",", "3,5", "(", "gut", ")", "."]),
         ("我爱你。", UNICODE, ["我", "爱", "你", "。"]),

@@ -74,6 +74,8 @@ def test_a_real_fairseq_log(corpora):
         ("0 ||| {text} ||| 0-0 1-1 ||| WordScores= -1 ||| F0= -9 ||| {score}", {}),
         ("0 ||| {text} ||| F0= -9 ||| {divided}", {"length_penalty": 1}),
         ("0 ||| {text} ||| {cost}", {"input_format": "nematus"}),
+        ("0 ||| {text} ||| {score}", {"input_format": "nematus"}),
+        ("0 ||| {text} |0-1,wa=0-0 1-1 ,total=-2, LM0= -3 TM0= 1 2| ||| f= 1 ||| {score}", {}),
         ("0 ||| {text} ||| {base10}", {"log_base": 10}),
     ],
 )
@@ -102,6 +104,14 @@ def test_sockeye(write, nest):
     single = {"sentence_id": 2, "translation": "Ja", "score": 0.1}
     path = write("out.json", f"{json.dumps(several)}\n{json.dumps(single)}\n")
     assert_same(wce.featurize(path), wce.featurize([*CLEAN, ["Ja"]]))
+
+
+def test_sockeyes_empty_line_keeps_its_id(write):
+    lines = [
+        {"sentence_id": 1, "translation": "Ja", "score": 0.1},
+        {"sentence_id": 2, "translation": "", "score": -math.inf},
+    ]
+    assert wce.featurize(write("out.json", "\n".join(map(json.dumps, lines)))).ids == [1, 2]
 
 
 LOG = """\

@@ -64,3 +64,9 @@ def test_real_tables(corpora):
     for source, target, p in map(str.split, lines_of(fast_align)):
         found = lexicon.probability(target, source.replace("<eps>", ""))
         assert found == pytest.approx(math.exp(float(p)), rel=1e-6, abs=1e-30)
+
+
+@pytest.mark.parametrize("name", ["run.ti.final", "run.actual.ti.final"])
+def test_gizas_inverse_table_is_refused(write, name):
+    with pytest.raises(wce.InputError, match="inverse table"):
+        wce.Lexicon.load(write(name, "das the 1\nHaus the 0.2\nHaus house 0.8\n"))

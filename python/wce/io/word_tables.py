@@ -50,6 +50,9 @@ def read_tables(
     target_vocabulary: FilePath | None,
 ) -> tuple[_core.Lexicon, str]:
     """The lexicon, and the tool that wrote it."""
+    if ".ti.final" in Path(table).name and writer is None:
+        cause = "this is GIZA++'s inverse table; give the *.t3.final of the same run"
+        raise InputError(cause, str(table))
     vocabularies = [
         source_vocabulary or _vocabulary_beside(table, "src"),
         target_vocabulary or _vocabulary_beside(table, "trg"),

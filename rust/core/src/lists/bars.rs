@@ -1,9 +1,12 @@
 //! Lines of fields between `|||`, as Moses and its many heirs write them.
 
+use std::sync::LazyLock;
+
 use memchr::{memchr, memchr_iter};
+use regex::Regex;
 
 use super::batch::{Batch, Details, Hypothesis, Id, Passage, Sentence};
-use super::options::{Convention, Settings};
+use super::options::{Convention, Format, Settings};
 use super::usual::Marks;
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::simd::{Kernel, Vector};
@@ -184,8 +187,11 @@ pub(super) fn scan(
     let mut sentences =
         settings.isa.run(Grouping { text: &text, first_line, least, settings: &settings })?;
     let mut batch = Batch { buffer: text, sentences: Vec::new(), settings };
-    let convention = Convention::default().overridden_by(&settings.reading);
     for sentence in &mut sentences {
+        let costs = settings.reading.format == Some(Format::Nematus)
+            && sentence.hypotheses.iter().any(|hypothesis| hypothesis.score > 0.0);
+        let convention =
+            Convention { costs, ..Convention::default() }.overridden_by(&settings.reading);
         for hypothesis in &mut sentence.hypotheses {
             // Moses ends every phrase with a mark when it reports segmentation.
             if batch.buffer.as_bytes()[..hypothesis.passage.text.end].ends_with(b"|") {
@@ -206,8 +212,12 @@ fn phrase_mark(word: &str) -> Option<(usize, usize)> {
     Some((first.parse().ok()?, last.parse().ok()?))
 }
 
+/// With `-tt`, Moses goes on inside a mark with the phrase's links and scores.
+static LONG_MARK: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(\|[0-9]+-[0-9]+),wa=[^|]*").expect("a valid pattern"));
+
 fn drop_phrase_marks(batch: &mut Batch, hypothesis: &mut Hypothesis) {
-    let text = batch.get(hypothesis.passage.text);
+    let text = &*LONG_MARK.replace_all(batch.get(hypothesis.passage.text), "$1");
     if words(text).next_back().and_then(phrase_mark).is_some() {
         let (mut kept, mut start) = (Vec::new(), 0);
         // The marks become a field, as newer versions of Moses write it.

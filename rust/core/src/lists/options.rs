@@ -9,8 +9,11 @@ use crate::{Isa, Limits, Result};
 pub enum Format {
     /// Fields between `|||`.
     #[serde(rename = "moses", alias = "cdec", alias = "joshua", alias = "phrasal")]
-    #[serde(alias = "marian", alias = "nematus")]
+    #[serde(alias = "marian")]
     Bars,
+    /// The same fields. Old versions write costs and new ones log-probabilities, so the sign tells.
+    #[serde(rename = "nematus")]
+    Nematus,
     #[serde(rename = "jsonl", alias = "sockeye")]
     Json,
     #[serde(rename = "fairseq")]

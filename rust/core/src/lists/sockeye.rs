@@ -36,7 +36,9 @@ impl Output {
         let (texts, costs) = match (self.hypotheses, self.translations) {
             (Some(_), _) => return None,
             (None, Some(texts)) => (texts, self.scores),
-            (None, None) => (vec![self.score.and(self.translation)?], None),
+            // An empty line's score is minus infinity, which reads as none.
+            (None, None) if self.score.is_none() && self.sentence_id.is_none() => return None,
+            (None, None) => (vec![self.translation?], None),
         };
         Some(Record {
             id: self.sentence_id,

@@ -83,8 +83,8 @@ pub struct Splitter {
 impl Splitter {
     pub fn new(settings: Settings) -> Self {
         let reading = settings.reading;
-        let trend =
-            Trend { settled: reading.costs.is_some() || reading.samples, ..Trend::default() };
+        let told = reading.costs.is_some() || reading.format == Some(Format::Nematus);
+        let trend = Trend { settled: told || reading.samples, ..Trend::default() };
         Self {
             settings,
             format: reading.format,
@@ -124,7 +124,9 @@ impl Splitter {
                 Ok(Vec::new())
             }
             Some(Format::Json) => Ok(vec![self.cut_json(whole)]),
-            Some(Format::Bars) => Ok(self.cut_bars(whole, ended)?.into_iter().collect()),
+            Some(Format::Bars | Format::Nematus) => {
+                Ok(self.cut_bars(whole, ended)?.into_iter().collect())
+            }
             None => Ok(Vec::new()),
         }
     }

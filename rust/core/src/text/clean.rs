@@ -6,7 +6,7 @@ pub(super) const SENTENCEPIECE_SPACE: char = '▁';
 pub(super) const BPE_JOINER: &str = "@@";
 
 /// The ampersand is last, so that `&amp;lt;` is undone only once.
-const MOSES_ESCAPES: [(&str, &str); 8] = [
+const MOSES_ESCAPES: [(&str, &str); 11] = [
     ("&#124;", "|"),
     ("&lt;", "<"),
     ("&gt;", ">"),
@@ -14,6 +14,9 @@ const MOSES_ESCAPES: [(&str, &str); 8] = [
     ("&quot;", "\""),
     ("&#91;", "["),
     ("&#93;", "]"),
+    ("&bar;", "|"),
+    ("&bra;", "["),
+    ("&ket;", "]"),
     ("&amp;", "&"),
 ];
 
