@@ -54,6 +54,7 @@ def test_parquet(tmp_path):
     assert frame["word"].tolist() == expected.words
     assert frame.index[frame["position"] == 0].tolist() == expected.offsets[:-1].tolist()
     assert frame["id"].unique().tolist() == expected.ids
+    pd.testing.assert_frame_equal(frame, pd.DataFrame(expected.to_dict()))
 
 
 @pytest.mark.parametrize("invert", [[], ["--invert"]])

@@ -152,11 +152,12 @@ def test_rising_scores_in_a_file_name_the_flag_but_json_is_sorted(write):
     assert wce.featurize(write("json", json.dumps({"hypotheses": entries}))).words == ["w2"]
 
 
-def test_ids_from_one_name_the_flag(write):
-    lists = write("lists", "1 ||| a ||| 0\n2 ||| b ||| 0\n")
-    with pytest.raises(wce.InputError, match="--first-id 1"):
+@pytest.mark.parametrize("first", [1, 800])
+def test_ids_that_start_late_name_the_flag(write, first):
+    lists = write("lists", f"{first} ||| a ||| 0\n{first + 1} ||| b ||| 0\n")
+    with pytest.raises(wce.InputError, match=f"--first-id {first}"):
         wce.featurize(lists, source=["x", "y"])
-    assert wce.featurize(lists, source=["x", "y"], first_id=1).ids == [1, 2]
+    assert wce.featurize(lists, source=["x", "y"], first_id=first).ids == [first, first + 1]
 
 
 def test_samples_all_weigh_the_same():

@@ -57,7 +57,7 @@ def test_delta_bleu_is_the_change_in_corpus_bleu():
         bleu(lists[0][0], it) for it in lists[1]
     ]
     assert found.delta_bleu() == pytest.approx(np.array(changed) - changed[0])
-    assert found.oracle().tolist() == [1, 3]
+    assert found.oracle().tolist() == [1, 1]
 
 
 def test_nothing_in_common_scores_zero_and_an_empty_hypothesis_is_never_best():
@@ -82,3 +82,17 @@ def test_mbr_is_the_mean_of_sacrebleu(metric, scale):
         found = wce.rerank.mbr(texts, scores, metric=metric, scale=scale)
         assert found.scores == pytest.approx(expected[found.indices])
         assert found.scores == sorted(found.scores, reverse=True)
+
+
+def test_choices_are_indices_into_the_lists_as_they_were_given():
+    right, wrong = "a b c d e", "a b c d x"
+    lists = [wce.NBestList([right, wrong, "y"], [-2, -1, -3]), [], [wrong, right]]
+    found = wce.rerank.quality(lists, [right, "", right])
+    assert found.oracle().tolist() == [0, 0, 1]
+    assert found.corpus_score([0, None, 1]) == pytest.approx(100)
+    assert found.corpus_score([1, None, 0]) == found.corpus_score() < 100
+    assert found.p_value([1, None, 0]) == 1
+    assert found.p_value([0, None, 1]) == pytest.approx(0.5, abs=0.03)
+    for choices, cause in [([0, 1], "2 choices for 3"), ([0, 0, 2], "its own list")]:
+        with pytest.raises(wce.InputError, match=cause):
+            found.corpus_score(choices)

@@ -50,6 +50,8 @@ def test_train_inspect_apply_and_score(files, tmp_path):
     assert "holds a reranker, not a confidence model" in refusal_of("score", new, "--model", model)
     with pytest.warns(wce.WceWarning, match="decoder's features"):
         assert copy.rerank(["", "a"], scores=[0, -9]).text == "a"
+    with pytest.warns(wce.WceWarning, match="decoder's features"):
+        list(copy.rerank_corpus(LISTS))
 
 
 def test_without_a_gain_the_decoders_order_is_kept(files, tmp_path):
@@ -99,6 +101,21 @@ def test_evaluate_compares_every_learner(files):
     for row in rows.values():
         assert found["first_bleu"] + 10 < row["test_bleu"] <= found["oracle_bleu"]
         assert row["p_value"] == 0.01
+
+
+def test_rivals_are_tested_against_the_best(files):
+    lists, references = files(0, True)
+    weak, best = wce.evaluation.compare_rerankers(
+        lists, references=references, learners="svm", features=["words", "decoder"], trials=99
+    ).rerankers
+    assert (weak["p_value_to_best"], best["p_value_to_best"]) == (0.01, 1)
+
+
+def test_training_takes_every_features_flag(files, tmp_path):
+    (lists, references), model = files(0, True), tmp_path / "model"
+    flags = ["--features", "decoder", "--features", "length"]
+    output_of("rerank", "train", lists, "--references", references, *flags, "-o", model)
+    assert wce.load(model).describe()["features"] == ["decoder", "length"]
 
 
 def test_mbr_from_the_shell():

@@ -75,11 +75,12 @@ def train(
     output: shared.ModelOutput,
     references: shared.References = None,
     learner: Annotated[Learner, Option(help="How to learn.")] = "log-linear",
-    features: Annotated[str | None, Option(help=_GROUPS)] = None,
+    features: Annotated[list[str] | None, Option(help=_GROUPS)] = None,
     **options: Any,
 ) -> None:
     """Train a reranker. It keeps the decoder's order unless cross-validation shows a gain."""
-    options |= {"references": paths(references), "learner": learner, "features": features}
+    options |= {"references": paths(references), "learner": learner}
+    options["features"] = ",".join(features) if features else None
     model = wce.rerank.train(lists, **_given(options))
     model.save(output)
     facts = model.describe()["training"]
@@ -145,9 +146,12 @@ def evaluate(
     lists: shared.Lists,
     references: shared.References = None,
     learner: Annotated[
-        list[str] | None, Option(help=f"Repeatable: all, {', '.join(get_args(Learner))}.")
+        list[str] | None,
+        Option(help=f"Repeatable, or with commas between: all, {', '.join(get_args(Learner))}."),
     ] = None,
-    features: Annotated[list[str] | None, Option(help=f"{_GROUPS} Repeatable.")] = None,
+    features: Annotated[
+        list[str] | None, Option(help=f"{_GROUPS} Repeat it for each rival.")
+    ] = None,
     folds: Annotated[int, Option(help="The number of contiguous folds.")] = 5,
     trials: shared.Trials = 10_000,
     as_json: shared.Json = False,
@@ -155,7 +159,7 @@ def evaluate(
     **options: Any,
 ) -> None:
     """Compare learners and groups of features by cross-validation."""
-    learners = get_args(Learner) if learner == ["all"] else learner or None
+    learners = get_args(Learner) if learner == ["all"] else ",".join(learner or []) or None
     options |= {"references": paths(references), "learners": learners, "features": features or None}
     found = wce.evaluation.compare_rerankers(lists, folds=folds, trials=trials, **_given(options))
     if as_json:

@@ -5,6 +5,7 @@ import tempfile
 import zipfile
 from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import BinaryIO
 
 import numpy as np
@@ -54,19 +55,17 @@ def _write_parquet(corpus: Corpus, recipe: Recipe, file: BinaryIO) -> None:
         for part in corpus.map(lambda batch: features_of(batch, recipe)):
             numbered = all(isinstance(id, int) for id in part.ids)
             if writer is None:
-                id_type = np.int64 if numbered else np.object_
+                numbers = numbered
                 fields = [("id", "int64" if numbered else "string"), ("position", "int64")]
                 fields += [("word", "string"), *((name, "float32") for name in recipe.names)]
                 writer = stack.enter_context(parquet.ParquetWriter(file, arrow.schema(fields)))
-            if id_type is np.int64 and not numbered:
+            if numbers and not numbered:
                 raise InputError(
                     "Parquet needs ids that are all numbers or all strings", corpus.name
                 )
-            ids = part.ids if id_type is np.int64 else [str(id) for id in part.ids]
-            lengths = np.diff(part.offsets)
-            positions = np.arange(len(part.words)) - part.offsets[:-1].repeat(lengths)
-            columns = [np.array(ids, id_type).repeat(lengths), positions, part.words]
-            writer.write(arrow.table([*columns, *part.values.T], schema=writer.schema))
+            if not numbers:
+                part = replace(part, ids=[str(id) for id in part.ids])
+            writer.write(arrow.table(part.to_dict(), schema=writer.schema))
 
 
 _WRITERS: dict[str, Callable[[Corpus, Recipe, BinaryIO], None]] = {

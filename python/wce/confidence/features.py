@@ -29,6 +29,17 @@ class Features:
     ids: list[int | str]
     words: list[str]
 
+    def to_dict(self) -> dict[str, Any]:
+        """Columns for a data frame: `id`, `position` and `word`, then the features."""
+        lengths = np.diff(self.offsets)
+        numbered = all(isinstance(id, int) for id in self.ids)
+        return {
+            "id": np.array(self.ids, np.int64 if numbered else np.object_).repeat(lengths),
+            "position": np.arange(len(self.words)) - self.offsets[:-1].repeat(lengths),
+            "word": self.words,
+            **dict(zip(self.names, self.values.T, strict=True)),
+        }
+
     def __repr__(self) -> str:
         words, columns = self.values.shape
         return f"<Features: {len(self.ids)} sentences, {words} words, {columns} columns>"

@@ -7,6 +7,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from wce import progress
+from wce.arrays import Starts
 from wce.errors import InputError
 from wce.evaluation.tables import TableFormat, render
 from wce.io.corpus import Corpus, Lists
@@ -36,14 +37,15 @@ class RerankerResults:
         return asdict(self)
 
     def table(self, format: TableFormat = "text") -> str:
-        head = "Learner,Features,Columns,Active,Training BLEU,Test BLEU,Gain,p,Folds reranked"
+        head = "Learner,Features,Columns,Active,Training BLEU,Test BLEU,Gain,p,p to best"
+        head += ",Folds reranked"
         cells = "{learner};{groups};{columns};{active:.1f};{training_bleu:.2f};{test_bleu:.2f};"
-        cells += "{gain:+.2f};{p_value:.2g};{folds_reranked}"
+        cells += "{gain:+.2f};{p_value:.2g};{p_value_to_best:.2g};{folds_reranked}"
         rows = [
             cells.format(**it, groups=",".join(it["features"])).split(";") for it in self.rerankers
         ]
         first, oracle = (
-            [name, "", "", "", "", f"{bleu:.2f}", "", "", ""]
+            [name, "", "", "", "", f"{bleu:.2f}", "", "", "", ""]
             for name, bleu in (("First hypothesis", self.first_bleu), ("Oracle", self.oracle_bleu))
         )
         return render([head.split(","), first, *rows, oracle], format)
@@ -51,7 +53,8 @@ class RerankerResults:
 
 def _cross_validate(
     data: Dataset, plan: Plan, folds: int, trials: int, threads: int
-) -> dict[str, Any]:
+) -> tuple[Starts, dict[str, Any]]:
+    """The held-out choices, and their figures."""
     every = np.arange(len(data.family), dtype=np.uint32)
     # A family goes where its first sentence lies.
     _, first, inverse = np.unique(data.family, return_index=True, return_inverse=True)
@@ -68,11 +71,11 @@ def _cross_validate(
             reranked += bool(weights.any())
             report(len(training))
     wanted, bleu = data.columns_of(plan.groups), data.quality.corpus_score(chosen)
-    return {
+    return chosen, {
         "learner": plan.learner,
         "features": plan.groups,
         "columns": int(wanted.sum()),
-        "active": int(wanted[data.rows.columns].sum()) / len(data.quality.statistics),
+        "active": int(wanted[data.rows.columns].sum()) / len(data.quality.counts),
         "training_bleu": float(np.mean(training)),
         "test_bleu": bleu,
         "gain": bleu - data.quality.corpus_score(),
@@ -90,7 +93,7 @@ def compare_rerankers(
     syntax: Any = None,
     source_syntax: Any = None,
     columns: LineSource | None = None,
-    learners: Sequence[Learner] = ("log-linear",),
+    learners: str | Sequence[Learner] = ("log-linear",),
     features: Sequence[str | Iterable[str]] = (),
     setting: float | None = None,
     good: float = 0.3,
@@ -104,13 +107,15 @@ def compare_rerankers(
 ) -> RerankerResults:
     """Runs `wce.rerank.train` on all but each fold, for each learner and each set of `features`.
 
-    The p-value is of the difference from the first hypotheses.
+    `p_value` is of the difference from the first hypotheses, and `p_value_to_best` of that from
+    the reranker with the best test BLEU.
     """
     folds, trials = whole("folds", folds, 2, 100), whole("trials", trials, 1)
     sets = [parse_groups(it) for it in ([features] if isinstance(features, str) else features)]
+    names: Any = learners.replace(" ", "").split(",") if isinstance(learners, str) else learners
     plans = [
         Plan(learner, groups, setting, good, bad, min_lists, always_rerank, seed)
-        for learner in learners
+        for learner in names
         for groups in sets or [default_groups(lexicon, syntax)]
     ]
     opened = open_lexicon(lexicon)
@@ -121,7 +126,12 @@ def compare_rerankers(
     )
     data = collect(corpus, extractor, columns)
     with corpus.naming():
-        rows = [_cross_validate(data, plan, folds, trials, corpus.threads) for plan in plans]
+        found = [_cross_validate(data, plan, folds, trials, corpus.threads) for plan in plans]
+    best, _ = max(found, key=lambda it: it[1]["test_bleu"])
+    rows = [
+        figures | {"p_value_to_best": data.quality.p_value(chosen, best, trials, seed)}
+        for chosen, figures in found
+    ]
     return RerankerResults(
         data.quality.corpus_score(), data.quality.corpus_score(data.quality.oracle()), rows
     )

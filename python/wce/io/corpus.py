@@ -52,7 +52,7 @@ class Corpus:
         given = checked(options)
         self.text = text_settings(given, *stored)
         self.threads = thread_count(given.get("threads"))
-        self._first_id = given.get("first_id", 0)
+        self._first_id: int = given.get("first_id", 0)
         self._settings = _core.Settings(given | self.text)
         self._is_file = is_path(lists)
         named = {"translations": translations, "source": source}
@@ -127,11 +127,12 @@ class Corpus:
             chunks = item_chunks(lists, self._settings)
         else:
             chunks = file_chunks(lists, self._settings)
-        count = 0
+        count, first_id = 0, None
         for chunk in chunks:
             if chunk is None:
                 yield None
                 continue
+            first_id = chunk.first_id if first_id is None else first_id
             count += chunk.size
             blocks = [side.take(chunk.size) for side in self._sides]
             if any(len(block) < chunk.size for block in blocks):
@@ -142,6 +143,8 @@ class Corpus:
             yield chunk, blocks
         for side in self._sides:
             if side.total() != count:
-                maybe_from_one = is_path(lists) and not self._first_id and side.taken == count - 1
-                hint = "; if its ids start at 1, give --first-id 1" if maybe_from_one else ""
+                late = first_id is not None and first_id > self._first_id
+                hint = (
+                    f", counted from id {self._first_id}; try --first-id {first_id}" if late else ""
+                )
                 raise count_mismatch(side, count, self.name, hint)

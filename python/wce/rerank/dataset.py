@@ -12,14 +12,14 @@ from wce.io.corpus import Corpus
 from wce.io.lines import LineSource
 from wce.rerank.features import Extractor, group_of
 from wce.rerank.learners import Rows
-from wce.rerank.quality import Quality
+from wce.rerank.statistics import Statistics
 
 
 @dataclass(frozen=True)
 class Dataset:
     names: list[str]
     rows: Rows
-    quality: Quality
+    quality: Statistics
     family: Indices
 
     @cached_property
@@ -47,5 +47,5 @@ def collect(corpus: Corpus, extractor: Extractor, columns: LineSource | None) ->
         sources += [source or None for source in batch.source_keys()]
         groups += batch.groups()
     names, arrays = whole.take()
-    quality = Quality.of_parts("bleu", parts)
+    quality = Statistics.of_parts("bleu", parts)
     return Dataset(names, Rows(*arrays, len(names)), quality, families(sources, groups))

@@ -48,7 +48,7 @@ class Reranker(Stored):
         aligned = {"model1", "pos-phrases", "fragment-pairs"}.intersection(self._groups)
         self._lexicon = lexicon if aligned else None
         self._pairs = any(" => " in it for it in weights if group_of(it) in get_args(SyntaxGroup))
-        self._named_by_decoder = any(name.startswith(_DECODER_FEATURE) for name in weights)
+        self._named_by_decoder = [name for name in weights if name.startswith(_DECODER_FEATURE)]
         self._own_columns = [name for name in weights if group_of(name) == "columns"]
         self._opened: dict[str, Syntax | None] = {}
 
@@ -120,8 +120,10 @@ class Reranker(Stored):
         if any(batch.list_sizes()):
             if self._own_columns and not any(map(matrix.has_prefix, self._own_columns)):
                 raise InputError(f"the reranker needs {self._own_columns[0]}; give --columns")
-            if self._named_by_decoder and not matrix.has_prefix(_DECODER_FEATURE):
-                message = "the reranker uses the decoder's features, and these lists have none"
+            if self._named_by_decoder and not any(map(matrix.has_prefix, self._named_by_decoder)):
+                message = (
+                    "the reranker uses the decoder's features, and these lists have none of them"
+                )
                 warnings.warn(message, WceWarning, stacklevel=1)
         return self._weights.scores(matrix)
 

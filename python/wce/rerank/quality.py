@@ -1,88 +1,76 @@
-"""BLEU and chrF of each hypothesis, from statistics that add up over sentences."""
+"""BLEU and chrF of each hypothesis, and of a choice from each list."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self, Unpack
+from typing import TypeAlias, Unpack
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from wce import _core
-from wce.arrays import Bools, Floats, Indices, Numbers, Starts
+from wce.arrays import Floats, Indices, Numbers
 from wce.errors import InputError, OptionError
 from wce.io.corpus import Corpus, Lists
 from wce.io.lines import References, label_lines
-from wce.options import Metric, Options, choice
+from wce.options import Metric, Options, choice, seed_of, whole
+from wce.rerank.statistics import Statistics
 
-_TRIALS_AT_ONCE = 50
+# For each list, the place that a hypothesis had in the input, as `Reranked.index` gives it.
+Choices: TypeAlias = Iterable[int | None]
 
 
 @dataclass(frozen=True, eq=False)
 class Quality:
     """A row of `statistics` for each hypothesis, in the decoder's order. Scores are out of 100.
 
-    List k has the rows from `offsets[k]` up to `offsets[k + 1]`. An empty list has one row, for
-    the empty text.
+    List k has the rows from `offsets[k]` up to `offsets[k + 1]`, and `indices` has the place that
+    each row had in its input list. An empty list has one row, for the empty text.
     """
 
     metric: Metric
     statistics: Numbers
-    offsets: Starts
-
-    @classmethod
-    def of_parts(cls, metric: Metric, parts: Iterable[tuple[Numbers, list[int]]]) -> Self:
-        """From each batch's statistics and list sizes."""
-        if not (parts := list(parts)):
-            raise InputError("there are no lists")
-        sizes = np.maximum([size for _, sizes in parts for size in sizes], 1)
-        offsets = np.concatenate([[0], sizes.cumsum()]).astype(np.uint64)
-        return cls(metric, np.concatenate([rows for rows, _ in parts]), offsets)
-
-    def _scores(self, rows: NDArray[np.generic], single: bool = False) -> Floats:
-        return _core.metric_scores(np.atleast_2d(rows).astype(float), self.metric, single)
+    offsets: Indices
+    indices: Indices
 
     @property
-    def empty(self) -> Bools:
-        return np.asarray(self.statistics[:, 0] == 0)
+    def _measured(self) -> Statistics:
+        return Statistics(self.metric, self.statistics, self.offsets.astype(np.uint64))
 
     def sentence_scores(self) -> Floats:
-        """Each hypothesis by itself, as sacrebleu's `sentence_score` with `effective_order`."""
-        return self._scores(self.statistics, True)
+        """Each row by itself, as sacrebleu's `sentence_score` with `effective_order`."""
+        return self._measured.sentence_scores()
 
-    def corpus_score(self, rows: ArrayLike | None = None) -> float:
-        """Of the given rows, one for each list; without them, of the first hypotheses."""
-        chosen = self.offsets[:-1] if rows is None else np.asarray(rows)
-        return float(self._scores(self.statistics[chosen].sum(axis=0))[0])
-
-    def delta_bleu(self, lists: Numbers | None = None) -> Floats:
-        """The change in the BLEU of the `lists`, or of all, if a row replaces its list's first."""
+    def delta_bleu(self) -> Floats:
+        """For each row, the change in corpus BLEU if it replaces its list's first."""
         if self.metric != "bleu":
             raise OptionError('delta BLEU needs metric="bleu"')
-        every = np.arange(len(self.offsets) - 1, dtype=np.uint32)
-        return _core.delta_bleu(self.statistics, self.offsets, every if lists is None else lists)
+        return self._measured.delta_bleu()
 
     def oracle(self) -> Indices:
-        """Each list's best row, by delta BLEU or by sentence chrF."""
-        merit = self.delta_bleu() if self.metric == "bleu" else self.sentence_scores()
-        lists = np.split(merit, self.offsets[1:-1].astype(int))
-        return np.asarray(self.offsets[:-1].astype(np.int64) + [it.argmax() for it in lists])
+        """The index of each list's best hypothesis, by delta BLEU or by sentence chrF."""
+        return self.indices[self._measured.oracle()]
+
+    def corpus_score(self, choices: Choices | None = None) -> float:
+        """`choices` has an index into each list, as `Reranked.index`; or else the decoder's."""
+        return self._measured.corpus_score(self._rows(choices))
 
     def p_value(
-        self, rows: ArrayLike, other: ArrayLike, trials: int = 10_000, seed: int = 0
+        self, choices: Choices, other: Choices | None = None, trials: int = 10_000, seed: int = 0
     ) -> float:
-        """Two-sided, by approximate randomization, for two choices of a row from each list."""
-        ours, theirs = (self.statistics[np.asarray(it)].astype(float) for it in (rows, other))
-        changes = (theirs - ours)[(theirs != ours).any(axis=1)]
-        our_sum, their_sum = ours.sum(axis=0), theirs.sum(axis=0)
+        """Of the difference from `other` or the decoder's: two-sided approximate randomization."""
+        rows = self._rows(choices), self._rows(other)
+        return self._measured.p_value(*rows, whole("trials", trials, 1), seed_of(seed))
 
-        def differences(moved: Floats) -> Floats:
-            return np.abs(self._scores(our_sum + moved) - self._scores(their_sum - moved))
-
-        rng, observed, hits = np.random.default_rng(seed), differences(0 * our_sum), 0
-        for start in range(0, trials, _TRIALS_AT_ONCE):
-            swapped = rng.integers(0, 2, (min(_TRIALS_AT_ONCE, trials - start), len(changes)))
-            hits += int((differences(swapped @ changes) >= observed - 1e-12).sum())
-        return (hits + 1) / (trials + 1)
+    def _rows(self, choices: Choices | None) -> Indices:
+        starts, sizes = self.offsets[:-1], np.diff(self.offsets)
+        if choices is None:
+            return starts
+        wanted = [0 if index is None else index for index in choices]
+        if len(wanted) != len(sizes):
+            raise InputError(f"{len(wanted)} choices for {len(sizes)} lists")
+        rows = np.flatnonzero(self.indices == np.repeat(wanted, sizes))
+        if len(rows) != len(sizes):
+            raise InputError("each choice must be an index into its own list, from 0")
+        return rows
 
 
 def quality(
@@ -95,6 +83,9 @@ def quality(
     """Measures every hypothesis, on the words that the text options give."""
     choice("metric", metric, Metric)
     corpus = Corpus(lists, options, labels=label_lines(references))
-    return Quality.of_parts(
-        metric, corpus.map(lambda it: (_core.statistics(it, metric), it.list_sizes()))
+    parts = list(
+        corpus.map(lambda it: (_core.statistics(it, metric), it.list_sizes(), it.places()))
     )
+    measured = Statistics.of_parts(metric, (part[:2] for part in parts))
+    indices = np.concatenate([own or [0] for *_, places in parts for own in places])
+    return Quality(metric, measured.counts, measured.offsets.astype(np.int64), indices)

@@ -58,7 +58,7 @@ def fit(data: Dataset, lists: Numbers, plan: Plan, threads: int) -> Fit:
 
     def problem(lists: Numbers) -> Problem:
         factors = _core.column_factors(data.rows, lists, plan.min_lists) * wanted
-        quality, statistics = data.quality.delta_bleu(lists), data.quality.statistics
+        quality, statistics = data.quality.delta_bleu(lists), data.quality.counts
         return Problem(
             data.rows, lists, factors, quality, statistics, base, plan.good, plan.bad, plan.seed
         )

@@ -58,6 +58,11 @@ impl Batch {
         self.each(|sentence| sentence.hypotheses.len())
     }
 
+    /// For each list, the places that its hypotheses had in the input.
+    fn places(&self) -> Vec<Vec<u32>> {
+        self.each(|sentence| sentence.hypotheses.iter().map(|it| it.place).collect())
+    }
+
     /// The words of each distinct hypothesis, or of each distinct source.
     fn distinct_texts(&self, sources: bool) -> Vec<Vec<&str>> {
         let passages = self.0.sentences.iter().flat_map(|it| {

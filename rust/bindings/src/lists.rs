@@ -110,11 +110,13 @@ pub struct Chunk {
     /// The number of lines that it needs from each side file.
     #[pyo3(get)]
     size: usize,
+    #[pyo3(get)]
+    first_id: Option<u64>,
 }
 
 impl From<lists::Chunk> for Chunk {
     fn from(chunk: lists::Chunk) -> Self {
-        Self { size: chunk.indices.len(), unscanned: Some(chunk) }
+        Self { size: chunk.indices.len(), first_id: chunk.first_id(), unscanned: Some(chunk) }
     }
 }
 

@@ -41,6 +41,12 @@ impl Chunk {
         }
     }
 
+    /// The id that starts it, if its lines have `|||`.
+    pub fn first_id(&self) -> Option<u64> {
+        let Content::Bars(bytes) = &self.content else { return None };
+        bars::id_of(bytes).map(|(id, _)| id)
+    }
+
     pub fn scan(self) -> Result<Batch> {
         let Self { content, first_line, indices, settings } = self;
         match content {
