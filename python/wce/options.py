@@ -82,7 +82,10 @@ def checked(
     given: dict[str, Any] = {}
     for name, value in options.items():
         if name not in known:
-            raise OptionError(f"there is no option {name!r}; the options are {', '.join(known)}")
+            raise OptionError(
+                f"there is no argument {name!r}; see help() for the function's own, "
+                f"besides which it takes {', '.join(known)}"
+            )
         if value is not None:
             given[name] = _checked(name, value)
     return given
@@ -123,6 +126,7 @@ def text_settings(given: Mapping[str, object], stored: Text | None, owner: str) 
             had = f"with {flag(name)}" if value else f"without {flag(name)}"
             had += f" {value}" if isinstance(value, str) else ""
             raise OptionError(
-                f"the {owner} was trained {had}; leave that option out, or train the {owner} again"
+                f"the {owner} was trained {had}; train it again with this option, "
+                "or leave the option out if your text is like the training text"
             )
     return stored

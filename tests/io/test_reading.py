@@ -123,3 +123,15 @@ def test_lines_that_end_in_cr_alone_are_refused(write):
 
 def test_a_cr_inside_a_line_does_not_end_it(write):
     assert wce.tag(write("mt", "a\rb\nc\n"), ["a b", "c"]) == [["OK", "OK"], ["OK"]]
+
+
+def test_paths_in_a_list_are_pointed_out():
+    with pytest.warns(wce.WceWarning, match="strings in a list are sentences"):
+        wce.Lexicon.train([str(SOURCE)], [str(REFERENCE)])
+    with pytest.raises(wce.InputError, match="one file by itself"):
+        wce.featurize([str(LISTS)])
+
+
+def test_a_value_of_the_wrong_type_is_named():
+    with pytest.raises(wce.InputError, match=r"^source: "):
+        wce.score(["a", "b"], source=["x"])

@@ -49,7 +49,8 @@ def evaluate(
 
     rows = [["", scores, other, "p"]]
     for name in found["first"]:
-        values = [found["first"][name], found["second"][name], found["p_values"].get(name, "")]
+        p_value = f"{found['p_values'][name]:.2g}" if name in found["p_values"] else ""
+        values = [found["first"][name], found["second"][name], p_value]
         rows.append([name.replace("_", " "), *map(shown, values)])
     return write_text(render(rows, "text"), output)
 

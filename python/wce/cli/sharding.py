@@ -37,7 +37,10 @@ def shards_of(
     if not leads:
         raise OptionError("shards take their names from the lists, and none are given")
     if "output" in sides and sides["output"] in (None, "-"):
-        raise OptionError("each shard writes a file; give --output with {name} or {dir} in it")
+        raise OptionError(
+            "each shard writes a file, so give --output with {name} or {dir} in it; "
+            "a file that holds no lists needs its option, such as --source"
+        )
     for side, names in given.items():
         if len(leads) > 1 and not all(map(_is_pattern, names)):
             called = "the last file" if role == "source" else flag(side)

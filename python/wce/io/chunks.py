@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from wce import _core, progress
 from wce.errors import InputError
-from wce.io.files import FilePath, name_of, reading
+from wce.io.files import FilePath, name_of, names_a_file, reading
 from wce.io.nbest import ListLike, as_record
 
 BLOCK_BYTES = 1 << 20
@@ -70,7 +70,8 @@ def item_chunks(
         try:
             held += 1 + collector.add(as_record(item))
         except InputError as error:
-            raise InputError(error.cause, None, number) from None
+            hint = "; give one file by itself, and several to wce.shards" * names_a_file(item)
+            raise InputError(error.cause + hint, None, number) from None
         if held >= enough:
             yield collector.cut()
             if enough == 1:

@@ -27,6 +27,10 @@ def is_standard(path: FilePath) -> bool:
     return os.fspath(path) == "-"
 
 
+def names_a_file(item: object) -> bool:
+    return is_path(item) and os.path.isfile(item)
+
+
 def name_of(path: FilePath) -> str:
     return "standard input" if is_standard(path) else os.fspath(path)
 

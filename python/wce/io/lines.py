@@ -1,13 +1,14 @@
 """Text with a line for each sentence: sources, translations, references and tags."""
 
 import os
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, TypeAlias
 
 from wce import _core
-from wce.errors import InputError, OptionError
-from wce.io.files import FilePath, is_path, name_of, reading
+from wce.errors import InputError, OptionError, WceWarning
+from wce.io.files import FilePath, is_path, name_of, names_a_file, reading
 
 LineSource: TypeAlias = FilePath | Iterable[str]
 References: TypeAlias = LineSource | Sequence[os.PathLike[str]] | Sequence[Iterable[str]]
@@ -75,6 +76,11 @@ class Lines:
         self.role = role
         self.name = name_of(source) if is_path(source) else role
         self.taken = 0
+        if isinstance(source, list) and source and all(map(names_a_file, source)):
+            message = (
+                f"{role}: strings in a list are sentences; give the file {source[0]} by itself"
+            )
+            warnings.warn(message, WceWarning, stacklevel=1)
         self._lines = read_lines(source) if is_path(source) else self._checked(source)
 
     def _checked(self, items: Any) -> Iterator[str]:

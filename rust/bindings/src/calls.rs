@@ -25,7 +25,11 @@ pub fn raise(error: Error) -> PyErr {
 }
 
 pub fn convert<T: DeserializeOwned>(object: &Bound<PyAny>) -> wce_core::Result<T> {
-    pythonize::depythonize(object).map_err(|error| Error::new(error.to_string()))
+    // Tracking the field's name is slow, so it waits for a failure.
+    pythonize::depythonize(object).or_else(|_| {
+        serde_path_to_error::deserialize(&mut pythonize::Depythonizer::from_object(object))
+            .map_err(|error| Error::new(error.to_string()))
+    })
 }
 
 pub fn require(condition: bool, message: &'static str) -> PyResult<()> {
