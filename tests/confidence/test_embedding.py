@@ -76,7 +76,9 @@ wce.load(sys.argv[1]).score(["a", "b"], source="c")
 print(*sorted({name.split(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names))
 """
     loaded = subprocess.check_output([sys.executable, "-c", code, tmp_path / "model"], text=True)
-    assert [name for name in loaded.split() if not name.startswith("_")] == ["numpy", "wce"]
+    # NumPy 1 brings Cython's runtime.
+    packages = [name for name in loaded.split() if not name.startswith(("_", "cython_"))]
+    assert packages == ["numpy", "wce"]
 
 
 def test_a_sentence_has_what_a_pipeline_acts_on():
