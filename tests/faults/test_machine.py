@@ -54,9 +54,15 @@ def test_a_full_standard_output_is_reported():
     assert done.stderr == b"wce: error: standard output: cannot write: No space left on device\n"
 
 
+def as_from_a_terminal():
+    # A shell's background jobs ignore Ctrl-C, and their children inherit that.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGKILL", 9)])
 def test_a_signal_half_way_keeps_the_earlier_file(folder, number):
-    with subprocess.Popen([*WCE, "score", "-", "-o", "out.tsv"], **PIPES) as process:
+    command = [*WCE, "score", "-", "-o", "out.tsv"]
+    with subprocess.Popen(command, preexec_fn=as_from_a_terminal, **PIPES) as process:
         process.stdin.write(many_lists())
         process.stdin.flush()
         while not any(draft.stat().st_size for draft in folder.glob(".*.part")):
@@ -100,8 +106,8 @@ ENDLESS = {
 @pytest.mark.parametrize("name", ENDLESS)
 def test_ctrl_c_ends_a_long_call_from_python(name):
     prepare, call = ENDLESS[name]
-    code = f"{SET_UP}it = {prepare}\nprint(flush=True)\n{call}"
-    with subprocess.Popen([sys.executable, "-c", code], **PIPES) as process:
+    command = [sys.executable, "-c", f"{SET_UP}it = {prepare}\nprint(flush=True)\n{call}"]
+    with subprocess.Popen(command, preexec_fn=as_from_a_terminal, **PIPES) as process:
         process.stdout.readline()
         time.sleep(1)
         process.send_signal(signal.SIGINT)
