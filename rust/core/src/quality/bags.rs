@@ -3,6 +3,8 @@
 //! The second occurrence of an n-gram in a text has a number of its own, and so has the third.
 //! A clipped count of matches is then the size of an intersection.
 
+use std::hash::Hash;
+
 use foldhash::HashMap;
 
 use crate::text::words;
@@ -52,7 +54,19 @@ impl Order {
         self.grams.len() as u32 - 1
     }
 
-    #[inline]
+    /// Counts an n-gram in the current text, and gives the number of its first occurrence.
+    #[inline(always)]
+    fn add<Key: Hash + Eq>(&mut self, known: &mut HashMap<Key, u32>, key: Key, kept: bool) -> u32 {
+        let first = match known.get(&key) {
+            Some(&first) => first,
+            None if kept => *known.entry(key).or_insert(self.fresh()),
+            None => return NONE,
+        };
+        self.occur(first);
+        first
+    }
+
+    #[inline(always)]
     fn occur(&mut self, first: u32) {
         let (gram, text) = (self.grams[first as usize], self.ends.len() as u32);
         let mut number = first;
@@ -76,16 +90,7 @@ pub(crate) struct Bags {
 
 impl Bags {
     pub fn of_words<'a>(texts: impl Iterator<Item = &'a str>, order: usize, keep: usize) -> Self {
-        let mut numbers = HashMap::<&str, u32>::default();
-        Self::new(texts, order, keep, |text, kept, symbols| {
-            symbols.extend(words(text).map(|word| {
-                let fresh = numbers.len() as u32;
-                match kept {
-                    true => *numbers.entry(word).or_insert(fresh),
-                    false => numbers.get(word).copied().unwrap_or(NONE),
-                }
-            }));
-        })
+        Self::new(texts.map(words), order, keep)
     }
 
     /// Drops what Python's `str.split` takes for white space, as sacrebleu does.
@@ -95,41 +100,35 @@ impl Bags {
         keep: usize,
     ) -> Self {
         let kept = |c: &char| !c.is_whitespace() && !('\x1c'..='\x1f').contains(c);
-        Self::new(texts, order, keep, |text, _, symbols| {
-            symbols.extend(text.chars().filter(kept).map(u32::from))
-        })
+        Self::new(texts.map(|text| text.chars().filter(kept)), order, keep)
     }
 
-    fn new<'a>(
-        texts: impl Iterator<Item = &'a str>,
+    fn new<Symbol: Hash + Eq>(
+        texts: impl Iterator<Item = impl Iterator<Item = Symbol>>,
         order: usize,
         keep: usize,
-        mut spell: impl FnMut(&'a str, bool, &mut Vec<u32>),
     ) -> Self {
         let mut orders: Vec<_> = (0..order).map(|_| Order::default()).collect();
-        let mut known = vec![HashMap::<u64, u32>::default(); order];
-        let (mut symbols, mut shorter, mut lengths) = (Vec::new(), Vec::new(), Vec::new());
+        let mut symbols = HashMap::default();
+        // A longer n-gram is known by the numbers of its start and of its last symbol.
+        let mut longer = vec![HashMap::<u64, u32>::default(); order - 1];
+        let (mut unigrams, mut grams, mut lengths) = (Vec::new(), Vec::new(), Vec::new());
         for text in texts {
-            symbols.clear();
             let kept = lengths.len() < keep;
-            spell(text, kept, &mut symbols);
-            shorter.clear();
-            shorter.resize(symbols.len(), NONE);
-            for (n, (order, known)) in orders.iter_mut().zip(&mut known).enumerate() {
-                for (gram, &last) in shorter.iter_mut().zip(symbols.iter().skip(n)) {
-                    let key = u64::from(*gram) << 32 | u64::from(last);
-                    *gram = match kept {
-                        true => *known.entry(key).or_insert_with(|| order.fresh()),
-                        false if (last == NONE) | (n > 0 && *gram == NONE) => NONE,
-                        false => known.get(&key).copied().unwrap_or(NONE),
+            unigrams.clear();
+            unigrams.extend(text.map(|symbol| orders[0].add(&mut symbols, symbol, kept)));
+            grams.clone_from(&unigrams);
+            for (n, known) in (1..).zip(&mut longer) {
+                let order = &mut orders[n];
+                for (gram, &last) in grams.iter_mut().zip(unigrams.iter().skip(n)) {
+                    *gram = match (*gram == NONE) | (last == NONE) {
+                        true => NONE,
+                        false => order.add(known, u64::from(*gram) << 32 | u64::from(last), kept),
                     };
-                    if *gram != NONE {
-                        order.occur(*gram);
-                    }
                 }
-                order.ends.push(order.members.len());
             }
-            lengths.push(symbols.len());
+            orders.iter_mut().for_each(|order| order.ends.push(order.members.len()));
+            lengths.push(unigrams.len());
         }
         Self { orders, lengths }
     }
