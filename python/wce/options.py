@@ -1,7 +1,7 @@
 """The option groups that many calls share, and their checks."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from numbers import Integral, Real
 from typing import Any, Literal, TypeAlias, TypedDict, get_args
 
@@ -59,6 +59,11 @@ def choice(name: str, value: object, choices: object) -> None:
     """`choices` is a `Literal` type."""
     if value not in get_args(choices):
         raise OptionError(f"{flag(name)} is {value!r}; choose from {', '.join(get_args(choices))}")
+
+
+def listed(given: str | Iterable[str]) -> list[str]:
+    """The names in `"a,b"`, or in a sequence."""
+    return [it.strip() for it in given.split(",")] if isinstance(given, str) else list(given)
 
 
 def whole(name: str, value: object, least: int, most: int = 2**62) -> int:

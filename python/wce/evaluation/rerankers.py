@@ -14,7 +14,7 @@ from wce.io.corpus import Corpus, Lists
 from wce.io.files import FilePath
 from wce.io.lines import LineSource, References, label_lines
 from wce.lexicon import Lexicon, open_lexicon, text_of
-from wce.options import Learner, Options, whole
+from wce.options import Learner, Options, listed, whole
 from wce.rerank.dataset import Dataset, collect
 from wce.rerank.features import Extractor, parse_groups
 from wce.rerank.selection import Plan, fit
@@ -112,7 +112,7 @@ def compare_rerankers(
     """
     folds, trials = whole("folds", folds, 2, 100), whole("trials", trials, 1)
     sets = [parse_groups(it) for it in ([features] if isinstance(features, str) else features)]
-    names: Any = learners.replace(" ", "").split(",") if isinstance(learners, str) else learners
+    names: Any = listed(learners)
     plans = [
         Plan(learner, groups, setting, good, bad, min_lists, always_rerank, seed)
         for learner in names

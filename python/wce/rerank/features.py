@@ -9,7 +9,7 @@ from wce.errors import InputError, OptionError
 from wce.io.corpus import Corpus
 from wce.io.lines import Lines, LineSource
 from wce.lexicon import Lexicon
-from wce.options import choice
+from wce.options import choice, listed
 from wce.rerank.syntax import Syntax
 
 SyntaxGroup: TypeAlias = Literal[
@@ -23,7 +23,7 @@ Result = TypeVar("Result")
 
 def parse_groups(given: str | Iterable[str]) -> list[str]:
     """From `"a,b"` or a sequence, in a fixed order."""
-    names = [it.strip() for it in given.split(",")] if isinstance(given, str) else list(given)
+    names = listed(given)
     for name in names or [""]:
         choice("features", name, Group)
     return [group for group in get_args(Group) if group in names]
