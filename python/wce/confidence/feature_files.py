@@ -55,16 +55,15 @@ def _write_parquet(corpus: Corpus, recipe: Recipe, file: BinaryIO) -> None:
         for part in corpus.map(lambda batch: features_of(batch, recipe)):
             numbered = all(isinstance(id, int) for id in part.ids)
             if writer is None:
-                numbers = numbered
                 fields = [("id", "int64" if numbered else "string"), ("position", "int64")]
                 fields += [("word", "string"), *((name, "float32") for name in recipe.names)]
                 writer = stack.enter_context(parquet.ParquetWriter(file, arrow.schema(fields)))
-            if numbers and not numbered:
+            if writer.schema.field("id").type == arrow.string():
+                part = replace(part, ids=[str(id) for id in part.ids])
+            elif not numbered:
                 raise InputError(
                     "Parquet needs ids that are all numbers or all strings", corpus.name
                 )
-            if not numbers:
-                part = replace(part, ids=[str(id) for id in part.ids])
             writer.write(arrow.table(part.to_dict(), schema=writer.schema))
 
 
