@@ -126,9 +126,24 @@ def test_a_boosted_model_is_stored_whole_and_scores_without_lightgbm(tmp_path, m
     monkeypatch.setitem(sys.modules, "lightgbm", None)
     scored = list(wce.load(tmp_path / "model").score_corpus(LISTS, gaps=True))
     assert scored == list(model.score_corpus(LISTS, gaps=True))
-    assert wce.evaluate(scored, references=REFERENCE).aroc > 0.75
     with pytest.raises(wce.MissingExtraError, match=r"\[boosted\]"):
         wce.train("no such file", classifier="boosted")
+
+
+def test_boosted_trees_learn_what_no_line_can_on_sentences_left_out():
+    rng = np.random.default_rng(0)
+    own = rng.normal(size=(300, 8))
+    tags = np.where(abs(own) < 0.7, "OK", "BAD").tolist()
+    texts = ["w " * 8] * 300
+
+    def aroc(classifier):
+        inputs = {"translations": texts[:200], "word_features": [own[:200]]}
+        model = wce.train(**inputs, tags=tags[:200], features="paper", classifier=classifier)
+        inputs = {"translations": texts[200:], "word_features": [own[200:]]}
+        return wce.evaluate(model.score_corpus(**inputs), tags=tags[200:]).aroc
+
+    assert aroc("boosted") > 0.9
+    assert aroc("pls") < 0.6
 
 
 def test_boosted_trees_join_the_experiment():

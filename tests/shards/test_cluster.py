@@ -6,6 +6,7 @@ import socket
 import sys
 from dataclasses import replace
 
+import dask
 import pytest
 from distributed import Client, LocalCluster
 
@@ -15,10 +16,19 @@ from tests.support import output_of, refusal_of
 COPIES = 20
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def client():
+    """Each test has its own workers, and needs no more than these two.
+
+    Dask does not replace a worker that dies while it starts, so no test waits for a replacement.
+    """
     settings = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(**settings) as cluster, Client(cluster, set_as_default=False) as client:
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 1}),
+        LocalCluster(**settings) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        client.wait_for_workers(2, timeout=120)
         yield client
 
 
@@ -43,7 +53,6 @@ def kill_in(client, tmp_path):
             sys.addaudithook(hook)
 
         deaths.touch()
-        client.wait_for_workers(2)
         client.register_worker_callbacks(watch)
         return lambda: deaths.stat().st_size
 
