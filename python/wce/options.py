@@ -9,9 +9,6 @@ from wce import _core
 from wce.errors import OptionError
 
 Tokenize: TypeAlias = Literal["whitespace", "unicode"]
-InputFormat: TypeAlias = Literal[
-    "moses", "cdec", "joshua", "phrasal", "marian", "nematus", "fairseq", "sockeye", "jsonl"
-]
 Tagging: TypeAlias = Literal["wer", "per", "perr", "wmt"]
 Classifier: TypeAlias = Literal["pls", "naive-bayes", "boosted"]
 Learner: TypeAlias = Literal[
@@ -36,7 +33,7 @@ class TextOptions(TypedDict, total=False):
 class Options(TextOptions, total=False):
     """The text options, and how to read lists."""
 
-    input_format: InputFormat | None
+    input_format: str | None
     costs: bool | None
     samples: bool | None
     log_base: float | None
@@ -55,10 +52,11 @@ def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def choice(name: str, value: object, choices: object) -> None:
-    """`choices` is a `Literal` type."""
-    if value not in get_args(choices):
-        raise OptionError(f"{flag(name)} is {value!r}; choose from {', '.join(get_args(choices))}")
+def choice(name: str, value: object, choices: Any) -> None:
+    """`choices` is a `Literal` type, or the names themselves."""
+    names = get_args(choices) or tuple(choices)
+    if value not in names:
+        raise OptionError(f"{flag(name)} is {value!r}; choose from {', '.join(names)}")
 
 
 def listed(given: str | Iterable[str]) -> list[str]:
@@ -99,7 +97,7 @@ def checked(
 def _checked(name: str, value: object) -> object:
     match name:
         case "tokenize" | "input_format":
-            choice(name, value, Tokenize if name == "tokenize" else InputFormat)
+            choice(name, value, Tokenize if name == "tokenize" else _core.input_formats())
             return value
         case "log_base":
             return number(name, value, 1.000001)

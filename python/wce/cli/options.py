@@ -1,12 +1,13 @@
 """Each shared argument and option group, declared once."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
+from wce import _core
 from wce.confidence.recipe import FeatureSet
-from wce.options import Classifier, Criterion, InputFormat, Tagging, Tokenize
+from wce.options import Classifier, Criterion, Tagging, Tokenize
 
 
 def paths(names: list[str] | None) -> list[Path] | None:
@@ -80,7 +81,9 @@ def _switch(name: str, help: str) -> Any:
 THREADS = {"threads": Annotated[int | None, Option(help="Without it, all cores.")]}
 
 INPUT = THREADS | {
-    "input_format": Annotated[InputFormat | None, Option(help="Without it, the content says.")],
+    "input_format": Annotated[
+        Literal[*_core.input_formats()] | None, Option(help="Without it, the content says.")
+    ],
     "costs": _switch("--costs/--no-costs", "Whether lower scores are better."),
     "samples": _switch("--samples", "The hypotheses were sampled, so each draw weighs the same."),
     "log_base": Annotated[float | None, Option(help="The base of the scores, if it is not e.")],

@@ -13,7 +13,6 @@ from wce.confidence.recipe import Recipe
 from wce.confidence.results import ScoredSentence, Verdicts, scored_sentences
 from wce.confidence.scorers import Rows
 from wce.errors import InputError, OptionError
-from wce.io.chunks import single_batch
 from wce.io.corpus import Corpus, Lists
 from wce.io.lines import LineSource, WordFeatures
 from wce.io.nbest import ListLike
@@ -88,11 +87,9 @@ class Model(Stored):
         given = checked(options)
         settings = _core.Settings(given | text_settings(given, self._text, "model"))
         judge = self._judge(hypotheses is not None, threshold, alternatives, gaps)
-        fields = {"source": source, "translation": translation, "word_features": word_features}
-        with single_batch(
-            [] if hypotheses is None else hypotheses, settings, scores=scores, **fields
-        ) as batch:
-            return scored_sentences(batch, judge(batch))[0]
+        given_list = [] if hypotheses is None else hypotheses
+        batch = _core.single(settings, given_list, scores, source, translation, word_features)
+        return scored_sentences(batch, judge(batch))[0]
 
     def score_corpus(
         self,

@@ -11,8 +11,8 @@ from wce import _core
 from wce.arrays import Bools, Floats, Indices
 from wce.confidence.results import ScoredSentence
 from wce.errors import InputError
+from wce.io.chunks import read_lines
 from wce.io.files import FilePath, is_path, name_of
-from wce.io.lines import read_lines
 
 ScoreSource: TypeAlias = FilePath | Iterable[ScoredSentence | Mapping[str, Any] | Sequence[float]]
 

@@ -1,16 +1,16 @@
-"""Cuts a file or an iterable into bounded chunks of whole lists."""
+"""Cuts a file or an iterable into bounded chunks: of lines, or of whole lists."""
 
 import os
 import select
 import stat
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from itertools import chain
 from typing import BinaryIO
 
 from wce import _core, progress
-from wce.errors import InputError
-from wce.io.files import FilePath, name_of, names_a_file, reading
-from wce.io.nbest import ListLike, as_record
+from wce.errors import InputError, naming
+from wce.io.files import FilePath, is_standard, name_of, names_a_file, reading
+from wce.io.nbest import ListLike
 
 BLOCK_BYTES = 1 << 20
 # A decompressor allocates what is asked of it. Larger blocks may be mapped anew each time.
@@ -18,38 +18,51 @@ READ_BYTES = 1 << 16
 BATCH_HYPOTHESES = 4096
 
 
+def read_lines(path: FilePath) -> Iterator[str]:
+    def blocks() -> Iterator[list[str]]:
+        with naming({None: name_of(path)}):
+            for stream, _ in filter(None, _filled(path, _core.Settings({}), READ_BYTES)):
+                yield stream.lines()
+
+    return chain.from_iterable(blocks())
+
+
 def file_chunks(path: FilePath, settings: _core.Settings) -> Iterator[_core.Chunk | None]:
     """Gives a `None` before a read that would wait for the other end of a pipe."""
-    splitter = _core.Splitter(settings, BLOCK_BYTES)
-    with reading(path) as (stream, file):
-        size = _size(file)
-        with progress.track(f"Reading {os.path.basename(name_of(path))}", size) as report:
-            while True:
-                if size is None and _would_wait(file):
-                    yield None
-                with memoryview(splitter) as room:
-                    if size is None:
-                        # readinto1 would wait for more, though it has buffered bytes to give.
-                        count = len(data := stream.read1(len(room)))
-                        room[:count] = data
-                    else:
-                        count = 0
-                        while more := stream.readinto(room[count : count + READ_BYTES]):
-                            count += more
-                yield from splitter.feed(count)
-                if not count:
-                    return
-                if size is not None:
-                    report(file.tell())
+    size = os.path.getsize(path) if names_a_file(path) else None
+    with progress.track(f"Reading {os.path.basename(name_of(path))}", size) as report:
+        for step in _filled(path, settings, BLOCK_BYTES):
+            yield from iter(step[0].chunk, None) if step else [None]
+            if step:
+                report(step[1])
 
 
-def _size(file: BinaryIO) -> int | None:
-    """The size of a regular file."""
+def _filled(
+    path: FilePath, settings: _core.Settings, block: int
+) -> Iterator[tuple[_core.Stream, int] | None]:
+    """The stream and the position in the file, after each block."""
+    with reading(path) as (unpacked, file):
+        regular, piece = _is_regular(file), min(block, READ_BYTES)
+        plain = regular and unpacked is file and not is_standard(path)
+        stream = _core.Stream(settings, path if plain else None)
+        while not stream.ended:
+            if plain:
+                yield stream, stream.read(block)
+            elif regular:
+                for _ in range(block // piece):
+                    stream.feed(unpacked.read(piece))
+                yield stream, file.tell()
+            else:
+                yield from [None] * _would_wait(file)
+                stream.feed(unpacked.read1(block))
+                yield stream, 0
+
+
+def _is_regular(file: BinaryIO) -> bool:
     try:
-        status = os.fstat(file.fileno())
+        return stat.S_ISREG(os.fstat(file.fileno()).st_mode)
     except OSError:
-        return None
-    return status.st_size if stat.S_ISREG(status.st_mode) else None
+        return False
 
 
 def _would_wait(file: BinaryIO) -> bool:
@@ -68,7 +81,7 @@ def item_chunks(
     held, enough = 0, 1
     for number, item in enumerate(items, 1):
         try:
-            held += 1 + collector.add(as_record(item))
+            held += 1 + collector.add(item)
         except InputError as error:
             hint = "; give one file by itself, and several to wce.shards" * names_a_file(item)
             raise InputError(error.cause + hint, None, number) from None
@@ -79,16 +92,3 @@ def item_chunks(
             held, enough = 0, min(2 * held, BATCH_HYPOTHESES)
     if held:
         yield collector.cut()
-
-
-@contextmanager
-def single_batch(
-    item: ListLike, settings: _core.Settings, **replacements: object
-) -> Iterator[_core.Batch]:
-    """One sentence as a batch of one. Errors inside lose their line, which would always be 1."""
-    collector = _core.Collector(settings)
-    try:
-        collector.add(as_record(item, **replacements))
-        yield collector.cut().scan()
-    except InputError as error:
-        raise InputError(error.cause) from None

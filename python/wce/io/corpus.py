@@ -54,7 +54,7 @@ class Corpus:
         self.threads = thread_count(given.get("threads"))
         self._first_id: int = given.get("first_id", 0)
         self._settings = _core.Settings(given | self.text)
-        self._is_file = is_path(lists)
+        self._is_file = lists is None or is_path(lists)
         named = {"translations": translations, "source": source}
         self._sides = [Lines(lines, role) for role, lines in named.items() if lines is not None]
         columns: Any = [word_features] if is_path(word_features) else word_features
@@ -114,13 +114,9 @@ class Corpus:
         return self.map(lambda batch: batch)
 
     def _jobs_without_lists(self) -> Iterator[_Job]:
-        start = 0
+        collector = _core.Collector(self._settings)
         for blocks in parallel_blocks(self._sides):
-            stop = start + len(blocks[0])
-            yield _core.Chunk.without_lists(self._settings, start, stop), blocks
-            start = stop
-        if not start:
-            raise InputError("it is empty", self.name)
+            yield collector.cut(len(blocks[0])), blocks
 
     def _jobs(self, lists: Lists) -> Iterator[_Job | None]:
         if isinstance(lists, Iterable) and not is_path(lists):
@@ -137,7 +133,7 @@ class Corpus:
             blocks = [side.take(chunk.size) for side in self._sides]
             if any(len(block) < chunk.size for block in blocks):
                 # A fault in the lists says more than a count that it has spoilt.
-                chunk.scan()
+                chunk.scan({})
                 count += sum(chunk.size for chunk in chunks if chunk is not None)
                 break
             yield chunk, blocks

@@ -3,61 +3,19 @@
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 from typing import Any, TypeAlias
 
-from wce import _core
 from wce.errors import InputError, OptionError, WceWarning
-from wce.io.files import FilePath, is_path, name_of, names_a_file, reading
+from wce.io.chunks import read_lines
+from wce.io.files import FilePath, is_path, name_of, names_a_file
 
 LineSource: TypeAlias = FilePath | Iterable[str]
 References: TypeAlias = LineSource | Sequence[os.PathLike[str]] | Sequence[Iterable[str]]
 # A file for each column, or for each column an item for each sentence.
 WordFeatures: TypeAlias = FilePath | Sequence[FilePath | Iterable[str | Iterable[float]]]
 
-BLOCK_BYTES = 1 << 16
 BLOCK_LINES = 2048
-
-
-def read_lines(path: FilePath) -> Iterator[str]:
-    return chain.from_iterable(_blocks_of_lines(path))
-
-
-def _blocks_of_lines(path: FilePath) -> Iterator[list[str]]:
-    limit, number = _core.limit("line_bytes"), 1
-    with reading(path) as (stream, _):
-        # Only a block's last line can be over the limit.
-        while block := stream.read1(min(BLOCK_BYTES, limit)):
-            if not block.endswith(b"\n"):
-                block += stream.readline(limit + 1)
-            try:
-                lines = _split(block, first=number == 1)
-            except InputError as error:
-                raise InputError(error.cause, name_of(path), number + (error.line or 0)) from None
-            number += len(lines)
-            yield lines
-
-
-def _split(block: bytes, first: bool) -> list[str]:
-    """An error's line counts from 0."""
-    last_start = block.rfind(b"\n", 0, -1) + 1
-    try:
-        _core.check_limit("line_bytes", len(block) - last_start)
-    except InputError as error:
-        raise InputError(error.cause, None, block.count(b"\n", 0, last_start)) from None
-    # UTF-16 without a byte-order mark can be valid UTF-8, with a NUL in every other place.
-    end = len(block.partition(b"\0")[0])
-    try:
-        text = block[:end].decode()
-    except UnicodeDecodeError as error:
-        end = error.start
-    if end < len(block):
-        cause = "the text is not UTF-8; convert it, for example with iconv"
-        raise InputError(cause, None, block.count(b"\n", 0, end))
-    if first and "\n" not in text and "\r" in text.rstrip("\r"):
-        raise InputError("the lines end in CR alone; convert them to LF or CRLF", None, 0)
-    lines = text.removesuffix("\n").split("\n")
-    return list(map(_bare, lines)) if "\r" in text or "\ufeff" in text else lines
 
 
 def _bare(line: str) -> str:

@@ -51,7 +51,7 @@ def plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
-def as_record(item: ListLike, **replacements: object) -> dict[str, Any]:
+def as_record(item: ListLike) -> dict[str, Any]:
     """The fields that the core reads, which are those of JSON Lines."""
     if isinstance(item, NBestList):
         fields = vars(item)
@@ -62,12 +62,7 @@ def as_record(item: ListLike, **replacements: object) -> dict[str, Any]:
         raise InputError(f"a list must be an NBestList or a sequence of strings, not {kind}")
     else:
         fields = {"hypotheses": item if isinstance(item, list) else list(item)}
-    record = {
-        name: plain(value)
-        for given in (fields, replacements)
-        for name, value in given.items()
-        if value is not None
-    }
+    record = {name: plain(value) for name, value in fields.items() if value is not None}
     if isinstance(record.get("hypotheses"), str):
         raise InputError("the hypotheses must be a sequence of strings, not one string")
     details: dict[str, Any] = {name: record.pop(name) for name in _DETAILS if name in record}

@@ -6,8 +6,9 @@ from typing import Literal, TypeAlias
 
 from wce import _core
 from wce.errors import InputError, WceWarning, naming
+from wce.io.chunks import read_lines
 from wce.io.files import FilePath
-from wce.io.lines import BLOCK_LINES, Lines, read_lines
+from wce.io.lines import BLOCK_LINES, Lines
 
 Writer: TypeAlias = Literal["moses", "giza", "fast_align"]
 

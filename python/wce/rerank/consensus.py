@@ -6,7 +6,6 @@ from typing import Unpack
 
 from wce import _core
 from wce.arrays import Floats
-from wce.io.chunks import single_batch
 from wce.io.corpus import Corpus, Lists
 from wce.io.nbest import ListLike
 from wce.options import Metric, Options, checked, choice, number
@@ -31,8 +30,8 @@ def mbr(
 
     As a reference, a hypothesis weighs exp(`scale` * score), so by default all weigh the same.
     """
-    with single_batch(hypotheses, _core.Settings(checked(options)), scores=scores) as batch:
-        return reranked(batch, utilities(metric, scale)(batch))[0]
+    batch = _core.single(_core.Settings(checked(options)), hypotheses, scores)
+    return reranked(batch, utilities(metric, scale)(batch))[0]
 
 
 def mbr_corpus(

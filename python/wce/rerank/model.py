@@ -10,7 +10,6 @@ import numpy as np
 from wce import _core
 from wce.arrays import Floats
 from wce.errors import InputError, WceWarning
-from wce.io.chunks import single_batch
 from wce.io.corpus import Corpus, Lists
 from wce.io.lines import LineSource
 from wce.io.nbest import ListLike
@@ -70,8 +69,8 @@ class Reranker(Stored):
         given = checked(options)
         settings = _core.Settings(given | text_settings(given, self._text, "reranker"))
         extractor = self._extractor(syntax, source_syntax)
-        with single_batch(hypotheses, settings, scores=scores, source=source) as batch:
-            return reranked(batch, self._scores(batch, extractor.extract(batch)))[0]
+        batch = _core.single(settings, hypotheses, scores, source)
+        return reranked(batch, self._scores(batch, extractor.extract(batch)))[0]
 
     def rerank_corpus(
         self,

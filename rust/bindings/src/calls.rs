@@ -21,7 +21,7 @@ pub fn raise(error: Error) -> PyErr {
         Input::WordFeatures(index) => Some(format!("word_features {}", index + 1)),
         Input::Tags => Some("tags".to_owned()),
     };
-    InputError::new_err((error.cause, role, error.line))
+    InputError::new_err((error.cause, role, error.line.filter(|&line| line > 0)))
 }
 
 pub fn convert<T: DeserializeOwned>(object: &Bound<PyAny>) -> wce_core::Result<T> {

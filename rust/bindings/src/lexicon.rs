@@ -76,7 +76,7 @@ impl Bitext {
         target_words: &str,
     ) -> PyResult<Self> {
         let known = [source_words, target_words].map(Vocabulary::from_lines);
-        let Settings(settings) = settings;
+        let settings = settings.current()?;
         let bitext =
             lexicon::Bitext::new(settings.tokenizer, settings.limits.words, threads, known);
         bitext.map(Self).map_err(raise)

@@ -1,5 +1,7 @@
 //! The module `wce._core`: conversions, errors, and letting go of the GIL.
 
+#![forbid(unsafe_code)]
+
 mod batch;
 mod bayes;
 mod calls;
@@ -26,7 +28,7 @@ mod _core {
     #[pymodule_export]
     use crate::lexicon::{Bitext, Columns, Lexicon};
     #[pymodule_export]
-    use crate::lists::{Chunk, Collector, Settings, Splitter};
+    use crate::lists::{Chunk, Collector, Settings, Stream, input_formats, single};
     #[pymodule_export]
     use crate::pls::{moments, nipals, times};
     #[pymodule_export]
@@ -64,7 +66,6 @@ fn join_subwords(pieces: Vec<String>) -> String {
 fn named_limit(name: &str) -> PyResult<wce_core::Limit> {
     let limits = wce_core::Limits::from_environment().map_err(calls::raise)?;
     match name {
-        "line_bytes" => Ok(limits.line_bytes),
         "words" => Ok(limits.words),
         "model_bytes" => Ok(limits.model_bytes),
         _ => Err(pyo3::exceptions::PyKeyError::new_err(name.to_owned())),

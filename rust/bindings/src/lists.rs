@@ -1,112 +1,185 @@
 //! From bytes or objects to batches.
 
-use std::ffi::c_int;
+use std::fs::File;
+use std::io::{Read, Seek};
+use std::path::PathBuf;
 
-use pyo3::ffi;
 use pyo3::prelude::*;
-use wce_core::lists::{self, Record, Side};
+use pyo3::types::{PyList, PyString};
+use wce_core::lists::{self, Entry, Reading, Record, Side};
+use wce_core::read::{self, FORMATS, Lines, Splitter};
+use wce_core::text::Tokenizer;
 
 use crate::batch::Batch;
-use crate::calls::{convert, raise, require};
+use crate::calls::{convert, raise};
 
 #[pyclass(frozen, module = "wce._core")]
-pub struct Settings(pub lists::Settings);
+pub struct Settings {
+    reading: Reading,
+    tokenizer: Tokenizer,
+    format: Option<String>,
+}
+
+impl Settings {
+    /// With the limits that the environment sets now.
+    pub fn current(&self) -> PyResult<lists::Settings> {
+        lists::Settings::new(self.reading, self.tokenizer).map_err(raise)
+    }
+}
 
 #[pymethods]
 impl Settings {
     #[new]
     fn new(options: &Bound<PyAny>) -> PyResult<Self> {
-        let settings = || lists::Settings::new(convert(options)?, convert(options)?);
-        settings().map(Self).map_err(raise)
+        let format = options.call_method1("get", ("input_format",))?.extract()?;
+        let (reading, tokenizer) = (convert(options), convert(options));
+        Ok(Self { reading: reading.map_err(raise)?, tokenizer: tokenizer.map_err(raise)?, format })
     }
 }
 
-/// Lends out the room after its pending bytes as a buffer, so that reading needs no second copy.
+#[pyfunction]
+pub fn input_formats() -> Vec<&'static str> {
+    FORMATS.iter().rev().flat_map(|format| (format.names)()).copied().collect()
+}
+
+/// A text file on its way in, to be taken as lines or as chunks of lists.
 #[pyclass(module = "wce._core")]
-pub struct Splitter {
-    inner: lists::Splitter,
-    block_bytes: usize,
-    views: usize,
+pub struct Stream {
+    lines: Lines,
+    splitter: Splitter,
+    file: Option<File>,
 }
 
 #[pymethods]
-impl Splitter {
+impl Stream {
+    /// A plain file is read from its `path`, which saves copying it. Any other is fed.
     #[new]
-    fn new(settings: &Settings, block_bytes: usize) -> Self {
-        Self { inner: lists::Splitter::new(settings.0), block_bytes, views: 0 }
+    fn new(settings: &Settings, path: Option<PathBuf>) -> PyResult<Self> {
+        let (format, settings) = (settings.format.as_deref(), settings.current()?);
+        let splitter = Splitter::new(FORMATS, format, settings).map_err(raise)?;
+        let mut file = path.map(File::open).transpose()?;
+        // A name such as /dev/fd/3 may share its position with a reader that has looked ahead.
+        file.as_mut().map(File::rewind).transpose()?;
+        Ok(Self { lines: Lines::new(&settings), splitter, file })
     }
 
-    unsafe fn __getbuffer__(
-        mut this: PyRefMut<Self>,
-        view: *mut ffi::Py_buffer,
-        flags: c_int,
-    ) -> PyResult<()> {
-        let size = this.block_bytes;
-        let pending = this.inner.pending();
-        pending.reserve(size);
-        let room = pending.spare_capacity_mut().as_mut_ptr().cast();
-        // SAFETY: Python gives a valid `view`, which keeps this object alive. The room stays where
-        // it is while a view exists: a second `reserve` finds enough, and `feed` refuses to run.
-        let failed =
-            unsafe { ffi::PyBuffer_FillInfo(view, this.as_ptr(), room, size as _, 0, flags) };
-        if failed != 0 {
-            return Err(PyErr::fetch(this.py()));
+    #[getter]
+    fn ended(&self) -> bool {
+        self.lines.has_ended()
+    }
+
+    /// Gives the position in the file.
+    fn read(&mut self, py: Python, most: usize) -> PyResult<u64> {
+        let Some(file) = &mut self.file else { return Ok(0) };
+        let read = |pending: &mut Vec<u8>| {
+            pending.reserve(most);
+            file.take(most as u64).read_to_end(pending)?;
+            file.stream_position()
+        };
+        Ok(py.detach(|| self.lines.fill(read))?)
+    }
+
+    /// No bytes at all end the stream.
+    fn feed(&mut self, bytes: &[u8]) {
+        if !self.ended() {
+            self.lines.fill(|pending| pending.extend(bytes));
         }
-        this.views += 1;
-        Ok(())
     }
 
-    unsafe fn __releasebuffer__(&mut self, _view: *mut ffi::Py_buffer) {
-        self.views -= 1;
+    fn lines<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        let list = |text: String, first_line| {
+            let lines = read::numbered(&text, first_line).map(|(_, line)| line);
+            Ok(PyList::new(py, lines.collect::<Vec<_>>()))
+        };
+        self.lines.take(self.lines.whole().len()).parse(list).map_err(raise)?
     }
 
-    /// Takes the `count` bytes that were just read into the buffer. None at all end the stream.
-    fn feed(&mut self, py: Python, count: usize) -> PyResult<Vec<Chunk>> {
-        let pending = self.inner.pending();
-        require(self.views == 0, "the buffer is still in use")?;
-        require(count <= pending.capacity() - pending.len(), "more bytes than there was room for")?;
-        // SAFETY: the bytes are within the capacity, and the reader has written them.
-        unsafe { pending.set_len(pending.len() + count) };
-        let chunks = py.detach(|| self.inner.cut(count == 0));
-        Ok(chunks.map_err(raise)?.into_iter().map(Chunk::from).collect())
+    fn chunk(&mut self) -> PyResult<Option<Chunk>> {
+        Ok(self.splitter.cut(&mut self.lines).map_err(raise)?.map(Chunk::from))
     }
+}
+
+/// A list of strings needs no Python to put it in shape.
+fn record_of(item: &Bound<PyAny>) -> PyResult<Record> {
+    let entry = |text: Bound<PyAny>| Some(text.cast::<PyString>().ok()?.to_str().ok()?.to_owned());
+    let entries = |list: &Bound<PyList>| list.iter().map(|it| entry(it).map(Entry::from)).collect();
+    if let Some(entries) = item.cast_exact().ok().and_then(entries) {
+        return Ok(Record::of(entries));
+    }
+    let fields = item.py().import("wce.io.nbest")?.call_method1("as_record", (item,))?;
+    convert(&fields).map_err(raise)
+}
+
+fn replace<T: serde::de::DeserializeOwned>(
+    field: &mut Option<T>,
+    name: &str,
+    value: Option<&Bound<PyAny>>,
+) -> PyResult<()> {
+    let Some(value) = value else { return Ok(()) };
+    let converted = match pythonize::depythonize(value) {
+        Ok(converted) => Ok(converted),
+        Err(_) => convert(&value.py().import("wce.io.nbest")?.call_method1("plain", (value,))?),
+    };
+    let named = |error| raise(wce_core::Error::new(format!("{name}: {error}")));
+    *field = Some(converted.map_err(named)?);
+    Ok(())
+}
+
+/// One sentence as a batch of one. It has no line for errors to name.
+#[pyfunction]
+#[pyo3(signature = (settings, item, scores, source = None, translation = None, word_features = None))]
+pub fn single(
+    settings: &Settings,
+    item: &Bound<PyAny>,
+    scores: Option<&Bound<PyAny>>,
+    source: Option<&Bound<PyAny>>,
+    translation: Option<&Bound<PyAny>>,
+    word_features: Option<&Bound<PyAny>>,
+) -> PyResult<Batch> {
+    let (mut record, settings) = (record_of(item)?, settings.current()?);
+    replace(&mut record.scores, "scores", scores)?;
+    replace(&mut record.source, "source", source)?;
+    replace(&mut record.translation, "translation", translation)?;
+    replace(&mut record.word_features, "word_features", word_features)?;
+    let batch = item.py().detach(|| lists::Batch::of_records([(record, 0, 0)], settings));
+    batch.map(Batch).map_err(raise)
 }
 
 /// Copies each record as it comes, since a generator may reuse its objects.
 #[pyclass(module = "wce._core")]
 pub struct Collector {
     settings: lists::Settings,
-    records: Vec<Record>,
+    records: Vec<(Record, usize, usize)>,
     first_index: usize,
 }
 
 #[pymethods]
 impl Collector {
     #[new]
-    fn new(settings: &Settings) -> Self {
-        Self { settings: settings.0, records: Vec::new(), first_index: 0 }
+    fn new(settings: &Settings) -> PyResult<Self> {
+        Ok(Self { settings: settings.current()?, records: Vec::new(), first_index: 0 })
     }
 
-    /// Gives the number of hypotheses.
-    fn add(&mut self, record: &Bound<PyAny>) -> PyResult<usize> {
-        let number = self.first_index + self.records.len() + 1;
-        let record: Record = convert(record).map_err(|error| raise(error.at(number)))?;
+    /// Gives the number of hypotheses. Errors count the items from 1, as they would lines.
+    fn add(&mut self, item: &Bound<PyAny>) -> PyResult<usize> {
+        let (record, index) = (record_of(item)?, self.first_index + self.records.len());
         let size = record.hypotheses.as_ref().map_or(0, Vec::len);
-        self.records.push(record);
+        self.records.push((record, index, index + 1));
         Ok(size)
     }
 
-    fn cut(&mut self) -> Chunk {
-        let records = std::mem::take(&mut self.records);
-        let chunk = lists::Chunk::from_records(records, self.first_index, self.settings);
-        self.first_index = chunk.indices.end;
-        chunk.into()
+    /// With `more` sentences after the records, which take all that they hold from side lines.
+    #[pyo3(signature = (more = 0))]
+    fn cut(&mut self, more: usize) -> Chunk {
+        let indices = self.first_index..self.first_index + self.records.len() + more;
+        self.first_index = indices.end;
+        read::Chunk::of_records(indices, std::mem::take(&mut self.records), self.settings).into()
     }
 }
 
 #[pyclass(module = "wce._core")]
 pub struct Chunk {
-    unscanned: Option<lists::Chunk>,
+    unscanned: Option<read::Chunk>,
     /// The number of lines that it needs from each side file.
     #[pyo3(get)]
     size: usize,
@@ -114,33 +187,17 @@ pub struct Chunk {
     first_id: Option<u64>,
 }
 
-impl From<lists::Chunk> for Chunk {
-    fn from(chunk: lists::Chunk) -> Self {
-        Self { size: chunk.indices.len(), first_id: chunk.first_id(), unscanned: Some(chunk) }
+impl From<read::Chunk> for Chunk {
+    fn from(chunk: read::Chunk) -> Self {
+        Self { size: chunk.indices.len(), first_id: chunk.first_id, unscanned: Some(chunk) }
     }
 }
 
 #[pymethods]
 impl Chunk {
-    /// Sentences that have no lists, and take all they hold from side lines.
-    #[staticmethod]
-    fn without_lists(settings: &Settings, start: usize, stop: usize) -> Self {
-        let mut chunk = lists::Chunk::from_records(Vec::new(), start, settings.0);
-        chunk.indices = start..stop;
-        chunk.into()
-    }
-
-    #[pyo3(signature = (side = None))]
-    fn scan(&mut self, py: Python, side: Option<&Bound<PyAny>>) -> PyResult<Batch> {
-        let side: Option<Side> = side.map(convert).transpose().map_err(raise)?;
-        let chunk = self.unscanned.take();
-        let batch = py.detach(|| {
-            let chunk = chunk.ok_or_else(|| wce_core::Error::new("a chunk is scanned once"))?;
-            let indices = chunk.indices.clone();
-            let mut batch = chunk.scan()?;
-            batch.join(side.unwrap_or_default(), indices)?;
-            Ok(batch)
-        });
-        batch.map(Batch).map_err(raise)
+    fn scan(&mut self, py: Python, side: &Bound<PyAny>) -> PyResult<Batch> {
+        let side: Side = convert(side).map_err(raise)?;
+        let chunk = self.unscanned.take().ok_or(wce_core::Error::new("a chunk is scanned once"));
+        py.detach(|| chunk?.scan(side)).map(Batch).map_err(raise)
     }
 }

@@ -42,7 +42,7 @@ impl Error {
 
 /// Returns an [`Error`] with a formatted cause.
 macro_rules! refuse {
-    ($($cause:tt)*) => { return Err($crate::Error::new(format!($($cause)*))) };
+    ($($cause:tt)*) => { return Err($crate::error::Error::new(format!($($cause)*))) };
 }
 pub(crate) use refuse;
 

@@ -10,6 +10,7 @@ mod limits;
 pub mod lists;
 pub mod pls;
 pub mod quality;
+pub mod read;
 pub mod rerank;
 mod simd;
 pub mod syntax;

@@ -3,8 +3,9 @@
 use wce_core::confidence::report::{Judged, Verdicts, json_lines};
 use wce_core::confidence::tags::{Layouts, Tagging};
 use wce_core::confidence::{Evidence, Recipe, html, table};
-use wce_core::lists::{Batch, Format, Reading, Settings, Side, Splitter};
+use wce_core::lists::{Batch, Reading, Settings, Side};
 use wce_core::quality::Metric;
+use wce_core::read::{FORMATS, Lines, Splitter};
 use wce_core::rerank::{Extractor, Group};
 use wce_core::text::{Boundaries, Tokenizer};
 use wce_core::{Control, Isa, Result};
@@ -21,7 +22,6 @@ pub fn settings_and_file(input: &[u8]) -> Option<(Settings, &[u8])> {
         protect: on(text, 5),
     };
     let reading = Reading {
-        format: None,
         costs: on(list, 0).then_some(on(list, 1)),
         samples: on(list, 2),
         log_base: on(list, 3).then_some(2.0),
@@ -64,26 +64,32 @@ pub fn consume(batch: &Batch) -> Result<Vec<f32>> {
     Ok(paper.values)
 }
 
-fn read(file: &[u8], block: usize, settings: Settings) -> Result<Vec<f32>> {
-    let (mut splitter, mut values) = (Splitter::new(settings), Vec::new());
-    for bytes in file.chunks(block).chain([&[][..]]) {
-        splitter.pending().extend(bytes);
-        for chunk in splitter.cut(bytes.is_empty())? {
-            let indices = chunk.indices.clone();
-            let mut batch = chunk.scan()?;
-            batch.join(Side::default(), indices)?;
-            values.extend(consume(&batch)?);
+/// Reads a file in blocks of a size, and gives each batch to `each`.
+pub fn read(
+    file: &[u8],
+    block: usize,
+    format: Option<&str>,
+    settings: Settings,
+    mut each: impl FnMut(&Batch) -> Result<Vec<f32>>,
+) -> Result<Vec<f32>> {
+    let mut splitter = Splitter::new(FORMATS, format, settings)?;
+    let (mut lines, mut blocks, mut values) =
+        (Lines::new(&settings), file.chunks(block), Vec::new());
+    while !lines.has_ended() {
+        lines.fill(|pending| pending.extend(blocks.next().unwrap_or_default()));
+        while let Some(chunk) = splitter.cut(&mut lines)? {
+            values.extend(each(&chunk.scan(Side::default())?)?);
         }
     }
     Ok(values)
 }
 
 /// Nothing may panic. Neither the instruction set nor the size of the reads may change a result.
-pub fn check_lists(format: Format, input: &[u8]) {
-    let Some((mut settings, file)) = settings_and_file(input) else { return };
-    settings.reading.format = (input[1] & 0x80 == 0).then_some(format);
-    let whole = read(file, usize::MAX, settings);
-    let in_pieces = read(file, 23, Settings { isa: Isa::PORTABLE, ..settings });
+pub fn check_lists(format: &str, input: &[u8]) {
+    let Some((settings, file)) = settings_and_file(input) else { return };
+    let format = (input[1] & 0x80 == 0).then_some(format);
+    let whole = read(file, usize::MAX, format, settings, consume);
+    let in_pieces = read(file, 23, format, Settings { isa: Isa::PORTABLE, ..settings }, consume);
     match (whole, in_pieces) {
         (Ok(whole), Ok(in_pieces)) => assert_eq!(whole, in_pieces),
         (Err(_), Err(_)) => {}

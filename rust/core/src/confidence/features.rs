@@ -4,11 +4,11 @@ use std::fmt::Arguments;
 
 use super::extended;
 use super::posteriors::Posteriors;
-use super::weights::Weighting;
-use crate::Control;
 use crate::align::{HISTORIES, METHODS, Pattern};
-use crate::error::{Error, Result, refuse};
+use crate::control::Control;
+use crate::error::{Result, refuse};
 use crate::lexicon::Lexicon;
+use crate::lists::Weighting;
 use crate::lists::{Batch, Id, Sentence, Settings};
 use crate::simd::{Kernel, Vector};
 
@@ -114,7 +114,7 @@ impl Recipe<'_> {
     ) -> Result<()> {
         let uses_source = self.lexicon.is_some() || self.extended && self.evidence.source;
         let source = if uses_source && !words.is_empty() {
-            source_words(batch, sentence)?
+            batch.source_words(sentence)?
         } else {
             Vec::new()
         };
@@ -219,12 +219,6 @@ impl Kernel for Job<'_> {
     }
 }
 
-pub(crate) fn source_words<'a>(batch: &'a Batch, sentence: &Sentence) -> Result<Vec<&'a str>> {
-    let missing =
-        || Error::new("the features need the source sentence; give --source").at(sentence.line);
-    Ok(batch.words(sentence.source.ok_or_else(missing)?).collect())
-}
-
 /// One sentence's rows, filled a column at a time.
 pub(super) struct Rows<'a> {
     values: &'a mut [f32],
@@ -268,9 +262,9 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::Isa;
     use crate::align::naive;
-    use crate::lists::{Chunk, Record};
+    use crate::lists::Record;
+    use crate::simd::Isa;
     use crate::text::words;
 
     /// Equation 4 as it is written, with n-grams compared word by word.
@@ -299,10 +293,11 @@ mod tests {
     }
 
     fn features(list: &[String], scores: &[f64], isa: Isa) -> Features {
-        let record = Record::new(list.iter().cloned().zip(scores.iter().copied()));
+        let mut record = Record::of(list.iter().cloned().map(Into::into).collect());
+        record.scores = Some(scores.iter().copied().map(Some).collect());
         let settings =
             Settings { isa, ..Settings::new(Default::default(), Default::default()).unwrap() };
-        let batch = Chunk::from_records(vec![record; 2], 0, settings).scan().unwrap();
+        let batch = Batch::of_records(vec![(record, 0, 1); 2], settings).unwrap();
         let evidence = Evidence::of(&[&batch]);
         let recipe =
             Recipe { extended: false, evidence, scale: 1.0, other_scales: &[], lexicon: None };

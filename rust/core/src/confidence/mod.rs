@@ -9,8 +9,5 @@ pub mod report;
 mod rivals;
 pub mod table;
 pub mod tags;
-mod weights;
 
-pub(crate) use features::source_words;
 pub use features::{Evidence, Features, Recipe};
-pub(crate) use weights::Weighting;

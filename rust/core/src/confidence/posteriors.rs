@@ -2,9 +2,10 @@
 
 use super::bit_sums::{BitSums, Masks, TILE, TOGETHER, Units};
 use crate::align::{Aligner, BLOCK, HISTORIES, METHODS, Pattern};
+use crate::control::Control;
+use crate::error::Result;
 use crate::lists::Hypothesis;
 use crate::simd::{Vector, one_turn_at_a_time};
-use crate::{Control, Result};
 
 const TILE_MASS: f64 = (1u64 << 30) as f64;
 const KINDS: usize = METHODS * HISTORIES;

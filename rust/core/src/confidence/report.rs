@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::rivals::{Place, tally};
-use super::weights::Weighting;
 use crate::error::{Result, refuse};
+use crate::lists::Weighting;
 use crate::lists::{Batch, Id, Sentence};
 
 const MOST_ALTERNATIVES: usize = 5;

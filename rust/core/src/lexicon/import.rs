@@ -3,7 +3,9 @@
 use foldhash::HashMap;
 use serde::Deserialize;
 
-use super::{Lexicon, Table, Vocabulary};
+use super::directions::Lexicon;
+use super::table::Table;
+use super::vocabulary::Vocabulary;
 use crate::error::{Result, excerpt, refuse};
 use crate::text::words;
 

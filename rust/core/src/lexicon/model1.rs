@@ -8,10 +8,13 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::{Lexicon, Table, Vocabulary};
+use super::directions::Lexicon;
+use super::table::Table;
+use super::vocabulary::Vocabulary;
+use crate::control::Control;
 use crate::error::{Error, Input, Result, refuse};
+use crate::limits::Limit;
 use crate::text::{Tokenizer, words};
-use crate::{Control, Limit};
 
 /// One language's sentences, each led by the empty word.
 #[derive(Debug)]

@@ -1,6 +1,15 @@
 //! One direction of a lexicon, as compressed sparse rows.
 
-use super::{Support, Vocabulary};
+use super::vocabulary::Vocabulary;
+
+/// How well the words of one sentence, and the empty word, explain one word of the other.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Support {
+    pub mean: f64,
+    pub max: f64,
+    /// The position of the word that explains it best, unless that is the empty word.
+    pub best: Option<usize>,
+}
 
 /// p(word | given), with a row for each word and its givens in rising order.
 #[derive(Clone, Debug, Default)]

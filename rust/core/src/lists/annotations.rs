@@ -1,9 +1,51 @@
-//! What the later fields of a `|||` line say for reranking: features, word links and phrases.
+//! What the later fields of a `|||` line say: scores, features, word links and phrases.
 
 use std::ops::Range;
 
-use super::bars::{WORD_SCORES, fields_of};
-use crate::text::words;
+use memchr::{memchr, memchr_iter};
+
+use super::sentence::Details;
+use crate::text::{trim, words};
+
+pub(crate) const SEPARATOR: &str = "|||";
+const WORD_SCORES: &str = "WordScores=";
+
+/// Cuts off the first field. Bars inside a word, as in `a|||b`, are text.
+#[inline]
+pub(crate) fn first_field(fields: &str) -> (&str, Option<&str>) {
+    let bytes = fields.as_bytes();
+    let apart = |at: Option<&u8>| at.is_none_or(u8::is_ascii_whitespace);
+    for at in memchr_iter(b'|', bytes) {
+        let beside_space = || apart(bytes[..at].last()) || apart(bytes.get(at + 3));
+        if bytes[at..].starts_with(SEPARATOR.as_bytes())
+            && bytes.get(at + 3) != Some(&b'|')
+            && beside_space()
+        {
+            return (&fields[..at], Some(&fields[at + 3..]));
+        }
+    }
+    (fields, None)
+}
+
+pub(crate) fn fields_of(fields: &str) -> impl Iterator<Item = &str> {
+    let mut rest = Some(fields);
+    std::iter::from_fn(move || {
+        let field;
+        (field, rest) = first_field(rest?);
+        Some(trim(field))
+    })
+}
+
+/// Reads the fields after the text. What is not understood is passed over.
+pub(super) fn details(fields: &str) -> Details {
+    let mut details = Details::default();
+    if memchr(b'=', fields.as_bytes()).is_some() {
+        for scores in fields_of(fields).filter_map(|field| field.strip_prefix(WORD_SCORES)) {
+            details.token_logprobs = words(scores).map_while(|score| score.parse().ok()).collect();
+        }
+    }
+    details
+}
 
 /// Calls `found` with each value's label, its place under that label, and the value.
 ///

@@ -3,128 +3,15 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
 use super::annotations::{self, Links, Phrase};
 use super::options::{Convention, Settings};
-use crate::error::{Input, Result, refuse};
+use super::sentence::{Details, Hypothesis, Passage, Sentence, Span};
+use crate::error::{Error, Result, refuse};
 use crate::text::{trim, word_logprobs, words};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Span {
-    pub start: usize,
-    pub end: usize,
-}
-
-impl From<Range<usize>> for Span {
-    #[inline(always)]
-    fn from(range: Range<usize>) -> Self {
-        Self { start: range.start, end: range.end }
-    }
-}
-
-/// One sentence's text in both of the tokenizer's forms. Often they are the same bytes.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Passage {
-    pub text: Span,
-    pub keys: Span,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(untagged, expecting = "an id or group must be a whole number or a string")]
-pub enum Id {
-    Number(i64),
-    Name(String),
-}
-
-/// What a decoder may say of a hypothesis besides its text and score.
-#[derive(Clone, Debug, Default)]
-pub struct Details {
-    pub tokens: Vec<String>,
-    /// One for each token, and perhaps one more for the end of the sentence.
-    pub token_logprobs: Vec<f64>,
-    /// The user's own columns.
-    pub features: Vec<(String, f64)>,
-}
-
-impl Details {
-    pub(super) fn fits(&self, tokens: usize) -> bool {
-        (tokens..=tokens + 1).contains(&self.token_logprobs.len())
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Hypothesis {
-    pub passage: Passage,
-    /// A natural log-probability up to a constant, or minus infinity.
-    pub score: f64,
-    /// The rest of a `|||` line, left unparsed until a job needs it.
-    pub(super) fields: Span,
-    pub(super) details: Option<Box<Details>>,
-    /// Where it stood in the list before sorting.
-    pub place: u32,
-}
-
-impl Hypothesis {
-    pub fn own_features(&self) -> &[(String, f64)] {
-        self.details.as_ref().map_or(&[], |details| &details.features)
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Sentence {
-    pub id: Id,
-    /// The line of the source and reference files that goes with it, from 0.
-    pub index: usize,
-    /// Where its list starts in the input, from 1.
-    pub line: usize,
-    /// Best first.
-    pub hypotheses: Vec<Hypothesis>,
-    pub samples: bool,
-    pub source: Option<Passage>,
-    /// The source as it came, before the tokenizer cleaned it.
-    pub raw_source: Option<Span>,
-    pub given: Option<Hypothesis>,
-    pub references: Vec<Passage>,
-    /// The tags as written, with their input and line.
-    pub tags: Option<(String, Input, usize)>,
-    pub group: Option<Id>,
-    /// The user's own columns, each with a value for each judged word.
-    pub word_features: Vec<Vec<f64>>,
-}
-
-impl Sentence {
-    pub(crate) fn new(id: Id, index: usize, line: usize, samples: bool) -> Self {
-        Self {
-            id,
-            index,
-            line,
-            samples,
-            hypotheses: Vec::new(),
-            source: None,
-            raw_source: None,
-            given: None,
-            references: Vec::new(),
-            tags: None,
-            group: None,
-            word_features: Vec::new(),
-        }
-    }
-
-    /// The hypothesis to judge.
-    pub fn translation(&self) -> Option<&Hypothesis> {
-        self.given.as_ref().or(self.hypotheses.first())
-    }
-
-    /// The passage to judge, which is empty where there is no translation.
-    pub fn judged(&self) -> Passage {
-        self.translation().map(|hypothesis| hypothesis.passage).unwrap_or_default()
-    }
-}
 
 #[derive(Debug)]
 pub struct Batch {
-    pub(super) buffer: String,
+    pub(crate) buffer: String,
     pub sentences: Vec<Sentence>,
     pub settings: Settings,
 }
@@ -165,10 +52,16 @@ impl Batch {
         self.spans(passage).into_iter().map(|span| &text[span])
     }
 
+    pub fn source_words(&self, sentence: &Sentence) -> Result<Vec<&str>> {
+        let missing =
+            || Error::new("the features need the source sentence; give --source").at(sentence.line);
+        Ok(self.words(sentence.source.ok_or_else(missing)?).collect())
+    }
+
     pub fn details<'a>(&self, hypothesis: &'a Hypothesis) -> Cow<'a, Details> {
         match &hypothesis.details {
             Some(details) => Cow::Borrowed(details),
-            None => Cow::Owned(super::bars::details(self.get(hypothesis.fields))),
+            None => Cow::Owned(annotations::details(self.get(hypothesis.fields))),
         }
     }
 
@@ -228,7 +121,7 @@ impl Batch {
         sentence.hypotheses.windows(2).all(same)
     }
 
-    pub(super) fn append(&mut self, text: &str) -> Span {
+    pub(crate) fn append(&mut self, text: &str) -> Span {
         let start = self.buffer.len();
         self.buffer.push_str(text);
         Span { start, end: self.buffer.len() }
@@ -272,7 +165,7 @@ impl Batch {
     /// Sorts a list by the decoder's own scores, then makes log-probabilities of them.
     ///
     /// Each hypothesis comes in with its text untokenized, since lengths count the decoder's tokens.
-    pub(super) fn finish(
+    pub(crate) fn finish(
         &mut self,
         list: &mut [Hypothesis],
         convention: Convention,

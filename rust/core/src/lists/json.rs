@@ -1,4 +1,4 @@
-//! JSON Lines, a sentence a line.
+//! One line of JSON, within the limits and with errors that a person can act on.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -6,11 +6,7 @@ use std::sync::LazyLock;
 use regex::bytes::{Captures, Regex, RegexBuilder};
 use serde::de::DeserializeOwned;
 
-use super::batch::Batch;
-use super::chunk::lines;
 use super::options::Settings;
-use super::record::Record;
-use super::sockeye;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 
@@ -63,7 +59,7 @@ fn check_size(line: &[u8], limits: &Limits) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn parse<T: DeserializeOwned>(line: &str, settings: &Settings) -> Result<T> {
+pub(crate) fn parse<T: DeserializeOwned>(line: &str, settings: &Settings) -> Result<T> {
     check_size(line.as_bytes(), &settings.limits)?;
     let json = without_infinities(line.as_bytes());
     serde_json::from_slice(&json).map_err(|error| {
@@ -79,33 +75,4 @@ pub(super) fn parse<T: DeserializeOwned>(line: &str, settings: &Settings) -> Res
             _ => format!("not one JSON object on one line: {cause} at column {column}"),
         })
     })
-}
-
-fn record(line: &str, settings: &Settings) -> Result<Record> {
-    match parse::<Record>(line, settings) {
-        Ok(record) if record.hypotheses.is_some() => Ok(record),
-        ours => match parse(line, settings).ok().and_then(sockeye::Output::into_record) {
-            Some(record) => Ok(record),
-            None => ours,
-        },
-    }
-}
-
-pub(super) fn scan(
-    text: &str,
-    first_line: usize,
-    first_index: usize,
-    settings: Settings,
-) -> Result<Batch> {
-    let mut batch = Batch::new(settings);
-    for (index, (number, line)) in (first_index..).zip(lines(text, first_line, &settings)) {
-        let record = line.and_then(|line| match line.trim_start().starts_with('{') {
-            true => record(line, &settings),
-            false => Err(Error::new("expected a JSON object with \"hypotheses\"")),
-        });
-        record
-            .and_then(|record| batch.push(record, index, number))
-            .map_err(|error| error.at(number))?;
-    }
-    Ok(batch)
 }

@@ -1,26 +1,20 @@
-//! N-best lists: reading them, and the one form in which everything else sees them.
-//!
-//! A [`Splitter`] cuts a stream into [`Chunk`]s of whole lists, on one thread. Any thread then
-//! scans a chunk into a [`Batch`] and joins it with the [`Side`] lines of other files.
+//! The one form in which everything sees n-best lists: a [`Batch`] of [`Sentence`]s.
 
-mod annotations;
-mod bars;
+pub(crate) mod annotations;
 mod batch;
-mod chunk;
-mod fairseq;
-mod json;
+pub(crate) mod json;
 mod options;
 mod record;
+mod sentence;
 mod side;
-mod sockeye;
-mod spare;
-mod splitter;
-mod usual;
+pub(crate) mod spare;
+mod weights;
 
 pub use annotations::{Phrase, named_values};
-pub use batch::{Batch, Details, Hypothesis, Id, Passage, Sentence, Span};
-pub use chunk::Chunk;
-pub use options::{Format, Reading, Settings};
-pub use record::{Entry, Record};
+pub use batch::Batch;
+pub(crate) use options::Convention;
+pub use options::{Reading, Settings};
+pub use record::{Entry, Record, Strings};
+pub use sentence::{Details, Hypothesis, Id, Passage, Sentence, Span};
 pub use side::Side;
-pub use splitter::Splitter;
+pub(crate) use weights::Weighting;

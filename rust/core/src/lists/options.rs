@@ -2,29 +2,14 @@
 
 use serde::Deserialize;
 
+use crate::error::Result;
+use crate::limits::Limits;
+use crate::simd::Isa;
 use crate::text::Tokenizer;
-use crate::{Isa, Limits, Result};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-pub enum Format {
-    /// Fields between `|||`.
-    #[serde(rename = "moses", alias = "cdec", alias = "joshua", alias = "phrasal")]
-    #[serde(alias = "marian")]
-    Bars,
-    /// The same fields. Old versions write costs and new ones log-probabilities, so the sign tells.
-    #[serde(rename = "nematus")]
-    Nematus,
-    #[serde(rename = "jsonl", alias = "sockeye")]
-    Json,
-    #[serde(rename = "fairseq")]
-    Fairseq,
-}
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Reading {
-    #[serde(rename = "input_format")]
-    pub format: Option<Format>,
     /// Whether lower scores are better. Unset, the writer's habit decides.
     pub costs: Option<bool>,
     pub samples: bool,
@@ -54,7 +39,7 @@ impl Settings {
 
 /// How a writer's scores relate to natural log-probabilities.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Convention {
+pub(crate) struct Convention {
     pub costs: bool,
     pub log_base: f64,
     pub length_penalty: f64,

@@ -6,8 +6,9 @@ use std::fmt;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::batch::{Batch, Details, Hypothesis, Id, Passage, Sentence};
-use super::options::Convention;
+use super::batch::Batch;
+use super::options::{Convention, Settings};
+use super::sentence::{Details, Hypothesis, Id, Passage, Sentence};
 use crate::error::{Input, Result, refuse};
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -28,15 +29,12 @@ pub struct Record {
     pub group: Option<Id>,
     pub word_features: Option<Vec<Vec<f64>>>,
     #[serde(skip)]
-    pub(super) convention: Convention,
+    pub(crate) convention: Convention,
 }
 
 impl Record {
-    /// A list of texts and their scores, with nothing else.
-    pub fn new(list: impl IntoIterator<Item = (String, f64)>) -> Self {
-        let (texts, scores) =
-            list.into_iter().map(|(text, score)| (Entry::from(text), Some(score))).unzip();
-        Self { hypotheses: Some(texts), scores: Some(scores), ..Self::default() }
+    pub fn of(hypotheses: Vec<Entry>) -> Self {
+        Self { hypotheses: Some(hypotheses), ..Self::default() }
     }
 }
 
@@ -118,8 +116,20 @@ impl<'de> Deserialize<'de> for Strings {
 }
 
 impl Batch {
+    /// Each record comes with its index and its line.
+    pub fn of_records(
+        records: impl IntoIterator<Item = (Record, usize, usize)>,
+        settings: Settings,
+    ) -> Result<Self> {
+        let mut batch = Self::new(settings);
+        for (record, index, line) in records {
+            batch.push(record, index, line).map_err(|error| error.at(line))?;
+        }
+        Ok(batch)
+    }
+
     /// Adds a record as the sentence with this index, read from this line.
-    pub(super) fn push(&mut self, record: Record, index: usize, line: usize) -> Result<()> {
+    pub(crate) fn push(&mut self, record: Record, index: usize, line: usize) -> Result<()> {
         let Some(entries) = record.hypotheses.or(record.translation.as_ref().map(|_| Vec::new()))
         else {
             refuse!("the object has no \"hypotheses\"");

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::batch::{Batch, Hypothesis, Id, Sentence};
+use super::batch::Batch;
 use super::json;
+use super::sentence::{Hypothesis, Id, Sentence};
 use crate::error::{Error, Input, Result};
 use crate::text::{trim, words};
 

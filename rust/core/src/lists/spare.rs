@@ -12,9 +12,9 @@ const WORTH_KEEPING: RangeInclusive<usize> = 1 << 20..=4 << 20;
 // Never waited for, since a forked child may find it locked for good.
 static SPARE: Mutex<Vec<Vec<u8>>> = Mutex::new(Vec::new());
 
-pub(super) fn take(capacity: usize) -> Vec<u8> {
-    let spare = SPARE.try_lock().ok().and_then(|mut spare| spare.pop());
-    let mut buffer = spare.unwrap_or_default();
+pub(crate) fn take(capacity: usize) -> Vec<u8> {
+    let spare = SPARE.try_lock().ok().filter(|_| WORTH_KEEPING.contains(&capacity));
+    let mut buffer = spare.and_then(|mut spare| spare.pop()).unwrap_or_default();
     buffer.reserve_exact(capacity);
     buffer
 }

@@ -1,8 +1,9 @@
 //! Means and centred cross-products of the features and the response, for each fold.
 
-use super::Design;
+use super::design::Design;
+use crate::control::Control;
+use crate::error::Result;
 use crate::simd::{Isa, Kernel, Vector};
-use crate::{Control, Result};
 
 /// Rows that wait in a fold's buffer, so that a tile of sums stays in registers for all of them.
 const WAITING: usize = 64;

@@ -1,6 +1,6 @@
 //! NIPALS for one response, run on cross-products as Dayal and MacGregor (1997) showed.
 
-use super::dot;
+use super::design::dot;
 
 /// What is left below this share of a sum is rounding error.
 const NOISE: f64 = 1e-12;

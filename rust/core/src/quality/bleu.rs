@@ -1,6 +1,6 @@
 //! BLEU (Papineni and others, 2002). A row is two lengths, four matches and four totals.
 
-use super::Bags;
+use super::bags::Bags;
 
 pub const ORDER: usize = 4;
 pub const WIDTH: usize = 2 + 2 * ORDER;

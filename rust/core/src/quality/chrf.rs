@@ -1,6 +1,6 @@
 //! chrF (Popović, 2015). For each order a row has the hypothesis's, the reference's and the matches.
 
-use super::Bags;
+use super::bags::Bags;
 
 pub const ORDER: usize = 6;
 pub const WIDTH: usize = 3 * ORDER;

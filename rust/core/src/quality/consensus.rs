@@ -1,18 +1,13 @@
 //! Minimum Bayes risk: each hypothesis's mean score with the others as its references.
 
-use super::bags::Order;
-use super::{Bags, bleu, chrf, rows_of};
-use crate::confidence::Weighting;
+use super::bags::{Bags, Order};
+use super::metric::{Metric, rows_of};
+use super::{bleu, chrf};
+use crate::control::Control;
+use crate::error::Result;
 use crate::lists::Batch;
+use crate::lists::Weighting;
 use crate::simd::{Kernel, Vector};
-use crate::{Control, Result};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Metric {
-    Bleu,
-    Chrf,
-}
 
 /// A row of bits for each text, and the words in a row.
 fn bit_rows(order: &Order, texts: usize) -> (Vec<u64>, usize) {

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use crate::confidence::source_words;
 use crate::error::{Result, refuse};
 use crate::lexicon::Lexicon;
 use crate::lists::{Batch, Hypothesis, Phrase, Sentence};
@@ -43,7 +42,7 @@ impl Alignment {
                 phrases.iter().flat_map(corners).collect()
             }
             (None, None, Some(lexicon)) => {
-                let support = lexicon.forward_support(&source_words(batch, sentence)?, &target);
+                let support = lexicon.forward_support(&batch.source_words(sentence)?, &target);
                 support.iter().enumerate().filter_map(|(t, it)| Some((it.best?, t))).collect()
             }
             _ if length == 0 => Vec::new(),

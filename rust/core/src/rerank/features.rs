@@ -1,38 +1,12 @@
 //! The groups of features. A feature's name starts with its group's.
 
-use super::matrix::{Builder, Matrix};
+use super::matrix::{Builder, Matrix, ngrams};
+use super::request::{Extractor, Group};
 use super::{lexical, structures};
-use crate::confidence::Weighting;
 use crate::error::{Error, Result, excerpt, refuse};
-use crate::lexicon::Lexicon;
+use crate::lists::Weighting;
 use crate::lists::{Batch, Sentence, named_values};
 use crate::quality::{Bags, bleu};
-use crate::syntax::Parses;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Group {
-    Decoder,
-    Length,
-    Model1,
-    Consensus,
-    Words,
-    Columns,
-    PosNgrams,
-    PosPhrases,
-    Chunks,
-    Fragments,
-    Elementary,
-    FragmentPairs,
-}
-
-#[derive(Clone, Copy)]
-pub struct Extractor<'a> {
-    pub groups: &'a [Group],
-    pub lexicon: Option<&'a Lexicon>,
-    pub parses: Option<&'a Parses>,
-    pub source_parses: Option<&'a Parses>,
-}
 
 impl Extractor<'_> {
     /// `columns` has a line for each hypothesis, in the order of the input.
@@ -74,20 +48,6 @@ impl Extractor<'_> {
             }
         }
         Ok(())
-    }
-}
-
-pub(super) fn ngrams<'a>(
-    group: &str,
-    items: impl Iterator<Item = &'a str>,
-    order: usize,
-    row: usize,
-    into: &mut Builder,
-) {
-    let padded: Vec<_> = ["<s>"].into_iter().chain(items).chain(["</s>"]).collect();
-    let longer = (2..=order).flat_map(|n| padded.windows(n));
-    for gram in padded[1..padded.len() - 1].windows(1).chain(longer) {
-        into.binary(row, format_args!("{group}:{}", gram.join(" ")));
     }
 }
 

@@ -3,7 +3,6 @@
 use foldhash::HashMap;
 
 use super::matrix::Builder;
-use crate::confidence::source_words;
 use crate::error::{Result, refuse};
 use crate::lexicon::Lexicon;
 use crate::lists::{Batch, Sentence};
@@ -22,7 +21,7 @@ pub(super) fn model1(
     let Some(lexicon) = lexicon else {
         refuse!("the model1 features need --lexicon");
     };
-    let source = source_words(batch, sentence)?;
+    let source = batch.source_words(sentence)?;
     let explains = |word: &str| -> Vec<_> {
         source.iter().map(|theirs| lexicon.reverse_probability(theirs, word)).collect()
     };

@@ -123,3 +123,17 @@ impl Builder {
         self.matrix.list_starts.push(self.matrix.rows() as u64);
     }
 }
+
+pub(super) fn ngrams<'a>(
+    group: &str,
+    items: impl Iterator<Item = &'a str>,
+    order: usize,
+    row: usize,
+    into: &mut Builder,
+) {
+    let padded: Vec<_> = ["<s>"].into_iter().chain(items).chain(["</s>"]).collect();
+    let longer = (2..=order).flat_map(|n| padded.windows(n));
+    for gram in padded[1..padded.len() - 1].windows(1).chain(longer) {
+        into.binary(row, format_args!("{group}:{}", gram.join(" ")));
+    }
+}

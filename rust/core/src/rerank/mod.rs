@@ -6,7 +6,8 @@ pub mod learn;
 mod lexical;
 mod matrix;
 pub mod ranking;
+mod request;
 mod structures;
 
-pub use features::{Extractor, Group};
 pub use matrix::{Matrix, Weights};
+pub use request::{Extractor, Group};

@@ -1,8 +1,8 @@
 //! Binary features from tags and trees.
 
 use super::alignment::Alignment;
-use super::features::{Extractor, Group, ngrams};
-use super::matrix::Builder;
+use super::matrix::{Builder, ngrams};
+use super::request::{Extractor, Group};
 use crate::error::{Result, excerpt, refuse};
 use crate::lists::{Batch, Passage, Sentence};
 use crate::syntax::{Node, Parses, Tree};

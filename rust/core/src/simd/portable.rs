@@ -3,7 +3,7 @@
 use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use super::Vector;
+use super::vector::Vector;
 
 #[derive(Clone, Copy)]
 #[repr(align(16))]

@@ -6,7 +6,7 @@
 use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use super::{Kernel, Vector};
+use super::vector::{Kernel, Vector};
 
 pub(super) fn has_avx2() -> bool {
     is_x86_feature_detected!("avx2")

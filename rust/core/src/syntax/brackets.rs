@@ -1,6 +1,6 @@
 //! Bracketed trees, as in the Penn Treebank.
 
-use super::{Parses, Tree};
+use super::tree::{Parses, Tree};
 use crate::error::{Result, excerpt, refuse};
 use crate::text::words;
 

@@ -1,6 +1,6 @@
 //! Dependency parses: each word with dependents becomes one constituent, labelled from its tag.
 
-use super::{Parses, Tree};
+use super::tree::{Parses, Tree};
 use crate::error::{Result, excerpt, refuse};
 
 /// For the tags of the Penn and Chinese treebanks, and the universal ones.

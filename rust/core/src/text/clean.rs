@@ -1,6 +1,6 @@
 //! Undoes what a decoder's preprocessing did to the text.
 
-use super::{trim, words};
+use super::words::{trim, words};
 
 pub(super) const SENTENCEPIECE_SPACE: char = '▁';
 pub(super) const BPE_JOINER: &str = "@@";

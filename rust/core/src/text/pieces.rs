@@ -3,7 +3,7 @@
 use memchr::memmem;
 
 use super::clean::{BPE_JOINER, SENTENCEPIECE_SPACE, byte_piece, unescape};
-use super::is_space;
+use super::words::is_space;
 
 /// Stands for minus infinity, and for the -9999 of OpenAI's API.
 const LEAST_LOGPROB: f64 = -100.0;

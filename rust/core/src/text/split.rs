@@ -6,7 +6,15 @@ use std::sync::LazyLock;
 use regex::bytes::{Regex, RegexBuilder};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Boundaries, range_in, words};
+use super::words::{range_in, words};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Boundaries {
+    #[default]
+    Whitespace,
+    Unicode,
+}
 
 /// Every branch starts and ends with an ASCII byte, so a match never cuts a character.
 static PROTECTED: LazyLock<Regex> = LazyLock::new(|| {

@@ -1,5 +1,3 @@
 #![no_main]
 
-use wce_core::lists::Format;
-
-libfuzzer_sys::fuzz_target!(|input: &[u8]| wce_fuzz::check_lists(Format::Bars, input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| wce_fuzz::check_lists("moses", input));

@@ -2,7 +2,8 @@
 //! tags and word features.
 #![no_main]
 
-use wce_core::lists::{Chunk, Side};
+use wce_core::lists::Side;
+use wce_core::read::Chunk;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((settings, file)) = wce_fuzz::settings_and_file(input) else { return };
@@ -16,6 +17,6 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         word_features: lines.collect(),
         ..Side::default()
     };
-    let mut batch = Chunk::from_records(Vec::new(), 0, settings).scan().expect("it is empty");
-    let _ = batch.join(side, 0..1).and_then(|()| wce_fuzz::consume(&batch));
+    let batch = Chunk::of_records(0..1, Vec::new(), settings).scan(side);
+    let _ = batch.and_then(|batch| wce_fuzz::consume(&batch));
 });

@@ -1,7 +1,6 @@
 //! Bracketed trees and CoNLL-U, and their features. The first line is the hypothesis.
 #![no_main]
 
-use wce_core::lists::Splitter;
 use wce_core::rerank::{Extractor, Group::*};
 use wce_core::syntax::{Brackets, ConllU, Parses};
 
@@ -15,12 +14,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let _ = trees.lines().try_for_each(|line| brackets.add(line, &mut parses));
     let _ = trees.lines().chain([""]).try_for_each(|line| conllu.add(line, &mut parses));
 
-    let mut splitter = Splitter::new(settings);
-    splitter.pending().extend(format!("1 ||| {text} ||| f= 0 ||| 0\n").bytes());
+    let list = format!("1 ||| {text} ||| f= 0 ||| 0\n");
     let groups = [PosNgrams, PosPhrases, Chunks, Fragments, Elementary];
     let extractor =
         Extractor { groups: &groups, lexicon: None, parses: Some(&parses), source_parses: None };
-    for chunk in splitter.cut(true).into_iter().flatten() {
-        let _ = chunk.scan().and_then(|batch| extractor.extract(&batch, None));
-    }
+    let extract = |batch: &_| extractor.extract(batch, None).map(|matrix| matrix.values);
+    let _ = wce_fuzz::read(list.as_bytes(), usize::MAX, None, settings, extract);
 });

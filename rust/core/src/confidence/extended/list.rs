@@ -7,7 +7,7 @@ use super::{context, with_context};
 use crate::confidence::features::Rows;
 use crate::confidence::posteriors::Sums;
 use crate::confidence::rivals::{Place, Rival, tally};
-use crate::confidence::weights::Weighting;
+use crate::lists::Weighting;
 use crate::lists::{Batch, Sentence};
 
 /// Fixed score scales, beside the one that training picks.

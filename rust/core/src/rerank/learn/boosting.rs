@@ -1,7 +1,8 @@
 //! Boosting for reranking (Collins, 2000), with the sparse updates of Collins and Koo (2005).
 
-use super::Problem;
-use crate::{Control, Result};
+use super::problem::Problem;
+use crate::control::Control;
+use crate::error::Result;
 
 const SMOOTHING: f64 = 0.0025;
 

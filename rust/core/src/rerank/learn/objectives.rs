@@ -1,8 +1,9 @@
 //! Losses with their gradients, for an optimizer to minimize.
 
-use super::{Problem, Rows};
+use super::problem::{Problem, Rows};
+use crate::control::Control;
+use crate::error::Result;
 use crate::quality::bleu::{LENGTH, MATCHES, ORDER, REFERENCE_LENGTH, TOTALS, WIDTH};
-use crate::{Control, Result};
 
 /// How sharp the corner of the brevity penalty is. A true corner would stall the optimizer.
 const SHARPNESS: f64 = 1000.0;

@@ -1,7 +1,8 @@
 //! Learners that update on their mistakes: four perceptrons, and Winnow.
 
-use super::Problem;
-use crate::{Control, Result};
+use super::problem::Problem;
+use crate::control::Control;
+use crate::error::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]

@@ -3,9 +3,7 @@
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::batch::Id;
-use super::options::Convention;
-use super::record::Record;
+use crate::lists::{Convention, Id, Record, Settings, json};
 
 /// With target factors, the first number is the hypothesis's own.
 #[derive(Deserialize)]
@@ -16,7 +14,7 @@ enum Cost {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Output {
+struct Output {
     hypotheses: Option<IgnoredAny>,
     sentence_id: Option<Id>,
     text: Option<String>,
@@ -26,9 +24,13 @@ pub(super) struct Output {
     scores: Option<Vec<Cost>>,
 }
 
+/// `None` if the line is in our own format, or in none.
+pub(super) fn record(line: &str, settings: &Settings) -> Option<Record> {
+    json::parse(line, settings).ok().and_then(Output::into_record)
+}
+
 impl Output {
-    /// `None` if the line is in our own format, or in none.
-    pub fn into_record(self) -> Option<Record> {
+    fn into_record(self) -> Option<Record> {
         let first = |cost| match cost {
             Cost::One(cost) => cost,
             Cost::WithFactors(costs) => costs.first().copied().flatten(),

@@ -1,8 +1,8 @@
 //! The usual `id ||| text ||| features ||| total` line, read in one pass of vector instructions.
 //!
-//! Any other line is left to [`super::bars::parse`], which gives the same for these.
+//! Any other line is left to [`super::bar_line::parse`], which gives the same for these.
 
-use super::bars::Line;
+use super::bar_line::Line;
 use crate::simd::{Vector, window};
 use crate::text::trim;
 
@@ -71,7 +71,7 @@ mod tests {
 
     use super::*;
     use crate::align::naive;
-    use crate::lists::bars;
+    use crate::read::bar_line;
     use crate::simd::{Isa, Kernel};
 
     struct Read<'a>(&'a str);
@@ -97,7 +97,7 @@ mod tests {
                 let (end, read) = isa.run(Read(&text));
                 prop_assert_eq!(end, line.len());
                 if read.is_some() {
-                    prop_assert_eq!(read, bars::parse(line).ok());
+                    prop_assert_eq!(read, bar_line::parse(line).ok());
                 }
             }
         }

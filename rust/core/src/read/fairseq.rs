@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::bars::index_of;
-use super::batch::Id;
-use super::chunk::lines;
-use super::options::{Convention, Settings};
-use super::record::{Entry, Record, Strings};
+use super::bar_line::index_of;
+use super::chunk::Chunk;
+use super::lines::{Lines, try_each};
+use super::reader::Reader;
 use crate::error::{Error, Result, excerpt, refuse};
+use crate::lists::{Convention, Entry, Id, Record, Settings, Strings};
 use crate::text::{trim, words};
 
+const SENTENCES_OF_A_CHUNK: usize = 256;
 const CONVENTION: Convention = Convention { costs: false, log_base: 2.0, length_penalty: 1.0 };
 
 /// The letter, the id and the rest.
@@ -19,10 +20,6 @@ fn parse(line: &str) -> Option<(u8, u64, &str)> {
         return None;
     };
     Some((letter.as_bytes()[0], id.parse().ok()?, rest))
-}
-
-pub(super) fn has_own_line(bytes: &[u8]) -> bool {
-    String::from_utf8_lossy(bytes).lines().any(|line| parse(line).is_some())
 }
 
 fn number(text: &str) -> Result<f64> {
@@ -55,23 +52,40 @@ fn add(record: &mut Record, letter: u8, rest: &str) -> Result<()> {
 }
 
 /// The sentences that wait for an earlier one, each with its first line.
-#[derive(Debug, Default)]
 pub(super) struct Log {
     waiting: BTreeMap<u64, (Record, usize)>,
     current: Option<u64>,
     next_index: usize,
+    settings: Settings,
+}
+
+impl Reader for Log {
+    fn names() -> &'static [&'static str] {
+        &["fairseq"]
+    }
+
+    fn recognizes(opening: &[u8]) -> bool {
+        String::from_utf8_lossy(opening).lines().any(|line| parse(line).is_some())
+    }
+
+    fn open(_: Option<&str>, settings: Settings) -> Self {
+        Self { waiting: BTreeMap::new(), current: None, next_index: 0, settings }
+    }
+
+    fn cut(&mut self, lines: &mut Lines, first: usize) -> Result<Option<Chunk>> {
+        lines.take(lines.whole().len()).parse(|text, first_line| {
+            try_each(&text, first_line, |line, number| self.read_line(line, number))
+        })?;
+        let due = std::iter::from_fn(|| self.next(lines.has_ended()).transpose());
+        let records = due.take(SENTENCES_OF_A_CHUNK).collect::<Result<Vec<_>>>()?;
+        let indices = first..self.next_index;
+        Ok((!records.is_empty()).then(|| Chunk::of_records(indices, records, self.settings)))
+    }
 }
 
 impl Log {
-    pub fn read(&mut self, text: &str, first_line: usize, settings: &Settings) -> Result<()> {
-        for (number, line) in lines(text, first_line, settings) {
-            line.and_then(|line| self.read_line(line, number, settings))
-                .map_err(|error| error.at(number))?;
-        }
-        Ok(())
-    }
-
-    fn read_line(&mut self, line: &str, number: usize, settings: &Settings) -> Result<()> {
+    fn read_line(&mut self, line: &str, number: usize) -> Result<()> {
+        let settings = &self.settings;
         let Some((letter, id, rest)) = parse(line) else {
             return Ok(());
         };
@@ -88,11 +102,8 @@ impl Log {
     }
 
     /// The next sentence in order of id, with its index and line, if no earlier one can still come.
-    pub fn next(
-        &mut self,
-        ended: bool,
-        settings: &Settings,
-    ) -> Result<Option<(Record, usize, usize)>> {
+    fn next(&mut self, ended: bool) -> Result<Option<(Record, usize, usize)>> {
+        let settings = &self.settings;
         let Some(first) = self.waiting.first_entry() else {
             return match self.current {
                 None if ended => Err(Error::new("there are no H- lines, as fairseq writes them")),

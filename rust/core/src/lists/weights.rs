@@ -1,6 +1,6 @@
 //! How much each hypothesis of a list counts.
 
-use crate::lists::Sentence;
+use super::sentence::Sentence;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Weighting {

@@ -1,0 +1,229 @@
+//! Lines of fields between `|||`, as Moses and its many heirs write them.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::bar_line::{id_of, index_of, parse};
+use super::chunk::Chunk;
+use super::lines::{Block, Lines, count_lines, line_start};
+use super::reader::Reader;
+use super::trend::{Outlook, Trend};
+use super::usual::Marks;
+use crate::error::{Error, Result};
+use crate::lists::{Batch, Convention, Hypothesis, Id, Passage, Sentence, Settings};
+use crate::simd::{Kernel, Vector};
+use crate::text::{range_in, words};
+
+pub(super) struct Bars {
+    scanner: Scanner,
+    /// Until it is known that the scores are not costs in disguise.
+    trend: Option<Trend>,
+}
+
+impl Reader for Bars {
+    fn names() -> &'static [&'static str] {
+        &["moses", "cdec", "joshua", "phrasal", "marian", "nematus"]
+    }
+
+    fn recognizes(opening: &[u8]) -> bool {
+        id_of(opening).is_some()
+    }
+
+    fn open(name: Option<&str>, settings: Settings) -> Self {
+        let sign_tells = name == Some("nematus");
+        let told = sign_tells || settings.reading.costs.is_some() || settings.reading.samples;
+        Self { scanner: Scanner { settings, sign_tells }, trend: (!told).then(Trend::default) }
+    }
+
+    fn cut(&mut self, lines: &mut Lines, first: usize) -> Result<Option<Chunk>> {
+        let (whole, scanner, first_line) = (lines.whole(), self.scanner, lines.line());
+        let end = if lines.has_ended() { whole.len() } else { start_of_last_list(whole) };
+        if whole.trim_ascii().is_empty() {
+            lines.take(whole.len());
+            return Ok(None);
+        }
+        let outlook = self.trend.map(|trend| trend.after(&whole[..end], lines.has_ended()));
+        if whole[..end].trim_ascii().is_empty() || outlook == Some(Outlook::Rising) {
+            let hypotheses = scanner.settings.limits.hypotheses.check(count_lines(&whole[end..]));
+            return hypotheses
+                .map(|()| None)
+                .map_err(|it| it.at(first_line + count_lines(&whole[..end])));
+        }
+        self.trend = match outlook {
+            Some(Outlook::Level(trend)) => Some(trend),
+            Some(Outlook::Costs { watched }) => {
+                scanner.scan(lines.peek(watched), first)?;
+                let cause = "scores rise through each of the first lists; give --costs if lower \
+                             is better, or --no-costs if higher is";
+                return Err(Error::new(cause).at(1));
+            }
+            _ => None,
+        };
+        let first_id = id_of(whole).map(|(id, _)| id);
+        let index =
+            |id: u64| usize::try_from(id.checked_sub(scanner.settings.reading.first_id)?).ok();
+        let indices =
+            first..last_id(&whole[..end]).and_then(index).map_or(0, |it| it.saturating_add(1));
+        let block = lines.take(end);
+        // The caller reads side lines for these indices, so odd ones are checked here and now.
+        if indices.is_empty() || indices.len() > lines.line() - first_line + 1 {
+            scanner.scan(block.clone(), first)?;
+        }
+        let mut chunk = Chunk::new(indices, move || scanner.scan(block, first));
+        chunk.first_id = first_id;
+        Ok(Some(chunk))
+    }
+}
+
+fn last_id(lines: &[u8]) -> Option<u64> {
+    let lines = lines.trim_ascii_end();
+    id_of(&lines[line_start(lines, lines.len())..]).map(|(id, _)| id)
+}
+
+/// Bisects, since ids rise. Where they do not, the scan of one chunk or the next will say so.
+fn start_of_last_list(lines: &[u8]) -> usize {
+    let Some(last) = last_id(lines) else {
+        return lines.len();
+    };
+    let (mut low, mut high) = (0, lines.trim_ascii_end().len() - 1);
+    while low < high {
+        let middle = low + (high - low) / 2;
+        // From a blank line, this reads the id of the next one.
+        match id_of(&lines[line_start(lines, middle)..]) {
+            Some((id, _)) if id == last => high = middle,
+            _ => low = middle + 1,
+        }
+    }
+    line_start(lines, low)
+}
+
+/// Groups lines into lists, of which the first has at least the index `least`.
+struct Grouping<'a> {
+    text: &'a str,
+    first_line: usize,
+    least: usize,
+    settings: &'a Settings,
+}
+
+impl Kernel for Grouping<'_> {
+    type Output = Result<Vec<Sentence>>;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> Self::Output {
+        let Self { text, first_line, mut least, settings } = self;
+        let mut sentences: Vec<Sentence> = Vec::new();
+        let (mut current, mut start) = (None, 0);
+        for number in first_line.. {
+            if start >= text.len() {
+                break;
+            }
+            let marks = Marks::find::<V>(text.as_bytes(), start);
+            let line = &text[start..start + marks.end];
+            start += marks.end + 1;
+            let line = match marks.read(line) {
+                Some(line) => line,
+                None if line.trim_ascii().is_empty() => continue,
+                None => parse(line).map_err(|error| error.at(number))?,
+            };
+            let (id, scored) = (line.id, line.total.is_some());
+            match current {
+                Some(list) if list == (id, scored) => {}
+                Some((same, _)) if same == id => {
+                    let cause = "only some lines of this list have a total; is the file cut off?";
+                    return Err(Error::new(cause).at(number));
+                }
+                _ => {
+                    let index = index_of(id, least, settings).map_err(|error| error.at(number))?;
+                    let mut sentence = Sentence::new(
+                        Id::Number(id as i64),
+                        index,
+                        number,
+                        settings.reading.samples,
+                    );
+                    sentence
+                        .hypotheses
+                        .reserve(sentences.last().map_or(0, |last| last.hypotheses.len()));
+                    sentences.push(sentence);
+                    (current, least) = (Some((id, scored)), index + 1);
+                }
+            }
+            let span = range_in(text, line.text).into();
+            sentences.last_mut().expect("a list was begun").hypotheses.push(Hypothesis {
+                passage: Passage { text: span, keys: span },
+                score: line.total.unwrap_or(0.0),
+                fields: range_in(text, line.fields).into(),
+                ..Hypothesis::default()
+            });
+        }
+        Ok(sentences)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Scanner {
+    settings: Settings,
+    /// Old versions of Nematus write costs, and new ones log-probabilities.
+    sign_tells: bool,
+}
+
+impl Scanner {
+    fn scan(self, block: Block, least: usize) -> Result<Batch> {
+        block.parse(|text, first_line| self.batch(text, first_line, least))
+    }
+
+    fn batch(self, text: String, first_line: usize, least: usize) -> Result<Batch> {
+        let Self { settings, sign_tells } = self;
+        let mut sentences =
+            settings.isa.run(Grouping { text: &text, first_line, least, settings: &settings })?;
+        let mut batch = Batch { buffer: text, sentences: Vec::new(), settings };
+        for sentence in &mut sentences {
+            let costs =
+                sign_tells && sentence.hypotheses.iter().any(|hypothesis| hypothesis.score > 0.0);
+            let convention =
+                Convention { costs, ..Convention::default() }.overridden_by(&settings.reading);
+            for hypothesis in &mut sentence.hypotheses {
+                // Moses ends every phrase with a mark when it reports segmentation.
+                if batch.buffer.as_bytes()[..hypothesis.passage.text.end].ends_with(b"|") {
+                    drop_phrase_marks(&mut batch, hypothesis);
+                }
+            }
+            batch
+                .finish(&mut sentence.hypotheses, convention, true)
+                .map_err(|error| error.at(sentence.line))?;
+        }
+        batch.sentences = sentences;
+        Ok(batch)
+    }
+}
+
+/// The source words that a mark such as `|0-1|` names.
+fn phrase_mark(word: &str) -> Option<(usize, usize)> {
+    let (first, last) = word.strip_prefix('|')?.strip_suffix('|')?.split_once('-')?;
+    Some((first.parse().ok()?, last.parse().ok()?))
+}
+
+/// With `-tt`, Moses goes on inside a mark with the phrase's links and scores.
+static LONG_MARK: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(\|[0-9]+-[0-9]+),wa=[^|]*").expect("a valid pattern"));
+
+fn drop_phrase_marks(batch: &mut Batch, hypothesis: &mut Hypothesis) {
+    let text = &*LONG_MARK.replace_all(batch.get(hypothesis.passage.text), "$1");
+    if words(text).next_back().and_then(phrase_mark).is_some() {
+        let (mut kept, mut start) = (Vec::new(), 0);
+        // The marks become a field, as newer versions of Moses write it.
+        let mut fields = format!("{} |||", batch.get(hypothesis.fields));
+        for word in words(text) {
+            match phrase_mark(word) {
+                Some((first, last)) if kept.len() > start => {
+                    fields += &format!(" {first}-{last}={start}-{}", kept.len() - 1);
+                    start = kept.len();
+                }
+                Some(_) => {}
+                None => kept.push(word),
+            }
+        }
+        hypothesis.passage.text = batch.append(&kept.join(" "));
+        hypothesis.fields = batch.append(&fields);
+    }
+}

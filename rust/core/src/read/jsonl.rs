@@ -1,0 +1,62 @@
+//! JSON Lines, a sentence a line: our own objects, or those of another writer.
+
+use super::chunk::Chunk;
+use super::lines::{Lines, try_each};
+use super::reader::Reader;
+use super::sockeye;
+use crate::error::{Result, refuse};
+use crate::lists::{Batch, Record, Settings, json};
+
+/// Each gives `None` for a line that is not its writer's.
+const OTHER_WRITERS: &[fn(&str, &Settings) -> Option<Record>] = &[sockeye::record];
+
+pub(super) struct JsonLines(Settings);
+
+impl Reader for JsonLines {
+    fn names() -> &'static [&'static str] {
+        &["sockeye", "jsonl"]
+    }
+
+    /// An array is refused, but in JSON's terms. A log's line may start with a bracket too.
+    fn recognizes(opening: &[u8]) -> bool {
+        match opening {
+            [b'[', rest @ ..] => {
+                rest.trim_ascii_start().first().is_none_or(|it| b"[{\"".contains(it))
+            }
+            _ => opening.starts_with(b"{"),
+        }
+    }
+
+    fn open(_: Option<&str>, settings: Settings) -> Self {
+        Self(settings)
+    }
+
+    fn cut(&mut self, lines: &mut Lines, first: usize) -> Result<Option<Chunk>> {
+        let (mut rest, mut count) = (lines.whole().trim_ascii(), 0);
+        while !rest.is_empty() {
+            let end = memchr::memchr(b'\n', rest).unwrap_or(rest.len());
+            (rest, count) = (rest[end..].trim_ascii_start(), count + 1);
+        }
+        let (block, settings) = (lines.take(lines.whole().len()), self.0);
+        let parse = move || block.parse(|text, line| scan(&text, line, first, settings));
+        Ok((count > 0).then(|| Chunk::new(first..first + count, parse)))
+    }
+}
+
+fn record(line: &str, settings: &Settings) -> Result<Record> {
+    if !line.trim_start().starts_with('{') {
+        refuse!("expected a JSON object with \"hypotheses\"");
+    }
+    match json::parse::<Record>(line, settings) {
+        Ok(record) if record.hypotheses.is_some() => Ok(record),
+        ours => OTHER_WRITERS.iter().find_map(|read| read(line, settings)).map_or(ours, Ok),
+    }
+}
+
+fn scan(text: &str, first_line: usize, first: usize, settings: Settings) -> Result<Batch> {
+    let mut batch = Batch::new(settings);
+    try_each(text, first_line, |line, number| {
+        batch.push(record(line, &settings)?, first + batch.sentences.len(), number)
+    })?;
+    Ok(batch)
+}

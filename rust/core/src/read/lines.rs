@@ -1,0 +1,220 @@
+//! The one line reader, for lists and for every other text file.
+
+use memchr::{memchr, memchr_iter, memrchr};
+
+use crate::error::{Error, Result};
+use crate::limits::Limit;
+use crate::lists::{Settings, spare};
+use crate::simd::{Isa, Kernel, Vector, window};
+
+const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+
+/// What has been read of a stream and not yet taken.
+#[derive(Debug)]
+pub struct Lines {
+    pending: Vec<u8>,
+    /// How much of `pending` is whole lines, and how many line ends that holds.
+    whole: usize,
+    count: usize,
+    /// The number of the first line in `pending`.
+    line: usize,
+    has_nul: bool,
+    ended: bool,
+    limit: Limit,
+    isa: Isa,
+}
+
+impl Lines {
+    pub fn new(settings: &Settings) -> Self {
+        let (limit, isa) = (settings.limits.line_bytes, settings.isa);
+        let pending = Vec::new();
+        Self { pending, whole: 0, count: 0, line: 1, has_nul: false, ended: false, limit, isa }
+    }
+
+    /// Lets `read` append the stream's next bytes. None at all end the stream.
+    pub fn fill<T>(&mut self, read: impl FnOnce(&mut Vec<u8>) -> T) -> T {
+        let before = self.pending.len();
+        let outcome = read(&mut self.pending);
+        let last_end = memrchr(b'\n', &self.pending[before..]);
+        let mut whole = last_end.map_or(self.whole, |at| before + at + 1);
+        // A line over the limit is not read to its end. It is refused in its turn.
+        if self.pending.len() == before || self.pending.len() - whole > self.limit.most {
+            (self.ended, whole) = (true, self.pending.len());
+        }
+        let found = self.isa.run(Survey(&self.pending[self.whole..whole]));
+        if found.may_have_mark {
+            // Files that were joined end to end have a mark at the start of each.
+            let lines = self.pending[self.whole..whole].split_inclusive(|&byte| byte == b'\n');
+            let bare = lines.map(|line| line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line));
+            let bare = bare.collect::<Vec<_>>().concat();
+            let end = std::mem::replace(&mut whole, self.whole + bare.len());
+            self.pending.splice(self.whole..end, bare);
+        }
+        self.whole = whole;
+        self.count += found.line_ends;
+        self.has_nul |= found.has_nul;
+        outcome
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.ended
+    }
+
+    /// The whole lines, unchecked.
+    pub fn whole(&self) -> &[u8] {
+        &self.pending[..self.whole]
+    }
+
+    /// The number of the first line that has not been taken.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// The lines before the byte `end`, which stay where they are.
+    pub fn peek(&self, end: usize) -> Block {
+        self.block(self.pending[..end].to_vec())
+    }
+
+    /// Removes the lines before the byte `end`.
+    pub fn take(&mut self, end: usize) -> Block {
+        if end == 0 {
+            return self.peek(0);
+        }
+        let mut rest = spare::take(self.pending.capacity());
+        rest.extend_from_slice(&self.pending[end..]);
+        let mut taken = std::mem::replace(&mut self.pending, rest);
+        taken.truncate(end);
+        let block = self.block(taken);
+        self.whole -= end;
+        let left = count_lines(self.whole());
+        self.line += std::mem::replace(&mut self.count, left) - left;
+        block
+    }
+
+    fn block(&self, bytes: Vec<u8>) -> Block {
+        Block { bytes, first_line: self.line, may_have_nul: self.has_nul, limit: self.limit }
+    }
+}
+
+/// Whole lines. They are checked where they are parsed, which may be on another thread.
+#[derive(Clone, Debug)]
+pub struct Block {
+    bytes: Vec<u8>,
+    first_line: usize,
+    may_have_nul: bool,
+    limit: Limit,
+}
+
+impl Block {
+    /// Gives `parse` the text and the number of its first line.
+    ///
+    /// The lines before a bad one are parsed too, so that the first fault is the one reported.
+    pub fn parse<T>(mut self, parse: impl FnOnce(String, usize) -> Result<T>) -> Result<T> {
+        let fault = self.fault().map(|(at, error)| {
+            self.bytes.truncate(line_start(&self.bytes, at));
+            error.at(self.first_line + count_lines(&self.bytes))
+        });
+        // SAFETY: the bytes are UTF-8 up to the first fault, and end before its line.
+        let parsed = parse(unsafe { String::from_utf8_unchecked(self.bytes) }, self.first_line)?;
+        fault.map_or(Ok(parsed), Err)
+    }
+
+    fn fault(&self) -> Option<(usize, Error)> {
+        let bytes = &self.bytes[..];
+        let (mut long, mut start) = (None, 0);
+        while long.is_none() && bytes.len() - start.min(bytes.len()) > self.limit.most {
+            let length = memchr(b'\n', &bytes[start..]).unwrap_or(bytes.len() - start);
+            long = self.limit.check(length).err().map(|error| (start, error));
+            start += length + 1;
+        }
+        let before = &bytes[..long.as_ref().map_or(bytes.len(), |it| it.0)];
+        let invalid = simdutf8::compat::from_utf8(before).err().map(|error| error.valid_up_to());
+        let valid = &before[..invalid.unwrap_or(before.len())];
+        // UTF-16 without a byte-order mark can be valid UTF-8, with a NUL in every other place.
+        let nul = self.may_have_nul.then(|| memchr(0, valid)).flatten();
+        let only_cr = self.first_line == 1
+            && memchr(b'\n', bytes).is_none()
+            && bytes.trim_ascii().contains(&b'\r');
+        let at = |at: Option<usize>, cause| at.map(|at| (at, Error::new(cause)));
+        at(nul, "the text is not UTF-8, or is damaged: it holds a NUL; convert it or remove that")
+            .or(at(invalid, "the text is not UTF-8; convert it, for example with iconv"))
+            .or(at(only_cr.then_some(0), "the lines end in CR alone; convert them to LF or CRLF"))
+            .or(long)
+    }
+}
+
+/// Each line with its number, and without its LF or CRLF.
+pub fn numbered(text: &str, first_line: usize) -> impl Iterator<Item = (usize, &str)> {
+    (first_line..).zip(text.split_terminator('\n').map(|line| line.trim_end_matches('\r')))
+}
+
+/// Calls `each` with every line that is not blank, and puts the line's number into its errors.
+pub(super) fn try_each(
+    text: &str,
+    first_line: usize,
+    mut each: impl FnMut(&str, usize) -> Result<()>,
+) -> Result<()> {
+    let mut lines = numbered(text, first_line).filter(|(_, line)| !line.trim_ascii().is_empty());
+    lines.try_for_each(|(number, line)| each(line, number).map_err(|error| error.at(number)))
+}
+
+pub(super) fn count_lines(bytes: &[u8]) -> usize {
+    memchr_iter(b'\n', bytes).count()
+}
+
+pub(super) fn line_start(bytes: &[u8], inside: usize) -> usize {
+    memrchr(b'\n', &bytes[..inside]).map_or(0, |end| end + 1)
+}
+
+/// All that must be known of every byte, in one pass.
+struct Survey<'a>(&'a [u8]);
+
+#[derive(Debug, PartialEq)]
+struct Found {
+    line_ends: usize,
+    has_nul: bool,
+    /// A line starts with the first byte of a byte-order mark.
+    may_have_mark: bool,
+}
+
+impl Kernel for Survey<'_> {
+    type Output = Found;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> Found {
+        let (mut line_ends, mut nuls, mut marks, mut starts, mut spare) = (0, 0, 0, 1, None);
+        for at in (0..self.0.len()).step_by(64) {
+            let bytes = window(self.0, at, 0, &mut spare);
+            let ends = V::bytes_equal(bytes, &[b'\n'; 64]);
+            line_ends += ends.count_ones() as usize;
+            nuls |= V::bytes_equal(bytes, &[0; 64]);
+            marks |= V::bytes_equal(bytes, &[BYTE_ORDER_MARK[0]; 64]) & (ends << 1 | starts);
+            starts = ends >> 63;
+        }
+        Found { line_ends, has_nul: nuls != 0, may_have_mark: marks != 0 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::align::naive;
+
+    proptest! {
+        #![proptest_config(naive::seeded())]
+
+        #[test]
+        fn the_survey_equals_a_look_at_each_byte(text in "([a-z]{0,70}[\0\u{feff}]?\n?){0,4}") {
+            let expected = Found {
+                line_ends: text.matches('\n').count(),
+                has_nul: text.contains('\0'),
+                may_have_mark: text.split('\n').any(|line| line.starts_with('\u{feff}')),
+            };
+            for isa in Isa::available() {
+                prop_assert_eq!(&isa.run(Survey(text.as_bytes())), &expected);
+            }
+        }
+    }
+}

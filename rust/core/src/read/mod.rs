@@ -1,0 +1,28 @@
+//! From bytes to batches.
+//!
+//! [`Lines`] holds what has been read of any text file. For a file of lists, a [`Splitter`] finds
+//! the format, whose reader cuts the lines into [`Chunk`]s of whole lists, on one thread. Any
+//! thread then scans a chunk into a batch.
+
+mod bar_line;
+mod bars;
+mod chunk;
+mod fairseq;
+mod jsonl;
+mod lines;
+mod reader;
+mod sockeye;
+mod splitter;
+#[cfg(test)]
+mod tests;
+mod trend;
+mod usual;
+
+pub use chunk::Chunk;
+pub use lines::{Lines, numbered};
+use reader::Format;
+pub use splitter::Splitter;
+
+/// The first that recognizes a file reads it. The last gets what none does, and says what is wrong.
+pub static FORMATS: &[Format] =
+    &[Format::of::<jsonl::JsonLines>(), Format::of::<fairseq::Log>(), Format::of::<bars::Bars>()];

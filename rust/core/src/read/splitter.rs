@@ -1,0 +1,53 @@
+//! Finds a stream's format, and has its reader cut the stream into chunks.
+
+use super::chunk::Chunk;
+use super::lines::{Lines, line_start};
+use super::reader::{Format, Reader};
+use crate::error::{Result, excerpt, refuse};
+use crate::lists::Settings;
+
+/// How much may come before the first line that shows the format, as in a decoder's log.
+const PREAMBLE_BYTES: usize = 1 << 20;
+
+pub struct Splitter {
+    formats: &'static [Format],
+    settings: Settings,
+    reader: Option<Box<dyn Reader>>,
+    next_index: usize,
+}
+
+impl Splitter {
+    /// Without a `name`, the content says which of the `formats` it is.
+    pub fn new(formats: &'static [Format], name: Option<&str>, settings: Settings) -> Result<Self> {
+        let named = |name| match formats.iter().find(|it| (it.names)().contains(&name)) {
+            Some(format) => Ok((format.open)(Some(name), settings)),
+            None => refuse!("there is no format {}", excerpt(name)),
+        };
+        Ok(Self { formats, settings, reader: name.map(named).transpose()?, next_index: 0 })
+    }
+
+    /// The next lists that are known to be complete. `None` asks for more lines, if there are any.
+    pub fn cut(&mut self, lines: &mut Lines) -> Result<Option<Chunk>> {
+        if self.reader.is_none() {
+            self.reader = self.recognize(lines).map(|format| (format.open)(None, self.settings));
+        }
+        let Some(reader) = &mut self.reader else { return Ok(None) };
+        let chunk = reader.cut(lines, self.next_index)?;
+        Ok(chunk.inspect(|chunk| self.next_index = chunk.indices.end))
+    }
+
+    /// The first line decides where it can, so that the size of the reads does not.
+    fn recognize(&self, lines: &mut Lines) -> Option<&'static Format> {
+        let text = lines.whole().trim_ascii_start();
+        if text.is_empty() {
+            lines.take(lines.whole().len());
+            return None;
+        }
+        let first = &text[..memchr::memchr(b'\n', text).unwrap_or(text.len())];
+        let enough = text.len() > PREAMBLE_BYTES;
+        let opening = if enough { &text[..line_start(text, PREAMBLE_BYTES)] } else { text };
+        let owner = |bytes| self.formats.iter().find(|format| (format.recognizes)(bytes));
+        let last_resort = self.formats.last().filter(|_| enough || lines.has_ended());
+        owner(first).or_else(|| owner(opening)).or(last_resort)
+    }
+}

@@ -1,0 +1,76 @@
+//! What a kernel may do with lanes, whichever instructions run it.
+
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+/// The most lanes that any [`Vector`] has.
+pub(crate) const MOST_LANES: usize = 16;
+
+/// Lanes of `u32`. A comparison gives all ones in the lanes where it holds.
+pub(crate) trait Vector:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+{
+    const LANES: usize;
+
+    fn splat(value: u32) -> Self;
+    fn load(from: &[u32]) -> Self;
+    fn store(self, to: &mut [u32]);
+    fn wrapping_add(self, other: Self) -> Self;
+    fn shift_left(self, bits: u32) -> Self;
+    fn shift_right(self, bits: u32) -> Self;
+    /// Compares lanes that are below 2^31.
+    fn greater(self, other: Self) -> Self;
+    fn is_zero(self) -> Self;
+    /// A bit for each byte in `low..=high`.
+    fn bytes_between(bytes: &[u8; 64], low: u8, high: u8) -> u64;
+    /// A bit for each byte that is the same in both.
+    fn bytes_equal(left: &[u8; 64], right: &[u8; 64]) -> u64;
+
+    /// Asks for the cache line that holds this byte, which need not exist.
+    #[inline(always)]
+    fn prefetch(_bytes: &[u8], _at: usize) {}
+
+    /// Sets every bit below the highest one that is set.
+    #[inline(always)]
+    fn smear(mut self) -> Self {
+        for bits in [1, 2, 4, 8, 16] {
+            self = self | self.shift_right(bits);
+        }
+        self
+    }
+}
+
+/// Keeps the compiler from spreading a loop's turns over lanes. Given AVX-512, it would do so
+/// with gathers and scatters, which are several times slower than the loop as written.
+#[inline(always)]
+pub(crate) fn one_turn_at_a_time() {
+    std::hint::black_box(());
+}
+
+/// Work that is compiled once for each instruction set.
+///
+/// `run` and all that it calls must be `#[inline(always)]`, or they lose those instructions.
+pub(crate) trait Kernel {
+    type Output;
+    fn run<V: Vector>(self) -> Self::Output;
+}
+
+/// `N` bytes that begin `before` bytes ahead of `start`. Those outside `bytes` are spaces.
+#[inline(always)]
+pub(crate) fn window<'a, const N: usize>(
+    bytes: &'a [u8],
+    start: usize,
+    before: usize,
+    spare: &'a mut Option<[u8; N]>,
+) -> &'a [u8; N] {
+    #[cold]
+    fn padded<const N: usize>(bytes: &[u8], start: usize, before: usize) -> [u8; N] {
+        let mut padded = [b' '; N];
+        let present = &bytes[start.saturating_sub(before)..bytes.len().min(start + N - before)];
+        padded[before.saturating_sub(start)..][..present.len()].copy_from_slice(present);
+        padded
+    }
+    match bytes.get(start.wrapping_sub(before)..).and_then(<[u8]>::first_chunk) {
+        Some(whole) => whole,
+        None => spare.insert(padded(bytes, start, before)),
+    }
+}

@@ -1,0 +1,29 @@
+//! Words between ASCII white space.
+
+use std::ops::Range;
+
+/// ASCII white space, with the vertical tab that `char::is_ascii_whitespace` leaves out.
+#[inline(always)]
+pub fn is_space(c: char) -> bool {
+    matches!(c, ' ' | '\t'..='\r')
+}
+
+#[inline(always)]
+pub fn trim(text: &str) -> &str {
+    let blank = |byte: &u8| is_space(char::from(*byte));
+    let text = &text[text.bytes().take_while(blank).count()..];
+    &text[..text.len() - text.bytes().rev().take_while(blank).count()]
+}
+
+pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
+    let words = text.as_bytes().split(|&byte| is_space(char::from(byte)));
+    // SAFETY: UTF-8 that is cut at ASCII bytes is still UTF-8.
+    words.filter(|word| !word.is_empty()).map(|word| unsafe { str::from_utf8_unchecked(word) })
+}
+
+/// Where `part`, which is a slice of `whole`, lies in it.
+#[inline(always)]
+pub(crate) fn range_in(whole: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr() as usize - whole.as_ptr() as usize;
+    start..start + part.len()
+}
