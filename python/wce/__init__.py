@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from wce import _core, io, rerank, shards
+from wce.base.lazy import lazy_names
 from wce.confidence.builtin import builtin_model, score, score_corpus
 from wce.confidence.features import Features, featurize, iter_features
 from wce.confidence.labels import tag
@@ -19,9 +20,8 @@ from wce.errors import (
     WceWarning,
 )
 from wce.io import NBestList
-from wce.lazy import lazy_names
 from wce.lexicon import Lexicon
-from wce.loading import load
+from wce.storage.stored import load
 
 if TYPE_CHECKING:
     from wce import classifiers, evaluation

@@ -3,14 +3,15 @@
 from collections.abc import Mapping
 from typing import Any, Self, Unpack
 
-from wce import _core, progress
-from wce.archive import is_archive, pack_text, unpack_text
+from wce import _core
+from wce.base import progress
+from wce.base.options import Text, TextOptions, checked, choice, text_settings, thread_count, whole
 from wce.errors import InputError, naming
 from wce.io.files import FilePath
 from wce.io.lines import Lines, LineSource, parallel_blocks
 from wce.io.word_tables import Writer, read_tables
-from wce.options import Text, TextOptions, checked, choice, text_settings, thread_count, whole
-from wce.stored import Stored
+from wce.storage.archive import is_archive, pack_text, unpack_text
+from wce.storage.stored import Stored
 
 
 class Lexicon(Stored):

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import wce
-from wce import archive
+from wce.storage import archive
 
 KINDS = ["model", "lexicon", "reranker"]
 

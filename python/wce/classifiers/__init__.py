@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from wce.lazy import lazy_names
+from wce.base.lazy import lazy_names
 
 if TYPE_CHECKING:
     from wce.classifiers.naive_bayes import SmoothedNaiveBayes

@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from wce.arrays import Bools, Floats, Singles
+from wce.base.arrays import Bools, Floats, Singles
 from wce.errors import InputError
 
 _LAYOUT = {"dtype": [np.float64, np.float32], "order": "C"}

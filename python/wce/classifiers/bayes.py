@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wce import _core
-from wce.arrays import Bools, Floats, Singles
+from wce.base.arrays import Bools, Floats, Singles
 
 
 def word_numbers(vocabulary: dict[str, int], words: Sequence[str]) -> NDArray[np.uint32]:

@@ -5,9 +5,9 @@ from typing import Self
 
 import numpy as np
 
-from wce.arrays import Bools, Floats
-from wce.options import Criterion
-from wce.parallel import one_blas_thread
+from wce.base.arrays import Bools, Floats
+from wce.base.options import Criterion
+from wce.base.parallel import one_blas_thread
 
 DECIMALS = 6
 

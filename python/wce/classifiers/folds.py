@@ -7,7 +7,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from sklearn.model_selection import GroupKFold
 
-from wce.arrays import Folds, Indices
+from wce.base.arrays import Folds, Indices
 from wce.errors import InputError
 
 FOLDS = 10

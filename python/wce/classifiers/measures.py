@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.metrics import confusion_matrix, roc_auc_score
 
-from wce.arrays import Bools, Floats, Indices
+from wce.base.arrays import Bools, Floats, Indices
 from wce.classifiers.calibration import matthews
 from wce.errors import InputError
 

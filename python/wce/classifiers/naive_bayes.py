@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from wce.arrays import Floats
+from wce.base.arrays import Floats
+from wce.base.options import number, whole
 from wce.classifiers.base import BinaryClassifier
 from wce.classifiers.bayes import Counts
 from wce.errors import InputError
-from wce.options import number, whole
 
 
 def _words(words: Iterable[str] | None, rows: int) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from wce import _core
-from wce.arrays import Bools, Floats, Folds, Indices, Singles
+from wce.base.arrays import Bools, Floats, Folds, Indices, Singles
 
 
 @dataclass(frozen=True)

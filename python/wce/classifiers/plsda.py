@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wce import _core
-from wce.arrays import Floats
+from wce.base.arrays import Floats
+from wce.base.options import whole
 from wce.classifiers.base import BinaryClassifier
 from wce.classifiers.pls import Moments, Path
 from wce.errors import InputError
-from wce.options import whole
 
 
 class PLSDA(BinaryClassifier):

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from wce.arrays import Bools, Floats, Singles
-from wce.extras import require
-from wce.parallel import stop_if_abandoned
+from wce.base.arrays import Bools, Floats, Singles
+from wce.base.extras import require
+from wce.base.parallel import stop_if_abandoned
 
 _SETTINGS = {
     "objective": "binary",

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from wce.arrays import Bools, Floats, Singles
+from wce.base.arrays import Bools, Floats, Singles
 from wce.classifiers.bayes import word_numbers
 
 _PRIOR_WORDS = 3

@@ -10,7 +10,8 @@ from typing import Annotated, Any
 
 import typer
 
-from wce import __version__, progress
+from wce import __version__
+from wce.base import progress
 from wce.cli import console
 from wce.cli.options import QUIET
 from wce.errors import OptionError

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-from wce import progress
+from wce.base import progress
+from wce.base.printing import printable
 from wce.io.files import FilePath, writing
-from wce.printing import printable
 
 quiet: ContextVar[bool] = ContextVar("quiet", default=False)
 

@@ -7,12 +7,12 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import wce
+from wce.base.options import FigureFormat, Tagging
 from wce.cli import options as shared
 from wce.cli.app import command
 from wce.cli.console import say, shown, write_facts, write_text
 from wce.cli.options import file_option, paths
 from wce.errors import OptionError
-from wce.options import FigureFormat, Tagging
 
 
 @command(shared.TEXT, example="wce evaluate test.scores.jsonl --references test.de")

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
+from wce.base.options import number
 from wce.cli import options as shared
 from wce.cli.app import command
 from wce.cli.confidence import open_model
@@ -14,7 +15,6 @@ from wce.confidence.results import Summary, summaries
 from wce.errors import InputError, OptionError
 from wce.io.files import writing
 from wce.io.lines import one_line
-from wce.options import number
 
 
 @command(

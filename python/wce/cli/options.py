@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 from wce import _core
+from wce.base.options import Classifier, Criterion, Tagging, Tokenize
 from wce.confidence.recipe import FeatureSet
-from wce.options import Classifier, Criterion, Tagging, Tokenize
 
 
 def paths(names: list[str] | None) -> list[Path] | None:

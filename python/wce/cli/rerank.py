@@ -7,14 +7,14 @@ from typer import Option, Typer
 
 import wce
 from wce import _core
-from wce.arrays import Floats
+from wce.base.arrays import Floats
+from wce.base.options import Learner, Metric
 from wce.cli import options as shared
 from wce.cli.app import app, command
 from wce.cli.console import say, write_blocks, write_facts, write_text
 from wce.cli.options import file_option, paths
 from wce.io.corpus import Corpus
 from wce.io.lines import one_line
-from wce.options import Learner, Metric
 from wce.rerank.consensus import utilities
 from wce.rerank.features import Group
 from wce.rerank.results import reranked

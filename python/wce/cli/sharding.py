@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from wce.base.options import flag
 from wce.cli.console import say
 from wce.errors import OptionError
 from wce.io.files import content_name
-from wce.options import flag
 from wce.shards import Shard
 
 _PLACEHOLDERS = ("{dir}", "{name}")

@@ -6,12 +6,12 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, Unpack
 
+from wce.base.options import Options
 from wce.confidence.model import Model
 from wce.confidence.results import ScoredSentence
 from wce.io.corpus import Lists
 from wce.io.lines import LineSource
 from wce.io.nbest import ListLike
-from wce.options import Options
 
 
 @cache

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wce import _core
-from wce.arrays import Bools, Indices
+from wce.base.arrays import Bools, Indices
 from wce.classifiers.folds import families
 from wce.confidence.features import Features, concatenate, features_of
 from wce.confidence.gaps import gap_names, gap_offsets, gap_rows

@@ -10,10 +10,10 @@ from typing import BinaryIO
 
 import numpy as np
 
+from wce.base.extras import require
 from wce.confidence.features import features_of, offsets_of
 from wce.confidence.recipe import Recipe
 from wce.errors import InputError, OptionError
-from wce.extras import require
 from wce.io.corpus import Corpus
 from wce.io.files import FilePath, content_suffix, writing
 

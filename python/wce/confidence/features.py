@@ -7,13 +7,13 @@ from typing import Any, Unpack
 import numpy as np
 
 from wce import _core
-from wce.arrays import Indices, Singles
+from wce.base.arrays import Indices, Singles
+from wce.base.options import Options
 from wce.confidence.recipe import FeatureSet, Input, Recipe, recipe_for
 from wce.io.corpus import Corpus, Lists
 from wce.io.files import FilePath
 from wce.io.lines import LineSource, WordFeatures
 from wce.lexicon import Lexicon, open_lexicon, text_of
-from wce.options import Options
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wce.arrays import Indices
+from wce.base.arrays import Indices
 from wce.confidence.scorers import Rows
 
 

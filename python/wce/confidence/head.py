@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from wce.arrays import Floats
+from wce.base.arrays import Floats
 from wce.classifiers.calibration import Calibration
 from wce.confidence.scorers import SCORERS, Rows, Scorer
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from typing import Unpack
 
 from wce import _core
+from wce.base.options import Tagging, TextOptions, checked, choice
 from wce.io.corpus import Corpus
 from wce.io.lines import LineSource, References, label_lines
-from wce.options import Tagging, TextOptions, checked, choice
 
 
 def tagger_for(tagging: Tagging) -> _core.Tagger:

@@ -7,7 +7,10 @@ from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 
-from wce.arrays import Bools, Floats, Folds
+from wce.base.arrays import Bools, Floats, Folds
+from wce.base.extras import require
+from wce.base.options import Classifier, choice
+from wce.base.parallel import ordered_map
 from wce.classifiers import trees
 from wce.classifiers.bayes import Counts
 from wce.classifiers.calibration import Calibration
@@ -15,9 +18,6 @@ from wce.classifiers.pls import Moments, Path, cross_validate, total
 from wce.classifiers.word_rates import WordRates
 from wce.confidence.dataset import Dataset
 from wce.confidence.scorers import Bayes, Boosted, Linear, Predictor, Rows, Scorer
-from wce.extras import require
-from wce.options import Classifier, choice
-from wce.parallel import ordered_map
 
 Learnt = TypeVar("Learnt", bound=Predictor, covariant=True)
 

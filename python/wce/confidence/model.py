@@ -7,6 +7,7 @@ from typing import Any, Self, Unpack
 import numpy as np
 
 from wce import _core
+from wce.base.options import Options, Text, checked, number, text_settings
 from wce.confidence.gaps import gap_names, gap_rows
 from wce.confidence.head import Head
 from wce.confidence.recipe import Recipe
@@ -17,8 +18,7 @@ from wce.io.corpus import Corpus, Lists
 from wce.io.lines import LineSource, WordFeatures
 from wce.io.nbest import ListLike
 from wce.lexicon import Lexicon
-from wce.options import Options, Text, checked, number, text_settings
-from wce.stored import Stored
+from wce.storage.stored import Stored
 
 
 class Model(Stored):

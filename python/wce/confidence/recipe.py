@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 from wce import _core
-from wce.arrays import Indices, Singles
+from wce.base.arrays import Indices, Singles
+from wce.base.options import choice, number
 from wce.errors import OptionError
 from wce.io.corpus import Corpus
 from wce.lexicon import Lexicon
-from wce.options import choice, number
 
 FeatureSet: TypeAlias = Literal["paper", "extended"]
 Input: TypeAlias = Literal["lists", "source", "logprobs"]

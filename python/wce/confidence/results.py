@@ -5,7 +5,7 @@ from itertools import starmap
 from typing import Any, NamedTuple
 
 from wce import _core
-from wce.arrays import Floats
+from wce.base.arrays import Floats
 
 
 class Verdicts(NamedTuple):

@@ -8,10 +8,10 @@ from typing import Any, ClassVar, Protocol, Self
 import numpy as np
 
 from wce import _core
-from wce.archive import pack_text, unpack_text
-from wce.arrays import Bools, Floats, Singles
+from wce.base.arrays import Bools, Floats, Singles
 from wce.classifiers.bayes import Counts
 from wce.classifiers.word_rates import WordRates
+from wce.storage.archive import pack_text, unpack_text
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,8 +6,9 @@ from typing import Any, Literal, TypeAlias, Unpack
 
 import numpy as np
 
-from wce import progress
-from wce.arrays import Bools
+from wce.base import progress
+from wce.base.arrays import Bools
+from wce.base.options import Classifier, Criterion, Options, Tagging, Text, choice, seed_of
 from wce.classifiers.calibration import Calibration, best_threshold
 from wce.classifiers.folds import assign_folds
 from wce.classifiers.measures import measure
@@ -23,7 +24,6 @@ from wce.io.corpus import Corpus, Lists
 from wce.io.files import FilePath
 from wce.io.lines import LineSource, References, WordFeatures, label_lines
 from wce.lexicon import Lexicon, open_lexicon, text_of
-from wce.options import Classifier, Criterion, Options, Tagging, Text, choice, seed_of
 
 Kind: TypeAlias = Literal["words", "gaps"]
 # Given the kind of rows and, for gaps, the scale: a fit, and the labels of its held-out outputs.

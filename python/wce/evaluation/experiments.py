@@ -6,8 +6,21 @@ from collections.abc import Collection, Mapping
 from itertools import count
 from typing import Any, Unpack
 
-from wce import _core, progress
-from wce.arrays import Bools
+from wce import _core
+from wce.base import progress
+from wce.base.arrays import Bools
+from wce.base.options import (
+    Classifier,
+    Criterion,
+    FigureFormat,
+    Options,
+    Tagging,
+    checked,
+    choice,
+    number,
+    seed_of,
+    whole,
+)
 from wce.classifiers.folds import assign_folds
 from wce.confidence.dataset import SCALES, Dataset, collect, paper_names
 from wce.confidence.labels import tagger_for
@@ -23,18 +36,6 @@ from wce.io.corpus import Corpus, Lists
 from wce.io.files import FilePath, is_path
 from wce.io.lines import LineSource, References, WordFeatures, label_lines
 from wce.lexicon import Lexicon, open_lexicon, text_of
-from wce.options import (
-    Classifier,
-    Criterion,
-    FigureFormat,
-    Options,
-    Tagging,
-    checked,
-    choice,
-    number,
-    seed_of,
-    whole,
-)
 
 _Part = tuple[Dataset, dict[str, Bools]]
 

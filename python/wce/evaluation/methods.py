@@ -8,7 +8,7 @@ import numpy as np
 from scipy.stats import rankdata
 from sklearn.base import clone
 
-from wce.arrays import Bools, Floats
+from wce.base.arrays import Bools, Floats
 from wce.classifiers.calibration import Calibration, best_threshold
 from wce.confidence.dataset import Dataset
 from wce.confidence.learners import Fit, Task

@@ -6,15 +6,15 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from wce import progress
-from wce.arrays import Starts
+from wce.base import progress
+from wce.base.arrays import Starts
+from wce.base.options import Learner, Options, listed, whole
 from wce.errors import InputError
 from wce.evaluation.tables import TableFormat, render
 from wce.io.corpus import Corpus, Lists
 from wce.io.files import FilePath
 from wce.io.lines import LineSource, References, label_lines
 from wce.lexicon import Lexicon, open_lexicon, text_of
-from wce.options import Learner, Options, listed, whole
 from wce.rerank.dataset import Dataset, collect
 from wce.rerank.features import Extractor, parse_groups
 from wce.rerank.selection import Plan, fit

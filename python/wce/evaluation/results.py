@@ -6,12 +6,12 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from wce.base.extras import require
+from wce.base.options import FigureFormat, choice
 from wce.errors import OutputError
 from wce.evaluation.statistics import MEASURES
 from wce.evaluation.tables import TableFormat, render, stars
-from wce.extras import require
 from wce.io.files import FilePath, writing
-from wce.options import FigureFormat, choice
 
 
 def prepare_folder(folder: FilePath, figure_format: FigureFormat) -> None:

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from wce import _core
-from wce.arrays import Bools, Floats, Indices
+from wce.base.arrays import Bools, Floats, Indices
 from wce.confidence.results import ScoredSentence
 from wce.errors import InputError
 from wce.io.chunks import read_lines

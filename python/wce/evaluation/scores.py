@@ -5,7 +5,8 @@ from typing import Unpack
 
 import numpy as np
 
-from wce.arrays import Bools
+from wce.base.arrays import Bools
+from wce.base.options import Criterion, Tagging, TextOptions, checked, choice, seed_of, whole
 from wce.classifiers.calibration import best_threshold
 from wce.classifiers.measures import Measures, measure
 from wce.confidence.labels import tagger_for
@@ -14,7 +15,6 @@ from wce.evaluation.score_files import ScoreLine, Scores, ScoreSource, read_scor
 from wce.evaluation.statistics import Outputs, labelled, randomization
 from wce.io.corpus import Corpus
 from wce.io.lines import Lines, LineSource, References, label_lines
-from wce.options import Criterion, Tagging, TextOptions, checked, choice, seed_of, whole
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.stats import rankdata
 
-from wce.arrays import Bools, Floats, Indices
+from wce.base.arrays import Bools, Floats, Indices
+from wce.base.options import Criterion
 from wce.classifiers.calibration import matthews
-from wce.options import Criterion
 
 MEASURES = ("aroc", "cer", "mcc")
 _NUMBERS_AT_ONCE = 1 << 21

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import roc_curve
 
-from wce.arrays import Bools
+from wce.base.arrays import Bools
+from wce.base.options import Classifier, Criterion
 from wce.classifiers.measures import measure, reliability
 from wce.confidence.dataset import Dataset
 from wce.confidence.learners import LEARNERS, Task
@@ -17,7 +18,6 @@ from wce.evaluation import methods
 from wce.evaluation.methods import Run
 from wce.evaluation.score_files import Scores
 from wce.evaluation.statistics import Outputs, intervals, labelled, randomization
-from wce.options import Classifier, Criterion
 
 RESAMPLES = 1000
 _SHARES = np.linspace(0, 1, 101)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import Literal, TypeAlias
 
-from wce.options import choice
+from wce.base.options import choice
 
 TableFormat: TypeAlias = Literal["text", "markdown", "latex", "html"]
 Table: TypeAlias = Sequence[Sequence[str]]

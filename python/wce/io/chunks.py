@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import BinaryIO
 
-from wce import _core, progress
+from wce import _core
+from wce.base import progress
 from wce.errors import InputError, naming
 from wce.io.files import FilePath, is_standard, name_of, names_a_file, reading
 from wce.io.nbest import ListLike

@@ -6,6 +6,8 @@ from itertools import chain
 from typing import Any, Literal, TypeAlias, TypeVar
 
 from wce import _core
+from wce.base.options import Text, checked, text_settings, thread_count
+from wce.base.parallel import ordered_map
 from wce.errors import InputError, OptionError, naming
 from wce.io.chunks import file_chunks, item_chunks
 from wce.io.files import FilePath, content_suffix, is_path, name_of
@@ -18,8 +20,6 @@ from wce.io.lines import (
     parallel_blocks,
 )
 from wce.io.nbest import ListLike
-from wce.options import Text, checked, text_settings, thread_count
-from wce.parallel import ordered_map
 
 Lists: TypeAlias = FilePath | Iterable[ListLike]
 Result = TypeVar("Result")

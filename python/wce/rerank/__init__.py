@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from wce.lazy import lazy_names
+from wce.base.lazy import lazy_names
 from wce.rerank.consensus import mbr, mbr_corpus
 from wce.rerank.model import Reranker
 from wce.rerank.quality import Quality, quality

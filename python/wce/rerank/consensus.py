@@ -5,10 +5,10 @@ from itertools import chain
 from typing import Unpack
 
 from wce import _core
-from wce.arrays import Floats
+from wce.base.arrays import Floats
+from wce.base.options import Metric, Options, checked, choice, number
 from wce.io.corpus import Corpus, Lists
 from wce.io.nbest import ListLike
-from wce.options import Metric, Options, checked, choice, number
 from wce.rerank.results import Reranked, reranked
 
 

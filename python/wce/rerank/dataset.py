@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from wce import _core
-from wce.arrays import Bools, Floats, Indices, Numbers, Starts
+from wce.base.arrays import Bools, Floats, Indices, Numbers, Starts
 from wce.classifiers.folds import families
 from wce.io.corpus import Corpus
 from wce.io.lines import LineSource

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias, TypeVar, get_args
 
 from wce import _core
+from wce.base.options import choice, listed
 from wce.errors import InputError, OptionError
 from wce.io.corpus import Corpus
 from wce.io.lines import Lines, LineSource
 from wce.lexicon import Lexicon
-from wce.options import choice, listed
 from wce.rerank.syntax import Syntax
 
 SyntaxGroup: TypeAlias = Literal[

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 from wce import _core
-from wce.arrays import Floats, Numbers, Starts
-from wce.options import Learner
+from wce.base.arrays import Floats, Numbers, Starts
+from wce.base.options import Learner
 
 MOST_ITERATIONS = 60
 

@@ -8,17 +8,17 @@ from typing import Any, Self, TypeVar, Unpack, get_args
 import numpy as np
 
 from wce import _core
-from wce.arrays import Floats
+from wce.base.arrays import Floats
+from wce.base.options import Options, Text, checked, text_settings
 from wce.errors import InputError, WceWarning
 from wce.io.corpus import Corpus, Lists
 from wce.io.lines import LineSource
 from wce.io.nbest import ListLike
 from wce.lexicon import Lexicon
-from wce.options import Options, Text, checked, text_settings
 from wce.rerank.features import Extractor, SyntaxGroup, group_of, parse_groups
 from wce.rerank.results import Reranked, reranked
 from wce.rerank.syntax import Syntax, open_syntax
-from wce.stored import Stored
+from wce.storage.stored import Stored
 
 Output = TypeVar("Output")
 

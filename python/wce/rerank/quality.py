@@ -7,11 +7,11 @@ from typing import TypeAlias, Unpack
 import numpy as np
 
 from wce import _core
-from wce.arrays import Floats, Indices, Numbers
+from wce.base.arrays import Floats, Indices, Numbers
+from wce.base.options import Metric, Options, choice, seed_of, whole
 from wce.errors import InputError, OptionError
 from wce.io.corpus import Corpus, Lists
 from wce.io.lines import References, label_lines
-from wce.options import Metric, Options, choice, seed_of, whole
 from wce.rerank.statistics import Statistics
 
 # For each list, the place that a hypothesis had in the input, as `Reranked.index` gives it.

@@ -4,7 +4,7 @@ import sys
 from dataclasses import dataclass
 
 from wce import _core
-from wce.arrays import Floats
+from wce.base.arrays import Floats
 from wce.io.nbest import NBestList
 
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from wce import _core
-from wce.arrays import Floats, Numbers, Starts
+from wce.base.arrays import Floats, Numbers, Starts
+from wce.base.options import Learner, choice, number, seed_of, whole
+from wce.base.parallel import one_blas_thread, ordered_map
 from wce.classifiers.folds import assign_folds
 from wce.errors import OptionError
-from wce.options import Learner, choice, number, seed_of, whole
-from wce.parallel import one_blas_thread, ordered_map
 from wce.rerank.dataset import Dataset
 from wce.rerank.learners import LEARNERS, Problem
 

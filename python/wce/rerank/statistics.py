@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wce import _core
-from wce.arrays import Bools, Floats, Indices, Numbers, Starts
+from wce.base.arrays import Bools, Floats, Indices, Numbers, Starts
+from wce.base.options import Metric
 from wce.errors import InputError
-from wce.options import Metric
 
 _TRIALS_AT_ONCE = 50
 

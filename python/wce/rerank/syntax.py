@@ -4,8 +4,8 @@ import os
 from typing import Any
 
 from wce import _core
+from wce.base.extras import require
 from wce.errors import InputError, naming
-from wce.extras import require
 from wce.io.files import FilePath, is_path
 from wce.io.lines import BLOCK_LINES, Lines
 

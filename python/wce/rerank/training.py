@@ -5,12 +5,12 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from wce import progress
+from wce.base import progress
+from wce.base.options import Learner, Options
 from wce.io.corpus import Corpus, Lists
 from wce.io.files import FilePath
 from wce.io.lines import LineSource, References, label_lines
 from wce.lexicon import Lexicon, open_lexicon, text_of
-from wce.options import Learner, Options
 from wce.rerank.dataset import collect
 from wce.rerank.features import Extractor, parse_groups
 from wce.rerank.model import Reranker

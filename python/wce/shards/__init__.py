@@ -7,7 +7,7 @@ function for one corpus.
 
 from typing import TYPE_CHECKING
 
-from wce.lazy import lazy_names
+from wce.base.lazy import lazy_names
 from wce.shards.outputs import featurize, score
 from wce.shards.shard import Shard
 

@@ -8,12 +8,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wce import _core
+from wce.base.options import Text, TextOptions
+from wce.base.workers import Cluster, workers_of
 from wce.errors import OptionError, naming
 from wce.io.files import FilePath, is_path
 from wce.lexicon import Lexicon, read_bitext, training_settings
-from wce.options import Text, TextOptions
 from wce.shards.shard import Shard, located
-from wce.shards.workers import Cluster, workers_of
 
 _Pair: TypeAlias = tuple[FilePath, FilePath]
 # Compressed sparse rows, a row for each predicted word: offsets, givens and values.

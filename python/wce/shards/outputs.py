@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Unpack
 
 from wce import _core
+from wce.base.options import Options, checked, choice
+from wce.base.workers import Cluster, workers_of
 from wce.confidence.builtin import builtin_model
 from wce.confidence.feature_files import write_features
 from wce.confidence.model import Model
@@ -18,9 +20,7 @@ from wce.confidence.rendering import Format, Rendering, format_for
 from wce.io.corpus import Corpus
 from wce.io.files import FilePath, read_faults, remove_drafts, write_faults, writing
 from wce.lexicon import Lexicon, open_lexicon, text_of
-from wce.options import Options, checked, choice
 from wce.shards.shard import Reader, Shard, inputs_of, located, outputs_of
-from wce.shards.workers import Cluster, workers_of
 
 
 def _state(path: Path) -> list[object]:

@@ -7,11 +7,11 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from wce.base.options import Text
 from wce.errors import InputError, OptionError
 from wce.io.corpus import Corpus
 from wce.io.files import FilePath, is_path, read_faults
 from wce.io.lines import label_lines
-from wce.options import Text
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,9 @@ from typing import TypeAlias, Unpack
 import numpy as np
 
 from wce import _core
-from wce.arrays import Bools, Floats, Folds, Indices
+from wce.base.arrays import Bools, Floats, Folds, Indices
+from wce.base.options import Classifier, Criterion, Options, Tagging, seed_of, thread_count
+from wce.base.workers import Cluster, Workers, workers_of
 from wce.classifiers.folds import assign_folds, families
 from wce.classifiers.pls import Moments
 from wce.confidence.dataset import Dataset, empty_dataset
@@ -23,9 +25,7 @@ from wce.confidence.training import Fitter, Kind, Plan, require_both_classes
 from wce.errors import InputError
 from wce.io.files import FilePath
 from wce.lexicon import Lexicon, open_lexicon, text_of
-from wce.options import Classifier, Criterion, Options, Tagging, seed_of, thread_count
 from wce.shards.shard import Reader, Shard, located
-from wce.shards.workers import Cluster, Workers, workers_of
 
 # Enough to fix a calibration and a threshold. Past it, they come from evenly spaced words.
 MOST_HELD_OUT = 2_000_000

@@ -73,7 +73,7 @@ pub fn interruptible<T: Send>(
             while ended.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
                 Python::attach(|py| {
                     py.check_signals()?;
-                    py.import("wce.parallel")?.call_method0("stop_if_abandoned")?;
+                    py.import("wce.base.parallel")?.call_method0("stop_if_abandoned")?;
                     report_steps.map_or(Ok(()), |it| it.call1(py, (control.steps(),)).map(drop))
                 })
                 .inspect_err(|_| control.stop())?;

@@ -1,8 +1,8 @@
 """Scored sentences for a person to read."""
 
 from wce import _core
+from wce.base.printing import printable
 from wce.confidence.results import ScoredSentence, Verdicts, scored_sentences
-from wce.printing import printable
 
 _RED_AND_UNDERLINED = ("\x1b[31;4m", "\x1b[0m")
 _BRACKETED = ("⟦", "⟧")

@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, Self, TypeVar
 
-from wce import _core, archive
+from wce import _core
 from wce.errors import ModelError
 from wce.io.files import FilePath, name_of
+from wce.storage import archive
 
 
 class Stored(ABC):
@@ -31,7 +32,7 @@ class Stored(ABC):
     @classmethod
     def load(cls, path: FilePath) -> Self:
         """Opens a file that `save` wrote. No code in the file is ever run."""
-        return load_one_of([cls], path)
+        return _load_one_of([cls], path)
 
     def _digest(self) -> str:
         return archive.digest(self.KIND, self._content())
@@ -43,7 +44,12 @@ class Stored(ABC):
 Kind = TypeVar("Kind", bound=Stored)
 
 
-def load_one_of(kinds: Iterable[type[Kind]], path: FilePath) -> Kind:
+def load(path: FilePath) -> Any:
+    """The model or lexicon that a file holds. `Model.load` and the like insist on one kind."""
+    return _load_one_of(Stored.__subclasses__(), path)
+
+
+def _load_one_of(kinds: Iterable[type[Kind]], path: FilePath) -> Kind:
     classes = {kind.KIND: kind for kind in kinds}
     found, content = archive.read(path)
     if found not in classes:

@@ -10,11 +10,11 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from uuid import uuid4
 
-from wce import progress
+from wce.base import progress
+from wce.base.extras import require
+from wce.base.options import thread_count
+from wce.base.parallel import ordered_map
 from wce.errors import ClusterError
-from wce.extras import require
-from wce.options import thread_count
-from wce.parallel import ordered_map
 
 if TYPE_CHECKING:
     from distributed import Client

@@ -1,0 +1,1 @@
+"""What every layer uses: options, threads and clusters, progress and extras."""

@@ -1,0 +1,1 @@
+"""Lists from decoders' own result objects. None of those libraries is imported."""

@@ -1,0 +1,17 @@
+"""Fields of a decoder's results."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from wce.errors import InputError
+
+
+def field(holder: Any, name: str) -> Any:
+    """Clients give objects, and JSON gives dictionaries."""
+    return holder.get(name) if isinstance(holder, Mapping) else getattr(holder, name, None)
+
+
+def required(holder: Any, name: str, expected: str) -> Any:
+    if (value := field(holder, name)) is None:
+        raise InputError(f"expected {expected}, which has `{name}`, not {type(holder).__name__}")
+    return value

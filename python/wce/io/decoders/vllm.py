@@ -1,0 +1,27 @@
+"""vLLM's results."""
+
+from typing import Any
+
+from wce.io.decoders.fields import required
+from wce.io.nbest import NBestList
+
+
+def _if_complete(values: list[Any]) -> list[Any] | None:
+    return None if any(value is None for value in values) else values
+
+
+def from_vllm(output: Any, *, samples: bool = True, source: str | None = None) -> NBestList:
+    """One `RequestOutput` of `generate` or `chat`, with `n` above 1 and best with `logprobs`."""
+    choices = required(output, "outputs", "one RequestOutput")
+    chosen = [
+        [step[id] for id, step in zip(choice.token_ids, choice.logprobs or (), strict=False)]
+        for choice in choices
+    ]
+    return NBestList(
+        [choice.text for choice in choices],
+        _if_complete([choice.cumulative_logprob for choice in choices]),
+        source,
+        tokens=[[token.decoded_token or "" for token in tokens] for tokens in chosen],
+        token_logprobs=[[token.logprob for token in tokens] for tokens in chosen],
+        samples=samples,
+    )

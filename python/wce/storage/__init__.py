@@ -1,0 +1,1 @@
+"""How models and lexicons are kept in files."""
