@@ -1,4 +1,4 @@
-"""One sentence at a time, from Python strings, with a model on the paper's 38 features."""
+"""One sentence at a time, from Python strings, with a model on the paper's features."""
 
 from itertools import cycle
 
@@ -9,9 +9,11 @@ import wce
 from tests.support import lines_of
 
 
-@pytest.fixture(scope="module")
-def trained(split):
-    return wce.train(split("zh-en").train, lexicon=split("zh-en").lexicon, features="paper")
+@pytest.fixture(scope="module", params=[36, 38])
+def trained(split, request):
+    """The last two features need a lexicon."""
+    lexicon = split("zh-en").lexicon if request.param == 38 else None
+    return wce.train(split("zh-en").train, lexicon=lexicon, features="paper")
 
 
 def split_and_editops(texts, scores, source):
@@ -32,6 +34,6 @@ def test_model_score(race, size, trained, split, deep_lists, corpora):
     ours, theirs = cycle(full), cycle(full[len(full) // 2 :] + full[: len(full) // 2])
 
     def score(texts, scores, source):
-        return trained.score(texts, scores=scores, source=source)
+        return [it.confidence for it in trained.score(texts, scores, source=source).words]
 
     race(lambda: score(*next(ours)), lambda: split_and_editops(*next(theirs)), 10 * len(full))

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from wce import _core
-from wce.rerank.learners import LEARNERS, Problem, Rows
+from wce.rerank.learners import LEARNERS, Problem, SparseRows
 
 LISTS, SIZE, ACTIVE, CHOICES = 100_000, 20, 100, 650
 
@@ -30,7 +30,7 @@ def problem():
         np.arange(0, n * step + 1, step, np.uint64)
         for n, step in [(LISTS, SIZE), (LISTS * SIZE, ACTIVE)]
     )
-    rows = Rows(*starts, columns.ravel(), np.ones(columns.size, np.float32), len(planted))
+    rows = SparseRows(*starts, columns.ravel(), np.ones(columns.size, np.float32), len(planted))
     lists = np.arange(LISTS - 1000, dtype=np.uint32)
     return Problem(
         rows, lists, _core.column_factors(rows, lists, 2), quality, statistics, None, 10, 10

@@ -6,8 +6,8 @@ from ikpls.numpy import PLS
 from threadpoolctl import threadpool_limits
 
 import wce
+from wce import _core
 from wce.classifiers import PLSDA
-from wce.classifiers.pls import Moments, cross_validate
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +34,7 @@ def test_ten_folds_against_one_fit(race, data):
     values, labels = data
     folds = np.random.default_rng(0).integers(0, 10, 2200, np.uint8).repeat(25)
     race(
-        lambda: cross_validate(Moments.of_folds(values, labels > 0, folds, False), 38, False),
+        lambda: _core.Moments.of([(values, labels > 0, folds)], 10, False).errors(38, False),
         lambda: PLSDA(20).fit(values, labels),
         99,
     )

@@ -5,8 +5,7 @@ from nltk.translate import AlignedSent, IBMModel1
 
 import wce
 from tests.support import lines_of
-from wce.confidence.recipe import recipe_for
-from wce.io.corpus import Corpus
+from wce.confidence.recipe import open_corpus
 from wce.io.files import reading
 
 ROUNDS = 41
@@ -18,9 +17,9 @@ def test_file(race, yardstick, deep_file):
 
 def test_kernel(race, yardstick, deep_file):
     """A scanned list is still text, so this includes finding and comparing the words."""
-    corpus = Corpus(deep_file, {})
-    recipe, batches = recipe_for(corpus, "paper", 1.0, None, ()), list(corpus.batches())
-    race(lambda: [recipe.compute(batch) for batch in batches], yardstick, ROUNDS)
+    corpus, recipe = open_corpus(wce.Inputs(deep_file), None, "paper", (), 1.0)
+    batches = list(corpus.batches())
+    race(lambda: [recipe.columns.compute(batch) for batch in batches], yardstick, ROUNDS)
 
 
 def test_two_threads(race, deep_file):

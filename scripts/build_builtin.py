@@ -5,23 +5,20 @@ Usage: python scripts/build_builtin.py CORPORA
 
 import json
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 import wce
 from wce import _core
-from wce.classifiers.calibration import Calibration
-from wce.confidence.gaps import gap_names, gap_rows
-from wce.confidence.head import Head
-from wce.confidence.recipe import LISTS_ONLY, Recipe
-from wce.confidence.scorers import Linear, Rows
+from wce.classifiers.linear import linear
+from wce.confidence.pieces import LENGTH, read_pieces
+from wce.confidence.recipe import Recipe
 from wce.evaluation import measure
 from wce.io.corpus import Corpus
-from wce.io.lines import label_lines
 
 CORPORA = {
     "en-sw": ("en-sw/nbest.gz", "en-sw/reference.txt"),
@@ -32,7 +29,9 @@ CORPORA = {
 }
 DEEP = {"zh-en": "zh-en/nbest.deep.gz"}
 DEPTHS = (5, 20)
-RECIPE = Recipe("extended", LISTS_ONLY, 1.0, None)
+EVIDENCE = {"lists": True, "source": False, "logprobs": False, "word_features": 0}
+NAMES = _core.Columns.allowed("extended", EVIDENCE, False)
+RECIPE = Recipe("extended", EVIDENCE, NAMES, (1.0,), None)
 # Scores have no known scale. Capitals and the list's size would only tell the corpora apart.
 UNUSED = ("Prob", "Scale", "Capital", "Hypotheses")
 PENALTY = 0.2
@@ -40,11 +39,10 @@ PENALTY = 0.2
 
 def examples(lists, references):
     """The features and the labels of the words, and of the gaps."""
-    tagger, parts = _core.Tagger("wer"), []
-    for batch in Corpus(lists, {}, labels=label_lines(references)).batches():
-        values, offsets = RECIPE.compute(batch)
-        gaps = gap_rows(Rows(values, list), offsets).values
-        parts.append((values, tagger.words(batch), gaps, tagger.gaps(batch)))
+    corpus, parts = Corpus(wce.Inputs(lists, references=references), labelled=True), []
+    for survey, values, words, labels in read_pieces(corpus, RECIPE, ["wer"], gaps=True):
+        gaps, _ = _core.gap_rows(values, words, survey[:, LENGTH].tolist())
+        parts.append((values, labels["wer"], gaps, labels["gaps"]))
     values, labels, gaps, gap_labels = map(np.concatenate, zip(*parts, strict=True))
     return {"words": (values, labels), "gaps": (gaps, gap_labels)}
 
@@ -52,7 +50,7 @@ def examples(lists, references):
 def variants(folder, name):
     """The corpus as it is, then at other depths."""
     lists, references = (folder / it for it in CORPORA[name])
-    whole = Corpus(lists, {}).map(lambda batch: _core.rankings(batch, None, max(DEPTHS)))
+    whole = Corpus(wce.Inputs(lists)).map(lambda batch: _core.rankings(batch, None, max(DEPTHS)))
     texts = [texts for batch in whole for _, texts, _, _ in batch]
     others = [[it[:depth] for it in texts] for depth in DEPTHS]
     others += [folder / DEEP[name]] if name in DEEP else []
@@ -61,7 +59,7 @@ def variants(folder, name):
 
 def fit(corpora, kind):
     """Logistic regression, where each corpus weighs the same and has an intercept of its own."""
-    names = RECIPE.names if kind == "words" else gap_names(RECIPE.names)
+    names = NAMES if kind == "words" else [*NAMES, *NAMES, "First", "Last"]
     used = np.array([not any(part in name for part in UNUSED) for name in names])
     parts = [(k, *it[kind], len(each)) for k, each in enumerate(corpora) for it in each]
     values = np.vstack([values[:, used] for _, values, _, _ in parts]).astype(float)
@@ -76,9 +74,8 @@ def fit(corpora, kind):
     weights = np.zeros(len(names))
     weights[used] = (fitted.coef_[0, : used.sum()] / spread).round(6)
     intercept = fitted.intercept_[0] + 10 * fitted.coef_[0, used.sum() :].mean()
-    head = Head(Linear(weights, round(float(intercept), 6)), Calibration(1.0, 0.0), 0.5, {})
-
-    confidences = head.calibration(values @ weights[used] + intercept)
+    scorer = linear(weights, round(float(intercept), 6)).content
+    confidences = expit(values @ weights[used] + intercept).round(6)
     percentiles = {
         name: np.percentile(
             confidences[rows], range(101), method="inverted_cdf", weights=shares[rows]
@@ -87,7 +84,12 @@ def fit(corpora, kind):
     }
     # As many are marked as are wrong, since few gaps would ever fall below a half.
     threshold = percentiles["all"][round(100 * shares[~labels].sum())]
-    return replace(head, percentiles=percentiles, threshold=0.5 if kind == "words" else threshold)
+    return {
+        "scorer": scorer,
+        "calibration": {"slope": 1.0, "intercept": 0.0},
+        "threshold": 0.5 if kind == "words" else threshold,
+        "percentiles": percentiles,
+    }
 
 
 def main(folder):
@@ -96,8 +98,9 @@ def main(folder):
     print("| --- " * 6 + "|")
     for name, (whole, five, *_) in corpora.items():
         head = fit([it for other, it in corpora.items() if other != name], "words")
+        scorer = _core.Scorer(head["scorer"])
         found, short = (
-            measure(labels, confidences := head(Rows(values, list)), confidences >= 0.5)
+            measure(labels, confidences := expit(scorer(values)), confidences >= 0.5)
             for values, labels in (whole["words"], five["words"])
         )
         values, labels = whole["words"]

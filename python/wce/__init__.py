@@ -19,7 +19,7 @@ from wce.errors import (
     WceError,
     WceWarning,
 )
-from wce.io import NBestList
+from wce.io import Inputs, NBestList
 from wce.lexicon import Lexicon
 from wce.storage.stored import load
 
@@ -36,6 +36,7 @@ __all__ = [
     "Features",
     "Gap",
     "InputError",
+    "Inputs",
     "Lexicon",
     "MissingExtraError",
     "Model",

@@ -1,11 +1,13 @@
 """Word translation probabilities."""
 
-from collections.abc import Mapping
-from typing import Any, Self, Unpack
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
+from typing import Any, Self, TypeAlias, Unpack
 
 from wce import _core
 from wce.base import progress
 from wce.base.options import Text, TextOptions, checked, choice, text_settings, thread_count, whole
+from wce.base.workers import Workers
 from wce.errors import InputError, naming
 from wce.io.files import FilePath
 from wce.io.lines import Lines, LineSource, parallel_blocks
@@ -13,13 +15,16 @@ from wce.io.word_tables import Writer, read_tables
 from wce.storage.archive import is_archive, pack_text, unpack_text
 from wce.storage.stored import Stored
 
+# Gives a shard's parallel text, from a number of threads and the vocabularies to start from.
+Part: TypeAlias = Callable[..., _core.Bitext]
+
 
 class Lexicon(Stored):
     """p(target word | source word), and the reverse. Make one with `train` or `load`."""
 
     KIND = "lexicon"
 
-    def __init__(self, tables: _core.Lexicon, text: Text | None, origin: dict[str, Any]) -> None:
+    def __init__(self, tables: _core.Tables, text: Text | None, origin: dict[str, Any]) -> None:
         self._tables, self._text, self._origin = tables, text, origin
 
     @classmethod
@@ -33,12 +38,25 @@ class Lexicon(Stored):
         **options: Unpack[TextOptions],
     ) -> Self:
         """Trains IBM Model 1 in both directions, on two files or iterables of parallel lines."""
-        iterations, text = training_settings(iterations, options)
-        bitext = _core.Bitext(_core.Settings(text), thread_count(threads))
-        pairs, names = read_bitext(bitext, source, target)
-        with naming(names), progress.track("Training Model 1", 2 * iterations) as report:
-            tables = bitext.train(iterations, report)
-        return cls(tables, text, {"sentence_pairs": pairs, "iterations": iterations})
+        text = text_settings(checked(options, TextOptions.__annotations__))
+        # The text may be a pipe, so it is read once and kept.
+        read = cache(partial(read_bitext, text, source, target, thread_count(threads)))
+        return cls._trained([lambda *_: read()], iterations, text, Workers(None, threads))
+
+    @classmethod
+    def _trained(cls, parts: Sequence[Part], iterations: int, text: Text, workers: Workers) -> Self:
+        iterations = whole("iterations", iterations, 1, 1000)
+        *sides, pairs = zip(*workers.map("Reading", _vocabularies, parts), strict=True)
+        words = [_united(side) for side in sides]
+        counts = None
+        with progress.track("Training Model 1", iterations) as report:
+            for done in range(1, iterations + 1):
+                counts = workers.sum(f"Iteration {done}", partial(_counts, words, counts), parts)
+                report(done)
+        assert counts
+        return cls(
+            counts.tables(*words), text, {"sentence_pairs": sum(pairs), "iterations": iterations}
+        )
 
     @classmethod
     def from_table(
@@ -91,7 +109,7 @@ class Lexicon(Stored):
 
     @classmethod
     def _from_content(cls, content: dict[str, Any]) -> Self:
-        tables = _core.Lexicon(
+        tables = _core.Tables(
             unpack_text(content["source_words"]),
             unpack_text(content["target_words"]),
             tuple(content["forward"]),
@@ -100,31 +118,36 @@ class Lexicon(Stored):
         return cls(tables, content["text"], content["origin"])
 
 
-def training_settings(iterations: int, options: Mapping[str, object]) -> tuple[int, Text]:
-    text = text_settings(checked(options, TextOptions.__annotations__), None, "")
-    return whole("iterations", iterations, 1, 1000), text
-
-
 def read_bitext(
-    bitext: _core.Bitext, source: LineSource, target: LineSource
-) -> tuple[int, dict[str | None, str]]:
-    """Gives the number of pairs, and the files' names as `naming` takes them."""
+    text: Text, source: LineSource, target: LineSource, threads: int, *words: str
+) -> _core.Bitext:
+    bitext = _core.Bitext(_core.Settings(text), threads, *words)
     files = [Lines(source, "source"), Lines(target, "target")]
-    pairs, names = 0, {"source": files[0].name, None: files[1].name}
-    with naming(names), progress.track("Reading parallel text") as report:
+    with (
+        naming({"source": files[0].name, None: files[1].name}),
+        progress.track("Reading parallel text"),
+    ):
         for sources, targets in parallel_blocks(files):
             bitext.add(sources, targets)
-            pairs += len(sources)
-            report(pairs)
-    if not pairs:
+    if not len(bitext):
         raise InputError("it is empty", files[0].name)
-    return pairs, names
+    return bitext
+
+
+def _vocabularies(part: Part, threads: int) -> tuple[str, str, int]:
+    bitext = part(threads)
+    return *bitext.vocabularies(), len(bitext)
+
+
+def _united(vocabularies: Iterable[str]) -> str:
+    return "\n".join(dict.fromkeys(filter(None, "\n".join(vocabularies).split("\n"))))
+
+
+def _counts(
+    words: list[str], earlier: _core.Counts | None, part: Part, threads: int
+) -> _core.Counts:
+    return part(threads, *words).expected_counts(earlier)
 
 
 def open_lexicon(given: Lexicon | FilePath | None) -> Lexicon | None:
     return given if given is None or isinstance(given, Lexicon) else Lexicon.load(given)
-
-
-def text_of(lexicon: Lexicon | None) -> tuple[Text | None, str]:
-    """What `Corpus` takes as `stored`."""
-    return lexicon._text if lexicon else None, "lexicon"

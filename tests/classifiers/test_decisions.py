@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import f1_score, matthews_corrcoef
 
-from wce.classifiers.calibration import Calibration, best_threshold
+from wce._core import Calibration, best_threshold
 from wce.classifiers.folds import assign_folds, families
 from wce.evaluation import measure
 
@@ -38,19 +38,18 @@ def test_no_threshold_beats_the_chosen_one(criterion, best):
 
 def test_calibration_recovers_a_logistic_curve():
     outputs = RNG.normal(size=50_000)
-    fitted = Calibration.fit(outputs, RNG.random(50_000) < 1 / (1 + np.exp(1 - 2 * outputs)))
-    assert (fitted.slope, fitted.intercept) == pytest.approx((2, -1), abs=0.06)
+    fitted = Calibration(outputs, RNG.random(50_000) < 1 / (1 + np.exp(1 - 2 * outputs)))
+    assert fitted.content == pytest.approx({"slope": 2, "intercept": -1}, abs=0.06)
 
 
 def test_calibration_rises_even_when_the_outputs_mislead():
-    assert Calibration.fit(-CONFIDENCES, CORRECT).slope > 0
+    assert Calibration(-CONFIDENCES, CORRECT).content["slope"] > 0
 
 
 def test_a_chain_of_shared_sources_and_groups_stays_in_one_fold():
-    sources = ["x", "x", "y", *map(str, range(30))]
-    groups = [None, "x", "x", *[None] * 30]
-    folds = assign_folds(families(sources, groups), seed=0)
+    keys = np.array([[7, 0], [7, 7], [8, 7], *([10 + it, 0] for it in range(30))])
+    folds = assign_folds(families(keys), seed=0)
     assert len(set(folds[:3])) == 1
     assert set(folds) == set(range(10))
-    assert (folds == assign_folds(families(sources, groups), seed=0)).all()
-    assert (folds != assign_folds(families(sources, groups), seed=1)).any()
+    assert (folds == assign_folds(families(keys), seed=0)).all()
+    assert (folds != assign_folds(families(keys), seed=1)).any()

@@ -7,8 +7,8 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import wce
 from tests.support import LISTS, REFERENCE
+from wce import _core
 from wce.classifiers import PLSDA
-from wce.classifiers.pls import Moments, cross_validate
 
 GOLDEN = Path(__file__).parent / "golden"
 DATA = np.loadtxt(GOLDEN / "data.csv", delimiter=",")
@@ -70,7 +70,7 @@ def test_one_class_is_refused():
 def test_cross_validation_from_sums_equals_refitting():
     folds = (np.arange(80) % 7).astype(np.uint8)
     values = np.ascontiguousarray(X)
-    _, errors = cross_validate(Moments.of_folds(values, Y > 0, folds, False), 4, False)
+    errors = _core.Moments.of([(values, Y > 0, folds)], 7, False).errors(4, False)
     for components in range(1, 5):
         held_out = np.empty(80)
         for held in (folds == fold for fold in range(7)):

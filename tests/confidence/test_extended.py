@@ -11,6 +11,7 @@ from tests.reference.alignment import links
 from tests.support import LISTS, REFERENCE, SOURCE, column, json_lines_of, output_of, random_list
 from wce import _core
 from wce.classifiers import trees
+from wce.classifiers.linear import linear
 
 BEST = [sentence.text for sentence in wce.score_corpus(LISTS)]
 TAGS = wce.tag(BEST, REFERENCE)
@@ -112,8 +113,15 @@ def test_the_users_own_column(write, tmp_path):
 
 def test_our_trees_equal_lightgbms():
     values = np.random.default_rng(0).normal(size=(900, 5)).round(1).astype(np.float32)
-    booster = trees.grow(values, values[:, 0] * values[:, 1] > 0.1, 40, 0)
-    found = _core.Forest(*trees.as_arrays(booster), 5).predict(values)
+    words, correct = (
+        np.resize(np.array([*"abcdefg"], object), 900),
+        values[:, 0] * values[:, 1] > 0.1,
+    )
+    rates, _, columns = _core.fit_word_rates(words, correct, words)
+    plain, values = values, np.hstack([values, columns])
+    booster = trees.grow(values, correct, 40, 0)
+    parts = linear(np.zeros(5), 0).content | trees.as_arrays(booster) | rates
+    found = _core.Scorer(parts | {"kind": "boosted"})(plain, words)
     np.testing.assert_allclose(found, booster.predict(values, raw_score=True), atol=1e-9)
     np.testing.assert_allclose(found, trees.staged_outputs(booster, values, [10, 40])[1], atol=1e-9)
 

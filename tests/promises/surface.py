@@ -50,7 +50,7 @@ def members(name, kind):
 
 
 # The other classes come from functions, and their constructors may change.
-MADE_BY_USERS = {"NBestList", "Shard", "PLSDA", "SmoothedNaiveBayes"}
+MADE_BY_USERS = {"Inputs", "NBestList", "Shard", "PLSDA", "SmoothedNaiveBayes"}
 
 
 def names(module):

@@ -29,7 +29,7 @@ def features(write):
             open_syntax(it and write(f"parses{k}", it))
             for k, it in enumerate([syntax, source_syntax])
         ]
-        corpus = Corpus(write("lists", lines), {}, source=["alt Hund bellt"])
+        corpus = Corpus(wce.Inputs(write("lists", lines), source=["alt Hund bellt"]))
         [matrix] = Extractor([group], lexicon, *parses).map(corpus, columns, lambda _, it: it)
         names, (_, starts, cells, values) = matrix.take()
         named = [names[cell].removeprefix(f"{group}:") for cell in cells]
@@ -170,6 +170,8 @@ def test_a_spacy_pipeline_parses_our_words_once_each():
     pipeline = spacy.blank("en")
     pipeline.add_pipe("tag_by_length")
     extractor = Extractor(["pos-ngrams"], None, open_syntax(pipeline), None)
-    [matrix] = extractor.map(Corpus([["don't go.", "go", "don't go."]], {}), None, lambda _, it: it)
+    [matrix] = extractor.map(
+        Corpus(wce.Inputs([["don't go.", "go", "don't go."]])), None, lambda _, it: it
+    )
     assert seen == [["don't", "go."], ["go"]]
     assert "pos-ngrams:T5 T3" in matrix.take()[0]

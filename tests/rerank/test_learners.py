@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from tests.reference import rerankers as slow
 from wce import _core
-from wce.rerank.learners import LEARNERS, Problem, Rows, visiting_orders
+from wce.rerank.learners import LEARNERS, Problem, SparseRows, visiting_orders
 
 
 def problem_of(features, quality):
@@ -16,7 +16,7 @@ def problem_of(features, quality):
     matrix = csr_array(features.reshape(-1, width))
     starts = np.arange(count + 1, dtype=np.uint64) * size
     cells = matrix.indices.astype(np.uint32), matrix.data.astype(np.float32)
-    rows = Rows(starts, matrix.indptr.astype(np.uint64), *cells, width)
+    rows = SparseRows(starts, matrix.indptr.astype(np.uint64), *cells, width)
     matches = np.clip(500 + 40 * quality.ravel(), 1, 999)
     lengths = 1000 + np.arange(count * size) % 3
     statistics = np.column_stack([lengths, 0 * lengths + 1001, *[matches] * 4, *[lengths] * 4])

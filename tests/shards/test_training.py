@@ -3,7 +3,6 @@ import pytest
 
 import wce
 from tests.support import LISTS, REFERENCE, SOURCE, lines_of, output_of
-from wce.shards import training
 
 
 def confidences(model):
@@ -44,11 +43,11 @@ def test_a_source_that_recurs_in_another_shard_stays_in_its_fold(cut, model, lex
 def test_many_words_are_sampled_for_calibration_but_all_are_summed(
     cut, model, lexicon, monkeypatch
 ):
-    monkeypatch.setattr(training, "MOST_HELD_OUT", 200)
+    monkeypatch.setattr("wce.confidence.learners.pls.MOST_HELD_OUT", 200)
     sampled = wce.shards.train(cut(), lexicon=lexicon)
     assert 100 < sampled.describe()["training"]["cross_validated"]["words"] < 210
     np.testing.assert_allclose(
-        sampled._words.scorer.weights, model._words.scorer.weights, atol=1e-8
+        sampled._words["scorer"]["weights"], model._words["scorer"]["weights"], atol=1e-8
     )
 
 

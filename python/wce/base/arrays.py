@@ -12,3 +12,5 @@ Indices: TypeAlias = NDArray[np.int64]
 Folds: TypeAlias = NDArray[np.uint8]
 Numbers: TypeAlias = NDArray[np.uint32]
 Starts: TypeAlias = NDArray[np.uint64]
+# Of strings.
+Texts: TypeAlias = NDArray[np.object_]

@@ -3,17 +3,15 @@
 import math
 from collections.abc import Collection, Iterable, Mapping
 from numbers import Integral, Real
-from typing import Any, Literal, TypeAlias, TypedDict, get_args
+from typing import Any, ClassVar, Literal, Protocol, TypeAlias, TypedDict, get_args
 
 from wce import _core
 from wce.errors import OptionError
 
 Tokenize: TypeAlias = Literal["whitespace", "unicode"]
 Tagging: TypeAlias = Literal["wer", "per", "perr", "wmt"]
+# Each is a module of `wce.confidence.learners`.
 Classifier: TypeAlias = Literal["pls", "naive-bayes", "boosted"]
-Learner: TypeAlias = Literal[
-    "log-linear", "svm", "boosting", "perceptron", "multi-bias", "splitting", "ordinal", "winnow"
-]
 Metric: TypeAlias = Literal["bleu", "chrf"]
 FigureFormat: TypeAlias = Literal["svg", "png"]
 Criterion: TypeAlias = Literal["mcc", "cer"]
@@ -120,16 +118,28 @@ def thread_count(threads: int | None) -> int:
     return checked({"threads": threads}).get("threads") or _core.available_threads()
 
 
-def text_settings(given: Mapping[str, object], stored: Text | None, owner: str) -> Text:
+class Owner(Protocol):
+    """A model or lexicon, with the text settings that it was trained with."""
+
+    KIND: ClassVar[str]
+    _text: Text | None
+
+
+def text_settings(given: Mapping[str, object], owner: Owner | None = None) -> Text:
     """Every text setting. What a model or lexicon has stored holds, and may not be contradicted."""
-    if stored is None:
+    if owner is None or owner._text is None:
         return {name: given.get(name, default) for name, default in PLAIN_TEXT.items()}
-    for name, value in stored.items():
+    for name, value in owner._text.items():
         if given.get(name, value) != value:
             had = f"with {flag(name)}" if value else f"without {flag(name)}"
             had += f" {value}" if isinstance(value, str) else ""
             raise OptionError(
-                f"the {owner} was trained {had}; train it again with this option, "
+                f"the {owner.KIND.split()[-1]} was trained {had}; train it again with this option, "
                 "or leave the option out if your text is like the training text"
             )
-    return stored
+    return owner._text
+
+
+def core_settings(options: Mapping[str, object], owner: Owner | None = None) -> _core.Settings:
+    given = checked(options)
+    return _core.Settings(given | text_settings(given, owner))

@@ -1,12 +1,13 @@
-"""Where the shards run: on threads here, or on a Dask cluster."""
+"""The one map and reduce: a function of each shard, on threads here or on a Dask cluster."""
 
+import operator
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from contextvars import Context
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from uuid import uuid4
 
@@ -26,8 +27,8 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Workers:
-    client: Any
-    threads: int | None
+    client: Any = None
+    threads: int | None = None
 
     def map(
         self, description: str, work: Callable[[Item, int], Result], items: Sequence[Item]
@@ -36,8 +37,11 @@ class Workers:
 
         Results come in order, so that a sum of them is the same wherever they were made.
         """
+        threads = thread_count(self.threads)
+        if self.client is None and len(items) == 1:
+            yield work(items[0], threads)
+            return
         if self.client is None:
-            threads = thread_count(self.threads)
             side_by_side = min(threads, len(items))
             each = threads // side_by_side
             results = ordered_map(lambda it: _silently(work, it, each), items, side_by_side)
@@ -48,6 +52,11 @@ class Workers:
             for done, result in enumerate(results, 1):
                 report(done)
                 yield result
+
+    def sum(
+        self, description: str, work: Callable[[Item, int], Result], items: Sequence[Item]
+    ) -> Result:
+        return reduce(operator.iadd, self.map(description, work, items))
 
     def _on_cluster(
         self, work: Callable[[Item, int], Result], items: Sequence[Item], threads: int

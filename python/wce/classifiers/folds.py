@@ -1,7 +1,5 @@
 """Folds of whole sentences, with related sentences kept together."""
 
-from collections.abc import Hashable, Sequence
-
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
@@ -13,16 +11,13 @@ from wce.errors import InputError
 FOLDS = 10
 
 
-def families(*keys: Sequence[Hashable | None]) -> Indices:
-    """A number for each sentence. Those that share a key of any kind, or a chain, share it."""
-    count = len(keys[0])
-    first: dict[Hashable, int] = {}
-    links = [
-        (sentence, sentence if key is None else first.setdefault((kind, key), sentence))
-        for kind, column in enumerate(keys)
-        for sentence, key in enumerate(column)
-    ]
-    graph = coo_array((np.ones(len(links)), np.reshape(links, (-1, 2)).T), shape=(count, count))
+def families(keys: Indices) -> Indices:
+    """A number for each row of keys. Those that share a key other than 0, or a chain, share it."""
+    count, links = len(keys), []
+    for column in keys.T:
+        _, first, inverse = np.unique(column, return_index=True, return_inverse=True)
+        links.append([np.arange(count), np.where(column, first[inverse], np.arange(count))])
+    graph = coo_array((np.ones(keys.size), np.hstack(links)), shape=(count, count))
     return np.asarray(connected_components(graph, directed=False)[1], np.int64)
 
 

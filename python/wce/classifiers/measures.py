@@ -7,7 +7,6 @@ from numpy.typing import ArrayLike
 from sklearn.metrics import confusion_matrix, roc_auc_score
 
 from wce.base.arrays import Bools, Floats, Indices
-from wce.classifiers.calibration import matthews
 from wce.errors import InputError
 
 
@@ -29,6 +28,13 @@ class Measures:
     f1_bad: float
     f1_mult: float
     ece: float | None
+
+
+def matthews(ok_kept: Floats, bad_kept: Floats, ok: Floats | float, bad: Floats | float) -> Floats:
+    """MCC from the numbers of correct and wrong words that are called correct, and of all."""
+    kept = ok_kept + bad_kept
+    spread = np.sqrt(kept * (ok + bad - kept) * ok * bad)
+    return np.asarray((ok_kept * bad - bad_kept * ok) / np.where(spread > 0, spread, np.inf))
 
 
 def _by_bin(correct: Bools, confidences: Floats, bins: Indices) -> Floats:

@@ -7,18 +7,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from wce.base.arrays import Floats
+from wce import _core
+from wce.base.arrays import Floats, Texts
 from wce.base.options import number, whole
 from wce.classifiers.base import BinaryClassifier
-from wce.classifiers.bayes import Counts
 from wce.errors import InputError
 
 
-def _words(words: Iterable[str] | None, rows: int) -> list[str]:
-    listed = [""] * rows if words is None else list(words)
+def _words(words: Iterable[str] | None, rows: int) -> Texts:
+    # Quoted, since a scorer keeps its words a line each.
+    listed = [""] * rows if words is None else [repr(str(it)) if it else "" for it in words]
     if len(listed) != rows:
         raise InputError(f"{len(listed)} words for {rows} rows")
-    return listed
+    return np.array(listed, object)
 
 
 class SmoothedNaiveBayes(BinaryClassifier):
@@ -38,13 +39,13 @@ class SmoothedNaiveBayes(BinaryClassifier):
         discount = number("discount", self.discount, 0.001, 0.999)
         values, positive = self._training_data(X, y)
         listed = _words(words, len(values))
-        self.counts_ = Counts.fit(values, listed, positive, bins, discount, min_count)
+        self.counts_ = _core.fit_bayes(values, listed, positive, bins, discount, min_count)
         return self
 
     def decision_function(self, X: ArrayLike, words: Iterable[str] | None = None) -> Floats:
         """The log-odds of the second class."""
         values = self._new_data(X)
-        return self.counts_.log_odds(values, _words(words, len(values)))
+        return self.counts_(values, _words(words, len(values)))
 
     def predict_proba(self, X: ArrayLike, words: Iterable[str] | None = None) -> Floats:
         return np.asarray(expit(np.outer(self.decision_function(X, words), [-1, 1])))

@@ -9,7 +9,7 @@ from wce import _core
 from wce.base.arrays import Floats
 from wce.base.options import whole
 from wce.classifiers.base import BinaryClassifier
-from wce.classifiers.pls import Moments, Path
+from wce.classifiers.linear import linear
 from wce.errors import InputError
 
 
@@ -32,22 +32,20 @@ class PLSDA(BinaryClassifier):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         most = whole("n_components", self.n_components, 1)
         values, positive = self._training_data(X, y, ensure_finite=False)
-        [moments] = Moments.of_folds(values, positive, None, bool(self.interactions))
+        moments = _core.Moments.of([(values, positive, None)], 1, bool(self.interactions))
         # The sums show a NaN or an infinity, which saves a pass over the data.
-        if not np.isfinite(moments.scatter).all():
+        if not moments.is_finite():
             raise InputError("X contains NaN, infinity, or values too large to square")
-        path = Path.fit(moments, min(most, len(moments.mean) - 1), self.scale)
-        self.n_components_ = len(path.weights)
-        self.coef_ = path.coefficients[-1:]
-        self.intercept_ = path.intercepts[-1:]
-        self.x_weights_ = path.weights.T
-        self.vip_ = path.importance(self.n_components_)
+        weights, intercept, directions, importance = moments.fit(most, bool(self.scale))
+        self.coef_, self.intercept_ = np.array([weights]), np.array([intercept])
+        self.n_components_, self.x_weights_ = len(directions), directions.T
+        self.vip_ = np.array(importance)
         return self
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """The regression's prediction less 0.5, so that 0 parts the classes."""
-        products = _core.times(self._new_data(X), self.coef_.ravel(), bool(self.interactions))
-        return products + (float(self.intercept_[0]) - 0.5)
+        values = self._new_data(X)
+        return linear(self.coef_.ravel(), self.intercept_[0] - 0.5, self.interactions)(values)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         return self._classes_of(self.decision_function(X))

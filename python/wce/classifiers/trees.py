@@ -44,7 +44,7 @@ def staged_outputs(booster: Any, values: Singles, rounds: Sequence[int]) -> Floa
     return np.asarray(np.cumsum(steps, axis=0))
 
 
-def as_arrays(booster: Any) -> tuple[Floats, list[int]]:
+def as_arrays(booster: Any) -> dict[str, Any]:
     """A row for each node: its feature, its threshold or value, its children. Then the roots."""
     nodes: list[list[float]] = []
 
@@ -57,4 +57,4 @@ def as_arrays(booster: Any) -> tuple[Floats, list[int]]:
         return place
 
     roots = [add(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
-    return np.array(nodes, np.float64).reshape(-1, 4), roots
+    return {"nodes": np.array(nodes, np.float64), "roots": roots, "width": booster.num_feature()}

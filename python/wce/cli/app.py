@@ -5,7 +5,7 @@ import inspect
 import sys
 from collections.abc import Callable, Mapping
 from itertools import product
-from os.path import isfile, samefile
+from os.path import samefile
 from typing import Annotated, Any
 
 import typer
@@ -13,8 +13,9 @@ import typer
 from wce import __version__
 from wce.base import progress
 from wce.cli import console
-from wce.cli.options import QUIET
+from wce.cli.options import Quiet
 from wce.errors import OptionError
+from wce.io.files import names_a_file
 
 Command = Callable[..., None]
 
@@ -40,20 +41,20 @@ def _protect_inputs(arguments: Mapping[str, Any]) -> None:
     files: dict[bool, list[str]] = {True: [], False: []}
     for name, value in arguments.items():
         values = value if isinstance(value, list) else [value]
-        files[name.endswith("output")] += [
-            it for it in values if isinstance(it, str) and isfile(it)
-        ]
+        files[name.endswith("output")] += [it for it in values if names_a_file(it)]
     for output, path in product(files[True], files[False]):
         if samefile(output, path):
             raise OptionError(f"{output} is both an input and the output; give another name")
 
 
 def command(
-    *groups: Mapping[str, Any], example: str, within: typer.Typer = app, name: str | None = None
+    *groups: type, example: str, within: typer.Typer = app, name: str | None = None
 ) -> Callable[[Command], Command]:
-    """The options of the `groups` reach the function as its `**options`."""
+    """The options of the `groups` reach the function as its `**options`, if they have a value."""
 
     def register(function: Command) -> Command:
+        own = inspect.signature(function).parameters
+
         @functools.wraps(function)
         def run(quiet: bool | None, **arguments: Any) -> None:
             _protect_inputs(arguments)
@@ -61,13 +62,19 @@ def command(
             # A bar would garble results that stream to the same terminal.
             if not quiet and sys.stderr.isatty() and not console.is_terminal(arguments["output"]):
                 progress.listener.set(console.progress_bar)
-            function(**arguments)
+            function(
+                **{name: it for name, it in arguments.items() if it is not None or name in own}
+            )
 
-        own = inspect.signature(function).parameters.values()
-        parameters = [it for it in own if it.kind != it.VAR_KEYWORD] + [
-            inspect.Parameter(option, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
-            for group in (*groups, QUIET)
-            for option, kind in group.items()
+        parameters = [it for it in own.values() if it.kind != it.VAR_KEYWORD] + [
+            inspect.Parameter(
+                option,
+                inspect.Parameter.KEYWORD_ONLY,
+                default=getattr(group, option, None),
+                annotation=kind,
+            )
+            for group in (*groups, Quiet)
+            for option, kind in group.__annotations__.items()
         ]
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {it.name: it.annotation for it in parameters}

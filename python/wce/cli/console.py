@@ -8,11 +8,16 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
+from wce import _core
 from wce.base import progress
-from wce.base.printing import printable
 from wce.io.files import FilePath, writing
 
 quiet: ContextVar[bool] = ContextVar("quiet", default=False)
+
+
+def printable(text: str) -> str:
+    """The text, with whatever a terminal would obey spelled out."""
+    return _core.printable(text.encode(errors="backslashreplace"))
 
 
 def say(message: str, *, always: bool = False) -> None:

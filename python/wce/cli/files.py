@@ -1,5 +1,6 @@
 """The commands that make a lexicon or tags, and that look into a stored file."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -8,14 +9,14 @@ import wce
 from wce.cli import options as shared
 from wce.cli.app import command
 from wce.cli.console import say, write_facts
-from wce.cli.options import paths
 from wce.cli.sharding import shards_of
 from wce.confidence.labels import tag_lines
 from wce.io.files import writing
+from wce.io.inputs import Inputs
 from wce.io.word_tables import Writer
 
 
-@command(shared.THREADS, shared.TEXT, example="wce lexicon train.en train.de -o en-de.lex")
+@command(shared.Threads, shared.Splitting, example="wce lexicon train.en train.de -o en-de.lex")
 def lexicon(
     sources: Annotated[
         list[str],
@@ -34,7 +35,7 @@ def lexicon(
 ) -> None:
     """Train IBM Model 1 on parallel text, in both directions."""
     options["iterations"] = iterations
-    if shards := shards_of("source", sources, scheduler, references=target):
+    if shards := shards_of(sources, scheduler, options, "source", references=target):
         trained = wce.shards.train_lexicon(shards, client=scheduler, **options)
     else:
         trained = wce.Lexicon.train(sources[0], target, **options)
@@ -43,26 +44,24 @@ def lexicon(
     say(f"Trained on {facts['sentence_pairs']} sentence pairs; kept {facts['pairs']} word pairs.")
 
 
-@command(example="wce import-lexicon lex.f2e --reverse lex.e2f -o en-de.lex")
+class TableOptions:
+    reverse: Annotated[str | None, shared.file_option("The table of p(source | target).")]
+    writer: Annotated[Writer | None, Option(help="Without it, the content says.")]
+    source_vocabulary: Annotated[str | None, shared.file_option("GIZA++'s source .vcb.")]
+    target_vocabulary: Annotated[str | None, shared.file_option("GIZA++'s target .vcb.")]
+
+
+@command(TableOptions, example="wce import-lexicon lex.f2e --reverse lex.e2f -o en-de.lex")
 def import_lexicon(
     table: Annotated[str, Argument(metavar="TABLE", help="The table of p(target | source).")],
     output: shared.ModelOutput,
-    reverse: Annotated[str | None, shared.file_option("The table of p(source | target).")] = None,
-    writer: Annotated[Writer | None, Option(help="Without it, the content says.")] = None,
-    source_vocabulary: Annotated[str | None, shared.file_option("GIZA++'s source .vcb.")] = None,
-    target_vocabulary: Annotated[str | None, shared.file_option("GIZA++'s target .vcb.")] = None,
+    **options: Any,
 ) -> None:
     """Convert a table of Moses, GIZA++ or fast_align. --lexicon also reads most as they are."""
-    wce.Lexicon.from_table(
-        table,
-        reverse=reverse,
-        writer=writer,
-        source_vocabulary=source_vocabulary,
-        target_vocabulary=target_vocabulary,
-    ).save(output)
+    wce.Lexicon.from_table(table, **options).save(output)
 
 
-@command(shared.TEXT, example="wce tag test.mt test.de --tagging wmt")
+@command(shared.Splitting, example="wce tag test.mt test.de --tagging wmt")
 def tag(
     translations: Annotated[str, Argument(metavar="TRANSLATIONS", help="A line each.")],
     references: Annotated[list[str], Argument(metavar="REFERENCES...", help="One file or more.")],
@@ -72,9 +71,9 @@ def tag(
     **options: Any,
 ) -> None:
     """Tag each word OK or BAD against references."""
+    inputs = Inputs(translations=translations, references=list(map(Path, references)), **options)
     with writing(output) as file:
-        for line in tag_lines(translations, paths(references) or [], tagging, gaps, options):
-            file.write(f"{line}\n".encode())
+        file.writelines(f"{line}\n".encode() for line in tag_lines(inputs, tagging, gaps))
 
 
 @command(example="wce inspect de.wce")

@@ -10,13 +10,12 @@ from wce.base.options import Classifier, Criterion, Tagging, Tokenize
 from wce.confidence.recipe import FeatureSet
 
 
-def paths(names: list[str] | None) -> list[Path] | None:
-    """In Python, several reference files are `Path`s, since strings would be lines."""
-    return [Path(name) for name in names] if names else None
-
-
 def file_option(help: str, *names: str, **settings: Any) -> Any:
     return Option(*names, help=help, metavar="FILE", show_default=False, **settings)
+
+
+def switch(name: str, help: str) -> Any:
+    return Option(name, help=help, show_default=False)
 
 
 Lists = Annotated[
@@ -37,71 +36,99 @@ Shards = Annotated[
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Run the shards on this Dask scheduler's workers.")
 ]
-WordFeatures = Annotated[
-    list[str] | None,
-    file_option("Your own column: a line a sentence, a number a word. Repeatable."),
-]
-Without = Annotated[
-    list[Any] | None,
-    Option(
-        help="Leave this input unused. Repeatable.", metavar="lists|source|logprobs", parser=str
-    ),
-]
-ClassifierName = Annotated[Classifier, Option(help="The kind of model.")]
 Output = Annotated[str | None, file_option("Write here, whole or not at all.", "--output", "-o")]
 ModelOutput = Annotated[str, file_option("The file to write.", "--output", "-o")]
 Json = Annotated[bool, Option("--json", help="Write JSON.")]
 Seed = Annotated[int, Option(help="Seeds all random choices.")]
 Trials = Annotated[int, Option(help="Of the randomization test.")]
-Interactions = Annotated[
-    bool, Option("--interactions", help="Give PLS-DA the product of each pair of features too.")
-]
 Source = Annotated[str | None, file_option("The source sentences, a line each.")]
-Translations = Annotated[
-    str | None, file_option("The sentences to judge, where they are not the top of each list.")
-]
 LexiconPath = Annotated[str | None, file_option("A lexicon; it needs the source.", "--lexicon")]
 ModelPath = Annotated[str | None, file_option("A model; without it, the built-in one.", "--model")]
-Threshold = Annotated[
-    float | None, Option(help="Doubt words below this confidence, not below the model's own.")
-]
-Features = Annotated[FeatureSet, Option(help="The set of features.")]
-References = Annotated[
-    list[str] | None, file_option("References or post-edits, a line each. Repeat for several.")
-]
-Tags = Annotated[str | None, file_option("OK and BAD tags, in place of references.")]
+FeatureSetName = Annotated[FeatureSet, Option(help="The set of features.")]
 TaggingName = Annotated[Tagging, Option(help="How references tag the words.")]
 ThresholdFor = Annotated[Criterion | None, Option(help="Pick the threshold for this measure.")]
+# In Python, several files are `Path`s, since strings would be lines.
+References = Annotated[
+    list[Any] | None,
+    file_option("References or post-edits, a line each. Repeat for several.", parser=Path),
+]
+WordFeatures = Annotated[
+    list[Any] | None,
+    file_option("Your own column: a line a sentence, a number a word. Repeatable.", parser=Path),
+]
 
 
-def _switch(name: str, help: str) -> Any:
-    return Annotated[bool | None, Option(name, help=help, show_default=False)]
+class Beside:
+    source: Source
+    translations: Annotated[
+        str | None, file_option("The sentences to judge, where they are not the top of each list.")
+    ]
+    word_features: WordFeatures
 
 
-THREADS = {"threads": Annotated[int | None, Option(help="Without it, all cores.")]}
+class Labels:
+    references: References
+    tags: Annotated[str | None, file_option("OK and BAD tags, in place of references.")]
 
-INPUT = THREADS | {
-    "input_format": Annotated[
-        Literal[*_core.input_formats()] | None, Option(help="Without it, the content says.")
-    ],
-    "costs": _switch("--costs/--no-costs", "Whether lower scores are better."),
-    "samples": _switch("--samples", "The hypotheses were sampled, so each draw weighs the same."),
-    "log_base": Annotated[float | None, Option(help="The base of the scores, if it is not e.")],
-    "length_penalty": Annotated[
+
+class ColumnChoice:
+    lexicon: LexiconPath
+    without: Annotated[
+        list[Any] | None,
+        Option(
+            help="Leave this input unused. Repeatable.", metavar="lists|source|logprobs", parser=str
+        ),
+    ]
+
+
+class Learning:
+    classifier: Annotated[Classifier, Option(help="The kind of model.")] = "pls"
+    interactions: Annotated[
+        bool | None,
+        switch("--interactions", "Give PLS-DA the product of each pair of features too."),
+    ]
+    seed: Seed = 0
+
+
+class Threads:
+    threads: Annotated[int | None, Option(help="Without it, all cores.")]
+
+
+class Reading:
+    input_format: Annotated[
+        Literal[*_core.input_formats()] | None,  # type: ignore[valid-type]
+        Option(help="Without it, the content says."),
+    ]
+    costs: Annotated[bool | None, switch("--costs/--no-costs", "Whether lower scores are better.")]
+    samples: Annotated[
+        bool | None,
+        switch("--samples", "The hypotheses were sampled, so each draw weighs the same."),
+    ]
+    log_base: Annotated[float | None, Option(help="The base of the scores, if it is not e.")]
+    length_penalty: Annotated[
         float | None, Option(help="The scores were divided by the length to this power.")
-    ],
-    "first_id": Annotated[int | None, Option(help="The id of the first list, if it is not 0.")],
-}
+    ]
+    first_id: Annotated[int | None, Option(help="The id of the first list, if it is not 0.")]
 
-TEXT = {
-    "tokenize": Annotated[
+
+class Splitting:
+    tokenize: Annotated[
         Tokenize | None, Option(help="Split at spaces (the default), or at Unicode's word breaks.")
-    ],
-    "lowercase": _switch("--lowercase", "Compare words without their case."),
-    "subwords": _switch("--subwords", "Join BPE and SentencePiece pieces."),
-    "unescape": _switch("--unescape", "Undo Moses' escapes, such as &apos;."),
-    "factors": _switch("--factors", "Keep only the first factor of word|tag|lemma."),
-    "protect": _switch("--protect", "Keep markup and placeholders whole: <b>, {name}, %s."),
-}
+    ]
+    lowercase: Annotated[bool | None, switch("--lowercase", "Compare words without their case.")]
+    subwords: Annotated[bool | None, switch("--subwords", "Join BPE and SentencePiece pieces.")]
+    unescape: Annotated[bool | None, switch("--unescape", "Undo Moses' escapes, such as &apos;.")]
+    factors: Annotated[
+        bool | None, switch("--factors", "Keep only the first factor of word|tag|lemma.")
+    ]
+    protect: Annotated[
+        bool | None, switch("--protect", "Keep markup and placeholders whole: <b>, {name}, %s.")
+    ]
 
-QUIET = {"quiet": Annotated[bool | None, Option("--quiet", "-q", help="Show errors only.")]}
+
+class Quiet:
+    quiet: Annotated[bool | None, Option("--quiet", "-q", help="Show errors only.")]
+
+
+# What every command that reads lists takes.
+INPUT = (Threads, Reading, Splitting)

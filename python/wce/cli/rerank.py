@@ -1,6 +1,6 @@
 """The commands that choose among a list's hypotheses."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Annotated, Any, Literal, get_args
 
 from typer import Option, Typer
@@ -8,15 +8,16 @@ from typer import Option, Typer
 import wce
 from wce import _core
 from wce.base.arrays import Floats
-from wce.base.options import Learner, Metric
+from wce.base.options import Metric
 from wce.cli import options as shared
 from wce.cli.app import app, command
 from wce.cli.console import say, write_blocks, write_facts, write_text
-from wce.cli.options import file_option, paths
+from wce.cli.options import file_option
 from wce.io.corpus import Corpus
-from wce.io.lines import one_line
+from wce.io.inputs import Inputs
 from wce.rerank.consensus import utilities
 from wce.rerank.features import Group
+from wce.rerank.learners import LEARNERS
 from wce.rerank.results import reranked
 
 group = Typer(no_args_is_help=True, rich_markup_mode=None, help="Choose among the hypotheses.")
@@ -24,36 +25,37 @@ app.add_typer(group, name="rerank")
 
 _PARSES = "CoNLL-U, bracketed trees, or spacy:NAME"
 _GROUPS = f"Groups, with commas between: {', '.join(get_args(Group))}."
-EVIDENCE = {
-    "source": shared.Source,
-    "syntax": Annotated[str | None, file_option(f"Parses of the hypotheses: {_PARSES}.")],
-    "source_syntax": Annotated[str | None, file_option(f"Parses of the source: {_PARSES}.")],
-    "columns": Annotated[str | None, file_option("Your own features, a line a hypothesis.")],
-}
-TRAINING = {
-    "lexicon": shared.LexiconPath,
-    "setting": Annotated[
+
+
+class Evidence:
+    source: shared.Source
+    syntax: Annotated[str | None, file_option(f"Parses of the hypotheses: {_PARSES}.")]
+    source_syntax: Annotated[str | None, file_option(f"Parses of the source: {_PARSES}.")]
+    columns: Annotated[str | None, file_option("Your own features, a line a hypothesis.")]
+
+
+class TuningOptions:
+    references: shared.References
+    lexicon: shared.LexiconPath
+    setting: Annotated[
         float | None, Option(help="The penalty, epochs or rounds. Without it, cross-validated.")
-    ],
-    "good": Annotated[float | None, Option(help="The share (0.3) or number that count as good.")],
-    "bad": Annotated[float | None, Option(help="The share (0.3) or number that count as bad.")],
-    "min_lists": Annotated[int | None, Option(help="Prune features that vary in fewer lists (2).")],
-    "always_rerank": Annotated[
+    ]
+    good: Annotated[float | None, Option(help="The share (0.3) or number that count as good.")]
+    bad: Annotated[float | None, Option(help="The share (0.3) or number that count as bad.")]
+    min_lists: Annotated[int | None, Option(help="Prune features that vary in fewer lists (2).")]
+    always_rerank: Annotated[
         bool | None, Option("--always-rerank", help="Even if cross-validation shows no gain.")
-    ],
-    "seed": Annotated[int | None, Option(help="Seeds all random choices.")],
-}
+    ]
+    seed: Annotated[int | None, Option(help="Seeds all random choices.")]
+
+
 Format = Annotated[
     Literal["text", "jsonl"], Option(help="The best of each list, or the lists in their new order.")
 ]
 
 
-def _given(options: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}
-
-
 def _best_lines(batch: _core.Batch, scores: Floats | None) -> bytes:
-    return b"".join(one_line(it.text) for it in reranked(batch, scores, 1))
+    return _core.plain_lines([it.text for it in reranked(batch, scores, 1)])
 
 
 RENDERERS: dict[str, Callable[[_core.Batch, Floats | None], bytes]] = {
@@ -63,25 +65,21 @@ RENDERERS: dict[str, Callable[[_core.Batch, Floats | None], bytes]] = {
 
 
 @command(
-    EVIDENCE,
-    TRAINING,
-    shared.INPUT,
-    shared.TEXT,
+    *(Evidence, TuningOptions, *shared.INPUT),
     within=group,
     example="wce rerank train dev.nbest.gz --references dev.de -o de.reranker",
 )
 def train(
     lists: shared.Lists,
     output: shared.ModelOutput,
-    references: shared.References = None,
-    learner: Annotated[Learner, Option(help="How to learn.")] = "log-linear",
+    learner: Annotated[Literal[*LEARNERS], Option(help="How to learn.")] = "log-linear",  # type: ignore[valid-type]
     features: Annotated[list[str] | None, Option(help=_GROUPS)] = None,
     **options: Any,
 ) -> None:
     """Train a reranker. It keeps the decoder's order unless cross-validation shows a gain."""
-    options |= {"references": paths(references), "learner": learner}
-    options["features"] = ",".join(features) if features else None
-    model = wce.rerank.train(lists, **_given(options))
+    model = wce.rerank.train(
+        lists, learner=learner, features=",".join(features or ()) or None, **options
+    )
     model.save(output)
     facts = model.describe()["training"]
     if "held_out_bleu" in facts:
@@ -95,9 +93,7 @@ def train(
 
 
 @command(
-    EVIDENCE,
-    shared.INPUT,
-    shared.TEXT,
+    *(Evidence, *shared.INPUT),
     within=group,
     example="wce rerank apply test.nbest.gz --model de.reranker",
 )
@@ -109,17 +105,12 @@ def apply(
     **options: Any,
 ) -> None:
     """Write the best hypothesis of each list, or the lists in their new order."""
-    source, syntax, source_syntax, columns = (options.pop(name) for name in EVIDENCE)
+    evidence = [options.pop(name, None) for name in ("syntax", "source_syntax", "columns")]
     opened = wce.rerank.Reranker.load(model)
-    write_blocks(
-        opened._map(RENDERERS[format], lists, source, syntax, source_syntax, columns, options),
-        output,
-    )
+    write_blocks(opened._map(RENDERERS[format], Inputs(lists, **options), *evidence), output)
 
 
-@command(
-    shared.INPUT, shared.TEXT, within=group, example="wce rerank mbr test.nbest.gz --metric bleu"
-)
+@command(*shared.INPUT, within=group, example="wce rerank mbr test.nbest.gz --metric bleu")
 def mbr(
     lists: shared.Lists,
     metric: Annotated[Metric, Option(help="How to compare two hypotheses.")] = "chrf",
@@ -130,24 +121,20 @@ def mbr(
     **options: Any,
 ) -> None:
     """Choose the hypothesis that is most like the others. It needs no training."""
-    score, corpus = utilities(metric, scale), Corpus(lists, options, source=source)
+    score, corpus = utilities(metric, scale), Corpus(Inputs(lists, source=source, **options))
     write_blocks(corpus.map(lambda batch: RENDERERS[format](batch, score(batch))), output)
 
 
 @command(
-    EVIDENCE,
-    TRAINING,
-    shared.INPUT,
-    shared.TEXT,
+    *(Evidence, TuningOptions, *shared.INPUT),
     within=group,
     example="wce rerank evaluate dev.nbest.gz --references dev.de --learner svm --learner ordinal",
 )
 def evaluate(
     lists: shared.Lists,
-    references: shared.References = None,
     learner: Annotated[
         list[str] | None,
-        Option(help=f"Repeatable, or with commas between: all, {', '.join(get_args(Learner))}."),
+        Option(help=f"Repeatable, or with commas between: all, {', '.join(LEARNERS)}."),
     ] = None,
     features: Annotated[
         list[str] | None, Option(help=f"{_GROUPS} Repeat it for each rival.")
@@ -159,23 +146,22 @@ def evaluate(
     **options: Any,
 ) -> None:
     """Compare learners and groups of features by cross-validation."""
-    learners = get_args(Learner) if learner == ["all"] else ",".join(learner or []) or None
-    options |= {"references": paths(references), "learners": learners, "features": features or None}
-    found = wce.evaluation.compare_rerankers(lists, folds=folds, trials=trials, **_given(options))
+    learners = list(LEARNERS) if learner == ["all"] else ",".join(learner or ["log-linear"])
+    options |= {"learners": learners, "features": features or (), "folds": folds, "trials": trials}
+    found = wce.evaluation.compare_rerankers(lists, **options)
     if as_json:
         write_facts(found.to_dict(), True, output)
     else:
         write_text(found.table(), output)
 
 
-@command(
-    shared.INPUT, shared.TEXT, within=group, example="wce rerank texts dev.nbest.gz -o to-parse.txt"
-)
+@command(*shared.INPUT, within=group, example="wce rerank texts dev.nbest.gz -o to-parse.txt")
 def texts(lists: shared.Lists, output: shared.Output = None, **options: Any) -> None:
     """Write the distinct hypotheses, split into words, for a parser to read."""
 
     def lines(batch: _core.Batch) -> bytes:
-        distinct: Iterable[list[str]] = filter(None, batch.distinct_texts(False))
-        return b"".join(one_line(" ".join(words)) for words in distinct)
+        return _core.plain_lines(
+            [" ".join(words) for words in batch.distinct_texts(False) if words]
+        )
 
-    write_blocks(Corpus(lists, options).map(lines), output)
+    write_blocks(Corpus(Inputs(lists, **options)).map(lines), output)

@@ -8,6 +8,7 @@ from wce.base.options import flag
 from wce.cli.console import say
 from wce.errors import OptionError
 from wce.io.files import content_name
+from wce.io.inputs import ROLES
 from wce.shards import Shard
 
 _PLACEHOLDERS = ("{dir}", "{name}")
@@ -23,14 +24,28 @@ def _filled(pattern: str, lead: str) -> str:
     return str(Path(lead).parent).join(parts)
 
 
-def shards_of(
-    role: str, leads: Sequence[str] | None, scheduler: str | None, **sides: str | list[str] | None
-) -> list[Shard]:
-    """A shard for each of `leads`, whose names fill the others' placeholders.
+def only(lists: Sequence[str] | None) -> str | None:
+    return lists[0] if lists else None
 
-    It gives none for a plain call, with one file and neither placeholders nor a scheduler.
+
+def shards_of(
+    leads: Sequence[str] | None,
+    scheduler: str | None,
+    options: dict[str, Any],
+    role: str = "lists",
+    **more: str | None,
+) -> list[Shard]:
+    """A shard for each of `leads`, whose names fill the placeholders of the other files.
+
+    It takes those out of the `options`. It gives no shards for a plain call, with one file and
+    neither placeholders nor a scheduler.
     """
-    given = {side: [it] if isinstance(it, str) else it for side, it in sides.items() if it}
+    sides = {side: options.get(side) for side in ROLES} | more
+    given = {
+        side: [it] if isinstance(it, str) else list(map(str, it))
+        for side, it in sides.items()
+        if it
+    }
     patterns = [_is_pattern(name) for names in given.values() for name in names]
     if len(leads or ()) < 2 and not scheduler and not any(patterns):
         return []
@@ -42,6 +57,7 @@ def shards_of(
             "a file that holds no lists needs its option, such as --source"
         )
     for side, names in given.items():
+        options.pop(side, None)
         if len(leads) > 1 and not all(map(_is_pattern, names)):
             called = "the last file" if role == "source" else flag(side)
             raise OptionError(

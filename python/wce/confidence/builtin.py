@@ -9,7 +9,7 @@ from typing import Any, Unpack
 from wce.base.options import Options
 from wce.confidence.model import Model
 from wce.confidence.results import ScoredSentence
-from wce.io.corpus import Lists
+from wce.io.inputs import AnyInputs, inputs_of
 from wce.io.lines import LineSource
 from wce.io.nbest import ListLike
 
@@ -46,7 +46,7 @@ def score(
 
 
 def score_corpus(
-    lists: Lists,
+    lists: AnyInputs,
     *,
     source: LineSource | None = None,
     translations: LineSource | None = None,
@@ -56,12 +56,7 @@ def score_corpus(
     **options: Unpack[Options],
 ) -> Iterator[ScoredSentence]:
     """`Model.score_corpus` of the built-in model."""
+    inputs = inputs_of(lists, options, source, translations)
     return builtin_model().score_corpus(
-        lists,
-        source=source,
-        translations=translations,
-        threshold=threshold,
-        alternatives=alternatives,
-        gaps=gaps,
-        **options,
+        inputs, threshold=threshold, alternatives=alternatives, gaps=gaps
     )

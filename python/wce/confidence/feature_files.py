@@ -4,7 +4,6 @@ import shutil
 import tempfile
 import zipfile
 from collections.abc import Callable
-from contextlib import ExitStack
 from dataclasses import replace
 from typing import BinaryIO
 
@@ -21,7 +20,7 @@ from wce.io.files import FilePath, content_suffix, writing
 def _write_tsv(corpus: Corpus, recipe: Recipe, file: BinaryIO) -> None:
     # The header waits for the first rows, so that bad input leaves standard output empty.
     header = ("\t".join(["id", "position", "word", *recipe.names]) + "\n").encode()
-    for rows in corpus.map(lambda batch: batch.table_rows(recipe.compute(batch)[0])):
+    for rows in corpus.map(lambda batch: batch.table_rows(recipe.columns.compute(batch)[0])):
         file.write(header + rows)
         header = b""
 
@@ -31,7 +30,7 @@ def _write_npz(corpus: Corpus, recipe: Recipe, file: BinaryIO) -> None:
     lengths = []
     # An array's header gives its shape, so the rows wait on disk until all are counted.
     with tempfile.TemporaryFile() as rows:
-        for (values, starts), some in corpus.map(lambda it: (recipe.compute(it), it.ids())):
+        for (values, starts), some in corpus.map(lambda it: (recipe.columns.compute(it), it.ids())):
             rows.write(values.data)
             lengths.append(np.diff(starts))
             ids += some
@@ -50,21 +49,17 @@ def _write_npz(corpus: Corpus, recipe: Recipe, file: BinaryIO) -> None:
 
 def _write_parquet(corpus: Corpus, recipe: Recipe, file: BinaryIO) -> None:
     arrow, parquet = (require(module, "parquet") for module in ("pyarrow", "pyarrow.parquet"))
-    with ExitStack() as stack:
-        writer = None
+    named = corpus.opening().has_named_ids()
+    fields = [("id", "string" if named else "int64"), ("position", "int64"), ("word", "string")]
+    schema = arrow.schema([*fields, *((name, "float32") for name in recipe.names)])
+    with parquet.ParquetWriter(file, schema) as writer:
         for part in corpus.map(lambda batch: features_of(batch, recipe)):
-            numbered = all(isinstance(id, int) for id in part.ids)
-            if writer is None:
-                fields = [("id", "int64" if numbered else "string"), ("position", "int64")]
-                fields += [("word", "string"), *((name, "float32") for name in recipe.names)]
-                writer = stack.enter_context(parquet.ParquetWriter(file, arrow.schema(fields)))
-            if writer.schema.field("id").type == arrow.string():
+            if named:
                 part = replace(part, ids=[str(id) for id in part.ids])
-            elif not numbered:
-                raise InputError(
-                    "Parquet needs ids that are all numbers or all strings", corpus.name
-                )
-            writer.write(arrow.table(part.to_dict(), schema=writer.schema))
+            elif not all(isinstance(id, int) for id in part.ids):
+                cause = "Parquet needs ids that are all numbers or all strings"
+                raise InputError(cause, corpus.name)
+            writer.write(arrow.table(part.to_dict(), schema=schema))
 
 
 _WRITERS: dict[str, Callable[[Corpus, Recipe, BinaryIO], None]] = {

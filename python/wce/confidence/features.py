@@ -1,6 +1,6 @@
 """The feature matrix of a corpus."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Unpack
 
@@ -9,11 +9,11 @@ import numpy as np
 from wce import _core
 from wce.base.arrays import Indices, Singles
 from wce.base.options import Options
-from wce.confidence.recipe import FeatureSet, Input, Recipe, recipe_for
-from wce.io.corpus import Corpus, Lists
+from wce.confidence.recipe import FeatureSet, Input, Recipe, open_corpus
 from wce.io.files import FilePath
+from wce.io.inputs import AnyInputs, inputs_of
 from wce.io.lines import LineSource, WordFeatures
-from wce.lexicon import Lexicon, open_lexicon, text_of
+from wce.lexicon import Lexicon
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,7 @@ class Features:
 
 
 def features_of(batch: _core.Batch, recipe: Recipe) -> Features:
-    values, offsets = recipe.compute(batch)
+    values, offsets = recipe.columns.compute(batch)
     return Features(values, list(recipe.names), offsets, batch.ids(), batch.written_words())
 
 
@@ -54,37 +54,8 @@ def offsets_of(lengths: Iterable[Indices]) -> Indices:
     return np.concatenate([np.zeros(1, np.int64), *lengths]).cumsum()
 
 
-def concatenate(parts: Iterable[Features], names: list[str]) -> Features:
-    parts = list(parts)
-    nothing = np.empty((0, len(names)), np.float32)
-    return Features(
-        values=np.concatenate([nothing, *(part.values for part in parts)]),
-        names=list(names),
-        offsets=offsets_of(np.diff(part.offsets) for part in parts),
-        ids=[id for part in parts for id in part.ids],
-        words=[word for part in parts for word in part.words],
-    )
-
-
-def prepare(
-    lists: Lists | None,
-    source: LineSource | None,
-    translations: LineSource | None,
-    word_features: WordFeatures,
-    lexicon: Lexicon | FilePath | None,
-    features: FeatureSet,
-    without: Collection[Input],
-    scale: float,
-    options: Mapping[str, object],
-) -> tuple[Corpus, Recipe]:
-    opened = open_lexicon(lexicon)
-    sides: Any = {"source": source, "translations": translations, "word_features": word_features}
-    corpus = Corpus(lists, options, stored=text_of(opened), **sides)
-    return corpus, recipe_for(corpus, features, scale, opened, without)
-
-
 def iter_features(
-    lists: Lists | None = None,
+    lists: AnyInputs = None,
     *,
     source: LineSource | None = None,
     translations: LineSource | None = None,
@@ -96,14 +67,13 @@ def iter_features(
     **options: Unpack[Options],
 ) -> Iterator[Features]:
     """As `featurize`, a bounded batch at a time. Each batch's `offsets` start at 0."""
-    corpus, recipe = prepare(
-        lists, source, translations, word_features, lexicon, features, without, scale, options
-    )
+    inputs = inputs_of(lists, options, source, translations, word_features)
+    corpus, recipe = open_corpus(inputs, lexicon, features, without, scale)
     yield from corpus.map(lambda batch: features_of(batch, recipe))
 
 
 def featurize(
-    lists: Lists | None = None,
+    lists: AnyInputs = None,
     *,
     source: LineSource | None = None,
     translations: LineSource | None = None,
@@ -119,7 +89,14 @@ def featurize(
     `scale` multiplies the scores before they become probabilities. A `lexicon` adds columns, and
     needs the source. Extended features use each input that the data has, but for those `without`.
     """
-    corpus, recipe = prepare(
-        lists, source, translations, word_features, lexicon, features, without, scale, options
+    inputs = inputs_of(lists, options, source, translations, word_features)
+    corpus, recipe = open_corpus(inputs, lexicon, features, without, scale)
+    parts = list(corpus.map(lambda batch: features_of(batch, recipe)))
+    nothing = np.empty((0, len(recipe.names)), np.float32)
+    return Features(
+        values=np.concatenate([nothing, *(part.values for part in parts)]),
+        names=recipe.names,
+        offsets=offsets_of(np.diff(part.offsets) for part in parts),
+        ids=[id for part in parts for id in part.ids],
+        words=[word for part in parts for word in part.words],
     )
-    return concatenate(corpus.map(lambda batch: features_of(batch, recipe)), recipe.names)

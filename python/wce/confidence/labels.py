@@ -1,12 +1,15 @@
 """Which words are correct."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
 from typing import Unpack
 
 from wce import _core
 from wce.base.options import Tagging, TextOptions, checked, choice
 from wce.io.corpus import Corpus
-from wce.io.lines import LineSource, References, label_lines
+from wce.io.inputs import Inputs
+from wce.io.lines import LineSource, References
 
 
 def tagger_for(tagging: Tagging) -> _core.Tagger:
@@ -14,18 +17,9 @@ def tagger_for(tagging: Tagging) -> _core.Tagger:
     return _core.Tagger(tagging)
 
 
-def tag_lines(
-    translations: LineSource,
-    references: References,
-    tagging: Tagging,
-    gaps: bool,
-    options: Mapping[str, object],
-) -> Iterator[str]:
-    tagger = tagger_for(tagging)
-    given = checked(options, TextOptions.__annotations__) | {"threads": 1}
-    corpus = Corpus(None, given, translations=translations, labels=label_lines(references))
-    for lines in corpus.map(lambda batch: tagger.lines(batch, gaps)):
-        yield from lines
+def tag_lines(inputs: Inputs, tagging: Tagging, gaps: bool) -> Iterator[str]:
+    tagger, corpus = tagger_for(tagging), Corpus(replace(inputs, threads=1), labelled=True)
+    return chain.from_iterable(corpus.map(lambda batch: tagger.lines(batch, gaps)))
 
 
 def tag(
@@ -40,4 +34,6 @@ def tag(
 
     With `gaps`, N words get 2N + 1 tags: a gap, a word, a gap, and so on.
     """
-    return [line.split() for line in tag_lines(translations, references, tagging, gaps, options)]
+    given = checked(options, TextOptions.__annotations__)
+    inputs = Inputs(translations=translations, references=references, **given)
+    return [line.split() for line in tag_lines(inputs, tagging, gaps)]

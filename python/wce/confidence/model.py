@@ -2,23 +2,25 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain
-from typing import Any, Self, Unpack
+from typing import Any, Self, TypeAlias, TypeVar, Unpack
 
 import numpy as np
 
 from wce import _core
-from wce.base.options import Options, Text, checked, number, text_settings
-from wce.confidence.gaps import gap_names, gap_rows
-from wce.confidence.head import Head
+from wce.base.options import Options, Text, core_settings, number
 from wce.confidence.recipe import Recipe
-from wce.confidence.results import ScoredSentence, Verdicts, scored_sentences
-from wce.confidence.scorers import Rows
+from wce.confidence.results import ScoredSentence
 from wce.errors import InputError, OptionError
-from wce.io.corpus import Corpus, Lists
+from wce.io.corpus import Corpus
+from wce.io.inputs import AnyInputs, inputs_of
 from wce.io.lines import LineSource, WordFeatures
 from wce.io.nbest import ListLike
 from wce.lexicon import Lexicon
 from wce.storage.stored import Stored
+
+Result = TypeVar("Result")
+# A scorer, its calibration and threshold, and held-out confidences at each percentile.
+Head: TypeAlias = dict[str, Any]
 
 
 class Model(Stored):
@@ -39,11 +41,13 @@ class Model(Stored):
     ) -> None:
         self._recipe, self._words, self._gaps = recipe, words, gaps
         self._text, self._training = text, training
+        self._judge = _core.Judge(text, recipe.columns, words, gaps)
+        self._settings, self._needs = core_settings({}, self), recipe.needs()
 
     @property
     def threshold(self) -> float:
         """Words with less confidence are doubtful, unless a call gives its own threshold."""
-        return self._words.threshold
+        return float(self._words["threshold"])
 
     @property
     def feature_names(self) -> list[str]:
@@ -58,7 +62,7 @@ class Model(Stored):
         """
         if (recall is None) == (budget is None):
             raise OptionError("give either --recall or --budget")
-        shares, of = np.linspace(0, 1, 101), self._words.percentiles
+        shares, of = np.linspace(0, 1, 101), self._words["percentiles"]
         name, wanted = ("budget", budget) if recall is None else ("recall", recall)
         curves = {"recall": of["wrong"], "budget": of["all"]}
         threshold = float(np.interp(number(name, wanted, 0, 1), shares, curves[name]))
@@ -84,16 +88,15 @@ class Model(Stored):
         `alternatives` adds what the list has in each doubtful word's place, and `gaps` the
         confidence that nothing is missing at each gap.
         """
-        given = checked(options)
-        settings = _core.Settings(given | text_settings(given, self._text, "model"))
-        judge = self._judge(hypotheses is not None, threshold, alternatives, gaps)
-        given_list = [] if hypotheses is None else hypotheses
-        batch = _core.single(settings, given_list, scores, source, translation, word_features)
-        return scored_sentences(batch, judge(batch))[0]
+        wanted = self._wanted(hypotheses is not None, threshold, alternatives, gaps)
+        settings = core_settings(options, self) if options else self._settings
+        given = [] if hypotheses is None else hypotheses
+        batch = _core.single(settings, given, scores, source, translation, word_features)
+        return self._judge.reports(batch, *wanted).sentences()[0]
 
     def score_corpus(
         self,
-        lists: Lists | None = None,
+        lists: AnyInputs = None,
         *,
         source: LineSource | None = None,
         translations: LineSource | None = None,
@@ -104,50 +107,25 @@ class Model(Stored):
         **options: Unpack[Options],
     ) -> Iterator[ScoredSentence]:
         """Judges each sentence, lazily and in order."""
-        corpus = self._corpus(lists, options, source, translations, word_features)
-        judge = self._judge(corpus.has_lists, threshold, alternatives, gaps)
-        return chain.from_iterable(corpus.map(lambda batch: scored_sentences(batch, judge(batch))))
+        corpus = Corpus(inputs_of(lists, options, source, translations, word_features), self)
+        found = self._map(corpus, _core.Reports.sentences, threshold, alternatives, gaps)
+        return chain.from_iterable(found)
 
-    def _corpus(
-        self,
-        lists: Lists | None,
-        options: Mapping[str, object],
-        source: LineSource | None,
-        translations: LineSource | None,
-        word_features: WordFeatures,
-    ) -> Corpus:
-        sides: Any = {
-            "source": source,
-            "translations": translations,
-            "word_features": word_features,
-        }
-        return Corpus(lists, options, stored=(self._text, "model"), **sides)
+    def _map(
+        self, corpus: Corpus, work: Callable[[_core.Reports], Result], *asked: Any
+    ) -> Iterator[Result]:
+        wanted = self._wanted(corpus.has_lists, *asked)
+        return corpus.map(lambda batch: work(self._judge.reports(batch, *wanted)))
 
-    def _judge(
-        self,
-        has_lists: bool,
-        threshold: float | None,
-        alternatives: bool = False,
-        gaps: bool = False,
-    ) -> Callable[[_core.Batch], Verdicts]:
-        recipe, gap_head = self._recipe, self._gaps if gaps else None
-        cut = self.threshold if threshold is None else number("threshold", threshold, 0, 1)
-        if not has_lists and recipe.evidence["lists"]:
+    def _wanted(
+        self, has_lists: bool, threshold: float | None, alternatives: bool, gaps: bool
+    ) -> tuple[float | None, bool, bool]:
+        cut = None if threshold is None else number("threshold", threshold, 0, 1)
+        if not has_lists and "lists" in self._needs:
             raise InputError("the model needs n-best lists, and none are given")
-        if gaps and not gap_head:
+        if gaps and not self._gaps:
             raise OptionError("the model does not judge gaps; train it with --gaps")
-
-        def judge(batch: _core.Batch) -> Verdicts:
-            values, offsets = recipe.compute(batch)
-            rows = Rows(values, batch.compared_words)
-            return Verdicts(
-                (self._words(rows), cut),
-                (gap_head(gap_rows(rows, offsets)), gap_head.threshold) if gap_head else None,
-                recipe.scale if alternatives else None,
-                recipe.evidence["lists"],
-            )
-
-        return judge
+        return cut, bool(alternatives), bool(gaps)
 
     def describe(self) -> dict[str, Any]:
         lexicon = self._recipe.lexicon
@@ -156,12 +134,13 @@ class Model(Stored):
             "needs": self._recipe.needs(),
             "features": self._recipe.features,
             "feature_names": self.feature_names,
-            "scale": self._recipe.scale,
+            "scale": self._recipe.scales[0],
             "threshold": self.threshold,
             "judges_gaps": self._gaps is not None,
             "text": self._text,
             "training": self._training,
             "lexicon": lexicon and lexicon.describe(),
+            "columns": {it["name"]: it["meaning"] for it in self._recipe.columns.declarations()},
         }
 
     def __repr__(self) -> str:
@@ -174,19 +153,16 @@ class Model(Stored):
             "features": self._recipe.features,
             "evidence": dict(self._recipe.evidence),
             "feature_names": self._recipe.names,
-            "scale": self._recipe.scale,
+            "scale": self._recipe.scales[0],
             "lexicon": lexicon and lexicon._content(),
-            "words": self._words.content(),
-            "gaps": self._gaps and self._gaps.content(),
+            "words": self._words,
+            "gaps": self._gaps,
             "training": self._training,
         }
 
     @classmethod
     def _from_content(cls, content: dict[str, Any]) -> Self:
         lexicon = content["lexicon"] and Lexicon._from_content(content["lexicon"])
-        recipe = Recipe(content["features"], content["evidence"], content["scale"], lexicon)
-        if recipe.names != content["feature_names"]:
-            raise ValueError("its features are not the ones of that name")
-        words = Head.from_content(content["words"], len(recipe.names))
-        gaps = content["gaps"] and Head.from_content(content["gaps"], len(gap_names(recipe.names)))
-        return cls(recipe, words, gaps, content["text"], content["training"])
+        names, scale = content["feature_names"], number("scale", content["scale"], 0)
+        recipe = Recipe(content["features"], content["evidence"], names, (scale,), lexicon)
+        return cls(recipe, content["words"], content["gaps"], content["text"], content["training"])

@@ -1,74 +1,66 @@
 """Which features to compute, and from which inputs."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 from wce import _core
-from wce.base.arrays import Indices, Singles
 from wce.base.options import choice, number
 from wce.errors import OptionError
 from wce.io.corpus import Corpus
-from wce.lexicon import Lexicon
+from wce.io.files import FilePath
+from wce.io.inputs import Inputs
+from wce.lexicon import Lexicon, open_lexicon
 
 FeatureSet: TypeAlias = Literal["paper", "extended"]
 Input: TypeAlias = Literal["lists", "source", "logprobs"]
 
-LISTS_ONLY = {"lists": True, "source": False, "logprobs": False, "word_features": 0}
-_SENTENCES_TO_JUDGE_BY = 50
-
 
 @dataclass(frozen=True)
 class Recipe:
-    """Each of `other_scales` adds the columns that depend on the scale again, as `name@scale`."""
+    """Each of the `scales` after the first adds the columns that depend on the scale again."""
 
     features: FeatureSet
     evidence: Mapping[str, Any]
-    scale: float
+    names: list[str]
+    scales: tuple[float, ...]
     lexicon: Lexicon | None
-    other_scales: Sequence[float] = ()
-    names: list[str] = field(init=False)
-    _kernel: _core.Recipe = field(init=False)
 
-    def __post_init__(self) -> None:
-        choice("features", self.features, FeatureSet)
+    @cached_property
+    def columns(self) -> _core.Columns:
         tables = self.lexicon._tables if self.lexicon else None
-        scale = number("scale", self.scale, 0)
-        core = _core.Recipe(
-            self.features == "extended", self.evidence, scale, self.other_scales, tables
-        )
-        object.__setattr__(self, "_kernel", core)
-        object.__setattr__(self, "names", core.names)
-        if not self.names:
-            raise OptionError(
-                "the paper's features need lists or a lexicon; try --features extended"
-            )
+        return _core.Columns(self.names, self.scales, self.evidence["word_features"], tables)
 
     def __reduce__(self) -> tuple[type["Recipe"], tuple[Any, ...]]:
-        return Recipe, (self.features, self.evidence, self.scale, self.lexicon, self.other_scales)
-
-    def compute(self, batch: _core.Batch) -> tuple[Singles, Indices]:
-        """The values, and the first row of each sentence followed by the number of rows."""
-        return self._kernel.compute(batch)
+        return Recipe, (self.features, self.evidence, self.names, self.scales, self.lexicon)
 
     def needs(self) -> list[str]:
-        uses = {**self.evidence, "source": self.evidence["source"] or self.lexicon}
-        return [name for name, used in uses.items() if used]
+        needed = {need for column in self.columns.declarations() for need in column["needs"]}
+        return [name for name in self.evidence if name in needed]
+
+    def paper_names(self) -> list[str]:
+        return [it["name"] for it in self.columns.declarations() if it["set"] == "paper"]
 
 
-def recipe_for(
-    corpus: Corpus,
+def open_corpus(
+    inputs: Inputs,
+    lexicon: Lexicon | FilePath | None,
     features: FeatureSet,
-    scale: float,
-    lexicon: Lexicon | None,
     without: Collection[Input],
-) -> Recipe:
-    """Uses what the corpus's first sentences have."""
-    extended = features == "extended"
-    evidence = _core.Recipe.evidence_in(corpus.peek(_SENTENCES_TO_JUDGE_BY if extended else 1))
-    if not extended:
+    scale: float,
+    labelled: bool = False,
+) -> tuple[Corpus, Recipe]:
+    """The corpus, and the columns that its opening allows."""
+    choice("features", features, FeatureSet)
+    opened, is_paper = open_lexicon(lexicon), features == "paper"
+    corpus = Corpus(inputs, opened, labelled=labelled)
+    evidence = corpus.opening(is_paper).evidence()
+    if is_paper:
         evidence |= {"lists": corpus.has_lists, "source": False, "logprobs": False}
     for name in [without] if isinstance(without, str) else without:
         choice("without", name, Input)
         evidence[name] = False
-    return Recipe(features, evidence, scale, lexicon)
+    if not (names := _core.Columns.allowed(features, evidence, opened is not None)):
+        raise OptionError("the paper's features need lists or a lexicon; try --features extended")
+    return corpus, Recipe(features, evidence, names, (number("scale", scale, 0),), opened)

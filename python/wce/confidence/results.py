@@ -1,20 +1,7 @@
 """What scoring gives for a sentence."""
 
-from dataclasses import asdict, dataclass
-from itertools import starmap
-from typing import Any, NamedTuple
-
-from wce import _core
-from wce.base.arrays import Floats
-
-
-class Verdicts(NamedTuple):
-    """A model's output for a batch: confidences with their threshold, and what else to report."""
-
-    words: tuple[Floats, float]
-    gaps: tuple[Floats, float] | None
-    alternatives: float | None
-    uses_lists: bool
+from dataclasses import asdict, dataclass, fields
+from typing import TYPE_CHECKING, Any, Self
 
 
 @dataclass(slots=True)
@@ -58,8 +45,22 @@ class Span:
     confidence: float
 
 
+class _Handle:
+    """The core sets only the report. Each field is made from that when it is first read."""
+
+    __slots__ = ("_report",)
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            if name not in self.__dataclass_fields__:
+                raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+            setattr(self, name, value := self._report.field(name))
+            return value
+
+
 @dataclass(slots=True)
-class ScoredSentence:
+class ScoredSentence(_Handle):
     """`expected_error` is the expected share of wrong words, and 1 for an empty translation.
 
     `low_evidence` says that the list has fewer than two different hypotheses to compare.
@@ -78,32 +79,5 @@ class ScoredSentence:
         """The object that `wce score` writes as a line of JSON."""
         return asdict(self, dict_factory=lambda pairs: {k: v for k, v in pairs if v is not None})
 
-
-def scored_sentences(batch: _core.Batch, verdicts: Verdicts) -> list[ScoredSentence]:
-    sentences = []
-    for id, text, fields, error, spans, low, gaps in _core.reports(batch, verdicts):
-        words = [*starmap(Word, fields)]
-        if verdicts.alternatives is not None:
-            for word, (*_, others) in zip(words, fields, strict=True):
-                word.alternatives = others and [*starmap(Alternative, others)]
-        judged_gaps = gaps and [*starmap(Gap, gaps)]
-        sentences.append(
-            ScoredSentence(id, text, words, error, [*starmap(Span, spans)], low, judged_gaps)
-        )
-    return sentences
-
-
-class Summary(NamedTuple):
-    """A sentence without an object for each word."""
-
-    id: int | str
-    text: str
-    expected_error: float
-    least_confidence: float
-    low_evidence: bool
-    source: str | None
-
-
-def summaries(batch: _core.Batch, verdicts: Verdicts, as_html: bool = False) -> list[Summary]:
-    rows = zip(_core.summaries(batch, verdicts, as_html), batch.sources(), strict=True)
-    return [Summary(*row, source) for row, source in rows]
+    def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
+        return type(self), tuple(getattr(self, it.name) for it in fields(self))

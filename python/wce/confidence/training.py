@@ -1,61 +1,55 @@
 """Trains a confidence model."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Any, Literal, TypeAlias, Unpack
+from functools import partial
+from typing import Any, Unpack
 
 import numpy as np
 
+from wce import _core
 from wce.base import progress
-from wce.base.arrays import Bools
 from wce.base.options import Classifier, Criterion, Options, Tagging, Text, choice, seed_of
-from wce.classifiers.calibration import Calibration, best_threshold
-from wce.classifiers.folds import assign_folds
+from wce.base.workers import Workers
 from wce.classifiers.measures import measure
-from wce.confidence.dataset import SCALES, Dataset, collect
-from wce.confidence.head import Head
-from wce.confidence.labels import tagger_for
-from wce.confidence.learners import LEARNERS, Fit, Task, check_classifier
-from wce.confidence.model import Model
-from wce.confidence.recipe import FeatureSet, Input, Recipe, recipe_for
-from wce.confidence.scorers import Scorer
-from wce.errors import InputError, OptionError
-from wce.io.corpus import Corpus, Lists
+from wce.confidence.examples import Examples
+from wce.confidence.learners import learner
+from wce.confidence.learners.search import Fit
+from wce.confidence.model import Head, Model
+from wce.confidence.pieces import Kept, Piece, read_pieces
+from wce.confidence.recipe import FeatureSet, Input, Recipe, open_corpus
+from wce.errors import OptionError
+from wce.io.corpus import Corpus
 from wce.io.files import FilePath
-from wce.io.lines import LineSource, References, WordFeatures, label_lines
-from wce.lexicon import Lexicon, open_lexicon, text_of
+from wce.io.inputs import AnyInputs, Inputs, inputs_of
+from wce.io.lines import LineSource, References, WordFeatures
+from wce.lexicon import Lexicon
 
-Kind: TypeAlias = Literal["words", "gaps"]
-# Given the kind of rows and, for gaps, the scale: a fit, and the labels of its held-out outputs.
-Fitter: TypeAlias = Callable[[Kind, float], tuple[Fit[Scorer], Bools]]
-
-
-def require_both_classes(ok: int, count: int, kind: str = "words") -> None:
-    if not count:
-        raise InputError("there are no words to train on")
-    if ok in (0, count):
-        tag = "OK" if ok else "BAD"
-        raise InputError(f"all {count} {kind} are {tag}, and training needs more than one class")
+# The first wins a tie, as when the lists have no scores.
+SCALES = (1.0, 0.3, 3.0, 0.1, 10.0, 0.03, 30.0, 0.01, 100.0)
 
 
-def _head(fit: Fit[Scorer], correct: Bools, criterion: Criterion) -> tuple[Head, dict[str, Any]]:
+def at_every_scale(recipe: Recipe) -> Recipe:
+    return replace(recipe, scales=SCALES) if recipe.evidence["lists"] else recipe
+
+
+def _head(fit: Fit, criterion: Criterion) -> tuple[Head, dict[str, Any]]:
     """With what there is to say of the fit."""
-    calibration = Calibration.fit(fit.held_out, correct)
+    calibration = _core.Calibration(fit.held_out, fit.correct)
     confidences = calibration(fit.held_out)
-    threshold = best_threshold(confidences, correct, criterion)
+    threshold = _core.best_threshold(confidences, fit.correct, criterion)
     percentiles = {
         name: np.percentile(values, range(101)).round(6).tolist()
-        for name, values in {"all": confidences, "wrong": confidences[~correct]}.items()
+        for name, values in {"all": confidences, "wrong": confidences[~fit.correct]}.items()
     }
-    measures = asdict(measure(correct, confidences, confidences >= threshold))
-    head = Head(fit.scorer, calibration, threshold, percentiles)
+    head = {"scorer": fit.scorer.content, "calibration": calibration.content}
+    measures = asdict(measure(fit.correct, confidences, confidences >= threshold))
+    head |= {"threshold": threshold, "percentiles": percentiles}
     return head, fit.chosen | {"cross_validated": measures}
 
 
 @dataclass(frozen=True)
-class Plan:
-    """The steps of training that are the same for one corpus and for many shards."""
-
+class Training:
     tagging: Tagging
     classifier: Classifier
     interactions: bool
@@ -65,67 +59,63 @@ class Plan:
     seed: int
 
     def __post_init__(self) -> None:
-        check_classifier(self.classifier)
+        learner(self.classifier)
         choice("threshold_for", self.threshold_for, Criterion)
         choice("tagging", self.tagging, Tagging)
         if self.interactions and self.classifier != "pls":
             raise OptionError("--interactions is for --classifier pls")
 
-    def recipe(
+    def _reread(
+        self, shard: Inputs, recipe: Recipe, scales: tuple[float, ...], threads: int
+    ) -> Iterator[Piece]:
+        corpus = Corpus(replace(shard, threads=threads), recipe.lexicon, labelled=True)
+        return read_pieces(
+            corpus, replace(recipe, scales=scales) if scales else None, [self.tagging], self.gaps
+        )
+
+    def run(
         self,
-        corpus: Corpus,
+        shards: Sequence[Inputs],
+        workers: Workers,
+        lexicon: Lexicon | FilePath | None,
         features: FeatureSet | None,
-        lexicon: Lexicon | None,
         without: Collection[Input],
-    ) -> Recipe:
-        features = features or ("paper" if corpus.has_lists else "extended")
-        scale = SCALES[0] if self.scale is None else self.scale
-        return recipe_for(corpus, features, scale, lexicon, without)
-
-    def scales(self, recipe: Recipe) -> tuple[float, ...]:
-        return SCALES if self.scale is None and recipe.evidence["lists"] else (recipe.scale,)
-
-    def collect(
-        self, corpus: Corpus, recipe: Recipe, scales: tuple[float, ...]
-    ) -> tuple[Dataset, dict[str, Bools]]:
-        tagger = tagger_for(self.tagging)
-        taggers = {"words": tagger.words} | ({"gaps": tagger.gaps} if self.gaps else {})
-        return collect(corpus, recipe, scales, taggers)
-
-    def in_memory(self, words: Dataset, labels: Mapping[str, Bools], threads: int) -> Fitter:
-        def fit(kind: Kind, scale: float) -> tuple[Fit[Scorer], Bools]:
-            data = words if kind == "words" else words.gaps(scale)
-            require_both_classes(int(labels[kind].sum()), len(labels[kind]), kind)
-            folds = assign_folds(data.family_of_words(), self.seed)
-            pairs = self.interactions and kind == "words"
-            task = Task(data, labels[kind], folds, pairs, self.seed, threads)
-            return LEARNERS[self.classifier](task), labels[kind]
-
-        return fit
-
-    def model(
-        self, fitter: Fitter, recipe: Recipe, text: Text, sentences: int, tagged: bool
     ) -> Model:
+        """The only shard may be a pipe, unless it goes to a cluster."""
+        features = features or ("extended" if shards[0].lists is None else "paper")
+        scale = SCALES[0] if self.scale is None else self.scale
+        corpus, recipe = open_corpus(shards[0], lexicon, features, without, scale, labelled=True)
+        recipe = at_every_scale(recipe) if self.scale is None else recipe
+        if workers.client or len(shards) > 1:
+            parts = [partial(self._reread, shard, recipe) for shard in shards]
+            return self._model(Examples.of(parts, recipe, workers), corpus.text)
+        kept = Kept(read_pieces(corpus, recipe, [self.tagging], self.gaps), recipe)
+        with corpus.naming():
+            return self._model(Examples.of([kept], recipe, workers), corpus.text)
+
+    def _model(self, examples: Examples, text: Text) -> Model:
+        learn, gaps = learner(self.classifier), None
         with progress.track("Cross-validating on words"):
-            fit, correct = fitter("words", recipe.scale)
-            words, facts = _head(fit, correct, self.threshold_for)
+            rows = examples.to_learn(self.tagging, self.seed)
+            fit = learn(replace(rows, interactions=bool(self.interactions)))
+            words, facts = _head(fit, self.threshold_for)
         training = {
             "classifier": self.classifier,
-            "labels": "given tags" if tagged else self.tagging,
+            "labels": "given tags" if examples.tagged else self.tagging,
             "threshold_for": self.threshold_for,
             "seed": self.seed,
-            "sentences": sentences,
+            "sentences": len(examples.survey),
             **facts,
         }
-        gaps = None
         if self.gaps:
             with progress.track("Cross-validating on gaps"):
-                gaps, training["gaps"] = _head(*fitter("gaps", fit.scale), self.threshold_for)
-        return Model(replace(recipe, scale=fit.scale), words, gaps, text, training)
+                rows = replace(examples, scales=(fit.scale,)).to_learn("gaps", self.seed)
+                gaps, training["gaps"] = _head(learn(rows), self.threshold_for)
+        return Model(replace(examples.recipe, scales=(fit.scale,)), words, gaps, text, training)
 
 
 def train(
-    lists: Lists | None = None,
+    lists: AnyInputs = None,
     *,
     source: LineSource | None = None,
     translations: LineSource | None = None,
@@ -153,19 +143,6 @@ def train(
     Ten-fold cross-validation picks the classifier's settings, the threshold and, unless it is
     given, the `scale` of the scores. It also fits the calibration.
     """
-    plan = Plan(tagging, classifier, interactions, gaps, threshold_for, scale, seed_of(seed))
-    opened = open_lexicon(lexicon)
-    corpus = Corpus(
-        lists,
-        options,
-        source=source,
-        translations=translations,
-        word_features=word_features,
-        labels=label_lines(references, tags),
-        stored=text_of(opened),
-    )
-    recipe = plan.recipe(corpus, features, opened, without)
-    data, labels = plan.collect(corpus, recipe, plan.scales(recipe))
-    with corpus.naming():
-        fitter = plan.in_memory(data, labels, corpus.threads)
-        return plan.model(fitter, recipe, corpus.text, len(data.family), data.tagged)
+    plan = Training(tagging, classifier, interactions, gaps, threshold_for, scale, seed_of(seed))
+    inputs = inputs_of(lists, options, source, translations, word_features, references, tags)
+    return plan.run([inputs], Workers(None, inputs.threads), lexicon, features, without)

@@ -8,17 +8,16 @@ import numpy as np
 
 from wce.base import progress
 from wce.base.arrays import Starts
-from wce.base.options import Learner, Options, listed, whole
+from wce.base.options import Options, listed, whole
 from wce.errors import InputError
 from wce.evaluation.tables import TableFormat, render
-from wce.io.corpus import Corpus, Lists
 from wce.io.files import FilePath
-from wce.io.lines import LineSource, References, label_lines
-from wce.lexicon import Lexicon, open_lexicon, text_of
+from wce.io.inputs import AnyInputs, inputs_of
+from wce.io.lines import LineSource, References
+from wce.lexicon import Lexicon
 from wce.rerank.dataset import Dataset, collect
 from wce.rerank.features import Extractor, parse_groups
-from wce.rerank.selection import Plan, fit
-from wce.rerank.syntax import open_syntax
+from wce.rerank.selection import Tuning, fit
 from wce.rerank.training import default_groups
 
 
@@ -52,7 +51,7 @@ class RerankerResults:
 
 
 def _cross_validate(
-    data: Dataset, plan: Plan, folds: int, trials: int, threads: int
+    data: Dataset, plan: Tuning, folds: int, trials: int, threads: int
 ) -> tuple[Starts, dict[str, Any]]:
     """The held-out choices, and their figures."""
     every = np.arange(len(data.family), dtype=np.uint32)
@@ -67,25 +66,25 @@ def _cross_validate(
             own, held = every[fold_of != fold], every[fold_of == fold]
             weights = fit(data, own, plan, threads).weights
             chosen[held] = data.choose(held, weights)
-            training.append(data.quality.corpus_score(data.choose(own, weights)))
+            training.append(data.quality._score(data.choose(own, weights)))
             reranked += bool(weights.any())
             report(len(training))
-    wanted, bleu = data.columns_of(plan.groups), data.quality.corpus_score(chosen)
+    wanted, bleu = data.columns_of(plan.groups), data.quality._score(chosen)
     return chosen, {
         "learner": plan.learner,
         "features": plan.groups,
         "columns": int(wanted.sum()),
-        "active": int(wanted[data.rows.columns].sum()) / len(data.quality.counts),
+        "active": int(wanted[data.rows.columns].sum()) / len(data.quality.statistics),
         "training_bleu": float(np.mean(training)),
         "test_bleu": bleu,
         "gain": bleu - data.quality.corpus_score(),
-        "p_value": data.quality.p_value(chosen, data.rows.list_starts[:-1], trials, plan.seed),
+        "p_value": data.quality._p_value(chosen, data.rows.list_starts[:-1], trials, plan.seed),
         "folds_reranked": reranked,
     }
 
 
 def compare_rerankers(
-    lists: Lists,
+    lists: AnyInputs,
     *,
     references: References | None = None,
     source: LineSource | None = None,
@@ -93,7 +92,7 @@ def compare_rerankers(
     syntax: Any = None,
     source_syntax: Any = None,
     columns: LineSource | None = None,
-    learners: str | Sequence[Learner] = ("log-linear",),
+    learners: str | Sequence[str] = ("log-linear",),
     features: Sequence[str | Iterable[str]] = (),
     setting: float | None = None,
     good: float = 0.3,
@@ -112,24 +111,21 @@ def compare_rerankers(
     """
     folds, trials = whole("folds", folds, 2, 100), whole("trials", trials, 1)
     sets = [parse_groups(it) for it in ([features] if isinstance(features, str) else features)]
-    names: Any = listed(learners)
     plans = [
-        Plan(learner, groups, setting, good, bad, min_lists, always_rerank, seed)
-        for learner in names
+        Tuning(learner, groups, setting, good, bad, min_lists, always_rerank, seed)
+        for learner in listed(learners)
         for groups in sets or [default_groups(lexicon, syntax)]
     ]
-    opened = open_lexicon(lexicon)
     union = parse_groups({group for plan in plans for group in plan.groups})
-    extractor = Extractor(union, opened, open_syntax(syntax), open_syntax(source_syntax))
-    corpus = Corpus(
-        lists, options, source=source, labels=label_lines(references), stored=text_of(opened)
+    extractor = Extractor.open(union, lexicon, syntax, source_syntax)
+    corpus, data = collect(
+        inputs_of(lists, options, source, references=references), extractor, columns
     )
-    data = collect(corpus, extractor, columns)
     with corpus.naming():
         found = [_cross_validate(data, plan, folds, trials, corpus.threads) for plan in plans]
     best, _ = max(found, key=lambda it: it[1]["test_bleu"])
     rows = [
-        figures | {"p_value_to_best": data.quality.p_value(chosen, best, trials, seed)}
+        figures | {"p_value_to_best": data.quality._p_value(chosen, best, trials, seed)}
         for chosen, figures in found
     ]
     return RerankerResults(

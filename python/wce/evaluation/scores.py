@@ -5,15 +5,17 @@ from typing import Unpack
 
 import numpy as np
 
+from wce import _core
 from wce.base.arrays import Bools
 from wce.base.options import Criterion, Tagging, TextOptions, checked, choice, seed_of, whole
-from wce.classifiers.calibration import best_threshold
 from wce.classifiers.measures import Measures, measure
 from wce.confidence.labels import tagger_for
+from wce.confidence.pieces import LENGTH
 from wce.errors import InputError, OptionError
 from wce.evaluation.score_files import ScoreLine, Scores, ScoreSource, read_scores
 from wce.evaluation.statistics import Outputs, labelled, randomization
 from wce.io.corpus import Corpus
+from wce.io.inputs import Inputs
 from wce.io.lines import Lines, LineSource, References, label_lines
 
 
@@ -44,17 +46,14 @@ def _labels(scores: Scores, files: list[Lines], tagging: Tagging, options: TextO
         raise InputError("plain numbers hold no text to tag; give --tags", scores.name)
     tagger = tagger_for(tagging)
     lines = _with_skipped_ids(scores.lines, files[0])
-    corpus = Corpus(
-        [[]] * len(lines),
-        checked(options, TextOptions.__annotations__),
-        translations=["x " * len(line.ok) if line.text is None else line.text for line in lines],
-        labels=files,
-        written="clean",
-        name=scores.name,
+    texts = ["x " * len(line.ok) if line.text is None else line.text for line in lines]
+    inputs = Inputs(
+        [[]] * len(lines), translations=texts, **checked(options, TextOptions.__annotations__)
     )
+    corpus = Corpus(inputs, labelled=files, written="clean", name=scores.name)
     labels, remaining = [], iter(lines)
     for batch in corpus.batches():
-        for length, line in zip(batch.lengths(), remaining, strict=False):
+        for length, line in zip(batch.survey()[:, LENGTH], remaining, strict=False):
             if length != len(line.ok):
                 raise InputError(
                     f"{len(line.ok)} words are scored, but the text splits into {length}; "
@@ -73,7 +72,9 @@ def _verdicts(scores: Scores, correct: Bools, threshold_for: Criterion | None) -
     if threshold_for is None:
         return scores.ok()
     choice("threshold_for", threshold_for, Criterion)
-    return scores.confidences() >= best_threshold(scores.confidences(), correct, threshold_for)
+    return scores.confidences() >= _core.best_threshold(
+        scores.confidences(), correct, threshold_for
+    )
 
 
 def evaluate(

@@ -8,7 +8,7 @@ from scipy.stats import rankdata
 
 from wce.base.arrays import Bools, Floats, Indices
 from wce.base.options import Criterion
-from wce.classifiers.calibration import matthews
+from wce.classifiers.measures import matthews
 
 MEASURES = ("aroc", "cer", "mcc")
 _NUMBERS_AT_ONCE = 1 << 21

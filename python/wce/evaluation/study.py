@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,8 @@ from sklearn.metrics import roc_curve
 from wce.base.arrays import Bools
 from wce.base.options import Classifier, Criterion
 from wce.classifiers.measures import measure, reliability
-from wce.confidence.dataset import Dataset
-from wce.confidence.learners import LEARNERS, Task
+from wce.confidence.examples import Examples
+from wce.confidence.learners import learner
 from wce.errors import WceWarning
 from wce.evaluation import methods
 from wce.evaluation.methods import Run
@@ -24,7 +25,7 @@ _SHARES = np.linspace(0, 1, 101)
 
 
 @dataclass(frozen=True)
-class Plan:
+class Contest:
     """`paper` names the paper's features, of which the data may have more."""
 
     paper: list[str]
@@ -37,30 +38,34 @@ class Plan:
 
 
 def _runs(
-    plan: Plan, task: Task, test: Dataset, best_feature: str
+    plan: Contest, train: Examples, test: Examples, best_feature: str
 ) -> Iterator[tuple[str, str | None, Run]]:
     """Each method's name, the method that it is tested against, and its run."""
-    yield "Best single feature", None, methods.run_feature(best_feature, task, test)
+
+    def run_of(classifier: Classifier, examples: Examples) -> Run:
+        return methods.run_learner(learner(classifier), examples, test)
+
+    yield "Best single feature", None, methods.run_feature(best_feature, train, test)
     without_history = [name for name in plan.paper if name[0] not in "123"]
     for names in [without_history] * (without_history != plan.paper) + [plan.paper]:
-        narrowed = replace(task, data=task.data.only(names))
+        narrowed = replace(train, names=names)
         bayes, pls = f"Naive Bayes, {len(names)} features", f"PLS-DA, {len(names)} features"
-        yield bayes, None, methods.run_learner(LEARNERS["naive-bayes"], narrowed, test)
-        yield pls, bayes, (run := methods.run_learner(LEARNERS["pls"], narrowed, test))
+        yield bayes, None, run_of("naive-bayes", narrowed)
+        yield pls, bayes, (run := run_of("pls", narrowed))
     if plan.interactions:
         paired = replace(narrowed, interactions=True)
-        yield f"{pls} and pairs", pls, methods.run_learner(LEARNERS["pls"], paired, test)
-    count = len(task.data.names)
-    if task.data.names != plan.paper:
-        yield f"PLS-DA, {count} features", pls, methods.run_learner(LEARNERS["pls"], task, test)
+        yield f"{pls} and pairs", pls, run_of("pls", paired)
+    count = len(train.names)
+    if train.names != plan.paper:
+        yield f"PLS-DA, {count} features", pls, run_of("pls", train)
     if plan.classifier == "boosted":
-        boosted = methods.run_learner(LEARNERS["boosted"], task, test)
+        boosted = run_of("boosted", train)
         yield f"Boosted trees, {count} features", pls, boosted
     for name, estimator in plan.estimators.items():
-        learn = methods.estimator_learner(estimator, run.chosen["scale"])
-        yield name, pls, methods.run_learner(learn, task, test)
+        learn = partial(methods.learn_estimator, estimator, run.chosen["scale"])
+        yield name, pls, methods.run_learner(learn, train, test)
     for name, scores in plan.scores.items():
-        yield name, pls, methods.run_scores(scores, task, test)
+        yield name, pls, methods.run_scores(scores, train, test)
 
 
 def _curves(run: Run, correct: Bools) -> dict[str, Any]:
@@ -77,14 +82,15 @@ def _curves(run: Run, correct: Bools) -> dict[str, Any]:
 
 
 def study(
-    plan: Plan, task: Task, test: Dataset, correct: Bools, done: Callable[[], object]
+    plan: Contest, train: Examples, test: Examples, done: Callable[[], object]
 ) -> dict[str, Any]:
-    """The test labels, `correct`, are used only after a method has run."""
-    arocs = methods.feature_arocs(replace(task, data=task.data.only(plan.paper)))
+    """The test labels are used only after a method has run."""
+    correct = test.rows(test.scales[0]).correct
+    arocs = methods.feature_arocs(replace(train, names=plan.paper))
     labels = labelled(correct, test.lengths)
     runs: dict[str, Outputs] = {}
     rows = []
-    for name, against, run in _runs(plan, task, test, max(arocs, key=arocs.__getitem__)):
+    for name, against, run in _runs(plan, train, test, max(arocs, key=arocs.__getitem__)):
         outputs = runs[name] = run.outputs.at(plan.threshold_for)
         at_mcc = measure(correct, outputs.confidences, outputs.ok_for_mcc)
         if name in plan.scores and at_mcc.aroc is not None and at_mcc.aroc < 0.5:
@@ -99,9 +105,10 @@ def study(
                 "mcc": at_mcc.mcc,
                 "f1_bad": at_mcc.f1_bad,
                 "f1_mult": at_mcc.f1_mult,
-                "intervals": intervals(labels, outputs, RESAMPLES, task.seed),
+                "intervals": intervals(labels, outputs, RESAMPLES, train.seed),
                 "against": against,
-                "p_values": rival and randomization(labels, outputs, rival, plan.trials, task.seed),
+                "p_values": rival
+                and randomization(labels, outputs, rival, plan.trials, train.seed),
                 "chosen": run.chosen,
                 "curves": _curves(run, correct),
             }

@@ -44,7 +44,7 @@ def _filled(
     """The stream and the position in the file, after each block."""
     with reading(path) as (unpacked, file):
         regular, piece = _is_regular(file), min(block, READ_BYTES)
-        plain = regular and unpacked is file and not is_standard(path)
+        plain = regular and id(unpacked) == id(file) and not is_standard(path)
         stream = _core.Stream(settings, path if plain else None)
         while not stream.ended:
             if plain:

@@ -1,27 +1,25 @@
 """Lists and the files beside them, as a stream of batches."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from itertools import chain
 from typing import Any, Literal, TypeAlias, TypeVar
 
 from wce import _core
-from wce.base.options import Text, checked, text_settings, thread_count
+from wce.base.options import Owner, text_settings, thread_count
 from wce.base.parallel import ordered_map
 from wce.errors import InputError, OptionError, naming
 from wce.io.chunks import file_chunks, item_chunks
-from wce.io.files import FilePath, content_suffix, is_path, name_of
+from wce.io.files import content_suffix, is_path, name_of
+from wce.io.inputs import Inputs, Lists
 from wce.io.lines import (
     Lines,
-    LineSource,
-    WordFeatures,
     count_mismatch,
     file_names,
+    label_lines,
     parallel_blocks,
 )
-from wce.io.nbest import ListLike
 
-Lists: TypeAlias = FilePath | Iterable[ListLike]
 Result = TypeVar("Result")
 _Job: TypeAlias = tuple[_core.Chunk, list[list[str]]]
 
@@ -29,37 +27,37 @@ _Job: TypeAlias = tuple[_core.Chunk, list[list[str]]]
 class Corpus:
     """Can be read once. Without `lists`, the sentences are the lines of `translations`.
 
-    `stored` is the text settings of a model or lexicon, with the word for it in messages.
+    References and tags are read only if it is `labelled`, which may give them opened.
     """
 
     def __init__(
         self,
-        lists: Lists | None,
-        options: Mapping[str, object],
+        inputs: Inputs,
+        owner: Owner | None = None,
         *,
-        source: LineSource | None = None,
-        translations: LineSource | None = None,
-        word_features: WordFeatures = (),
-        labels: Sequence[Lines] = (),
-        stored: tuple[Text | None, str] = (None, ""),
+        labelled: bool | list[Lines] = False,
         written: Literal["text", "json", "clean"] = "text",
         name: str = "lists",
     ) -> None:
+        lists, translations, given = inputs.lists, inputs.translations, inputs._options()
         if lists is None and translations is None:
             raise OptionError("there is nothing to read; give lists, or --translations")
         if lists is not None and not is_path(lists) and not isinstance(lists, Iterable):
             raise InputError(f"expected a path or an iterable of lists, not {type(lists).__name__}")
-        given = checked(options)
-        self.text = text_settings(given, *stored)
+        self.text = text_settings(given, owner)
         self.threads = thread_count(given.get("threads"))
         self._first_id: int = given.get("first_id", 0)
         self._settings = _core.Settings(given | self.text)
         self._is_file = lists is None or is_path(lists)
-        named = {"translations": translations, "source": source}
+        named = {"translations": translations, "source": inputs.source}
         self._sides = [Lines(lines, role) for role, lines in named.items() if lines is not None]
-        columns: Any = [word_features] if is_path(word_features) else word_features
+        columns: Any = (
+            [inputs.word_features] if is_path(inputs.word_features) else inputs.word_features
+        )
         self._sides += [Lines(it, f"word_features {k}") for k, it in enumerate(columns, 1)]
-        self._sides += labels
+        self._sides += (
+            label_lines(inputs.references, inputs.tags) if labelled is True else labelled or []
+        )
         self.has_lists = lists is not None
         self._unread = self._jobs_without_lists() if lists is None else self._jobs(lists)
         self._peeked: list[_core.Batch] = []
@@ -77,14 +75,15 @@ class Corpus:
         """For work on this corpus's batches outside `map`."""
         return naming(file_names(self._sides) | {None: self.name})
 
-    def peek(self, sentences: int) -> list[_core.Batch]:
-        """The first batches, with at least this many sentences. `map` still gives them."""
+    def opening(self, brief: bool = False) -> _core.Opening:
+        """What the first sentences have, however they are cut. `map` still gives them."""
+        opening = _core.Opening(brief)
+        is_whole = any(map(opening.add, self._peeked))
         with self.naming():
-            while sum(map(len, self._peeked)) < sentences:
-                if (job := next(filter(None, self._unread), None)) is None:
-                    break
+            while not is_whole and (job := next(filter(None, self._unread), None)):
                 self._peeked.append(self._scan(job))
-        return self._peeked
+                is_whole = opening.add(self._peeked[-1])
+        return opening
 
     def _scan(self, job: _Job) -> _core.Batch:
         chunk, blocks = job

@@ -22,11 +22,6 @@ def _bare(line: str) -> str:
     return line.removeprefix("\ufeff").rstrip("\r\n")
 
 
-def one_line(text: str) -> bytes:
-    """A line break inside a sentence would put the file out of step with those beside it."""
-    return (" ".join(text.splitlines()) + "\n").encode()
-
-
 class Lines:
     """One file or iterable, read once, that knows its name and counts what was taken."""
 
@@ -75,18 +70,14 @@ class Lines:
 
 def label_lines(references: References | None, tags: LineSource | None = None) -> list[Lines]:
     """The tags, or one `Lines` for each set of references."""
+    sets: list[Any] = [] if references is None else [references]
+    if isinstance(references, Sequence) and not is_path(references):
+        is_one_set = references and all(isinstance(item, str) for item in references)
+        sets = sets if is_one_set else list(references)
     if tags is not None:
-        if references is not None:
+        if sets:
             raise OptionError("give --references or --tags, not both")
         return [Lines(tags, "tags")]
-    sets: list[Any]
-    if references is None:
-        sets = []
-    elif isinstance(references, Sequence) and not is_path(references):
-        one_set = all(isinstance(item, str) for item in references)
-        sets = [references] if one_set and references else list(references)
-    else:
-        sets = [references]
     return [Lines(lines, f"references {number}") for number, lines in enumerate(sets, 1)]
 
 

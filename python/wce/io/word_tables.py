@@ -13,9 +13,9 @@ from wce.io.lines import BLOCK_LINES, Lines
 Writer: TypeAlias = Literal["moses", "giza", "fast_align"]
 
 
-def _read(path: FilePath, vocabularies: list[FilePath | None]) -> tuple[_core.Columns, bool]:
+def _read(path: FilePath, vocabularies: list[FilePath | None]) -> tuple[_core.WordTable, bool]:
     """The columns, and whether they were GIZA++'s ids."""
-    columns, lines = _core.Columns(), Lines(path, "table")
+    columns, lines = _core.WordTable(), Lines(path, "table")
     with naming({None: lines.name}):
         while block := lines.take(BLOCK_LINES):
             columns.add(block)
@@ -49,7 +49,7 @@ def read_tables(
     writer: Writer | None,
     source_vocabulary: FilePath | None,
     target_vocabulary: FilePath | None,
-) -> tuple[_core.Lexicon, str]:
+) -> tuple[_core.Tables, str]:
     """The lexicon, and the tool that wrote it."""
     if ".ti.final" in Path(table).name and writer is None:
         cause = "this is GIZA++'s inverse table; give the *.t3.final of the same run"

@@ -6,8 +6,9 @@ from typing import Unpack
 
 from wce import _core
 from wce.base.arrays import Floats
-from wce.base.options import Metric, Options, checked, choice, number
-from wce.io.corpus import Corpus, Lists
+from wce.base.options import Metric, Options, choice, core_settings, number
+from wce.io.corpus import Corpus
+from wce.io.inputs import AnyInputs, inputs_of
 from wce.io.nbest import ListLike
 from wce.rerank.results import Reranked, reranked
 
@@ -30,13 +31,15 @@ def mbr(
 
     As a reference, a hypothesis weighs exp(`scale` * score), so by default all weigh the same.
     """
-    batch = _core.single(_core.Settings(checked(options)), hypotheses, scores)
+    batch = _core.single(core_settings(options), hypotheses, scores)
     return reranked(batch, utilities(metric, scale)(batch))[0]
 
 
 def mbr_corpus(
-    lists: Lists, *, metric: Metric = "chrf", scale: float = 0.0, **options: Unpack[Options]
+    lists: AnyInputs, *, metric: Metric = "chrf", scale: float = 0.0, **options: Unpack[Options]
 ) -> Iterator[Reranked]:
     """`mbr` for each list, lazily and in order."""
     score = utilities(metric, scale)
-    return chain.from_iterable(Corpus(lists, options).map(lambda it: reranked(it, score(it))))
+    return chain.from_iterable(
+        Corpus(inputs_of(lists, options)).map(lambda it: reranked(it, score(it)))
+    )

@@ -9,17 +9,18 @@ from wce import _core
 from wce.base.arrays import Bools, Floats, Indices, Numbers, Starts
 from wce.classifiers.folds import families
 from wce.io.corpus import Corpus
+from wce.io.inputs import Inputs
 from wce.io.lines import LineSource
 from wce.rerank.features import Extractor, group_of
-from wce.rerank.learners import Rows
-from wce.rerank.statistics import Statistics
+from wce.rerank.learners import SparseRows
+from wce.rerank.quality import Quality, joined, measured
 
 
 @dataclass(frozen=True)
 class Dataset:
     names: list[str]
-    rows: Rows
-    quality: Statistics
+    rows: SparseRows
+    quality: Quality
     family: Indices
 
     @cached_property
@@ -31,21 +32,21 @@ class Dataset:
 
     def choose(self, lists: Numbers, weights: Floats) -> Starts:
         """The best row of each list. With no weights, that is the decoder's."""
-        return _core.choose(self.rows, lists, weights, self.quality.empty)
+        return _core.choose(self.rows, lists, weights, self.quality.statistics[:, 0] == 0)
 
 
-def collect(corpus: Corpus, extractor: Extractor, columns: LineSource | None) -> Dataset:
-    whole, parts = _core.Matrix(), []
-    sources: list[str | None] = []
-    groups: list[int | str | None] = []
-    found = extractor.map(
-        corpus, columns, lambda it, part: (it, part, _core.statistics(it, "bleu"))
-    )
-    for batch, matrix, statistics in found:
+def collect(
+    inputs: Inputs, extractor: Extractor, columns: LineSource | None
+) -> tuple[Corpus, Dataset]:
+    corpus, whole = Corpus(inputs, extractor.lexicon, labelled=True), _core.Matrix()
+    parts, surveys = [], []
+    for batch, matrix, part in extractor.map(
+        corpus, columns, lambda it, rows: (it, rows, measured(it, "bleu"))
+    ):
         whole.append(matrix)
-        parts.append((statistics, batch.list_sizes()))
-        sources += [source or None for source in batch.source_keys()]
-        groups += batch.groups()
-    names, arrays = whole.take()
-    quality = Statistics.of_parts("bleu", parts)
-    return Dataset(names, Rows(*arrays, len(names)), quality, families(sources, groups))
+        parts.append(part)
+        surveys.append(batch.survey()[:, :2])
+    (names, arrays), quality = whole.take(), joined("bleu", parts)
+    return corpus, Dataset(
+        names, SparseRows(*arrays, len(names)), quality, families(np.vstack(surveys))
+    )

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal, TypeAlias, TypeVar, get_args
+from typing import Any, Literal, Self, TypeAlias, TypeVar, get_args
 
 from wce import _core
 from wce.base.options import choice, listed
 from wce.errors import InputError, OptionError
 from wce.io.corpus import Corpus
+from wce.io.files import FilePath
 from wce.io.lines import Lines, LineSource
-from wce.lexicon import Lexicon
-from wce.rerank.syntax import Syntax
+from wce.lexicon import Lexicon, open_lexicon
+from wce.rerank.syntax import Syntax, open_syntax
 
 SyntaxGroup: TypeAlias = Literal[
     "pos-ngrams", "pos-phrases", "chunks", "fragments", "elementary", "fragment-pairs"
@@ -39,6 +40,10 @@ class Extractor:
     lexicon: Lexicon | None
     syntax: Syntax | None
     source_syntax: Syntax | None
+
+    @classmethod
+    def open(cls, groups: list[str], lexicon: Lexicon | FilePath | None, *syntax: Any) -> Self:
+        return cls(groups, open_lexicon(lexicon), *map(open_syntax, syntax))
 
     def __post_init__(self) -> None:
         needing = [group for group in self.groups if group in get_args(SyntaxGroup)]

@@ -7,17 +7,15 @@ from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 
 from wce import _core
 from wce.base.arrays import Floats, Numbers, Starts
-from wce.base.options import Learner
 
 MOST_ITERATIONS = 60
 
 
 @dataclass(frozen=True)
-class Rows:
+class SparseRows:
     """Compressed sparse rows, whose columns rise, with the first row of each list."""
 
     list_starts: Starts
@@ -31,7 +29,7 @@ class Rows:
 class Problem:
     """Learners see each column times its factor. `base` is the column of the decoder's score."""
 
-    rows: Rows
+    rows: SparseRows
     lists: Numbers
     factors: Floats
     quality: Floats
@@ -63,6 +61,8 @@ def _penalized(
     expected_bleu: bool, problem: Problem, penalties: Sequence[float]
 ) -> Iterator[Floats]:
     """L-BFGS on a loss plus a penalty. Each fit starts from the one before."""
+    from scipy.optimize import minimize
+
     used = np.flatnonzero(problem.factors)
     factors, statistics = problem.factors[used], problem.statistics if expected_bleu else None
     centre = np.where(used == problem.base, float(expected_bleu), 0.0)
@@ -93,7 +93,7 @@ class Method:
     path: Path
 
 
-LEARNERS: dict[Learner, Method] = {
+LEARNERS: dict[str, Method] = {
     "log-linear": Method("penalty", (3e-3, 1e-3, 3e-4, 1e-4), partial(_penalized, True)),
     "svm": Method("penalty", (1, 0.1, 0.01, 0.001), partial(_penalized, False)),
     "boosting": Method("rounds", (10, 50, 250), _boosting),

@@ -1,17 +1,19 @@
 """A reranker: a weight for each named feature."""
 
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain
-from typing import Any, Self, TypeVar, Unpack, get_args
+from typing import Any, Self, TypeAlias, TypeVar, Unpack, get_args
 
 import numpy as np
 
 from wce import _core
 from wce.base.arrays import Floats
-from wce.base.options import Options, Text, checked, text_settings
+from wce.base.options import Options, Text, core_settings
 from wce.errors import InputError, WceWarning
-from wce.io.corpus import Corpus, Lists
+from wce.io.corpus import Corpus
+from wce.io.inputs import AnyInputs, Inputs, inputs_of
 from wce.io.lines import LineSource
 from wce.io.nbest import ListLike
 from wce.lexicon import Lexicon
@@ -21,8 +23,7 @@ from wce.rerank.syntax import Syntax, open_syntax
 from wce.storage.stored import Stored
 
 Output = TypeVar("Output")
-
-_DECODER_FEATURE = "decoder:feature:"
+_Render: TypeAlias = Callable[[_core.Batch, Floats | None], Output]
 
 
 class Reranker(Stored):
@@ -47,8 +48,10 @@ class Reranker(Stored):
         aligned = {"model1", "pos-phrases", "fragment-pairs"}.intersection(self._groups)
         self._lexicon = lexicon if aligned else None
         self._pairs = any(" => " in it for it in weights if group_of(it) in get_args(SyntaxGroup))
-        self._named_by_decoder = [name for name in weights if name.startswith(_DECODER_FEATURE)]
-        self._own_columns = [name for name in weights if group_of(name) == "columns"]
+        self._given = {
+            kind: [name for name in weights if name.startswith(prefix)]
+            for kind, prefix in {"decoder": "decoder:feature:", "columns": "columns:"}.items()
+        }
         self._opened: dict[str, Syntax | None] = {}
 
     @property
@@ -66,15 +69,14 @@ class Reranker(Stored):
         **options: Unpack[Options],
     ) -> Reranked:
         """Sorts one list."""
-        given = checked(options)
-        settings = _core.Settings(given | text_settings(given, self._text, "reranker"))
         extractor = self._extractor(syntax, source_syntax)
-        batch = _core.single(settings, hypotheses, scores, source)
-        return reranked(batch, self._scores(batch, extractor.extract(batch)))[0]
+        batch = _core.single(core_settings(options, self), hypotheses, scores, source)
+        [found] = self._checked([self._scored(reranked, batch, extractor.extract(batch))])
+        return found[0]
 
     def rerank_corpus(
         self,
-        lists: Lists,
+        lists: AnyInputs,
         *,
         source: LineSource | None = None,
         syntax: Any = None,
@@ -83,22 +85,20 @@ class Reranker(Stored):
         **options: Unpack[Options],
     ) -> Iterator[Reranked]:
         """Sorts each list, lazily and in order."""
-        found = self._map(reranked, lists, source, syntax, source_syntax, columns, options)
-        return chain.from_iterable(found)
+        inputs = inputs_of(lists, options, source)
+        return chain.from_iterable(self._map(reranked, inputs, syntax, source_syntax, columns))
 
     def _map(
         self,
-        render: Callable[[_core.Batch, Floats | None], Output],
-        lists: Lists,
-        source: LineSource | None,
+        render: _Render[Output],
+        inputs: Inputs,
         syntax: Any,
         source_syntax: Any,
         columns: LineSource | None,
-        options: Mapping[str, object],
     ) -> Iterator[Output]:
-        corpus = Corpus(lists, options, source=source, stored=(self._text, "reranker"))
-        return self._extractor(syntax, source_syntax).map(
-            corpus, columns, lambda batch, matrix: render(batch, self._scores(batch, matrix))
+        corpus, extractor = Corpus(inputs, self), self._extractor(syntax, source_syntax)
+        return self._checked(
+            extractor.map(corpus, columns, partial(self._scored, render)), corpus.name
         )
 
     def _extractor(self, *given: Any) -> Extractor:
@@ -113,25 +113,46 @@ class Reranker(Stored):
         )
         return Extractor(self._groups, self._lexicon, syntax, source)
 
-    def _scores(self, batch: _core.Batch, matrix: _core.Matrix) -> Floats | None:
-        if not self._groups:
-            return None
-        if any(batch.list_sizes()):
-            if self._own_columns and not any(map(matrix.has_prefix, self._own_columns)):
-                raise InputError(f"the reranker needs {self._own_columns[0]}; give --columns")
-            if self._named_by_decoder and not any(map(matrix.has_prefix, self._named_by_decoder)):
-                message = (
-                    "the reranker uses the decoder's features, and these lists have none of them"
-                )
-                warnings.warn(message, WceWarning, stacklevel=1)
-        return self._weights.scores(matrix)
+    def _scored(
+        self, render: _Render[Output], batch: _core.Batch, matrix: _core.Matrix
+    ) -> tuple[Output, set[str] | None]:
+        """With the kinds of the user's features that the lists lack, if there are any lists."""
+        lacking = {
+            kind
+            for kind, names in self._given.items()
+            if names and not any(map(matrix.has_prefix, names))
+        }
+        scores = self._weights.scores(matrix) if self._groups else None
+        return render(batch, scores), lacking if any(batch.list_sizes()) else None
+
+    def _checked(
+        self, scored: Iterable[tuple[Output, set[str] | None]], name: str | None = None
+    ) -> Iterator[Output]:
+        """A feature is missing only if no list has it. Until one has, the results wait."""
+        waiting: list[Output] = []
+        missing: set[str] | None = None
+        for output, lacking in scored:
+            missing = (
+                lacking if missing is None else missing & (missing if lacking is None else lacking)
+            )
+            waiting.append(output)
+            if "columns" not in (missing or ()):
+                yield from waiting
+                waiting.clear()
+        if missing and "columns" in missing:
+            raise InputError(
+                f"the reranker needs {self._given['columns'][0]}; give --columns", name
+            )
+        if missing:
+            message = "the reranker uses the decoder's features, and these lists have none of them"
+            warnings.warn(message, WceWarning, stacklevel=1)
 
     def describe(self) -> dict[str, Any]:
         wanted = {
             "source": self._lexicon or self._pairs,
             "syntax": any(group in get_args(SyntaxGroup) for group in self._groups),
             "source syntax": self._pairs,
-            "columns": self._own_columns,
+            "columns": self._given["columns"],
         }
         return {
             "kind": self.KIND,

@@ -5,17 +5,20 @@ from dataclasses import dataclass
 from typing import TypeAlias, Unpack
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from wce import _core
 from wce.base.arrays import Floats, Indices, Numbers
 from wce.base.options import Metric, Options, choice, seed_of, whole
 from wce.errors import InputError, OptionError
-from wce.io.corpus import Corpus, Lists
-from wce.io.lines import References, label_lines
-from wce.rerank.statistics import Statistics
+from wce.io.corpus import Corpus
+from wce.io.inputs import AnyInputs, inputs_of
+from wce.io.lines import References
 
 # For each list, the place that a hypothesis had in the input, as `Reranked.index` gives it.
 Choices: TypeAlias = Iterable[int | None]
+
+_TRIALS_AT_ONCE = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,34 +34,55 @@ class Quality:
     offsets: Indices
     indices: Indices
 
-    @property
-    def _measured(self) -> Statistics:
-        return Statistics(self.metric, self.statistics, self.offsets.astype(np.uint64))
-
     def sentence_scores(self) -> Floats:
         """Each row by itself, as sacrebleu's `sentence_score` with `effective_order`."""
-        return self._measured.sentence_scores()
+        return self._scores(self.statistics, True)
 
     def delta_bleu(self) -> Floats:
         """For each row, the change in corpus BLEU if it replaces its list's first."""
         if self.metric != "bleu":
             raise OptionError('delta BLEU needs metric="bleu"')
-        return self._measured.delta_bleu()
+        return self._deltas(np.arange(len(self.offsets) - 1, dtype=np.uint32))
 
     def oracle(self) -> Indices:
         """The index of each list's best hypothesis, by delta BLEU or by sentence chrF."""
-        return self.indices[self._measured.oracle()]
+        merit = self.delta_bleu() if self.metric == "bleu" else self.sentence_scores()
+        best = np.array([it.argmax() for it in np.split(merit, self.offsets[1:-1])], np.int64)
+        return np.asarray(self.indices[self.offsets[:-1] + best])
 
     def corpus_score(self, choices: Choices | None = None) -> float:
         """`choices` has an index into each list, as `Reranked.index`; or else the decoder's."""
-        return self._measured.corpus_score(self._rows(choices))
+        return self._score(self._rows(choices))
 
     def p_value(
         self, choices: Choices, other: Choices | None = None, trials: int = 10_000, seed: int = 0
     ) -> float:
         """Of the difference from `other` or the decoder's: two-sided approximate randomization."""
         rows = self._rows(choices), self._rows(other)
-        return self._measured.p_value(*rows, whole("trials", trials, 1), seed_of(seed))
+        return self._p_value(*rows, whole("trials", trials, 1), seed_of(seed))
+
+    def _scores(self, rows: NDArray[np.generic], single: bool = False) -> Floats:
+        return _core.metric_scores(np.atleast_2d(rows).astype(float), self.metric, single)
+
+    def _score(self, rows: ArrayLike) -> float:
+        return float(self._scores(self.statistics[np.asarray(rows)].sum(axis=0))[0])
+
+    def _deltas(self, lists: Numbers) -> Floats:
+        return _core.delta_bleu(self.statistics, self.offsets.astype(np.uint64), lists)
+
+    def _p_value(self, rows: ArrayLike, other: ArrayLike, trials: int, seed: int) -> float:
+        ours, theirs = (self.statistics[np.asarray(it)].astype(float) for it in (rows, other))
+        changes = (theirs - ours)[(theirs != ours).any(axis=1)]
+        our_sum, their_sum = ours.sum(axis=0), theirs.sum(axis=0)
+
+        def differences(moved: Floats) -> Floats:
+            return np.abs(self._scores(our_sum + moved) - self._scores(their_sum - moved))
+
+        rng, observed, hits = np.random.default_rng(seed), differences(0 * our_sum), 0
+        for start in range(0, trials, _TRIALS_AT_ONCE):
+            swapped = rng.integers(0, 2, (min(_TRIALS_AT_ONCE, trials - start), len(changes)))
+            hits += int((differences(swapped @ changes) >= observed - 1e-12).sum())
+        return (hits + 1) / (trials + 1)
 
     def _rows(self, choices: Choices | None) -> Indices:
         starts, sizes = self.offsets[:-1], np.diff(self.offsets)
@@ -73,8 +97,22 @@ class Quality:
         return rows
 
 
+def measured(batch: _core.Batch, metric: Metric) -> tuple[Numbers, list[list[int]]]:
+    return _core.statistics(batch, metric), batch.places()
+
+
+def joined(metric: Metric, parts: Iterable[tuple[Numbers, list[list[int]]]]) -> Quality:
+    if not (parts := list(parts)):
+        raise InputError("there are no lists")
+    places = [own or [0] for _, places in parts for own in places]
+    offsets = np.cumsum([0, *map(len, places)])
+    return Quality(
+        metric, np.concatenate([rows for rows, _ in parts]), offsets, np.concatenate(places)
+    )
+
+
 def quality(
-    lists: Lists,
+    lists: AnyInputs,
     references: References | None = None,
     *,
     metric: Metric = "bleu",
@@ -82,10 +120,5 @@ def quality(
 ) -> Quality:
     """Measures every hypothesis, on the words that the text options give."""
     choice("metric", metric, Metric)
-    corpus = Corpus(lists, options, labels=label_lines(references))
-    parts = list(
-        corpus.map(lambda it: (_core.statistics(it, metric), it.list_sizes(), it.places()))
-    )
-    measured = Statistics.of_parts(metric, (part[:2] for part in parts))
-    indices = np.concatenate([own or [0] for *_, places in parts for own in places])
-    return Quality(metric, measured.counts, measured.offsets.astype(np.int64), indices)
+    corpus = Corpus(inputs_of(lists, options, references=references), labelled=True)
+    return joined(metric, corpus.map(lambda batch: measured(batch, metric)))

@@ -7,7 +7,7 @@ import numpy as np
 
 from wce import _core
 from wce.base.arrays import Floats, Numbers, Starts
-from wce.base.options import Learner, choice, number, seed_of, whole
+from wce.base.options import choice, number, seed_of, whole
 from wce.base.parallel import one_blas_thread, ordered_map
 from wce.classifiers.folds import assign_folds
 from wce.errors import OptionError
@@ -20,8 +20,8 @@ LARGEST_P_VALUE = 0.1
 
 
 @dataclass(frozen=True)
-class Plan:
-    learner: Learner
+class Tuning:
+    learner: str
     groups: list[str]
     setting: float | None
     good: float
@@ -31,7 +31,7 @@ class Plan:
     seed: int
 
     def __post_init__(self) -> None:
-        choice("learner", self.learner, Learner)
+        choice("learner", self.learner, LEARNERS)
         whole("min_lists", self.min_lists, 1)
         seed_of(self.seed)
         if self.setting is not None:
@@ -42,7 +42,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Fit:
+class Tuned:
     """`weights` are all 0 if the decoder's order is kept. `effects` are in units of each spread."""
 
     weights: Floats
@@ -50,7 +50,7 @@ class Fit:
     facts: dict[str, Any]
 
 
-def fit(data: Dataset, lists: Numbers, plan: Plan, threads: int) -> Fit:
+def fit(data: Dataset, lists: Numbers, plan: Tuning, threads: int) -> Tuned:
     """It reads the features and the references of `lists`, and of no others."""
     method, wanted = LEARNERS[plan.learner], data.columns_of(plan.groups)
     grid = method.grid if plan.setting is None else (plan.setting,)
@@ -58,7 +58,7 @@ def fit(data: Dataset, lists: Numbers, plan: Plan, threads: int) -> Fit:
 
     def problem(lists: Numbers) -> Problem:
         factors = _core.column_factors(data.rows, lists, plan.min_lists) * wanted
-        quality, statistics = data.quality.delta_bleu(lists), data.quality.counts
+        quality, statistics = data.quality._deltas(lists), data.quality.statistics
         return Problem(
             data.rows, lists, factors, quality, statistics, base, plan.good, plan.bad, plan.seed
         )
@@ -74,18 +74,18 @@ def fit(data: Dataset, lists: Numbers, plan: Plan, threads: int) -> Fit:
                 return [data.choose(lists[folds == fold], weights) for weights in path]
 
             chosen = np.hstack(list(ordered_map(held_out, range(int(folds.max()) + 1), threads)))
-            scores = [data.quality.corpus_score(rows) for rows in chosen]
+            scores = [data.quality._score(rows) for rows in chosen]
             best = int(np.argmax(scores))
             first = data.rows.list_starts[lists[np.argsort(folds, kind="stable")]]
-            baseline = data.quality.corpus_score(first)
-            p_value = data.quality.p_value(chosen[best], first, 2000, plan.seed)
+            baseline = data.quality._score(first)
+            p_value = data.quality._p_value(chosen[best], first, 2000, plan.seed)
             facts |= {"first_bleu": baseline, "held_out_bleu": scores[best], "p_value": p_value}
             gains = scores[best] > baseline and p_value <= LARGEST_P_VALUE
         facts[method.setting] = grid[best]
         if not gains and not plan.always_rerank:
-            return Fit(np.zeros(data.rows.width), np.zeros(data.rows.width), facts)
+            return Tuned(np.zeros(data.rows.width), np.zeros(data.rows.width), facts)
         final = problem(lists)
         *_, weights = method.path(
             final, grid[: best + 1] if method.setting == "penalty" else [grid[best]]
         )
-    return Fit(weights, weights / np.where(final.factors > 0, final.factors, 1), facts)
+    return Tuned(weights, weights / np.where(final.factors > 0, final.factors, 1), facts)

@@ -6,16 +6,15 @@ from typing import Any, Unpack
 import numpy as np
 
 from wce.base import progress
-from wce.base.options import Learner, Options
-from wce.io.corpus import Corpus, Lists
+from wce.base.options import Options
 from wce.io.files import FilePath
-from wce.io.lines import LineSource, References, label_lines
-from wce.lexicon import Lexicon, open_lexicon, text_of
+from wce.io.inputs import AnyInputs, inputs_of
+from wce.io.lines import LineSource, References
+from wce.lexicon import Lexicon
 from wce.rerank.dataset import collect
 from wce.rerank.features import Extractor, parse_groups
 from wce.rerank.model import Reranker
-from wce.rerank.selection import Plan, fit
-from wce.rerank.syntax import open_syntax
+from wce.rerank.selection import Tuning, fit
 
 
 def default_groups(lexicon: object, syntax: object) -> list[str]:
@@ -25,7 +24,7 @@ def default_groups(lexicon: object, syntax: object) -> list[str]:
 
 
 def train(
-    lists: Lists,
+    lists: AnyInputs,
     *,
     references: References | None = None,
     source: LineSource | None = None,
@@ -33,7 +32,7 @@ def train(
     syntax: Any = None,
     source_syntax: Any = None,
     columns: LineSource | None = None,
-    learner: Learner = "log-linear",
+    learner: str = "log-linear",
     features: str | Iterable[str] | None = None,
     setting: float | None = None,
     good: float = 0.3,
@@ -51,17 +50,15 @@ def train(
     hypotheses apart in fewer than `min_lists` lists is pruned.
     """
     groups = default_groups(lexicon, syntax) if features is None else parse_groups(features)
-    plan = Plan(learner, groups, setting, good, bad, min_lists, always_rerank, seed)
-    opened = open_lexicon(lexicon)
-    extractor = Extractor(groups, opened, open_syntax(syntax), open_syntax(source_syntax))
-    corpus = Corpus(
-        lists, options, source=source, labels=label_lines(references), stored=text_of(opened)
+    plan = Tuning(learner, groups, setting, good, bad, min_lists, always_rerank, seed)
+    extractor = Extractor.open(groups, lexicon, syntax, source_syntax)
+    corpus, data = collect(
+        inputs_of(lists, options, source, references=references), extractor, columns
     )
-    data = collect(corpus, extractor, columns)
     with corpus.naming(), progress.track("Cross-validating"):
         found = fit(data, np.arange(len(data.family), dtype=np.uint32), plan, corpus.threads)
     heaviest_first = np.argsort(-np.abs(found.effects), kind="stable")[
         : np.count_nonzero(found.weights)
     ]
     weights = {data.names[column]: float(found.weights[column]) for column in heaviest_first}
-    return Reranker(weights, opened, corpus.text, found.facts)
+    return Reranker(weights, extractor.lexicon, corpus.text, found.facts)

@@ -12,9 +12,8 @@ from wce.shards.outputs import featurize, score
 from wce.shards.shard import Shard
 
 if TYPE_CHECKING:
-    from wce.shards.lexicon import train_lexicon
-    from wce.shards.training import train
+    from wce.shards.training import train, train_lexicon
 
 __all__ = ["Shard", "featurize", "score", "train", "train_lexicon"]
 
-__getattr__ = lazy_names(__name__, {"train": "training", "train_lexicon": "lexicon"})
+__getattr__ = lazy_names(__name__, {"train": "training", "train_lexicon": "training"})

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, Self, TypeVar
 
 from wce import _core
+from wce.base.options import Text
 from wce.errors import ModelError
 from wce.io.files import FilePath, name_of
 from wce.storage import archive
@@ -12,6 +13,7 @@ from wce.storage import archive
 
 class Stored(ABC):
     KIND: ClassVar[str]
+    _text: Text | None
 
     @abstractmethod
     def _content(self) -> dict[str, Any]:
@@ -59,5 +61,5 @@ def _load_one_of(kinds: Iterable[type[Kind]], path: FilePath) -> Kind:
         # What is wrong with it shows now, and not at its first use.
         _core.Settings(stored.describe()["text"] or {})
         return stored
-    except (LookupError, TypeError, ValueError, AttributeError) as error:
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         raise ModelError(f"the {found} in it is not valid ({error})", name_of(path)) from None

@@ -1,19 +1,31 @@
-//! From a batch to features and tags.
+//! What Python may ask of a batch, and its tags.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 use pythonize::pythonize;
 use wce_core::confidence::tags::{self, Layouts, Tagging, Tags};
-use wce_core::confidence::{self, Evidence, table};
 use wce_core::lists::{self, Sentence};
+use wce_core::write::table;
 
-use crate::calls::{Matrix, Vector, convert, interruptible_if, matrix, raise, require};
-use crate::lexicon::Lexicon;
+use crate::calls::{Matrix, Vector, convert, matrix, raise, require};
+
+/// The same in every process, and never 0.
+fn key(value: impl Hash) -> i64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value) as i64 | 1
+}
 
 #[pyclass(frozen, module = "wce._core")]
 pub struct Batch(pub lists::Batch);
 
 impl Batch {
+    /// Whether work on it may take long enough for someone to press Ctrl-C.
+    pub fn is_long(&self) -> bool {
+        self.0.buffer().len() > 2 << 20
+    }
+
     fn each<'a, T>(&'a self, get: impl FnMut(&'a Sentence) -> T) -> Vec<T> {
         self.0.sentences.iter().map(get).collect()
     }
@@ -29,29 +41,28 @@ impl Batch {
         Ok(pythonize(py, &self.each(|sentence| &sentence.id))?)
     }
 
-    fn groups<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        Ok(pythonize(py, &self.each(|sentence| &sentence.group))?)
-    }
-
-    /// Each source's words as they are compared, with one space between them.
-    fn source_keys(&self) -> Vec<Option<String>> {
-        self.each(|sentence| Some(self.0.words(sentence.source?).collect::<Vec<_>>().join(" ")))
-    }
-
-    fn sources(&self) -> Vec<Option<&str>> {
-        self.each(|sentence| Some(self.0.get(sentence.raw_source?)))
-    }
-
-    fn lengths(&self) -> Vec<usize> {
-        self.each(|sentence| self.0.words(sentence.judged()).count())
+    /// For each sentence: keys of its source and its group or 0, its words, and whether it has tags.
+    fn survey<'py>(&self, py: Python<'py>) -> PyResult<Matrix<'py, i64>> {
+        let rows = self.each(|it| {
+            let source: Vec<_> = it.source.iter().flat_map(|&it| self.0.words(it)).collect();
+            let source = if source.is_empty() { 0 } else { key(source) };
+            let words = self.0.words(it.judged()).count() as i64;
+            [source, it.group.as_ref().map_or(0, key), words, it.tags.is_some().into()]
+        });
+        matrix(py, rows.into_flattened(), 4)
     }
 
     fn written_words(&self) -> Vec<&str> {
         self.0.sentences.iter().flat_map(|it| self.0.written_words(it.judged())).collect()
     }
 
-    fn compared_words(&self) -> Vec<&str> {
-        self.0.sentences.iter().flat_map(|it| self.0.words(it.judged())).collect()
+    /// Equal words are one object, which saves memory.
+    fn compared_words<'py>(&self, py: Python<'py>) -> Vector<'py, Py<PyAny>> {
+        let mut made = std::collections::HashMap::new();
+        let words = self.0.sentences.iter().flat_map(|it| self.0.words(it.judged()));
+        let objects =
+            words.map(|it| made.entry(it).or_insert_with(|| PyString::new(py, it)).clone());
+        PyArray1::from_iter(py, objects.map(|it| it.into_any().unbind()))
     }
 
     fn list_sizes(&self) -> Vec<usize> {
@@ -74,75 +85,10 @@ impl Batch {
         distinct.map(|passage| self.0.written_words(passage).collect()).collect()
     }
 
-    fn has_tags(&self) -> bool {
-        self.0.sentences.iter().any(|sentence| sentence.tags.is_some())
-    }
-
     fn table_rows(&self, py: Python, values: PyReadonlyArray2<f32>) -> PyResult<Vec<u8>> {
         let (values, width) = (values.as_slice()?, values.shape()[1]);
         require(width > 0, "there are no columns")?;
         Ok(py.detach(|| table::rows(&self.0, values, width).into_bytes()))
-    }
-}
-
-#[pyclass(frozen, module = "wce._core")]
-pub struct Recipe {
-    extended: bool,
-    evidence: Evidence,
-    scale: f64,
-    other_scales: Vec<f64>,
-    lexicon: Option<Py<Lexicon>>,
-    #[pyo3(get)]
-    names: Vec<String>,
-}
-
-impl Recipe {
-    fn core(&self) -> confidence::Recipe<'_> {
-        confidence::Recipe {
-            extended: self.extended,
-            evidence: self.evidence,
-            scale: self.scale,
-            other_scales: &self.other_scales,
-            lexicon: self.lexicon.as_ref().map(|lexicon| &lexicon.get().0),
-        }
-    }
-}
-
-#[pymethods]
-impl Recipe {
-    #[new]
-    fn new(
-        extended: bool,
-        evidence: &Bound<PyAny>,
-        scale: f64,
-        other_scales: Vec<f64>,
-        lexicon: Option<Py<Lexicon>>,
-    ) -> PyResult<Self> {
-        let evidence = convert(evidence).map_err(raise)?;
-        let recipe = Self { extended, evidence, scale, other_scales, lexicon, names: Vec::new() };
-        Ok(Self { names: recipe.core().names().map_err(raise)?, ..recipe })
-    }
-
-    #[staticmethod]
-    fn evidence_in<'py>(
-        py: Python<'py>,
-        batches: Vec<PyRef<Batch>>,
-    ) -> PyResult<Bound<'py, PyAny>> {
-        Ok(pythonize(py, &Evidence::of(&batches.iter().map(|it| &it.0).collect::<Vec<_>>()))?)
-    }
-
-    fn compute<'py>(
-        &self,
-        py: Python<'py>,
-        batch: &Batch,
-    ) -> PyResult<(Matrix<'py, f32>, Vector<'py, i64>)> {
-        require(!self.names.is_empty(), "there are no features")?;
-        let is_long = batch.0.buffer().len() > 2 << 20;
-        let features = interruptible_if(py, is_long, |control| {
-            self.core().compute(&batch.0, self.names.len(), control)
-        })?;
-        let offsets: Vec<_> = features.offsets.iter().map(|&row| row as i64).collect();
-        Ok((matrix(py, features.values, features.width)?, offsets.into_pyarray(py)))
     }
 }
 

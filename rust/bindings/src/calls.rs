@@ -32,6 +32,17 @@ pub fn convert<T: DeserializeOwned>(object: &Bound<PyAny>) -> wce_core::Result<T
     })
 }
 
+/// An argument that Python gives as plain values.
+pub struct Plain<T>(pub T);
+
+impl<T: DeserializeOwned> FromPyObject<'_, '_> for Plain<T> {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<PyAny>) -> PyResult<Self> {
+        convert(&object).map(Self).map_err(raise)
+    }
+}
+
 pub fn require(condition: bool, message: &'static str) -> PyResult<()> {
     if condition { Ok(()) } else { Err(PyValueError::new_err(message)) }
 }
@@ -51,15 +62,14 @@ pub fn interruptible_if<T: Send>(
     work: impl FnOnce(&Control) -> wce_core::Result<T> + Send,
 ) -> PyResult<T> {
     if is_long {
-        return interruptible(py, None, work);
+        return interruptible(py, work);
     }
     py.detach(|| work(&Control::default())).map_err(raise)
 }
 
-/// Runs long work on another thread, while this one reports its steps and watches for Ctrl-C.
+/// Runs long work on another thread, while this one watches for Ctrl-C.
 pub fn interruptible<T: Send>(
     py: Python,
-    report_steps: Option<&Py<PyAny>>,
     work: impl FnOnce(&Control) -> wce_core::Result<T> + Send,
 ) -> PyResult<T> {
     let control = &Control::default();
@@ -73,8 +83,7 @@ pub fn interruptible<T: Send>(
             while ended.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
                 Python::attach(|py| {
                     py.check_signals()?;
-                    py.import("wce.base.parallel")?.call_method0("stop_if_abandoned")?;
-                    report_steps.map_or(Ok(()), |it| it.call1(py, (control.steps(),)).map(drop))
+                    py.import("wce.base.parallel")?.call_method0("stop_if_abandoned").map(drop)
                 })
                 .inspect_err(|_| control.stop())?;
             }

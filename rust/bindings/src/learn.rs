@@ -87,8 +87,7 @@ pub fn train_online<'py>(
 ) -> PyResult<(Vector<'py, f64>, usize)> {
     let (py, rule) = (rule.py(), convert(rule).map_err(raise)?);
     let (problem, orders) = (problem.core()?, orders.as_slice()?);
-    let (weights, mistakes) =
-        interruptible(py, None, |it| Online::train(problem, rule, orders, it))?;
+    let (weights, mistakes) = interruptible(py, |it| Online::train(problem, rule, orders, it))?;
     Ok((weights.into_pyarray(py), mistakes))
 }
 
@@ -100,7 +99,7 @@ pub fn boost<'py>(
     rounds: usize,
 ) -> PyResult<Vector<'py, f64>> {
     let problem = problem.core()?;
-    Ok(interruptible(py, None, |it| learn::boost(problem, base, rounds, it))?.into_pyarray(py))
+    Ok(interruptible(py, |it| learn::boost(problem, base, rounds, it))?.into_pyarray(py))
 }
 
 /// Expected BLEU if there are statistics, and else the pairwise hinge.
@@ -113,7 +112,7 @@ pub fn loss_and_gradient<'py>(
 ) -> PyResult<(f64, Vector<'py, f64>)> {
     let (problem, weights) = (problem.core()?, weights.as_slice()?);
     let statistics = statistics.as_ref().map(|it| it.as_slice()).transpose()?;
-    let (loss, gradient) = interruptible(py, None, |control| match statistics {
+    let (loss, gradient) = interruptible(py, |control| match statistics {
         Some(statistics) => learn::expected_bleu(&problem, statistics, weights, control),
         None => learn::pairwise_hinge(&problem, weights, control),
     })?;

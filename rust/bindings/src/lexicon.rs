@@ -1,5 +1,7 @@
 //! Lexicons, their training, and their parts as arrays.
 
+use std::sync::Arc;
+
 use numpy::{Element, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
@@ -12,6 +14,8 @@ type TableIn<'py, P = f32> =
     (PyReadonlyArray1<'py, u64>, PyReadonlyArray1<'py, u32>, PyReadonlyArray1<'py, P>);
 type TableOut<'py, P = f32> =
     (Bound<'py, PyArray1<u64>>, Bound<'py, PyArray1<u32>>, Bound<'py, PyArray1<P>>);
+
+type Sent<'py> = (TableOut<'py, f64>, usize);
 
 fn table_in<P: Element + Copy>((offsets, givens, probabilities): TableIn<P>) -> PyResult<Table<P>> {
     Ok(Table {
@@ -30,26 +34,26 @@ fn table_out<'py, P: Element>(py: Python<'py>, table: &Table<P>) -> TableOut<'py
 }
 
 #[pyclass(frozen, module = "wce._core")]
-pub struct Lexicon(pub lexicon::Lexicon);
+pub struct Tables(pub Arc<lexicon::Lexicon>);
 
 #[pymethods]
-impl Lexicon {
+impl Tables {
     #[new]
     fn new(source: &str, target: &str, forward: TableIn, reverse: TableIn) -> PyResult<Self> {
         let (source, target) = (Vocabulary::from_lines(source), Vocabulary::from_lines(target));
         let lexicon = lexicon::Lexicon::new(source, target, table_in(forward)?, table_in(reverse)?);
-        lexicon.map(Self).map_err(raise)
+        Ok(Self(lexicon.map_err(raise)?.into()))
     }
 
     /// What the constructor takes.
     fn parts<'py>(&self, py: Python<'py>) -> (String, String, TableOut<'py>, TableOut<'py>) {
-        let lexicon::Lexicon { source, target, forward, reverse } = &self.0;
+        let lexicon::Lexicon { source, target, forward, reverse } = &*self.0;
         (source.to_lines(), target.to_lines(), table_out(py, forward), table_out(py, reverse))
     }
 
     /// The numbers of source words, target words, forward pairs and reverse pairs.
     fn sizes(&self) -> (usize, usize, usize, usize) {
-        let lexicon::Lexicon { source, target, forward, reverse } = &self.0;
+        let lexicon::Lexicon { source, target, forward, reverse } = &*self.0;
         (source.size() - 1, target.size() - 1, forward.givens.len(), reverse.givens.len())
     }
 
@@ -94,34 +98,57 @@ impl Bitext {
         py.detach(|| self.0.add(&sources, &targets)).map_err(raise)
     }
 
+    fn __len__(&self) -> usize {
+        self.0.pairs()
+    }
+
     fn vocabularies(&self) -> (String, String) {
         self.0.vocabularies().map(Vocabulary::to_lines).into()
     }
 
-    fn expected_counts<'py>(
-        &self,
-        py: Python<'py>,
-        tables: Option<(TableIn<f64>, TableIn<f64>)>,
-    ) -> PyResult<(TableOut<'py, f64>, TableOut<'py, f64>)> {
-        let both = |(forward, reverse)| PyResult::Ok([table_in(forward)?, table_in(reverse)?]);
-        let tables = tables.map(both).transpose()?;
-        let counts =
-            interruptible(py, None, |control| self.0.expected_counts(tables.as_ref(), control))?;
-        Ok(counts.map(|table| table_out(py, &table)).into())
+    fn expected_counts(&self, py: Python, earlier: Option<PyRef<Counts>>) -> PyResult<Counts> {
+        let earlier = earlier.as_ref().map(|it| &it.0);
+        interruptible(py, |control| self.0.expected_counts(earlier, control)).map(Counts)
+    }
+}
+
+/// One iteration's expected counts, forward and reverse.
+#[pyclass(module = "wce._core")]
+pub struct Counts([lexicon::Counts; 2]);
+
+#[pymethods]
+impl Counts {
+    #[new]
+    fn new(forward: (TableIn<f64>, usize), reverse: (TableIn<f64>, usize)) -> PyResult<Self> {
+        let of =
+            |(table, givens)| PyResult::Ok(lexicon::Counts::from_table(&table_in(table)?, givens));
+        Ok(Self([of(forward)?, of(reverse)?]))
     }
 
-    fn train(&self, py: Python, iterations: usize, report_steps: Py<PyAny>) -> PyResult<Lexicon> {
-        interruptible(py, Some(&report_steps), |control| self.0.train(iterations, control))
-            .map(Lexicon)
+    fn __getnewargs__<'py>(&self, py: Python<'py>) -> (Sent<'py>, Sent<'py>) {
+        self.0.each_ref().map(|it| (table_out(py, &it.to_table()), it.givens)).into()
+    }
+
+    fn __iadd__(&mut self, py: Python, other: &Self) {
+        py.detach(|| self.0.iter_mut().zip(&other.0).for_each(|(ours, theirs)| ours.add(theirs)));
+    }
+
+    fn tables(&self, py: Python, source: &str, target: &str) -> Tables {
+        let ([forward, reverse], words) = (&self.0, [source, target]);
+        Tables(py.detach(|| {
+            let [source, target] = words.map(Vocabulary::from_lines);
+            let (forward, reverse) = (forward.probabilities(), reverse.probabilities());
+            lexicon::Lexicon { source, target, forward, reverse }.into()
+        }))
     }
 }
 
 #[pyclass(module = "wce._core")]
 #[derive(Default)]
-pub struct Columns(import::Columns);
+pub struct WordTable(import::Columns);
 
 #[pymethods]
-impl Columns {
+impl WordTable {
     #[new]
     fn new() -> Self {
         Self::default()
@@ -148,9 +175,11 @@ impl Columns {
         Ok(pythonize::pythonize(py, &self.0.writer().map_err(raise)?)?)
     }
 
-    fn lexicon(&self, reverse: Option<PyRef<Self>>, writer: &Bound<PyAny>) -> PyResult<Lexicon> {
+    fn lexicon(&self, reverse: Option<PyRef<Self>>, writer: &Bound<PyAny>) -> PyResult<Tables> {
         let (py, writer) = (writer.py(), convert(writer).map_err(raise)?);
         let reverse = reverse.as_ref().map(|columns| &columns.0);
-        py.detach(|| import::import(&self.0, reverse, writer)).map(Lexicon).map_err(raise)
+        py.detach(|| import::import(&self.0, reverse, writer))
+            .map(|it| Tables(it.into()))
+            .map_err(raise)
     }
 }

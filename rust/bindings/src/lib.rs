@@ -3,45 +3,51 @@
 #![forbid(unsafe_code)]
 
 mod batch;
-mod bayes;
 mod calls;
+mod classify;
+mod columns;
 mod learn;
 mod lexicon;
 mod lists;
+mod model;
 mod pls;
 mod report;
 mod rerank;
-mod trees;
 
 use pyo3::prelude::*;
 
 #[pymodule]
 mod _core {
     #[pymodule_export]
-    use crate::batch::{Batch, Recipe, Tagger};
+    use crate::batch::{Batch, Tagger};
     #[pymodule_export]
-    use crate::bayes::{bayes_counts, bayes_log_odds};
+    use crate::classify::{Calibration, Scorer, best_threshold, fit_bayes, fit_word_rates};
+    #[pymodule_export]
+    use crate::columns::{Columns, Opening, declared_columns, gap_rows};
     #[pymodule_export]
     use crate::learn::{
         boost, choose, column_factors, good_and_bad, loss_and_gradient, train_online,
     };
     #[pymodule_export]
-    use crate::lexicon::{Bitext, Columns, Lexicon};
+    use crate::lexicon::{Bitext, Counts, Tables, WordTable};
     #[pymodule_export]
     use crate::lists::{Chunk, Collector, Settings, Stream, input_formats, single};
     #[pymodule_export]
-    use crate::pls::{moments, nipals, times};
+    use crate::model::Judge;
     #[pymodule_export]
-    use crate::report::{json_lines, reports, summaries, tag_lines};
+    use crate::pls::Moments;
+    #[pymodule_export]
+    use crate::report::{Report, Reports};
     #[pymodule_export]
     use crate::rerank::{
         Matrix, Parses, Weights, delta_bleu, expected_utilities, metric_scores, ranking_lines,
         rankings, statistics,
     };
     #[pymodule_export]
-    use crate::trees::Forest;
-    #[pymodule_export]
-    use crate::{available_threads, check_limit, instruction_sets, join_subwords, limit};
+    use crate::{
+        available_threads, check_limit, instruction_sets, join_subwords, limit, plain_lines,
+        printable,
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -61,6 +67,16 @@ fn instruction_sets() -> Vec<&'static str> {
 #[pyfunction]
 fn join_subwords(pieces: Vec<String>) -> String {
     wce_core::text::join_subwords(&pieces.join(" "))
+}
+
+#[pyfunction]
+fn printable(text: &[u8]) -> String {
+    wce_core::write::terminal::printable(&String::from_utf8_lossy(text))
+}
+
+#[pyfunction]
+fn plain_lines(texts: Vec<String>) -> Vec<u8> {
+    wce_core::write::lines::plain(texts.iter().map(String::as_str)).into()
 }
 
 fn named_limit(name: &str) -> PyResult<wce_core::Limit> {

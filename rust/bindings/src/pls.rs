@@ -1,13 +1,16 @@
 //! Partial least squares on NumPy arrays.
 
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
+use numpy::PyArrayMethods;
+use numpy::{IntoPyArray, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
+use pyo3::types::PyType;
 use wce_core::Isa;
-use wce_core::pls::{self, Design};
+use wce_core::pls::{self, Design, Path, Sums};
 
 use crate::calls::{Matrix, Vector, interruptible_if, matrix, raise, require};
 
-type Fold<'py> = (usize, Vector<'py, f64>, Matrix<'py, f64>);
+type Labelled<'py> = (Values<'py>, PyReadonlyArray1<'py, bool>, Option<PyReadonlyArray1<'py, u8>>);
+type Fold<Array> = (usize, Array, Array);
 
 #[derive(FromPyObject)]
 pub enum Values<'py> {
@@ -32,59 +35,85 @@ macro_rules! with_design {
 }
 pub(crate) use with_design;
 
-#[pyfunction]
-pub fn moments<'py>(
-    py: Python<'py>,
-    values: Values,
-    response: PyReadonlyArray1<bool>,
-    folds: Option<PyReadonlyArray1<u8>>,
-    interactions: bool,
-) -> PyResult<Vec<Fold<'py>>> {
-    let isa = Isa::from_environment().map_err(raise)?;
-    let response = response.as_slice()?;
-    let folds = folds.as_ref().map(|folds| folds.as_slice()).transpose()?;
-    let count = folds.and_then(|folds| folds.iter().max()).map_or(1, |&last| usize::from(last) + 1);
-    let sums = with_design!(values, interactions, |design| {
-        let lengths = [response.len(), folds.map_or(response.len(), <[u8]>::len)];
-        require(lengths == [design.rows(); 2], "each row needs a response and a fold")?;
-        let is_long = design.rows().saturating_mul(design.width().pow(2)) > 1 << 30;
-        interruptible_if(py, is_long, |it| pls::moments(design, response, folds, count, isa, it))?
-    });
-    let arrays = sums.into_iter().map(|fold| {
-        let scatter = matrix(py, fold.scatter, fold.mean.len())?;
-        Ok((fold.count, fold.mean.into_pyarray(py), scatter))
-    });
-    arrays.collect()
-}
+/// The sums of each fold, which are all that PLS needs of the rows.
+#[pyclass(frozen, module = "wce._core")]
+pub struct Moments(Vec<pls::Moments>);
 
-/// The weights and the coefficients, a row for each component, and what each explains.
-#[pyfunction]
-pub fn nipals<'py>(
-    py: Python<'py>,
-    scatter: PyReadonlyArray2<f64>,
-    most: usize,
-) -> PyResult<(Matrix<'py, f64>, Matrix<'py, f64>, Vector<'py, f64>)> {
-    let (size, values) = (scatter.shape()[0], scatter.as_slice()?);
-    require(size > 1 && values.len() == size * size, "expected a square matrix")?;
-    let found = py.detach(|| pls::nipals(values, most));
-    Ok((
-        matrix(py, found.iter().flat_map(|it| it.weights.clone()).collect(), size - 1)?,
-        matrix(py, found.iter().flat_map(|it| it.coefficients.clone()).collect(), size - 1)?,
-        PyArray1::from_iter(py, found.iter().map(|it| it.explained)),
-    ))
-}
+#[pymethods]
+impl Moments {
+    /// `pieces` gives values, the response and the rows' folds, at least once.
+    #[staticmethod]
+    fn of(pieces: &Bound<PyAny>, fold_count: usize, interactions: bool) -> PyResult<Self> {
+        let (py, isa) = (pieces.py(), Isa::from_environment().map_err(raise)?);
+        let mut sums = None;
+        for piece in pieces.try_iter()? {
+            let (values, response, folds): Labelled = piece?.extract()?;
+            let response = response.as_slice()?;
+            let folds = folds.as_ref().map(|folds| folds.as_slice()).transpose()?;
+            with_design!(values, interactions, |design| {
+                let lengths = [response.len(), folds.map_or(response.len(), <[u8]>::len)];
+                require(lengths == [design.rows(); 2], "each row needs a response and a fold")?;
+                let sums = sums.get_or_insert_with(|| Sums::new(design.width(), fold_count));
+                let is_long = design.rows().saturating_mul(design.width().pow(2)) > 1 << 30;
+                interruptible_if(py, is_long, |it| sums.add(design, response, folds, isa, it))?
+            });
+        }
+        require(sums.is_some(), "there are no rows")?;
+        Ok(Self(sums.into_iter().flat_map(Sums::moments).collect()))
+    }
 
-#[pyfunction]
-pub fn times<'py>(
-    py: Python<'py>,
-    values: Values,
-    weights: PyReadonlyArray1<f64>,
-    interactions: bool,
-) -> PyResult<Vector<'py, f64>> {
-    let weights = weights.as_slice()?;
-    let products = with_design!(values, interactions, |design| {
-        require(weights.len() == design.width(), "each column needs a weight")?;
-        py.detach(|| design.times(weights))
-    });
-    Ok(products.into_pyarray(py))
+    #[new]
+    fn new(folds: Vec<Fold<PyReadonlyArray1<f64>>>) -> PyResult<Self> {
+        let folds = folds.into_iter().map(|(count, mean, scatter)| {
+            Ok(pls::Moments { count, mean: mean.to_vec()?, scatter: scatter.to_vec()? })
+        });
+        folds.collect::<PyResult<_>>().map(Self)
+    }
+
+    #[allow(clippy::type_complexity)]
+    fn __reduce__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> (Bound<'py, PyType>, (Vec<Fold<Vector<'py, f64>>>,)) {
+        let folds = self.0.iter().cloned();
+        let folds =
+            folds.map(|it| (it.count, it.mean.into_pyarray(py), it.scatter.into_pyarray(py)));
+        (py.get_type::<Self>(), (folds.collect(),))
+    }
+
+    fn __add__(&self, other: &Self) -> Self {
+        let mut sums = self.0.clone();
+        sums.iter_mut().zip(&other.0).for_each(|(ours, theirs)| ours.add(theirs));
+        Self(sums)
+    }
+
+    fn select(&self, columns: Vec<usize>) -> Self {
+        Self(self.0.iter().map(|fold| fold.select(&columns)).collect())
+    }
+
+    fn is_finite(&self) -> bool {
+        self.0.iter().flat_map(|fold| &fold.scatter).all(|value| value.is_finite())
+    }
+
+    /// The held-out mean squared error with 0, 1 and more components.
+    fn errors<'py>(&self, py: Python<'py>, most: usize, standardize: bool) -> Vector<'py, f64> {
+        let most = most.min(self.0[0].mean.len() - 1);
+        py.detach(|| pls::cross_validate(&self.0, most, standardize)).into_pyarray(py)
+    }
+
+    /// A linear scorer's weights and intercept, each component's direction, and the importances.
+    #[pyo3(signature = (components, standardize, without = None))]
+    fn fit<'py>(
+        &self,
+        py: Python<'py>,
+        components: usize,
+        standardize: bool,
+        without: Option<usize>,
+    ) -> PyResult<(Vec<f64>, f64, Matrix<'py, f64>, Vec<f64>)> {
+        let path = py.detach(|| Path::fit(&self.0, without, components, standardize));
+        let (weights, intercept) = path.line(components);
+        let directions = path.components.iter().flat_map(|it| it.weights.clone()).collect();
+        let directions = matrix(py, directions, weights.len())?;
+        Ok((weights, intercept, directions, path.importance()))
+    }
 }

@@ -1,91 +1,113 @@
-//! From a batch and a model's verdicts to what users see.
+//! Reports as Python's objects, and in each format of output.
 
-use numpy::PyReadonlyArray1;
+use pyo3::exceptions::PyAttributeError;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyList, PyType};
+use pyo3::{IntoPyObjectExt, intern};
 use pythonize::pythonize;
-use wce_core::confidence::html;
-use wce_core::confidence::report::{self, Judged, Report, Word};
+use wce_core::confidence;
+use wce_core::write::filter::Filter;
+use wce_core::write::{html, lines, terminal};
 
-use crate::batch::Batch;
-use crate::calls::raise;
+use crate::calls::{Plain, raise};
 
-type Cut<'py> = (PyReadonlyArray1<'py, f64>, f64);
-
-#[derive(FromPyObject)]
-pub struct Verdicts<'py> {
-    words: Cut<'py>,
-    gaps: Option<Cut<'py>>,
-    alternatives: Option<f64>,
-    uses_lists: bool,
+/// An instance of a class of `wce.confidence.results`. Its `__init__` would take twice as long.
+macro_rules! instance {
+    ($py:expr, $class:literal, $($field:ident: $value:expr),*) => {{
+        static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+        static NEW: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        let class = CLASS.import($py, "wce.confidence.results", $class)?;
+        let new = NEW.get_or_try_init($py, || class.getattr("__new__").map(Bound::unbind))?;
+        let made = new.bind($py).call1((class,))?;
+        $(made.setattr(intern!($py, stringify!($field)), $value)?;)*
+        PyResult::Ok(made)
+    }};
 }
 
-fn judged<'a>((confidences, threshold): &'a Cut) -> PyResult<Judged<'a>> {
-    Ok(Judged { confidences: confidences.as_slice()?, threshold: *threshold })
+fn list<'py, T>(
+    py: Python<'py>,
+    items: impl IntoIterator<Item = T>,
+    make: impl Fn(T) -> PyResult<Bound<'py, PyAny>>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let items = items.into_iter();
+    let mut made = Vec::with_capacity(items.size_hint().0);
+    for item in items {
+        made.push(make(item)?);
+    }
+    Ok(PyList::new(py, made)?.into_any())
 }
 
-impl Verdicts<'_> {
-    fn write<'a, T: Send>(
-        &self,
-        batch: &'a Batch,
-        write: impl FnOnce(Vec<Report<'a>>) -> T + Send,
-    ) -> PyResult<T> {
-        let verdicts = report::Verdicts {
-            words: judged(&self.words)?,
-            gaps: self.gaps.as_ref().map(judged).transpose()?,
-            alternatives: self.alternatives,
-            uses_lists: self.uses_lists,
-        };
-        self.words.0.py().detach(|| verdicts.reports(&batch.0).map(write)).map_err(raise)
+fn word<'py>(py: Python<'py>, it: &confidence::Word) -> PyResult<Bound<'py, PyAny>> {
+    let others = it.alternatives.as_ref().map(|all| {
+        list(py, all, |it| instance!(py, "Alternative", word: &*it.word, posterior: it.posterior))
+    });
+    instance!(py, "Word", word: &*it.word, start: it.start, end: it.end, confidence: it.confidence,
+        ok: it.ok, logprob: it.logprob, alternatives: others.transpose()?)
+}
+
+/// What a `ScoredSentence` makes each of its fields from, when that is first read.
+#[pyclass(frozen, module = "wce._core")]
+pub struct Report(confidence::Report);
+
+#[pymethods]
+impl Report {
+    fn field<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
+        let report = &self.0;
+        match name {
+            "id" => Ok(pythonize(py, &report.id)?),
+            "text" => (&report.text).into_bound_py_any(py),
+            "words" => list(py, &report.words, |it| word(py, it)),
+            "expected_error" => report.expected_error.into_bound_py_any(py),
+            "spans" => list(
+                py,
+                &report.spans,
+                |it| instance!(py, "Span", start: it.start, end: it.end, confidence: it.confidence),
+            ),
+            "low_evidence" => report.low_evidence.into_bound_py_any(py),
+            "gaps" => {
+                let gap = |it: &confidence::Verdict| instance!(py, "Gap", confidence: it.confidence, ok: it.ok);
+                report
+                    .gaps
+                    .as_ref()
+                    .map(|all| list(py, all, gap))
+                    .transpose()?
+                    .into_bound_py_any(py)
+            }
+            _ => Err(PyAttributeError::new_err(name.to_owned())),
+        }
     }
 }
 
-/// Tuples, in the order of the fields of `wce.ScoredSentence`.
-#[pyfunction]
-pub fn reports<'py>(
-    py: Python<'py>,
-    batch: &Batch,
-    verdicts: Verdicts,
-) -> PyResult<Bound<'py, PyAny>> {
-    let reports = verdicts.write(batch, |reports| reports)?;
-    let tuples = reports.into_iter().map(|it| {
-        let words = it.words.into_iter().map(
-            |Word { word, start, end, confidence, ok, logprob, alternatives }| {
-                let others = alternatives
-                    .map(|all| all.iter().map(|it| (it.word, it.posterior)).collect::<Vec<_>>());
-                (word, start, end, confidence, ok, logprob, others)
-            },
-        );
-        let spans: Vec<_> = it.spans.iter().map(|it| (it.start, it.end, it.confidence)).collect();
-        let gaps =
-            it.gaps.map(|all| all.iter().map(|it| (it.confidence, it.ok)).collect::<Vec<_>>());
-        (it.id, it.text, words.collect::<Vec<_>>(), it.expected_error, spans, it.low_evidence, gaps)
-    });
-    Ok(pythonize(py, &tuples.collect::<Vec<_>>())?)
-}
+#[pyclass(module = "wce._core")]
+pub struct Reports(pub Vec<confidence::Report>);
 
-/// Tuples, in the order of the fields of `wce.confidence.results.Summary`.
-#[pyfunction]
-pub fn summaries<'py>(
-    py: Python<'py>,
-    batch: &Batch,
-    verdicts: Verdicts,
-    as_html: bool,
-) -> PyResult<Bound<'py, PyAny>> {
-    let summary = |it: Report| {
-        let text = if as_html { html::marked_text(&it) } else { it.text.to_owned() };
-        let least = it.words.iter().map(|word| word.confidence).reduce(f64::min);
-        (it.id.clone(), text, it.expected_error, least.unwrap_or(0.0), it.low_evidence)
-    };
-    let summaries: Vec<_> = verdicts.write(batch, |all| all.into_iter().map(summary).collect())?;
-    Ok(pythonize(py, &summaries)?)
-}
+#[pymethods]
+impl Reports {
+    /// It gives the reports up, so that they need no copy.
+    fn sentences<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        list(py, self.0.drain(..), |it| instance!(py, "ScoredSentence", _report: Report(it)))
+    }
 
-#[pyfunction]
-pub fn json_lines(batch: &Batch, verdicts: Verdicts) -> PyResult<Vec<u8>> {
-    verdicts.write(batch, |reports| report::json_lines(&reports))
-}
+    fn jsonl(&self, py: Python) -> Vec<u8> {
+        py.detach(|| lines::json(&self.0))
+    }
 
-#[pyfunction]
-pub fn tag_lines(batch: &Batch, verdicts: Verdicts) -> PyResult<Vec<u8>> {
-    verdicts.write(batch, |reports| report::tag_lines(&reports))
+    fn tags(&self, py: Python) -> Vec<u8> {
+        py.detach(|| lines::tags(&self.0).into())
+    }
+
+    fn text(&self, py: Python, colour: bool) -> Vec<u8> {
+        py.detach(|| terminal::text(&self.0, colour).into())
+    }
+
+    /// Each sentence's expected error, and its HTML.
+    fn articles(&self, py: Python) -> Vec<(f64, String)> {
+        py.detach(|| self.0.iter().map(|it| (it.expected_error, html::article(it))).collect())
+    }
+
+    fn filter(&self, py: Python, filter: Plain<Filter>) -> PyResult<([Vec<u8>; 2], [usize; 3])> {
+        let (texts, counts) = py.detach(|| filter.0.apply(&self.0)).map_err(raise)?;
+        Ok((texts.map(String::into_bytes), counts))
+    }
 }

@@ -2,14 +2,14 @@
 
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use wce_core::confidence::report::json_lines;
 use wce_core::quality::{self, Metric};
 use wce_core::rerank::{self, Extractor, Group, ranking};
 use wce_core::syntax::{self, Brackets, ConllU};
+use wce_core::write::lines;
 
 use crate::batch::Batch;
 use crate::calls::{self, Vector, convert, raise, require};
-use crate::lexicon::Lexicon;
+use crate::lexicon::Tables;
 
 #[pyclass(module = "wce._core")]
 #[derive(Default)]
@@ -65,14 +65,14 @@ impl Matrix {
     fn extract(
         batch: &Batch,
         groups: &Bound<PyAny>,
-        lexicon: Option<&Lexicon>,
+        lexicon: Option<&Tables>,
         parses: [Option<PyRef<Parses>>; 2],
         columns: Option<Vec<String>>,
     ) -> PyResult<Self> {
         let (py, groups) = (groups.py(), convert::<Vec<Group>>(groups).map_err(raise)?);
         let [parses, source_parses] = parses.each_ref().map(|it| it.as_ref().map(|it| &it.trees));
         let extractor =
-            Extractor { groups: &groups, lexicon: lexicon.map(|it| &it.0), parses, source_parses };
+            Extractor { groups: &groups, lexicon: lexicon.map(|it| &*it.0), parses, source_parses };
         py.detach(|| extractor.extract(&batch.0, columns.as_deref())).map(Self).map_err(raise)
     }
 
@@ -178,5 +178,5 @@ pub fn rankings<'py>(
 
 #[pyfunction]
 pub fn ranking_lines(batch: &Batch, scores: Option<PyReadonlyArray1<f64>>) -> PyResult<Vec<u8>> {
-    Ok(json_lines(&ranked(batch, scores)?))
+    Ok(lines::json(&ranked(batch, scores)?))
 }

@@ -1,13 +1,12 @@
-//! Lets another thread watch a long computation and stop it.
+//! Lets another thread stop a long computation.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::error::{Result, refuse};
 
 #[derive(Debug, Default)]
 pub struct Control {
     stopped: AtomicBool,
-    steps: AtomicUsize,
 }
 
 impl Control {
@@ -21,13 +20,5 @@ impl Control {
             refuse!("interrupted");
         }
         Ok(())
-    }
-
-    pub fn advance(&self) {
-        self.steps.fetch_add(1, Relaxed);
-    }
-
-    pub fn steps(&self) -> usize {
-        self.steps.load(Relaxed)
     }
 }

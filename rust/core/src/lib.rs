@@ -1,7 +1,8 @@
 //! Word confidence and reranking from n-best lists. Nothing here knows of Python or of files.
 
 pub mod align;
-pub mod bayes;
+pub mod classify;
+pub mod columns;
 pub mod confidence;
 mod control;
 mod error;
@@ -15,7 +16,7 @@ pub mod rerank;
 mod simd;
 pub mod syntax;
 pub mod text;
-pub mod trees;
+pub mod write;
 
 pub use control::Control;
 pub use error::{Error, Input, Result};

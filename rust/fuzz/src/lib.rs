@@ -1,13 +1,15 @@
 //! What the targets share. An input's first two bytes are switches, and the rest is the file.
 
-use wce_core::confidence::report::{Judged, Verdicts, json_lines};
+use wce_core::classify::{Calibration, Linear, Scorer};
+use wce_core::columns::{Columns, Evidence, Opening, Recipe, Set};
 use wce_core::confidence::tags::{Layouts, Tagging};
-use wce_core::confidence::{Evidence, Recipe, html, table};
+use wce_core::confidence::{Head, Model, Wanted};
 use wce_core::lists::{Batch, Reading, Settings, Side};
 use wce_core::quality::Metric;
 use wce_core::read::{FORMATS, Lines, Splitter};
 use wce_core::rerank::{Extractor, Group};
 use wce_core::text::{Boundaries, Tokenizer};
+use wce_core::write::{html, lines, table, terminal};
 use wce_core::{Control, Isa, Result};
 
 pub fn settings_and_file(input: &[u8]) -> Option<(Settings, &[u8])> {
@@ -36,24 +38,33 @@ pub fn settings_and_file(input: &[u8]) -> Option<(Settings, &[u8])> {
 
 /// Runs all that reads a batch's text, and gives the paper's features.
 pub fn consume(batch: &Batch) -> Result<Vec<f32>> {
-    let features = |extended, evidence| {
-        let recipe = Recipe { extended, evidence, scale: 1.0, other_scales: &[], lexicon: None };
-        recipe.compute(batch, recipe.names()?.len(), &Control::default())
+    let columns = |set, evidence: Evidence| {
+        let (names, word_features) = (evidence.names(set, false), evidence.word_features);
+        Columns::new(Recipe { names, scales: vec![1.0], word_features, lexicon: None })
     };
-    let lists = Evidence { lists: true, source: false, logprobs: false, word_features: 0 };
-    let paper = features(false, lists)?;
+    let (control, mut opening) = (Control::default(), Opening::new(false));
+    let lists = columns(Set::Paper, Evidence { lists: true, ..Evidence::default() })?;
+    let paper = lists.compute(batch, &control)?;
     assert!(paper.values.iter().all(|value| (0.0..=1.0).contains(value)));
-    if let Ok(extended) = features(true, Evidence::of(&[batch])) {
+    opening.add(batch);
+    if let Ok(extended) = columns(Set::Extended, opening.evidence())?.compute(batch, &control) {
         assert!(extended.values.iter().all(|value| value.is_finite()));
     }
     table::rows(batch, &paper.values, paper.width);
 
-    let confidences: Vec<f64> = paper.values.chunks(paper.width).map(|it| it[0].into()).collect();
-    let words = Judged { confidences: &confidences, threshold: 0.9 };
-    let verdicts = Verdicts { words, gaps: None, alternatives: Some(1.0), uses_lists: true };
-    let reports = verdicts.reports(batch).expect("each word has a row");
-    json_lines(&reports);
-    reports.iter().for_each(|report| drop(html::marked_text(report)));
+    let head = Head {
+        scorer: Scorer::Linear(Linear {
+            weights: vec![0.1; 36],
+            intercept: 0.0,
+            interactions: false,
+        }),
+        calibration: Calibration { slope: 1.0, intercept: 0.0 },
+        threshold: 0.9,
+    };
+    let wanted = Wanted { alternatives: true, ..Wanted::default() };
+    let reports = Model::new(None, lists, head, None)?.judge(batch, wanted, &control)?;
+    let _ = (lines::json(&reports), terminal::text(&reports, true));
+    reports.iter().for_each(|report| drop(html::article(report)));
 
     for sentence in &batch.sentences {
         let _ = Layouts::default().tags(batch, sentence, Tagging::Wmt);

@@ -2,18 +2,16 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from wce import _core
 from wce.confidence.model import Model
 from wce.confidence.rendering.html import page
-from wce.confidence.rendering.text import text_lines
-from wce.confidence.results import Verdicts, summaries
 from wce.io.corpus import Corpus
 from wce.io.files import FilePath, content_suffix
+from wce.io.inputs import Inputs
 
 Format: TypeAlias = Literal["jsonl", "tags", "text", "html"]
 
@@ -30,17 +28,15 @@ class Rendering:
     gaps: bool
     colour: bool = False
 
-    def blocks(self, model: Model, corpus: Corpus) -> Iterable[bytes]:
-        alternatives = self.alternatives or self.format == "html"
-        judge = model._judge(corpus.has_lists, self.threshold, alternatives, self.gaps)
-        if self.format == "html":
-            sentences = chain.from_iterable(corpus.map(lambda it: summaries(it, judge(it), True)))
-            cut = model.threshold if self.threshold is None else self.threshold
-            return [page(sentences, Path(corpus.name).name, cut)]
-        renderers: dict[str, Callable[[_core.Batch, Verdicts], bytes]] = {
-            "jsonl": _core.json_lines,
-            "tags": _core.tag_lines,
-            "text": partial(text_lines, colour=self.colour),
+    def blocks(self, model: Model, inputs: Inputs) -> Iterable[bytes]:
+        corpus, is_page = Corpus(inputs, model), self.format == "html"
+        writers: dict[Format, Callable[[_core.Reports], Any]] = {
+            "jsonl": _core.Reports.jsonl,
+            "tags": _core.Reports.tags,
+            "text": lambda reports: reports.text(self.colour),
+            "html": _core.Reports.articles,
         }
-        render = renderers[self.format]
-        return corpus.map(lambda batch: render(batch, judge(batch)))
+        asked = self.threshold, self.alternatives or is_page, self.gaps
+        blocks = model._map(corpus, writers[self.format], *asked)
+        cut = model.threshold if self.threshold is None else self.threshold
+        return [page(chain(*blocks), Path(corpus.name).name, cut)] if is_page else blocks

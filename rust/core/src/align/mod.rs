@@ -7,8 +7,9 @@ mod myers;
 #[cfg(test)]
 pub(crate) mod naive;
 mod pattern;
+pub(crate) mod rivals;
 
-pub(crate) use myers::{Aligner, HISTORIES, METHODS};
+pub(crate) use myers::{ANY, Aligner, HISTORIES, LEV, METHODS};
 pub(crate) use pattern::{BLOCK, Pattern};
 
 use crate::simd::{Isa, Kernel, Vector};

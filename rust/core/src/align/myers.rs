@@ -11,9 +11,9 @@ use crate::simd::{MOST_LANES, Vector, one_turn_at_a_time};
 pub(crate) const HISTORIES: usize = 4;
 /// Lev, Target and Any.
 pub(crate) const METHODS: usize = 3;
-const LEV: usize = 0;
+pub(crate) const LEV: usize = 0;
 const TARGET: usize = 1;
-const ANY: usize = 2;
+pub(crate) const ANY: usize = 2;
 
 /// What the walk back needs of one block of one column.
 #[derive(Clone, Copy)]

@@ -1,13 +1,11 @@
-//! Word confidence: features, tags and reports, after González-Rubio and others (2013).
+//! Word confidence: the model, its reports, and tags, after González-Rubio and others (2013).
 
-mod bit_sums;
-mod extended;
-mod features;
-pub mod html;
-mod posteriors;
-pub mod report;
-mod rivals;
-pub mod table;
+pub mod gaps;
+mod model;
+mod report;
 pub mod tags;
+#[cfg(test)]
+mod tests;
 
-pub use features::{Evidence, Features, Recipe};
+pub use model::{Head, Model, Wanted};
+pub use report::{Alternative, Doubt, Report, Verdict, Word};

@@ -17,4 +17,4 @@ pub use options::{Reading, Settings};
 pub use record::{Entry, Record, Strings};
 pub use sentence::{Details, Hypothesis, Id, Passage, Sentence, Span};
 pub use side::Side;
-pub(crate) use weights::Weighting;
+pub use weights::Weighting;

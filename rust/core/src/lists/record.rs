@@ -128,6 +128,13 @@ impl Batch {
         Ok(batch)
     }
 
+    #[cfg(test)]
+    pub(crate) fn of_json(lines: &[&str]) -> Self {
+        let records = lines.iter().map(|line| serde_json::from_str(line).unwrap());
+        let settings = Settings::new(Default::default(), Default::default()).unwrap();
+        Self::of_records((0..).zip(records).map(|(at, it)| (it, at, at + 1)), settings).unwrap()
+    }
+
     /// Adds a record as the sentence with this index, read from this line.
     pub(crate) fn push(&mut self, record: Record, index: usize, line: usize) -> Result<()> {
         let Some(entries) = record.hypotheses.or(record.translation.as_ref().map(|_| Vec::new()))

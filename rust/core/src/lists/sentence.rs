@@ -33,6 +33,15 @@ pub enum Id {
     Name(String),
 }
 
+impl std::fmt::Display for Id {
+    fn fmt(&self, to: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(to),
+            Self::Name(name) => name.fmt(to),
+        }
+    }
+}
+
 /// What a decoder may say of a hypothesis besides its text and score.
 #[derive(Clone, Debug, Default)]
 pub struct Details {

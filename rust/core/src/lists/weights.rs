@@ -3,7 +3,7 @@
 use super::sentence::Sentence;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Weighting {
+pub enum Weighting {
     /// The exponential of the score times this scale.
     Prob(f64),
     Rank,

@@ -3,7 +3,9 @@
 mod design;
 mod moments;
 mod nipals;
+mod path;
 
 pub use design::Design;
-pub use moments::{Moments, moments};
-pub use nipals::{Component, nipals};
+pub use moments::{Moments, Sums};
+pub use nipals::Component;
+pub use path::{Path, cross_validate};

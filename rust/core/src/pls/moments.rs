@@ -19,23 +19,77 @@ pub struct Moments {
     pub scatter: Vec<f64>,
 }
 
-/// `folds` gives each row's fold, below `fold_count`. Without it, all rows are in fold 0.
-pub fn moments<T: Copy + Into<f64>>(
-    design: Design<T>,
-    response: &[bool],
-    folds: Option<&[u8]>,
-    fold_count: usize,
-    isa: Isa,
-    control: &Control,
-) -> Result<Vec<Moments>> {
-    isa.run(Job { design, response, folds, fold_count, control })
+impl Moments {
+    /// Chan, Golub and LeVeque's (1979) update, which loses nothing to a large mean.
+    pub fn add(&mut self, other: &Self) {
+        let share = other.count as f64 / (self.count + other.count).max(1) as f64;
+        let shift: Vec<_> = other.mean.iter().zip(&self.mean).map(|(to, from)| to - from).collect();
+        let rows = self.scatter.chunks_mut(shift.len()).zip(other.scatter.chunks(shift.len()));
+        for ((ours, theirs), down) in rows.zip(&shift) {
+            for ((ours, theirs), across) in ours.iter_mut().zip(theirs).zip(&shift) {
+                *ours += theirs + down * across * (self.count as f64 * share);
+            }
+        }
+        self.mean.iter_mut().zip(shift).for_each(|(mean, shift)| *mean += shift * share);
+        self.count += other.count;
+    }
+
+    /// With these columns and the response.
+    pub fn select(&self, columns: &[usize]) -> Self {
+        let width = self.mean.len();
+        let kept = || columns.iter().copied().chain([width - 1]);
+        Self {
+            count: self.count,
+            mean: kept().map(|at| self.mean[at]).collect(),
+            scatter: kept()
+                .flat_map(|a| kept().map(move |b| self.scatter[a * width + b]))
+                .collect(),
+        }
+    }
+}
+
+/// Takes rows as they come. How they are cut into calls changes no bit of the sums.
+pub struct Sums {
+    folds: Vec<Fold>,
+    stride: usize,
+}
+
+impl Sums {
+    /// `width` is that of the designs to come.
+    pub fn new(width: usize, folds: usize) -> Self {
+        let stride = (width + 2).next_multiple_of(TILE_COLUMNS);
+        let (waiting, sums) = (vec![0.0; WAITING * stride], vec![0.0; stride * stride]);
+        let fold = Fold { count: 0, origin: vec![0.0; width + 1], waiting, sums };
+        Self { folds: vec![fold; folds], stride }
+    }
+
+    /// `folds` gives each row's fold. Without it, all rows are in fold 0.
+    pub fn add<T: Copy + Into<f64>>(
+        &mut self,
+        design: Design<T>,
+        response: &[bool],
+        folds: Option<&[u8]>,
+        isa: Isa,
+        control: &Control,
+    ) -> Result<()> {
+        isa.run(Job { sums: self, design, response, folds, control })
+    }
+
+    pub fn moments(self) -> Vec<Moments> {
+        let moments = self.folds.into_iter().map(|mut fold| {
+            let waiting = &fold.waiting[..fold.count % WAITING * self.stride];
+            add_products(waiting, self.stride, &mut fold.sums);
+            fold.centred(self.stride)
+        });
+        moments.collect()
+    }
 }
 
 struct Job<'a, T> {
+    sums: &'a mut Sums,
     design: Design<'a, T>,
     response: &'a [bool],
     folds: Option<&'a [u8]>,
-    fold_count: usize,
     control: &'a Control,
 }
 
@@ -51,15 +105,12 @@ struct Fold {
 }
 
 impl<T: Copy + Into<f64>> Kernel for Job<'_, T> {
-    type Output = Result<Vec<Moments>>;
+    type Output = Result<()>;
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Self::Output {
         let width = self.design.width() + 1;
-        let stride = (width + 1).next_multiple_of(TILE_COLUMNS);
-        let (waiting, sums) = (vec![0.0; WAITING * stride], vec![0.0; stride * stride]);
-        let mut folds =
-            vec![Fold { count: 0, origin: vec![0.0; width], waiting, sums }; self.fold_count];
+        let (stride, folds) = (self.sums.stride, &mut self.sums.folds);
         for (at, &response) in self.response.iter().enumerate() {
             let fold = &mut folds[self.folds.map_or(0, |folds| folds[at].into())];
             let row = &mut fold.waiting[fold.count % WAITING * stride..][..stride];
@@ -75,10 +126,7 @@ impl<T: Copy + Into<f64>> Kernel for Job<'_, T> {
                 add_products(&fold.waiting, stride, &mut fold.sums);
             }
         }
-        for fold in &mut folds {
-            add_products(&fold.waiting[..fold.count % WAITING * stride], stride, &mut fold.sums);
-        }
-        Ok(folds.iter().map(|fold| fold.centred(stride)).collect())
+        Ok(())
     }
 }
 
@@ -128,15 +176,18 @@ mod tests {
         let values: Vec<f64> = (0..300 * 4).map(|at| f64::from(at * at % 23) + 100.0).collect();
         let response: Vec<_> = (0..300).map(|row| row % 3 == 0).collect();
         let folds: Vec<_> = (0..300).map(|row| (row / 7 % 2) as u8).collect();
-        let design = Design { values: &values, columns: 4, interactions: true };
-        let portable =
-            moments(design, &response, Some(&folds), 2, Isa::PORTABLE, &Control::default())
-                .unwrap();
+        let moments = |isa, size: usize| {
+            let mut sums = Sums::new(14, 2);
+            for (at, values) in (0..).step_by(size).zip(values.chunks(4 * size)) {
+                let design = Design { values, columns: 4, interactions: true };
+                let (response, folds) = (&response[at..][..size], Some(&folds[at..][..size]));
+                sums.add(design, response, folds, isa, &Control::default()).unwrap();
+            }
+            sums.moments()
+        };
+        let portable = moments(Isa::PORTABLE, 300);
         for isa in Isa::available() {
-            assert_eq!(
-                moments(design, &response, Some(&folds), 2, isa, &Control::default()).unwrap(),
-                portable
-            );
+            assert_eq!(moments(isa, 25), portable);
         }
 
         let rows = (0..300).filter(|&row| folds[row] == 1).map(|row| {

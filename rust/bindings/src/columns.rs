@@ -1,0 +1,104 @@
+//! From a batch to features.
+
+use numpy::PyArrayMethods;
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+use pythonize::pythonize;
+use wce_core::columns::{self, Evidence, Features, Recipe, Set};
+use wce_core::confidence::gaps;
+
+use crate::batch::Batch;
+use crate::calls::{Matrix, Plain, Vector, interruptible_if, matrix, raise, require};
+use crate::lexicon::Tables;
+
+#[pyclass(frozen, module = "wce._core")]
+pub struct Columns(pub columns::Columns);
+
+#[pymethods]
+impl Columns {
+    #[new]
+    fn new(
+        names: Vec<String>,
+        scales: Vec<f64>,
+        word_features: usize,
+        lexicon: Option<&Tables>,
+    ) -> PyResult<Self> {
+        let recipe =
+            Recipe { names, scales, word_features, lexicon: lexicon.map(|it| it.0.clone()) };
+        columns::Columns::new(recipe).map(Self).map_err(raise)
+    }
+
+    #[staticmethod]
+    fn allowed(set: Plain<Set>, evidence: Plain<Evidence>, has_lexicon: bool) -> Vec<String> {
+        evidence.0.names(set.0, has_lexicon)
+    }
+
+    fn declarations<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Ok(pythonize(py, &self.0.columns)?)
+    }
+
+    fn places(&self) -> Vec<Vec<usize>> {
+        self.0.places.clone()
+    }
+
+    fn compute<'py>(
+        &self,
+        py: Python<'py>,
+        batch: &Batch,
+    ) -> PyResult<(Matrix<'py, f32>, Vector<'py, i64>)> {
+        let features = interruptible_if(py, batch.is_long(), |it| self.0.compute(&batch.0, it))?;
+        let offsets = PyArray1::from_iter(py, features.offsets.iter().map(|&row| row as i64));
+        Ok((matrix(py, features.values, features.width)?, offsets))
+    }
+}
+
+#[pyfunction]
+pub fn declared_columns(py: Python, word_features: usize) -> PyResult<Bound<PyAny>> {
+    Ok(pythonize(py, &columns::declared(word_features))?)
+}
+
+#[pyclass(module = "wce._core")]
+pub struct Opening(columns::Opening);
+
+#[pymethods]
+impl Opening {
+    #[new]
+    fn new(brief: bool) -> Self {
+        Self(columns::Opening::new(brief))
+    }
+
+    /// Gives whether the opening is whole.
+    fn add(&mut self, batch: &Batch) -> bool {
+        self.0.add(&batch.0);
+        self.0.is_whole()
+    }
+
+    fn evidence<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Ok(pythonize(py, &self.0.evidence())?)
+    }
+
+    fn has_named_ids(&self) -> bool {
+        self.0.has_named_ids
+    }
+}
+
+/// The gaps' rows and words, from the words' rows and each sentence's number of them.
+#[pyfunction]
+pub fn gap_rows<'py>(
+    py: Python<'py>,
+    values: PyReadonlyArray2<f32>,
+    words: PyReadonlyArray1<Py<PyAny>>,
+    lengths: Vec<usize>,
+) -> PyResult<(Matrix<'py, f32>, Vector<'py, Py<PyAny>>)> {
+    let mut offsets = vec![0];
+    lengths.iter().for_each(|length| offsets.push(offsets[offsets.len() - 1] + length));
+    let fits = [values.shape()[0], words.len()] == [offsets[lengths.len()]; 2];
+    require(fits && values.is_c_contiguous(), "each word needs a row")?;
+    let words: Vec<_> = words.as_slice()?.iter().map(|word| word.bind(py)).collect();
+    let nothing = PyString::new(py, "").into_any();
+    let words = gaps::words(&words, &offsets, &&nothing).into_iter().map(|it| it.clone().unbind());
+    let rows = Features { values: values.to_vec()?, width: values.shape()[1], offsets };
+    let found = py.detach(|| gaps::features(&rows));
+    Ok((matrix(py, found.values, found.width)?, words.collect::<Vec<_>>().into_pyarray(py)))
+}

@@ -1,0 +1,48 @@
+//! A confidence model, from the parts that its file keeps.
+
+use pyo3::prelude::*;
+use wce_core::confidence::{Head, Model, Wanted};
+use wce_core::text::Tokenizer;
+
+use crate::batch::Batch;
+use crate::calls::{Plain, convert, interruptible_if, raise};
+use crate::classify::scorer_of;
+use crate::columns::Columns;
+use crate::report::Reports;
+
+fn head(content: &Bound<PyAny>) -> PyResult<Head> {
+    Ok(Head {
+        scorer: scorer_of(&content.get_item("scorer")?)?,
+        calibration: convert(&content.get_item("calibration")?).map_err(raise)?,
+        threshold: content.get_item("threshold")?.extract()?,
+    })
+}
+
+#[pyclass(frozen, module = "wce._core")]
+pub struct Judge(Model);
+
+#[pymethods]
+impl Judge {
+    #[new]
+    fn new(
+        text: Plain<Option<Tokenizer>>,
+        columns: &Columns,
+        words: &Bound<PyAny>,
+        gaps: Option<&Bound<PyAny>>,
+    ) -> PyResult<Self> {
+        let gaps = gaps.map(head).transpose()?;
+        Model::new(text.0, columns.0.clone(), head(words)?, gaps).map(Self).map_err(raise)
+    }
+
+    fn reports(
+        &self,
+        py: Python,
+        batch: &Batch,
+        threshold: Option<f64>,
+        alternatives: bool,
+        gaps: bool,
+    ) -> PyResult<Reports> {
+        let wanted = Wanted { threshold, alternatives, gaps };
+        interruptible_if(py, batch.is_long(), |it| self.0.judge(&batch.0, wanted, it)).map(Reports)
+    }
+}

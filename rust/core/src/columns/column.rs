@@ -1,0 +1,144 @@
+//! What there is to say of one feature: its name, its needs, its meaning and its code.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::judged::{Judged, mean};
+use crate::lists::Weighting;
+
+/// An input that a column reads, besides the translation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Need {
+    Lists,
+    Source,
+    Lexicon,
+    Logprobs,
+    WordFeatures,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Set {
+    Paper,
+    /// It has the paper's columns too.
+    Extended,
+    /// The user's columns, which join every set.
+    Own,
+}
+
+/// The weights of the posteriors that a column reads.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Weights {
+    /// Probabilities, at the scale that training picks.
+    Scaled,
+    Fixed(Weighting),
+}
+
+/// Gives a value for each word.
+pub(super) type Values = Arc<dyn Fn(&Judged) -> Vec<f64> + Send + Sync>;
+
+#[derive(Clone)]
+pub(super) enum Code {
+    Posterior { method: usize, history: usize },
+    Words(Values, View),
+}
+
+/// Whose value a word takes. Past the ends of the sentence, the nearest word stands in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum View {
+    Own,
+    Previous,
+    Next,
+    Window,
+    Mean,
+}
+
+impl View {
+    /// `values` must not be empty.
+    pub fn of(self, values: &[f64]) -> impl Iterator<Item = f64> {
+        let last = values.len() - 1;
+        let overall = if self == Self::Mean { mean(values) } else { 0.0 };
+        (0..=last).map(move |at| match self {
+            Self::Own => values[at],
+            Self::Previous => values[at.saturating_sub(1)],
+            Self::Next => values[last.min(at + 1)],
+            Self::Window => mean(&values[at.saturating_sub(3)..=last.min(at + 3)]),
+            Self::Mean => overall,
+        })
+    }
+}
+
+#[derive(Clone, Serialize)]
+pub struct Column {
+    pub name: String,
+    pub meaning: String,
+    pub set: Set,
+    pub needs: &'static [Need],
+    #[serde(skip)]
+    pub(super) weights: Option<Weights>,
+    #[serde(skip)]
+    pub(super) code: Code,
+}
+
+/// Collects declarations. Each takes the set, needs and weights that were last named.
+pub(super) struct Table {
+    pub columns: Vec<Column>,
+    /// How many columns of their own the user gives.
+    pub word_features: usize,
+    pub weights: Option<Weights>,
+    set: Set,
+    needs: &'static [Need],
+}
+
+impl Table {
+    pub fn new(word_features: usize) -> Self {
+        Self { columns: Vec::new(), word_features, weights: None, set: Set::Paper, needs: &[] }
+    }
+
+    pub fn begin(&mut self, set: Set, needs: &'static [Need]) {
+        (self.set, self.needs, self.weights) = (set, needs, None);
+    }
+
+    pub fn declare(&mut self, name: &str, meaning: &str, code: Code) {
+        let Self { set, needs, weights, .. } = *self;
+        let (name, meaning) = (name.to_owned(), meaning.to_owned());
+        self.columns.push(Column { name, meaning, set, needs, weights, code });
+    }
+
+    pub fn add(
+        &mut self,
+        name: &str,
+        meaning: &str,
+        values: impl Fn(&Judged) -> Vec<f64> + Send + Sync + 'static,
+    ) -> Values {
+        let values: Values = Arc::new(values);
+        self.declare(name, meaning, Code::Words(values.clone(), View::Own));
+        values
+    }
+
+    /// A column, and its `context`.
+    pub fn add_with_context(
+        &mut self,
+        name: &str,
+        meaning: &str,
+        values: impl Fn(&Judged) -> Vec<f64> + Send + Sync + 'static,
+    ) {
+        let values = self.add(name, meaning, values);
+        self.context(name, values);
+    }
+
+    /// Four columns, with what the words around each word have in the column of this name.
+    pub fn context(&mut self, name: &str, values: Values) {
+        for (view, meaning) in [
+            (View::Previous, "of the word before"),
+            (View::Next, "of the word after"),
+            (View::Window, "averaged over the word and three on each side"),
+            (View::Mean, "averaged over the sentence"),
+        ] {
+            let code = Code::Words(values.clone(), view);
+            self.declare(&format!("{view:?}:{name}"), &format!("{name} {meaning}"), code);
+        }
+    }
+}

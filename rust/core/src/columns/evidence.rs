@@ -1,0 +1,91 @@
+//! Which inputs a corpus has, and so which columns it allows.
+
+use serde::{Deserialize, Serialize};
+
+use super::column::{Column, Need, Set};
+use super::families::declared;
+use crate::lists::{Batch, Id};
+
+const OPENING_SENTENCES: usize = 50;
+const OPENING_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+pub struct Evidence {
+    pub lists: bool,
+    pub source: bool,
+    pub logprobs: bool,
+    /// How many columns of the user's own.
+    pub word_features: usize,
+}
+
+impl Evidence {
+    /// The names of a set's columns that these inputs allow. A lexicon insists on the source.
+    pub fn names(self, set: Set, has_lexicon: bool) -> Vec<String> {
+        let has = |need: &Need| match need {
+            Need::Lists => self.lists,
+            Need::Source => self.source || has_lexicon,
+            Need::Lexicon => has_lexicon,
+            Need::Logprobs => self.logprobs,
+            Need::WordFeatures => true,
+        };
+        let fits = |it: &Column| [set, Set::Paper, Set::Own].contains(&it.set);
+        let columns = declared(self.word_features).into_iter();
+        columns.filter(|it| fits(it) && it.needs.iter().all(has)).map(|it| it.name).collect()
+    }
+}
+
+/// The first sentences of a corpus. Where it ends depends on them alone, and not on their batches.
+#[derive(Clone, Debug, Default)]
+pub struct Opening {
+    /// Whether it ends at the first sentence that has words.
+    brief: bool,
+    sentences: usize,
+    bytes: usize,
+    with_words: usize,
+    with_source: usize,
+    with_logprobs: usize,
+    with_lists: usize,
+    word_features: usize,
+    pub has_named_ids: bool,
+}
+
+impl Opening {
+    pub fn new(brief: bool) -> Self {
+        Self { brief, ..Self::default() }
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.brief && self.with_words > 0
+            || self.sentences >= OPENING_SENTENCES && self.bytes >= OPENING_BYTES
+    }
+
+    pub fn add(&mut self, batch: &Batch) {
+        for sentence in &batch.sentences {
+            if self.is_whole() {
+                return;
+            }
+            let texts = sentence.hypotheses.iter().chain(&sentence.given);
+            self.bytes += 1 + texts.map(|it| batch.get(it.passage.text).len()).sum::<usize>();
+            self.sentences += 1;
+            self.with_lists += usize::from(!sentence.hypotheses.is_empty());
+            self.word_features = self.word_features.max(sentence.word_features.len());
+            self.has_named_ids |= matches!(sentence.id, Id::Name(_));
+            if batch.words(sentence.judged()).next().is_some() {
+                self.with_words += 1;
+                self.with_source += usize::from(sentence.source.is_some());
+                self.with_logprobs += usize::from(batch.word_logprobs(sentence).is_some());
+            }
+        }
+    }
+
+    /// What all of the sentences have. A decoder may skip one, so some lists are enough.
+    pub fn evidence(&self) -> Evidence {
+        let all = |count| count > 0 && count == self.with_words;
+        Evidence {
+            lists: self.with_lists > 0 || self.with_words == 0,
+            source: all(self.with_source),
+            logprobs: all(self.with_logprobs),
+            word_features: self.word_features,
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! The table of columns. A family is a file, and a row here.
+
+mod lexical;
+mod list;
+mod logprobs;
+mod own;
+mod paper;
+mod rivals;
+mod source;
+mod words;
+
+use super::column::{Column, Table};
+
+const FAMILIES: &[fn(&mut Table)] = &[
+    paper::declare,
+    lexical::declare,
+    words::declare,
+    source::declare,
+    logprobs::declare,
+    own::declare,
+    list::declare,
+    rivals::declare,
+];
+
+/// Every column, in the order that a feature set has them.
+pub fn declared(word_features: usize) -> Vec<Column> {
+    let mut table = Table::new(word_features);
+    FAMILIES.iter().for_each(|declare| declare(&mut table));
+    table.columns
+}

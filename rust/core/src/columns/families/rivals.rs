@@ -1,0 +1,73 @@
+//! What the top of the list has in each word's place.
+
+use foldhash::HashMap;
+
+use crate::align::rivals::{Place, Rival, tally};
+use crate::columns::column::{Need, Set, Table};
+use crate::columns::judged::{Judged, Work, greatest};
+use crate::columns::spelling::Spelling;
+use crate::lists::Weighting;
+
+/// Rivals come from the top of a list only, so that they cost the same at any depth.
+const DEPTH: usize = 32;
+
+struct Contest {
+    entropy: f64,
+    margin: f64,
+    first_drop: f64,
+    deleted: f64,
+    inserted: [f64; 2],
+    near: f64,
+    nearest: f64,
+}
+
+struct Contests(Vec<Contest>);
+
+impl Work for Contests {
+    fn of(it: &Judged) -> Self {
+        let weights = Weighting::Rank.weights(it.sentence);
+        let found = tally(it.batch, it.sentence, &weights[..weights.len().min(DEPTH)]);
+        let mut spellings = HashMap::default();
+        for Rival { word, .. } in found.places.iter().flat_map(|place| &place.rivals) {
+            spellings.entry(*word).or_insert_with(|| Spelling::of(word));
+        }
+        let surprise = |share: f64| if share > 0.0 { -share * share.ln() } else { 0.0 };
+        let contests = found.places.iter().enumerate().map(|(at, Place { own, rivals })| {
+            let (word, spelling) = (it.words[at], Spelling::of(it.words[at]));
+            let shares = || rivals.iter().map(|it| it.posterior);
+            let alike = |it: &Rival| it.posterior * spelling.likeness(spellings[it.word]);
+            let others = spellings.iter().filter(|(other, _)| **other != word);
+            Contest {
+                entropy: shares().chain([*own]).map(surprise).sum(),
+                margin: own - greatest(shares()),
+                first_drop: rivals
+                    .first()
+                    .map_or(0.0, |it| 1.0 / (1.0 + it.found_at.0 as f64).sqrt()),
+                deleted: rivals.iter().find(|it| it.word.is_empty()).map_or(0.0, |it| it.posterior),
+                inserted: [found.insertions[at], found.insertions[at + 1]],
+                near: own + rivals.iter().map(alike).sum::<f64>(),
+                nearest: greatest(others.map(|(_, &other)| spelling.likeness(other))),
+            }
+        });
+        Self(contests.collect())
+    }
+}
+
+fn of(value: fn(&Contest) -> f64) -> impl Fn(&Judged) -> Vec<f64> {
+    move |it| it.work::<Contests>().0.iter().map(value).collect()
+}
+
+pub(super) fn declare(table: &mut Table) {
+    table.begin(Set::Extended, &[Need::Lists]);
+    table.add_with_context("Entropy", "The spread of the words in its place", of(|it| it.entropy));
+    table.add("Margin", "Its lead over the best rival in its place", of(|it| it.margin));
+    table.add("FirstDrop", "How early in the list a hypothesis drops it", of(|it| it.first_drop));
+    table.add("Deleted", "The list's share with no word in its place", of(|it| it.deleted));
+    table.add("InsertedBefore", "The list's share with more before it", of(|it| it.inserted[0]));
+    table.add("InsertedAfter", "The list's share with more after it", of(|it| it.inserted[1]));
+    table.add("NearLev", "Its share, with credit for rivals spelt like it", of(|it| it.near));
+    table.add("NearestRival", "Its likeness to the nearest rival anywhere", of(|it| it.nearest));
+    table.add("Hypotheses", "The log of the list's size", |it| {
+        it.constant((it.sentence.hypotheses.len() as f64).ln_1p())
+    });
+}

@@ -1,0 +1,75 @@
+//! The translation's own words: their shape, their repeats and their place.
+
+use foldhash::HashMap;
+
+use crate::columns::column::{Set, Table};
+use crate::columns::judged::{Judged, Work};
+
+struct Shape {
+    letters: f64,
+    punctuation: bool,
+    digit: bool,
+    capital: bool,
+}
+
+struct Shapes(Vec<Shape>);
+
+impl Work for Shapes {
+    fn of(it: &Judged) -> Self {
+        let shapes = it.batch.written_words(it.sentence.judged()).map(|word| Shape {
+            letters: word.chars().count() as f64,
+            punctuation: !word.contains(char::is_alphanumeric),
+            digit: word.contains(char::is_numeric),
+            capital: word.starts_with(char::is_uppercase),
+        });
+        Self(shapes.collect())
+    }
+}
+
+fn shape(value: fn(&Shape) -> f64) -> impl Fn(&Judged) -> Vec<f64> {
+    move |it| it.work::<Shapes>().0.iter().map(value).collect()
+}
+
+struct Copies {
+    earlier: Vec<f64>,
+    all: Vec<f64>,
+}
+
+impl Work for Copies {
+    fn of(it: &Judged) -> Self {
+        let mut counts = HashMap::<&str, f64>::default();
+        let earlier = it.each(|at| {
+            let count = counts.entry(it.words[at]).or_default();
+            std::mem::replace(count, *count + 1.0).ln_1p()
+        });
+        Self { earlier, all: it.each(|at| counts[it.words[at]].ln()) }
+    }
+}
+
+pub(super) fn declare(table: &mut Table) {
+    table.begin(Set::Extended, &[]);
+    table.add_with_context("Letters", "The log of its length", shape(|it| it.letters.ln()));
+    table.add_with_context(
+        "Punctuation",
+        "Whether it has no letter or digit",
+        shape(|it| it.punctuation.into()),
+    );
+    table.add("Digit", "Whether it has a digit", shape(|it| it.digit.into()));
+    table.add("Capital", "Whether it starts with a capital", shape(|it| it.capital.into()));
+    table.add("EarlierCopies", "The log of its count in the sentence so far", |it| {
+        it.work::<Copies>().earlier.clone()
+    });
+    table.add("Copies", "The log of its count in the sentence", |it| {
+        it.work::<Copies>().all.clone()
+    });
+    table.add("Position", "How far through the sentence it is", |it| {
+        it.each(|at| (at as f64 + 0.5) / it.words.len() as f64)
+    });
+    table.add("NearStart", "One over its place", |it| it.each(|at| 1.0 / (at + 1) as f64));
+    table.add("NearEnd", "One over its place from the end", |it| {
+        it.each(|at| 1.0 / (it.words.len() - at) as f64)
+    });
+    table.add("Words", "The log of the sentence's length", |it| {
+        it.constant((it.words.len() as f64).ln())
+    });
+}

@@ -1,0 +1,61 @@
+//! What a column's code sees of one sentence.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::posteriors::Sums;
+use crate::lexicon::Lexicon;
+use crate::lists::{Batch, Sentence, Weighting};
+
+/// It has at least one word, and every input that the columns need.
+pub(super) struct Judged<'a> {
+    pub batch: &'a Batch,
+    pub sentence: &'a Sentence,
+    /// As they are compared.
+    pub words: &'a [&'a str],
+    pub source: Vec<&'a str>,
+    pub logprobs: Vec<f64>,
+    pub lexicon: Option<&'a Lexicon>,
+    pub weightings: &'a [Weighting],
+    pub sums: &'a Sums,
+    pub done: RefCell<Vec<Rc<dyn Any>>>,
+}
+
+/// What several columns share. It is done once for a sentence, if any of them is wanted.
+pub(super) trait Work: Any {
+    fn of(judged: &Judged) -> Self;
+}
+
+impl Judged<'_> {
+    pub fn work<W: Work>(&self) -> Rc<W> {
+        let earlier = self.done.borrow().iter().find_map(|it| it.clone().downcast().ok());
+        earlier.unwrap_or_else(|| {
+            let work = Rc::new(W::of(self));
+            self.done.borrow_mut().push(work.clone());
+            work
+        })
+    }
+
+    /// A value for each position.
+    pub fn each(&self, value: impl FnMut(usize) -> f64) -> Vec<f64> {
+        (0..self.words.len()).map(value).collect()
+    }
+
+    pub fn constant(&self, value: f64) -> Vec<f64> {
+        vec![value; self.words.len()]
+    }
+
+    pub fn posteriors(&self, weighting: Weighting, method: usize, history: usize) -> Vec<f64> {
+        let place = self.weightings.iter().position(|it| *it == weighting);
+        self.sums.get(place.expect("the column declares its weights"), method, history).collect()
+    }
+}
+
+pub(super) fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len().max(1) as f64
+}
+
+pub(super) fn greatest(values: impl IntoIterator<Item = f64>) -> f64 {
+    values.into_iter().fold(0.0, f64::max)
+}

@@ -1,0 +1,203 @@
+//! Computes the columns of some names: a row for each word of each translation.
+
+use std::sync::Arc;
+
+use super::column::{Code, Column, Need, Values, View, Weights};
+use super::families::declared;
+use super::judged::Judged;
+use super::posteriors::{Posteriors, Sums};
+use crate::align::Pattern;
+use crate::control::Control;
+use crate::error::{Result, excerpt, refuse};
+use crate::lexicon::Lexicon;
+use crate::lists::{Batch, Sentence, Weighting};
+use crate::simd::{Kernel, Vector};
+
+#[derive(Clone, Debug, Default)]
+pub struct Recipe {
+    pub names: Vec<String>,
+    /// The first multiplies the scores. Each other adds the columns that depend on it again, last,
+    /// so that one pass can try many scales.
+    pub scales: Vec<f64>,
+    pub word_features: usize,
+    pub lexicon: Option<Arc<Lexicon>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Features {
+    /// Row by row.
+    pub values: Vec<f32>,
+    pub width: usize,
+    /// The first row of each sentence, then the number of rows.
+    pub offsets: Vec<usize>,
+}
+
+#[derive(Clone)]
+pub struct Columns {
+    pub recipe: Recipe,
+    pub columns: Vec<Column>,
+    /// For each scale, where each column lies in a row.
+    pub places: Vec<Vec<usize>>,
+    pub width: usize,
+    needs: Vec<Need>,
+    weightings: Vec<Weighting>,
+    /// The place, weighting, method and history.
+    posteriors: Vec<[usize; 4]>,
+    /// Each piece of code, with the places that take a view of its values.
+    others: Vec<(Values, Vec<(usize, View)>)>,
+}
+
+/// Adds the item unless one is the same, and gives its index.
+fn index_in<T>(items: &mut Vec<T>, item: T, same: impl Fn(&T, &T) -> bool) -> usize {
+    items.iter().position(|it| same(it, &item)).unwrap_or_else(|| {
+        items.push(item);
+        items.len() - 1
+    })
+}
+
+impl Columns {
+    pub fn new(recipe: Recipe) -> Result<Self> {
+        if recipe.names.is_empty() || recipe.scales.is_empty() {
+            refuse!("there are no features");
+        }
+        let all = declared(recipe.word_features.min(recipe.names.len()));
+        let named = recipe.names.iter().map(|name| match all.iter().find(|it| it.name == *name) {
+            Some(column) => Ok(column.clone()),
+            None => refuse!("there is no feature {}; it may be from a newer wce", excerpt(name)),
+        });
+        let columns: Vec<_> = named.collect::<Result<_>>()?;
+        let mut plan = Self {
+            needs: columns.iter().flat_map(|it| it.needs).copied().collect(),
+            recipe: recipe.clone(),
+            columns: columns.clone(),
+            places: Vec::new(),
+            width: 0,
+            weightings: Vec::new(),
+            posteriors: Vec::new(),
+            others: Vec::new(),
+        };
+        if plan.needs(Need::Lexicon) && recipe.lexicon.is_none() {
+            refuse!("the features need a lexicon");
+        }
+        for scale in recipe.scales {
+            let places = columns.iter().enumerate().map(|(at, column)| {
+                let shared = !plan.places.is_empty() && column.weights != Some(Weights::Scaled);
+                if shared { at } else { plan.add(column, scale) }
+            });
+            let places = places.collect();
+            plan.places.push(places);
+        }
+        Ok(plan)
+    }
+
+    fn add(&mut self, column: &Column, scale: f64) -> usize {
+        let weighting = column.weights.map_or(0, |weights| {
+            let weighting = match weights {
+                Weights::Scaled => Weighting::Prob(scale),
+                Weights::Fixed(weighting) => weighting,
+            };
+            index_in(&mut self.weightings, weighting, PartialEq::eq)
+        });
+        let place = self.width;
+        match column.code.clone() {
+            Code::Posterior { method, history } => {
+                self.posteriors.push([place, weighting, method, history]);
+            }
+            Code::Words(code, view) => {
+                let at = index_in(&mut self.others, (code, vec![]), |a, b| Arc::ptr_eq(&a.0, &b.0));
+                self.others[at].1.push((place, view));
+            }
+        }
+        self.width += 1;
+        place
+    }
+
+    pub fn needs(&self, need: Need) -> bool {
+        self.needs.contains(&need)
+    }
+
+    pub fn compute(&self, batch: &Batch, control: &Control) -> Result<Features> {
+        batch.settings.isa.run(Job { plan: self, batch, control })
+    }
+
+    #[inline(always)]
+    fn fill(&self, rows: &mut [f32], place: usize, column: impl Iterator<Item = f64>) {
+        for (row, value) in rows.chunks_exact_mut(self.width).zip(column) {
+            row[place] = value as f32;
+        }
+    }
+
+    fn fill_others(
+        &self,
+        rows: &mut [f32],
+        batch: &Batch,
+        sentence: &Sentence,
+        words: &[&str],
+        sums: &Sums,
+    ) -> Result<()> {
+        let source = if self.needs(Need::Source) { batch.source_words(sentence)? } else { vec![] };
+        let logprobs = self.needs(Need::Logprobs).then(|| batch.word_logprobs(sentence));
+        let Some(logprobs) = logprobs.unwrap_or(Some(Vec::new())) else {
+            refuse!(
+                "the features need the translation's token log-probabilities; \
+                 give them, or train --without logprobs"
+            );
+        };
+        let (wanted, given) = (self.recipe.word_features, sentence.word_features.len());
+        if wanted != given {
+            refuse!("the features take {wanted} columns of --word-features, and {given} are given");
+        }
+        let (lexicon, weightings) = (self.recipe.lexicon.as_deref(), &self.weightings[..]);
+        let done = Default::default();
+        let judged =
+            Judged { batch, sentence, words, source, logprobs, lexicon, weightings, sums, done };
+        for (code, views) in &self.others {
+            let values = code(&judged);
+            views.iter().for_each(|&(place, view)| self.fill(rows, place, view.of(&values)));
+        }
+        Ok(())
+    }
+}
+
+struct Job<'a> {
+    plan: &'a Columns,
+    batch: &'a Batch,
+    control: &'a Control,
+}
+
+impl Kernel for Job<'_> {
+    type Output = Result<Features>;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> Self::Output {
+        let Self { plan, batch, control } = self;
+        let (mut values, mut offsets) = (Vec::new(), vec![0]);
+        let (mut pattern, mut posteriors) = (Pattern::new(), Posteriors::<V>::new());
+        let mut words = Vec::with_capacity(64);
+        for sentence in &batch.sentences {
+            words.clear();
+            words.extend(batch.words(sentence.judged()));
+            let start = values.len();
+            values.resize(start + words.len() * plan.width, 0.0);
+            offsets.push(values.len() / plan.width);
+            if words.is_empty() {
+                continue;
+            }
+            control.check()?;
+            if !plan.weightings.is_empty() {
+                let weights: Vec<_> =
+                    plan.weightings.iter().map(|it| it.weights(sentence)).collect();
+                let (buffer, list) = (batch.buffer().as_bytes(), &sentence.hypotheses);
+                pattern.set(&words);
+                posteriors.compute(&pattern, buffer, list, &weights, control)?;
+            }
+            let (rows, sums) = (&mut values[start..], &posteriors.sums);
+            for &[place, weighting, method, history] in &plan.posteriors {
+                plan.fill(rows, place, sums.get(weighting, method, history));
+            }
+            plan.fill_others(rows, batch, sentence, &words, sums)
+                .map_err(|error| error.at(sentence.line))?;
+        }
+        Ok(Features { values, width: plan.width, offsets })
+    }
+}
