@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from scripts.feature_table import table
 from tests.support import EXAMPLES, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -44,3 +45,7 @@ def test_the_table_of_faults_names_real_tests():
     code = "".join(path.read_text() for path in (ROOT / "tests").rglob("test_*.py"))
     assert named
     assert [name for name in named if f"def {name}(" not in code] == []
+
+
+def test_the_table_of_features_is_the_declared_one():
+    assert table() in (ROOT / "docs/features.md").read_text(), "run scripts/feature_table.py"

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from wce import _core, io, rerank, shards
+from wce import _core, classifiers, io, rerank, shards
 from wce.base.lazy import lazy_names
 from wce.confidence.builtin import builtin_model, score, score_corpus
 from wce.confidence.features import Features, featurize, iter_features
@@ -24,7 +24,7 @@ from wce.lexicon import Lexicon
 from wce.storage.stored import load
 
 if TYPE_CHECKING:
-    from wce import classifiers, evaluation
+    from wce import evaluation
     from wce.confidence.training import train
     from wce.evaluation import evaluate
 

@@ -5,11 +5,24 @@ from contextlib import contextmanager
 
 
 class WceError(Exception):
-    """The base of every error that input, options or the machine can cause."""
+    """The base of every error that input, options or the machine can cause.
+
+    Examples
+    --------
+    >>> issubclass(wce.InputError, wce.WceError)
+    True
+    """
 
 
 class InputError(WceError, ValueError):
-    """Input that cannot be used. `file` and `line` say where, as far as that is known."""
+    """Input that cannot be used. `file` and `line` say where, as far as that is known.
+
+    Examples
+    --------
+    >>> wce.featurize("missing.nbest")
+    Traceback (most recent call last):
+    wce.errors.InputError: missing.nbest: No such file or directory
+    """
 
     def __init__(self, cause: str, file: str | None = None, line: int | None = None) -> None:
         super().__init__(cause, file, line)
@@ -21,27 +34,66 @@ class InputError(WceError, ValueError):
 
 
 class ModelError(InputError):
-    """A model or lexicon file that cannot be opened."""
+    """A model or lexicon file that cannot be opened.
+
+    Examples
+    --------
+    >>> wce.load("examples/sample.de")
+    Traceback (most recent call last):
+    wce.errors.ModelError: examples/sample.de: it is not a wce model or lexicon
+    """
 
 
 class OptionError(WceError, ValueError):
-    """An option that is unknown, out of range, or at odds with another."""
+    """An option that is unknown, out of range, or at odds with another.
+
+    Examples
+    --------
+    >>> wce.score(["a"], threshold=2)
+    Traceback (most recent call last):
+    wce.errors.OptionError: --threshold is 2; give a number from 0 to 1
+    """
 
 
 class OutputError(WceError, OSError):
-    """Output that could not be written. An earlier file of that name is untouched."""
+    """Output that could not be written. An earlier file of that name is untouched.
+
+    Examples
+    --------
+    >>> wce.builtin_model().save("missing/a.wce")
+    Traceback (most recent call last):
+    wce.errors.OutputError: missing/a.wce: cannot write: No such file or directory
+    """
 
 
 class ClusterError(WceError):
-    """A Dask cluster that cannot be reached, or that gave up on a shard."""
+    """A Dask cluster that cannot be reached, or that gave up on a shard.
+
+    Examples
+    --------
+    >>> issubclass(wce.ClusterError, wce.WceError)
+    True
+    """
 
 
 class MissingExtraError(WceError, ImportError):
-    """A feature needs a library that is not installed."""
+    """A feature needs a library that is not installed.
+
+    Examples
+    --------
+    >>> issubclass(wce.MissingExtraError, ImportError)
+    True
+    """
 
 
 class WceWarning(UserWarning):
-    """The call went through, but its result may not be what was meant."""
+    """The call went through, but its result may not be what was meant.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> with warnings.catch_warnings(action="error", category=wce.WceWarning): _ = wce.score(["a"])
+    """
 
 
 @contextmanager

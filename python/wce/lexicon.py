@@ -20,7 +20,14 @@ Part: TypeAlias = Callable[..., _core.Bitext]
 
 
 class Lexicon(Stored):
-    """p(target word | source word), and the reverse. Make one with `train` or `load`."""
+    """p(target word | source word), and the reverse. Make one with `train` or `load`.
+
+    Examples
+    --------
+    >>> lexicon = wce.Lexicon.train(["the house", "the dog"], ["das Haus", "der Hund"])
+    >>> lexicon.describe()["target_words"]
+    4
+    """
 
     KIND = "lexicon"
 
@@ -37,7 +44,30 @@ class Lexicon(Stored):
         threads: int | None = None,
         **options: Unpack[TextOptions],
     ) -> Self:
-        """Trains IBM Model 1 in both directions, on two files or iterables of parallel lines."""
+        """Trains IBM Model 1 in both directions.
+
+        Parameters
+        ----------
+        source, target
+            Parallel lines: a file, or a string for each.
+        iterations
+            Rounds of EM.
+        threads
+            Without it, all cores.
+        **options
+            The text options, as for `Inputs`.
+
+        Returns
+        -------
+        Lexicon
+            It holds the text options.
+
+        Examples
+        --------
+        >>> lexicon = wce.Lexicon.train(["the house", "the dog"], ["das Haus", "der Hund"])
+        >>> lexicon.describe()["sentence_pairs"]
+        2
+        """
         text = text_settings(checked(options, TextOptions.__annotations__))
         # The text may be a pipe, so it is read once and kept.
         read = cache(partial(read_bitext, text, source, target, thread_count(threads)))
@@ -47,11 +77,12 @@ class Lexicon(Stored):
     def _trained(cls, parts: Sequence[Part], iterations: int, text: Text, workers: Workers) -> Self:
         iterations = whole("iterations", iterations, 1, 1000)
         *sides, pairs = zip(*workers.map("Reading", _vocabularies, parts), strict=True)
-        words = [_united(side) for side in sides]
+        words = [_united(side) if len(parts) > 1 else side[0] for side in sides]
         counts = None
         with progress.track("Training Model 1", iterations) as report:
             for done in range(1, iterations + 1):
-                counts = workers.sum(f"Iteration {done}", partial(_counts, words, counts), parts)
+                work = partial(_counts, words, counts, len(parts) == 1 and not workers.client)
+                counts = workers.sum(f"Iteration {done}", work, parts)
                 report(done)
         assert counts
         return cls(
@@ -68,10 +99,30 @@ class Lexicon(Stored):
         source_vocabulary: FilePath | None = None,
         target_vocabulary: FilePath | None = None,
     ) -> Self:
-        """Reads p(target | source) as Moses, GIZA++ or fast_align wrote it.
+        r"""Reads a table as Moses, GIZA++ or fast_align wrote it.
 
-        `reverse` is the same tool's table for the other direction. The vocabularies are the
-        `.vcb` files of a GIZA++ table of ids, where they do not lie beside it.
+        Parameters
+        ----------
+        table
+            The table of p(target | source).
+        reverse
+            The same tool's table for the other direction.
+        writer
+            Without it, the content says.
+        source_vocabulary, target_vocabulary
+            The `.vcb` files of a GIZA++ table of ids, where they do not lie beside it.
+
+        Returns
+        -------
+        Lexicon
+            It takes any text options.
+
+        Examples
+        --------
+        >>> from pathlib import Path
+        >>> _ = Path("lex.f2e").write_text("Haus house 0.9\nHeim house 0.1\n")
+        >>> round(wce.Lexicon.from_table("lex.f2e", writer="moses").probability("Haus", "house"), 2)
+        0.9
         """
         if writer is not None:
             choice("writer", writer, Writer)
@@ -80,15 +131,52 @@ class Lexicon(Stored):
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
-        """Opens a file that `save` wrote, or another tool's table."""
+        """Opens a file that `save` wrote, or another tool's table.
+
+        Parameters
+        ----------
+        path
+            The file.
+
+        Examples
+        --------
+        >>> lexicon = wce.Lexicon.train(["the house", "the dog"], ["das Haus", "der Hund"])
+        >>> lexicon.save("en-de.lex")
+        >>> wce.Lexicon.load("en-de.lex").KIND
+        'lexicon'
+        """
         return super().load(path) if is_archive(path) else cls.from_table(path)
 
     def probability(self, target: str, source: str) -> float:
-        """p(target | source), or 0 for a pair that was never seen. `""` is the empty word."""
+        """p(target | source), or 0 for a pair that was never seen. `""` is the empty word.
+
+        Parameters
+        ----------
+        target, source
+            One word each.
+
+        Examples
+        --------
+        >>> lexicon = wce.Lexicon.train(["the house", "the dog"], ["das Haus", "der Hund"])
+        >>> round(lexicon.probability("Haus", "house"), 2)
+        0.5
+        """
         return self._tables.probability(target, source)
 
     def reverse_probability(self, source: str, target: str) -> float:
-        """p(source | target), or 0 for a pair that was never seen. `""` is the empty word."""
+        """p(source | target), or 0 for a pair that was never seen. `""` is the empty word.
+
+        Parameters
+        ----------
+        source, target
+            One word each.
+
+        Examples
+        --------
+        >>> lexicon = wce.Lexicon.train(["the house", "the dog"], ["das Haus", "der Hund"])
+        >>> lexicon.reverse_probability("house", "Hund")
+        0.0
+        """
         return self._tables.reverse_probability(source, target)
 
     def describe(self) -> dict[str, Any]:
@@ -144,9 +232,9 @@ def _united(vocabularies: Iterable[str]) -> str:
 
 
 def _counts(
-    words: list[str], earlier: _core.Counts | None, part: Part, threads: int
+    words: list[str], earlier: _core.Counts | None, reuse: bool, part: Part, threads: int
 ) -> _core.Counts:
-    return part(threads, *words).expected_counts(earlier)
+    return part(threads, *words).expected_counts(earlier, reuse)
 
 
 def open_lexicon(given: Lexicon | FilePath | None) -> Lexicon | None:

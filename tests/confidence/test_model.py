@@ -1,3 +1,7 @@
+import copy
+import pickle
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -52,3 +56,27 @@ def test_one_sentence_is_never_a_path_or_a_bare_string(wrong):
 def test_wrong_options_are_named(options):
     with pytest.raises(wce.OptionError, match=next(iter(options)).replace("_", "-")):
         wce.score(["a"], **options)
+
+
+def test_a_result_acts_as_plain_data_before_any_field_is_read():
+    def fresh():
+        return wce.score(["a b", "a c"], alternatives=True, gaps=True)
+
+    for copied in (pickle.loads(pickle.dumps(fresh())), copy.deepcopy(fresh()), replace(fresh())):
+        assert copied == fresh()
+    changed = fresh()
+    changed.words[0].ok = "mine"
+    assert changed.to_dict()["words"][0]["ok"] == "mine"
+    assert not hasattr(fresh(), "other")
+
+
+def test_a_model_chooses_its_columns_by_name(model):
+    content = model._content()
+    scorer = content["words"]["scorer"]
+    turned = content["words"] | {"scorer": scorer | {"weights": scorer["weights"][::-1]}}
+    other = wce.Model._from_content(
+        content | {"feature_names": model.feature_names[::-1], "words": turned}
+    )
+    ours, theirs = (it.score(["a b", "a c"], source="x").expected_error for it in (model, other))
+    assert ours == pytest.approx(theirs, abs=2e-6)
+    assert "highest probability" in other.describe()["columns"]["Ibm1Max"]

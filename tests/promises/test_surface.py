@@ -1,6 +1,8 @@
 """A program that was written against a release keeps working in every later one."""
 
 import re
+import subprocess
+import sys
 from importlib.resources import files
 
 import pytest
@@ -45,3 +47,8 @@ def test_version_completion_and_types():
     asking = {"_WCE_COMPLETE": "complete_bash", "COMP_WORDS": "wce score --thr", "COMP_CWORD": "2"}
     assert output_of(env=asking).split() == ["--threshold", "--threads"]
     assert files("wce").joinpath("py.typed").is_file()
+
+
+@pytest.mark.parametrize("name", ["classifiers", "evaluation", "io", "rerank", "shards"])
+def test_each_module_is_there_after_a_bare_import(name):
+    subprocess.run([sys.executable, "-c", f"import wce; wce.{name}.__all__"], check=True)

@@ -12,11 +12,31 @@ from wce.errors import InputError
 
 @dataclass(frozen=True)
 class Measures:
-    """`aroc` is `None` if the words are all correct or all wrong.
+    """How well confidences and verdicts match the labels.
 
-    `cer` is the share of wrong verdicts, and `baseline_cer` that of calling every word correct.
-    `ece` is the expected calibration error, in ten equal-width bins; it is `None` if the
-    confidences are not probabilities.
+    Attributes
+    ----------
+    words
+        Their number.
+    aroc
+        The area under the ROC curve, or `None` if the words are all correct or all wrong.
+    cer
+        The share of wrong verdicts.
+    baseline_cer
+        That of calling every word correct.
+    mcc
+        Matthews' correlation of the verdicts with the labels.
+    f1_ok, f1_bad, f1_mult
+        F1 of each class, and their product.
+    ece
+        The expected calibration error in ten equal-width bins, or `None` if the confidences are not
+        probabilities.
+
+    Examples
+    --------
+    >>> found = wce.evaluation.measure([True, False], [0.9, 0.6], [True, True])
+    >>> found.cer, found.mcc
+    (0.5, 0.0)
     """
 
     words: int
@@ -59,7 +79,28 @@ def _calibration_error(correct: Bools, confidences: Floats) -> float | None:
 
 
 def measure(correct: ArrayLike, confidences: ArrayLike, ok: ArrayLike) -> Measures:
-    """Each argument has one value for each word: its label, its confidence and its verdict."""
+    """Measures arrays with one value for each word.
+
+    Parameters
+    ----------
+    correct
+        The labels.
+    confidences
+        Higher is more likely correct.
+    ok
+        The verdicts.
+
+    Returns
+    -------
+    Measures
+        Over all the words.
+
+    Examples
+    --------
+    >>> found = wce.evaluation.measure([True, False], [0.9, 0.6], [True, True])
+    >>> found.aroc
+    1.0
+    """
     labels = np.asarray(correct, bool)
     if not labels.size:
         raise InputError("there are no words to measure")

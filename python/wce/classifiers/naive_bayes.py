@@ -23,10 +23,23 @@ def _words(words: Iterable[str] | None, rows: int) -> Texts:
 
 
 class SmoothedNaiveBayes(BinaryClassifier):
-    """Naive Bayes on `bins` equal-width bins of each feature, with absolute discounting.
+    """Naive Bayes on binned features, with absolute discounting.
 
-    Given the `words` of the rows, each word seen `min_count` times gets a model of its own, which
-    backs off to the one for all words.
+    Parameters
+    ----------
+    bins
+        Of equal width, for each feature.
+    discount
+        What is taken from each seen count.
+    min_count
+        Given the `words` of the rows, each word seen this often gets a model of its own, which
+        backs off to the one for all words.
+
+    Examples
+    --------
+    >>> X, y = [[0.1, 0.9], [0.2, 0.1], [0.8, 0.7], [0.9, 0.2]], [0, 0, 1, 1]
+    >>> wce.classifiers.SmoothedNaiveBayes(2).fit(X, y).predict([[0.7, 0.5]]).tolist()
+    [1]
     """
 
     def __init__(self, bins: int = 8, discount: float = 0.5, min_count: int = 20) -> None:

@@ -16,12 +16,24 @@ from wce.errors import InputError
 class PLSDA(BinaryClassifier):
     """Partial least squares discriminant analysis: a regression on labels of 0 and 1.
 
-    `scale` gives each column unit variance first. `interactions` adds the product of each pair
-    of columns, squares too, in the order of `numpy.triu_indices`; they are never stored.
-
     After `fit`, `X @ coef_.ravel() + intercept_` is the regression's prediction, in the units of
-    `X`. `n_components_` is less than `n_components` if the data has nothing left to explain.
-    `x_weights_` has a column for each component, and `vip_` each feature's importance.
+    `X`. `x_weights_` has a column for each component, and `vip_` each feature's importance.
+
+    Parameters
+    ----------
+    n_components
+        `n_components_` is less if the data has nothing left to explain.
+    scale
+        Whether to give each column unit variance first.
+    interactions
+        Whether to add the product of each pair of columns, squares too, in the order of
+        `numpy.triu_indices`. They are never stored.
+
+    Examples
+    --------
+    >>> X, y = [[0.1, 0.9], [0.2, 0.1], [0.8, 0.7], [0.9, 0.2]], [0, 0, 1, 1]
+    >>> wce.classifiers.PLSDA(1).fit(X, y).predict([[0.7, 0.5]]).tolist()
+    [1]
     """
 
     def __init__(self, n_components: int = 2, scale: bool = False, interactions: bool = False):

@@ -16,7 +16,18 @@ from wce.io.nbest import ListLike
 
 @cache
 def builtin_model() -> Model:
-    """The model behind `wce.score` and behind `wce score` without `--model`."""
+    """The model behind `wce.score` and behind `wce score` without `--model`.
+
+    Returns
+    -------
+    Model
+        It needs lists, and nothing else.
+
+    Examples
+    --------
+    >>> wce.builtin_model().threshold
+    0.5
+    """
     content = files("wce.confidence").joinpath("builtin.json").read_bytes()
     return Model._from_content(json.loads(content))
 
@@ -32,7 +43,37 @@ def score(
     gaps: bool = False,
     **options: Unpack[Options],
 ) -> ScoredSentence:
-    """`Model.score` of the built-in model."""
+    """Judges one sentence with the built-in model.
+
+    Parameters
+    ----------
+    hypotheses
+        One list: an `NBestList`, or strings with the best first.
+    scores
+        A log-probability for each hypothesis.
+    source
+        The source sentence.
+    translation
+        The text to judge, where it is not the best hypothesis.
+    threshold
+        Words below this confidence are doubtful. Without it, the model's own.
+    alternatives
+        Whether to add what the list has in each doubtful word's place.
+    gaps
+        Whether to judge the gaps too, where words may be missing.
+    **options
+        How to read and split the text, as for `Inputs`.
+
+    Returns
+    -------
+    ScoredSentence
+        The text, with a confidence for each word.
+
+    Examples
+    --------
+    >>> [(word.word, word.ok) for word in wce.score(["das Haus", "ein Haus", "dieses Haus"]).words]
+    [('das', False), ('Haus', True)]
+    """
     return builtin_model().score(
         hypotheses,
         scores,
@@ -55,7 +96,35 @@ def score_corpus(
     gaps: bool = False,
     **options: Unpack[Options],
 ) -> Iterator[ScoredSentence]:
-    """`Model.score_corpus` of the built-in model."""
+    """Judges each sentence with the built-in model, lazily and in order.
+
+    Parameters
+    ----------
+    lists
+        The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
+    source
+        The source sentences: a file, or a string for each.
+    translations
+        The sentences to judge, where they are not the best of each list.
+    threshold
+        Words below this confidence are doubtful. Without it, the model's own.
+    alternatives
+        Whether to add what the list has in each doubtful word's place.
+    gaps
+        Whether to judge the gaps too, where words may be missing.
+    **options
+        How to read and split the text, as for `Inputs`.
+
+    Returns
+    -------
+    Iterator[ScoredSentence]
+        One for each sentence.
+
+    Examples
+    --------
+    >>> sum(1 for _ in wce.score_corpus("examples/sample.nbest"))
+    40
+    """
     inputs = inputs_of(lists, options, source, translations)
     return builtin_model().score_corpus(
         inputs, threshold=threshold, alternatives=alternatives, gaps=gaps

@@ -18,9 +18,26 @@ from wce.lexicon import Lexicon
 
 @dataclass(frozen=True, eq=False)
 class Features:
-    """A row of `values` for each word, and a column for each of `names`.
+    """A feature matrix.
 
-    Sentence k has the id `ids[k]` and the rows from `offsets[k]` up to `offsets[k + 1]`.
+    Attributes
+    ----------
+    values
+        A row for each word, and a column for each name.
+    names
+        Of the columns.
+    offsets
+        Sentence k has the rows from `offsets[k]` up to `offsets[k + 1]`.
+    ids
+        Of the sentences.
+    words
+        Of the rows.
+
+    Examples
+    --------
+    >>> features = wce.featurize([["das Haus", "ein Haus", "dieses Haus"]])
+    >>> features.words, features.offsets.tolist()
+    (['das', 'Haus'], [0, 2])
     """
 
     values: Singles
@@ -66,7 +83,39 @@ def iter_features(
     scale: float = 1.0,
     **options: Unpack[Options],
 ) -> Iterator[Features]:
-    """As `featurize`, a bounded batch at a time. Each batch's `offsets` start at 0."""
+    """As `featurize`, a bounded batch at a time.
+
+    Parameters
+    ----------
+    lists
+        The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
+    source
+        The source sentences: a file, or a string for each.
+    translations
+        The sentences to judge, where they are not the best of each list.
+    word_features
+        Your own columns: for each, a file or a number for each word of each sentence.
+    lexicon
+        A `Lexicon` or its file. It adds columns, and needs the source.
+    features
+        The set of features.
+    without
+        Inputs to leave unused: `lists`, `source` or `logprobs`.
+    scale
+        Multiplies the scores before they become probabilities.
+    **options
+        How to read and split the text, as for `Inputs`.
+
+    Returns
+    -------
+    Iterator[Features]
+        Each batch's `offsets` start at 0.
+
+    Examples
+    --------
+    >>> sum(len(part.ids) for part in wce.iter_features("examples/sample.nbest"))
+    40
+    """
     inputs = inputs_of(lists, options, source, translations, word_features)
     corpus, recipe = open_corpus(inputs, lexicon, features, without, scale)
     yield from corpus.map(lambda batch: features_of(batch, recipe))
@@ -86,8 +135,38 @@ def featurize(
 ) -> Features:
     """The features of each word of each list's best hypothesis, or of `translations`.
 
-    `scale` multiplies the scores before they become probabilities. A `lexicon` adds columns, and
-    needs the source. Extended features use each input that the data has, but for those `without`.
+    Extended features use each input that the data has, but for those `without`.
+
+    Parameters
+    ----------
+    lists
+        The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
+    source
+        The source sentences: a file, or a string for each.
+    translations
+        The sentences to judge, where they are not the best of each list.
+    word_features
+        Your own columns: for each, a file or a number for each word of each sentence.
+    lexicon
+        A `Lexicon` or its file. It adds columns, and needs the source.
+    features
+        The set of features.
+    without
+        Inputs to leave unused: `lists`, `source` or `logprobs`.
+    scale
+        Multiplies the scores before they become probabilities.
+    **options
+        How to read and split the text, as for `Inputs`.
+
+    Returns
+    -------
+    Features
+        A row for each word.
+
+    Examples
+    --------
+    >>> wce.featurize([["das Haus", "ein Haus", "dieses Haus"]])
+    <Features: 1 sentences, 2 words, 36 columns>
     """
     inputs = inputs_of(lists, options, source, translations, word_features)
     corpus, recipe = open_corpus(inputs, lexicon, features, without, scale)

@@ -30,9 +30,30 @@ def tag(
     gaps: bool = False,
     **options: Unpack[TextOptions],
 ) -> list[list[str]]:
-    """`"OK"` or `"BAD"` for each word of each translation, against its nearest reference.
+    """Tags each translation against its nearest reference.
 
-    With `gaps`, N words get 2N + 1 tags: a gap, a word, a gap, and so on.
+    Parameters
+    ----------
+    translations
+        A file, or a string for each sentence.
+    references
+        A file, a string for each sentence, or several of either.
+    tagging
+        How references tag the words.
+    gaps
+        Whether N words get 2N + 1 tags: a gap, a word, a gap, and so on.
+    **options
+        The text options, as for `Inputs`.
+
+    Returns
+    -------
+    list[list[str]]
+        `"OK"` or `"BAD"` for each word of each translation.
+
+    Examples
+    --------
+    >>> wce.tag(["das alte Haus"], ["ein altes Haus"])
+    [['BAD', 'BAD', 'OK']]
     """
     given = checked(options, TextOptions.__annotations__)
     inputs = Inputs(translations=translations, references=references, **given)

@@ -27,6 +27,12 @@ class Model(Stored):
     """Gives each word a probability of being correct. Make one with `wce.train` or `wce.load`.
 
     Scoring changes nothing in it, so threads can share one. It can be pickled.
+
+    Examples
+    --------
+    >>> model = wce.train("examples/sample.nbest", references="examples/sample.de")
+    >>> model
+    <Model: pls on 36 features>
     """
 
     KIND = "confidence model"
@@ -56,9 +62,24 @@ class Model(Stored):
     def threshold_at(
         self, *, recall: float | None = None, budget: float | None = None
     ) -> dict[str, float]:
-        """The `threshold` that finds this share of wrong words, or marks this share of all words.
+        """Finds the threshold for a wanted recall, or for a budget.
 
-        It comes with the `recall` and the `budget` that it had on the held-out training words.
+        Parameters
+        ----------
+        recall
+            The share of wrong words to find.
+        budget
+            The share of all words to mark.
+
+        Returns
+        -------
+        dict
+            The `threshold`, with the `recall` and `budget` that it had on the held-out words.
+
+        Examples
+        --------
+        >>> round(wce.builtin_model().threshold_at(budget=0.1)["recall"], 2)
+        0.15
         """
         if (recall is None) == (budget is None):
             raise OptionError("give either --recall or --budget")
@@ -85,8 +106,36 @@ class Model(Stored):
     ) -> ScoredSentence:
         """Judges one sentence: the best of the `hypotheses`, or else `translation`.
 
-        `alternatives` adds what the list has in each doubtful word's place, and `gaps` the
-        confidence that nothing is missing at each gap.
+        Parameters
+        ----------
+        hypotheses
+            One list: an `NBestList`, or strings with the best first.
+        scores
+            A log-probability for each hypothesis.
+        source
+            The source sentence.
+        translation
+            The text to judge, where it is not the best hypothesis.
+        word_features
+            Your own columns, each with a number for each word.
+        threshold
+            Words below this confidence are doubtful. Without it, the model's own.
+        alternatives
+            Whether to add what the list has in each doubtful word's place.
+        gaps
+            Whether to judge the gaps too, where words may be missing.
+        **options
+            How to read and split the text, as for `Inputs`.
+
+        Returns
+        -------
+        ScoredSentence
+            The text, with a confidence for each word.
+
+        Examples
+        --------
+        >>> wce.builtin_model().score(["das Haus", "ein Haus", "dieses Haus"]).spans[0].end
+        3
         """
         wanted = self._wanted(hypotheses is not None, threshold, alternatives, gaps)
         settings = core_settings(options, self) if options else self._settings
@@ -106,7 +155,37 @@ class Model(Stored):
         gaps: bool = False,
         **options: Unpack[Options],
     ) -> Iterator[ScoredSentence]:
-        """Judges each sentence, lazily and in order."""
+        """Judges each sentence, lazily and in order.
+
+        Parameters
+        ----------
+        lists
+            The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
+        source
+            The source sentences: a file, or a string for each.
+        translations
+            The sentences to judge, where they are not the best of each list.
+        word_features
+            Your own columns: for each, a file or a number for each word of each sentence.
+        threshold
+            Words below this confidence are doubtful. Without it, the model's own.
+        alternatives
+            Whether to add what the list has in each doubtful word's place.
+        gaps
+            Whether to judge the gaps too, where words may be missing.
+        **options
+            How to read and split the text, as for `Inputs`.
+
+        Returns
+        -------
+        Iterator[ScoredSentence]
+            One for each sentence.
+
+        Examples
+        --------
+        >>> next(wce.builtin_model().score_corpus("examples/sample.nbest")).id
+        0
+        """
         corpus = Corpus(inputs_of(lists, options, source, translations, word_features), self)
         found = self._map(corpus, _core.Reports.sentences, threshold, alternatives, gaps)
         return chain.from_iterable(found)

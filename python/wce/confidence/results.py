@@ -6,7 +6,21 @@ from typing import TYPE_CHECKING, Any, Self
 
 @dataclass(slots=True)
 class Alternative:
-    """What other hypotheses have in a word's place. `word` is empty where they have nothing."""
+    """What other hypotheses have in a word's place.
+
+    Attributes
+    ----------
+    word
+        It is empty where they have nothing.
+    posterior
+        Their share of the list's weight.
+
+    Examples
+    --------
+    >>> result = wce.score(["das Haus", "ein Haus", "dieses Haus"], alternatives=True)
+    >>> result.words[0].alternatives[0]
+    Alternative(word='ein', posterior=0.333333)
+    """
 
     word: str
     posterior: float
@@ -14,7 +28,20 @@ class Alternative:
 
 @dataclass(slots=True)
 class Gap:
-    """The confidence that no word is missing here."""
+    """A place between words, or at an end of the sentence.
+
+    Attributes
+    ----------
+    confidence
+        The probability that no word is missing here.
+    ok
+        Whether that reaches the threshold for gaps.
+
+    Examples
+    --------
+    >>> len(wce.score(["das Haus", "ein Haus", "dieses Haus"], gaps=True).gaps)
+    3
+    """
 
     confidence: float
     ok: bool
@@ -22,9 +49,28 @@ class Gap:
 
 @dataclass(slots=True)
 class Word:
-    """`text[start:end]` is the word. `ok` says whether its confidence reaches the threshold.
+    """One judged word.
 
-    `logprob` is the sum over the word's tokens, where the decoder gave their log-probabilities.
+    Attributes
+    ----------
+    word
+        The sentence's `text[start:end]`.
+    start, end
+        In characters.
+    confidence
+        The probability that it is correct.
+    ok
+        Whether that reaches the threshold.
+    logprob
+        The sum over its tokens, where the decoder gave their log-probabilities.
+    alternatives
+        If asked for, and if the word is doubtful.
+
+    Examples
+    --------
+    >>> word = wce.score(["das Haus", "ein Haus", "dieses Haus"]).words[1]
+    >>> word.word, word.start, word.end
+    ('Haus', 4, 8)
     """
 
     word: str
@@ -38,7 +84,20 @@ class Word:
 
 @dataclass(slots=True)
 class Span:
-    """A run of doubtful words, with the confidence of the most doubtful."""
+    """A run of doubtful words.
+
+    Attributes
+    ----------
+    start, end
+        In characters.
+    confidence
+        That of its most doubtful word.
+
+    Examples
+    --------
+    >>> [(it.start, it.end) for it in wce.score(["das Haus", "ein Haus", "dieses Haus"]).spans]
+    [(0, 3)]
+    """
 
     start: int
     end: int
@@ -61,10 +120,28 @@ class _Handle:
 
 @dataclass(slots=True)
 class ScoredSentence(_Handle):
-    """`expected_error` is the expected share of wrong words, and 1 for an empty translation.
+    """One judged sentence. Each field is made when it is first read.
 
-    `low_evidence` says that the list has fewer than two different hypotheses to compare.
-    `gaps`, if asked for, has one before each word and one after the last.
+    Attributes
+    ----------
+    id, text
+        As the input gave it.
+    words
+        A `Word` for each.
+    expected_error
+        The expected share of wrong words, and 1 for an empty translation.
+    spans
+        A `Span` for each run of doubtful words.
+    low_evidence
+        Whether the list has fewer than two different hypotheses to compare.
+    gaps
+        If asked for, a `Gap` before each word and one after the last.
+
+    Examples
+    --------
+    >>> result = wce.score(["das Haus", "ein Haus", "dieses Haus"])
+    >>> result.text, len(result.words), result.low_evidence
+    ('das Haus', 2, False)
     """
 
     id: int | str

@@ -136,12 +136,57 @@ def train(
 ) -> Model:
     """Trains on labels from `references`, from `tags`, or from those fields of the lists.
 
-    The `features` are the paper's unless there are no lists. Extended ones use each input that the
-    data has, but for those named in `without`. `interactions` adds the product of each pair of
-    features to PLS-DA. With `gaps`, the model also learns where words are missing.
+    Ten-fold cross-validation picks the classifier's settings, the scale and the threshold. It also
+    fits the calibration.
 
-    Ten-fold cross-validation picks the classifier's settings, the threshold and, unless it is
-    given, the `scale` of the scores. It also fits the calibration.
+    Parameters
+    ----------
+    lists
+        The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
+    source
+        The source sentences: a file, or a string for each.
+    translations
+        The sentences to judge, where they are not the best of each list.
+    word_features
+        Your own columns: for each, a file or a number for each word of each sentence.
+    references
+        A file, a string for each sentence, or several of either.
+    tags
+        `OK` or `BAD` for each word, in place of references.
+    tagging
+        How references tag the words.
+    lexicon
+        A `Lexicon` or its file. It adds columns, and needs the source.
+    features
+        Without it, the paper's unless there are no lists. Extended ones use each input that the
+        data has.
+    without
+        Inputs to leave unused: `lists`, `source` or `logprobs`.
+    classifier
+        The kind of model.
+    interactions
+        Whether PLS-DA also gets the product of each pair of features.
+    gaps
+        Whether to learn where words are missing, too.
+    threshold_for
+        The measure that the threshold is picked for.
+    scale
+        Multiplies the scores. Without it, cross-validation picks.
+    seed
+        Seeds all random choices.
+    **options
+        How to read and split the text, as for `Inputs`.
+
+    Returns
+    -------
+    Model
+        It holds the lexicon and the text options.
+
+    Examples
+    --------
+    >>> model = wce.train("examples/sample.nbest", references="examples/sample.de")
+    >>> len(model.feature_names)
+    36
     """
     plan = Training(tagging, classifier, interactions, gaps, threshold_for, scale, seed_of(seed))
     inputs = inputs_of(lists, options, source, translations, word_features, references, tags)

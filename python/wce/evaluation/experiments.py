@@ -103,13 +103,70 @@ def experiment(
     figure_format: FigureFormat = "svg",
     **options: Unpack[Options],
 ) -> Results:
-    """Compares the best single feature, naive Bayes and PLS-DA, under WER, PER and PERR tags.
+    """Compares the best single feature, naive Bayes and PLS-DA.
 
-    The test part is `test_lists` with its own files, or else the last `test_share` (0.2) of the
-    sentences. `estimators` adds scikit-learn classifiers by name, and `scores` other tools' scores
-    of the words. With `output`, that folder gets the results, tables, figures and report.
-    `threshold_for` measures both CER and MCC at one threshold, not each at its own.
     Extended `features`, `word_features` and the boosted `classifier` each add methods.
+
+    Parameters
+    ----------
+    lists
+        The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
+    source
+        The source sentences: a file, or a string for each.
+    translations
+        The sentences to judge, where they are not the best of each list.
+    references
+        A file, a string for each sentence, or several of either.
+    tags
+        `OK` or `BAD` for each word, in place of references.
+    tagging
+        Without it: `wer`, `per` and `perr`.
+    threshold_for
+        Measures both CER and MCC at this one's threshold, not each at its own.
+    lexicon
+        A `Lexicon` or its file. It adds columns, and needs the source.
+    word_features
+        Your own columns: for each, a file or a number for each word of each sentence.
+    features
+        The set of features.
+    without
+        Inputs to leave unused: `lists`, `source` or `logprobs`.
+    classifier
+        The kind of model.
+    test_share
+        Test on this share of the sentences, the last. Without it, 0.2.
+    test_lists, test_source, test_translations, test_references, test_tags
+        A separate test part, in place of `test_share`.
+    test_word_features
+        A separate test part, in place of `test_share`.
+    interactions
+        Whether PLS-DA also gets the product of each pair of features.
+    estimators
+        More scikit-learn classifiers, by name.
+    scores
+        Other tools' scores of the words, by name.
+    trials
+        Of the randomization test.
+    seed
+        Seeds all random choices.
+    output
+        A folder for the results, tables, figures and report.
+    figure_format
+        Of the separate figures.
+    **options
+        How to read and split the text, as for `Inputs`.
+
+    Returns
+    -------
+    Results
+        With `table` and `save`.
+
+    Examples
+    --------
+    >>> dev = wce.Inputs("examples/sample.nbest", references="examples/sample.de")
+    >>> results = wce.evaluation.experiment(dev, tagging="wer", trials=10)
+    >>> results.taggings["wer"]["methods"][0]["name"]
+    'Best single feature'
     """
     trials, seed = whole("trials", trials, 1), seed_of(seed)
     if threshold_for is not None:

@@ -23,7 +23,26 @@ from wce.rerank.training import default_groups
 
 @dataclass(frozen=True, repr=False)
 class RerankerResults:
-    """`test_bleu` is that of all the held-out choices; `training_bleu` is a mean over folds."""
+    """Rerankers compared by cross-validation.
+
+    Attributes
+    ----------
+    first_bleu
+        Of the decoder's choices.
+    oracle_bleu
+        Of the best choices.
+    rerankers
+        `test_bleu` is that of all the held-out choices, and `training_bleu` a mean over folds.
+        `p_value` is of the difference from the first hypotheses, and `p_value_to_best` of that from
+        the best reranker.
+
+    Examples
+    --------
+    >>> dev = wce.Inputs("examples/sample.nbest", references="examples/sample.de")
+    >>> found = wce.evaluation.compare_rerankers(dev, folds=2, trials=10)
+    >>> found.oracle_bleu > found.first_bleu
+    True
+    """
 
     first_bleu: float
     oracle_bleu: float
@@ -104,10 +123,58 @@ def compare_rerankers(
     seed: int = 0,
     **options: Unpack[Options],
 ) -> RerankerResults:
-    """Runs `wce.rerank.train` on all but each fold, for each learner and each set of `features`.
+    """Runs `wce.rerank.train` on all but each fold.
 
-    `p_value` is of the difference from the first hypotheses, and `p_value_to_best` of that from
-    the reranker with the best test BLEU.
+    Parameters
+    ----------
+    lists
+        The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
+    references
+        A file, a string for each sentence, or several of either.
+    source
+        The source sentences: a file, or a string for each.
+    lexicon
+        A `Lexicon` or its file. It adds columns, and needs the source.
+    syntax
+        Parses of the hypotheses: a file, `spacy:NAME`, or a spaCy pipeline.
+    source_syntax
+        Parses of the source, likewise.
+    columns
+        Your own features, with a line for each hypothesis.
+    learners
+        Their names.
+    features
+        Each item is a rival set of groups.
+    setting
+        The learner's penalty, epochs or rounds. Without it, cross-validation picks.
+    good
+        The share or number of each list that counts as good.
+    bad
+        The share or number that counts as bad.
+    min_lists
+        A feature that tells hypotheses apart in fewer lists is pruned.
+    always_rerank
+        Whether to rerank even if cross-validation shows no clear gain.
+    folds
+        The number of contiguous folds.
+    trials
+        Of the randomization test.
+    seed
+        Seeds all random choices.
+    **options
+        How to read and split the text, as for `Inputs`.
+
+    Returns
+    -------
+    RerankerResults
+        A row for each learner and set of features.
+
+    Examples
+    --------
+    >>> dev = wce.Inputs("examples/sample.nbest", references="examples/sample.de")
+    >>> found = wce.evaluation.compare_rerankers(dev, folds=2, trials=10)
+    >>> found.rerankers[0]["learner"]
+    'log-linear'
     """
     folds, trials = whole("folds", folds, 2, 100), whole("trials", trials, 1)
     sets = [parse_groups(it) for it in ([features] if isinstance(features, str) else features)]

@@ -34,8 +34,20 @@ def _cell(method: dict[str, Any], measure: str) -> str:
 class Results:
     """The content of `results.json`.
 
-    `taggings[name]["methods"]` has, for each method, its measures with their `intervals`, its
-    `p_values` `against` another method, what it has `chosen`, and the `curves` of the figures.
+    Attributes
+    ----------
+    version, settings, inputs, sizes
+        What it takes to repeat the experiment.
+    taggings
+        `taggings[name]["methods"]` has, for each method, its measures with their `intervals`, its
+        `p_values` `against` another method, what it has `chosen`, and the `curves` of the figures.
+
+    Examples
+    --------
+    >>> dev = wce.Inputs("examples/sample.nbest", references="examples/sample.de")
+    >>> results = wce.evaluation.experiment(dev, tagging="wer", trials=10)
+    >>> list(results.sizes)
+    ['train', 'test']
     """
 
     version: str

@@ -21,7 +21,21 @@ from wce.io.lines import Lines, LineSource, References, label_lines
 
 @dataclass(frozen=True)
 class Comparison:
-    """`p_values` has the two-sided p-value of the difference in `aroc`, `cer` and `mcc`."""
+    """Two sets of scores of the same words.
+
+    Attributes
+    ----------
+    first, second
+        Their `Measures`.
+    p_values
+        Two-sided, of the difference in `aroc`, `cer` and `mcc`.
+
+    Examples
+    --------
+    >>> found = wce.evaluation.compare([[0.9, 0.2]], [[0.3, 0.6]], tags=["OK BAD"])
+    >>> found.p_values
+    {'aroc': 1.0, 'cer': 1.0, 'mcc': 1.0}
+    """
 
     first: Measures
     second: Measures
@@ -86,10 +100,33 @@ def evaluate(
     threshold_for: Criterion | None = None,
     **options: Unpack[TextOptions],
 ) -> Measures:
-    """Measures a file that `wce score` wrote, the results of `score_corpus`, or plain numbers.
+    """Measures confidences against references or tags.
 
-    The verdicts are the scores' own. `threshold_for` takes the best threshold on these very
-    labels instead, which gives an upper bound.
+    Parameters
+    ----------
+    scores
+        A file that `wce score` wrote, the results of `score_corpus`, or a number for each word.
+    references
+        A file, a string for each sentence, or several of either.
+    tags
+        `OK` or `BAD` for each word, in place of references.
+    tagging
+        How references tag the words.
+    threshold_for
+        Takes the best threshold on these very labels, which gives an upper bound. Without it, the
+        verdicts are the scores' own.
+    **options
+        The text options, as for `Inputs`.
+
+    Returns
+    -------
+    Measures
+        Over all the words.
+
+    Examples
+    --------
+    >>> wce.evaluate([[0.9, 0.2, 0.4]], tags=["OK BAD OK"]).aroc
+    1.0
     """
     read = read_scores(scores)
     correct = _labels(read, label_lines(references, tags), tagging, options)
@@ -108,7 +145,39 @@ def compare(
     seed: int = 0,
     **options: Unpack[TextOptions],
 ) -> Comparison:
-    """As `evaluate`, for two sets of scores of the same words, with p-values."""
+    """As `evaluate`, for two sets of scores of the same words, with p-values.
+
+    Parameters
+    ----------
+    first, second
+        A file that `wce score` wrote, the results of `score_corpus`, or a number for each word.
+    references
+        A file, a string for each sentence, or several of either.
+    tags
+        `OK` or `BAD` for each word, in place of references.
+    tagging
+        How references tag the words.
+    threshold_for
+        Takes the best threshold on these very labels, which gives an upper bound. Without it, the
+        verdicts are the scores' own.
+    trials
+        Of the randomization test.
+    seed
+        Seeds all random choices.
+    **options
+        The text options, as for `Inputs`.
+
+    Returns
+    -------
+    Comparison
+        Both sides' measures, and p-values.
+
+    Examples
+    --------
+    >>> found = wce.evaluation.compare([[0.9, 0.2]], [[0.3, 0.6]], tags=["OK BAD"])
+    >>> found.first.cer, found.second.cer
+    (0.0, 1.0)
+    """
     trials, seed = whole("trials", trials, 1), seed_of(seed)
     both = [read_scores(first, "the first scores"), read_scores(second, "the second scores")]
     base = both[both[0].lines[0].text is None]

@@ -14,7 +14,60 @@ Lists: TypeAlias = FilePath | Iterable[ListLike]
 
 @dataclass(frozen=True)
 class Inputs:
-    """Doc."""
+    """A corpus: its lists, the files beside them, and how to read them.
+
+    Every function that takes `lists` takes one in their place. An argument that is given to the
+    function too replaces the field of that name. Training reads the references or tags, and scoring
+    passes them over.
+
+    Parameters
+    ----------
+    lists
+        A file, or an iterable with a list for each sentence.
+    source
+        The source sentences: a file, or a string for each.
+    translations
+        The sentences to judge, where they are not the best of each list.
+    word_features
+        Your own columns: for each, a file or a number for each word of each sentence.
+    references
+        A file, a string for each sentence, or several of either.
+    tags
+        `OK` or `BAD` for each word, in place of references.
+    tokenize
+        `whitespace`, or `unicode` for Unicode's word breaks.
+    lowercase
+        Whether to compare words without their case.
+    subwords
+        Whether to join BPE and SentencePiece pieces.
+    unescape
+        Whether to undo Moses' escapes.
+    factors
+        Whether to keep only the first factor of each word.
+    protect
+        Whether to keep markup and placeholders whole.
+    input_format
+        Without it, the content says.
+    costs
+        Whether lower scores are better.
+    samples
+        Whether the hypotheses were sampled, so that each draw weighs the same.
+    log_base
+        The base of the scores, if it is not e.
+    length_penalty
+        The scores were divided by the length to this power.
+    first_id
+        The id of the first list, if it is not 0.
+    threads
+        Without it, all cores.
+
+    Examples
+    --------
+    >>> dev = wce.Inputs("examples/sample.nbest", references="examples/sample.de")
+    >>> model = wce.train(dev)
+    >>> next(model.score_corpus(dev)).id
+    0
+    """
 
     lists: Lists | None = None
     _: KW_ONLY

@@ -12,11 +12,35 @@ from wce.io.files import is_path
 class NBestList:
     """The alternatives that a decoder gave for one sentence.
 
-    `scores` are natural log-probabilities up to a constant; without them, the order is the rank.
-    The list is sorted by score unless it is `ranked`, which says that it is best first already.
-    `tokens` and `token_logprobs` hold a sequence for each hypothesis, and `features` your own
-    columns for reranking. `translation` is the text to judge, where that is not the best
-    hypothesis. `reference`, `tags` and `group` serve training.
+    Parameters
+    ----------
+    hypotheses
+        Their texts.
+    scores
+        Natural log-probabilities up to a constant. Without them, the order is the rank.
+    source
+        The source sentence.
+    translation
+        The text to judge, where it is not the best hypothesis.
+    id
+        Without it, the list's place in the corpus.
+    tokens, token_logprobs
+        A sequence for each hypothesis.
+    features
+        For each hypothesis, your own columns for reranking.
+    ranked
+        Whether the list is best first already. If not, it is sorted by score.
+    samples
+        Whether the hypotheses were sampled, so that each draw weighs the same.
+    reference, tags
+        Labels for training.
+    group
+        Sentences of one group stay in one fold.
+
+    Examples
+    --------
+    >>> wce.score(wce.NBestList(["das Haus", "ein Haus", "dieses Haus"], [-3.0, -0.5, -0.6])).text
+    'ein Haus'
     """
 
     hypotheses: Sequence[str]

@@ -29,7 +29,28 @@ def mbr(
 ) -> Reranked:
     """Sorts one list by each hypothesis's mean `metric` against all of them, itself included.
 
-    As a reference, a hypothesis weighs exp(`scale` * score), so by default all weigh the same.
+    Parameters
+    ----------
+    hypotheses
+        One list: an `NBestList`, or strings with the best first.
+    scores
+        A log-probability for each hypothesis.
+    metric
+        `bleu` or `chrf`.
+    scale
+        As a reference, a hypothesis weighs exp(`scale` * score).
+    **options
+        How to read and split the text, as for `Inputs`.
+
+    Returns
+    -------
+    Reranked
+        The list in its new order.
+
+    Examples
+    --------
+    >>> wce.rerank.mbr(["das Heim", "das Haus", "ein Haus"]).text
+    'das Haus'
     """
     batch = _core.single(core_settings(options), hypotheses, scores)
     return reranked(batch, utilities(metric, scale)(batch))[0]
@@ -38,7 +59,29 @@ def mbr(
 def mbr_corpus(
     lists: AnyInputs, *, metric: Metric = "chrf", scale: float = 0.0, **options: Unpack[Options]
 ) -> Iterator[Reranked]:
-    """`mbr` for each list, lazily and in order."""
+    """`mbr` for each list, lazily and in order.
+
+    Parameters
+    ----------
+    lists
+        The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
+    metric
+        `bleu` or `chrf`.
+    scale
+        As a reference, a hypothesis weighs exp(`scale` * score).
+    **options
+        How to read and split the text, as for `Inputs`.
+
+    Returns
+    -------
+    Iterator[Reranked]
+        One for each list.
+
+    Examples
+    --------
+    >>> [it.index for it in wce.rerank.mbr_corpus([["das Heim", "das Haus", "ein Haus"]])]
+    [1]
+    """
     score = utilities(metric, scale)
     return chain.from_iterable(
         Corpus(inputs_of(lists, options)).map(lambda it: reranked(it, score(it)))

@@ -31,6 +31,12 @@ class Reranker(Stored):
 
     A model with syntax features needs `syntax` again, and perhaps `source_syntax`: a file of
     parses, `"spacy:NAME"`, or a spaCy pipeline. A model file never loads a pipeline by itself.
+
+    Examples
+    --------
+    >>> reranker = wce.rerank.train("examples/sample.nbest", references="examples/sample.de")
+    >>> reranker.KIND
+    'reranker'
     """
 
     KIND = "reranker"
@@ -68,7 +74,34 @@ class Reranker(Stored):
         source_syntax: Any = None,
         **options: Unpack[Options],
     ) -> Reranked:
-        """Sorts one list."""
+        """Sorts one list.
+
+        Parameters
+        ----------
+        hypotheses
+            One list: an `NBestList`, or strings with the best first.
+        scores
+            A log-probability for each hypothesis.
+        source
+            The source sentence.
+        syntax
+            Parses of the hypotheses: a file, `spacy:NAME`, or a spaCy pipeline.
+        source_syntax
+            Parses of the source, likewise.
+        **options
+            How to read and split the text, as for `Inputs`.
+
+        Returns
+        -------
+        Reranked
+            The list in its new order.
+
+        Examples
+        --------
+        >>> reranker = wce.rerank.train("examples/sample.nbest", references="examples/sample.de")
+        >>> sorted(reranker.rerank(["das Heim", "das Haus", "ein Haus"]).indices)
+        [0, 1, 2]
+        """
         extractor = self._extractor(syntax, source_syntax)
         batch = _core.single(core_settings(options, self), hypotheses, scores, source)
         [found] = self._checked([self._scored(reranked, batch, extractor.extract(batch))])
@@ -84,7 +117,34 @@ class Reranker(Stored):
         columns: LineSource | None = None,
         **options: Unpack[Options],
     ) -> Iterator[Reranked]:
-        """Sorts each list, lazily and in order."""
+        """Sorts each list, lazily and in order.
+
+        Parameters
+        ----------
+        lists
+            The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
+        source
+            The source sentences: a file, or a string for each.
+        syntax
+            Parses of the hypotheses: a file, `spacy:NAME`, or a spaCy pipeline.
+        source_syntax
+            Parses of the source, likewise.
+        columns
+            Your own features, with a line for each hypothesis.
+        **options
+            How to read and split the text, as for `Inputs`.
+
+        Returns
+        -------
+        Iterator[Reranked]
+            One for each list.
+
+        Examples
+        --------
+        >>> reranker = wce.rerank.train("examples/sample.nbest", references="examples/sample.de")
+        >>> next(reranker.rerank_corpus("examples/sample.nbest")).id
+        0
+        """
         inputs = inputs_of(lists, options, source)
         return chain.from_iterable(self._map(reranked, inputs, syntax, source_syntax, columns))
 

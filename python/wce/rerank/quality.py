@@ -23,10 +23,25 @@ _TRIALS_AT_ONCE = 50
 
 @dataclass(frozen=True, eq=False)
 class Quality:
-    """A row of `statistics` for each hypothesis, in the decoder's order. Scores are out of 100.
+    """BLEU or chrF of each hypothesis, in the decoder's order. Scores are out of 100.
 
-    List k has the rows from `offsets[k]` up to `offsets[k + 1]`, and `indices` has the place that
-    each row had in its input list. An empty list has one row, for the empty text.
+    Attributes
+    ----------
+    metric
+        `bleu` or `chrf`.
+    statistics
+        A row for each hypothesis. An empty list has one, for the empty text.
+    offsets
+        List k has the rows from `offsets[k]` up to `offsets[k + 1]`.
+    indices
+        The place that each row had in its input list.
+
+    Examples
+    --------
+    >>> lists = [["das Heim", "das Haus", "ein Haus"]]
+    >>> found = wce.rerank.quality(lists, ["das Haus"], metric="chrf")
+    >>> found.oracle().tolist()
+    [1]
     """
 
     metric: Metric
@@ -51,13 +66,43 @@ class Quality:
         return np.asarray(self.indices[self.offsets[:-1] + best])
 
     def corpus_score(self, choices: Choices | None = None) -> float:
-        """`choices` has an index into each list, as `Reranked.index`; or else the decoder's."""
+        """The score of one hypothesis from each list.
+
+        Parameters
+        ----------
+        choices
+            An index into each list, as `Reranked.index` gives. `None` is the decoder's choice.
+
+        Examples
+        --------
+        >>> lists = [["das Heim", "das Haus", "ein Haus"]]
+        >>> found = wce.rerank.quality(lists, ["das Haus"], metric="chrf")
+        >>> found.corpus_score([1])
+        100.0
+        """
         return self._score(self._rows(choices))
 
     def p_value(
         self, choices: Choices, other: Choices | None = None, trials: int = 10_000, seed: int = 0
     ) -> float:
-        """Of the difference from `other` or the decoder's: two-sided approximate randomization."""
+        """Of the difference between two choices: two-sided approximate randomization.
+
+        Parameters
+        ----------
+        choices, other
+            An index into each list, as `Reranked.index` gives. `None` is the decoder's choice.
+        trials
+            Of the randomization test.
+        seed
+            Seeds all random choices.
+
+        Examples
+        --------
+        >>> lists = [["das Heim", "das Haus", "ein Haus"]]
+        >>> found = wce.rerank.quality(lists, ["das Haus"], metric="chrf")
+        >>> found.p_value([1])
+        1.0
+        """
         rows = self._rows(choices), self._rows(other)
         return self._p_value(*rows, whole("trials", trials, 1), seed_of(seed))
 
@@ -118,7 +163,31 @@ def quality(
     metric: Metric = "bleu",
     **options: Unpack[Options],
 ) -> Quality:
-    """Measures every hypothesis, on the words that the text options give."""
+    """Measures every hypothesis, on the words that the text options give.
+
+    Parameters
+    ----------
+    lists
+        The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
+    references
+        A file, a string for each sentence, or several of either.
+    metric
+        `bleu` or `chrf`.
+    **options
+        How to read and split the text, as for `Inputs`.
+
+    Returns
+    -------
+    Quality
+        Statistics of each hypothesis.
+
+    Examples
+    --------
+    >>> lists = [["das Heim", "das Haus", "ein Haus"]]
+    >>> found = wce.rerank.quality(lists, ["das Haus"], metric="chrf")
+    >>> found.sentence_scores().round().tolist()
+    [29.0, 100.0, 29.0]
+    """
     choice("metric", metric, Metric)
     corpus = Corpus(inputs_of(lists, options, references=references), labelled=True)
     return joined(metric, corpus.map(lambda batch: measured(batch, metric)))

@@ -10,7 +10,24 @@ from wce.io.nbest import NBestList
 
 @dataclass(slots=True)
 class Reranked:
-    """A list in its new order, best first. `indices` are the places that they had in the input."""
+    """A list in its new order, best first.
+
+    Attributes
+    ----------
+    id
+        As the input gave it.
+    hypotheses
+        Their texts.
+    scores
+        What they are sorted by.
+    indices
+        The places that they had in the input.
+
+    Examples
+    --------
+    >>> wce.rerank.mbr(["das Heim", "das Haus", "ein Haus"]).indices
+    [1, 0, 2]
+    """
 
     id: int | str
     hypotheses: list[str]

@@ -42,12 +42,53 @@ def train(
     seed: int = 0,
     **options: Unpack[Options],
 ) -> Reranker:
-    """Trains a reranker for BLEU.
+    """Trains a reranker for BLEU, with five-fold cross-validation.
 
-    Five-fold cross-validation picks the learner's one `setting`: its penalty, epochs or rounds.
-    If that shows no clear gain, the model keeps the decoder's order, unless `always_rerank`.
-    `good` and `bad` are the sizes of those sets, as shares or counts. A feature that tells
-    hypotheses apart in fewer than `min_lists` lists is pruned.
+    Parameters
+    ----------
+    lists
+        The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
+    references
+        A file, a string for each sentence, or several of either.
+    source
+        The source sentences: a file, or a string for each.
+    lexicon
+        A `Lexicon` or its file. It adds columns, and needs the source.
+    syntax
+        Parses of the hypotheses: a file, `spacy:NAME`, or a spaCy pipeline.
+    source_syntax
+        Parses of the source, likewise.
+    columns
+        Your own features, with a line for each hypothesis.
+    learner
+        How to learn.
+    features
+        Groups of features, as a sequence or with commas between.
+    setting
+        The learner's penalty, epochs or rounds. Without it, cross-validation picks.
+    good
+        The share or number of each list that counts as good.
+    bad
+        The share or number that counts as bad.
+    min_lists
+        A feature that tells hypotheses apart in fewer lists is pruned.
+    always_rerank
+        Whether to rerank even if cross-validation shows no clear gain.
+    seed
+        Seeds all random choices.
+    **options
+        How to read and split the text, as for `Inputs`.
+
+    Returns
+    -------
+    Reranker
+        It keeps the decoder's order if there is no clear gain.
+
+    Examples
+    --------
+    >>> reranker = wce.rerank.train("examples/sample.nbest", references="examples/sample.de")
+    >>> reranker.describe()["training"]["learner"]
+    'log-linear'
     """
     groups = default_groups(lexicon, syntax) if features is None else parse_groups(features)
     plan = Tuning(learner, groups, setting, good, bad, min_lists, always_rerank, seed)

@@ -81,9 +81,37 @@ def featurize(
     scale: float = 1.0,
     **options: Unpack[Options],
 ) -> list[Path]:
-    """Writes each shard's features to its `output`, and gives the outputs that were not up to date.
+    """Writes each shard's features to its `output`.
 
     Every shard gets the columns that the first one's inputs allow.
+
+    Parameters
+    ----------
+    shards
+        The parts of the corpus, in order.
+    client
+        A Dask `Client` or a scheduler's address. Without it, threads here.
+    lexicon
+        A `Lexicon` or its file. It adds columns, and needs the source.
+    features
+        The set of features.
+    without
+        Inputs to leave unused: `lists`, `source` or `logprobs`.
+    scale
+        Multiplies the scores before they become probabilities.
+    **options
+        How to read and split the text, as for `Inputs`.
+
+    Returns
+    -------
+    list[Path]
+        The outputs that were not up to date.
+
+    Examples
+    --------
+    >>> shard = wce.shards.Shard("examples/sample.nbest", output="sample.tsv")
+    >>> [path.name for path in wce.shards.featurize([shard])]
+    ['sample.tsv']
     """
     shards = located(shards, options)
     _, recipe = open_corpus(shards[0], lexicon, features, without, scale)
@@ -107,9 +135,37 @@ def score(
     gaps: bool = False,
     **options: Unpack[Options],
 ) -> list[Path]:
-    """Writes each shard's scores to its `output`, and gives the outputs that were not up to date.
+    """Writes each shard's scores to its `output`.
 
-    Without a `model`, the built-in one judges.
+    Parameters
+    ----------
+    shards
+        The parts of the corpus, in order.
+    model
+        Without it, the built-in one.
+    client
+        A Dask `Client` or a scheduler's address. Without it, threads here.
+    format
+        The format of the output.
+    threshold
+        Words below this confidence are doubtful. Without it, the model's own.
+    alternatives
+        Whether to add what the list has in each doubtful word's place.
+    gaps
+        Whether to judge the gaps too, where words may be missing.
+    **options
+        How to read and split the text, as for `Inputs`.
+
+    Returns
+    -------
+    list[Path]
+        The outputs that were not up to date.
+
+    Examples
+    --------
+    >>> shard = wce.shards.Shard("examples/sample.nbest", output="sample.jsonl")
+    >>> [path.name for path in wce.shards.score([shard])]
+    ['sample.jsonl']
     """
     shards, model = located(shards, options), model or builtin_model()
     format = format or format_for(shards[0].output)

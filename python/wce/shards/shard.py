@@ -15,7 +15,29 @@ from wce.io.inputs import ROLES, Inputs
 
 @dataclass(frozen=True, kw_only=True)
 class Shard(Inputs):
-    """Doc."""
+    """`Inputs` that are files, and so can be read again and by other machines.
+
+    Parameters
+    ----------
+    lists, source, translations, word_features, references
+        As for `Inputs`, but only names of files.
+    tags
+        As for `Inputs`, but only names of files.
+    tokenize, lowercase, subwords, unescape, factors
+        As for `Inputs`. The shard's own come before a function's.
+    protect, input_format, costs, samples, log_base
+        As for `Inputs`. The shard's own come before a function's.
+    length_penalty, first_id, threads
+        As for `Inputs`. The shard's own come before a function's.
+    output
+        The file that `featurize` or `score` writes for it.
+
+    Examples
+    --------
+    >>> shard = wce.shards.Shard("examples/sample.nbest", output="sample.npz")
+    >>> [path.name for path in wce.shards.featurize([shard])]
+    ['sample.npz']
+    """
 
     output: FilePath | None = None
 

@@ -42,7 +42,48 @@ def train(
 ) -> Model:
     """The model that `wce.train` gives for the shards joined end to end, but for rounding.
 
-    With PLS-DA, no process holds more than the features of the shards that it is working on.
+    With PLS-DA, no process holds more than a batch of features.
+
+    Parameters
+    ----------
+    shards
+        The parts of the corpus, in order.
+    client
+        A Dask `Client` or a scheduler's address. Without it, threads here.
+    tagging
+        How references tag the words.
+    lexicon
+        A `Lexicon` or its file. It adds columns, and needs the source.
+    features
+        Without it, the paper's unless there are no lists. Extended ones use each input that the
+        data has.
+    without
+        Inputs to leave unused: `lists`, `source` or `logprobs`.
+    classifier
+        The kind of model.
+    interactions
+        Whether PLS-DA also gets the product of each pair of features.
+    gaps
+        Whether to learn where words are missing, too.
+    threshold_for
+        The measure that the threshold is picked for.
+    scale
+        Multiplies the scores. Without it, cross-validation picks.
+    seed
+        Seeds all random choices.
+    **options
+        How to read and split the text, as for `Inputs`.
+
+    Returns
+    -------
+    Model
+        As `wce.train` gives.
+
+    Examples
+    --------
+    >>> shard = wce.shards.Shard("examples/sample.nbest", references="examples/sample.de")
+    >>> wce.shards.train([shard])
+    <Model: pls on 36 features>
     """
     plan = Training(tagging, classifier, interactions, gaps, threshold_for, scale, seed_of(seed))
     shards = located(shards, options)
@@ -58,7 +99,32 @@ def train_lexicon(
     threads: int | None = None,
     **options: Unpack[TextOptions],
 ) -> Lexicon:
-    """As `Lexicon.train`, on each shard's `source` and `references`."""
+    """As `Lexicon.train`, on each shard's `source` and `references`.
+
+    Parameters
+    ----------
+    shards
+        The parts of the corpus, in order.
+    client
+        A Dask `Client` or a scheduler's address. Without it, threads here.
+    iterations
+        Rounds of EM.
+    threads
+        Without it, all cores.
+    **options
+        The text options, as for `Inputs`.
+
+    Returns
+    -------
+    Lexicon
+        That of the shards joined end to end, but for rounding.
+
+    Examples
+    --------
+    >>> shard = wce.shards.Shard(source="examples/sample.en", references="examples/sample.de")
+    >>> wce.shards.train_lexicon([shard]).describe()["iterations"]
+    5
+    """
     shards = located(shards, checked(options, TextOptions.__annotations__))
     text, parts = text_settings(shards[0]._options()), []
     for files in map(files_of, shards):

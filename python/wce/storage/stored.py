@@ -28,12 +28,34 @@ class Stored(ABC):
         """What it holds and which inputs it needs, in JSON's types."""
 
     def save(self, path: FilePath) -> None:
-        """Writes one file, whole or not at all."""
+        """Writes one file, whole or not at all.
+
+        Parameters
+        ----------
+        path
+            The file.
+
+        Examples
+        --------
+        >>> wce.builtin_model().save("copy.wce")
+        """
         archive.write(path, self.KIND, self._content())
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
-        """Opens a file that `save` wrote. No code in the file is ever run."""
+        """Opens a file that `save` wrote. No code in the file is ever run.
+
+        Parameters
+        ----------
+        path
+            The file.
+
+        Examples
+        --------
+        >>> wce.builtin_model().save("copy.wce")
+        >>> wce.Model.load("copy.wce").threshold
+        0.5
+        """
         return _load_one_of([cls], path)
 
     def _digest(self) -> str:
@@ -47,7 +69,24 @@ Kind = TypeVar("Kind", bound=Stored)
 
 
 def load(path: FilePath) -> Any:
-    """The model or lexicon that a file holds. `Model.load` and the like insist on one kind."""
+    """The model or lexicon that a file holds. `Model.load` and the like insist on one kind.
+
+    Parameters
+    ----------
+    path
+        The file.
+
+    Returns
+    -------
+    Model, Reranker or Lexicon
+        Whichever the file holds.
+
+    Examples
+    --------
+    >>> wce.builtin_model().save("copy.wce")
+    >>> wce.load("copy.wce").KIND
+    'confidence model'
+    """
     return _load_one_of(Stored.__subclasses__(), path)
 
 

@@ -47,13 +47,13 @@ impl Tables {
 
     /// What the constructor takes.
     fn parts<'py>(&self, py: Python<'py>) -> (String, String, TableOut<'py>, TableOut<'py>) {
-        let lexicon::Lexicon { source, target, forward, reverse } = &*self.0;
+        let lexicon::Lexicon { source, target, forward, reverse, .. } = &*self.0;
         (source.to_lines(), target.to_lines(), table_out(py, forward), table_out(py, reverse))
     }
 
     /// The numbers of source words, target words, forward pairs and reverse pairs.
     fn sizes(&self) -> (usize, usize, usize, usize) {
-        let lexicon::Lexicon { source, target, forward, reverse } = &*self.0;
+        let lexicon::Lexicon { source, target, forward, reverse, .. } = &*self.0;
         (source.size() - 1, target.size() - 1, forward.givens.len(), reverse.givens.len())
     }
 
@@ -106,8 +106,16 @@ impl Bitext {
         self.0.vocabularies().map(Vocabulary::to_lines).into()
     }
 
-    fn expected_counts(&self, py: Python, earlier: Option<PyRef<Counts>>) -> PyResult<Counts> {
-        let earlier = earlier.as_ref().map(|it| &it.0);
+    /// With `reuse`, it takes the earlier counts' memory, and leaves them empty.
+    fn expected_counts(
+        &self,
+        py: Python,
+        earlier: Option<Bound<Counts>>,
+        reuse: bool,
+    ) -> PyResult<Counts> {
+        let earlier = earlier.map(|it| {
+            if reuse { std::mem::take(&mut it.borrow_mut().0) } else { it.borrow().0.clone() }
+        });
         interruptible(py, |control| self.0.expected_counts(earlier, control)).map(Counts)
     }
 }
@@ -134,12 +142,8 @@ impl Counts {
     }
 
     fn tables(&self, py: Python, source: &str, target: &str) -> Tables {
-        let ([forward, reverse], words) = (&self.0, [source, target]);
-        Tables(py.detach(|| {
-            let [source, target] = words.map(Vocabulary::from_lines);
-            let (forward, reverse) = (forward.probabilities(), reverse.probabilities());
-            lexicon::Lexicon { source, target, forward, reverse }.into()
-        }))
+        let words = [source, target].map(Vocabulary::from_lines);
+        Tables(py.detach(|| lexicon::Lexicon::of_counts(words, &self.0)).into())
     }
 }
 

@@ -19,11 +19,34 @@ def from_ctranslate2(
     samples: bool = False,
     source: str | None = None,
 ) -> NBestList:
-    """One `TranslationResult` of `translate_batch`.
+    """Reads what CTranslate2 gives for one sentence.
 
-    The result does not hold `length_penalty` or `max_decoding_length`, so give what the decoder
-    got. `detokenize` makes text of the pieces; without it, BPE and SentencePiece are joined.
-    `token_scores` are results of `score_batch` for the first hypotheses, or for all.
+    Parameters
+    ----------
+    result
+        One `TranslationResult` of `translate_batch`.
+    length_penalty, max_decoding_length, end_token
+        What the decoder got, since the result does not hold them.
+    detokenize
+        Makes text of the pieces. Without it, subwords are joined.
+    token_scores
+        Results of `score_batch` for the first hypotheses, or for all.
+    samples
+        Whether the hypotheses were sampled, so that each draw weighs the same.
+    source
+        The source sentence.
+
+    Returns
+    -------
+    NBestList
+        For `score`, or for a reranker.
+
+    Examples
+    --------
+    >>> result = {"hypotheses": [["▁das", "▁Ha", "us"]], "scores": [-0.5]}
+    >>> found = wce.io.from_ctranslate2(result)
+    >>> found.hypotheses, found.scores
+    (['das Haus'], [-2.0])
     """
     outputs = required(result, "hypotheses", "one result of translate_batch")
     pieces = [list(it[:-1] if it and it[-1] == end_token else it) for it in outputs]

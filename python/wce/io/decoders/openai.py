@@ -7,9 +7,28 @@ from wce.io.nbest import NBestList
 
 
 def from_openai(response: Any, *, samples: bool = True, source: str | None = None) -> NBestList:
-    """A chat completion or a completion, as an object or parsed JSON, best with `logprobs`.
+    """Reads a response of OpenAI's API, or of a server that follows it.
 
-    Choices with no text, such as refusals, are left out.
+    Parameters
+    ----------
+    response
+        A chat completion or a completion, as an object or parsed JSON, best with `logprobs`.
+        Choices with no text, such as refusals, are left out.
+    samples
+        Whether the hypotheses were sampled, so that each draw weighs the same.
+    source
+        The source sentence.
+
+    Returns
+    -------
+    NBestList
+        For `score`, or for a reranker.
+
+    Examples
+    --------
+    >>> choices = [{"message": {"content": text}} for text in ("das Haus", "ein Haus")]
+    >>> wce.io.from_openai({"choices": choices}).hypotheses
+    ['das Haus', 'ein Haus']
     """
     texts, tokens, logprobs = [], [], []
     for choice in required(response, "choices", "a completion"):

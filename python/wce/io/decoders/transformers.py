@@ -21,11 +21,41 @@ def from_transformers(
     samples: bool | None = None,
     source: str | None = None,
 ) -> NBestList:
-    """What `generate` returns, best with `return_dict_in_generate` and `output_scores`.
+    """Reads what `generate` returns in Hugging Face Transformers.
 
-    Give the `length_penalty` that `generate` used. For a batch, give `num_return_sequences` and
-    the input's `index`. `transition_scores`, from `compute_transition_scores`, gives the tokens'
-    log-probabilities. A decoder-only model needs `prompt_length`, in tokens with padding.
+    Parameters
+    ----------
+    output
+        Best with `return_dict_in_generate` and `output_scores`.
+    tokenizer
+        The model's.
+    length_penalty
+        What `generate` used.
+    transition_scores
+        From `compute_transition_scores`. It gives the tokens' log-probabilities.
+    index, num_return_sequences
+        For a batch: which input, and how many sequences each has.
+    prompt_length
+        For a decoder-only model, in tokens with padding.
+    eos_token_id
+        The end token or tokens, if they are not the tokenizer's.
+    samples
+        Whether the hypotheses were sampled, so that each draw weighs the same.
+    source
+        The source sentence.
+
+    Returns
+    -------
+    NBestList
+        For `score`, or for a reranker.
+
+    Examples
+    --------
+    >>> from types import SimpleNamespace
+    >>> decode = lambda rows, **_: [" ".join("abc"[id] for id in row[:-1]) for row in rows]
+    >>> tokenizer = SimpleNamespace(eos_token_id=9, batch_decode=decode)
+    >>> wce.io.from_transformers([[9, 0, 1, 9], [9, 2, 9, 9]], tokenizer).hypotheses
+    ['a b', 'c']
     """
     sequences = plain(output if field(output, "sequences") is None else output.sequences)
     size = num_return_sequences or len(sequences)

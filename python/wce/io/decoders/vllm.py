@@ -11,7 +11,29 @@ def _if_complete(values: list[Any]) -> list[Any] | None:
 
 
 def from_vllm(output: Any, *, samples: bool = True, source: str | None = None) -> NBestList:
-    """One `RequestOutput` of `generate` or `chat`, with `n` above 1 and best with `logprobs`."""
+    """Reads what vLLM gives for one prompt.
+
+    Parameters
+    ----------
+    output
+        One `RequestOutput` of `generate` or `chat`, with `n` above 1 and best with `logprobs`.
+    samples
+        Whether the hypotheses were sampled, so that each draw weighs the same.
+    source
+        The source sentence.
+
+    Returns
+    -------
+    NBestList
+        For `score`, or for a reranker.
+
+    Examples
+    --------
+    >>> from types import SimpleNamespace
+    >>> choice = SimpleNamespace(text="Haus", token_ids=[], logprobs=None, cumulative_logprob=-0.2)
+    >>> wce.io.from_vllm({"outputs": [choice]}).scores
+    [-0.2]
+    """
     choices = required(output, "outputs", "one RequestOutput")
     chosen = [
         [step[id] for id, step in zip(choice.token_ids, choice.logprobs or (), strict=False)]

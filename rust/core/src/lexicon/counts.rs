@@ -31,7 +31,7 @@ impl Row {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Counts {
     pub(super) rows: Vec<Row>,
     /// The size of the given language's vocabulary.

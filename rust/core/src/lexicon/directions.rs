@@ -1,6 +1,10 @@
 //! A lexicon: two vocabularies, and a table for each direction.
 
-use super::table::{Support, Table};
+use std::sync::OnceLock;
+
+use super::counts::Counts;
+use super::support::{Index, Support};
+use super::table::Table;
 use super::vocabulary::Vocabulary;
 use crate::error::{Result, refuse};
 
@@ -12,6 +16,7 @@ pub struct Lexicon {
     pub forward: Table,
     /// p(source | target). It has no pairs in a lexicon that was imported in one direction.
     pub reverse: Table,
+    pub(super) index: OnceLock<Index>,
 }
 
 impl Lexicon {
@@ -27,7 +32,15 @@ impl Lexicon {
         {
             refuse!("the lexicon's tables do not fit its words");
         }
-        Ok(Self { source, target, forward, reverse })
+        Ok(Self { source, target, forward, reverse, index: OnceLock::new() })
+    }
+
+    pub fn of_counts([source, target]: [Vocabulary; 2], counts: &[Counts; 2]) -> Self {
+        let (forward, reverse) = std::thread::scope(|scope| {
+            let reverse = scope.spawn(|| counts[1].probabilities());
+            (counts[0].probabilities(), reverse.join().expect("it does not panic"))
+        });
+        Self { source, target, forward, reverse, index: OnceLock::new() }
     }
 
     /// p(target | source), where the empty string is the empty word.
@@ -44,7 +57,9 @@ impl Lexicon {
 
     /// For each target word, its support from the source.
     pub fn forward_support(&self, source: &[&str], target: &[&str]) -> Vec<Support> {
-        let given: Vec<_> = source.iter().map(|word| self.source.id(word)).collect();
-        target.iter().map(|word| self.forward.support(self.target.id(word), &given)).collect()
+        let given = source.iter().map(|word| self.source.id(word));
+        let words: Vec<_> = target.iter().map(|word| self.target.id(word)).collect();
+        let index = self.index.get_or_init(|| Index::of(&self.forward, self.source.size()));
+        index.supports(&self.forward, &words, given)
     }
 }

@@ -97,9 +97,10 @@ fn begin(occurrences: &[Occurrence], given: &Half, dense: &mut [Slot]) -> Row {
 fn improve(
     occurrences: &[Occurrence],
     given: &Half,
-    (row, inverse_totals): (&Row, &[f64]),
+    row: &mut Row,
+    inverse_totals: &[f64],
     dense: &mut [Slot],
-) -> Row {
+) {
     for (&word, count) in row.givens.iter().zip(&row.counts) {
         dense[word as usize].probability = count * inverse_totals[word as usize];
     }
@@ -111,26 +112,29 @@ fn improve(
             dense[word as usize].share += share;
         }
     }
-    let slots = row.givens.iter().map(|&word| std::mem::take(&mut dense[word as usize]));
-    Row { counts: slots.map(|it| it.probability * it.share).collect(), givens: row.givens.clone() }
+    for (&word, count) in row.givens.iter().zip(&mut row.counts) {
+        let slot = std::mem::take(&mut dense[word as usize]);
+        *count = slot.probability * slot.share;
+    }
 }
 
 /// One direction's expected counts, under the table that the `earlier` ones give.
 fn count(
     predicted: &Half,
     given: &Half,
-    earlier: Option<&Counts>,
+    earlier: Option<Counts>,
     control: &Control,
 ) -> Result<Counts> {
     const ROWS_IN_TASK: usize = 16;
     let (occurrences, givens) = (predicted.occurrences(), given.vocabulary.size());
-    if earlier.is_some_and(|it| (it.rows.len(), it.givens) != (occurrences.len(), givens)) {
+    if earlier.as_ref().is_some_and(|it| (it.rows.len(), it.givens) != (occurrences.len(), givens))
+    {
         refuse!("the text changed during training");
     }
-    let earlier = earlier.map(|it| (&it.rows, it.inverse_totals()));
+    let totals = earlier.as_ref().map(Counts::inverse_totals);
     let scratch: Vec<_> =
         (0..rayon::current_num_threads()).map(|_| Mutex::new(Vec::new())).collect();
-    let mut rows = vec![Row::default(); occurrences.len()];
+    let mut rows = earlier.map_or_else(|| vec![Row::default(); occurrences.len()], |it| it.rows);
     // Frequent words come early and take long, so tasks stay small.
     rows.par_chunks_mut(ROWS_IN_TASK).with_max_len(1).enumerate().try_for_each(
         |(task, rows)| {
@@ -138,12 +142,10 @@ fn count(
                 scratch[rayon::current_thread_index().unwrap_or(0)].lock().expect("no task panics");
             dense.resize(givens, Slot::default());
             (task * ROWS_IN_TASK..).zip(rows).try_for_each(|(word, row)| {
-                match (&occurrences[word][..], &earlier) {
-                    ([], _) => {}
+                match (&occurrences[word][..], &totals) {
+                    ([], _) => *row = Row::default(),
                     (own, None) => *row = begin(own, given, &mut dense),
-                    (own, Some((rows, totals))) => {
-                        *row = improve(own, given, (&rows[word], totals), &mut dense);
-                    }
+                    (own, Some(totals)) => improve(own, given, row, totals, &mut dense),
                 }
                 control.check()
             })
@@ -199,12 +201,13 @@ impl Bitext {
     /// One iteration's forward and reverse counts, to sum with other shards'.
     pub fn expected_counts(
         &self,
-        earlier: Option<&[Counts; 2]>,
+        earlier: Option<[Counts; 2]>,
         control: &Control,
     ) -> Result<[Counts; 2]> {
+        let [forward, reverse] = earlier.map_or([None, None], |it| it.map(Some));
         let (forward, reverse) = self.pool.join(
-            || count(&self.target, &self.source, earlier.map(|it| &it[0]), control),
-            || count(&self.source, &self.target, earlier.map(|it| &it[1]), control),
+            || count(&self.target, &self.source, forward, control),
+            || count(&self.source, &self.target, reverse, control),
         );
         Ok([forward?, reverse?])
     }

@@ -1,16 +1,5 @@
 //! One direction of a lexicon, as compressed sparse rows.
 
-use super::vocabulary::Vocabulary;
-
-/// How well the words of one sentence, and the empty word, explain one word of the other.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Support {
-    pub mean: f64,
-    pub max: f64,
-    /// The position of the word that explains it best, unless that is the empty word.
-    pub best: Option<usize>,
-}
-
 /// p(word | given), with a row for each word and its givens in rising order.
 #[derive(Clone, Debug, Default)]
 pub struct Table<P = f32> {
@@ -54,22 +43,5 @@ impl<P: Copy + Into<f64>> Table<P> {
     pub fn get(&self, word: u32, given: u32) -> f64 {
         let (givens, probabilities) = self.row(word);
         givens.binary_search(&given).map_or(0.0, |at| probabilities[at].into())
-    }
-
-    /// `None` is a word that the lexicon does not know.
-    pub fn support(&self, word: Option<u32>, sentence: &[Option<u32>]) -> Support {
-        let Some(word) = word else {
-            return Support::default();
-        };
-        let mut sum = self.get(word, Vocabulary::EMPTY);
-        let (mut max, mut best) = (sum, None);
-        for (at, given) in sentence.iter().enumerate() {
-            let probability = given.map_or(0.0, |given| self.get(word, given));
-            sum += probability;
-            if probability > max {
-                (max, best) = (probability, Some(at));
-            }
-        }
-        Support { mean: sum / (sentence.len() + 1) as f64, max, best }
     }
 }

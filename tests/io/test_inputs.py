@@ -1,0 +1,25 @@
+import dataclasses
+
+import pytest
+
+import wce
+from tests.support import LISTS, REFERENCE, SOURCE
+from wce.base.options import Options
+
+
+def test_one_value_serves_training_and_scoring(model, lexicon):
+    dev = wce.Inputs(LISTS, source=SOURCE, references=REFERENCE)
+    assert wce.train(dev, lexicon=lexicon)._digest() == model._digest()
+    assert list(model.score_corpus(dev)) == list(model.score_corpus(LISTS, source=SOURCE))
+
+
+def test_an_argument_replaces_the_field():
+    inputs = wce.Inputs([["A, b"]], tokenize="unicode", translations=["x, y"])
+    assert wce.featurize(inputs).words == ["x", ",", "y"]
+    assert wce.featurize(inputs, tokenize="whitespace", translations=["u, v"]).words == ["u,", "v"]
+
+
+def test_it_has_every_option_and_checks_them():
+    assert set(Options.__annotations__) <= {it.name for it in dataclasses.fields(wce.Inputs)}
+    with pytest.raises(wce.OptionError, match="--tokenize"):
+        wce.featurize(wce.Inputs(LISTS, tokenize="bytes"))
