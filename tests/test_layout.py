@@ -16,6 +16,7 @@ def imports(path):
     code = re.sub(
         r"(?<=use )super::\{(.*)\}", lambda it: "super::" + it[1].replace(", ", " super::"), code
     )
+    code = re.sub(r"^\s*//.*", "", code, flags=re.M)
     for start, rest in re.findall(r"(?<![\w$])(crate|super)::((?:[a-z_0-9]+::)*[a-z_0-9]*)", code):
         yield (*(folder if start == "super" else ()), *filter(None, rest.split("::")))
 

@@ -2,33 +2,31 @@
 
 from typing import TYPE_CHECKING
 
-from wce import _core, classifiers, io, rerank, shards
 from wce.base.lazy import lazy_names
-from wce.confidence.builtin import builtin_model, score, score_corpus
-from wce.confidence.features import Features, featurize, iter_features
-from wce.confidence.labels import tag
-from wce.confidence.model import Model
-from wce.confidence.results import Alternative, Gap, ScoredSentence, Span, Word
-from wce.errors import (
-    ClusterError,
-    InputError,
-    MissingExtraError,
-    ModelError,
-    OptionError,
-    OutputError,
-    WceError,
-    WceWarning,
-)
-from wce.io import Inputs, NBestList
-from wce.lexicon import Lexicon
-from wce.storage.stored import load
 
 if TYPE_CHECKING:
-    from wce import evaluation
+    from wce import classifiers, evaluation, io, rerank, shards
+    from wce.base.version import __version__ as __version__
+    from wce.confidence.builtin import builtin_model, score, score_corpus
+    from wce.confidence.features import Features, featurize, iter_features
+    from wce.confidence.labels import tag
+    from wce.confidence.model import Model
+    from wce.confidence.results import Alternative, Gap, ScoredSentence, Span, Word
     from wce.confidence.training import train
+    from wce.errors import (
+        ClusterError,
+        InputError,
+        MissingExtraError,
+        ModelError,
+        OptionError,
+        OutputError,
+        WceError,
+        WceWarning,
+    )
     from wce.evaluation import evaluate
-
-__version__ = _core.VERSION
+    from wce.io import Inputs, NBestList
+    from wce.lexicon import Lexicon
+    from wce.loading import load
 
 __all__ = [
     "Alternative",
@@ -65,6 +63,22 @@ __all__ = [
     "train",
 ]
 
-__getattr__ = lazy_names(
-    __name__, {"train": "confidence.training", "evaluate": "evaluation"}, ["evaluation"]
+# Nothing is imported until it is used, so the command can be stopped cleanly from its first moment.
+__getattr__, __dir__ = lazy_names(
+    __name__,
+    {
+        "base.version": "__version__",
+        "confidence.builtin": "builtin_model score score_corpus",
+        "confidence.features": "Features featurize iter_features",
+        "confidence.labels": "tag",
+        "confidence.model": "Model",
+        "confidence.results": "Alternative Gap ScoredSentence Span Word",
+        "confidence.training": "train",
+        "errors": "ClusterError InputError MissingExtraError ModelError OptionError OutputError "
+        "WceError WceWarning",
+        "evaluation": "evaluate",
+        "io": "Inputs NBestList",
+        "lexicon": "Lexicon",
+        "loading": "load",
+    },
 )

@@ -1,12 +1,21 @@
 """Word translation probabilities."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
 from typing import Any, Self, TypeAlias, Unpack
 
 from wce import _core
 from wce.base import progress
-from wce.base.options import Text, TextOptions, checked, choice, text_settings, thread_count, whole
+from wce.base.options import (
+    PLAIN_TEXT,
+    Text,
+    TextOptions,
+    checked,
+    choice,
+    text_settings,
+    thread_count,
+    whole,
+)
 from wce.base.workers import Workers
 from wce.errors import InputError, naming
 from wce.io.files import FilePath
@@ -237,5 +246,9 @@ def _counts(
     return part(threads, *words).expected_counts(earlier, reuse)
 
 
-def open_lexicon(given: Lexicon | FilePath | None) -> Lexicon | None:
-    return given if given is None or isinstance(given, Lexicon) else Lexicon.load(given)
+def open_lexicon(given: Lexicon | FilePath | None, options: Mapping[str, object]) -> Lexicon | None:
+    """Another tool's lexicon has its words spelt as the text options spell the text's."""
+    lexicon = given if given is None or isinstance(given, Lexicon) else Lexicon.load(given)
+    if lexicon and lexicon._text is None and (text := text_settings(options)) != PLAIN_TEXT:
+        return Lexicon(lexicon._tables.respelt(text), text, lexicon._origin)
+    return lexicon

@@ -115,3 +115,42 @@ def test_real_pieces_lose_no_log_probability(corpora):
     ):
         expected = sum(entry["token_logprobs"][: len(entry["tokens"])])
         assert sum(word.logprob for word in result.words) == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    "odd",
+    ["\u200eDas Café ?\u200b", "Das \u2060 Ca\u00adfé\u202f?", "Das\u2009Cafe\u0301 \u202b?\u202c"],
+)
+def test_what_does_not_show_keeps_no_word_from_matching(odd):
+    result = wce.score([odd, "Das Café ?"], tokenize="unicode")
+    assert result.low_evidence
+    assert [odd[it.start : it.end] for it in result.words] == [it.word for it in result.words]
+    assert [result.words[0].word, result.words[2].word] == ["Das", "?"]
+
+
+@pytest.mark.parametrize(
+    "whole",
+    [
+        "https://a.org/b_(c)?d=1",
+        "a.b@c.de",
+        "{n, plural, one {# Tag} other {# Tage}}",
+        "{0, number}",
+        "<<unk>>",
+    ],
+)
+def test_protect_keeps_addresses_and_messages_whole(whole):
+    assert wce.featurize([[f"见{whole}, ja"]], tokenize="unicode", protect=True).words == [
+        "见",
+        whole,
+        ",",
+        "ja",
+    ]
+
+
+def test_a_stored_model_keeps_its_splitting():
+    lists = [{"hypotheses": [f"a {k}", "a b"], "reference": "a b"} for k in range(9)]
+    model = wce.train(lists, tokenize="unicode", protect=True)
+    content = model._content()
+    earlier = {name: it for name, it in content["text"].items() if name != "edition"}
+    old = wce.Model._from_content(content | {"text": earlier})
+    assert [len(it.score(["http://a.de"]).words) for it in (model, old)] == [1, 5]

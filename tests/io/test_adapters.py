@@ -50,3 +50,35 @@ def test_an_impossible_token_gives_finite_output(value):
 def test_a_whole_batch_is_refused(adapter):
     with pytest.raises(wce.InputError, match="not list"):
         adapter([object()])
+
+
+@pytest.mark.parametrize("language", ["fra_Latn", "__fr__", "fr_XX"])
+def test_ctranslate2_drops_language_tokens_and_end_marks(language):
+    result = {"hypotheses": [[language, "▁le", "▁pont", "<|im_end|>"]], "scores": [-1.0]}
+    scored = [SimpleNamespace(log_probs=[-9, -1, -2, -3])]
+    found = wce.io.from_ctranslate2(result, token_scores=scored)
+    assert (found.hypotheses, found.scores) == (["le pont"], [-4])
+    assert [it.logprob for it in wce.score(found).words] == [-1, -2]
+
+
+def test_ctranslate2_leaves_out_what_reached_the_limit():
+    found = wce.io.from_ctranslate2({"hypotheses": [["a"] * 3, ["b"]]}, max_decoding_length=3)
+    with pytest.warns(wce.WceWarning, match="left out"):
+        assert wce.score(found).text == "b"
+
+
+def test_transformers_stops_at_any_end_token_and_refuses_logits():
+    names = ["<pad>", "<eos>", "<end_of_turn>", "▁a", "▁b"]
+    tokenizer = SimpleNamespace(
+        eos_token_id=1,
+        pad_token_id=0,
+        convert_ids_to_tokens=lambda ids: [names[id] for id in ids],
+        batch_decode=lambda rows, **_: ["".join(names[id] for id in row if id > 1) for row in rows],
+    )
+    rows, steps = [[3, 2, 0], [4, 3, 1], [4, 4, 4]], [[-1, -1, -50], [-1, -1, -1], [-0.1] * 3]
+    found = wce.io.from_transformers(rows, tokenizer, prompt_length=0, transition_scores=steps)
+    assert (found.hypotheses[:2], found.scores[:2]) == (["▁a", "▁b▁a"], [-2, -3])
+    with pytest.warns(wce.WceWarning, match="left out"):
+        assert wce.score(found).text == "▁a"
+    with pytest.raises(wce.InputError, match="logits"):
+        wce.io.from_transformers(rows, tokenizer, prompt_length=0, transition_scores=[[9] * 3] * 3)

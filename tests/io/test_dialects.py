@@ -33,8 +33,8 @@ def clean_bars(path, total, sign):
     [
         ("formats/cdec.nbest", 3, {}),
         ("formats/marian.nbest", 3, {}),
-        ("formats/marian.first-id-1.nbest", 3, {"first_id": 1}),
-        ("formats/marian.alignments-wordscores.nbest", 5, {}),
+        ("formats/marian.first-id-1.nbest", 3, {"first_id": 1, "length_penalty": 0}),
+        ("formats/marian.alignments-wordscores.nbest", 5, {"length_penalty": 0}),
         ("formats/moses.old-labels.nbest", 3, {}),
         ("formats/moses.segmentation-alignment.nbest", 3, {}),
         ("formats/nematus.costs.nbest", 2, {"costs": True}),

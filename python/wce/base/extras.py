@@ -10,7 +10,8 @@ def require(module: str, extra: str) -> ModuleType:
     try:
         return import_module(module)
     except ImportError as error:
-        raise MissingExtraError(
-            f"this needs {module.split('.')[0]} ({error}); "
-            f'in a clone of wce, run: pip install ".[{extra}]"'
-        ) from None
+        raise missing(extra, f"this needs {module.split('.')[0]} ({error})") from None
+
+
+def missing(extra: str, cause: str) -> MissingExtraError:
+    return MissingExtraError(f'{cause}; in a clone of wce, run: pip install ".[{extra}]"')

@@ -1,20 +1,25 @@
 """Public names whose modules are imported at first use, to keep `import wce` light."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 
 def lazy_names(
-    package: str, homes: Mapping[str, str], modules: Collection[str] = ()
-) -> Callable[[str], Any]:
-    """A package's `__getattr__`. `homes` gives the module, within the package, of each name."""
+    package: str, homes: Mapping[str, str]
+) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
+    """A package's `__getattr__` and `__dir__`. `homes` has the names in each of its modules."""
+    known = vars(import_module(package))
+    home_of = {name: home for home, names in homes.items() for name in names.split()}
 
     def get(name: str) -> Any:
-        if name in modules:
-            return import_module(f"{package}.{name}")
-        if name in homes:
-            return getattr(import_module(f"{package}.{homes[name]}"), name)
-        raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        if name in home_of:
+            known[name] = getattr(import_module(f"{package}.{home_of[name]}"), name)
+        elif name.isidentifier() and find_spec(f"{package}.{name}"):
+            known[name] = import_module(f"{package}.{name}")
+        else:
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        return known[name]
 
-    return get
+    return get, lambda: sorted({*known, *known["__all__"]})

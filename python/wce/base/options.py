@@ -9,7 +9,7 @@ from wce import _core
 from wce.errors import OptionError
 
 Tokenize: TypeAlias = Literal["whitespace", "unicode"]
-Tagging: TypeAlias = Literal["wer", "per", "perr", "wmt"]
+Tagging: TypeAlias = Literal["wer", "per", "perr", "wmt", "wmt22"]
 # Each is a module of `wce.confidence.learners`.
 Classifier: TypeAlias = Literal["pls", "naive-bayes", "boosted"]
 Metric: TypeAlias = Literal["bleu", "chrf"]
@@ -37,6 +37,7 @@ class Options(TextOptions, total=False):
     log_base: float | None
     length_penalty: float | None
     first_id: int | None
+    list_size: int | None
     threads: int | None
 
 
@@ -103,6 +104,8 @@ def _checked(name: str, value: object) -> object:
             return number(name, value, -10, 10)
         case "first_id":
             return whole(name, value, 0)
+        case "list_size":
+            return whole(name, value, 1)
         case "threads":
             return whole(name, value, 1, MOST_THREADS)
     if value not in (True, False):
@@ -128,7 +131,10 @@ class Owner(Protocol):
 def text_settings(given: Mapping[str, object], owner: Owner | None = None) -> Text:
     """Every text setting. What a model or lexicon has stored holds, and may not be contradicted."""
     if owner is None or owner._text is None:
-        return {name: given.get(name, default) for name, default in PLAIN_TEXT.items()}
+        text = {name: given.get(name, default) for name, default in PLAIN_TEXT.items()}
+        # The rules for these three have changed. What was stored before names no edition.
+        has_rules = text["tokenize"] == "unicode" or text["subwords"] or text["protect"]
+        return text | {"edition": 2} if has_rules else text
     for name, value in owner._text.items():
         if given.get(name, value) != value:
             had = f"with {flag(name)}" if value else f"without {flag(name)}"

@@ -10,4 +10,4 @@ if TYPE_CHECKING:
 
 __all__ = ["PLSDA", "SmoothedNaiveBayes"]
 
-__getattr__ = lazy_names(__name__, {"PLSDA": "plsda", "SmoothedNaiveBayes": "naive_bayes"})
+__getattr__, __dir__ = lazy_names(__name__, {"plsda": "PLSDA", "naive_bayes": "SmoothedNaiveBayes"})

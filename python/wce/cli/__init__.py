@@ -14,6 +14,7 @@ __all__ = ["confidence", "evaluation", "files", "filtering", "main", "rerank"]
 
 
 def main() -> None:
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
     # Unwinding, where the default would just die, removes a half-written file.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     warnings.showwarning = lambda message, *_, **__: say(f"wce: warning: {message}")
@@ -35,7 +36,8 @@ def main() -> None:
 def _exit_without_flushing() -> None:
     """If standard output is what failed, Python's last flush would report it a second time."""
     try:
-        sys.stdout.flush()
+        if sys.stdout:
+            sys.stdout.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(1)

@@ -3,6 +3,7 @@
 import functools
 import inspect
 import sys
+import warnings
 from collections.abc import Callable, Mapping
 from itertools import product
 from os.path import samefile
@@ -13,9 +14,9 @@ import typer
 from wce import __version__
 from wce.base import progress
 from wce.cli import console
-from wce.cli.options import Quiet
-from wce.errors import OptionError
-from wce.io.files import names_a_file
+from wce.cli.options import ModelOutput, Quiet
+from wce.errors import OptionError, WceWarning
+from wce.io.files import FORMAT_ENDINGS, check_writable, content_suffix, names_a_file
 
 Command = Callable[..., None]
 
@@ -47,10 +48,28 @@ def _protect_inputs(arguments: Mapping[str, Any]) -> None:
             raise OptionError(f"{output} is both an input and the output; give another name")
 
 
+def _check_ending(arguments: Mapping[str, Any]) -> None:
+    ending = content_suffix(arguments["output"] or "")
+    is_json = arguments.get("as_json") or arguments.get("format") == "jsonl"
+    if ending in FORMAT_ENDINGS and not (is_json and ending.startswith(".json")):
+        hint = "; give --json" * ("as_json" in arguments) + "; give --format jsonl" * (
+            "format" in arguments
+        )
+        message = f"{arguments['output']} is written, but not in the format that its ending names"
+        warnings.warn(message + hint * ending.startswith(".json"), WceWarning, stacklevel=1)
+
+
 def command(
-    *groups: type, example: str, within: typer.Typer = app, name: str | None = None
+    *groups: type,
+    picks_format: bool = False,
+    example: str,
+    within: typer.Typer = app,
+    name: str | None = None,
 ) -> Callable[[Command], Command]:
-    """The options of the `groups` reach the function as its `**options`, if they have a value."""
+    """The options of the `groups` reach the function as its `**options`, if they have a value.
+
+    Unless it `picks_format` by the output's name, a name that promises another gets a warning.
+    """
 
     def register(function: Command) -> Command:
         own = inspect.signature(function).parameters
@@ -58,6 +77,8 @@ def command(
         @functools.wraps(function)
         def run(quiet: bool | None, **arguments: Any) -> None:
             _protect_inputs(arguments)
+            if own["output"].annotation == ModelOutput:
+                check_writable(arguments["output"])
             console.quiet.set(bool(quiet))
             # A bar would garble results that stream to the same terminal.
             if not quiet and sys.stderr.isatty() and not console.is_terminal(arguments["output"]):
@@ -65,6 +86,8 @@ def command(
             function(
                 **{name: it for name, it in arguments.items() if it is not None or name in own}
             )
+            if not picks_format:
+                _check_ending(arguments)
 
         parameters = [it for it in own.values() if it.kind != it.VAR_KEYWORD] + [
             inspect.Parameter(

@@ -20,7 +20,10 @@ def open_model(path: str | None) -> wce.Model:
 
 
 @command(
-    shared.Beside, *shared.INPUT, example="wce score test.nbest.gz --model de.wce --source test.en"
+    shared.Beside,
+    *shared.INPUT,
+    picks_format=True,
+    example="wce score test.nbest.gz --model de.wce --source test.en",
 )
 def score(
     lists: shared.Shards = None,
@@ -55,6 +58,7 @@ def score(
     shared.ColumnChoice,
     shared.Beside,
     *shared.INPUT,
+    picks_format=True,
     example="wce featurize dev.nbest.gz -o dev.npz",
 )
 def featurize(

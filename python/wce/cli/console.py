@@ -10,7 +10,7 @@ from typing import Any
 
 from wce import _core
 from wce.base import progress
-from wce.io.files import FilePath, writing
+from wce.io.files import FilePath, printable_lines, writing
 
 quiet: ContextVar[bool] = ContextVar("quiet", default=False)
 
@@ -26,7 +26,7 @@ def say(message: str, *, always: bool = False) -> None:
 
 
 def is_terminal(output: FilePath | None) -> bool:
-    return output in (None, "-") and sys.stdout.isatty()
+    return output in (None, "-") and sys.stdout is not None and sys.stdout.isatty()
 
 
 def wants_colour(output: FilePath | None) -> bool:
@@ -70,20 +70,14 @@ def shown(value: object) -> str:
 
 def write_blocks(blocks: Iterable[bytes], output: FilePath | None, styled: bool = False) -> None:
     """Flushes each, so that the next program in a pipe need not wait."""
-    guarded = is_terminal(output) and not styled
-    with writing(output) as file:
+    with writing(output, styled=styled) as file:
         for block in blocks:
-            file.write(_printable_lines(block.decode()) if guarded else block)
+            file.write(block)
             file.flush()
 
 
-def _printable_lines(text: str) -> bytes:
-    return "\n".join(map(printable, text.split("\n"))).encode()
-
-
 def write_text(text: str, output: FilePath | None) -> None:
-    with writing(output) as file:
-        file.write(_printable_lines(text))
+    write_blocks([printable_lines(text.encode(errors="backslashreplace"))], output)
 
 
 def write_facts(facts: Mapping[str, Any], as_json: bool, output: FilePath | None) -> None:

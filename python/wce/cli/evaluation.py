@@ -82,6 +82,7 @@ class ExperimentOptions:
         shared.Beside,
         *shared.INPUT,
     ),
+    picks_format=True,
     example="wce experiment dev.nbest.gz --references dev.de -o study",
 )
 def experiment(

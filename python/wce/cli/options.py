@@ -109,6 +109,7 @@ class Reading:
         float | None, Option(help="The scores were divided by the length to this power.")
     ]
     first_id: Annotated[int | None, Option(help="The id of the first list, if it is not 0.")]
+    list_size: Annotated[int | None, Option(help="Read plain lines, this many for each sentence.")]
 
 
 class Splitting:

@@ -18,7 +18,6 @@ from wce.io.inputs import Inputs
 from wce.rerank.consensus import utilities
 from wce.rerank.features import Group
 from wce.rerank.learners import LEARNERS
-from wce.rerank.results import reranked
 
 group = Typer(no_args_is_help=True, rich_markup_mode=None, help="Choose among the hypotheses.")
 app.add_typer(group, name="rerank")
@@ -55,7 +54,7 @@ Format = Annotated[
 
 
 def _best_lines(batch: _core.Batch, scores: Floats | None) -> bytes:
-    return _core.plain_lines([it.text for it in reranked(batch, scores, 1)])
+    return _core.plain_lines(["".join(best) for _, best, *_ in _core.rankings(batch, scores, 1)])
 
 
 RENDERERS: dict[str, Callable[[_core.Batch, Floats | None], bytes]] = {

@@ -40,7 +40,7 @@ class Rows(NamedTuple):
 
 
 def _survey(part: Pieces, threads: int) -> tuple[Indices, Counter[str]]:
-    surveys, correct = [np.empty((0, 4), np.int64)], Counter[str]()
+    surveys, correct = [np.empty((0, 5), np.int64)], Counter[str]()
     for piece in part((), threads):
         surveys.append(piece.survey)
         correct.update({name: int(labels.sum()) for name, labels in piece.labels.items()})

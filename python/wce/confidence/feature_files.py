@@ -14,15 +14,12 @@ from wce.confidence.features import features_of, offsets_of
 from wce.confidence.recipe import Recipe
 from wce.errors import InputError, OptionError
 from wce.io.corpus import Corpus
-from wce.io.files import FilePath, content_suffix, writing
+from wce.io.files import FilePath, content_suffix, with_header, writing
 
 
 def _write_tsv(corpus: Corpus, recipe: Recipe, file: BinaryIO) -> None:
-    # The header waits for the first rows, so that bad input leaves standard output empty.
-    header = ("\t".join(["id", "position", "word", *recipe.names]) + "\n").encode()
-    for rows in corpus.map(lambda batch: batch.table_rows(recipe.columns.compute(batch)[0])):
-        file.write(header + rows)
-        header = b""
+    rows = corpus.map(lambda batch: batch.table_rows(recipe.columns.compute(batch)[0]))
+    file.writelines(with_header("\t".join(["id", "position", "word", *recipe.names]), rows))
 
 
 def _write_npz(corpus: Corpus, recipe: Recipe, file: BinaryIO) -> None:

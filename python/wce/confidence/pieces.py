@@ -19,6 +19,7 @@ from wce.io.files import write_faults
 KEYS = slice(2)
 LENGTH = 2
 TAGGED = 3
+VARIED = 4
 _BYTES_IN_MEMORY = 1 << 24
 
 

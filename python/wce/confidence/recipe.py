@@ -53,7 +53,7 @@ def open_corpus(
 ) -> tuple[Corpus, Recipe]:
     """The corpus, and the columns that its opening allows."""
     choice("features", features, FeatureSet)
-    opened, is_paper = open_lexicon(lexicon), features == "paper"
+    opened, is_paper = open_lexicon(lexicon, inputs._options()), features == "paper"
     corpus = Corpus(inputs, opened, labelled=labelled)
     evidence = corpus.opening(is_paper).evidence()
     if is_paper:

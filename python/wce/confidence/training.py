@@ -1,5 +1,6 @@
 """Trains a confidence model."""
 
+import warnings
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
@@ -16,9 +17,9 @@ from wce.confidence.examples import Examples
 from wce.confidence.learners import learner
 from wce.confidence.learners.search import Fit
 from wce.confidence.model import Head, Model
-from wce.confidence.pieces import Kept, Piece, read_pieces
+from wce.confidence.pieces import VARIED, Kept, Piece, read_pieces
 from wce.confidence.recipe import FeatureSet, Input, Recipe, open_corpus
-from wce.errors import OptionError
+from wce.errors import OptionError, WceWarning
 from wce.io.corpus import Corpus
 from wce.io.files import FilePath
 from wce.io.inputs import AnyInputs, Inputs, inputs_of
@@ -94,9 +95,18 @@ class Training:
             return self._model(Examples.of([kept], recipe, workers), corpus.text)
 
     def _model(self, examples: Examples, text: Text) -> Model:
-        learn, gaps = learner(self.classifier), None
+        learn, gaps, recipe = learner(self.classifier), None, examples.recipe
+        rows = examples.to_learn(self.tagging, self.seed)
+        if (
+            recipe.features == "paper"
+            and recipe.evidence["lists"]
+            and not examples.survey[:, VARIED].any()
+        ):
+            message = "no list has two different hypotheses, so the paper's features say nothing"
+            warnings.warn(
+                f"{message}; give longer lists, or --features extended", WceWarning, stacklevel=4
+            )
         with progress.track("Cross-validating on words"):
-            rows = examples.to_learn(self.tagging, self.seed)
             fit = learn(replace(rows, interactions=bool(self.interactions)))
             words, facts = _head(fit, self.threshold_for)
         training = {

@@ -184,10 +184,9 @@ def compare_rerankers(
         for groups in sets or [default_groups(lexicon, syntax)]
     ]
     union = parse_groups({group for plan in plans for group in plan.groups})
-    extractor = Extractor.open(union, lexicon, syntax, source_syntax)
-    corpus, data = collect(
-        inputs_of(lists, options, source, references=references), extractor, columns
-    )
+    inputs = inputs_of(lists, options, source, references=references)
+    extractor = Extractor.open(inputs, union, lexicon, syntax, source_syntax)
+    corpus, data = collect(inputs, extractor, columns)
     with corpus.naming():
         found = [_cross_validate(data, plan, folds, trials, corpus.threads) for plan in plans]
     best, _ = max(found, key=lambda it: it[1]["test_bleu"])

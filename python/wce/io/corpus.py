@@ -1,5 +1,7 @@
 """Lists and the files beside them, as a stream of batches."""
 
+import warnings
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from itertools import chain
@@ -8,7 +10,7 @@ from typing import Any, Literal, TypeAlias, TypeVar
 from wce import _core
 from wce.base.options import Owner, text_settings, thread_count
 from wce.base.parallel import ordered_map
-from wce.errors import InputError, OptionError, naming
+from wce.errors import InputError, OptionError, WceWarning, naming
 from wce.io.chunks import file_chunks, item_chunks
 from wce.io.files import content_suffix, is_path, name_of
 from wce.io.inputs import Inputs, Lists
@@ -97,17 +99,24 @@ class Corpus:
     def map(self, work: Callable[[_core.Batch], Result]) -> Iterator[Result]:
         """Applies `work` to each batch, on several threads, and gives the results in order."""
 
-        def scan_and_work(job: _Job | _core.Batch) -> Result:
-            return work(self._scan(job) if isinstance(job, tuple) else job)
+        def scan_and_work(job: _Job | _core.Batch) -> tuple[Result, list[tuple[str, int, int]]]:
+            batch = self._scan(job) if isinstance(job, tuple) else job
+            return work(batch), batch.notes()
 
         jobs: Iterator[_Job | _core.Batch | None] = chain(self._peeked, self._unread)
-        empty = True
+        empty, first_lines, counts = True, dict[str, int](), Counter[str]()
         with self.naming():
-            for result in ordered_map(scan_and_work, jobs, self.threads):
+            for result, notes in ordered_map(scan_and_work, jobs, self.threads):
                 empty = False
+                for message, line, count in notes:
+                    first_lines.setdefault(message, line)
+                    counts[message] += count
                 yield result
         if empty and self._is_file:
             raise InputError("it is empty", self.name)
+        for message, line in first_lines.items():
+            more = f" and {counts[message] - 1} more" * (counts[message] > 1)
+            warnings.warn(f"{self.name}, line {line}{more}: {message}", WceWarning, stacklevel=2)
 
     def batches(self) -> Iterator[_core.Batch]:
         return self.map(lambda batch: batch)

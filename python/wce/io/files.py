@@ -1,22 +1,32 @@
 """Opens files: compressed or not, and whole or not at all."""
 
+import errno
 import io
 import lzma
 import os
 import secrets
 import shutil
 import sys
+import tempfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, TypeAlias, TypeGuard, cast
+from typing import Any, BinaryIO, TypeAlias, TypeGuard, cast
 
+from wce import _core
+from wce.base.extras import missing
 from wce.errors import InputError, OutputError, WceError
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
+# Endings that promise a format, whether or not it is one that we write.
+FORMAT_ENDINGS = {
+    *(".csv", ".tsv", ".xlsx", ".xls", ".ods", ".json", ".jsonl", ".html", ".htm", ".xml", ".zip"),
+    *(".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".tmx", ".po", ".npz", ".npy", ".parquet"),
+    *(".docx", ".pdf", ".yaml", ".yml"),
+}
 
 
 def is_path(value: object) -> TypeGuard[FilePath]:
@@ -52,6 +62,8 @@ def reading(path: FilePath) -> Iterator[tuple[io.BufferedIOBase, BinaryIO]]:
     from xopen import xopen
 
     with ExitStack() as stack, read_faults(path):
+        if is_standard(path) and sys.stdin is None:
+            raise InputError("it is closed", name_of(path))
         file = sys.stdin.buffer if is_standard(path) else stack.enter_context(open(path, "rb"))
         stream = xopen(file, "rb", threads=0)
         if stream is not file:
@@ -66,6 +78,8 @@ def read_faults(path: FilePath) -> Iterator[None]:
         yield
     except WceError:
         raise
+    except ImportError as error:
+        raise missing("zstd", f"{name_of(path)}: {error}") from None
     except EOFError:
         raise InputError("the compressed data is cut off", name_of(path)) from None
     except Exception as error:
@@ -79,22 +93,69 @@ def read_faults(path: FilePath) -> Iterator[None]:
 
 
 @contextmanager
-def writing(path: FilePath | None, *, compress: bool = True) -> Iterator[BinaryIO]:
-    """The file takes its name only once it is complete. `None` or `-` is standard output."""
+def writing(
+    path: FilePath | None, *, compress: bool = True, styled: bool = False
+) -> Iterator[BinaryIO]:
+    """The file takes its name only once it is complete. `None` or `-` is standard output.
+
+    A terminal is shown what it would obey as text, unless the output is `styled` for it.
+    """
     with write_faults(path):
         if path is None or path == "-":
-            yield sys.stdout.buffer
-            sys.stdout.buffer.flush()
+            yield cast(BinaryIO, output := _StandardOutput(styled))
+            output.flush()
             return
         with _replacing(Path(path)) as file:
-            suffix = Path(path).suffix
+            suffix = Path(path).suffix.lower()
             if compress and suffix in COMPRESSED_SUFFIXES:
                 from xopen import xopen
 
-                with xopen(file, "wb", threads=0, format=suffix[1:]) as packed:
+                try:
+                    packed = xopen(file, "wb", threads=0, format=suffix[1:])
+                except ImportError as error:
+                    raise missing("zstd", f"{path}: {error}") from None
+                with packed:
                     yield packed
             else:
                 yield file
+
+
+class _StandardOutput(io.BufferedIOBase):
+    def __init__(self, styled: bool) -> None:
+        if sys.stdout is None:
+            raise OSError("it is closed")
+        self._file, self._guarded = sys.stdout.buffer, not styled and sys.stdout.isatty()
+
+    def write(self, data: Any) -> int:
+        rest = memoryview(printable_lines(data) if self._guarded else data)
+        # Without a buffer, as under PYTHONUNBUFFERED, a write may take only some of the bytes.
+        while rest:
+            rest = rest[self._file.write(rest) or 0 :]
+        return len(data)
+
+    def flush(self) -> None:
+        self._file.flush()
+
+    def __del__(self) -> None:
+        """A failure to flush has been reported by now."""
+
+
+def printable_lines(text: bytes) -> bytes:
+    return "\n".join(map(_core.printable, text.split(b"\n"))).encode()
+
+
+def with_header(header: str, blocks: Iterable[bytes]) -> Iterator[bytes]:
+    """The header waits for the first rows, so that bad input leaves standard output empty."""
+    for count, block in enumerate(blocks):
+        yield block if count else f"{header}\n".encode() + block
+
+
+def check_writable(path: FilePath) -> None:
+    """Fails now if `writing` would fail after the long work."""
+    if not is_standard(path) and (Path(path).is_dir() or not Path(path).exists()):
+        with write_faults(path), tempfile.TemporaryFile(dir=Path(path).resolve().parent):
+            if Path(path).is_dir():
+                raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
 
 
 @contextmanager

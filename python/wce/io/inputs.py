@@ -58,6 +58,8 @@ class Inputs:
         The scores were divided by the length to this power.
     first_id
         The id of the first list, if it is not 0.
+    list_size
+        The number of lines for each sentence, in a file of plain hypotheses.
     threads
         Without it, all cores.
 
@@ -88,6 +90,7 @@ class Inputs:
     log_base: float | None = None
     length_penalty: float | None = None
     first_id: int | None = None
+    list_size: int | None = None
     threads: int | None = None
 
     def _options(self) -> dict[str, Any]:

@@ -43,6 +43,7 @@ class Lines:
             of_words = self.role.startswith(("tags", "word_features"))
             if of_words and isinstance(item, Iterable) and not isinstance(item, str):
                 item = " ".join(map(str, item))
+            item = "" if item is None and self.role.startswith("references") else item
             if not isinstance(item, str):
                 raise InputError(f"expected a string, not {type(item).__name__}", self.name, number)
             yield _bare(item)
@@ -72,7 +73,7 @@ def label_lines(references: References | None, tags: LineSource | None = None) -
     """The tags, or one `Lines` for each set of references."""
     sets: list[Any] = [] if references is None else [references]
     if isinstance(references, Sequence) and not is_path(references):
-        is_one_set = references and all(isinstance(item, str) for item in references)
+        is_one_set = references and all(isinstance(item, str | None) for item in references)
         sets = sets if is_one_set else list(references)
     if tags is not None:
         if sets:

@@ -1,7 +1,9 @@
 """One sentence's list, in memory."""
 
+import json
+import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, TypeAlias
 
 from wce.errors import InputError
@@ -36,6 +38,10 @@ class NBestList:
         Labels for training.
     group
         Sentences of one group stay in one fold.
+    details
+        For each hypothesis, its other fields of JSON Lines, such as `finish_reason`, or your own.
+    extra
+        The sentence's other fields, likewise.
 
     Examples
     --------
@@ -56,6 +62,8 @@ class NBestList:
     reference: str | Sequence[str] | None = field(default=None, kw_only=True)
     tags: str | Sequence[str] | None = field(default=None, kw_only=True)
     group: int | str | None = field(default=None, kw_only=True)
+    details: Sequence[Mapping[str, Any]] | None = field(default=None, kw_only=True)
+    extra: Mapping[str, Any] | None = field(default=None, kw_only=True)
 
     def __len__(self) -> int:
         return len(self.hypotheses)
@@ -65,7 +73,7 @@ class NBestList:
 ListLike: TypeAlias = NBestList | Iterable[str] | Mapping[str, Any]
 
 
-_DETAILS = ("tokens", "token_logprobs", "features")
+_DETAILS = ("tokens", "token_logprobs", "features", "details")
 
 
 def plain(value: Any) -> Any:
@@ -78,18 +86,19 @@ def plain(value: Any) -> Any:
 def as_record(item: ListLike) -> dict[str, Any]:
     """The fields that the core reads, which are those of JSON Lines."""
     if isinstance(item, NBestList):
-        fields = vars(item)
+        given = {**(item.extra or {}), **vars(item), "extra": None}
     elif isinstance(item, Mapping):
-        fields = dict(item)
+        given = dict(item)
     elif is_path(item) or isinstance(item, bytes) or not isinstance(item, Iterable):
         kind = type(item).__name__
         raise InputError(f"a list must be an NBestList or a sequence of strings, not {kind}")
     else:
-        fields = {"hypotheses": item if isinstance(item, list) else list(item)}
-    record = {name: plain(value) for name, value in fields.items() if value is not None}
+        given = {"hypotheses": item if isinstance(item, list) else list(item)}
+    record = {name: plain(value) for name, value in given.items() if value is not None}
     if isinstance(record.get("hypotheses"), str):
         raise InputError("the hypotheses must be a sequence of strings, not one string")
-    details: dict[str, Any] = {name: record.pop(name) for name in _DETAILS if name in record}
+    own = _DETAILS if isinstance(item, NBestList) else _DETAILS[:-1]
+    details: dict[str, Any] = {name: record.pop(name) for name in own if name in record}
     if details and "hypotheses" in record:
         record["hypotheses"] = _with_details(record["hypotheses"], details)
     return record
@@ -101,5 +110,22 @@ def _with_details(texts: Sequence[str], details: dict[str, Any]) -> list[dict[st
         if len(values) != len(texts):
             raise InputError(f"{len(values)} sequences of {name} for {len(texts)} hypotheses")
         for entry, value in zip(entries, values, strict=True):
-            entry[name] = plain(value)
+            entry |= value if name == "details" else {name: plain(value)}
     return entries
+
+
+def as_json(record: dict[str, Any]) -> str:
+    return json.dumps(record, default=str, skipkeys=True)
+
+
+def from_record(record: dict[str, Any]) -> NBestList:
+    """Undoes `as_record`."""
+    entries = record.pop("hypotheses")
+    texts, scores = [it.pop("text") for it in entries], None
+    if all("score" in it for it in entries):
+        scores = [-math.inf if (score := it.pop("score")) is None else score for it in entries]
+    for name in _DETAILS[:-1]:
+        if any(name in it for it in entries):
+            record[name] = [it.pop(name, {} if name == "features" else []) for it in entries]
+    known = {it.name: record.pop(it.name) for it in fields(NBestList)[2:-2] if it.name in record}
+    return NBestList(texts, scores, **known, details=entries, extra=record or None)

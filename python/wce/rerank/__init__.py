@@ -13,4 +13,4 @@ if TYPE_CHECKING:
 
 __all__ = ["Quality", "Reranked", "Reranker", "mbr", "mbr_corpus", "quality", "train"]
 
-__getattr__ = lazy_names(__name__, {"train": "training"})
+__getattr__, __dir__ = lazy_names(__name__, {"training": "train"})

@@ -1,5 +1,6 @@
 """Features and BLEU statistics of a corpus, in memory."""
 
+import warnings
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +9,7 @@ import numpy as np
 from wce import _core
 from wce.base.arrays import Bools, Floats, Indices, Numbers, Starts
 from wce.classifiers.folds import families
+from wce.errors import WceWarning
 from wce.io.corpus import Corpus
 from wce.io.inputs import Inputs
 from wce.io.lines import LineSource
@@ -47,6 +49,9 @@ def collect(
         parts.append(part)
         surveys.append(batch.survey()[:, :2])
     (names, arrays), quality = whole.take(), joined("bleu", parts)
+    if np.diff(quality.offsets).max() == 1:
+        message = "no list has two hypotheses, so there is no choice to learn"
+        warnings.warn(f"{corpus.name}: {message}", WceWarning, stacklevel=3)
     return corpus, Dataset(
         names, SparseRows(*arrays, len(names)), quality, families(np.vstack(surveys))
     )

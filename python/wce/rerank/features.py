@@ -9,6 +9,7 @@ from wce.base.options import choice, listed
 from wce.errors import InputError, OptionError
 from wce.io.corpus import Corpus
 from wce.io.files import FilePath
+from wce.io.inputs import Inputs
 from wce.io.lines import Lines, LineSource
 from wce.lexicon import Lexicon, open_lexicon
 from wce.rerank.syntax import Syntax, open_syntax
@@ -42,8 +43,10 @@ class Extractor:
     source_syntax: Syntax | None
 
     @classmethod
-    def open(cls, groups: list[str], lexicon: Lexicon | FilePath | None, *syntax: Any) -> Self:
-        return cls(groups, open_lexicon(lexicon), *map(open_syntax, syntax))
+    def open(
+        cls, inputs: Inputs, groups: list[str], lexicon: Lexicon | FilePath | None, *syntax: Any
+    ) -> Self:
+        return cls(groups, open_lexicon(lexicon, inputs._options()), *map(open_syntax, syntax))
 
     def __post_init__(self) -> None:
         needing = [group for group in self.groups if group in get_args(SyntaxGroup)]

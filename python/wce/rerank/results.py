@@ -1,15 +1,23 @@
 """What reranking gives for a sentence."""
 
+import json
 import sys
 from dataclasses import dataclass
 
 from wce import _core
 from wce.base.arrays import Floats
-from wce.io.nbest import NBestList
+from wce.io.nbest import NBestList, from_record
+
+
+class _WithRecord:
+    """The list as a line of JSON, which is not one of the result's fields."""
+
+    __slots__ = ("_record",)
+    _record: bytes
 
 
 @dataclass(slots=True)
-class Reranked:
+class Reranked(_WithRecord):
     """A list in its new order, best first.
 
     Attributes
@@ -44,9 +52,16 @@ class Reranked:
         return self.indices[0] if self.indices else None
 
     def to_list(self) -> NBestList:
-        """For scoring the new best's words."""
-        return NBestList(self.hypotheses, self.scores, id=self.id, ranked=True)
+        """The list as it came, in the new order. Its `details` have each `rerank_score`."""
+        if not hasattr(self, "_record"):
+            return NBestList(self.hypotheses, id=self.id, ranked=True)
+        return from_record(json.loads(self._record))
 
 
-def reranked(batch: _core.Batch, scores: Floats | None, most: int = sys.maxsize) -> list[Reranked]:
-    return [Reranked(*fields) for fields in _core.rankings(batch, scores, most)]
+def reranked(batch: _core.Batch, scores: Floats | None) -> list[Reranked]:
+    results = [Reranked(*fields) for fields in _core.rankings(batch, scores, sys.maxsize)]
+    for result, record in zip(
+        results, _core.ranking_lines(batch, scores).splitlines(), strict=True
+    ):
+        object.__setattr__(result, "_record", record)
+    return results

@@ -92,10 +92,9 @@ def train(
     """
     groups = default_groups(lexicon, syntax) if features is None else parse_groups(features)
     plan = Tuning(learner, groups, setting, good, bad, min_lists, always_rerank, seed)
-    extractor = Extractor.open(groups, lexicon, syntax, source_syntax)
-    corpus, data = collect(
-        inputs_of(lists, options, source, references=references), extractor, columns
-    )
+    inputs = inputs_of(lists, options, source, references=references)
+    extractor = Extractor.open(inputs, groups, lexicon, syntax, source_syntax)
+    corpus, data = collect(inputs, extractor, columns)
     with corpus.naming(), progress.track("Cross-validating"):
         found = fit(data, np.arange(len(data.family), dtype=np.uint32), plan, corpus.threads)
     heaviest_first = np.argsort(-np.abs(found.effects), kind="stable")[

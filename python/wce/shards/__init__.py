@@ -16,4 +16,4 @@ if TYPE_CHECKING:
 
 __all__ = ["Shard", "featurize", "score", "train", "train_lexicon"]
 
-__getattr__ = lazy_names(__name__, {"train": "training", "train_lexicon": "training"})
+__getattr__, __dir__ = lazy_names(__name__, {"training": "train train_lexicon"})

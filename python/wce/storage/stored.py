@@ -56,7 +56,7 @@ class Stored(ABC):
         >>> wce.Model.load("copy.wce").threshold
         0.5
         """
-        return _load_one_of([cls], path)
+        return load_one_of([cls], path)
 
     def _digest(self) -> str:
         return archive.digest(self.KIND, self._content())
@@ -68,29 +68,7 @@ class Stored(ABC):
 Kind = TypeVar("Kind", bound=Stored)
 
 
-def load(path: FilePath) -> Any:
-    """The model or lexicon that a file holds. `Model.load` and the like insist on one kind.
-
-    Parameters
-    ----------
-    path
-        The file.
-
-    Returns
-    -------
-    Model, Reranker or Lexicon
-        Whichever the file holds.
-
-    Examples
-    --------
-    >>> wce.builtin_model().save("copy.wce")
-    >>> wce.load("copy.wce").KIND
-    'confidence model'
-    """
-    return _load_one_of(Stored.__subclasses__(), path)
-
-
-def _load_one_of(kinds: Iterable[type[Kind]], path: FilePath) -> Kind:
+def load_one_of(kinds: Iterable[type[Kind]], path: FilePath) -> Kind:
     classes = {kind.KIND: kind for kind in kinds}
     found, content = archive.read(path)
     if found not in classes:

@@ -41,15 +41,27 @@ impl Batch {
         Ok(pythonize(py, &self.each(|sentence| &sentence.id))?)
     }
 
-    /// For each sentence: keys of its source and its group or 0, its words, and whether it has tags.
+    /// For each sentence: keys of its source and its group or 0, its words, whether it has tags,
+    /// and whether it has hypotheses that differ.
     fn survey<'py>(&self, py: Python<'py>) -> PyResult<Matrix<'py, i64>> {
         let rows = self.each(|it| {
             let source: Vec<_> = it.source.iter().flat_map(|&it| self.0.words(it)).collect();
             let source = if source.is_empty() { 0 } else { key(source) };
             let words = self.0.words(it.judged()).count() as i64;
-            [source, it.group.as_ref().map_or(0, key), words, it.tags.is_some().into()]
+            [
+                source,
+                it.group.as_ref().map_or(0, key),
+                words,
+                it.tags.is_some().into(),
+                (!self.0.lacks_evidence(it)).into(),
+            ]
         });
-        matrix(py, rows.into_flattened(), 4)
+        matrix(py, rows.into_flattened(), 5)
+    }
+
+    /// Each with its first line, and its number of sentences.
+    fn notes(&self) -> Vec<(&str, usize, usize)> {
+        self.0.notes.0.iter().map(|it| (&*it.message, it.first_line, it.sentences)).collect()
     }
 
     fn written_words(&self) -> Vec<&str> {
@@ -66,7 +78,7 @@ impl Batch {
     }
 
     fn list_sizes(&self) -> Vec<usize> {
-        self.each(|sentence| sentence.hypotheses.len())
+        self.each(|sentence| sentence.offered)
     }
 
     /// For each list, the places that its hypotheses had in the input.
@@ -129,7 +141,14 @@ impl Tagger {
     }
 
     fn lines(&mut self, py: Python, batch: &Batch, gaps: bool) -> PyResult<Vec<String>> {
-        let line = |it: &Tags| tags::line(&it.words, it.gaps.as_deref().filter(|_| gaps));
-        Ok(self.all(py, batch)?.iter().map(line).collect())
+        let all = self.all(py, batch)?.into_iter().zip(&batch.0.sentences);
+        let lines = all.map(|(mut it, sentence)| {
+            let has_end = sentence.given.as_ref().is_some_and(|it| it.had_end);
+            if self.tagging == Tagging::Wmt22 && has_end && !gaps {
+                it.words.extend(it.gaps.iter().flatten().last());
+            }
+            tags::line(&it.words, it.gaps.as_deref().filter(|_| gaps))
+        });
+        Ok(lines.collect())
     }
 }

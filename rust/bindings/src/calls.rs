@@ -10,6 +10,11 @@ use serde::de::DeserializeOwned;
 use wce_core::{Control, Error, Input};
 
 pyo3::import_exception!(wce.errors, InputError);
+pyo3::import_exception!(wce.errors, WceWarning);
+
+pub fn warn(py: Python, message: &str) -> PyResult<()> {
+    PyErr::warn(py, &py.get_type::<WceWarning>(), &std::ffi::CString::new(message)?, 2)
+}
 
 /// The Python side swaps the role for the name of a file, where there is one.
 pub fn raise(error: Error) -> PyErr {

@@ -7,7 +7,10 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use wce_core::lexicon::{self, Table, Vocabulary, import};
 
-use crate::calls::{convert, interruptible, raise, require};
+use wce_core::text::Tokenizer;
+use wce_core::text::script::UNSPLIT;
+
+use crate::calls::{Plain, convert, interruptible, raise, require, warn};
 use crate::lists::Settings;
 
 type TableIn<'py, P = f32> =
@@ -57,6 +60,10 @@ impl Tables {
         (source.size() - 1, target.size() - 1, forward.givens.len(), reverse.givens.len())
     }
 
+    fn respelt(&self, py: Python, text: Plain<Tokenizer>) -> PyResult<Self> {
+        Ok(Self(py.detach(|| import::respelt(&self.0, text.0)).map_err(raise)?.into()))
+    }
+
     fn probability(&self, target: &str, source: &str) -> f64 {
         self.0.probability(target, source)
     }
@@ -102,8 +109,11 @@ impl Bitext {
         self.0.pairs()
     }
 
-    fn vocabularies(&self) -> (String, String) {
-        self.0.vocabularies().map(Vocabulary::to_lines).into()
+    fn vocabularies(&self, py: Python) -> PyResult<(String, String)> {
+        if self.0.looks_unsplit() {
+            warn(py, UNSPLIT)?;
+        }
+        Ok(self.0.vocabularies().map(Vocabulary::to_lines).into())
     }
 
     /// With `reuse`, it takes the earlier counts' memory, and leaves them empty.

@@ -6,6 +6,7 @@ mod batch;
 mod calls;
 mod classify;
 mod columns;
+mod decoders;
 mod learn;
 mod lexicon;
 mod lists;
@@ -24,6 +25,10 @@ mod _core {
     use crate::classify::{Calibration, Scorer, best_threshold, fit_bayes, fit_word_rates};
     #[pymodule_export]
     use crate::columns::{Columns, Opening, declared_columns, gap_rows};
+    #[pymodule_export]
+    use crate::decoders::{
+        check_logprobs, is_end, is_opening, join_lists, join_subwords, response,
+    };
     #[pymodule_export]
     use crate::learn::{
         boost, choose, column_factors, good_and_bad, loss_and_gradient, train_online,
@@ -44,10 +49,7 @@ mod _core {
         rankings, statistics,
     };
     #[pymodule_export]
-    use crate::{
-        available_threads, check_limit, instruction_sets, join_subwords, limit, plain_lines,
-        printable,
-    };
+    use crate::{available_threads, check_limit, instruction_sets, limit, plain_lines, printable};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -62,11 +64,6 @@ fn available_threads() -> usize {
 #[pyfunction]
 fn instruction_sets() -> Vec<&'static str> {
     wce_core::Isa::available().map(|isa| isa.name()).collect()
-}
-
-#[pyfunction]
-fn join_subwords(pieces: Vec<String>) -> String {
-    wce_core::text::join_subwords(&pieces.join(" "))
 }
 
 #[pyfunction]

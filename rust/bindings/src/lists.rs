@@ -11,7 +11,7 @@ use wce_core::read::{self, FORMATS, Lines, Splitter};
 use wce_core::text::Tokenizer;
 
 use crate::batch::Batch;
-use crate::calls::{convert, raise};
+use crate::calls::{convert, raise, warn};
 
 #[pyclass(frozen, module = "wce._core")]
 pub struct Settings {
@@ -107,7 +107,14 @@ fn record_of(item: &Bound<PyAny>) -> PyResult<Record> {
         return Ok(Record::of(entries));
     }
     let fields = item.py().import("wce.io.nbest")?.call_method1("as_record", (item,))?;
-    convert(&fields).map_err(raise)
+    let Ok(mut record) = Record::read(&mut pythonize::Depythonizer::from_object(&fields)) else {
+        return convert(&fields).map_err(raise);
+    };
+    if !record.unknown.is_empty() {
+        record.whole =
+            item.py().import("wce.io.nbest")?.call_method1("as_json", (fields,))?.extract()?;
+    }
+    Ok(record)
 }
 
 fn replace<T: serde::de::DeserializeOwned>(
@@ -142,7 +149,10 @@ pub fn single(
     replace(&mut record.translation, "translation", translation)?;
     replace(&mut record.word_features, "word_features", word_features)?;
     let batch = item.py().detach(|| lists::Batch::of_records([(record, 0, 0)], settings));
-    batch.map(Batch).map_err(raise)
+    let mut batch = batch.map_err(raise)?;
+    batch.settle();
+    batch.notes.0.iter().try_for_each(|note| warn(item.py(), &note.message))?;
+    Ok(Batch(batch))
 }
 
 /// Copies each record as it comes, since a generator may reuse its objects.

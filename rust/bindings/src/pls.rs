@@ -10,6 +10,7 @@ use wce_core::pls::{self, Design, Path, Sums};
 use crate::calls::{Matrix, Vector, interruptible_if, matrix, raise, require};
 
 type Labelled<'py> = (Values<'py>, PyReadonlyArray1<'py, bool>, Option<PyReadonlyArray1<'py, u8>>);
+type Fitted<'py> = (Vec<f64>, f64, Matrix<'py, f64>, Vec<f64>);
 type Fold<Array> = (usize, Array, Array);
 
 #[derive(FromPyObject)]
@@ -109,7 +110,7 @@ impl Moments {
         components: usize,
         standardize: bool,
         without: Option<usize>,
-    ) -> PyResult<(Vec<f64>, f64, Matrix<'py, f64>, Vec<f64>)> {
+    ) -> PyResult<Fitted<'py>> {
         let path = py.detach(|| Path::fit(&self.0, without, components, standardize));
         let (weights, intercept) = path.line(components);
         let directions = path.components.iter().flat_map(|it| it.weights.clone()).collect();

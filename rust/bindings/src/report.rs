@@ -8,7 +8,7 @@ use pyo3::{IntoPyObjectExt, intern};
 use pythonize::pythonize;
 use wce_core::confidence;
 use wce_core::write::filter::Filter;
-use wce_core::write::{html, lines, terminal};
+use wce_core::write::{html, lines, table, terminal};
 
 use crate::calls::{Plain, raise};
 
@@ -95,6 +95,10 @@ impl Reports {
 
     fn tags(&self, py: Python) -> Vec<u8> {
         py.detach(|| lines::tags(&self.0).into())
+    }
+
+    fn table(&self, py: Python, separator: char) -> Vec<u8> {
+        py.detach(|| table::verdicts(&self.0, separator).into())
     }
 
     fn text(&self, py: Python, colour: bool) -> Vec<u8> {

@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use wce_core::quality::{self, Metric};
 use wce_core::rerank::{self, Extractor, Group, ranking};
 use wce_core::syntax::{self, Brackets, ConllU};
-use wce_core::write::lines;
+use wce_core::write::{lines, lists};
 
 use crate::batch::Batch;
 use crate::calls::{self, Vector, convert, raise, require};
@@ -169,14 +169,22 @@ pub fn rankings<'py>(
     most: usize,
 ) -> PyResult<Bound<'py, PyAny>> {
     let tuples = ranked(batch, scores)?.into_iter().map(|list| {
-        let best = list.hypotheses.into_iter().take(most).map(|it| (it.text, (it.score, it.index)));
+        let best = list.hypotheses.iter().take(most);
+        let best = best.map(|&(it, score)| (batch.0.get(it.passage.text), (score, it.place)));
         let (texts, (scores, places)): (Vec<_>, (Vec<_>, Vec<_>)) = best.collect();
-        (list.id, texts, scores, places)
+        (&list.sentence.id, texts, scores, places)
     });
     Ok(pythonize::pythonize(py, &tuples.collect::<Vec<_>>())?)
 }
 
 #[pyfunction]
-pub fn ranking_lines(batch: &Batch, scores: Option<PyReadonlyArray1<f64>>) -> PyResult<Vec<u8>> {
-    Ok(lines::json(&ranked(batch, scores)?))
+pub fn ranking_lines(
+    py: Python,
+    batch: &Batch,
+    scores: Option<PyReadonlyArray1<f64>>,
+) -> PyResult<Vec<u8>> {
+    let all = ranked(batch, scores)?;
+    Ok(py.detach(|| {
+        lines::json(&all.iter().map(|it| lists::record(&batch.0, it)).collect::<Vec<_>>())
+    }))
 }

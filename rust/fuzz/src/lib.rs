@@ -7,9 +7,9 @@ use wce_core::confidence::{Head, Model, Wanted};
 use wce_core::lists::{Batch, Reading, Settings, Side};
 use wce_core::quality::Metric;
 use wce_core::read::{FORMATS, Lines, Splitter};
-use wce_core::rerank::{Extractor, Group};
+use wce_core::rerank::{Extractor, Group, ranking};
 use wce_core::text::{Boundaries, Tokenizer};
-use wce_core::write::{html, lines, table, terminal};
+use wce_core::write::{html, lines, lists, table, terminal};
 use wce_core::{Control, Isa, Result};
 
 pub fn settings_and_file(input: &[u8]) -> Option<(Settings, &[u8])> {
@@ -22,6 +22,7 @@ pub fn settings_and_file(input: &[u8]) -> Option<(Settings, &[u8])> {
         unescape: on(text, 3),
         factors: on(text, 4),
         protect: on(text, 5),
+        edition: if on(text, 6) || text & 0x25 == 0 { 0 } else { 2 },
     };
     let reading = Reading {
         costs: on(list, 0).then_some(on(list, 1)),
@@ -29,6 +30,7 @@ pub fn settings_and_file(input: &[u8]) -> Option<(Settings, &[u8])> {
         log_base: on(list, 3).then_some(2.0),
         length_penalty: on(list, 4).then_some(0.6),
         first_id: on(list, 5).into(),
+        list_size: None,
     };
     let mut settings = Settings::new(reading, tokenizer).ok()?;
     // The usual limit allows inputs that are valid but slow.
@@ -69,6 +71,9 @@ pub fn consume(batch: &Batch) -> Result<Vec<f32>> {
     for sentence in &batch.sentences {
         let _ = Layouts::default().tags(batch, sentence, Tagging::Wmt);
     }
+    for list in ranking::rank(batch, None)? {
+        lists::record(batch, &list);
+    }
     let groups = [Group::Decoder, Group::Length, Group::Consensus, Group::Words];
     let extractor = Extractor { groups: &groups, lexicon: None, parses: None, source_parses: None };
     let _ = (extractor.extract(batch, None), Metric::Chrf.statistics(batch));
@@ -97,7 +102,8 @@ pub fn read(
 
 /// Nothing may panic. Neither the instruction set nor the size of the reads may change a result.
 pub fn check_lists(format: &str, input: &[u8]) {
-    let Some((settings, file)) = settings_and_file(input) else { return };
+    let Some((mut settings, file)) = settings_and_file(input) else { return };
+    settings.reading.list_size = (format == "flat").then_some(1 + usize::from(input[1] >> 6));
     let format = (input[1] & 0x80 == 0).then_some(format);
     let whole = read(file, usize::MAX, format, settings, consume);
     let in_pieces = read(file, 23, format, Settings { isa: Isa::PORTABLE, ..settings }, consume);

@@ -9,15 +9,31 @@ from typing import Any, Literal, TypeAlias
 from wce import _core
 from wce.confidence.model import Model
 from wce.confidence.rendering.html import page
+from wce.errors import OptionError
 from wce.io.corpus import Corpus
-from wce.io.files import FilePath, content_suffix
+from wce.io.files import FORMAT_ENDINGS, FilePath, content_suffix, with_header
 from wce.io.inputs import Inputs
 
-Format: TypeAlias = Literal["jsonl", "tags", "text", "html"]
+Format: TypeAlias = Literal["jsonl", "tags", "text", "html", "csv", "tsv"]
+
+
+_ENDINGS: dict[str, Format] = {
+    ".html": "html",
+    ".htm": "html",
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".tags": "tags",
+}
+_ENDINGS |= {".jsonl": "jsonl", ".json": "jsonl"}
+_HEADER = ("id", "position", "word", "start", "end", "confidence", "ok")
 
 
 def format_for(output: FilePath | None) -> Format:
-    return "html" if output and content_suffix(output) == ".html" else "jsonl"
+    ending = content_suffix(output or "")
+    if ending in FORMAT_ENDINGS - _ENDINGS.keys():
+        names = ", ".join(_ENDINGS)
+        raise OptionError(f"scores cannot be written as {ending}; end the name in one of {names}")
+    return _ENDINGS.get(ending, "jsonl")
 
 
 @dataclass(frozen=True)
@@ -34,9 +50,13 @@ class Rendering:
             "jsonl": _core.Reports.jsonl,
             "tags": _core.Reports.tags,
             "text": lambda reports: reports.text(self.colour),
+            "csv": lambda reports: reports.table(","),
+            "tsv": lambda reports: reports.table("\t"),
             "html": _core.Reports.articles,
         }
         asked = self.threshold, self.alternatives or is_page, self.gaps
         blocks = model._map(corpus, writers[self.format], *asked)
+        if separator := {"csv": ",", "tsv": "\t"}.get(self.format):
+            return with_header(separator.join(_HEADER), blocks)
         cut = model.threshold if self.threshold is None else self.threshold
         return [page(chain(*blocks), Path(corpus.name).name, cut)] if is_page else blocks

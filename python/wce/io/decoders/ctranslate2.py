@@ -1,10 +1,11 @@
 """CTranslate2's results."""
 
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 from typing import Any
 
 from wce import _core
-from wce.io.decoders.fields import field, required
+from wce.io.decoders.fields import field, finish_reasons, required
 from wce.io.nbest import NBestList
 
 
@@ -49,16 +50,24 @@ def from_ctranslate2(
     (['das Haus'], [-2.0])
     """
     outputs = required(result, "hypotheses", "one result of translate_batch")
-    pieces = [list(it[:-1] if it and it[-1] == end_token else it) for it in outputs]
-    lengths = [min(len(it) + 1, max_decoding_length) for it in pieces]
+    whole = [
+        list(takewhile(lambda it: it != end_token and not _core.is_end(it), it)) for it in outputs
+    ]
+    lengths = [min(len(it) + 1, max_decoding_length) for it in whole]
     scores = zip(field(result, "scores") or (), lengths, strict=False)
-    logprobs = [list(scored.log_probs) for scored in token_scores]
+    # A language token counts in the decoder's length, but is no word.
+    starts = [len(list(takewhile(_core.is_opening, it[:-1]))) for it in whole]
+    pieces = [it[start:] for it, start in zip(whole, starts, strict=True)]
+    logprobs = [list(it.log_probs)[start:] for it, start in zip(token_scores, starts, strict=False)]
     return NBestList(
-        [detokenize(it) for it in pieces],
+        _core.join_lists(pieces)
+        if detokenize is _core.join_subwords
+        else list(map(detokenize, pieces)),
         [score * length**length_penalty for score, length in scores] or None,
         source,
         tokens=pieces if logprobs else None,
         token_logprobs=logprobs + [[]] * (len(pieces) - len(logprobs)) if logprobs else None,
         ranked=True,
         samples=samples,
+        details=finish_reasons([len(it) != max_decoding_length for it in whole]),
     )

@@ -15,3 +15,12 @@ def required(holder: Any, name: str, expected: str) -> Any:
     if (value := field(holder, name)) is None:
         raise InputError(f"expected {expected}, which has `{name}`, not {type(holder).__name__}")
     return value
+
+
+def finish_reasons(finished: list[bool]) -> list[dict[str, str]] | None:
+    """The `details` of a list, if some of its hypotheses were cut off."""
+    return (
+        None
+        if all(finished)
+        else [{"finish_reason": "stop" if it else "length"} for it in finished]
+    )

@@ -1,10 +1,12 @@
 """The results of `generate` in Hugging Face Transformers."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
 
+from wce import _core
 from wce.errors import InputError
-from wce.io.decoders.fields import field
+from wce.io.decoders.fields import field, finish_reasons
 from wce.io.nbest import NBestList, plain
 
 
@@ -38,7 +40,7 @@ def from_transformers(
     prompt_length
         For a decoder-only model, in tokens with padding.
     eos_token_id
-        The end token or tokens, if they are not the tokenizer's.
+        The end token or tokens, if they are neither the tokenizer's nor a well-known one.
     samples
         Whether the hypotheses were sampled, so that each draw weighs the same.
     source
@@ -64,15 +66,27 @@ def from_transformers(
     mine = slice(index * size, (index + 1) * size)
     if prompt_length is None and "DecoderOnly" in type(output).__name__:
         raise InputError("a decoder-only model repeats its prompt; give prompt_length")
-    ends = tokenizer.eos_token_id if eos_token_id is None else eos_token_id
-    ends = ends if isinstance(ends, Sequence) else [ends]
-    start = 1 if prompt_length is None else prompt_length
-    ids = [_up_to_end(row[start:], ends) for row in sequences[mine]]
+    rows = [row[1 if prompt_length is None else prompt_length :] for row in sequences[mine]]
+    ends = plain(tokenizer.eos_token_id if eos_token_id is None else eos_token_id)
+    ends = set(ends if isinstance(ends, Sequence) else [ends])
+    present = list({id for row in rows for id in row if id >= 0})
+    spell = getattr(tokenizer, "convert_ids_to_tokens", lambda ids: [""] * len(ids))
+    names = {id: str(name) for id, name in zip(present, spell(present), strict=True)}
+    padding = {getattr(tokenizer, "pad_token_id", None)} - ends
+    ends |= {id for id, name in names.items() if _core.is_end(name)} - padding
+    # The end of the sentence counts in the length, and the padding does not.
+    ids = [row[: _length(row, ends, padding)] for row in rows]
+    finished = [
+        len(own) < len(row) or bool(ends & {*row}) for own, row in zip(ids, rows, strict=True)
+    ]
+    starts = [len(list(takewhile(lambda id: _core.is_opening(names[id]), it))) for it in ids]
 
     logprobs = scores = None
     if transition_scores is not None:
         steps = plain(transition_scores)[mine]
         logprobs = [values[: len(row)] for values, row in zip(steps, ids, strict=True)]
+        _core.check_logprobs([value for values in logprobs for value in values])
+        logprobs = [values[start:] for values, start in zip(logprobs, starts, strict=True)]
         scores = [sum(values) for values in logprobs]
     if (divided := field(output, "sequences_scores")) is not None:
         divided = plain(divided)[mine]
@@ -82,17 +96,24 @@ def from_transformers(
             )
         scores = [it * len(row) ** length_penalty for it, row in zip(divided, ids, strict=True)]
     is_beam = hasattr(output, "sequences_scores")
+    ids = [row[start:] for row, start in zip(ids, starts, strict=True)]
+    # An end token that the tokenizer does not call special would be written out.
+    marks = [names[row[-1]] if row and row[-1] in ends else "" for row in ids]
+    texts = map(str.removesuffix, tokenizer.batch_decode(ids, skip_special_tokens=True), marks)
     return NBestList(
-        tokenizer.batch_decode(ids, skip_special_tokens=True),
+        list(texts),
         scores,
         source,
-        tokens=[tokenizer.convert_ids_to_tokens(row) for row in ids] if logprobs else None,
+        tokens=[[names[id] for id in row] for row in ids] if logprobs else None,
         token_logprobs=logprobs,
         ranked=is_beam,
         samples=hasattr(output, "sequences") and not is_beam if samples is None else samples,
+        details=finish_reasons(finished),
     )
 
 
-def _up_to_end(ids: list[int], ends: Sequence[int]) -> list[int]:
-    """With the end of the sentence, which counts in the length, and without the padding."""
-    return ids[: next((at + 1 for at, id in enumerate(ids) if id in ends), len(ids))]
+def _length(row: list[int], ends: set[int], padding: set[int | None]) -> int:
+    stops = (
+        at + (id in ends) for at, id in enumerate(row) if id in ends or id in padding or id < 0
+    )
+    return next(stops, len(row))

@@ -9,10 +9,10 @@ pub(crate) mod naive;
 mod pattern;
 pub(crate) mod rivals;
 
-pub(crate) use myers::{ANY, Aligner, HISTORIES, LEV, METHODS};
+pub(crate) use myers::{ANY, Aligner, HISTORIES, LEV, LONG, METHODS};
 pub(crate) use pattern::{BLOCK, Pattern};
 
-use crate::simd::{Isa, Kernel, Vector};
+use crate::simd::{Kernel, Portable, Vector};
 use crate::text::words;
 
 /// For each word of `translation`, the word of `other` that it is linked to, equal or not.
@@ -37,7 +37,7 @@ pub fn links(translation: &str, other: &str) -> Vec<Option<usize>> {
         }
     }
     // One pair fills one lane, so wider vectors would only cost memory.
-    Isa::PORTABLE.run(Pair(translation, other))
+    Pair(translation, other).run::<Portable<1>>()
 }
 
 #[cfg(test)]

@@ -7,7 +7,10 @@
 use super::pattern::{BLOCK, Pattern};
 use crate::lists::Span;
 use crate::simd::{MOST_LANES, Vector, one_turn_at_a_time};
+use crate::text::is_space;
 
+/// Past this many words, align one text at a time: each lane takes memory by the square of them.
+pub(crate) const LONG: usize = 1000;
 pub(crate) const HISTORIES: usize = 4;
 /// Lev, Target and Any.
 pub(crate) const METHODS: usize = 3;
@@ -124,10 +127,16 @@ impl<V: Vector> Aligner<V> {
         let longest = texts
             .clone()
             .inspect(|_| one_turn_at_a_time())
-            .map(|text| text.end - text.start)
+            .map(|text| match text.end - text.start {
+                bytes @ ..=4096 => bytes / 2,
+                _ => buffer[text.start..text.end]
+                    .split(|&it| is_space(it.into()))
+                    .filter(|it| !it.is_empty())
+                    .count(),
+            })
             .max()
             .unwrap_or(0);
-        let room = (longest / 2 + 2) * blocks * V::LANES;
+        let room = (longest + 2) * blocks * V::LANES;
         if self.masks.len() < room {
             self.masks.resize(room, 0);
         }

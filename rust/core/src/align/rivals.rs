@@ -1,9 +1,9 @@
 //! What the other hypotheses have in each word's place.
 
-use super::myers::Aligner;
+use super::myers::{Aligner, LONG};
 use super::pattern::Pattern;
 use crate::lists::{Batch, Sentence};
-use crate::simd::{Kernel, Vector};
+use crate::simd::{Kernel, Portable, Vector};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Rival<'a> {
@@ -29,7 +29,11 @@ pub(crate) struct Tally<'a> {
 
 /// Aligns as many of the first hypotheses as there are weights.
 pub(crate) fn tally<'a>(batch: &'a Batch, sentence: &Sentence, weights: &[f64]) -> Tally<'a> {
-    batch.settings.isa.run(Job { batch, sentence, weights })
+    let job = Job { batch, sentence, weights };
+    match batch.words(sentence.judged()).nth(LONG) {
+        Some(_) => job.run::<Portable<1>>(),
+        None => batch.settings.isa.run(job),
+    }
 }
 
 struct Job<'a, 'b> {

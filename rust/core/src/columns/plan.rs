@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::column::{Code, Column, Need, Values, View, Weights};
 use super::families::declared;
 use super::judged::Judged;
-use super::posteriors::{Posteriors, Sums};
-use crate::align::Pattern;
+use super::posteriors::{Posteriors, Sums, one_at_a_time};
+use crate::align::{LONG, Pattern};
 use crate::control::Control;
 use crate::error::{Result, excerpt, refuse};
 use crate::lexicon::Lexicon;
@@ -136,7 +136,8 @@ impl Columns {
         sums: &Sums,
     ) -> Result<()> {
         let source = if self.needs(Need::Source) { batch.source_words(sentence)? } else { vec![] };
-        let logprobs = self.needs(Need::Logprobs).then(|| batch.word_logprobs(sentence));
+        let logprobs =
+            self.needs(Need::Logprobs).then(|| batch.word_logprobs(sentence).map(|it| it.sums));
         let Some(logprobs) = logprobs.unwrap_or(Some(Vec::new())) else {
             refuse!(
                 "the features need the translation's token log-probabilities; \
@@ -189,7 +190,11 @@ impl Kernel for Job<'_> {
                     plan.weightings.iter().map(|it| it.weights(sentence)).collect();
                 let (buffer, list) = (batch.buffer().as_bytes(), &sentence.hypotheses);
                 pattern.set(&words);
-                posteriors.compute(&pattern, buffer, list, &weights, control)?;
+                if words.len() > LONG {
+                    posteriors.sums = one_at_a_time(&pattern, buffer, list, &weights, control)?;
+                } else {
+                    posteriors.compute(&pattern, buffer, list, &weights, control)?;
+                }
             }
             let (rows, sums) = (&mut values[start..], &posteriors.sums);
             for &[place, weighting, method, history] in &plan.posteriors {

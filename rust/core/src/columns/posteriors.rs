@@ -5,7 +5,7 @@ use crate::align::{Aligner, BLOCK, HISTORIES, METHODS, Pattern};
 use crate::control::Control;
 use crate::error::Result;
 use crate::lists::Hypothesis;
-use crate::simd::{Vector, one_turn_at_a_time};
+use crate::simd::{Portable, Vector, one_turn_at_a_time};
 
 const TILE_MASS: f64 = (1u64 << 30) as f64;
 const KINDS: usize = METHODS * HISTORIES;
@@ -123,6 +123,19 @@ impl<V: Vector> Posteriors<V> {
             }
         }
     }
+}
+
+#[cold]
+pub(super) fn one_at_a_time(
+    pattern: &Pattern,
+    buffer: &[u8],
+    list: &[Hypothesis],
+    weights: &[Vec<f64>],
+    control: &Control,
+) -> Result<Sums> {
+    let mut posteriors = Posteriors::<Portable<1>>::new();
+    posteriors.compute(pattern, buffer, list, weights, control)?;
+    Ok(posteriors.sums)
 }
 
 /// Sums in eight fixed strands, which vectorizes and is the same on every processor.

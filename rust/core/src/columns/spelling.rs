@@ -1,7 +1,7 @@
 //! A cheap measure of how alike two words are spelt.
 
 /// A word's pairs of letters, hashed to bits.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Spelling(u128);
 
 impl Spelling {

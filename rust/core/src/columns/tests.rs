@@ -70,7 +70,7 @@ fn lists_deeper_than_a_tile() {
 
 #[test]
 fn sentences_too_long_for_a_slot_for_each_word() {
-    let sentence = |step| (0..900).step_by(step).map(|k| format!("w{k} ")).collect::<String>();
+    let sentence = |step| (0..1100).step_by(step).map(|k| format!("w{k} ")).collect::<String>();
     check(&[sentence(1), sentence(3)]);
 }
 

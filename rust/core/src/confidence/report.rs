@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use crate::align::rivals::tally;
 use crate::lists::{Batch, Id, Sentence, Weighting};
+use crate::text::WordLogprobs;
 
 const MOST_ALTERNATIVES: usize = 5;
 
@@ -88,7 +89,11 @@ impl Report {
             character += if is_ascii { passed.len() } else { passed.chars().count() };
             character
         };
-        let mut logprobs = batch.word_logprobs(sentence).into_iter().flatten();
+        let WordLogprobs { sums, guessed } = batch.word_logprobs(sentence).unwrap_or_default();
+        let mut logprobs = sums
+            .into_iter()
+            .enumerate()
+            .map(|(at, it)| guessed.binary_search(&at).is_err().then_some(it));
         let words =
             spans.into_iter().zip(verdicts).map(|(span, &Verdict { confidence, ok })| Word {
                 start: offset(span.start),
@@ -96,7 +101,7 @@ impl Report {
                 word: text[span].into(),
                 confidence,
                 ok,
-                logprob: logprobs.next().map(rounded),
+                logprob: logprobs.next().flatten().map(rounded),
                 alternatives: None,
             });
         let words: Vec<_> = words.collect();

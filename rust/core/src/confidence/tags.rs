@@ -14,6 +14,8 @@ pub enum Tagging {
     Per,
     Perr,
     Wmt,
+    /// As `Wmt`, and the word after an omission is wrong too.
+    Wmt22,
 }
 
 /// `true` is OK.
@@ -26,8 +28,13 @@ pub struct Tags {
 
 /// The links to a reference, and their edit distance.
 fn alignment(translation: &str, reference: &str, tagging: Tagging) -> (Vec<Option<usize>>, usize) {
-    let fold =
-        |text: &str| if tagging == Tagging::Wmt { text.to_lowercase() } else { text.to_owned() };
+    let fold = |text: &str| {
+        if matches!(tagging, Tagging::Wmt | Tagging::Wmt22) {
+            text.to_lowercase()
+        } else {
+            text.to_owned()
+        }
+    };
     let (translation, reference) = (fold(translation), fold(reference));
     let links = links(&translation, &reference);
     let reference: Vec<_> = words(&reference).collect();
@@ -51,7 +58,9 @@ pub fn against_references(translation: &str, references: &[&str], tagging: Taggi
     }
     let tags =
         words(translation).zip(&links).map(|(word, link)| match (tagging, unused.get_mut(word)) {
-            (Tagging::Wer | Tagging::Wmt, _) => link.is_some_and(|at| reference[at] == word),
+            (Tagging::Wer | Tagging::Wmt | Tagging::Wmt22, _) => {
+                link.is_some_and(|at| reference[at] == word)
+            }
             (_, None | Some(0)) => false,
             (_, Some(count)) => {
                 *count -= usize::from(tagging == Tagging::Per);
@@ -64,7 +73,8 @@ pub fn against_references(translation: &str, references: &[&str], tagging: Taggi
     for link in links.iter().chain([&Some(reference.len())]) {
         gaps.push(link.is_none_or(|at| std::mem::replace(&mut expected, at + 1) == at));
     }
-    Tags { words: tags.collect(), gaps: Some(gaps) }
+    let words = tags.zip(&gaps).map(|(ok, &whole)| ok && (whole || tagging != Tagging::Wmt22));
+    Tags { words: words.collect(), gaps: Some(gaps) }
 }
 
 /// The ways in which WMT has written the tags of N words, as a set: N, N + 1 and 2N + 1 tags.

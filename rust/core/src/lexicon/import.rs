@@ -1,13 +1,13 @@
 //! Tables of `word word probability` lines, as Moses, GIZA++ and fast_align write them.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde::Deserialize;
 
 use super::directions::Lexicon;
 use super::table::Table;
 use super::vocabulary::Vocabulary;
 use crate::error::{Result, excerpt, refuse};
-use crate::text::words;
+use crate::text::{Tokenizer, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -141,5 +141,39 @@ pub fn import(forward: &Columns, reverse: Option<&Columns>, writer: Writer) -> R
     let reverse = reverse.map(|it| it.table(writer, &mut source, &mut target)).transpose()?;
     let forward = sorted(forward, target.size());
     let reverse = sorted(reverse.unwrap_or_default(), source.size());
+    Lexicon::new(source, target, forward, reverse)
+}
+
+/// With the words as a tokenizer spells them. The given words that become one are averaged.
+pub fn respelt(lexicon: &Lexicon, tokenizer: Tokenizer) -> Result<Lexicon> {
+    let tokenizer = Tokenizer { subwords: false, ..tokenizer };
+    let [(source, sources), (target, targets)] = [&lexicon.source, &lexicon.target].map(|old| {
+        let mut new = Vocabulary::default();
+        let ids: Vec<_> =
+            old.words().map(|it| new.add(&tokenizer.keys(&tokenizer.clean(it)))).collect();
+        (new, ids)
+    });
+    let merged = |table: &Table, words: &[u32], givens: &[u32], size| {
+        let (mut sums, mut variants) = (HashMap::<_, f32>::default(), vec![0.0; givens.len()]);
+        table
+            .givens
+            .iter()
+            .collect::<HashSet<_>>()
+            .into_iter()
+            .for_each(|&it| variants[givens[it as usize] as usize] += 1.0);
+        for (old, &word) in (0..).zip(words) {
+            let (row, probabilities) = table.row(old);
+            for (given, probability) in row.iter().map(|&it| givens[it as usize]).zip(probabilities)
+            {
+                *sums.entry((word, given)).or_default() += probability / variants[given as usize];
+            }
+        }
+        sorted(
+            sums.into_iter().map(|((word, given), it)| (word, given, it.min(1.0))).collect(),
+            size,
+        )
+    };
+    let forward = merged(&lexicon.forward, &targets, &sources, target.size());
+    let reverse = merged(&lexicon.reverse, &sources, &targets, source.size());
     Lexicon::new(source, target, forward, reverse)
 }

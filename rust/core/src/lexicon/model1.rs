@@ -13,7 +13,10 @@ use super::vocabulary::Vocabulary;
 use crate::control::Control;
 use crate::error::{Error, Input, Result, refuse};
 use crate::limits::Limit;
-use crate::text::{Tokenizer, words};
+use crate::text::script::looks_unsplit;
+use crate::text::{Boundaries, Tokenizer, words};
+
+const SAMPLED: usize = 200;
 
 /// One language's sentences, each led by the empty word.
 #[derive(Debug)]
@@ -21,12 +24,19 @@ struct Half {
     vocabulary: Vocabulary,
     tokens: Vec<u32>,
     offsets: Vec<usize>,
+    unsplit: usize,
     occurrences: OnceLock<Vec<Vec<Occurrence>>>,
 }
 
 impl Half {
     fn new(vocabulary: Vocabulary) -> Self {
-        Self { vocabulary, tokens: Vec::new(), offsets: vec![0], occurrences: OnceLock::new() }
+        Self {
+            vocabulary,
+            tokens: Vec::new(),
+            offsets: vec![0],
+            unsplit: 0,
+            occurrences: OnceLock::new(),
+        }
     }
 
     fn add(&mut self, lines: &[&str], tokenizer: Tokenizer, limit: Limit) -> Result<()> {
@@ -35,6 +45,10 @@ impl Half {
             let start = self.tokens.len();
             self.tokens.push(Vocabulary::EMPTY);
             let clean = tokenizer.clean(line);
+            // The first lines are enough to tell.
+            let is_sampled =
+                self.offsets.len() <= SAMPLED && tokenizer.tokenize == Boundaries::Whitespace;
+            self.unsplit += usize::from(is_sampled && looks_unsplit(&clean));
             self.tokens
                 .extend(words(&tokenizer.keys(&clean)).map(|word| self.vocabulary.add(word)));
             limit
@@ -188,6 +202,11 @@ impl Bitext {
             || self.target.add(target, self.tokenizer, self.words),
         );
         source.map_err(|error| error.within(Input::Source)).and(target)
+    }
+
+    /// Whether many of the lines on either side have no spaces between their words.
+    pub fn looks_unsplit(&self) -> bool {
+        10 * self.source.unsplit.max(self.target.unsplit) > self.pairs().min(SAMPLED)
     }
 
     pub fn pairs(&self) -> usize {

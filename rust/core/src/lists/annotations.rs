@@ -8,7 +8,7 @@ use super::sentence::Details;
 use crate::text::{trim, words};
 
 pub(crate) const SEPARATOR: &str = "|||";
-const WORD_SCORES: &str = "WordScores=";
+pub(crate) const WORD_SCORES: &str = "WordScores=";
 
 /// Cuts off the first field. Bars inside a word, as in `a|||b`, are text.
 #[inline]
@@ -40,7 +40,7 @@ pub(crate) fn fields_of(fields: &str) -> impl Iterator<Item = &str> {
 pub(super) fn details(fields: &str) -> Details {
     let mut details = Details::default();
     if memchr(b'=', fields.as_bytes()).is_some() {
-        for scores in fields_of(fields).filter_map(|field| field.strip_prefix(WORD_SCORES)) {
+        for scores in fields_of(fields).filter_map(|field| Some(field.split_once(WORD_SCORES)?.1)) {
             details.token_logprobs = words(scores).map_while(|score| score.parse().ok()).collect();
         }
     }
@@ -69,6 +69,17 @@ pub fn named_values<'a>(
         }
     }
     odd
+}
+
+/// Marian's log-probability before it was divided by the length: the sum of `F0=`, `F1=` and so on.
+pub(crate) fn marian_sum(fields: &str) -> Option<f64> {
+    let (mut sum, mut models, mut is_marian) = (0f64, 0, true);
+    let odd = named_values(features(fields), |label, place, value| {
+        is_marian &=
+            place == 0 && label.strip_prefix('F').and_then(|it| it.parse().ok()) == Some(models);
+        (sum, models) = (sum + value, models + 1);
+    });
+    (is_marian && models > 0 && odd.is_none() && sum.is_finite()).then_some(sum)
 }
 
 fn link(word: &str) -> Option<(usize, usize)> {
@@ -104,7 +115,19 @@ pub(super) fn features(fields: &str) -> &str {
             || all(field, link).is_some()
             || all(field, attention).is_some()
     };
-    fields_of(fields).find(|field| !other(field)).unwrap_or_default()
+    let mut candidates = fields_of(fields).filter(|field| !other(field));
+    let field = match (candidates.next().unwrap_or_default(), candidates.next()) {
+        // Travatar writes the total first.
+        (total, Some(next))
+            if total.parse::<f64>().is_ok()
+                && next.contains('=')
+                && all(next, phrase).is_none() =>
+        {
+            next
+        }
+        (first, _) => first,
+    };
+    field.split(WORD_SCORES).next().unwrap_or_default()
 }
 
 /// Pairs of a source and a target position.

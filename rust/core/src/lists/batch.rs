@@ -4,16 +4,18 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::annotations::{self, Links, Phrase};
-use super::options::{Convention, Settings};
+use super::notes::Notes;
+use super::options::Settings;
 use super::sentence::{Details, Hypothesis, Passage, Sentence, Span};
 use crate::error::{Error, Result, refuse};
-use crate::text::{trim, word_logprobs, words};
+use crate::text::{Scheme, WordLogprobs, trim, word_logprobs, words};
 
 #[derive(Debug)]
 pub struct Batch {
     pub(crate) buffer: String,
     pub sentences: Vec<Sentence>,
     pub settings: Settings,
+    pub notes: Notes,
 }
 
 impl Drop for Batch {
@@ -24,7 +26,7 @@ impl Drop for Batch {
 
 impl Batch {
     pub(crate) fn new(settings: Settings) -> Self {
-        Self { buffer: String::new(), sentences: Vec::new(), settings }
+        Self { buffer: String::new(), sentences: Vec::new(), settings, notes: Notes::default() }
     }
 
     /// All the text. Kernels load whole vectors from it, past the end of a span.
@@ -79,7 +81,7 @@ impl Batch {
     }
 
     /// For each judged word, the sum of its pieces' log-probabilities, if the decoder gave them.
-    pub fn word_logprobs(&self, sentence: &Sentence) -> Option<Vec<f64>> {
+    pub fn word_logprobs(&self, sentence: &Sentence) -> Option<WordLogprobs> {
         let judged = sentence.translation()?;
         let text = self.get(judged.passage.text);
         // A translation that is given as plain text may be one of the list's own.
@@ -110,7 +112,7 @@ impl Batch {
 
     pub(super) fn set_source(&mut self, sentence: &mut Sentence, text: &str) -> Result<()> {
         let raw = self.append(text);
-        (sentence.source, sentence.raw_source) = (Some(self.passage(raw)?), Some(raw));
+        (sentence.source, sentence.raw_source) = (Some(self.passage(raw, None)?), Some(raw));
         Ok(())
     }
 
@@ -129,15 +131,15 @@ impl Batch {
 
     pub(super) fn append_passage(&mut self, text: &str) -> Result<Passage> {
         let span = self.append(text);
-        self.passage(span)
+        self.passage(span, None)
     }
 
     /// Tokenizes text that is already in the buffer.
     #[inline]
-    pub(super) fn passage(&mut self, raw: Span) -> Result<Passage> {
+    pub(super) fn passage(&mut self, raw: Span, scheme: Option<Scheme>) -> Result<Passage> {
         let tokenizer = self.settings.tokenizer;
         if !tokenizer.is_plain()
-            && let Cow::Owned(clean) = tokenizer.clean(trim(self.get(raw)))
+            && let Cow::Owned(clean) = tokenizer.clean_as(trim(self.get(raw)), scheme)
         {
             let text = self.append(&clean);
             return self.keyed(text);
@@ -160,71 +162,5 @@ impl Batch {
             limit.check(self.words(passage).count())?;
         }
         Ok(passage)
-    }
-
-    /// Sorts a list by the decoder's own scores, then makes log-probabilities of them.
-    ///
-    /// Each hypothesis comes in with its text untokenized, since lengths count the decoder's tokens.
-    pub(crate) fn finish(
-        &mut self,
-        list: &mut [Hypothesis],
-        convention: Convention,
-        sort: bool,
-    ) -> Result<()> {
-        self.settings.limits.hypotheses.check(list.len())?;
-        let sign = if convention.costs { -1.0 } else { 1.0 };
-        for (place, hypothesis) in (0..).zip(list.iter_mut()) {
-            hypothesis.place = place;
-            // Adding zero turns -0 into 0, so that the two tie.
-            hypothesis.score = hypothesis.score * sign + 0.0;
-            if hypothesis.score.is_nan() || hypothesis.score == f64::INFINITY {
-                refuse!("a score is {}", hypothesis.score * sign);
-            }
-        }
-        if sort && !list.is_sorted_by(|better, worse| better.score >= worse.score) {
-            list.sort_by(|a, b| b.score.total_cmp(&a.score));
-        }
-        if let Some(best) = list.first_mut() {
-            self.keep_tokens(best);
-        }
-        let unit = convention.log_base.ln();
-        let (plain, most) = (self.settings.tokenizer.is_plain(), self.settings.limits.words.most);
-        for hypothesis in list {
-            hypothesis.score *= unit;
-            if convention.length_penalty != 0.0 {
-                hypothesis.score *=
-                    (self.decoder_length(hypothesis) as f64).powf(convention.length_penalty);
-            }
-            hypothesis.score = hypothesis.score.min(f64::MAX);
-            if let Some(details) = &mut hypothesis.details {
-                details.token_logprobs.iter_mut().for_each(|logprob| *logprob *= unit);
-            }
-            let Passage { text, keys } = hypothesis.passage;
-            if !plain || text != keys || text.end - text.start > most {
-                hypothesis.passage = self.passage(text)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Where scores are for the text's own pieces, keeps those before cleaning joins them.
-    fn keep_tokens(&self, hypothesis: &mut Hypothesis) {
-        let details = self.details(hypothesis);
-        let pieces = words(self.get(hypothesis.passage.text));
-        let scored = details.tokens.is_empty() && !details.token_logprobs.is_empty();
-        if scored && details.fits(pieces.clone().count()) {
-            let tokens = pieces.map(String::from).collect();
-            hypothesis.details = Some(Box::new(Details { tokens, ..details.into_owned() }));
-        }
-    }
-
-    /// The number of tokens that the decoder divided by, with the end of the sentence.
-    fn decoder_length(&self, hypothesis: &Hypothesis) -> usize {
-        let details = self.details(hypothesis);
-        match (details.token_logprobs.len(), details.tokens.len()) {
-            (0, 0) => words(self.get(hypothesis.passage.text)).count() + 1,
-            (0, tokens) => tokens + 1,
-            (scored, _) => scored,
-        }
     }
 }

@@ -5,26 +5,40 @@ use std::sync::LazyLock;
 
 use regex::bytes::{Captures, Regex, RegexBuilder};
 use serde::de::DeserializeOwned;
+use serde_json::de::{Deserializer, SliceRead};
 
 use super::options::Settings;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 
-/// A string, which must be stepped over whole, or what Python writes for an infinity.
+/// A string, which must be stepped over whole, or what Python writes for an infinity or NaN.
 static STRING_OR_INFINITY: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#""(?:[^"\\]|\\.)*"|(-?Infinity)"#;
+    let pattern = r#""(?:[^"\\]|\\.)*"|(-?Infinity)|(NaN)"#;
     RegexBuilder::new(pattern).unicode(false).build().expect("a valid pattern")
 });
 
 /// Turns `-Infinity`, which Python's `json` writes though JSON has no such value, into `null`.
+///
+/// `Infinity` becomes the largest number, which [`restore_infinity`] undoes.
 fn without_infinities(line: &[u8]) -> Cow<'_, [u8]> {
     if memchr::memmem::find(line, b"Infinity").is_none() {
         return line.into();
     }
     STRING_OR_INFINITY.replace_all(line, |found: &Captures| match found.get(1) {
-        Some(_) => b"null".to_vec(),
+        Some(it) if it.as_bytes()[0] == b'-' => b"null".to_vec(),
+        Some(_) => format!("{:e}", f64::MAX).into_bytes(),
         None => found[0].to_vec(),
     })
+}
+
+/// For fields that are only passed on, as from a data frame's empty cells.
+pub(crate) fn without_nan(line: &str) -> String {
+    let replace = |found: &Captures| found.get(2).map_or(&found[0], |_| b"null").to_vec();
+    String::from_utf8_lossy(&STRING_OR_INFINITY.replace_all(line.as_bytes(), replace)).into_owned()
+}
+
+pub(super) fn restore_infinity(value: f64) -> f64 {
+    if value == f64::MAX { f64::INFINITY } else { value }
 }
 
 /// Refuses deep nesting and huge lists before they are built.
@@ -60,12 +74,25 @@ fn check_size(line: &[u8], limits: &Limits) -> Result<()> {
 }
 
 pub(crate) fn parse<T: DeserializeOwned>(line: &str, settings: &Settings) -> Result<T> {
+    parse_with(line, settings, |from| T::deserialize(from))
+}
+
+pub(crate) fn parse_with<T>(
+    line: &str,
+    settings: &Settings,
+    read: impl FnOnce(&mut Deserializer<SliceRead>) -> serde_json::Result<T>,
+) -> Result<T> {
     check_size(line.as_bytes(), &settings.limits)?;
     let json = without_infinities(line.as_bytes());
-    serde_json::from_slice(&json).map_err(|error| {
-        let column = error.column();
-        let cause = error.to_string().replace(&format!(" at line 1 column {column}"), "");
-        Error::new(match json.get(column.saturating_sub(1)..) {
+    let mut from = Deserializer::from_slice(&json);
+    read(&mut from).and_then(|value| from.end().map(|()| value)).map_err(|error| {
+        let (line, column) = (error.line(), error.column());
+        let cause = error.to_string().replace(&format!(" at line {line} column {column}"), "");
+        let own = json.split(|&byte| byte == b'\n').nth(line.saturating_sub(1)).unwrap_or_default();
+        let rest = own.get(column.saturating_sub(1)..);
+        let column =
+            if line > 1 { format!("{column} of its line {line}") } else { column.to_string() };
+        Error::new(match rest {
             Some(rest) if rest.starts_with(b"NaN") => {
                 format!("the value at column {column} is NaN")
             }

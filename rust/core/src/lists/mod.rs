@@ -2,7 +2,11 @@
 
 pub(crate) mod annotations;
 mod batch;
+mod entry;
+mod finish;
+mod generated;
 pub(crate) mod json;
+mod notes;
 mod options;
 mod record;
 mod sentence;
@@ -12,9 +16,12 @@ mod weights;
 
 pub use annotations::{Phrase, named_values};
 pub use batch::Batch;
+pub use entry::{Entry, Strings};
+pub(crate) use generated::keep_answer;
+pub use notes::{Note, Notes};
 pub(crate) use options::Convention;
 pub use options::{Reading, Settings};
-pub use record::{Entry, Record, Strings};
-pub use sentence::{Details, Hypothesis, Id, Passage, Sentence, Span};
+pub use record::{LEFT_OUT, Record};
+pub use sentence::{Details, Hypothesis, Id, Passage, Sentence, Span, check_logprobs};
 pub use side::Side;
 pub use weights::Weighting;

@@ -16,6 +16,8 @@ pub struct Reading {
     pub log_base: Option<f64>,
     pub length_penalty: Option<f64>,
     pub first_id: u64,
+    /// The lines of each list, in a file that has only the hypotheses' texts.
+    pub list_size: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,12 +1,11 @@
 //! One sentence as JSON or a caller's objects give it.
 
-use std::collections::BTreeMap;
-use std::fmt;
-
-use serde::Deserialize;
-use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 
 use super::batch::Batch;
+use super::entry::{Entry, Strings};
+use super::generated::keep_answer;
+use super::json;
 use super::options::{Convention, Settings};
 use super::sentence::{Details, Hypothesis, Id, Passage, Sentence};
 use crate::error::{Input, Result, refuse};
@@ -30,88 +29,63 @@ pub struct Record {
     pub word_features: Option<Vec<Vec<f64>>>,
     #[serde(skip)]
     pub(crate) convention: Convention,
+    /// The name of each field that is not ours, and whether it is a hypothesis's.
+    #[serde(skip)]
+    pub unknown: Vec<(String, bool)>,
+    /// The record as JSON, if it has such fields, so that they can be written again.
+    #[serde(skip)]
+    pub whole: Option<String>,
+    #[serde(skip)]
+    pub notes: Vec<&'static str>,
 }
+
+pub const LEFT_OUT: &str = "hypotheses that were cut off, filtered or empty are left out";
+const NONE_FINISHED: &str = "no hypothesis came to its end, so those that were cut off are used";
+const ONLY_IDS: &str = "the tokens are only ids, so the words get no log-probabilities";
 
 impl Record {
     pub fn of(hypotheses: Vec<Entry>) -> Self {
         Self { hypotheses: Some(hypotheses), ..Self::default() }
     }
-}
 
-/// A hypothesis: a string, or an object with `text`.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(remote = "Self")]
-pub struct Entry {
-    pub text: String,
-    /// The inner `None` is a `null`, which JSON writers put for minus infinity.
-    #[serde(default, deserialize_with = "present")]
-    pub score: Option<Option<f64>>,
-    pub tokens: Option<Vec<String>>,
-    pub token_logprobs: Option<Vec<Option<f64>>>,
-    pub features: Option<BTreeMap<String, f64>>,
-}
-
-fn present<'de, D: Deserializer<'de>>(
-    from: D,
-) -> std::result::Result<Option<Option<f64>>, D::Error> {
-    Option::deserialize(from).map(Some)
-}
-
-impl From<String> for Entry {
-    fn from(text: String) -> Self {
-        Self { text, ..Self::default() }
+    /// As `deserialize`, with a look at the fields that it passes over.
+    pub fn read<'de, D: Deserializer<'de>>(from: D) -> std::result::Result<Self, D::Error> {
+        let mut unknown = Vec::new();
+        let record: Self = serde_ignored::deserialize(from, |path| {
+            if let serde_ignored::Path::Map { parent, key } = path {
+                let field = (key, !matches!(parent, serde_ignored::Path::Root));
+                unknown
+                    .extend(Some(field).filter(|it| unknown.len() < 64 && !unknown.contains(it)));
+            }
+        })?;
+        Ok(Self { unknown, ..record })
     }
-}
 
-// An untagged enum would do, but its errors hide which field is wrong.
-impl<'de> Deserialize<'de> for Entry {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> std::result::Result<Self, D::Error> {
-        struct Shapes;
-        impl<'de> Visitor<'de> for Shapes {
-            type Value = Entry;
-
-            fn expecting(&self, to: &mut fmt::Formatter) -> fmt::Result {
-                to.write_str("a hypothesis: a string, or an object with \"text\"")
+    /// Takes the hypotheses that count, each with its own score and the place that it had.
+    pub fn take_answers(&mut self) -> Result<Vec<(u32, Entry)>> {
+        let mut entries = self.hypotheses.take().unwrap_or_default();
+        if let Some(scores) = self.scores.take() {
+            if scores.len() != entries.len() {
+                refuse!("{} scores for {} hypotheses", scores.len(), entries.len());
             }
-
-            fn visit_str<E: de::Error>(self, text: &str) -> std::result::Result<Entry, E> {
-                Ok(text.to_owned().into())
-            }
-
-            fn visit_map<M: MapAccess<'de>>(self, map: M) -> std::result::Result<Entry, M::Error> {
-                Entry::deserialize(de::value::MapAccessDeserializer::new(map))
+            entries.iter_mut().zip(scores).for_each(|(entry, score)| entry.score = Some(score));
+        }
+        for entry in &mut entries {
+            keep_answer(entry, self.source.as_deref());
+            let mut tokens = entry.tokens.iter().flatten().peekable();
+            if tokens.peek().is_some() && tokens.all(|it| it.starts_with("token_id:")) {
+                entry.check_logprobs()?;
+                (entry.tokens, entry.token_logprobs) = (None, None);
+                self.notes.push(ONLY_IDS);
             }
         }
-        from.deserialize_any(Shapes)
-    }
-}
-
-/// One string or several.
-#[derive(Clone, Debug)]
-pub struct Strings(pub Vec<String>);
-
-impl<'de> Deserialize<'de> for Strings {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> std::result::Result<Self, D::Error> {
-        struct Shapes;
-        impl<'de> Visitor<'de> for Shapes {
-            type Value = Vec<String>;
-
-            fn expecting(&self, to: &mut fmt::Formatter) -> fmt::Result {
-                to.write_str("a string or a list of strings")
-            }
-
-            fn visit_str<E: de::Error>(self, text: &str) -> std::result::Result<Self::Value, E> {
-                Ok(vec![text.to_owned()])
-            }
-
-            fn visit_seq<S: SeqAccess<'de>>(
-                self,
-                items: S,
-            ) -> std::result::Result<Self::Value, S::Error> {
-                Vec::deserialize(de::value::SeqAccessDeserializer::new(items))
-            }
-        }
-        from.deserialize_any(Shapes).map(Self)
+        let (count, any_finished) = (entries.len(), entries.iter().any(Entry::is_finished));
+        let counts = |it: &Entry| it.is_finished() || !any_finished && !it.text.trim().is_empty();
+        let kept: Vec<_> = (0..).zip(entries).filter(|(_, it)| counts(it)).collect();
+        self.notes.extend((kept.len() < count).then_some(LEFT_OUT));
+        self.notes.extend((!any_finished && !kept.is_empty()).then_some(NONE_FINISHED));
+        self.notes.dedup();
+        Ok(kept)
     }
 }
 
@@ -136,36 +110,43 @@ impl Batch {
     }
 
     /// Adds a record as the sentence with this index, read from this line.
-    pub(crate) fn push(&mut self, record: Record, index: usize, line: usize) -> Result<()> {
-        let Some(entries) = record.hypotheses.or(record.translation.as_ref().map(|_| Vec::new()))
-        else {
-            refuse!("the object has no \"hypotheses\"");
-        };
+    pub(crate) fn push(&mut self, mut record: Record, index: usize, line: usize) -> Result<()> {
+        for (name, of_hypothesis) in &record.unknown {
+            self.notes.unknown_field(name, *of_hypothesis, line);
+        }
+        if record.hypotheses.is_none() && record.translation.is_none() {
+            let hints = self.notes.0.iter().filter(|it| it.message.contains("\"hypotheses\""));
+            refuse!(
+                "the object has no \"hypotheses\"{}",
+                hints.map(|it| format!("; {}", it.message)).collect::<String>()
+            );
+        }
+        let offered = record.hypotheses.as_ref().map_or(0, Vec::len);
+        let entries = record.take_answers()?;
+        record.notes.iter().for_each(|note| self.notes.add(note, line));
         let reading = self.settings.reading;
         let convention = record.convention.overridden_by(&reading);
-        let scores = match record.scores {
-            Some(scores) if scores.len() != entries.len() => {
-                refuse!("{} scores for {} hypotheses", scores.len(), entries.len())
-            }
-            Some(scores) => scores,
-            // Scores of only some hypotheses cannot be compared with the rest.
-            None => {
-                entries.iter().map(|entry| entry.score).collect::<Option<_>>().unwrap_or_default()
-            }
-        };
+        // Scores of only some hypotheses cannot be compared with the rest.
+        let scores: Vec<_> =
+            entries.iter().map(|it| it.1.score).collect::<Option<_>>().unwrap_or_default();
         let id =
             record.id.unwrap_or(Id::Number((index as u64).saturating_add(reading.first_id) as i64));
         let mut sentence = Sentence::new(id, index, line, record.samples || reading.samples);
-        sentence.hypotheses =
-            entries.into_iter().map(|entry| self.hypothesis(entry)).collect::<Result<_>>()?;
-        if scores.iter().any(Option::is_some) {
+        (sentence.offered, sentence.is_scored) = (offered, scores.iter().any(Option::is_some));
+        sentence.whole = record.whole.map(|it| self.append(&it));
+        sentence.hypotheses.reserve(entries.len());
+        for (place, entry) in entries {
+            sentence.hypotheses.push(Hypothesis { place, ..self.hypothesis(entry)? });
+        }
+        if sentence.is_scored {
             let worst = if convention.costs { f64::INFINITY } else { f64::NEG_INFINITY };
             for (hypothesis, score) in sentence.hypotheses.iter_mut().zip(scores) {
-                hypothesis.score = score.unwrap_or(worst);
+                hypothesis.score = score.map_or(worst, json::restore_infinity);
             }
         }
-        self.finish(&mut sentence.hypotheses, convention, !record.ranked)?;
-        sentence.given = record.translation.map(|entry| self.given(entry)).transpose()?;
+        let source = record.source.as_deref().unwrap_or_default();
+        self.finish(&mut sentence.hypotheses, convention, !record.ranked, source, line)?;
+        sentence.given = record.translation.map(|entry| self.given(entry, source)).transpose()?;
         if let Some(source) = record.source {
             self.set_source(&mut sentence, &source)?;
         }
@@ -182,23 +163,21 @@ impl Batch {
     }
 
     /// A translation that the user gives to be judged.
-    pub(super) fn given(&mut self, mut entry: Entry) -> Result<Hypothesis> {
+    pub(super) fn given(&mut self, mut entry: Entry, source: &str) -> Result<Hypothesis> {
         // WMT's files since 2022 end each translation with a mark that is not a word.
-        if let Some(text) = entry.text.trim_end().strip_suffix("<EOS>") {
-            entry.text = text.trim_end().to_owned();
-        }
-        let mut given = [self.hypothesis(entry)?];
-        self.finish(
-            &mut given,
-            Convention::default().overridden_by(&self.settings.reading),
-            false,
-        )?;
+        let had_end = entry.text.trim_end().ends_with("<EOS>");
+        keep_answer(&mut entry, Some(source.trim_end().trim_end_matches("<EOS>")));
+        let mut given = [Hypothesis { had_end, ..self.hypothesis(entry)? }];
+        let convention = Convention::default().overridden_by(&self.settings.reading);
+        self.finish(&mut given, convention, false, source, 0)?;
         let [given] = given;
         Ok(given)
     }
 
     fn hypothesis(&mut self, entry: Entry) -> Result<Hypothesis> {
+        entry.check_logprobs()?;
         let span = self.append(&entry.text);
+        let fields = entry.decoder_fields.map(|it| self.append(&it)).unwrap_or_default();
         let logprobs = entry.token_logprobs.unwrap_or_default();
         let details = Details {
             tokens: entry.tokens.unwrap_or_default(),
@@ -212,14 +191,12 @@ impl Batch {
         if tokens > 0 && values > 0 && !details.fits(tokens) {
             refuse!("{values} token_logprobs for {tokens} tokens");
         }
-        if details.token_logprobs.iter().any(|value| value.is_nan()) {
-            refuse!("a token's log-probability is NaN");
-        }
         if details.features.iter().any(|(_, value)| value.is_nan()) {
             refuse!("a feature is NaN");
         }
         Ok(Hypothesis {
             passage: Passage { text: span, keys: span },
+            fields,
             details: (tokens + values + details.features.len() > 0).then(|| Box::new(details)),
             ..Hypothesis::default()
         })

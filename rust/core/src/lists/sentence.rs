@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::Input;
+use crate::error::{Input, Result, refuse};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Span {
@@ -52,6 +52,18 @@ pub struct Details {
     pub features: Vec<(String, f64)>,
 }
 
+pub fn check_logprobs<'a>(values: impl IntoIterator<Item = &'a f64>) -> Result<()> {
+    // Arithmetic in half precision can leave a certain token a little above 0.
+    match values.into_iter().find(|it| it.is_nan() || **it > 0.01) {
+        Some(value) if value.is_nan() => refuse!("a token's log-probability is NaN"),
+        Some(&value) => refuse!(
+            "a token has {}, and log-probabilities are never above 0; are they logits or probabilities?",
+            if value == f64::MAX { f64::INFINITY } else { value }
+        ),
+        None => Ok(()),
+    }
+}
+
 impl Details {
     pub(super) fn fits(&self, tokens: usize) -> bool {
         (tokens..=tokens + 1).contains(&self.token_logprobs.len())
@@ -68,6 +80,8 @@ pub struct Hypothesis {
     pub(crate) details: Option<Box<Details>>,
     /// Where it stood in the list before sorting.
     pub place: u32,
+    /// It came with WMT's `<EOS>`, which has a tag of its own.
+    pub had_end: bool,
 }
 
 impl Hypothesis {
@@ -85,6 +99,11 @@ pub struct Sentence {
     pub line: usize,
     /// Best first.
     pub hypotheses: Vec<Hypothesis>,
+    /// How many the input had, with those that are left out.
+    pub offered: usize,
+    pub is_scored: bool,
+    /// The input's JSON, if it has fields of the user's own.
+    pub whole: Option<Span>,
     pub samples: bool,
     pub source: Option<Passage>,
     /// The source as it came, before the tokenizer cleaned it.
@@ -106,6 +125,9 @@ impl Sentence {
             line,
             samples,
             hypotheses: Vec::new(),
+            offered: 0,
+            is_scored: false,
+            whole: None,
             source: None,
             raw_source: None,
             given: None,

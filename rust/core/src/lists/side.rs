@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::batch::Batch;
 use super::json;
-use super::sentence::{Hypothesis, Id, Sentence};
+use super::sentence::{Hypothesis, Id, Passage, Sentence};
 use crate::error::{Error, Input, Result};
-use crate::text::{trim, words};
+use crate::text::script::{UNSPLIT, looks_unsplit};
+use crate::text::{Boundaries, trim, words};
 
 /// How the lines of the translations are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
@@ -48,7 +49,7 @@ impl Batch {
         let mut listed = std::mem::take(&mut self.sentences).into_iter().peekable();
         let reading = self.settings.reading;
         for (at, index) in indices.enumerate() {
-            let next_line = listed.peek().map_or(0, |sentence| sentence.line);
+            let next_line = listed.peek().map_or(index + 1, |sentence| sentence.line);
             let mut sentence =
                 listed.next_if(|sentence| sentence.index == index).unwrap_or_else(|| {
                     let id = Id::Number((index as u64).saturating_add(reading.first_id) as i64);
@@ -60,15 +61,38 @@ impl Batch {
         Ok(())
     }
 
+    /// Looks at the whole sentences, once all their parts have come.
+    pub fn settle(&mut self) {
+        let mut sentences = std::mem::take(&mut self.sentences);
+        let splits_at_spaces = self.settings.tokenizer.tokenize == Boundaries::Whitespace;
+        for sentence in &mut sentences {
+            let has_words = |it: &Passage| self.words(*it).next().is_some();
+            // A blank among several references is a missing one.
+            if sentence.references.iter().any(has_words) {
+                sentence.references.retain(has_words);
+            } else if !sentence.references.is_empty() && has_words(&sentence.judged()) {
+                self.notes
+                    .add("the reference is blank, so every word counts as wrong", sentence.line);
+            }
+            if splits_at_spaces && looks_unsplit(self.get(sentence.judged().text)) {
+                self.notes.add(UNSPLIT, sentence.line);
+            }
+        }
+        self.sentences = sentences;
+    }
+
     fn attach(&mut self, sentence: &mut Sentence, side: &Side, at: usize) -> Result<()> {
         if let Some(lines) = &side.source {
             self.set_source(sentence, &lines[at]).map_err(|e| e.within(Input::Source))?;
         }
         if let Some(lines) = &side.translations {
             let line = &lines[at];
+            let source = sentence.raw_source.map_or("", |it| self.get(it)).to_owned();
             let given = match side.written {
-                Written::Text => self.given(trim(line).to_owned().into()),
-                Written::Json => json::parse(line, &self.settings).and_then(|it| self.given(it)),
+                Written::Text => self.given(trim(line).to_owned().into(), &source),
+                Written::Json => {
+                    json::parse(line, &self.settings).and_then(|it| self.given(it, &source))
+                }
                 Written::Clean => {
                     let text = self.append(line);
                     self.keyed(text).map(|passage| Hypothesis { passage, ..Hypothesis::default() })

@@ -42,13 +42,17 @@ fn total_of(fields: &str) -> Result<Option<f64>> {
             _ => previous = field,
         }
     }
+    // Travatar writes the total before the features.
+    if let Some(total) = third.parse().ok().filter(|_| fourth.contains('=')) {
+        return Ok(Some(total));
+    }
     refuse!("the total {} is not a number", excerpt(fourth))
 }
 
 pub(super) fn parse(line: &str) -> Result<Line<'_>> {
     let Some((id, start)) = id_of(line.as_bytes()) else {
         refuse!(
-            "expected `id ||| text ||| features ||| total` with a whole number as id, found {}",
+            "expected `id ||| text ||| features ||| total` with a whole number as id, found {}; for plain lines, give --list-size",
             excerpt(line)
         );
     };

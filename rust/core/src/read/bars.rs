@@ -11,8 +11,12 @@ use super::reader::Reader;
 use super::trend::{Outlook, Trend};
 use super::usual::Marks;
 use crate::error::{Error, Result};
-use crate::lists::{Batch, Convention, Hypothesis, Id, Passage, Sentence, Settings};
+use crate::lists::annotations::{WORD_SCORES, marian_sum};
+use crate::lists::{
+    Batch, Convention, Hypothesis, Id, Passage, Sentence, Settings, check_logprobs,
+};
 use crate::simd::{Kernel, Vector};
+use crate::text::marks::before_end;
 use crate::text::{range_in, words};
 
 pub(super) struct Bars {
@@ -32,8 +36,13 @@ impl Reader for Bars {
 
     fn open(name: Option<&str>, settings: Settings) -> Self {
         let sign_tells = name == Some("nematus");
+        let may_be_marian =
+            name.is_none_or(|it| it == "marian") && settings.reading.length_penalty != Some(0.0);
         let told = sign_tells || settings.reading.costs.is_some() || settings.reading.samples;
-        Self { scanner: Scanner { settings, sign_tells }, trend: (!told).then(Trend::default) }
+        Self {
+            scanner: Scanner { settings, sign_tells, may_be_marian },
+            trend: (!told).then(Trend::default),
+        }
     }
 
     fn cut(&mut self, lines: &mut Lines, first: usize) -> Result<Option<Chunk>> {
@@ -144,12 +153,15 @@ impl Kernel for Grouping<'_> {
                     sentence
                         .hypotheses
                         .reserve(sentences.last().map_or(0, |last| last.hypotheses.len()));
+                    sentence.is_scored = scored;
                     sentences.push(sentence);
                     (current, least) = (Some((id, scored)), index + 1);
                 }
             }
             let span = range_in(text, line.text).into();
-            sentences.last_mut().expect("a list was begun").hypotheses.push(Hypothesis {
+            let list = &mut sentences.last_mut().expect("a list was begun").hypotheses;
+            list.push(Hypothesis {
+                place: list.len() as u32,
                 passage: Passage { text: span, keys: span },
                 score: line.total.unwrap_or(0.0),
                 fields: range_in(text, line.fields).into(),
@@ -165,6 +177,7 @@ struct Scanner {
     settings: Settings,
     /// Old versions of Nematus write costs, and new ones log-probabilities.
     sign_tells: bool,
+    may_be_marian: bool,
 }
 
 impl Scanner {
@@ -173,27 +186,57 @@ impl Scanner {
     }
 
     fn batch(self, text: String, first_line: usize, least: usize) -> Result<Batch> {
-        let Self { settings, sign_tells } = self;
+        let settings = self.settings;
         let mut sentences =
             settings.isa.run(Grouping { text: &text, first_line, least, settings: &settings })?;
-        let mut batch = Batch { buffer: text, sentences: Vec::new(), settings };
+        let mut batch = Batch::new(settings);
+        batch.buffer = text;
         for sentence in &mut sentences {
-            let costs =
-                sign_tells && sentence.hypotheses.iter().any(|hypothesis| hypothesis.score > 0.0);
-            let convention =
-                Convention { costs, ..Convention::default() }.overridden_by(&settings.reading);
-            for hypothesis in &mut sentence.hypotheses {
-                // Moses ends every phrase with a mark when it reports segmentation.
-                if batch.buffer.as_bytes()[..hypothesis.passage.text.end].ends_with(b"|") {
-                    drop_phrase_marks(&mut batch, hypothesis);
-                }
-            }
-            batch
-                .finish(&mut sentence.hypotheses, convention, true)
-                .map_err(|error| error.at(sentence.line))?;
+            sentence.offered = sentence.hypotheses.len();
+            self.finish(&mut batch, &mut sentence.hypotheses, sentence.line)?;
         }
         batch.sentences = sentences;
         Ok(batch)
+    }
+
+    fn finish(self, batch: &mut Batch, list: &mut [Hypothesis], line: usize) -> Result<()> {
+        let costs = self.sign_tells && list.iter().any(|hypothesis| hypothesis.score > 0.0);
+        let mut convention =
+            Convention { costs, ..Convention::default() }.overridden_by(&self.settings.reading);
+        let has_word_scores = batch.get(list[0].fields).contains(WORD_SCORES);
+        for (line, hypothesis) in (line..).zip(list.iter_mut()) {
+            match batch.buffer.as_bytes()[..hypothesis.passage.text.end].last() {
+                // Moses ends every phrase with a mark when it reports segmentation.
+                Some(b'|') => drop_phrase_marks(batch, hypothesis),
+                Some(b'>') => {
+                    let span =
+                        range_in(&batch.buffer, before_end(batch.get(hypothesis.passage.text)))
+                            .into();
+                    hypothesis.passage = Passage { text: span, keys: span };
+                }
+                _ => {}
+            }
+            if has_word_scores {
+                check_logprobs(&batch.details(hypothesis).token_logprobs)
+                    .map_err(|it| it.at(line))?;
+                batch.keep_tokens(hypothesis);
+            }
+        }
+        let sum = |it: &Hypothesis| {
+            Some(batch.get(it.fields)).filter(|it| it.contains("F0=")).and_then(marian_sum)
+        };
+        let is_divided = self.may_be_marian && !convention.costs && list[0].score.is_finite();
+        let sums: Option<Vec<_>> = is_divided.then(|| list.iter().map(sum).collect()).flatten();
+        // Sums that are all the same are not what the totals came from.
+        let sums = sums.filter(|it| it.len() == 1 || it.iter().any(|sum| *sum != it[0]));
+        convention.length_penalty *= f64::from(sums.is_none());
+        batch.finish(list, convention, true, "", line).map_err(|error| error.at(line))?;
+        // The order stays that of the totals.
+        if let Some(sums) = sums {
+            let scored = list.iter_mut().filter(|it| it.score.is_finite());
+            scored.for_each(|it| it.score = sums[it.place as usize] * convention.log_base.ln());
+        }
+        Ok(())
     }
 }
 

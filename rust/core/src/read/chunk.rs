@@ -33,6 +33,7 @@ impl Chunk {
     pub fn scan(self, side: Side) -> Result<Batch> {
         let mut batch = (self.parse)()?;
         batch.join(side, self.indices)?;
+        batch.settle();
         Ok(batch)
     }
 }

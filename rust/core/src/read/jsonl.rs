@@ -3,18 +3,19 @@
 use super::chunk::Chunk;
 use super::lines::{Lines, try_each};
 use super::reader::Reader;
-use super::sockeye;
-use crate::error::{Result, refuse};
+use super::{responses, sockeye};
+use crate::error::{Error, Result};
 use crate::lists::{Batch, Record, Settings, json};
 
+type Writer = fn(&str, &Settings) -> Option<Result<Record>>;
 /// Each gives `None` for a line that is not its writer's.
-const OTHER_WRITERS: &[fn(&str, &Settings) -> Option<Record>] = &[sockeye::record];
+const OTHER_WRITERS: &[Writer] = &[responses::record, sockeye::record];
 
 pub(super) struct JsonLines(Settings);
 
 impl Reader for JsonLines {
     fn names() -> &'static [&'static str] {
-        &["sockeye", "jsonl"]
+        &["sockeye", "openai", "vllm", "jsonl"]
     }
 
     /// An array is refused, but in JSON's terms. A log's line may start with a bracket too.
@@ -43,13 +44,15 @@ impl Reader for JsonLines {
     }
 }
 
-fn record(line: &str, settings: &Settings) -> Result<Record> {
-    if !line.trim_start().starts_with('{') {
-        refuse!("expected a JSON object with \"hypotheses\"");
-    }
-    match json::parse::<Record>(line, settings) {
+pub(super) fn record(line: &str, settings: &Settings) -> Result<Record> {
+    let ours = match line.trim_start().starts_with('{') {
+        true => json::parse_with(line, settings, |from| Record::read(from)),
+        false => Err(Error::new("expected a JSON object with \"hypotheses\"")),
+    };
+    let ours = ours.map(|it| Record { whole: it.unknown.first().map(|_| line.to_owned()), ..it });
+    match ours {
         Ok(record) if record.hypotheses.is_some() => Ok(record),
-        ours => OTHER_WRITERS.iter().find_map(|read| read(line, settings)).map_or(ours, Ok),
+        ours => OTHER_WRITERS.iter().find_map(|read| read(line, settings)).unwrap_or(ours),
     }
 }
 

@@ -7,10 +7,13 @@
 mod bar_line;
 mod bars;
 mod chunk;
+mod document;
 mod fairseq;
+mod flat;
 mod jsonl;
 mod lines;
 mod reader;
+pub mod responses;
 mod sockeye;
 mod splitter;
 #[cfg(test)]
@@ -24,5 +27,10 @@ use reader::Format;
 pub use splitter::Splitter;
 
 /// The first that recognizes a file reads it. The last gets what none does, and says what is wrong.
-pub static FORMATS: &[Format] =
-    &[Format::of::<jsonl::JsonLines>(), Format::of::<fairseq::Log>(), Format::of::<bars::Bars>()];
+pub static FORMATS: &[Format] = &[
+    Format::of::<flat::Flat>(),
+    Format::of::<document::Documents>(),
+    Format::of::<jsonl::JsonLines>(),
+    Format::of::<fairseq::Log>(),
+    Format::of::<bars::Bars>(),
+];

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use crate::error::Result;
 use crate::lists::{Convention, Id, Record, Settings, json};
 
 /// With target factors, the first number is the hypothesis's own.
@@ -25,8 +26,10 @@ struct Output {
 }
 
 /// `None` if the line is in our own format, or in none.
-pub(super) fn record(line: &str, settings: &Settings) -> Option<Record> {
-    json::parse(line, settings).ok().and_then(Output::into_record)
+pub(super) fn record(line: &str, settings: &Settings) -> Option<Result<Record>> {
+    line.trim_start()
+        .starts_with('{')
+        .then(|| json::parse(line, settings).ok().and_then(Output::into_record).map(Ok))?
 }
 
 impl Output {

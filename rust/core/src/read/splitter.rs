@@ -19,6 +19,12 @@ pub struct Splitter {
 impl Splitter {
     /// Without a `name`, the content says which of the `formats` it is.
     pub fn new(formats: &'static [Format], name: Option<&str>, settings: Settings) -> Result<Self> {
+        let name = match (name, settings.reading.list_size) {
+            (None | Some("flat"), Some(_)) => Some("flat"),
+            (Some("flat"), None) => refuse!("flat lists need --list-size"),
+            (Some(name), Some(_)) => refuse!("--list-size is for flat lists, and not for {name}"),
+            (name, None) => name,
+        };
         let named = |name| match formats.iter().find(|it| (it.names)().contains(&name)) {
             Some(format) => Ok((format.open)(Some(name), settings)),
             None => refuse!("there is no format {}", excerpt(name)),

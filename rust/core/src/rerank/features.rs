@@ -14,7 +14,7 @@ impl Extractor<'_> {
         let mut into = Builder::default();
         for sentence in &batch.sentences {
             let count = sentence.hypotheses.len();
-            let own = columns.as_mut().and_then(|lines| lines.split_off(..count));
+            let own = columns.as_mut().and_then(|lines| lines.split_off(..sentence.offered));
             into.begin_list(count.max(1));
             if count > 0 {
                 let added = self.add_list(batch, sentence, own, &mut into);

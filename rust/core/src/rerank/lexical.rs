@@ -1,6 +1,6 @@
 //! How well a hypothesis and its source explain each other under Model 1.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::matrix::Builder;
 use crate::error::{Result, refuse};
@@ -22,25 +22,35 @@ pub(super) fn model1(
         refuse!("the model1 features need --lexicon");
     };
     let source = batch.source_words(sentence)?;
+    let source_ids: Vec<_> = source.iter().map(|word| lexicon.source.id(word)).collect();
+    // Only the source words that it explains at all, since long sentences have too many pairs.
     let explains = |word: &str| -> Vec<_> {
-        source.iter().map(|theirs| lexicon.reverse_probability(theirs, word)).collect()
+        let Some(word) = lexicon.target.id(word) else { return Vec::new() };
+        let all = source_ids.iter().map(|id| id.map_or(0.0, |id| lexicon.reverse.get(id, word)));
+        (0u32..).zip(all).filter(|it| it.1 > 0.0).map(|(at, it)| (at, it as f32)).collect()
     };
-    let (from_nothing, mut known) = (explains(""), HashMap::default());
+    let mut from_nothing = vec![0.0; source.len()];
+    explains("").into_iter().for_each(|(at, it)| from_nothing[at as usize] = it.into());
+    let words = sentence.hypotheses.iter().flat_map(|it| batch.words(it.passage));
+    let words: Vec<_> = words.collect::<HashSet<_>>().into_iter().collect();
+    let (supports, copies) =
+        (lexicon.forward_support(&source, &words), HashSet::from_iter(&source));
+    let facts = words
+        .iter()
+        .zip(supports)
+        .map(|(it, support)| (*it, (support, copies.contains(it), explains(it))));
+    let known: HashMap<_, _> = facts.collect();
     for (row, hypothesis) in sentence.hypotheses.iter().enumerate() {
         let (mut forward, mut unexplained, mut copied, mut length) = (0.0, 0.0, 0.0, 1.0);
         let mut received: Vec<_> = from_nothing.iter().map(|&sum| (sum, 0.0)).collect();
         for word in batch.words(hypothesis.passage) {
-            let (support, is_copy, given) = known.entry(word).or_insert_with(|| {
-                (
-                    lexicon.forward_support(&source, &[word])[0],
-                    source.contains(&word),
-                    explains(word),
-                )
-            });
+            let (support, is_copy, given) = &known[word];
             forward += (support.mean + FLOOR).ln();
             unexplained += f64::from(support.max < EXPLAINED);
             (copied, length) = (copied + f64::from(*is_copy), length + 1.0);
-            for ((sum, most), &probability) in received.iter_mut().zip(&*given) {
+            for &(at, probability) in given {
+                let ((sum, most), probability) =
+                    (&mut received[at as usize], f64::from(probability));
                 (*sum, *most) = (*sum + probability, probability.max(*most));
             }
         }

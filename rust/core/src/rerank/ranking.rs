@@ -1,26 +1,13 @@
 //! Lists in their new order.
 
-use serde::Serialize;
-
 use crate::error::{Result, refuse};
-use crate::lists::{Batch, Id};
+use crate::lists::{Batch, Hypothesis, Sentence};
 
-#[derive(Debug, Serialize)]
-pub struct Ranked<'a> {
-    pub text: &'a str,
-    pub score: f64,
-    /// Its place in the list as that was given, from 0.
-    pub index: u32,
-}
-
-/// As JSON, this is a list that can be read again.
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Ranking<'a> {
-    pub id: &'a Id,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub source: Option<&'a str>,
-    pub hypotheses: Vec<Ranked<'a>>,
-    ranked: bool,
+    pub sentence: &'a Sentence,
+    /// Best first, each with the score that it is ranked by.
+    pub hypotheses: Vec<(&'a Hypothesis, f64)>,
 }
 
 /// `scores` has a value for each row; without them, the decoder's stand.
@@ -33,18 +20,15 @@ pub fn rank<'a>(batch: &'a Batch, mut scores: Option<&[f64]>) -> Result<Vec<Rank
         if let Some(None) = own {
             refuse!("there are fewer scores than hypotheses");
         }
-        let hypotheses = sentence.hypotheses.iter().enumerate().map(|(row, it)| Ranked {
-            text: batch.get(it.passage.text),
-            score: own.flatten().map_or(it.score, |own| own[row]),
-            index: it.place,
-        });
-        let mut hypotheses: Vec<_> = hypotheses.collect();
+        let hypotheses = sentence.hypotheses.iter().enumerate();
+        let mut hypotheses: Vec<_> = hypotheses
+            .map(|(row, it)| (it, own.flatten().map_or(it.score, |own| own[row])))
+            .collect();
         if own.is_some() {
-            hypotheses.sort_by(|a, b| b.score.total_cmp(&a.score));
+            hypotheses.sort_by(|a, b| b.1.total_cmp(&a.1));
         }
-        hypotheses.sort_by_key(|it| crate::text::trim(it.text).is_empty());
-        let source = sentence.source.map(|source| batch.get(source.text));
-        Ok(Ranking { id: &sentence.id, source, hypotheses, ranked: true })
+        hypotheses.sort_by_key(|it| crate::text::trim(batch.get(it.0.passage.text)).is_empty());
+        Ok(Ranking { sentence, hypotheses })
     });
     rankings.collect()
 }

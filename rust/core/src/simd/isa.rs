@@ -58,7 +58,7 @@ impl Isa {
 
     pub(crate) fn run<K: Kernel>(self, kernel: K) -> K::Output {
         match self.0 {
-            Level::Portable => kernel.run::<portable::Portable>(),
+            Level::Portable => kernel.run::<portable::Portable<4>>(),
             // SAFETY: only `available` makes an `Isa` of this level, after detecting it.
             #[cfg(target_arch = "x86_64")]
             Level::Avx2 => unsafe { x86::run_avx2(kernel) },

@@ -7,4 +7,5 @@ mod vector;
 mod x86;
 
 pub use isa::Isa;
+pub(crate) use portable::Portable;
 pub(crate) use vector::{Kernel, MOST_LANES, Vector, one_turn_at_a_time, window};

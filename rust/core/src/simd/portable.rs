@@ -1,4 +1,4 @@
-//! Four lanes in plain Rust, which the compiler maps to whatever the target always has.
+//! Lanes in plain Rust, which the compiler maps to whatever the target always has.
 
 use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
@@ -6,10 +6,9 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 use super::vector::Vector;
 
 #[derive(Clone, Copy)]
-#[repr(align(16))]
-pub(super) struct Portable([u32; 4]);
+pub(crate) struct Portable<const N: usize>([u32; N]);
 
-impl Portable {
+impl<const N: usize> Portable<N> {
     #[inline(always)]
     fn zip(self, other: Self, combine: impl Fn(u32, u32) -> u32) -> Self {
         Self(from_fn(|lane| combine(self.0[lane], other.0[lane])))
@@ -18,7 +17,7 @@ impl Portable {
 
 macro_rules! operator {
     ($operator:ident, $method:ident) => {
-        impl $operator for Portable {
+        impl<const N: usize> $operator for Portable<N> {
             type Output = Self;
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
@@ -31,7 +30,7 @@ operator!(BitAnd, bitand);
 operator!(BitOr, bitor);
 operator!(BitXor, bitxor);
 
-impl Not for Portable {
+impl<const N: usize> Not for Portable<N> {
     type Output = Self;
     #[inline(always)]
     fn not(self) -> Self {
@@ -39,12 +38,12 @@ impl Not for Portable {
     }
 }
 
-impl Vector for Portable {
-    const LANES: usize = 4;
+impl<const N: usize> Vector for Portable<N> {
+    const LANES: usize = N;
 
     #[inline(always)]
     fn splat(value: u32) -> Self {
-        Self([value; 4])
+        Self([value; N])
     }
 
     #[inline(always)]
@@ -54,7 +53,7 @@ impl Vector for Portable {
 
     #[inline(always)]
     fn store(self, to: &mut [u32]) {
-        to[..4].copy_from_slice(&self.0);
+        to[..N].copy_from_slice(&self.0);
     }
 
     #[inline(always)]

@@ -5,14 +5,19 @@
 //! every kernel needs to split on white space only.
 
 mod clean;
+pub mod marks;
 mod pieces;
+pub mod placeholders;
+pub mod script;
 mod split;
+mod subwords;
 mod tokenizer;
 mod words;
 
-pub use clean::join_subwords;
-pub use pieces::word_logprobs;
+pub use pieces::{WordLogprobs, word_logprobs};
+pub(crate) use pieces::{raw_bytes, squashed};
 pub use split::Boundaries;
+pub use subwords::Scheme;
 pub use tokenizer::Tokenizer;
 pub(crate) use words::range_in;
 pub use words::{is_space, trim, words};

@@ -2,7 +2,9 @@
 
 use memchr::memmem;
 
-use super::clean::{BPE_JOINER, SENTENCEPIECE_SPACE, byte_piece, unescape};
+use super::clean::unescape;
+use super::marks::is_end;
+use super::subwords::{bare, byte_piece, from_byte_alphabet, starts_a_word};
 use super::words::is_space;
 
 /// Stands for minus infinity, and for the -9999 of OpenAI's API.
@@ -10,38 +12,49 @@ const LEAST_LOGPROB: f64 = -100.0;
 /// How far past an unknown piece the next known one is looked for, in bytes for each such piece.
 const REACH: usize = 24;
 
-/// Undoes the printable alphabet in which byte-level BPE, as in GPT-2, writes its bytes.
-fn from_byte_alphabet(piece: &str) -> Option<Vec<u8>> {
-    let printable = |byte: &u8| matches!(byte, b'!'..=b'~' | 0xA1..=0xAC | 0xAE..);
-    let byte = |c: char| match u8::try_from(c) {
-        Ok(byte) => Some(byte),
-        Err(_) => (0..=u8::MAX).filter(|byte| !printable(byte)).nth(c as usize - 256),
+/// The bytes of a piece that is written as `<0xC3><0xA9>`, or as `bytes:\xc3\xa9`.
+pub(crate) fn raw_bytes(piece: &str) -> Option<Vec<u8>> {
+    let Some(escaped) = piece.strip_prefix("bytes:") else {
+        return piece.split_inclusive('>').map(byte_piece).collect();
     };
-    piece.chars().map(byte).collect()
+    let mut parts = escaped.split("\\x");
+    let mut bytes = parts.next()?.as_bytes().to_vec();
+    for (digits, rest) in parts.map(|it| it.split_at_checked(2).unwrap_or_default()) {
+        bytes.push(u8::from_str_radix(digits, 16).ok()?);
+        bytes.extend(rest.as_bytes());
+    }
+    Some(bytes)
+}
+
+pub(crate) fn squashed(bytes: &[u8]) -> Vec<u8> {
+    bytes.iter().copied().filter(|&byte| !is_space(byte.into())).collect()
 }
 
 /// The bytes that a piece may stand for, without spaces, the most literal first.
 fn spellings(piece: &str) -> impl Iterator<Item = Vec<u8>> {
-    let bare = piece.strip_suffix(BPE_JOINER).or(piece.strip_prefix("##")).unwrap_or(piece);
-    let bare = bare.replace(SENTENCEPIECE_SPACE, "");
+    let bare = bare(piece);
     let forms = (0..5).filter_map(move |form| match form {
         0 => Some(piece.as_bytes().to_vec()),
         1 => Some(bare.as_bytes().to_vec()),
         2 => Some(unescape(&bare).into_bytes()),
-        3 => piece.split_inclusive('>').map(byte_piece).collect(),
+        3 => raw_bytes(piece),
         _ => from_byte_alphabet(piece),
     });
-    forms.map(|mut bytes| {
-        bytes.retain(|&byte| !is_space(char::from(byte)));
-        bytes
-    })
+    forms.map(|bytes| squashed(&bytes))
 }
 
 /// The words with no spaces between them, and the sums that they have got so far.
 struct Tally {
     letters: Vec<u8>,
     ends: Vec<usize>,
-    sums: Vec<f64>,
+    found: WordLogprobs,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct WordLogprobs {
+    pub sums: Vec<f64>,
+    /// The words whose sum is a guess, since nothing shows where their pieces part.
+    pub guessed: Vec<usize>,
 }
 
 impl Tally {
@@ -50,8 +63,22 @@ impl Tally {
     fn credit(&mut self, start: usize, end: usize, logprob: f64) {
         let word_at = |at: usize| self.ends.partition_point(|&end| end <= at);
         let (first, last) = (word_at(start), word_at(end.max(start + 1) - 1));
-        for sum in self.sums.iter_mut().take(last + 1).skip(first) {
+        for sum in self.found.sums.iter_mut().take(last + 1).skip(first) {
             *sum += logprob / (last + 1 - first) as f64;
+        }
+    }
+
+    /// Gives a stretch that no piece spells to the pieces that spell nothing.
+    fn credit_unknown(&mut self, start: usize, end: usize, pieces: &[(&str, f64)]) {
+        let word_at = |at: usize| self.ends.partition_point(|&end| end <= at);
+        let words = word_at(start)..word_at(end - 1) + 1;
+        let runs: Vec<_> = pieces.chunk_by(|_, next| !starts_a_word(next.0)).collect();
+        let sum = |pieces: &[(&str, f64)]| pieces.iter().fold(0.0, |sum, it| sum + it.1);
+        if words.len() > 1 && runs.len() == words.len() {
+            words.zip(runs).for_each(|(word, run)| self.found.sums[word] += sum(run));
+        } else {
+            self.found.guessed.extend(words.clone().filter(|_| words.len() > 1));
+            self.credit(start, end, sum(pieces));
         }
     }
 
@@ -76,29 +103,31 @@ impl Tally {
 pub fn word_logprobs<'a>(
     words: impl Iterator<Item = &'a str>,
     pieces: impl Iterator<Item = (&'a str, f64)>,
-) -> Vec<f64> {
-    let mut tally = Tally { letters: Vec::new(), ends: Vec::new(), sums: Vec::new() };
+) -> WordLogprobs {
+    let mut tally = Tally { letters: Vec::new(), ends: Vec::new(), found: WordLogprobs::default() };
     for word in words {
         tally.letters.extend(word.bytes().filter(|&byte| !is_space(char::from(byte))));
         tally.ends.push(tally.letters.len());
-        tally.sums.push(0.0);
+        tally.found.sums.push(0.0);
     }
-    let (mut at, mut unknown, mut owed) = (0, 0, 0.0);
+    let (mut at, mut unknown) = (0, Vec::new());
     for (piece, logprob) in pieces {
         let logprob = logprob.clamp(LEAST_LOGPROB, 0.0);
-        match tally.find(piece, at, REACH * unknown) {
-            Some((start, end)) if start < end || unknown == 0 => {
+        match tally.find(piece, at, REACH * unknown.len()) {
+            Some((start, end)) if start < end || unknown.is_empty() => {
                 if start > at {
-                    tally.credit(at, start, owed);
+                    tally.credit_unknown(at, start, &unknown);
                 }
                 tally.credit(start, end, logprob);
-                (at, unknown, owed) = (end, 0, 0.0);
+                unknown.clear();
+                at = end;
             }
-            _ => (unknown, owed) = (unknown + 1, owed + logprob),
+            _ => unknown.push((piece, logprob)),
         }
     }
     if at < tally.letters.len() {
-        tally.credit(at, tally.letters.len(), owed);
+        unknown.retain(|it| !is_end(it.0));
+        tally.credit_unknown(at, tally.letters.len(), &unknown);
     }
-    tally.sums
+    tally.found
 }

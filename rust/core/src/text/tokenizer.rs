@@ -6,9 +6,11 @@ use std::ops::Range;
 use serde::Deserialize;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::clean;
+use super::script::is_invisible;
 use super::split::{self, Boundaries};
+use super::subwords::Scheme;
 use super::words::is_space;
+use super::{clean, placeholders};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default)]
@@ -19,6 +21,8 @@ pub struct Tokenizer {
     pub unescape: bool,
     pub factors: bool,
     pub protect: bool,
+    /// Models from before the second edition of the rules have none, and keep the first.
+    pub edition: u8,
 }
 
 /// Stands for white space inside a protected word, such as `<a href="x">`.
@@ -35,14 +39,28 @@ impl Tokenizer {
         Self { lowercase: false, factors: false, ..*self }.is_plain()
     }
 
+    fn is_first_edition(&self) -> bool {
+        self.edition < 2
+    }
+
+    /// How the pieces of a list's texts are joined, unless that is decided for each.
+    pub fn scheme<'a>(&self, texts: impl Iterator<Item = &'a str> + Clone) -> Option<Scheme> {
+        (self.subwords && !self.is_first_edition()).then(|| Scheme::of(texts))
+    }
+
     /// Drops factors, joins subwords and undoes escapes, as far as each is asked for.
     pub fn clean<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        self.clean_as(text, None)
+    }
+
+    pub fn clean_as<'a>(&self, text: &'a str, scheme: Option<Scheme>) -> Cow<'a, str> {
         let mut text = Cow::Borrowed(text);
         if self.factors {
             text = clean::drop_factors(&text).into();
         }
         if self.subwords {
-            text = clean::join_subwords(&text).into();
+            let scheme = scheme.or_else(|| self.scheme([&*text].into_iter()));
+            text = scheme.unwrap_or_else(|| Scheme::of_first_edition(&text)).join(&text).into();
         }
         if self.unescape {
             text = clean::unescape(&text).into();
@@ -52,7 +70,13 @@ impl Tokenizer {
 
     /// Where the words of a clean text lie, in bytes.
     pub fn spans(&self, clean: &str) -> Vec<Range<usize>> {
-        split::spans(clean, self.tokenize, self.protect)
+        let whole = match (self.protect, self.is_first_edition(), self.tokenize) {
+            (true, true, _) => placeholders::of_first_edition(clean),
+            (true, false, _) => placeholders::find(clean),
+            (false, false, Boundaries::Unicode) => placeholders::unknown_words(clean),
+            _ => Vec::new(),
+        };
+        split::spans(clean, self.tokenize, whole, self.is_first_edition())
     }
 
     /// The words of a clean text as they are compared.
@@ -66,6 +90,9 @@ impl Tokenizer {
             keys.push(' ');
         }
         keys.pop();
+        if self.tokenize == Boundaries::Unicode && !self.is_first_edition() && !keys.is_ascii() {
+            keys.retain(|c| !is_invisible(c));
+        }
         // Raw text from two tools may spell an accent in two ways.
         if self.tokenize == Boundaries::Unicode && !is_nfc(&keys) {
             keys = keys.nfc().collect();

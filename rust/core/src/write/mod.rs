@@ -3,5 +3,6 @@
 pub mod filter;
 pub mod html;
 pub mod lines;
+pub mod lists;
 pub mod table;
 pub mod terminal;

@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|file: &str| {
     }
     let _ = columns.writer();
     for writer in [Writer::Moses, Writer::Giza, Writer::FastAlign] {
-        if let Ok(Lexicon { source, target, forward, reverse }) =
+        if let Ok(Lexicon { source, target, forward, reverse, .. }) =
             import(&columns, Some(&columns), writer)
         {
             Lexicon::new(source, target, forward, reverse).expect("it would open again once saved");

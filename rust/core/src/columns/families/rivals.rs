@@ -31,12 +31,15 @@ impl Work for Contests {
         for Rival { word, .. } in found.places.iter().flat_map(|place| &place.rivals) {
             spellings.entry(*word).or_insert_with(|| Spelling::of(word));
         }
+        let distinct: Vec<_> =
+            spellings.iter().map(|(word, spelling)| (*word, *spelling)).collect();
         let surprise = |share: f64| if share > 0.0 { -share * share.ln() } else { 0.0 };
         let contests = found.places.iter().enumerate().map(|(at, Place { own, rivals })| {
             let (word, spelling) = (it.words[at], Spelling::of(it.words[at]));
             let shares = || rivals.iter().map(|it| it.posterior);
             let alike = |it: &Rival| it.posterior * spelling.likeness(spellings[it.word]);
-            let others = spellings.iter().filter(|(other, _)| **other != word);
+            let others =
+                distinct.iter().filter(|(other, like)| *like != spelling || *other != word);
             Contest {
                 entropy: shares().chain([*own]).map(surprise).sum(),
                 margin: own - greatest(shares()),
@@ -46,7 +49,7 @@ impl Work for Contests {
                 deleted: rivals.iter().find(|it| it.word.is_empty()).map_or(0.0, |it| it.posterior),
                 inserted: [found.insertions[at], found.insertions[at + 1]],
                 near: own + rivals.iter().map(alike).sum::<f64>(),
-                nearest: greatest(others.map(|(_, &other)| spelling.likeness(other))),
+                nearest: greatest(others.map(|&(_, other)| spelling.likeness(other))),
             }
         });
         Self(contests.collect())

@@ -1,0 +1,52 @@
+//! What the adapters for decoders' objects need.
+
+use pyo3::prelude::*;
+use pythonize::pythonize;
+use wce_core::lists;
+use wce_core::read::responses::{Response, joined};
+use wce_core::text::{Scheme, marks};
+
+use crate::calls::{Plain, raise, warn};
+
+/// The texts of a list's hypotheses, from their pieces.
+#[pyfunction]
+pub fn join_lists(pieces: Vec<Vec<String>>) -> Vec<String> {
+    let texts: Vec<_> = pieces.iter().map(|it| it.join(" ")).collect();
+    let scheme = Scheme::of(texts.iter().map(String::as_str));
+    texts.iter().map(|text| scheme.join(text)).collect()
+}
+
+#[pyfunction]
+pub fn join_subwords(pieces: Vec<String>) -> String {
+    join_lists(vec![pieces]).concat()
+}
+
+#[pyfunction]
+pub fn is_end(token: &str) -> bool {
+    marks::is_end(token)
+}
+
+#[pyfunction]
+pub fn is_opening(token: &str) -> bool {
+    marks::is_opening(token)
+}
+
+#[pyfunction]
+pub fn check_logprobs(values: Vec<f64>) -> PyResult<()> {
+    lists::check_logprobs(&values).map_err(raise)
+}
+
+/// The id, whether it is a beam, and each answer's text, score, tokens and log-probabilities.
+#[pyfunction]
+pub fn response(py: Python, responses: Plain<Vec<Response>>) -> PyResult<Option<Bound<PyAny>>> {
+    let Some(mut record) = joined(responses.0).transpose().map_err(raise)? else { return Ok(None) };
+    let answers = record.take_answers().map_err(raise)?;
+    record.notes.iter().try_for_each(|note| warn(py, note))?;
+    let possible = |it: Option<f64>| it.unwrap_or(f64::NEG_INFINITY);
+    let answers = answers.into_iter().map(|(_, it)| {
+        it.check_logprobs().map_err(raise)?;
+        let logprobs: Vec<_> = it.token_logprobs.into_iter().flatten().map(possible).collect();
+        Ok((it.text, it.score.map(possible), it.tokens.unwrap_or_default(), logprobs))
+    });
+    Ok(Some(pythonize(py, &(record.id, record.ranked, answers.collect::<PyResult<Vec<_>>>()?))?))
+}

@@ -1,0 +1,77 @@
+//! What was passed over or looked wrong. It is counted, so that a run gives one warning for each.
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Note {
+    pub message: String,
+    pub first_line: usize,
+    pub sentences: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Notes(pub Vec<Note>);
+
+const KNOWN_FIELDS: &[&str] = &[
+    "source",
+    "translation",
+    "hypotheses",
+    "scores",
+    "ranked",
+    "samples",
+    "reference",
+    "references",
+    "word_features",
+    "group",
+];
+const KNOWN_DETAILS: &[&str] =
+    &["score", "tokens", "token_logprobs", "features", "finish_reason", "system", "ratings"];
+/// Words in their own right, which users give to fields of their own.
+const LOOK_ALIKES: &[&str] = &[
+    "score",
+    "sample",
+    "ranker",
+    "groups",
+    "rating",
+    "stores",
+    "scorer",
+    "scope",
+    "resource",
+    "translator",
+    "translated",
+    "preference",
+    "course",
+];
+
+impl Notes {
+    pub fn add(&mut self, message: &str, line: usize) {
+        match self.0.iter_mut().find(|it| it.message == message) {
+            Some(note) => note.sentences += 1,
+            None => {
+                self.0.push(Note { message: message.to_owned(), first_line: line, sentences: 1 })
+            }
+        }
+    }
+
+    /// Notes an unknown field of a sentence or a hypothesis, if its name is nearly one of ours.
+    pub(super) fn unknown_field(&mut self, name: &str, of_hypothesis: bool, line: usize) {
+        let plain = name.trim().to_lowercase();
+        let known = if of_hypothesis { KNOWN_DETAILS } else { KNOWN_FIELDS };
+        let is_near = |known: &&&str| {
+            let is_variant = plain
+                .strip_prefix(**known)
+                .is_some_and(|it| it.starts_with(|c: char| !c.is_alphabetic()));
+            !is_variant
+                && plain.len() < 20
+                && strsim::damerau_levenshtein(&plain, known) <= 1 + known.len() / 9
+        };
+        if let Some(meant) = known
+            .iter()
+            .find(is_near)
+            .filter(|_| !LOOK_ALIKES.contains(&name) && !known.contains(&name))
+        {
+            self.add(
+                &format!("the field {name:?} is not read; is it meant to be {meant:?}?"),
+                line,
+            );
+        }
+    }
+}

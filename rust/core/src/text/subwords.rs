@@ -1,0 +1,134 @@
+//! Joins a decoder's pieces into text.
+
+use super::words::{trim, words};
+
+const SENTENCEPIECE_SPACE: char = '▁';
+const BPE_JOINER: &str = "@@";
+const WORDPIECE_JOINER: &str = "##";
+const OPENNMT_JOINER: char = '￭';
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scheme {
+    /// It leaves plain text as it is.
+    Bpe,
+    SentencePiece,
+    Joiner,
+    WordPiece,
+    ByteLevel,
+}
+
+impl Scheme {
+    /// The first edition of the splitting knew two schemes.
+    pub(super) fn of_first_edition(text: &str) -> Self {
+        if text.contains(SENTENCEPIECE_SPACE) { Self::SentencePiece } else { Self::Bpe }
+    }
+
+    /// One for all the texts of a list, since a short one may not show it.
+    pub fn of<'a>(texts: impl Iterator<Item = &'a str> + Clone) -> Self {
+        let any = |shows: fn(&str) -> bool| texts.clone().any(shows);
+        if any(|it| it.contains(SENTENCEPIECE_SPACE)) {
+            Self::SentencePiece
+        } else if any(|it| it.contains(OPENNMT_JOINER)) {
+            Self::Joiner
+        } else if any(|it| it.contains("@@ ")) {
+            Self::Bpe
+        } else if any(|it| words(it).any(|piece| byte_piece(piece).is_some())) {
+            Self::SentencePiece
+        } else if any(shows_byte_level)
+            && !any(|it| words(it).any(|it| from_byte_alphabet(it).is_none()))
+        {
+            Self::ByteLevel
+        } else if any(|it| words(it).skip(1).any(|piece| continuation(piece).is_some())) {
+            Self::WordPiece
+        } else {
+            Self::Bpe
+        }
+    }
+
+    pub fn join(self, text: &str) -> String {
+        let mut bytes = Vec::with_capacity(text.len());
+        match self {
+            Self::Bpe => return text.strip_suffix(BPE_JOINER).unwrap_or(text).replace("@@ ", ""),
+            Self::Joiner => {
+                return text.replace("￭ ", "￭").replace(" ￭", "").replace(OPENNMT_JOINER, "");
+            }
+            Self::WordPiece => {
+                for piece in words(text) {
+                    bytes.extend(
+                        continuation(piece)
+                            .map_or([" ", piece], |rest| ["", rest])
+                            .concat()
+                            .bytes(),
+                    );
+                }
+            }
+            Self::ByteLevel => bytes.extend(words(text).filter_map(from_byte_alphabet).flatten()),
+            Self::SentencePiece => {
+                for piece in words(text) {
+                    match byte_piece(piece) {
+                        Some(byte) => bytes.push(byte),
+                        None => bytes.extend(piece.as_bytes()),
+                    }
+                }
+            }
+        }
+        // A decoder may stop inside a character that it spells in bytes.
+        trim(&String::from_utf8_lossy(&bytes).replace(SENTENCEPIECE_SPACE, " ")).to_owned()
+    }
+}
+
+fn continuation(piece: &str) -> Option<&str> {
+    piece.strip_prefix(WORDPIECE_JOINER).filter(|rest| rest.starts_with(|c| c != '#'))
+}
+
+/// `Ġ` stands for a space, but is also a Maltese letter, and `é` stands for a byte.
+fn shows_byte_level(text: &str) -> bool {
+    let bytes = words(text).map(from_byte_alphabet).collect::<Option<Vec<_>>>();
+    let Some(Ok(joined)) = bytes.map(|it| String::from_utf8(it.concat())) else { return false };
+    let spaces = words(text).skip(1).filter(|piece| piece.starts_with('Ġ')).count();
+    let is_text = !joined.contains(|c: char| c.is_control() && !c.is_whitespace());
+    is_text && (!joined.is_ascii() || spaces > 0 && 5 * spaces >= words(text).count())
+}
+
+/// A piece without the marks of any scheme that spells letters as themselves.
+pub(super) fn bare(piece: &str) -> String {
+    let bare =
+        piece.strip_suffix(BPE_JOINER).or(piece.strip_prefix(WORDPIECE_JOINER)).unwrap_or(piece);
+    bare.replace([SENTENCEPIECE_SPACE, OPENNMT_JOINER], "")
+}
+
+pub(super) fn starts_a_word(piece: &str) -> bool {
+    piece.starts_with([' ', '\n', 'Ġ', SENTENCEPIECE_SPACE])
+}
+
+/// The byte that a SentencePiece piece such as `<0xF0>` stands for.
+pub(super) fn byte_piece(piece: &str) -> Option<u8> {
+    u8::from_str_radix(piece.strip_prefix("<0x")?.strip_suffix('>')?, 16).ok()
+}
+
+/// Undoes the printable alphabet in which byte-level BPE, as in GPT-2, writes its bytes.
+pub(super) fn from_byte_alphabet(piece: &str) -> Option<Vec<u8>> {
+    let printable = |byte: &u8| matches!(byte, b'!'..=b'~' | 0xA1..=0xAC | 0xAE..);
+    let byte = |c: char| match u8::try_from(c) {
+        Ok(byte) => Some(byte),
+        Err(_) => (0..=u8::MAX).filter(|byte| !printable(byte)).nth(c as usize - 256),
+    };
+    piece.chars().map(byte).collect()
+}
+
+#[test]
+fn each_scheme_is_told_from_the_list() {
+    for (list, expected) in [
+        (&["▁ein ▁Ha us", "Ha us"][..], "Haus"),
+        (&["<0xC3> <0x96> l"], "Öl"),
+        (&["ein Re@@ gen"], "ein Regen"),
+        (&["Re￭ gen ￭, a ￭-￭ b ￭ c"], "Regen, a-bc"),
+        (&["ein Re ##gen ## ###"], "ein Regen ## ###"),
+        (&["Ein ĠBa um", "Ba um"], "Baum"),
+        (&["ä½ł å¥½"], "你好"),
+        (&["Ġanni u Ġorġ marru d-dar ħdejn"], "Ġanni u Ġorġ marru d-dar ħdejn"),
+        (&["für Öl"], "für Öl"),
+    ] {
+        assert_eq!(Scheme::of(list.iter().copied()).join(list[list.len() - 1]), expected);
+    }
+}
