@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import pty
 import subprocess
 import sys
 from pathlib import Path
@@ -12,6 +13,11 @@ EXAMPLES = ROOT / "examples"
 LISTS = EXAMPLES / "sample.nbest"
 SOURCE = EXAMPLES / "sample.en"
 REFERENCE = EXAMPLES / "sample.de"
+# Three engines' translations of one source, and the same with ratings.
+ENGINES = [EXAMPLES / f"{name}.de" for name in ("t5-small", "t5-base", "llm")]
+HELP = EXAMPLES / "help.en"
+POOL = [ENGINES[0], "--with", ENGINES[1], "--with", ENGINES[2], "--source", HELP]
+RATED = EXAMPLES / "rated.jsonl"
 WCE = [sys.executable, "-m", "wce"]
 
 
@@ -44,6 +50,16 @@ def refusal_of(*arguments, **settings):
     assert message.startswith("wce: error: "), message
     assert message.count("\n") == 1, message
     return message
+
+
+def on_a_terminal(*arguments):
+    """All that the command shows. It must fit in the terminal's buffer."""
+    ours, theirs = pty.openpty()
+    command = [*WCE, *map(str, arguments)]
+    subprocess.run(command, stdout=theirs, stderr=theirs, check=True, timeout=60)
+    os.close(theirs)
+    with open(ours, "rb", buffering=0) as shown:
+        return shown.read(1 << 16).decode()
 
 
 def column(features, name):

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from wce.confidence.features import Features, featurize, iter_features
     from wce.confidence.labels import tag
     from wce.confidence.model import Model
-    from wce.confidence.results import Alternative, Gap, ScoredSentence, Span, Word
+    from wce.confidence.results import Alternative, Gap, Issue, ScoredSentence, Span, Word
     from wce.confidence.training import train
     from wce.errors import (
         ClusterError,
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from wce.io import Inputs, NBestList
     from wce.lexicon import Lexicon
     from wce.loading import load
+    from wce.triage.calls import review, review_corpus
 
 __all__ = [
     "Alternative",
@@ -35,6 +36,7 @@ __all__ = [
     "Gap",
     "InputError",
     "Inputs",
+    "Issue",
     "Lexicon",
     "MissingExtraError",
     "Model",
@@ -56,6 +58,8 @@ __all__ = [
     "iter_features",
     "load",
     "rerank",
+    "review",
+    "review_corpus",
     "score",
     "score_corpus",
     "shards",
@@ -72,7 +76,7 @@ __getattr__, __dir__ = lazy_names(
         "confidence.features": "Features featurize iter_features",
         "confidence.labels": "tag",
         "confidence.model": "Model",
-        "confidence.results": "Alternative Gap ScoredSentence Span Word",
+        "confidence.results": "Alternative Gap Issue ScoredSentence Span Word",
         "confidence.training": "train",
         "errors": "ClusterError InputError MissingExtraError ModelError OptionError OutputError "
         "WceError WceWarning",
@@ -80,5 +84,6 @@ __getattr__, __dir__ = lazy_names(
         "io": "Inputs NBestList",
         "lexicon": "Lexicon",
         "loading": "load",
+        "triage.calls": "review review_corpus",
     },
 )

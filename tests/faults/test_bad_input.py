@@ -11,6 +11,7 @@ from wce.cli.app import app
 # A word in capitals is the name of an input file.
 COMMANDS = [
     "score LISTS --source SOURCE --model MODEL -o out.tsv",
+    "review LISTS --source SOURCE -o out.tsv",
     "featurize LISTS --source SOURCE --lexicon LEXICON -o out.tsv",
     "train LISTS --references REFERENCES -o out.tsv",
     "filter LISTS --translations TRANSLATIONS --min-confidence 0.5 -o out.tsv",

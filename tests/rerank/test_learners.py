@@ -61,7 +61,9 @@ def test_the_optimizers_reach_the_minimum_of_the_slow_loss(learner):
         return slow.expected_bleu_loss(LISTS, statistics.reshape(12, 10, 10), weights)
 
     somewhere = np.random.default_rng(0).normal(size=12)
-    value, gradient = _core.loss_and_gradient(PROBLEM, statistics, somewhere)
+    value, gradient = _core.loss_and_gradient(
+        PROBLEM, statistics is not None, statistics, somewhere
+    )
     assert value == pytest.approx(loss(somewhere))
     np.testing.assert_allclose(gradient, approx_fprime(somewhere, loss), atol=1e-5)
     [found] = LEARNERS[learner].path(PROBLEM, [0.01])

@@ -44,6 +44,7 @@ class Options(TextOptions, total=False):
 Text: TypeAlias = dict[str, Any]
 
 PLAIN_TEXT: Text = dict.fromkeys(TextOptions.__annotations__, False) | {"tokenize": "whitespace"}
+RAW_TEXT: Text = PLAIN_TEXT | {"tokenize": "unicode", "protect": True}
 MOST_THREADS = 1024
 
 
@@ -126,12 +127,15 @@ class Owner(Protocol):
 
     KIND: ClassVar[str]
     _text: Text | None
+    # For what is not given, where it has no settings of its own.
+    _defaults: Text
 
 
 def text_settings(given: Mapping[str, object], owner: Owner | None = None) -> Text:
     """Every text setting. What a model or lexicon has stored holds, and may not be contradicted."""
     if owner is None or owner._text is None:
-        text = {name: given.get(name, default) for name, default in PLAIN_TEXT.items()}
+        defaults = owner._defaults if owner else PLAIN_TEXT
+        text = {name: given.get(name, default) for name, default in defaults.items()}
         # The rules for these three have changed. What was stored before names no edition.
         has_rules = text["tokenize"] == "unicode" or text["subwords"] or text["protect"]
         return text | {"edition": 2} if has_rules else text

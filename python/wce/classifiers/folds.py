@@ -21,6 +21,15 @@ def families(keys: Indices) -> Indices:
     return np.asarray(connected_components(graph, directed=False)[1], np.int64)
 
 
+def documents(sources: Indices, groups: Indices) -> Indices:
+    """As `families`, but a line such as "(Applause)" does not make one of all its documents.
+
+    Where there is only one group, its sources are the families.
+    """
+    by_group = families(np.where(groups, groups, sources)[:, None])
+    return by_group if by_group.any() else families(sources[:, None])
+
+
 def assign_folds(family: Indices, seed: int, count: int = FOLDS) -> Folds:
     """A fold for each row, given its family. With few families, each has its own."""
     distinct, inverse = np.unique(family, return_inverse=True)

@@ -5,12 +5,12 @@ import signal
 import sys
 import warnings
 
-from wce.cli import confidence, evaluation, files, filtering, rerank
+from wce.cli import confidence, evaluation, files, filtering, rerank, review
 from wce.cli.app import app
 from wce.cli.console import say
 from wce.errors import WceError
 
-__all__ = ["confidence", "evaluation", "files", "filtering", "main", "rerank"]
+__all__ = ["confidence", "evaluation", "files", "filtering", "main", "rerank", "review"]
 
 
 def main() -> None:

@@ -9,14 +9,11 @@ from wce.cli import options as shared
 from wce.cli.app import command
 from wce.cli.console import is_terminal, say, wants_colour, write_blocks, write_facts
 from wce.cli.sharding import only, report, shards_of
+from wce.confidence.builtin import open_model
 from wce.confidence.feature_files import write_features
 from wce.confidence.recipe import FeatureSet, open_corpus
 from wce.confidence.rendering import Format, Rendering, format_for
 from wce.io.inputs import Inputs
-
-
-def open_model(path: str | None) -> wce.Model:
-    return wce.builtin_model() if path is None else wce.Model.load(path)
 
 
 @command(
@@ -51,7 +48,15 @@ def score(
         )
     format = format or ("text" if is_terminal(output) else format_for(output))
     rendering = Rendering(format, threshold, alternatives, gaps, wants_colour(output))
-    write_blocks(rendering.blocks(opened, Inputs(only(lists), **options)), output, format == "text")
+    marked = list[tuple[int, int]]() if model is None and is_terminal(output) else None
+    write_blocks(
+        rendering.blocks(opened, Inputs(only(lists), **options), marked), output, format == "text"
+    )
+    if marked and sum(2 * doubtful - words for words, doubtful in marked) > 0:
+        say(
+            "Most words are marked, as most would differ from a reference. "
+            "`wce review` marks only what a reviewer would correct."
+        )
 
 
 @command(
@@ -79,6 +84,9 @@ def featurize(
 
 
 class TrainOptions:
+    ratings: Annotated[
+        bool, Option("--ratings", help="Learn what reviewers mark, for `wce review`.")
+    ] = False
     tagging: shared.TaggingName = "wer"
     features: Annotated[
         FeatureSet | None, Option(help="Without it, paper if there are lists, and else extended.")

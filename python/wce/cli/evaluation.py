@@ -20,25 +20,51 @@ from wce.errors import OptionError
 )
 def evaluate(
     scores: Annotated[
-        str, Argument(metavar="SCORES", help="The JSON Lines of `wce score`, or a number a word.")
+        str,
+        Argument(metavar="SCORES", help="The JSON Lines of score or review, or a number a word."),
     ],
     other: Annotated[
         str | None, Argument(metavar="OTHER", help="Other scores of the same words, to compare.")
     ] = None,
     tagging: shared.TaggingName = "wer",
     threshold_for: shared.ThresholdFor = None,
+    ratings: Annotated[
+        str | None,
+        file_option("Pools with people's ratings, or an MQM table, to measure a review."),
+    ] = None,
+    max_major_rate: Annotated[
+        float | None, Option(help="Find the highest risk that keeps unread major errors this rare.")
+    ] = None,
+    plot_output: Annotated[
+        str | None,
+        file_option("Plot precision, recall and calibration, as .svg or .png.", "--plot"),
+    ] = None,
     trials: shared.Trials = 10_000,
     seed: shared.Seed = 0,
     as_json: shared.Json = False,
     output: shared.Output = None,
     **options: Any,
 ) -> None:
-    """Measure confidences against references or tags, or compare two sets of them.
+    """Measure confidences against references, tags or ratings, or compare two sets of them.
 
     The verdicts are the file's own. --threshold-for takes the best threshold on these very labels
     instead, which gives an upper bound.
     """
     options |= {"tagging": tagging, "threshold_for": threshold_for}
+    if ratings is None and (max_major_rate is not None or plot_output):
+        raise OptionError("--max-major-rate and --plot need --ratings")
+    if ratings is not None:
+        if other is not None:
+            raise OptionError("--ratings measures one review at a time")
+        from wce.cli.ratings import plotter, tables
+
+        plot = plotter(plot_output)
+        options |= {"ratings": ratings, "max_major_rate": max_major_rate, "seed": seed}
+        measures: Any = wce.evaluate(scores, **options)
+        plot(measures)
+        if as_json:
+            return write_facts(asdict(measures), True, output)
+        return write_text(tables(measures, max_major_rate), output)
     if other is None:
         return write_facts(asdict(wce.evaluate(scores, **options)), as_json, output)
     found = asdict(wce.evaluation.compare(scores, other, trials=trials, seed=seed, **options))

@@ -1,5 +1,6 @@
 """The command that keeps or drops sentences by their confidence."""
 
+import operator
 import os
 from contextlib import ExitStack
 from typing import Annotated, Any
@@ -10,16 +11,19 @@ from typer import Option
 from wce.base.options import number
 from wce.cli import options as shared
 from wce.cli.app import command
-from wce.cli.confidence import open_model
 from wce.cli.console import say
+from wce.confidence.builtin import open_model
 from wce.errors import OptionError
 from wce.io.corpus import Corpus
 from wce.io.files import writing
 from wce.io.inputs import Inputs
+from wce.triage.reviewer import Reviewer, kinds_in
 
 
 @command(
     shared.Beside,
+    shared.Pooling,
+    shared.Checking,
     *shared.INPUT,
     name="filter",
     example="wce filter a.nbest --min-confidence 0.7 --source a.en -o b.de --source-output b.en",
@@ -31,6 +35,13 @@ def filter_sentences(
     ] = None,
     min_word_confidence: Annotated[
         float | None, Option(help="Keep sentences with no word below this.")
+    ] = None,
+    max_risk: Annotated[
+        float | None, Option(help="Keep segments whose risk is at most this.")
+    ] = None,
+    fail_on: Annotated[
+        list[str] | None,
+        Option(metavar="KINDS", help="Drop segments with such an issue, or with all, any."),
     ] = None,
     keep_low_evidence: Annotated[
         bool,
@@ -45,22 +56,37 @@ def filter_sentences(
     **options: Any,
 ) -> None:
     """Write the translations that are confident enough, a line each."""
-    if min_confidence is None and min_word_confidence is None:
-        raise OptionError("give --min-confidence or --min-word-confidence")
+    reviews = max_risk is not None or fail_on is not None
+    if min_confidence is None and min_word_confidence is None and not reviews:
+        raise OptionError("give --min-confidence, --min-word-confidence, --max-risk or --fail-on")
+    checks = {name: options.pop(name) for name in ("glossary", "skip") if name in options}
+    if checks and not reviews:
+        raise OptionError("the checks run only with --max-risk or --fail-on")
     wanted = {
         "min_confidence": number("min_confidence", min_confidence or 0, 0, 1),
         "min_word_confidence": number("min_word_confidence", min_word_confidence or 0, 0, 1),
-        "keep_low_evidence": keep_low_evidence,
+        "keep_low_evidence": keep_low_evidence or reviews,
+        "max_risk": None if max_risk is None else number("max_risk", max_risk, 0, 1),
+        "without": kinds_in("fail_on", fail_on or ()),
         "invert": invert,
         "with_sources": bool(source_output),
     }
     if source_output and os.path.realpath(source_output) == os.path.realpath(output or "-"):
         raise OptionError("--source-output and the output must differ")
-    opened, counts = open_model(model), np.zeros(3, int)
-    corpus = Corpus(Inputs(lists, **options), opened)
+    inputs, counts, work = (
+        Inputs(lists, **options),
+        np.zeros(3, int),
+        operator.methodcaller("filter", wanted),
+    )
+    if reviews:
+        reviewer = Reviewer.of(model, **checks)
+        kept = reviewer.map(reviewer.open(inputs), work)
+    else:
+        opened = open_model(model)
+        kept = opened._map(Corpus(inputs, opened), work, None, False, False)
     with ExitStack() as stack:
         files = [stack.enter_context(writing(it)) for it in [output or "-", source_output] if it]
-        for texts, more in opened._map(corpus, lambda it: it.filter(wanted), None, False, False):
+        for texts, more in kept:
             counts += more
             for file, text in zip(files, texts, strict=False):
                 file.write(text)

@@ -42,8 +42,16 @@ Json = Annotated[bool, Option("--json", help="Write JSON.")]
 Seed = Annotated[int, Option(help="Seeds all random choices.")]
 Trials = Annotated[int, Option(help="Of the randomization test.")]
 Source = Annotated[str | None, file_option("The source sentences, a line each.")]
+Translations = Annotated[
+    str | None, file_option("The sentences to judge, where they are not the top of each list.")
+]
 LexiconPath = Annotated[str | None, file_option("A lexicon; it needs the source.", "--lexicon")]
-ModelPath = Annotated[str | None, file_option("A model; without it, the built-in one.", "--model")]
+ModelPath = Annotated[
+    str | None,
+    file_option(
+        "A model, or `errors` for that of review. Without it, the built-in one.", "--model"
+    ),
+]
 FeatureSetName = Annotated[FeatureSet, Option(help="The set of features.")]
 TaggingName = Annotated[Tagging, Option(help="How references tag the words.")]
 ThresholdFor = Annotated[Criterion | None, Option(help="Pick the threshold for this measure.")]
@@ -60,10 +68,23 @@ WordFeatures = Annotated[
 
 class Beside:
     source: Source
-    translations: Annotated[
-        str | None, file_option("The sentences to judge, where they are not the top of each list.")
-    ]
+    translations: Translations
     word_features: WordFeatures
+
+
+class Pooling:
+    others: Annotated[
+        list[str] | None,
+        file_option("Another engine's translations, a line each. Repeatable.", "--with"),
+    ]
+
+
+class Checking:
+    glossary: Annotated[str | None, file_option("A table of terms and their translations.")]
+    skip: Annotated[
+        list[str] | None,
+        Option(metavar="KINDS", help=f"Turn these checks off: {', '.join(_core.issue_kinds())}."),
+    ]
 
 
 class Labels:
@@ -123,7 +144,8 @@ class Splitting:
         bool | None, switch("--factors", "Keep only the first factor of word|tag|lemma.")
     ]
     protect: Annotated[
-        bool | None, switch("--protect", "Keep markup and placeholders whole: <b>, {name}, %s.")
+        bool | None,
+        switch("--protect/--no-protect", "Keep markup and placeholders whole: <b>, {name}, %s."),
     ]
 
 

@@ -73,21 +73,36 @@ def train(
     output: shared.ModelOutput,
     learner: Annotated[Literal[*LEARNERS], Option(help="How to learn.")] = "log-linear",  # type: ignore[valid-type]
     features: Annotated[list[str] | None, Option(help=_GROUPS)] = None,
+    ratings: Annotated[
+        bool, Option("--ratings", help="Learn from people's penalties, in place of references.")
+    ] = False,
     **options: Any,
 ) -> None:
     """Train a reranker. It keeps the decoder's order unless cross-validation shows a gain."""
     model = wce.rerank.train(
-        lists, learner=learner, features=",".join(features or ()) or None, **options
+        lists,
+        learner=learner,
+        features=",".join(features or ()) or None,
+        ratings=ratings,
+        **options,
     )
     model.save(output)
     facts = model.describe()["training"]
+    baseline = facts.get("best_engine", "the first hypotheses")
+    if "held_out_penalty" in facts:
+        say(
+            f"Held-out penalty {facts['held_out_penalty']:.3f}, against "
+            f"{facts['baseline_penalty']:.3f} for {baseline} (p = {facts['p_value']:.2g})."
+        )
     if "held_out_bleu" in facts:
         before, after = facts["first_bleu"], facts["held_out_bleu"]
         say(
-            f"Held-out BLEU {after:.2f}, against {before:.2f} for the first hypotheses: "
+            f"Held-out BLEU {after:.2f}, against {before:.2f} for {baseline}: "
             f"a gain of {after - before:+.2f} (p = {facts['p_value']:.2g})."
         )
-    if not model.weights:
+    if "keeps_best_engine" in facts:
+        say(f"There is no clear gain with these features, so the model takes {baseline}.")
+    elif not model.weights:
         say("There is no clear gain with these features, so the model keeps the decoder's order.")
 
 

@@ -59,7 +59,13 @@ def shards_of(
     for side, names in given.items():
         options.pop(side, None)
         if len(leads) > 1 and not all(map(_is_pattern, names)):
-            called = "the last file" if role == "source" else flag(side)
+            called = (
+                "the last file"
+                if role == "source"
+                else "--with"
+                if side == "others"
+                else flag(side)
+            )
             raise OptionError(
                 f"there are {len(leads)} shards, {leads[0]} to {leads[-1]}, and each needs its own "
                 f"file; put {{name}} or {{dir}} in {called}"

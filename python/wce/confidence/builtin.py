@@ -1,33 +1,47 @@
 """The model that needs no training."""
 
 import json
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from importlib.resources import files
-from typing import Any, Unpack
+from importlib.resources import as_file, files
+from typing import Any, Literal, TypeAlias, Unpack, cast, get_args
 
-from wce.base.options import Options
+from wce.base.options import Options, choice
 from wce.confidence.model import Model
 from wce.confidence.results import ScoredSentence
+from wce.io.files import FilePath
 from wce.io.inputs import AnyInputs, inputs_of
 from wce.io.lines import LineSource
 from wce.io.nbest import ListLike
 
+Builtin: TypeAlias = Literal["reference", "errors"]
+
 
 @cache
-def builtin_model() -> Model:
-    """The model behind `wce.score` and behind `wce score` without `--model`.
+def builtin_model(name: Builtin = "reference") -> Model:
+    """A model that needs no training.
+
+    Parameters
+    ----------
+    name
+        `reference` is behind `wce.score`, and says whether a word would match a reference.
+        `errors` is behind `wce.review`, and says whether a reviewer would leave it unmarked.
 
     Returns
     -------
     Model
-        It needs lists, and nothing else.
+        The same one each time.
 
     Examples
     --------
     >>> wce.builtin_model().threshold
     0.5
     """
+    choice("name", name, Builtin)
+    if name == "errors":
+        with as_file(files("wce.confidence").joinpath("errors.wce")) as path:
+            return Model.load(path)
     content = files("wce.confidence").joinpath("builtin.json").read_bytes()
     return Model._from_content(json.loads(content))
 
@@ -129,3 +143,12 @@ def score_corpus(
     return builtin_model().score_corpus(
         inputs, threshold=threshold, alternatives=alternatives, gaps=gaps
     )
+
+
+def open_model(given: Model | FilePath | None, default: Builtin = "reference") -> Model:
+    """A built-in model's name stands for it, unless there is such a file."""
+    if isinstance(given, Model):
+        return given
+    if given is None or (given in get_args(Builtin) and not os.path.isfile(given)):
+        return builtin_model(cast(Builtin, given or default))
+    return Model.load(given)

@@ -7,7 +7,7 @@ from typing import Any, Self, TypeAlias, TypeVar, Unpack
 import numpy as np
 
 from wce import _core
-from wce.base.options import Options, Text, core_settings, number
+from wce.base.options import PLAIN_TEXT, RAW_TEXT, Options, Text, core_settings, number
 from wce.confidence.recipe import Recipe
 from wce.confidence.results import ScoredSentence
 from wce.errors import InputError, OptionError
@@ -44,10 +44,14 @@ class Model(Stored):
         gaps: Head | None,
         text: Text | None,
         training: dict[str, Any],
+        raters: dict[str, Any] | None = None,
     ) -> None:
+        """`raters` is what else it has learnt from people's marks: severity, engines and risk."""
+        self._raters, self._defaults = raters, RAW_TEXT if raters else PLAIN_TEXT
         self._recipe, self._words, self._gaps = recipe, words, gaps
         self._text, self._training = text, training
-        self._judge = _core.Judge(text, recipe.columns, words, gaps)
+        self._judge = _core.Judge(text, recipe.columns, words, gaps, raters)
+        self._assessor = _core.Assessor(raters["segments"], [], []) if raters else None
         self._settings, self._needs = core_settings({}, self), recipe.needs()
 
     @property
@@ -196,6 +200,18 @@ class Model(Stored):
         wanted = self._wanted(corpus.has_lists, *asked)
         return corpus.map(lambda batch: work(self._judge.reports(batch, *wanted)))
 
+    def _review(
+        self,
+        batch: _core.Batch,
+        threshold: float | None = None,
+        assessor: _core.Assessor | None = None,
+    ) -> _core.Reports:
+        """The `assessor` stands in for its own, which runs every check and has no glossary."""
+        assert self._assessor
+        reports = self._judge.reports(batch, threshold, False, False)
+        (assessor or self._assessor).assess(batch, reports)
+        return reports
+
     def _wanted(
         self, has_lists: bool, threshold: float | None, alternatives: bool, gaps: bool
     ) -> tuple[float | None, bool, bool]:
@@ -216,6 +232,7 @@ class Model(Stored):
             "scale": self._recipe.scales[0],
             "threshold": self.threshold,
             "judges_gaps": self._gaps is not None,
+            "reviews": self._raters is not None,
             "text": self._text,
             "training": self._training,
             "lexicon": lexicon and lexicon.describe(),
@@ -237,11 +254,18 @@ class Model(Stored):
             "words": self._words,
             "gaps": self._gaps,
             "training": self._training,
-        }
+        } | ({"raters": self._raters} if self._raters else {})
 
     @classmethod
     def _from_content(cls, content: dict[str, Any]) -> Self:
         lexicon = content["lexicon"] and Lexicon._from_content(content["lexicon"])
         names, scale = content["feature_names"], number("scale", content["scale"], 0)
         recipe = Recipe(content["features"], content["evidence"], names, (scale,), lexicon)
-        return cls(recipe, content["words"], content["gaps"], content["text"], content["training"])
+        return cls(
+            recipe,
+            content["words"],
+            content["gaps"],
+            content["text"],
+            content["training"],
+            content.get("raters"),
+        )

@@ -21,7 +21,7 @@ Input: TypeAlias = Literal["lists", "source", "logprobs"]
 class Recipe:
     """Each of the `scales` after the first adds the columns that depend on the scale again."""
 
-    features: FeatureSet
+    features: str
     evidence: Mapping[str, Any]
     names: list[str]
     scales: tuple[float, ...]

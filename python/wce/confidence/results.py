@@ -92,6 +92,8 @@ class Span:
         In characters.
     confidence
         That of its most doubtful word.
+    severity
+        In a review, `minor` or `major`.
 
     Examples
     --------
@@ -102,6 +104,32 @@ class Span:
     start: int
     end: int
     confidence: float
+    severity: str | None = None
+
+
+@dataclass(slots=True)
+class Issue:
+    """What a check found.
+
+    Attributes
+    ----------
+    kind
+        The check's name, such as `number` or `omission`.
+    message
+        In plain words.
+    start, end
+        In characters, where it has a place.
+
+    Examples
+    --------
+    >>> wce.review("Hallo!", source="Hello {name}!").issues[0].kind
+    'placeholder'
+    """
+
+    kind: str
+    message: str
+    start: int | None = None
+    end: int | None = None
 
 
 class _Handle:
@@ -136,6 +164,14 @@ class ScoredSentence(_Handle):
         Whether the list has fewer than two different hypotheses to compare.
     gaps
         If asked for, a `Gap` before each word and one after the last.
+    system
+        In a review, the engine, where it is known.
+    risk
+        In a review, the probability that the segment holds a major error.
+    expected_penalty
+        In a review: 1 for each minor error to expect, and 5 for each major one, up to 25.
+    issues
+        In a review, what the checks found.
 
     Examples
     --------
@@ -151,6 +187,10 @@ class ScoredSentence(_Handle):
     spans: list[Span]
     low_evidence: bool
     gaps: list[Gap] | None = None
+    system: str | None = None
+    risk: float | None = None
+    expected_penalty: float | None = None
+    issues: list[Issue] | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `wce score` writes as a line of JSON."""

@@ -2,27 +2,25 @@
 
 import warnings
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Unpack
+from typing import Unpack
 
-import numpy as np
-
-from wce import _core
 from wce.base import progress
-from wce.base.options import Classifier, Criterion, Options, Tagging, Text, choice, seed_of
+from wce.base.options import Classifier, Criterion, Options, Tagging, Text, choice, flag, seed_of
 from wce.base.workers import Workers
-from wce.classifiers.measures import measure
+from wce.confidence.adapting import adapt
+from wce.confidence.builtin import builtin_model
 from wce.confidence.examples import Examples
+from wce.confidence.heads import head_of
 from wce.confidence.learners import learner
-from wce.confidence.learners.search import Fit
-from wce.confidence.model import Head, Model
+from wce.confidence.model import Model
 from wce.confidence.pieces import VARIED, Kept, Piece, read_pieces
 from wce.confidence.recipe import FeatureSet, Input, Recipe, open_corpus
 from wce.errors import OptionError, WceWarning
 from wce.io.corpus import Corpus
 from wce.io.files import FilePath
-from wce.io.inputs import AnyInputs, Inputs, inputs_of
+from wce.io.inputs import AnyInputs, Inputs, inputs_of, is_given
 from wce.io.lines import LineSource, References, WordFeatures
 from wce.lexicon import Lexicon
 
@@ -34,21 +32,6 @@ def at_every_scale(recipe: Recipe) -> Recipe:
     return replace(recipe, scales=SCALES) if recipe.evidence["lists"] else recipe
 
 
-def _head(fit: Fit, criterion: Criterion) -> tuple[Head, dict[str, Any]]:
-    """With what there is to say of the fit."""
-    calibration = _core.Calibration(fit.held_out, fit.correct)
-    confidences = calibration(fit.held_out)
-    threshold = _core.best_threshold(confidences, fit.correct, criterion)
-    percentiles = {
-        name: np.percentile(values, range(101)).round(6).tolist()
-        for name, values in {"all": confidences, "wrong": confidences[~fit.correct]}.items()
-    }
-    head = {"scorer": fit.scorer.content, "calibration": calibration.content}
-    measures = asdict(measure(fit.correct, confidences, confidences >= threshold))
-    head |= {"threshold": threshold, "percentiles": percentiles}
-    return head, fit.chosen | {"cross_validated": measures}
-
-
 @dataclass(frozen=True)
 class Training:
     tagging: Tagging
@@ -58,6 +41,7 @@ class Training:
     threshold_for: Criterion
     scale: float | None
     seed: int
+    ratings: bool = False
 
     def __post_init__(self) -> None:
         learner(self.classifier)
@@ -83,6 +67,24 @@ class Training:
         without: Collection[Input],
     ) -> Model:
         """The only shard may be a pipe, unless it goes to a cluster."""
+        if self.ratings:
+            unused = {
+                "lexicon": lexicon,
+                "features": features,
+                "without": without,
+                "gaps": self.gaps,
+                "scale": self.scale,
+            }
+            unused |= {"interactions": self.interactions, "classifier": self.classifier != "pls"}
+            unused |= {
+                role: is_given(getattr(shards[0], role))
+                for role in ("references", "tags", "word_features")
+            }
+            if given := [name for name, value in unused.items() if value]:
+                raise OptionError(
+                    f"--ratings starts from the built-in model, so it takes no {flag(given[0])}"
+                )
+            return adapt(shards, builtin_model("errors"), self.threshold_for, self.seed)
         features = features or ("extended" if shards[0].lists is None else "paper")
         scale = SCALES[0] if self.scale is None else self.scale
         corpus, recipe = open_corpus(shards[0], lexicon, features, without, scale, labelled=True)
@@ -108,7 +110,7 @@ class Training:
             )
         with progress.track("Cross-validating on words"):
             fit = learn(replace(rows, interactions=bool(self.interactions)))
-            words, facts = _head(fit, self.threshold_for)
+            words, facts = head_of(fit, self.threshold_for)
         training = {
             "classifier": self.classifier,
             "labels": "given tags" if examples.tagged else self.tagging,
@@ -120,7 +122,7 @@ class Training:
         if self.gaps:
             with progress.track("Cross-validating on gaps"):
                 rows = replace(examples, scales=(fit.scale,)).to_learn("gaps", self.seed)
-                gaps, training["gaps"] = _head(learn(rows), self.threshold_for)
+                gaps, training["gaps"] = head_of(learn(rows), self.threshold_for)
         return Model(replace(examples.recipe, scales=(fit.scale,)), words, gaps, text, training)
 
 
@@ -142,6 +144,7 @@ def train(
     threshold_for: Criterion = "mcc",
     scale: float | None = None,
     seed: int = 0,
+    ratings: bool = False,
     **options: Unpack[Options],
 ) -> Model:
     """Trains on labels from `references`, from `tags`, or from those fields of the lists.
@@ -184,6 +187,8 @@ def train(
         Multiplies the scores. Without it, cross-validation picks.
     seed
         Seeds all random choices.
+    ratings
+        Whether to learn what reviewers mark, from each hypothesis's `ratings`, for `wce.review`.
     **options
         How to read and split the text, as for `Inputs`.
 
@@ -198,6 +203,8 @@ def train(
     >>> len(model.feature_names)
     36
     """
-    plan = Training(tagging, classifier, interactions, gaps, threshold_for, scale, seed_of(seed))
+    plan = Training(
+        tagging, classifier, interactions, gaps, threshold_for, scale, seed_of(seed), ratings
+    )
     inputs = inputs_of(lists, options, source, translations, word_features, references, tags)
     return plan.run([inputs], Workers(None, inputs.threads), lexicon, features, without)

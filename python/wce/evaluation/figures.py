@@ -1,4 +1,4 @@
-"""An experiment's figures, drawn from its results alone."""
+"""The figures of an experiment or a review, drawn from the results alone."""
 
 import io
 from collections.abc import Callable, Iterator
@@ -9,6 +9,8 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+
+from wce.evaluation.reviews import ReviewMeasures
 
 Studies: TypeAlias = dict[str, dict[str, Any]]
 
@@ -122,12 +124,34 @@ def _figures(studies: Studies) -> Iterator[tuple[str, str, Figure]]:
     )
 
 
+def _image(figure: Figure, format: str) -> bytes:
+    image = io.BytesIO()
+    # Without a date, the same results give the same bytes.
+    figure.savefig(image, format=format, dpi=150, metadata={"Date": None})
+    return image.getvalue()
+
+
 def draw_all(studies: Studies, format: str) -> list[Drawn]:
-    drawn = []
     with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
-        for name, caption, figure in _figures(studies):
-            image = io.BytesIO()
-            # Without a date, the same results give the same bytes.
-            figure.savefig(image, format=format, dpi=150, metadata={"Date": None})
-            drawn.append(Drawn(name, caption, image.getvalue()))
-    return drawn
+        return [Drawn(name, caption, _image(it, format)) for name, caption, it in _figures(studies)]
+
+
+def draw_review(found: ReviewMeasures, format: str) -> bytes:
+    with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
+        figure = Figure(figsize=(12, 4.2), layout="constrained")
+        marks, words, segments = figure.subplots(1, 3)
+        marks.plot(*found.curves["precision"], color=_COLOURS[4], label="The most doubtful first")
+        marks.plot(
+            found.recall or 0, found.precision or 0, "o", color=_COLOURS[3], label="As marked"
+        )
+        marks.axhline(found.people_mark, color="0.6", linestyle=":", label="Chance")
+        marks.set(title="Marks", xlabel="Recall", ylabel="Precision", xlim=(0, 1), ylim=0)
+        marks.legend()
+        for axes, name, x, y in (
+            (words, "words", "Mean doubt", "Share that people marked"),
+            (segments, "segments", "Mean risk", "Share with a major error"),
+        ):
+            axes.axline((0, 0), slope=1, color="0.8", linewidth=1)
+            axes.plot(*found.curves[name], marker=".", color=_COLOURS[4])
+            axes.set(title=f"Calibration of {name}, by tenths", xlabel=x, ylabel=y)
+        return _image(figure, format)

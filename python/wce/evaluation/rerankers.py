@@ -17,8 +17,10 @@ from wce.io.lines import LineSource, References
 from wce.lexicon import Lexicon
 from wce.rerank.dataset import Dataset, collect
 from wce.rerank.features import Extractor, parse_groups
+from wce.rerank.quality import Quality
 from wce.rerank.selection import Tuning, fit
-from wce.rerank.training import default_groups
+from wce.rerank.syntax import open_syntax
+from wce.rerank.training import default_groups, open_lists
 
 
 @dataclass(frozen=True, repr=False)
@@ -83,20 +85,21 @@ def _cross_validate(
     with progress.track(f"Cross-validating {plan.learner}", folds) as report:
         for fold in np.unique(fold_of):
             own, held = every[fold_of != fold], every[fold_of == fold]
-            weights = fit(data, own, plan, threads).weights
+            tuned = fit(data, own, plan, threads)
+            weights = tuned.weights
             chosen[held] = data.choose(held, weights)
             training.append(data.quality._score(data.choose(own, weights)))
-            reranked += bool(weights.any())
+            reranked += tuned.reranks
             report(len(training))
     wanted, bleu = data.columns_of(plan.groups), data.quality._score(chosen)
     return chosen, {
         "learner": plan.learner,
         "features": plan.groups,
         "columns": int(wanted.sum()),
-        "active": int(wanted[data.rows.columns].sum()) / len(data.quality.statistics),
+        "active": int(wanted[data.rows.columns].sum()) / len(data.is_empty),
         "training_bleu": float(np.mean(training)),
         "test_bleu": bleu,
-        "gain": bleu - data.quality.corpus_score(),
+        "gain": bleu - data.quality._score(data.rows.list_starts[:-1]),
         "p_value": data.quality._p_value(chosen, data.rows.list_starts[:-1], trials, plan.seed),
         "folds_reranked": reranked,
     }
@@ -178,15 +181,16 @@ def compare_rerankers(
     """
     folds, trials = whole("folds", folds, 2, 100), whole("trials", trials, 1)
     sets = [parse_groups(it) for it in ([features] if isinstance(features, str) else features)]
+    corpus, opened = open_lists(inputs_of(lists, options, source, references=references), lexicon)
     plans = [
         Tuning(learner, groups, setting, good, bad, min_lists, always_rerank, seed)
         for learner in listed(learners)
-        for groups in sets or [default_groups(lexicon, syntax)]
+        for groups in sets or [default_groups(corpus, lexicon, syntax)]
     ]
     union = parse_groups({group for plan in plans for group in plan.groups})
-    inputs = inputs_of(lists, options, source, references=references)
-    extractor = Extractor.open(inputs, union, lexicon, syntax, source_syntax)
-    corpus, data = collect(inputs, extractor, columns)
+    extractor = Extractor(union, opened, open_syntax(syntax), open_syntax(source_syntax))
+    data = collect(corpus, extractor, columns)
+    assert isinstance(data.quality, Quality)
     with corpus.naming():
         found = [_cross_validate(data, plan, folds, trials, corpus.threads) for plan in plans]
     best, _ = max(found, key=lambda it: it[1]["test_bleu"])

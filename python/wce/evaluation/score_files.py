@@ -26,6 +26,8 @@ class ScoreLine:
     text: str | None
     confidences: Floats
     ok: Bools
+    # All that the line holds, where it is more than numbers.
+    item: ScoredSentence | Mapping[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ def _parsed(number: int, item: Any, most_words: int) -> ScoreLine:
     confidences, ok = np.array(pairs, np.float64).reshape(len(pairs), 2).T
     if not isinstance(text, str | None) or not np.isfinite([confidences, ok]).all():
         raise ValueError
-    return ScoreLine(number, id, text, confidences, ok > 0)
+    return ScoreLine(number, id, text, confidences, ok > 0, None if text is None else item)
 
 
 def read_scores(scores: ScoreSource, role: str = "scores") -> Scores:

@@ -1,21 +1,33 @@
 """Measures the output of scoring, and compares two outputs."""
 
 from dataclasses import dataclass
-from typing import Unpack
+from typing import Unpack, overload
 
 import numpy as np
 
 from wce import _core
 from wce.base.arrays import Bools
-from wce.base.options import Criterion, Tagging, TextOptions, checked, choice, seed_of, whole
+from wce.base.options import (
+    RAW_TEXT,
+    Criterion,
+    Tagging,
+    TextOptions,
+    checked,
+    choice,
+    number,
+    seed_of,
+    whole,
+)
 from wce.classifiers.measures import Measures, measure
 from wce.confidence.labels import tagger_for
 from wce.confidence.pieces import LENGTH
 from wce.errors import InputError, OptionError
+from wce.evaluation.pairing import pair
+from wce.evaluation.reviews import ReviewMeasures, measure_review
 from wce.evaluation.score_files import ScoreLine, Scores, ScoreSource, read_scores
 from wce.evaluation.statistics import Outputs, labelled, randomization
 from wce.io.corpus import Corpus
-from wce.io.inputs import Inputs
+from wce.io.inputs import AnyInputs, Inputs, Lists, inputs_of
 from wce.io.lines import Lines, LineSource, References, label_lines
 
 
@@ -91,6 +103,7 @@ def _verdicts(scores: Scores, correct: Bools, threshold_for: Criterion | None) -
     )
 
 
+@overload
 def evaluate(
     scores: ScoreSource,
     *,
@@ -99,8 +112,33 @@ def evaluate(
     tagging: Tagging = "wer",
     threshold_for: Criterion | None = None,
     **options: Unpack[TextOptions],
-) -> Measures:
-    """Measures confidences against references or tags.
+) -> Measures: ...
+
+
+@overload
+def evaluate(
+    scores: ScoreSource,
+    *,
+    ratings: Inputs | Lists,
+    max_major_rate: float | None = None,
+    seed: int = 0,
+    **options: Unpack[TextOptions],
+) -> ReviewMeasures: ...
+
+
+def evaluate(
+    scores: ScoreSource,
+    *,
+    references: References | None = None,
+    tags: LineSource | None = None,
+    tagging: Tagging = "wer",
+    threshold_for: Criterion | None = None,
+    ratings: AnyInputs = None,
+    max_major_rate: float | None = None,
+    seed: int = 0,
+    **options: Unpack[TextOptions],
+) -> Measures | ReviewMeasures:
+    """Measures confidences against references or tags, or a review against people's ratings.
 
     Parameters
     ----------
@@ -115,19 +153,34 @@ def evaluate(
     threshold_for
         Takes the best threshold on these very labels, which gives an upper bound. Without it, the
         verdicts are the scores' own.
+    ratings
+        Pools whose hypotheses have `ratings`, or an MQM table, in place of references.
+    max_major_rate
+        With `ratings`, finds the highest risk to let through that keeps major errors this rare.
+    seed
+        Seeds the resampling of documents.
     **options
         The text options, as for `Inputs`.
 
     Returns
     -------
-    Measures
-        Over all the words.
+    Measures or ReviewMeasures
+        The second if there are `ratings`.
 
     Examples
     --------
     >>> wce.evaluate([[0.9, 0.2, 0.4]], tags=["OK BAD OK"]).aroc
     1.0
     """
+    if ratings is not None:
+        if references is not None or tags is not None or threshold_for is not None:
+            raise OptionError("--ratings takes no --references, --tags or --threshold-for")
+        if max_major_rate is not None:
+            number("max_major_rate", max_major_rate, 0, 1)
+        pools = Corpus(inputs_of(ratings, RAW_TEXT | options), all=True)
+        return measure_review(*pair(read_scores(scores), pools), max_major_rate, seed_of(seed))
+    if max_major_rate is not None:
+        raise OptionError("--max-major-rate needs --ratings")
     read = read_scores(scores)
     correct = _labels(read, label_lines(references, tags), tagging, options)
     return measure(correct, read.confidences(), _verdicts(read, correct, threshold_for))

@@ -1,21 +1,24 @@
 """Lists and the files beside them, as a stream of batches."""
 
+import os
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from itertools import chain
-from typing import Any, Literal, TypeAlias, TypeVar
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar, cast
 
 from wce import _core
 from wce.base.options import Owner, text_settings, thread_count
 from wce.base.parallel import ordered_map
 from wce.errors import InputError, OptionError, WceWarning, naming
 from wce.io.chunks import file_chunks, item_chunks
-from wce.io.files import content_suffix, is_path, name_of
-from wce.io.inputs import Inputs, Lists
+from wce.io.files import content_name, content_suffix, is_path, name_of
+from wce.io.inputs import Inputs, Lists, Others
 from wce.io.lines import (
     Lines,
+    LineSource,
     count_mismatch,
     file_names,
     label_lines,
@@ -26,10 +29,36 @@ Result = TypeVar("Result")
 _Job: TypeAlias = tuple[_core.Chunk, list[list[str]]]
 
 
+def _engines(others: Others) -> list[tuple[object, LineSource]]:
+    """Each with what it is named after."""
+    if isinstance(others, Mapping):
+        return [(_Named(name), lines) for name, lines in others.items()]
+    return [
+        (it, it) for it in ([others] if is_path(others) else cast(Sequence[LineSource], others))
+    ]
+
+
+def _distinct(engines: list[Any]) -> list[str]:
+    """Files are named without their folder or ending, as far as that tells them apart."""
+    for spell in (lambda it: content_name(it).stem, lambda it: Path(it).name, os.fspath):
+        names = [
+            spell(it) if is_path(it) else str(it[0]) if isinstance(it, _Named) else f"engine {k}"
+            for k, it in enumerate(engines, 1)
+        ]
+        if len(set(names)) == len(names):
+            break
+    return names
+
+
+class _Named(NamedTuple):
+    name: object
+
+
 class Corpus:
     """Can be read once. Without `lists`, the sentences are the lines of `translations`.
 
-    References and tags are read only if it is `labelled`, which may give them opened.
+    References and tags are read only if it is `labelled`, which may give them opened. With `all`,
+    each hypothesis is a sentence. With `or_plain`, a file in no format of lists is translations.
     """
 
     def __init__(
@@ -40,6 +69,8 @@ class Corpus:
         labelled: bool | list[Lines] = False,
         written: Literal["text", "json", "clean"] = "text",
         name: str = "lists",
+        all: bool = False,
+        or_plain: bool = False,
     ) -> None:
         lists, translations, given = inputs.lists, inputs.translations, inputs._options()
         if lists is None and translations is None:
@@ -49,7 +80,7 @@ class Corpus:
         self.text = text_settings(given, owner)
         self.threads = thread_count(given.get("threads"))
         self._first_id: int = given.get("first_id", 0)
-        self._settings = _core.Settings(given | self.text)
+        self._settings = _core.Settings(given | self.text | {"or_plain": or_plain})
         self._is_file = lists is None or is_path(lists)
         named = {"translations": translations, "source": inputs.source}
         self._sides = [Lines(lines, role) for role, lines in named.items() if lines is not None]
@@ -60,11 +91,16 @@ class Corpus:
         self._sides += (
             label_lines(inputs.references, inputs.tags) if labelled is True else labelled or []
         )
-        self.has_lists = lists is not None
+        others = _engines(inputs.others)
+        self._sides += [Lines(it, f"others {k}") for k, (_, it) in enumerate(others, 1)]
+        systems = _distinct(
+            [translations if translations is not None else lists, *(it for it, _ in others)]
+        )
+        self.has_lists = lists is not None or bool(others)
         self._unread = self._jobs_without_lists() if lists is None else self._jobs(lists)
         self._peeked: list[_core.Batch] = []
         is_json = is_path(translations) and content_suffix(translations) in (".jsonl", ".json")
-        self._written = "json" if is_json else written
+        self._how = {"written": "json" if is_json else written, "systems": systems, "all": all}
         if lists is None:
             self.name = self._sides[0].name
         else:
@@ -92,9 +128,9 @@ class Corpus:
         by_role = {side.role: block for side, block in zip(self._sides, blocks, strict=True)}
         numbered = {
             kind: [block for role, block in by_role.items() if role.startswith(kind)]
-            for kind in ("references", "word_features")
+            for kind in ("references", "word_features", "others")
         }
-        return chunk.scan({**by_role, **numbered, "written": self._written})
+        return chunk.scan({**by_role, **numbered, **self._how})
 
     def map(self, work: Callable[[_core.Batch], Result]) -> Iterator[Result]:
         """Applies `work` to each batch, on several threads, and gives the results in order."""
@@ -136,6 +172,10 @@ class Corpus:
             if chunk is None:
                 yield None
                 continue
+            if chunk.is_blank:
+                chunk.shorten(max([count, *(it.look_ahead() for it in self._sides)]) - count)
+                if not chunk.size:
+                    continue
             first_id = chunk.first_id if first_id is None else first_id
             count += chunk.size
             blocks = [side.take(chunk.size) for side in self._sides]

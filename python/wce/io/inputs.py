@@ -1,6 +1,6 @@
 """A corpus, and how to read it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, TypeAlias
 
@@ -10,6 +10,8 @@ from wce.io.lines import LineSource, References, WordFeatures
 from wce.io.nbest import ListLike
 
 Lists: TypeAlias = FilePath | Iterable[ListLike]
+
+Others: TypeAlias = FilePath | Sequence[LineSource] | Mapping[str, LineSource]
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Inputs:
         A file, a string for each sentence, or several of either.
     tags
         `OK` or `BAD` for each word, in place of references.
+    others
+        Other engines' translations, which join each list: files, or lines by each engine's name.
     tokenize
         `whitespace`, or `unicode` for Unicode's word breaks.
     lowercase
@@ -78,6 +82,7 @@ class Inputs:
     word_features: WordFeatures = ()
     references: References | None = ()
     tags: LineSource | None = None
+    others: Others = ()
     tokenize: Tokenize | None = None
     lowercase: bool | None = None
     subwords: bool | None = None
@@ -99,7 +104,7 @@ class Inputs:
 
 AnyInputs: TypeAlias = Inputs | Lists | None
 # The fields that hold text, in the order that `inputs_of` takes them.
-ROLES = ("lists", "source", "translations", "word_features", "references", "tags")
+ROLES = ("lists", "source", "translations", "word_features", "references", "tags", "others")
 
 
 def is_given(value: object) -> bool:

@@ -2,23 +2,23 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, Literal, Self, TypeAlias, TypeVar, get_args
+from typing import Literal, TypeAlias, TypeVar, get_args
 
 from wce import _core
 from wce.base.options import choice, listed
+from wce.confidence.builtin import builtin_model
+from wce.confidence.model import Model
 from wce.errors import InputError, OptionError
 from wce.io.corpus import Corpus
-from wce.io.files import FilePath
-from wce.io.inputs import Inputs
 from wce.io.lines import Lines, LineSource
-from wce.lexicon import Lexicon, open_lexicon
-from wce.rerank.syntax import Syntax, open_syntax
+from wce.lexicon import Lexicon
+from wce.rerank.syntax import Syntax
 
 SyntaxGroup: TypeAlias = Literal[
     "pos-ngrams", "pos-phrases", "chunks", "fragments", "elementary", "fragment-pairs"
 ]
 Group: TypeAlias = Literal[
-    "decoder", "length", "model1", "consensus", "words", "columns", SyntaxGroup
+    "decoder", "length", "model1", "consensus", "words", "columns", "systems", SyntaxGroup
 ]
 Result = TypeVar("Result")
 
@@ -41,12 +41,8 @@ class Extractor:
     lexicon: Lexicon | None
     syntax: Syntax | None
     source_syntax: Syntax | None
-
-    @classmethod
-    def open(
-        cls, inputs: Inputs, groups: list[str], lexicon: Lexicon | FilePath | None, *syntax: Any
-    ) -> Self:
-        return cls(groups, open_lexicon(lexicon, inputs._options()), *map(open_syntax, syntax))
+    # It gives each hypothesis its risk. Without it, the built-in one does.
+    reviewer: Model | None = None
 
     def __post_init__(self) -> None:
         needing = [group for group in self.groups if group in get_args(SyntaxGroup)]
@@ -60,7 +56,11 @@ class Extractor:
             for syntax, is_source in ((self.syntax, False), (self.source_syntax, True))
         ]
         tables = self.lexicon._tables if self.lexicon else None
-        return _core.Matrix.extract(batch, self.groups, tables, parses, columns)
+        reviews = None
+        if "systems" in self.groups:
+            members = batch.members()
+            reviews = members, (self.reviewer or builtin_model("errors"))._review(members)
+        return _core.Matrix.extract(batch, self.groups, tables, parses, columns, reviews)
 
     def map(
         self,

@@ -27,17 +27,22 @@ class SparseRows:
 
 @dataclass(frozen=True)
 class Problem:
-    """Learners see each column times its factor. `base` is the column of the decoder's score."""
+    """Learners see each column times its factor. `base` is the column of the decoder's score.
+
+    `statistics` are BLEU's. Without them, a choice is as good as the mean of its `quality`.
+    `start` has weights for the log-linear learner to stay near.
+    """
 
     rows: SparseRows
     lists: Numbers
     factors: Floats
     quality: Floats
-    statistics: Numbers
+    statistics: Numbers | None
     base: int | None
     good: float = 0.3
     bad: float = 0.3
     seed: int = 0
+    start: Floats | None = None
 
 
 Path: TypeAlias = Callable[[Problem, Sequence[float]], Iterator[Floats]]
@@ -57,15 +62,15 @@ def _boosting(problem: Problem, rounds: Sequence[float]) -> Iterator[Floats]:
     return (_core.boost(problem, problem.base, int(count)) for count in rounds)
 
 
-def _penalized(
-    expected_bleu: bool, problem: Problem, penalties: Sequence[float]
-) -> Iterator[Floats]:
+def _penalized(expected: bool, problem: Problem, penalties: Sequence[float]) -> Iterator[Floats]:
     """L-BFGS on a loss plus a penalty. Each fit starts from the one before."""
     from scipy.optimize import minimize
 
     used = np.flatnonzero(problem.factors)
-    factors, statistics = problem.factors[used], problem.statistics if expected_bleu else None
-    centre = np.where(used == problem.base, float(expected_bleu), 0.0)
+    factors, statistics = problem.factors[used], problem.statistics
+    centre = np.where(used == problem.base, float(expected), 0.0)
+    if expected and problem.start is not None:
+        centre += problem.start[used] / factors
 
     def weights(scaled: Floats) -> Floats:
         spread = np.zeros(problem.rows.width)
@@ -73,7 +78,7 @@ def _penalized(
         return spread
 
     def objective(scaled: Floats, penalty: float) -> tuple[float, Floats]:
-        loss, gradient = _core.loss_and_gradient(problem, statistics, weights(scaled))
+        loss, gradient = _core.loss_and_gradient(problem, expected, statistics, weights(scaled))
         away = scaled - centre
         return loss + penalty / 2 * float(away @ away), gradient[used] * factors + penalty * away
 

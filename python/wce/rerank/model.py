@@ -11,6 +11,7 @@ import numpy as np
 from wce import _core
 from wce.base.arrays import Floats
 from wce.base.options import Options, Text, core_settings
+from wce.confidence.model import Model
 from wce.errors import InputError, WceWarning
 from wce.io.corpus import Corpus
 from wce.io.inputs import AnyInputs, Inputs, inputs_of
@@ -23,6 +24,8 @@ from wce.rerank.syntax import Syntax, open_syntax
 from wce.storage.stored import Stored
 
 Output = TypeVar("Output")
+# The features that only some lists have.
+_GIVEN = {"decoder": "decoder:feature:", "columns": "columns:", "systems": "systems:is:"}
 _Render: TypeAlias = Callable[[_core.Batch, Floats | None], Output]
 
 
@@ -47,7 +50,10 @@ class Reranker(Stored):
         lexicon: Lexicon | None,
         text: Text,
         training: dict[str, Any],
+        reviewer: Model | None = None,
     ) -> None:
+        """It keeps the `reviewer` whose risks it was trained on, since the built-in may change."""
+        self._reviewer = reviewer if {"systems:risk", "systems:penalty"} & weights.keys() else None
         self._named, self._text, self._training = dict(weights), text, training
         self._weights = _core.Weights(list(weights.items()))
         self._groups = parse_groups({group_of(name) for name in weights}) if weights else []
@@ -56,7 +62,7 @@ class Reranker(Stored):
         self._pairs = any(" => " in it for it in weights if group_of(it) in get_args(SyntaxGroup))
         self._given = {
             kind: [name for name in weights if name.startswith(prefix)]
-            for kind, prefix in {"decoder": "decoder:feature:", "columns": "columns:"}.items()
+            for kind, prefix in _GIVEN.items()
         }
         self._opened: dict[str, Syntax | None] = {}
 
@@ -171,7 +177,7 @@ class Reranker(Stored):
         syntax, source = (
             (isinstance(it, str) and self._opened.get(it)) or open_syntax(it) for it in given
         )
-        return Extractor(self._groups, self._lexicon, syntax, source)
+        return Extractor(self._groups, self._lexicon, syntax, source, self._reviewer)
 
     def _scored(
         self, render: _Render[Output], batch: _core.Batch, matrix: _core.Matrix
@@ -203,8 +209,9 @@ class Reranker(Stored):
             raise InputError(
                 f"the reranker needs {self._given['columns'][0]}; give --columns", name
             )
-        if missing:
-            message = "the reranker uses the decoder's features, and these lists have none of them"
+        for kind in sorted(missing or ()):
+            used = "the decoder's features" if kind == "decoder" else "the engines' names"
+            message = f"the reranker uses {used}, and these lists have none of them"
             warnings.warn(message, WceWarning, stacklevel=1)
 
     def describe(self) -> dict[str, Any]:
@@ -236,10 +243,11 @@ class Reranker(Stored):
             "weights": np.array(list(self._named.values()), np.float64),
             "lexicon": self._lexicon and self._lexicon._content(),
             "training": self._training,
-        }
+        } | ({"reviewer": self._reviewer._content()} if self._reviewer else {})
 
     @classmethod
     def _from_content(cls, content: dict[str, Any]) -> Self:
         lexicon = content["lexicon"] and Lexicon._from_content(content["lexicon"])
         weights = dict(zip(content["names"], content["weights"].tolist(), strict=True))
-        return cls(weights, lexicon, content["text"], content["training"])
+        reviewer = Model._from_content(content["reviewer"]) if "reviewer" in content else None
+        return cls(weights, lexicon, content["text"], content["training"], reviewer)

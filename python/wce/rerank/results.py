@@ -51,6 +51,12 @@ class Reranked(_WithRecord):
     def index(self) -> int | None:
         return self.indices[0] if self.indices else None
 
+    @property
+    def system(self) -> str | None:
+        """The engine of the best hypothesis, where it is known."""
+        entries = json.loads(self._record)["hypotheses"] if hasattr(self, "_record") else []
+        return entries[0].get("system") if entries else None
+
     def to_list(self) -> NBestList:
         """The list as it came, in the new order. Its `details` have each `rerank_score`."""
         if not hasattr(self, "_record"):

@@ -11,7 +11,7 @@ from wce.base.options import choice, number, seed_of, whole
 from wce.base.parallel import one_blas_thread, ordered_map
 from wce.classifiers.folds import assign_folds
 from wce.errors import OptionError
-from wce.rerank.dataset import Dataset
+from wce.rerank.dataset import ENGINE, Dataset
 from wce.rerank.learners import LEARNERS, Problem
 
 FOLDS = 5
@@ -43,49 +43,80 @@ class Tuning:
 
 @dataclass(frozen=True)
 class Tuned:
-    """`weights` are all 0 if the decoder's order is kept. `effects` are in units of each spread."""
+    """`effects` are in units of each spread. Unless it `reranks`, the weights are the baseline."""
 
     weights: Floats
     effects: Floats
     facts: dict[str, Any]
+    reranks: bool
 
 
 def fit(data: Dataset, lists: Numbers, plan: Tuning, threads: int) -> Tuned:
     """It reads the features and the references of `lists`, and of no others."""
     method, wanted = LEARNERS[plan.learner], data.columns_of(plan.groups)
     grid = method.grid if plan.setting is None else (plan.setting,)
+    is_rated = data.quality.statistics is None
+    # Ratings are too noisy to choose among the bolder penalties by.
+    grid = grid[:2] if is_rated and method.setting == "penalty" else grid
     base = data.base if "decoder" in plan.groups else None
 
     def problem(lists: Numbers) -> Problem:
         factors = _core.column_factors(data.rows, lists, plan.min_lists) * wanted
         quality, statistics = data.quality._deltas(lists), data.quality.statistics
         return Problem(
-            data.rows, lists, factors, quality, statistics, base, plan.good, plan.bad, plan.seed
+            data.rows,
+            lists,
+            factors,
+            quality,
+            statistics,
+            base,
+            plan.good,
+            plan.bad,
+            plan.seed,
+            data.best_engines(lists, plan.groups),
         )
 
     facts: dict[str, Any] = {"learner": plan.learner, "sentences": len(lists), "seed": plan.seed}
-    best, gains = 0, True
+    best, gains, baseline = 0, True, data.best_engines(lists, plan.groups)
+    if baseline.any():
+        facts["best_engine"] = data.names[baseline.argmax()].removeprefix(ENGINE)
     with one_blas_thread():
         if len(grid) > 1 or not plan.always_rerank:
             folds = assign_folds(data.family[lists], plan.seed, FOLDS)
 
             def held_out(fold: int) -> list[Starts]:
-                path = method.path(problem(lists[folds != fold]), grid)
+                own = lists[folds != fold]
+                path = [data.best_engines(own, plan.groups), *method.path(problem(own), grid)]
                 return [data.choose(lists[folds == fold], weights) for weights in path]
 
-            chosen = np.hstack(list(ordered_map(held_out, range(int(folds.max()) + 1), threads)))
-            scores = [data.quality._score(rows) for rows in chosen]
+            first, *chosen = np.hstack(
+                list(ordered_map(held_out, range(int(folds.max()) + 1), threads))
+            )
+            if not baseline.any():
+                first = data.rows.list_starts[lists[np.argsort(folds, kind="stable")]]
+            before, *scores = map(data.quality._score, [first, *chosen])
             best = int(np.argmax(scores))
-            first = data.rows.list_starts[lists[np.argsort(folds, kind="stable")]]
-            baseline = data.quality._score(first)
             p_value = data.quality._p_value(chosen[best], first, 2000, plan.seed)
-            facts |= {"first_bleu": baseline, "held_out_bleu": scores[best], "p_value": p_value}
-            gains = scores[best] > baseline and p_value <= LARGEST_P_VALUE
+            if is_rated:
+                facts |= {"baseline_penalty": -before, "held_out_penalty": -scores[best]}
+            else:
+                facts |= {"first_bleu": before, "held_out_bleu": scores[best]}
+            facts["p_value"] = p_value
+            # What is held near the best engine risks little, and a sample seldom proves its gain.
+            is_cautious = is_rated and plan.learner == "log-linear" and baseline.any()
+            gains = scores[best] > before and (is_cautious or p_value <= LARGEST_P_VALUE)
         facts[method.setting] = grid[best]
         if not gains and not plan.always_rerank:
-            return Tuned(np.zeros(data.rows.width), np.zeros(data.rows.width), facts)
+            return Tuned(
+                baseline,
+                baseline,
+                facts | {"keeps_best_engine": True} if baseline.any() else facts,
+                False,
+            )
         final = problem(lists)
         *_, weights = method.path(
             final, grid[: best + 1] if method.setting == "penalty" else [grid[best]]
         )
-    return Tuned(weights, weights / np.where(final.factors > 0, final.factors, 1), facts)
+    return Tuned(
+        weights, weights / np.where(final.factors > 0, final.factors, 1), facts, bool(weights.any())
+    )

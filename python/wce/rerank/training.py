@@ -7,20 +7,40 @@ import numpy as np
 
 from wce.base import progress
 from wce.base.options import Options
+from wce.confidence.builtin import builtin_model
+from wce.errors import OptionError
+from wce.io.corpus import Corpus
 from wce.io.files import FilePath
-from wce.io.inputs import AnyInputs, inputs_of
+from wce.io.inputs import AnyInputs, Inputs, inputs_of, is_given
 from wce.io.lines import LineSource, References
-from wce.lexicon import Lexicon
+from wce.lexicon import Lexicon, open_lexicon
 from wce.rerank.dataset import collect
 from wce.rerank.features import Extractor, parse_groups
 from wce.rerank.model import Reranker
 from wce.rerank.selection import Tuning, fit
+from wce.rerank.syntax import open_syntax
 
 
-def default_groups(lexicon: object, syntax: object) -> list[str]:
-    wanted = {"model1": lexicon, "pos-ngrams,chunks,fragments": syntax}
-    extra = [groups for groups, given in wanted.items() if given is not None]
-    return parse_groups(",".join(["decoder,length,consensus,words,columns", *extra]))
+def open_lists(
+    inputs: Inputs, lexicon: Lexicon | FilePath | None, ratings: bool = False
+) -> tuple[Corpus, Lexicon | None]:
+    opened = open_lexicon(lexicon, inputs._options())
+    owner = opened or (builtin_model("errors") if ratings else None)
+    return Corpus(inputs, owner, labelled=not ratings), opened
+
+
+def default_groups(
+    corpus: Corpus, lexicon: object, syntax: object, ratings: bool = False
+) -> list[str]:
+    """Ratings are too few and too noisy for a weight on each word."""
+    wanted = {
+        "columns": True,
+        "decoder,length,consensus,words": not ratings,
+        "model1": lexicon is not None,
+        "pos-ngrams,chunks,fragments": syntax is not None,
+        "systems": ratings or corpus.opening(True).has_systems(),
+    }
+    return parse_groups(",".join(groups for groups, is_on in wanted.items() if is_on))
 
 
 def train(
@@ -40,9 +60,10 @@ def train(
     min_lists: int = 2,
     always_rerank: bool = False,
     seed: int = 0,
+    ratings: bool = False,
     **options: Unpack[Options],
 ) -> Reranker:
-    """Trains a reranker for BLEU, with five-fold cross-validation.
+    """Trains a reranker for BLEU or for people's penalties, with five-fold cross-validation.
 
     Parameters
     ----------
@@ -76,13 +97,15 @@ def train(
         Whether to rerank even if cross-validation shows no clear gain.
     seed
         Seeds all random choices.
+    ratings
+        Whether to learn from each hypothesis's `ratings`, in place of references.
     **options
         How to read and split the text, as for `Inputs`.
 
     Returns
     -------
     Reranker
-        It keeps the decoder's order if there is no clear gain.
+        If there is no clear gain, it keeps the decoder's order, or takes the best engine.
 
     Examples
     --------
@@ -90,15 +113,23 @@ def train(
     >>> reranker.describe()["training"]["learner"]
     'log-linear'
     """
-    groups = default_groups(lexicon, syntax) if features is None else parse_groups(features)
-    plan = Tuning(learner, groups, setting, good, bad, min_lists, always_rerank, seed)
     inputs = inputs_of(lists, options, source, references=references)
-    extractor = Extractor.open(inputs, groups, lexicon, syntax, source_syntax)
-    corpus, data = collect(inputs, extractor, columns)
+    if ratings and is_given(inputs.references):
+        raise OptionError("give --ratings or --references, not both")
+    corpus, opened = open_lists(inputs, lexicon, ratings)
+    groups = (
+        default_groups(corpus, lexicon, syntax, ratings)
+        if features is None
+        else parse_groups(features)
+    )
+    plan = Tuning(learner, groups, setting, good, bad, min_lists, always_rerank, seed)
+    reviewer = builtin_model("errors") if "systems" in groups else None
+    extractor = Extractor(groups, opened, open_syntax(syntax), open_syntax(source_syntax), reviewer)
+    data = collect(corpus, extractor, columns, ratings)
     with corpus.naming(), progress.track("Cross-validating"):
         found = fit(data, np.arange(len(data.family), dtype=np.uint32), plan, corpus.threads)
     heaviest_first = np.argsort(-np.abs(found.effects), kind="stable")[
         : np.count_nonzero(found.weights)
     ]
     weights = {data.names[column]: float(found.weights[column]) for column in heaviest_first}
-    return Reranker(weights, extractor.lexicon, corpus.text, found.facts)
+    return Reranker(weights, extractor.lexicon, corpus.text, found.facts, reviewer)

@@ -8,12 +8,12 @@ function for one corpus.
 from typing import TYPE_CHECKING
 
 from wce.base.lazy import lazy_names
-from wce.shards.outputs import featurize, score
+from wce.shards.outputs import featurize, review, score
 from wce.shards.shard import Shard
 
 if TYPE_CHECKING:
     from wce.shards.training import train, train_lexicon
 
-__all__ = ["Shard", "featurize", "score", "train", "train_lexicon"]
+__all__ = ["Shard", "featurize", "review", "score", "train", "train_lexicon"]
 
 __getattr__, __dir__ = lazy_names(__name__, {"training": "train train_lexicon"})

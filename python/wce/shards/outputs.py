@@ -19,9 +19,13 @@ from wce.confidence.recipe import FeatureSet, Input, Recipe, open_corpus
 from wce.confidence.rendering import Format, Rendering, format_for
 from wce.io.corpus import Corpus
 from wce.io.files import FilePath, read_faults, remove_drafts, write_faults, writing
+from wce.io.glossary import Terms
 from wce.io.inputs import Inputs
 from wce.lexicon import Lexicon
 from wce.shards.shard import Shard, files_of, located, outputs_of
+from wce.triage.reviewer import Order, Reviewer
+from wce.triage.summary import Summary
+from wce.triage.writing import review_blocks
 
 
 def _state(path: Path) -> list[object]:
@@ -173,3 +177,70 @@ def score(
     rendering = Rendering(format, threshold and float(threshold), bool(alternatives), bool(gaps))
     settings = [asdict(rendering), model._digest()]
     return _write_all(shards, partial(_write_scores, model, rendering), settings, client)
+
+
+def _write_review(reviewer: Reviewer, rendering: Rendering, shard: Inputs, output: Path) -> None:
+    with writing(output) as file:
+        file.writelines(review_blocks(reviewer, rendering, shard, Summary()))
+
+
+def review(
+    shards: Iterable[Shard],
+    model: Model | FilePath | None = None,
+    *,
+    client: Cluster = None,
+    format: Format | None = None,
+    all: bool = False,
+    threshold: float | None = None,
+    budget: float | None = None,
+    glossary: Terms | None = None,
+    skip: str | Iterable[str] = (),
+    sort: Order = "input",
+    **options: Unpack[Options],
+) -> list[Path]:
+    """Writes each shard's review to its `output`. A budget or an order holds within each shard.
+
+    Parameters
+    ----------
+    shards
+        The parts of the corpus, in order.
+    model
+        A model from `train(ratings=True)`, or its file. Without it, the built-in one.
+    client
+        A Dask `Client` or a scheduler's address. Without it, threads here.
+    format
+        The format of the output.
+    all
+        Whether to judge each output against the rest, with a result for each.
+    threshold
+        Words below this confidence are marked. Without it, the model's own.
+    budget
+        Marks this share of the words, the most doubtful, in place of a threshold.
+    glossary
+        A table of terms, or each term of the source with its translations.
+    skip
+        Kinds of check to turn off.
+    sort
+        With `risk`, what finds the most for each word read comes first.
+    **options
+        How to read and split the text, as for `Inputs`.
+
+    Returns
+    -------
+    list[Path]
+        The outputs that were written. Those that were up to date are left out.
+
+    Examples
+    --------
+    >>> shard = wce.shards.Shard("examples/rated.jsonl", output="reviewed.jsonl")
+    >>> [path.name for path in wce.shards.review([shard])]
+    ['reviewed.jsonl']
+    """
+    shards, reviewer = (
+        located(shards, options),
+        Reviewer.of(model, threshold, budget, glossary, skip, all, sort),
+    )
+    choice("format", format := format or format_for(shards[0].output), Format)
+    settings = [format, vars(reviewer) | {"model": reviewer.model._digest()}]
+    write = partial(_write_review, reviewer, Rendering(format, None, False, False))
+    return _write_all(shards, write, settings, client)

@@ -21,7 +21,7 @@ class Shard(Inputs):
     ----------
     lists, source, translations, word_features, references
         As for `Inputs`, but only names of files.
-    tags
+    tags, others
         As for `Inputs`, but only names of files.
     tokenize, lowercase, subwords, unescape, factors
         As for `Inputs`. The shard's own come before a function's.

@@ -38,6 +38,7 @@ def train(
     threshold_for: Criterion = "mcc",
     scale: float | None = None,
     seed: int = 0,
+    ratings: bool = False,
     **options: Unpack[Options],
 ) -> Model:
     """The model that `wce.train` gives for the shards joined end to end, but for rounding.
@@ -71,6 +72,8 @@ def train(
         Multiplies the scores. Without it, cross-validation picks.
     seed
         Seeds all random choices.
+    ratings
+        Whether to learn what reviewers mark, from each hypothesis's `ratings`, for `wce.review`.
     **options
         How to read and split the text, as for `Inputs`.
 
@@ -85,7 +88,9 @@ def train(
     >>> wce.shards.train([shard])
     <Model: pls on 36 features>
     """
-    plan = Training(tagging, classifier, interactions, gaps, threshold_for, scale, seed_of(seed))
+    plan = Training(
+        tagging, classifier, interactions, gaps, threshold_for, scale, seed_of(seed), ratings
+    )
     shards = located(shards, options)
     with workers_of(client, shards[0].threads) as workers:
         return plan.run(shards, workers, lexicon, features, without)

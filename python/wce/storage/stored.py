@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, Self, TypeVar
 
 from wce import _core
-from wce.base.options import Text
+from wce.base.options import PLAIN_TEXT, Text
 from wce.errors import ModelError
 from wce.io.files import FilePath, name_of
 from wce.storage import archive
@@ -14,6 +14,7 @@ from wce.storage import archive
 class Stored(ABC):
     KIND: ClassVar[str]
     _text: Text | None
+    _defaults: Text = PLAIN_TEXT
 
     @abstractmethod
     def _content(self) -> dict[str, Any]:

@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 use pythonize::pythonize;
 use wce_core::confidence::tags::{self, Layouts, Tagging, Tags};
+use wce_core::lists::ratings::Rating;
 use wce_core::lists::{self, Sentence};
 use wce_core::write::table;
 
@@ -62,6 +63,41 @@ impl Batch {
     /// Each with its first line, and its number of sentences.
     fn notes(&self) -> Vec<(&str, usize, usize)> {
         self.0.notes.0.iter().map(|it| (&*it.message, it.first_line, it.sentences)).collect()
+    }
+
+    /// For each word, its rated, marked and major characters. Then each sentence's number of
+    /// ratings, how many have a major error, and the sum of their penalties.
+    fn marks<'py>(&self, py: Python<'py>) -> PyResult<(Matrix<'py, f32>, Matrix<'py, f64>)> {
+        let ratings = py.detach(|| self.0.ratings()).map_err(raise)?;
+        let sums = ratings.iter().flat_map(|all| {
+            let majors = all.iter().filter(|it| it.has_major()).count();
+            [all.len() as f64, majors as f64, all.iter().map(Rating::penalty).sum()]
+        });
+        Ok((
+            matrix(py, py.detach(|| self.0.marks(&ratings)).into_flattened(), 3)?,
+            matrix(py, sums.collect(), 3)?,
+        ))
+    }
+
+    /// Each judged text, with its id, group, system and ratings.
+    fn rated<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let all =
+            self.0.sentences.iter().zip(self.0.ratings().map_err(raise)?).map(|(it, ratings)| {
+                let ratings: Vec<_> = ratings
+                    .into_iter()
+                    .map(|it| (it.has_major(), it.penalty(), it.errors))
+                    .collect();
+                (&it.id, &it.group, it.system(), self.0.get(it.judged().text), ratings)
+            });
+        Ok(pythonize(py, &all.collect::<Vec<_>>())?)
+    }
+
+    fn members(&self) -> Self {
+        Self(self.0.members())
+    }
+
+    fn systems(&self) -> Vec<Option<&str>> {
+        self.each(Sentence::system)
     }
 
     fn written_words(&self) -> Vec<&str> {

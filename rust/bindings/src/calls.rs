@@ -24,6 +24,7 @@ pub fn raise(error: Error) -> PyErr {
         Input::Translations => Some("translations".to_owned()),
         Input::Reference(index) => Some(format!("references {}", index + 1)),
         Input::WordFeatures(index) => Some(format!("word_features {}", index + 1)),
+        Input::Other(index) => Some(format!("others {}", index + 1)),
         Input::Tags => Some("tags".to_owned()),
     };
     InputError::new_err((error.cause, role, error.line.filter(|&line| line > 0)))

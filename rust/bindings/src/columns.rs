@@ -78,6 +78,10 @@ impl Opening {
         Ok(pythonize(py, &self.0.evidence())?)
     }
 
+    fn has_systems(&self) -> bool {
+        self.0.has_systems
+    }
+
     fn has_named_ids(&self) -> bool {
         self.0.has_named_ids
     }

@@ -102,19 +102,21 @@ pub fn boost<'py>(
     Ok(interruptible(py, |it| learn::boost(problem, base, rounds, it))?.into_pyarray(py))
 }
 
-/// Expected BLEU if there are statistics, and else the pairwise hinge.
+/// The pairwise hinge, or what is `expected`: BLEU if there are statistics, and else quality.
 #[pyfunction]
 pub fn loss_and_gradient<'py>(
     py: Python<'py>,
     problem: Problem,
+    expected: bool,
     statistics: Option<PyReadonlyArray2<u32>>,
     weights: Array<f64>,
 ) -> PyResult<(f64, Vector<'py, f64>)> {
     let (problem, weights) = (problem.core()?, weights.as_slice()?);
     let statistics = statistics.as_ref().map(|it| it.as_slice()).transpose()?;
     let (loss, gradient) = interruptible(py, |control| match statistics {
+        _ if !expected => learn::pairwise_hinge(&problem, weights, control),
         Some(statistics) => learn::expected_bleu(&problem, statistics, weights, control),
-        None => learn::pairwise_hinge(&problem, weights, control),
+        None => learn::expected_quality(&problem, weights, control),
     })?;
     Ok((loss, gradient.into_pyarray(py)))
 }

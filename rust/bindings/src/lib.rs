@@ -14,6 +14,7 @@ mod model;
 mod pls;
 mod report;
 mod rerank;
+mod triage;
 
 use pyo3::prelude::*;
 
@@ -50,6 +51,9 @@ mod _core {
     };
     #[pymodule_export]
     use crate::{available_threads, check_limit, instruction_sets, limit, plain_lines, printable};
+
+    #[pymodule_export]
+    use crate::triage::{Assessor, issue_kinds, segment_features};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

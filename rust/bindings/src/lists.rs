@@ -195,16 +195,28 @@ pub struct Chunk {
     size: usize,
     #[pyo3(get)]
     first_id: Option<u64>,
+    #[pyo3(get)]
+    is_blank: bool,
 }
 
 impl From<read::Chunk> for Chunk {
     fn from(chunk: read::Chunk) -> Self {
-        Self { size: chunk.indices.len(), first_id: chunk.first_id, unscanned: Some(chunk) }
+        Self {
+            size: chunk.indices.len(),
+            first_id: chunk.first_id,
+            is_blank: chunk.is_blank,
+            unscanned: Some(chunk),
+        }
     }
 }
 
 #[pymethods]
 impl Chunk {
+    fn shorten(&mut self, size: usize) {
+        self.size = self.size.min(size);
+        self.unscanned.iter_mut().for_each(|it| it.indices.end = it.indices.start + self.size);
+    }
+
     fn scan(&mut self, py: Python, side: &Bound<PyAny>) -> PyResult<Batch> {
         let side: Side = convert(side).map_err(raise)?;
         let chunk = self.unscanned.take().ok_or(wce_core::Error::new("a chunk is scanned once"));

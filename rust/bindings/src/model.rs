@@ -1,7 +1,7 @@
 //! A confidence model, from the parts that its file keeps.
 
 use pyo3::prelude::*;
-use wce_core::confidence::{Head, Model, Wanted};
+use wce_core::confidence::{Head, Model, Raters, Wanted};
 use wce_core::text::Tokenizer;
 
 use crate::batch::Batch;
@@ -29,9 +29,14 @@ impl Judge {
         columns: &Columns,
         words: &Bound<PyAny>,
         gaps: Option<&Bound<PyAny>>,
+        raters: Option<&Bound<PyAny>>,
     ) -> PyResult<Self> {
         let gaps = gaps.map(head).transpose()?;
-        Model::new(text.0, columns.0.clone(), head(words)?, gaps).map(Self).map_err(raise)
+        let model = Model::new(text.0, columns.0.clone(), head(words)?, gaps).map_err(raise)?;
+        let Some(raters) = raters else { return Ok(Self(model)) };
+        let (severity, engines) =
+            (scorer_of(&raters.get_item("severity")?)?, raters.get_item("engines")?.extract()?);
+        model.with_raters(Raters { severity, engines }).map(Self).map_err(raise)
     }
 
     fn reports(

@@ -1,16 +1,19 @@
 //! Reports as Python's objects, and in each format of output.
 
+use numpy::PyArray1;
 use pyo3::exceptions::PyAttributeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyList, PyType};
 use pyo3::{IntoPyObjectExt, intern};
 use pythonize::pythonize;
+use wce_core::checks::Issue;
 use wce_core::confidence;
+use wce_core::triage::{feature_names, urgency};
 use wce_core::write::filter::Filter;
 use wce_core::write::{html, lines, table, terminal};
 
-use crate::calls::{Plain, raise};
+use crate::calls::{Matrix, Plain, Vector, matrix, raise};
 
 /// An instance of a class of `wce.confidence.results`. Its `__init__` would take twice as long.
 macro_rules! instance {
@@ -62,7 +65,7 @@ impl Report {
             "spans" => list(
                 py,
                 &report.spans,
-                |it| instance!(py, "Span", start: it.start, end: it.end, confidence: it.confidence),
+                |it| instance!(py, "Span", start: it.start, end: it.end, confidence: it.confidence, severity: pythonize(py, &it.severity)?),
             ),
             "low_evidence" => report.low_evidence.into_bound_py_any(py),
             "gaps" => {
@@ -71,6 +74,20 @@ impl Report {
                     .gaps
                     .as_ref()
                     .map(|all| list(py, all, gap))
+                    .transpose()?
+                    .into_bound_py_any(py)
+            }
+            "system" => report.system.as_deref().into_bound_py_any(py),
+            "risk" => report.segment.as_ref().map(|it| it.risk).into_bound_py_any(py),
+            "expected_penalty" => {
+                report.segment.as_ref().map(|it| it.expected_penalty).into_bound_py_any(py)
+            }
+            "issues" => {
+                let issue = |it: &Issue| instance!(py, "Issue", kind: it.kind, message: &it.message, start: it.start, end: it.end);
+                report
+                    .segment
+                    .as_ref()
+                    .map(|it| list(py, &it.issues, issue))
                     .transpose()?
                     .into_bound_py_any(py)
             }
@@ -84,6 +101,65 @@ pub struct Reports(pub Vec<confidence::Report>);
 
 #[pymethods]
 impl Reports {
+    /// It empties the parts.
+    #[staticmethod]
+    fn joined(parts: Vec<PyRefMut<Self>>) -> Self {
+        Self(parts.into_iter().flat_map(|mut part| std::mem::take(&mut part.0)).collect())
+    }
+
+    fn confidences<'py>(&self, py: Python<'py>) -> Vector<'py, f64> {
+        PyArray1::from_iter(py, self.0.iter().flat_map(|it| &it.words).map(|it| it.confidence))
+    }
+
+    /// How many words there are, and how many are doubtful.
+    fn marked(&self) -> (usize, usize) {
+        let words = self.0.iter().flat_map(|it| &it.words);
+        (words.clone().count(), words.filter(|it| !it.ok).count())
+    }
+
+    fn mark_below(&mut self, threshold: f64) {
+        self.0.iter_mut().for_each(|it| it.mark_below(threshold));
+    }
+
+    fn sort(&mut self) {
+        // The bits of numbers that are not negative have their order.
+        self.0.sort_by_cached_key(|it| std::cmp::Reverse(urgency(it).to_bits()));
+    }
+
+    /// For each segment: its system, its group, whether it is alone, its risk, its expected
+    /// penalty and the kinds of its issues.
+    fn assessments<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let all = self.0.iter().filter_map(|report| {
+            let it = report.segment.as_ref()?;
+            let kinds: Vec<_> = it.issues.iter().map(|issue| issue.kind).collect();
+            Some((
+                &report.system,
+                &it.group,
+                report.low_evidence,
+                it.risk,
+                it.expected_penalty,
+                kinds,
+            ))
+        });
+        Ok(pythonize(py, &all.collect::<Vec<_>>())?)
+    }
+
+    fn segment_features<'py>(&self, py: Python<'py>) -> PyResult<Matrix<'py, f64>> {
+        let values = self.0.iter().flat_map(|it| &it.segment).flat_map(|it| it.features.clone());
+        matrix(py, values.collect(), feature_names().len())
+    }
+
+    /// The riskiest segments, each with its risk and its text for a terminal.
+    fn worst(&self, count: usize, colour: bool) -> Vec<(f64, String)> {
+        let mut all: Vec<_> =
+            self.0.iter().filter_map(|it| Some((it.segment.as_ref()?.risk, it))).collect();
+        all.sort_by(|a, b| b.0.total_cmp(&a.0));
+        all.into_iter()
+            .take(count)
+            .map(|(risk, it)| (risk, terminal::text(std::slice::from_ref(it), colour)))
+            .collect()
+    }
+
     /// It gives the reports up, so that they need no copy.
     fn sentences<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         list(py, self.0.drain(..), |it| instance!(py, "ScoredSentence", _report: Report(it)))

@@ -10,6 +10,7 @@ use wce_core::write::{lines, lists};
 use crate::batch::Batch;
 use crate::calls::{self, Vector, convert, raise, require};
 use crate::lexicon::Tables;
+use crate::report::Reports;
 
 #[pyclass(module = "wce._core")]
 #[derive(Default)]
@@ -68,11 +69,13 @@ impl Matrix {
         lexicon: Option<&Tables>,
         parses: [Option<PyRef<Parses>>; 2],
         columns: Option<Vec<String>>,
+        reviews: Option<(PyRef<Batch>, PyRef<Reports>)>,
     ) -> PyResult<Self> {
         let (py, groups) = (groups.py(), convert::<Vec<Group>>(groups).map_err(raise)?);
         let [parses, source_parses] = parses.each_ref().map(|it| it.as_ref().map(|it| &it.trees));
-        let extractor =
-            Extractor { groups: &groups, lexicon: lexicon.map(|it| &*it.0), parses, source_parses };
+        let reviews = reviews.as_ref().map(|(members, reports)| (&members.0, &reports.0[..]));
+        let lexicon = lexicon.map(|it| &*it.0);
+        let extractor = Extractor { groups: &groups, lexicon, parses, source_parses, reviews };
         py.detach(|| extractor.extract(&batch.0, columns.as_deref())).map(Self).map_err(raise)
     }
 

@@ -11,6 +11,8 @@ pub enum Input {
     /// The reference file with this index.
     Reference(usize),
     Tags,
+    /// The file of another engine's translations with this index.
+    Other(usize),
     /// The file of word features with this index.
     WordFeatures(usize),
 }

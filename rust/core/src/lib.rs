@@ -1,6 +1,7 @@
 //! Word confidence and reranking from n-best lists. Nothing here knows of Python or of files.
 
 pub mod align;
+pub mod checks;
 pub mod classify;
 pub mod columns;
 pub mod confidence;
@@ -10,12 +11,14 @@ pub mod lexicon;
 mod limits;
 pub mod lists;
 pub mod pls;
+pub mod pool;
 pub mod quality;
 pub mod read;
 pub mod rerank;
 mod simd;
 pub mod syntax;
 pub mod text;
+pub mod triage;
 pub mod write;
 
 pub use control::Control;

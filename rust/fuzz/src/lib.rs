@@ -1,10 +1,12 @@
 //! What the targets share. An input's first two bytes are switches, and the rest is the file.
 
+use wce_core::checks::Checks;
 use wce_core::classify::{Calibration, Linear, Scorer};
 use wce_core::columns::{Columns, Evidence, Opening, Recipe, Set};
 use wce_core::confidence::tags::{Layouts, Tagging};
 use wce_core::confidence::{Head, Model, Wanted};
 use wce_core::lists::{Batch, Reading, Settings, Side};
+use wce_core::pool::Pool;
 use wce_core::quality::Metric;
 use wce_core::read::{FORMATS, Lines, Splitter};
 use wce_core::rerank::{Extractor, Group, ranking};
@@ -31,6 +33,7 @@ pub fn settings_and_file(input: &[u8]) -> Option<(Settings, &[u8])> {
         length_penalty: on(list, 4).then_some(0.6),
         first_id: on(list, 5).into(),
         list_size: None,
+        or_plain: false,
     };
     let mut settings = Settings::new(reading, tokenizer).ok()?;
     // The usual limit allows inputs that are valid but slow.
@@ -51,6 +54,13 @@ pub fn consume(batch: &Batch) -> Result<Vec<f32>> {
     opening.add(batch);
     if let Ok(extended) = columns(Set::Extended, opening.evidence())?.compute(batch, &control) {
         assert!(extended.values.iter().all(|value| value.is_finite()));
+    }
+    let members = batch.members();
+    let review = columns(Set::Review, Evidence::default())?.compute(&members, &control)?;
+    assert!(review.values.iter().all(|value| value.is_finite()));
+    let _ = members.ratings().map(|it| members.marks(&it));
+    for sentence in &members.sentences {
+        Checks::default().run(&members, sentence, &Pool::of(&members, sentence));
     }
     table::rows(batch, &paper.values, paper.width);
 
@@ -75,7 +85,7 @@ pub fn consume(batch: &Batch) -> Result<Vec<f32>> {
         lists::record(batch, &list);
     }
     let groups = [Group::Decoder, Group::Length, Group::Consensus, Group::Words];
-    let extractor = Extractor { groups: &groups, lexicon: None, parses: None, source_parses: None };
+    let extractor = Extractor { groups: &groups, ..Extractor::default() };
     let _ = (extractor.extract(batch, None), Metric::Chrf.statistics(batch));
     Ok(paper.values)
 }

@@ -44,8 +44,7 @@ class Rendering:
     gaps: bool
     colour: bool = False
 
-    def blocks(self, model: Model, inputs: Inputs) -> Iterable[bytes]:
-        corpus, is_page = Corpus(inputs, model), self.format == "html"
+    def writer(self) -> Callable[[_core.Reports], Any]:
         writers: dict[Format, Callable[[_core.Reports], Any]] = {
             "jsonl": _core.Reports.jsonl,
             "tags": _core.Reports.tags,
@@ -54,9 +53,28 @@ class Rendering:
             "tsv": lambda reports: reports.table("\t"),
             "html": _core.Reports.articles,
         }
-        asked = self.threshold, self.alternatives or is_page, self.gaps
-        blocks = model._map(corpus, writers[self.format], *asked)
+        return writers[self.format]
+
+    def framed(self, parts: Iterable[Any], name: str, threshold: float) -> Iterable[bytes]:
+        """The output, from what the writer gave for each batch."""
         if separator := {"csv": ",", "tsv": "\t"}.get(self.format):
-            return with_header(separator.join(_HEADER), blocks)
-        cut = model.threshold if self.threshold is None else self.threshold
-        return [page(chain(*blocks), Path(corpus.name).name, cut)] if is_page else blocks
+            return with_header(separator.join(_HEADER), parts)
+        return [page(chain(*parts), Path(name).name, threshold)] if self.format == "html" else parts
+
+    def blocks(
+        self, model: Model, inputs: Inputs, marked: list[tuple[int, int]] | None = None
+    ) -> Iterable[bytes]:
+        """`marked` gets each batch's number of words, and of doubtful ones."""
+        corpus, write = Corpus(inputs, model), self.writer()
+
+        def work(reports: _core.Reports) -> Any:
+            if marked is not None:
+                marked.append(reports.marked())
+            return write(reports)
+
+        parts = model._map(
+            corpus, work, self.threshold, self.alternatives or self.format == "html", self.gaps
+        )
+        return self.framed(
+            parts, corpus.name, model.threshold if self.threshold is None else self.threshold
+        )

@@ -10,6 +10,7 @@ mod word_rates;
 
 pub use bayes::{Bayes, Bins};
 pub use calibration::Calibration;
+pub(crate) use calibration::logistic;
 pub use numbering::Numbering;
 pub use scorer::{Linear, Scorer};
 pub use threshold::{Criterion, best_threshold};

@@ -24,6 +24,8 @@ pub enum Set {
     Paper,
     /// It has the paper's columns too.
     Extended,
+    /// For people's marks. Its columns need nothing, and are 0 where an input is missing.
+    Review,
     /// The user's columns, which join every set.
     Own,
 }

@@ -28,7 +28,10 @@ impl Evidence {
             Need::Logprobs => self.logprobs,
             Need::WordFeatures => true,
         };
-        let fits = |it: &Column| [set, Set::Paper, Set::Own].contains(&it.set);
+        let fits = |it: &Column| match set {
+            Set::Review => it.set == set || it.needs.is_empty() && !it.name.contains(':'),
+            _ => [set, Set::Paper, Set::Own].contains(&it.set),
+        };
         let columns = declared(self.word_features).into_iter();
         columns.filter(|it| fits(it) && it.needs.iter().all(has)).map(|it| it.name).collect()
     }
@@ -47,6 +50,7 @@ pub struct Opening {
     with_lists: usize,
     word_features: usize,
     pub has_named_ids: bool,
+    pub has_systems: bool,
 }
 
 impl Opening {
@@ -69,6 +73,7 @@ impl Opening {
             self.sentences += 1;
             self.with_lists += usize::from(!sentence.hypotheses.is_empty());
             self.word_features = self.word_features.max(sentence.word_features.len());
+            self.has_systems |= sentence.hypotheses.iter().any(|it| it.system().is_some());
             self.has_named_ids |= matches!(sentence.id, Id::Name(_));
             if batch.words(sentence.judged()).next().is_some() {
                 self.with_words += 1;

@@ -7,5 +7,6 @@ pub mod tags;
 #[cfg(test)]
 mod tests;
 
-pub use model::{Head, Model, Wanted};
-pub use report::{Alternative, Doubt, Report, Verdict, Word};
+pub use model::{Head, Model, Raters, Wanted};
+pub(crate) use report::rounded;
+pub use report::{Alternative, Assessment, Doubt, Report, Verdict, Word};

@@ -1,13 +1,16 @@
 //! A confidence model. One call takes a batch to its reports.
 
+use std::collections::HashMap;
+
 use super::gaps;
 use super::report::{Report, Verdict};
-use crate::classify::{Calibration, Scorer};
+use crate::classify::{Calibration, Scorer, logistic};
 use crate::columns::{Columns, Features, Need};
 use crate::control::Control;
 use crate::error::{Result, refuse};
 use crate::lists::Batch;
 use crate::pls::Design;
+use crate::pool::Pool;
 use crate::text::Tokenizer;
 
 /// From features to verdicts.
@@ -20,13 +23,25 @@ pub struct Head {
 }
 
 impl Head {
-    fn verdicts(&self, features: &Features, words: &[&str], threshold: f64) -> Vec<Verdict> {
+    fn outputs(&self, features: &Features, words: &[&str]) -> Vec<f64> {
         let rows =
             Design { values: &features.values, columns: features.width, interactions: false };
-        let confidences =
-            self.scorer.outputs(rows, words).into_iter().map(|it| self.calibration.of(it));
+        self.scorer.outputs(rows, words)
+    }
+
+    fn verdicts(&self, outputs: Vec<f64>, threshold: f64) -> Vec<Verdict> {
+        let confidences = outputs.into_iter().map(|it| self.calibration.of(it));
         confidences.map(|confidence| Verdict { confidence, ok: confidence >= threshold }).collect()
     }
+}
+
+/// What a model has learnt from people's marks, besides which words they mark.
+#[derive(Clone, Debug)]
+pub struct Raters {
+    /// The log-odds that a marked word's error is major.
+    pub severity: Scorer,
+    /// What each known engine adds to the outputs for its words.
+    pub engines: HashMap<String, f64>,
 }
 
 /// What one call asks of a model.
@@ -44,6 +59,7 @@ pub struct Model {
     columns: Columns,
     words: Head,
     gaps: Option<Head>,
+    raters: Option<Raters>,
 }
 
 impl Model {
@@ -57,7 +73,14 @@ impl Model {
         if !words.scorer.fits(columns.width) || !fits_gaps {
             refuse!("the classifier does not fit the features");
         }
-        Ok(Self { tokenizer, columns, words, gaps })
+        Ok(Self { tokenizer, columns, words, gaps, raters: None })
+    }
+
+    pub fn with_raters(self, raters: Raters) -> Result<Self> {
+        if !raters.severity.fits(self.columns.width) || raters.severity.reads_words() {
+            refuse!("the classifier of severity does not fit the features");
+        }
+        Ok(Self { raters: Some(raters), ..self })
     }
 
     pub fn judge(&self, batch: &Batch, wanted: Wanted, control: &Control) -> Result<Vec<Report>> {
@@ -70,11 +93,22 @@ impl Model {
             words.extend(batch.sentences.iter().flat_map(|it| batch.words(it.judged())));
         }
         let threshold = wanted.threshold.unwrap_or(self.words.threshold);
-        let verdicts = self.words.verdicts(&features, &words, threshold);
+        let (mut outputs, mut severities) = (self.words.outputs(&features, &words), Vec::new());
+        if let Some(Raters { severity, engines }) = &self.raters {
+            severities = severity.outputs(
+                Design { values: &features.values, columns: features.width, interactions: false },
+                &[],
+            );
+            for (sentence, rows) in batch.sentences.iter().zip(features.offsets.windows(2)) {
+                let shift = sentence.system().and_then(|it| engines.get(it)).unwrap_or(&0.0);
+                outputs[rows[0]..rows[1]].iter_mut().for_each(|it| *it += shift);
+            }
+        }
+        let verdicts = self.words.verdicts(outputs, threshold);
         let gaps = self.gaps.as_ref().filter(|_| wanted.gaps).map(|head| {
             let reads = head.scorer.reads_words();
             let words = if reads { gaps::words(&words, &features.offsets, &"") } else { vec![] };
-            head.verdicts(&gaps::features(&features), &words, head.threshold)
+            head.verdicts(head.outputs(&gaps::features(&features), &words), head.threshold)
         });
         let uses_lists = self.columns.needs(Need::Lists);
         let sentences = batch.sentences.iter().zip(features.offsets.windows(2)).enumerate();
@@ -83,6 +117,13 @@ impl Model {
             // A model that reads no list is never short of one.
             report.low_evidence = uses_lists && batch.lacks_evidence(sentence);
             report.gaps = gaps.as_ref().map(|it| it[rows[0] + before..=rows[1] + before].to_vec());
+            if self.raters.is_some() {
+                let majors = report.words.iter_mut().zip(&severities[rows[0]..]);
+                majors.for_each(|(word, &odds)| word.major = Some(logistic(odds)));
+                report.mark_below(threshold);
+                report.low_evidence = Pool::of(batch, sentence).is_alone();
+                report.system = sentence.system().map(String::from);
+            }
             if wanted.alternatives {
                 report.add_alternatives(batch, sentence, self.columns.recipe.scales[0]);
             }

@@ -4,6 +4,8 @@ use compact_str::CompactString;
 use serde::Serialize;
 
 use crate::align::rivals::tally;
+use crate::checks::Issue;
+use crate::lists::ratings::Severity;
 use crate::lists::{Batch, Id, Sentence, Weighting};
 use crate::text::WordLogprobs;
 
@@ -34,6 +36,9 @@ pub struct Word {
     pub logprob: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub alternatives: Option<Vec<Alternative>>,
+    /// If it is wrong, the probability that the error is major.
+    #[serde(skip)]
+    pub major: Option<f64>,
 }
 
 /// A run of doubtful words.
@@ -43,6 +48,8 @@ pub struct Doubt {
     pub end: usize,
     /// That of its most doubtful word.
     pub confidence: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub severity: Option<Severity>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -64,9 +71,26 @@ pub struct Report {
     pub gaps: Option<Vec<Verdict>>,
     #[serde(skip)]
     pub source: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub system: Option<String>,
+    #[serde(flatten)]
+    pub segment: Option<Assessment>,
 }
 
-fn rounded(value: f64) -> f64 {
+/// What a review says of the whole segment.
+#[derive(Clone, Debug, Serialize)]
+pub struct Assessment {
+    pub risk: f64,
+    pub expected_penalty: f64,
+    pub issues: Vec<Issue>,
+    /// What the two numbers are computed from.
+    #[serde(skip)]
+    pub features: Vec<f64>,
+    #[serde(skip)]
+    pub group: Id,
+}
+
+pub(crate) fn rounded(value: f64) -> f64 {
     (value * 1e6).round() / 1e6
 }
 
@@ -76,6 +100,9 @@ fn doubts(words: &[Word]) -> Vec<Doubt> {
         start: run[0].start,
         end: run[run.len() - 1].end,
         confidence: run.iter().map(|word| word.confidence).fold(1.0, f64::min),
+        severity: run.iter().map(|it| it.major).sum::<Option<f64>>().map(|sum| {
+            if sum / run.len() as f64 >= 0.5 { Severity::Major } else { Severity::Minor }
+        }),
     });
     doubts.collect()
 }
@@ -103,6 +130,7 @@ impl Report {
                 ok,
                 logprob: logprobs.next().flatten().map(rounded),
                 alternatives: None,
+                major: None,
             });
         let words: Vec<_> = words.collect();
         let mean = words.iter().map(|it| it.confidence).sum::<f64>() / words.len().max(1) as f64;
@@ -114,8 +142,20 @@ impl Report {
             words,
             low_evidence: false,
             gaps: None,
+            system: None,
+            segment: None,
             source: sentence.raw_source.map(|it| batch.get(it).to_owned()),
         }
+    }
+
+    pub fn mark_below(&mut self, threshold: f64) {
+        self.words.iter_mut().for_each(|word| word.ok = word.confidence >= threshold);
+        self.spans = doubts(&self.words);
+    }
+
+    /// The characters that a reviewer has to read.
+    pub fn size(&self) -> usize {
+        self.text.chars().filter(|c| !c.is_whitespace()).count()
     }
 
     /// Tells each doubtful word what the list has in its place, with the scores at this scale.

@@ -21,6 +21,7 @@ pub struct Entry {
     pub token_logprobs: Option<Vec<Option<f64>>>,
     pub features: Option<BTreeMap<String, f64>>,
     pub finish_reason: Option<String>,
+    pub system: Option<serde_json::Value>,
     /// The rest of a `|||` line.
     pub decoder_fields: Option<String>,
 }

@@ -1,5 +1,7 @@
 //! The last step for any list: its order, its scores and its words.
 
+use std::sync::Arc;
+
 use super::batch::Batch;
 use super::options::Convention;
 use super::sentence::{Details, Hypothesis, Passage};
@@ -51,7 +53,7 @@ impl Batch {
                     (self.decoder_length(hypothesis) as f64).powf(convention.length_penalty);
             }
             hypothesis.score = hypothesis.score.min(f64::MAX / 2.0);
-            if let Some(details) = &mut hypothesis.details {
+            if let Some(details) = hypothesis.details.as_mut().map(Arc::make_mut) {
                 details.token_logprobs.iter_mut().for_each(|logprob| *logprob *= unit);
             }
             if have_openings {
@@ -84,7 +86,7 @@ impl Batch {
             hypothesis.passage.text = range_in(self.buffer(), rest).into();
             hypothesis.passage.keys = hypothesis.passage.text;
         }
-        if let Some(details) = &mut hypothesis.details {
+        if let Some(details) = hypothesis.details.as_mut().map(Arc::make_mut) {
             let marks =
                 details.tokens.iter().take_while(|it| is_opening(it) || *it == "<s>").count();
             details.tokens.drain(..marks);
@@ -99,7 +101,7 @@ impl Batch {
         let scored = details.tokens.is_empty() && !details.token_logprobs.is_empty();
         if scored && details.fits(pieces.clone().count()) {
             let tokens = pieces.map(String::from).collect();
-            hypothesis.details = Some(Box::new(Details { tokens, ..details.into_owned() }));
+            hypothesis.details = Some(Arc::new(Details { tokens, ..details.into_owned() }));
         }
     }
 

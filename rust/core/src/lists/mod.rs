@@ -8,6 +8,7 @@ mod generated;
 pub(crate) mod json;
 mod notes;
 mod options;
+pub mod ratings;
 mod record;
 mod sentence;
 mod side;

@@ -18,6 +18,8 @@ pub struct Reading {
     pub first_id: u64,
     /// The lines of each list, in a file that has only the hypotheses' texts.
     pub list_size: Option<usize>,
+    /// Whether a file in no format of lists is plain translations.
+    pub or_plain: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,5 +1,7 @@
 //! One sentence as JSON or a caller's objects give it.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Deserializer};
 
 use super::batch::Batch;
@@ -167,7 +169,8 @@ impl Batch {
         // WMT's files since 2022 end each translation with a mark that is not a word.
         let had_end = entry.text.trim_end().ends_with("<EOS>");
         keep_answer(&mut entry, Some(source.trim_end().trim_end_matches("<EOS>")));
-        let mut given = [Hypothesis { had_end, ..self.hypothesis(entry)? }];
+        let mut given =
+            [Hypothesis { had_end, place: Hypothesis::GIVEN, ..self.hypothesis(entry)? }];
         let convention = Convention::default().overridden_by(&self.settings.reading);
         self.finish(&mut given, convention, false, source, 0)?;
         let [given] = given;
@@ -182,6 +185,7 @@ impl Batch {
         let details = Details {
             tokens: entry.tokens.unwrap_or_default(),
             features: entry.features.into_iter().flatten().collect(),
+            system: entry.system.map(|it| it.as_str().map_or_else(|| it.to_string(), String::from)),
             token_logprobs: logprobs
                 .into_iter()
                 .map(|value| value.unwrap_or(f64::NEG_INFINITY))
@@ -197,7 +201,8 @@ impl Batch {
         Ok(Hypothesis {
             passage: Passage { text: span, keys: span },
             fields,
-            details: (tokens + values + details.features.len() > 0).then(|| Box::new(details)),
+            details: (tokens + values + details.features.len() > 0 || details.system.is_some())
+                .then(|| Arc::new(details)),
             ..Hypothesis::default()
         })
     }

@@ -1,6 +1,8 @@
 //! One sentence of a batch: its list, and what lies beside it.
 
+use std::any::Any;
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
@@ -50,6 +52,8 @@ pub struct Details {
     pub token_logprobs: Vec<f64>,
     /// The user's own columns.
     pub features: Vec<(String, f64)>,
+    /// The engine that made it.
+    pub system: Option<String>,
 }
 
 pub fn check_logprobs<'a>(values: impl IntoIterator<Item = &'a f64>) -> Result<()> {
@@ -77,7 +81,7 @@ pub struct Hypothesis {
     pub score: f64,
     /// The rest of a `|||` line, left unparsed until a job needs it.
     pub(crate) fields: Span,
-    pub(crate) details: Option<Box<Details>>,
+    pub(crate) details: Option<Arc<Details>>,
     /// Where it stood in the list before sorting.
     pub place: u32,
     /// It came with WMT's `<EOS>`, which has a tag of its own.
@@ -85,6 +89,13 @@ pub struct Hypothesis {
 }
 
 impl Hypothesis {
+    /// The place of a `translation`, which has none in the list.
+    pub const GIVEN: u32 = u32::MAX;
+
+    pub fn system(&self) -> Option<&str> {
+        self.details.as_ref()?.system.as_deref()
+    }
+
     pub fn own_features(&self) -> &[(String, f64)] {
         self.details.as_ref().map_or(&[], |details| &details.features)
     }
@@ -109,6 +120,10 @@ pub struct Sentence {
     /// The source as it came, before the tokenizer cleaned it.
     pub raw_source: Option<Span>,
     pub given: Option<Hypothesis>,
+    /// Which hypothesis to judge, where each is judged in turn.
+    pub member: Option<usize>,
+    /// Work on the list, which the sentences of all its members share.
+    pub(crate) memo: OnceLock<Arc<OnceLock<Box<dyn Any + Send + Sync>>>>,
     pub references: Vec<Passage>,
     /// The tags as written, with their input and line.
     pub tags: Option<(String, Input, usize)>,
@@ -131,6 +146,8 @@ impl Sentence {
             source: None,
             raw_source: None,
             given: None,
+            member: None,
+            memo: OnceLock::new(),
             references: Vec::new(),
             tags: None,
             group: None,
@@ -140,7 +157,11 @@ impl Sentence {
 
     /// The hypothesis to judge.
     pub fn translation(&self) -> Option<&Hypothesis> {
-        self.given.as_ref().or(self.hypotheses.first())
+        self.given.as_ref().or(self.hypotheses.get(self.member.unwrap_or(0)))
+    }
+
+    pub fn system(&self) -> Option<&str> {
+        self.translation()?.system()
     }
 
     /// The passage to judge, which is empty where there is no translation.

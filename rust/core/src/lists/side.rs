@@ -1,6 +1,7 @@
 //! Joins lists with the lines of the files that go beside them.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::batch::Batch;
 use super::json;
@@ -30,6 +31,12 @@ pub struct Side {
     pub references: Vec<Vec<String>>,
     pub tags: Option<Vec<String>>,
     pub word_features: Vec<Vec<String>>,
+    /// Other engines' translations, which join the list.
+    pub others: Vec<Vec<String>>,
+    /// The name of the list's own engine, and then of each other.
+    pub systems: Vec<Option<String>>,
+    /// Whether each hypothesis is judged in turn, as a sentence of its own.
+    pub all: bool,
 }
 
 impl Batch {
@@ -39,6 +46,7 @@ impl Batch {
             .flatten()
             .chain(&side.references)
             .chain(&side.word_features)
+            .chain(&side.others)
             .peekable();
         if files.peek().is_none() {
             return Ok(());
@@ -81,6 +89,60 @@ impl Batch {
         self.sentences = sentences;
     }
 
+    fn add_others(&mut self, sentence: &mut Sentence, side: &Side, at: usize) -> Result<()> {
+        let name = |it: &mut Hypothesis, system: usize| {
+            let details = Arc::make_mut(it.details.get_or_insert_default());
+            details.system = details.system.take().or(side.systems.get(system).cloned().flatten());
+        };
+        // An engine that gave nothing is still the one that is judged.
+        if sentence.translation().is_none() {
+            sentence.hypotheses.push(Hypothesis::default());
+        }
+        if let Some(own) = sentence.given.as_mut().or(sentence.hypotheses.first_mut()) {
+            name(own, 0);
+        }
+        let source = sentence.raw_source.map_or("", |it| self.get(it)).to_owned();
+        for (file, lines) in side.others.iter().enumerate() {
+            let other = self.given(trim(&lines[at]).to_owned().into(), &source);
+            let mut other = other.map_err(|e| e.within(Input::Other(file)))?;
+            name(&mut other, file + 1);
+            let place = sentence.offered.max(sentence.hypotheses.len());
+            sentence.offered = place + 1;
+            sentence.hypotheses.push(Hypothesis { place: place as u32, ..other });
+        }
+        sentence.is_scored = false;
+        Ok(())
+    }
+
+    /// Gives each hypothesis a sentence in which it is the one to judge.
+    pub fn judge_all(&mut self) {
+        for mut sentence in std::mem::take(&mut self.sentences) {
+            if let Some(given) = sentence.given.take() {
+                let is_twin = |it: &Hypothesis| {
+                    self.get(it.passage.text) == self.get(given.passage.text)
+                        && it.system() == given.system()
+                };
+                if !sentence.hypotheses.iter().any(is_twin) {
+                    sentence.hypotheses.insert(0, given);
+                }
+            }
+            sentence.memo.get_or_init(Arc::default);
+            let members = (0..sentence.hypotheses.len().max(1)).map(Some);
+            self.sentences.extend(members.map(|member| Sentence { member, ..sentence.clone() }));
+        }
+    }
+
+    /// A sentence for each hypothesis of each list, and one for an empty list, as rerankers count.
+    pub fn members(&self) -> Self {
+        let mut members = Self::new(self.settings);
+        members.buffer.clone_from(&self.buffer);
+        let listed =
+            |it: &Sentence| Sentence { given: None, memo: Default::default(), ..it.clone() };
+        members.sentences = self.sentences.iter().map(listed).collect();
+        members.judge_all();
+        members
+    }
+
     fn attach(&mut self, sentence: &mut Sentence, side: &Side, at: usize) -> Result<()> {
         if let Some(lines) = &side.source {
             self.set_source(sentence, &lines[at]).map_err(|e| e.within(Input::Source))?;
@@ -99,6 +161,9 @@ impl Batch {
                 }
             };
             sentence.given = Some(given.map_err(|e| e.within(Input::Translations))?);
+        }
+        if !side.others.is_empty() {
+            self.add_others(sentence, side, at)?;
         }
         if !side.references.is_empty() {
             sentence.references.clear();

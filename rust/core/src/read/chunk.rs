@@ -10,6 +10,8 @@ pub struct Chunk {
     pub indices: Range<usize>,
     /// The id that starts it, in a format whose ids count those lines.
     pub first_id: Option<u64>,
+    /// It is only blank lines at the end, which count as far as the other files go on.
+    pub is_blank: bool,
     parse: Box<dyn FnOnce() -> Result<Batch> + Send + Sync>,
 }
 
@@ -18,7 +20,7 @@ impl Chunk {
         indices: Range<usize>,
         parse: impl FnOnce() -> Result<Batch> + Send + Sync + 'static,
     ) -> Self {
-        Self { indices, first_id: None, parse: Box::new(parse) }
+        Self { indices, first_id: None, is_blank: false, parse: Box::new(parse) }
     }
 
     /// Each record comes with its index and its line.
@@ -32,8 +34,12 @@ impl Chunk {
 
     pub fn scan(self, side: Side) -> Result<Batch> {
         let mut batch = (self.parse)()?;
+        let all = side.all;
         batch.join(side, self.indices)?;
         batch.settle();
+        if all {
+            batch.judge_all();
+        }
         Ok(batch)
     }
 }

@@ -40,6 +40,13 @@ impl Reader for Flat {
             let error = Error::new(cause).at(lines.line());
             return lines.take(whole.len()).parse(|_, _| Ok(())).and(Err(error));
         }
+        if count == 0 && lines.has_ended() && each().count() >= size {
+            let mut blank =
+                Chunk::new(first..first + each().count() / size, move || Ok(Batch::new(settings)));
+            blank.is_blank = true;
+            lines.take(whole.len());
+            return Ok(Some(blank));
+        }
         let block = lines.take(each().take(count * size).map(<[u8]>::len).sum());
         let parse = move |text: String, first_line| {
             let lines: Vec<_> = numbered(&text, first_line).collect();
@@ -57,11 +64,11 @@ fn scored(line: &str) -> Option<(&str, f64)> {
 }
 
 fn record(lines: &[(usize, &str)]) -> Record {
-    let has_scores = lines.iter().all(|it| scored(it.1).is_some());
+    let has_scores = lines.len() > 1 && lines.iter().all(|it| scored(it.1).is_some());
     let entries = lines.iter().map(|&(_, line)| {
         let (text, score) =
             scored(line).filter(|_| has_scores).map_or((line, None), |it| (it.0, Some(Some(it.1))));
-        if trim(text).is_empty() {
+        if trim(text).is_empty() && lines.len() > 1 {
             Entry::missing()
         } else {
             Entry { score, ..trim(text).to_owned().into() }

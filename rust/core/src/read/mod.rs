@@ -12,6 +12,7 @@ mod fairseq;
 mod flat;
 mod jsonl;
 mod lines;
+mod mqm;
 mod reader;
 pub mod responses;
 mod sockeye;
@@ -27,10 +28,12 @@ use reader::Format;
 pub use splitter::Splitter;
 
 /// The first that recognizes a file reads it. The last gets what none does, and says what is wrong.
+/// The first reads plain lines, where those are wanted.
 pub static FORMATS: &[Format] = &[
     Format::of::<flat::Flat>(),
     Format::of::<document::Documents>(),
     Format::of::<jsonl::JsonLines>(),
+    Format::of::<mqm::Table>(),
     Format::of::<fairseq::Log>(),
     Format::of::<bars::Bars>(),
 ];

@@ -42,18 +42,37 @@ impl Splitter {
         Ok(chunk.inspect(|chunk| self.next_index = chunk.indices.end))
     }
 
+    /// A translation may start with a placeholder, and a decoder's log with lines of its own.
+    fn may_be_lists(&self, first: &[u8]) -> bool {
+        match first.trim_ascii() {
+            [b'{', rest @ ..] => rest.trim_ascii_start().first().is_none_or(|it| *it == b'"'),
+            [b'[', rest @ ..] => rest.is_empty() || rest.starts_with(b"{\""),
+            line if line.starts_with(b"Namespace(") || line.starts_with(b"| ") => true,
+            line if memchr::memmem::find(line, b"| INFO |").is_some() => true,
+            line => self.formats.iter().any(|format| (format.recognizes)(line)),
+        }
+    }
+
     /// The first line decides where it can, so that the size of the reads does not.
     fn recognize(&self, lines: &mut Lines) -> Option<&'static Format> {
         let text = lines.whole().trim_ascii_start();
         if text.is_empty() {
-            lines.take(lines.whole().len());
+            // In plain text, a blank line is a sentence.
+            if !self.settings.reading.or_plain {
+                lines.take(lines.whole().len());
+            }
             return None;
         }
         let first = &text[..memchr::memchr(b'\n', text).unwrap_or(text.len())];
+        if self.settings.reading.or_plain && !self.may_be_lists(first) {
+            return self.formats.first();
+        }
         let enough = text.len() > PREAMBLE_BYTES;
         let opening = if enough { &text[..line_start(text, PREAMBLE_BYTES)] } else { text };
         let owner = |bytes| self.formats.iter().find(|format| (format.recognizes)(bytes));
-        let last_resort = self.formats.last().filter(|_| enough || lines.has_ended());
+        let last_resort =
+            if self.settings.reading.or_plain { self.formats.first() } else { self.formats.last() }
+                .filter(|_| enough || lines.has_ended());
         owner(first).or_else(|| owner(opening)).or(last_resort)
     }
 }

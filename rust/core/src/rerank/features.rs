@@ -2,7 +2,7 @@
 
 use super::matrix::{Builder, Matrix, ngrams};
 use super::request::{Extractor, Group};
-use super::{lexical, structures};
+use super::{lexical, structures, systems};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::lists::Weighting;
 use crate::lists::{Batch, Sentence, named_values};
@@ -39,6 +39,7 @@ impl Extractor<'_> {
                 Group::Model1 => lexical::model1(batch, sentence, self.lexicon, into)?,
                 Group::Consensus => consensus(batch, sentence, into),
                 Group::Columns => own_columns(sentence, columns, into)?,
+                Group::Systems => systems::add(self.reviews, sentence, into)?,
                 Group::Words => {
                     for (row, hypothesis) in sentence.hypotheses.iter().enumerate() {
                         ngrams("words", batch.words(hypothesis.passage), 2, row, into);

@@ -8,6 +8,7 @@ mod matrix;
 pub mod ranking;
 mod request;
 mod structures;
+mod systems;
 
 pub use matrix::{Matrix, Weights};
 pub use request::{Extractor, Group};

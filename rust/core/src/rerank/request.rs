@@ -1,6 +1,8 @@
 //! Which features to extract, and from what.
 
+use crate::confidence::Report;
 use crate::lexicon::Lexicon;
+use crate::lists::Batch;
 use crate::syntax::Parses;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
@@ -12,6 +14,7 @@ pub enum Group {
     Consensus,
     Words,
     Columns,
+    Systems,
     PosNgrams,
     PosPhrases,
     Chunks,
@@ -20,10 +23,12 @@ pub enum Group {
     FragmentPairs,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Extractor<'a> {
     pub groups: &'a [Group],
     pub lexicon: Option<&'a Lexicon>,
     pub parses: Option<&'a Parses>,
     pub source_parses: Option<&'a Parses>,
+    /// The batch's [`Batch::members`], and a review of each.
+    pub reviews: Option<(&'a Batch, &'a [Report])>,
 }

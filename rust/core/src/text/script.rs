@@ -41,3 +41,49 @@ pub fn looks_unsplit(text: &str) -> bool {
     // A translation into another script may copy a name.
     runs > 0 && size >= 25 * runs && 2 * runs >= words(text).count()
 }
+
+/// About how many Latin letters it takes to say as much.
+pub fn heft(c: char) -> f32 {
+    match c {
+        '\u{3041}'..='\u{30ff}' => 1.5,
+        '\u{ac00}'..='\u{d7af}' => 2.0,
+        _ if c < '\u{3041}' => f32::from(!c.is_whitespace()),
+        _ if is_ideographic(c) => 3.0,
+        _ => 1.0,
+    }
+}
+
+/// A length that is about the same for a text and its translation.
+pub fn heft_of(text: &str) -> f32 {
+    text.chars().map(heft).sum()
+}
+
+/// The script that most of a text's letters are in. Chinese and Japanese count as one.
+pub fn script_of(text: &str) -> Option<&'static str> {
+    const SCRIPTS: [(char, &str); 10] = [
+        ('\u{370}', "Latin"),
+        ('\u{400}', "Greek"),
+        ('\u{530}', "Cyrillic"),
+        ('\u{590}', "Armenian"),
+        ('\u{600}', "Hebrew"),
+        ('\u{900}', "Arabic"),
+        ('\u{e00}', "an Indic"),
+        ('\u{3000}', "another"),
+        ('\u{ac00}', "Chinese or Japanese"),
+        ('\u{d7b0}', "Korean"),
+    ];
+    let mut hefts = [0.0; SCRIPTS.len()];
+    for c in text.chars().filter(|c| c.is_alphabetic()) {
+        let is_latin = c < SCRIPTS[0].0 || ('\u{1e00}'..'\u{1f00}').contains(&c);
+        let script = if is_latin { Some(0) } else { SCRIPTS.iter().position(|it| c < it.0) };
+        script.iter().for_each(|&it| hefts[it] += heft(c));
+    }
+    let all: f32 = hefts.iter().sum();
+    hefts.iter().position(|it| *it > 0.7 * all).map(|it| SCRIPTS[it].1)
+}
+
+/// Whether it ends as a sentence does.
+pub fn is_closed(text: &str) -> bool {
+    let bare = text.trim_end_matches(|c: char| c.is_whitespace() || "\"'”“’»«)）」』".contains(c));
+    bare.ends_with(['.', '!', '?', '…', '。', '！', '？', '؟', '।', ':', '：', ';', '>', '}'])
+}

@@ -4,12 +4,15 @@ use super::lines;
 use crate::confidence::Report;
 use crate::error::{Result, refuse};
 
-#[derive(Clone, Copy, Debug, Default, serde::Deserialize)]
+#[derive(Clone, Debug, Default, serde::Deserialize)]
 #[serde(default)]
 pub struct Filter {
     pub min_confidence: f64,
     pub min_word_confidence: f64,
     pub keep_low_evidence: bool,
+    pub max_risk: Option<f64>,
+    /// The kinds of issue that fail a sentence.
+    pub without: Vec<String>,
     pub invert: bool,
     pub with_sources: bool,
 }
@@ -24,6 +27,13 @@ impl Filter {
         ((1.0 - report.expected_error) * 1e6).round() / 1e6 >= self.min_confidence
             && least.unwrap_or(0.0) >= self.min_word_confidence
             && !self.cannot_judge(report)
+            && report.segment.iter().all(|it| {
+                self.max_risk.is_none_or(|most| it.risk <= most)
+                    && !it
+                        .issues
+                        .iter()
+                        .any(|issue| self.without.iter().any(|kind| kind == issue.kind))
+            })
     }
 
     /// The kept texts and their sources. Then how many were seen, kept, and could not be judged.

@@ -17,6 +17,7 @@ fn hypothesis(batch: &Batch, it: &Hypothesis, given: Option<&Value>) -> Map<Stri
     let features: Map<_, _> =
         details.features.iter().map(|it| (it.0.clone(), it.1.into())).collect();
     for (name, is_there, value) in [
+        ("system", details.system.is_some(), json!(details.system)),
         ("tokens", !details.tokens.is_empty(), json!(details.tokens)),
         ("token_logprobs", !details.token_logprobs.is_empty(), json!(details.token_logprobs)),
         ("features", !features.is_empty(), features.into()),

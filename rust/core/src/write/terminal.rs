@@ -34,7 +34,8 @@ fn marked(report: &Report, [open, close]: [&str; 2]) -> String {
 }
 
 fn notes(report: &Report) -> Vec<String> {
-    let mut notes = Vec::new();
+    let issues = report.segment.iter().flat_map(|it| &it.issues);
+    let mut notes: Vec<_> = issues.map(|it| format!("{}: {}", it.kind, it.message)).collect();
     for word in &report.words {
         let others = word.alternatives.iter().flatten();
         let others = others.map(|it| format!("{} {:.0}%", it.shown(), 100.0 * it.posterior));
@@ -51,15 +52,24 @@ fn notes(report: &Report) -> Vec<String> {
     notes
 }
 
-/// The id, the expected share of wrong words, and the text with its doubtful spans marked.
+/// The id, the risk or else the expected share of wrong words, and the text with its doubtful spans marked.
 pub fn text(reports: &[Report], colour: bool) -> String {
     let lines = reports.iter().map(|report| {
-        let (id, error) = (printable(&report.id.to_string()), 100.0 * report.expected_error);
+        let (id, error) = (
+            printable(&report.id.to_string()),
+            100.0 * report.segment.as_ref().map_or(report.expected_error, |it| it.risk),
+        );
+        let system =
+            report.system.as_ref().map(|it| format!("[{}] ", printable(it))).unwrap_or_default();
         let text = marked(report, if colour { RED_AND_UNDERLINED } else { BRACKETED });
-        let doubt = if report.low_evidence { "  (too few alternatives to judge)" } else { "" };
+        let doubt = if report.low_evidence && report.segment.is_none() {
+            "  (too few alternatives to judge)"
+        } else {
+            ""
+        };
         let notes: String =
             notes(report).iter().map(|it| [NEXT_LINE, &printable(it)].concat()).collect();
-        format!("{id:>4}  {error:3.0}%  {text}{doubt}{notes}\n")
+        format!("{id:>4}  {error:3.0}%  {system}{text}{doubt}{notes}\n")
     });
     lines.collect()
 }

@@ -16,8 +16,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 
     let list = format!("1 ||| {text} ||| f= 0 ||| 0\n");
     let groups = [PosNgrams, PosPhrases, Chunks, Fragments, Elementary];
-    let extractor =
-        Extractor { groups: &groups, lexicon: None, parses: Some(&parses), source_parses: None };
+    let extractor = Extractor { groups: &groups, parses: Some(&parses), ..Extractor::default() };
     let extract = |batch: &_| extractor.extract(batch, None).map(|matrix| matrix.values);
     let _ = wce_fuzz::read(list.as_bytes(), usize::MAX, None, settings, extract);
 });

@@ -1,12 +1,15 @@
 //! The table of columns. A family is a file, and a row here.
 
+mod decoder;
 mod lexical;
 mod list;
 mod logprobs;
 mod own;
 mod paper;
+mod pool;
 mod rivals;
 mod source;
+mod strays;
 mod words;
 
 use super::column::{Column, Table};
@@ -20,6 +23,9 @@ const FAMILIES: &[fn(&mut Table)] = &[
     own::declare,
     list::declare,
     rivals::declare,
+    pool::declare,
+    decoder::declare,
+    strays::declare,
 ];
 
 /// Every column, in the order that a feature set has them.

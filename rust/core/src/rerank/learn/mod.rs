@@ -6,6 +6,6 @@ mod online;
 mod problem;
 
 pub use boosting::boost;
-pub use objectives::{expected_bleu, pairwise_hinge};
+pub use objectives::{expected_bleu, expected_quality, pairwise_hinge};
 pub use online::{Online, Rule};
 pub use problem::{Problem, Rows, Split};

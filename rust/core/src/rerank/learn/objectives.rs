@@ -44,6 +44,51 @@ pub fn pairwise_hinge(
     Ok((loss, gradient))
 }
 
+/// For each row of the problem's lists, its share in a softmax over its list.
+fn chances(problem: &Problem, weights: &[f64], control: &Control) -> Result<Vec<(usize, f64)>> {
+    let mut chances = Vec::new();
+    for list in problem.lists.iter().map(|&list| problem.rows.list(list)) {
+        control.check()?;
+        let start = chances.len();
+        chances.extend(list.map(|row| (row, problem.rows.dot(row, weights))));
+        let own = &mut chances[start..];
+        let best = own.iter().map(|it| it.1).fold(f64::NEG_INFINITY, f64::max);
+        own.iter_mut().for_each(|it| it.1 = (it.1 - best).exp());
+        let total: f64 = own.iter().map(|it| it.1).sum();
+        own.iter_mut().for_each(|it| it.1 /= total);
+    }
+    Ok(chances)
+}
+
+/// The sum of the lists' expected costs, and its gradient.
+fn expected_cost(
+    problem: &Problem,
+    mut chances: &[(usize, f64)],
+    cost: impl Fn(usize) -> f64,
+) -> (f64, Vec<f64>) {
+    let (mut sum, mut gradient) = (0.0, vec![0.0; problem.rows.width]);
+    for list in problem.lists.iter().map(|&list| problem.rows.list(list)) {
+        let own;
+        (own, chances) = chances.split_at(list.len());
+        let mean: f64 = own.iter().map(|&(row, chance)| chance * cost(row)).sum();
+        for &(row, chance) in own {
+            add_row(&problem.rows, row, chance * (cost(row) - mean), &mut gradient);
+        }
+        sum += mean;
+    }
+    (sum, gradient)
+}
+
+/// Minus the mean quality that a softmax over each list expects.
+pub fn expected_quality(
+    problem: &Problem,
+    weights: &[f64],
+    control: &Control,
+) -> Result<(f64, Vec<f64>)> {
+    let cost = |row: usize| -problem.quality[row] / problem.lists.len() as f64;
+    Ok(expected_cost(problem, &chances(problem, weights, control)?, cost))
+}
+
 /// Minus the log BLEU of the statistics that a softmax over each list expects.
 pub fn expected_bleu(
     problem: &Problem,
@@ -51,23 +96,11 @@ pub fn expected_bleu(
     weights: &[f64],
     control: &Control,
 ) -> Result<(f64, Vec<f64>)> {
-    let (rows, statistics) = (&problem.rows, statistics.as_chunks::<WIDTH>().0);
-    let (mut chances, mut expected) = (Vec::new(), [SMOOTHING; WIDTH]);
-    for list in problem.lists.iter().map(|&list| rows.list(list)) {
-        control.check()?;
-        let start = chances.len();
-        chances.extend(list.clone().map(|row| rows.dot(row, weights)));
-        let own = &mut chances[start..];
-        let best = own.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-        own.iter_mut().for_each(|score| *score = (*score - best).exp());
-        let total: f64 = own.iter().sum();
-        for (chance, row) in own.iter_mut().zip(list) {
-            *chance /= total;
-            expected =
-                std::array::from_fn(|k| expected[k] + *chance * f64::from(statistics[row][k]));
-        }
-    }
-
+    let (chances, statistics) =
+        (chances(problem, weights, control)?, statistics.as_chunks::<WIDTH>().0);
+    let expected = chances.iter().fold([SMOOTHING; WIDTH], |sums, &(row, chance)| {
+        std::array::from_fn(|k| sums[k] + chance * f64::from(statistics[row][k]))
+    });
     let ratio = expected[REFERENCE_LENGTH] / expected[LENGTH];
     let corner = SHARPNESS * (ratio - 1.0);
     let mut loss = (corner.max(0.0) + (-corner.abs()).exp().ln_1p()) / SHARPNESS;
@@ -82,14 +115,5 @@ pub fn expected_bleu(
 
     let cost =
         |row: usize| (0..WIDTH).map(|k| slopes[k] * f64::from(statistics[row][k])).sum::<f64>();
-    let (mut gradient, mut rest) = (vec![0.0; weights.len()], &chances[..]);
-    for list in problem.lists.iter().map(|&list| rows.list(list)) {
-        let own;
-        (own, rest) = rest.split_at(list.len());
-        let mean: f64 = list.clone().zip(own).map(|(row, chance)| chance * cost(row)).sum();
-        for (row, chance) in list.zip(own) {
-            add_row(rows, row, chance * (cost(row) - mean), &mut gradient);
-        }
-    }
-    Ok((loss, gradient))
+    Ok((loss, expected_cost(problem, &chances, cost).1))
 }

@@ -1,0 +1,71 @@
+"""A review's measures, for a person to read."""
+
+from collections.abc import Callable
+
+from wce.base.extras import require
+from wce.cli.console import write_blocks
+from wce.errors import OptionError
+from wce.evaluation.reviews import ReviewMeasures
+from wce.evaluation.tables import render
+from wce.io.files import content_suffix
+
+_MEANINGS = {
+    "people_mark": "Share of the text that people marked",
+    "marked": "Share that the review marked",
+    "ap": "Average precision (AP)",
+    "mcc": "MCC of the marks",
+    "rater_mcc": "MCC of one rater with another",
+    "precision": "Precision of the marks",
+    "recall": "Recall of the marks",
+    "f1": "WMT's character F1",
+    "risk_aroc": "Risk AROC, for a major error",
+    "length_aroc": "Risk AROC of length alone",
+    "caught": "Penalty caught in a fifth of the text",
+    "length_caught": "Caught with the shortest first",
+    "engine_agreement": "Pairs of engines in the raters' order",
+}
+
+
+def plotter(output: str | None) -> Callable[[ReviewMeasures], None]:
+    """What stands in the way of a plot is said before anything is measured."""
+    if output is None:
+        return lambda _: None
+    if (format := content_suffix(output)[1:]) not in ("svg", "png"):
+        raise OptionError("the name of --plot must end in .svg or .png")
+    require("matplotlib", "report")
+    from wce.evaluation.figures import draw_review
+
+    return lambda found: write_blocks([draw_review(found, format)], output)
+
+
+def tables(found: ReviewMeasures, max_major_rate: float | None) -> str:
+    measures = [
+        [meaning, f"{value:.3f}", " to ".join(f"{it:.3f}" for it in found.intervals.get(name, ()))]
+        for name, meaning in _MEANINGS.items()
+        if (value := getattr(found, name)) is not None
+    ]
+    cutoffs = [
+        [f"{risk:.6f}", *(f"{it:.1%}" for it in shares)]
+        for risk, *shares in map(dict.values, found.cutoffs)
+    ]
+    title = f"{found.segments:,} rated segments in {found.documents:,} documents"
+    parts = [
+        render([[title, "", "95% interval"], *measures], "text"),
+        render(
+            [["Risk up to", "Let through", "Major errors", "95% upper bound"], *cutoffs], "text"
+        ),
+    ]
+    if found.cutoff:
+        parts.append(
+            "The cut-off is a risk of {risk:.6f}. It lets {let_through:.0%} of the segments "
+            "through, of which at most {upper_bound:.1%} hold a major error.\n".format_map(
+                found.cutoff
+            )
+        )
+    elif max_major_rate is not None:
+        least = min(it["upper_bound"] for it in found.cutoffs)
+        parts.append(
+            f"This sample allows no cut-off for {max_major_rate:.1%}: "
+            f"the lowest bound is {least:.1%}.\n"
+        )
+    return "\n".join(parts)

@@ -1,0 +1,27 @@
+"""From a learner's fit to a calibration and a threshold."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from wce import _core
+from wce.base.options import Criterion
+from wce.classifiers.measures import measure
+from wce.confidence.learners.search import Fit
+from wce.confidence.model import Head
+
+
+def head_of(fit: Fit, criterion: Criterion) -> tuple[Head, dict[str, Any]]:
+    """With what there is to say of the fit."""
+    calibration = _core.Calibration(fit.held_out, fit.correct)
+    confidences = calibration(fit.held_out)
+    threshold = _core.best_threshold(confidences, fit.correct, criterion)
+    percentiles = {
+        name: np.percentile(values, range(101)).round(6).tolist()
+        for name, values in {"all": confidences, "wrong": confidences[~fit.correct]}.items()
+    }
+    head = {"scorer": fit.scorer.content, "calibration": calibration.content}
+    measures = asdict(measure(fit.correct, confidences, confidences >= threshold))
+    head |= {"threshold": threshold, "percentiles": percentiles}
+    return head, fit.chosen | {"cross_validated": measures}

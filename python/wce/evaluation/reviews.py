@@ -1,0 +1,205 @@
+"""How well a review matches people's ratings."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+from scipy.stats import rankdata
+
+from wce.base.arrays import Floats
+from wce.classifiers.measures import matthews
+from wce.evaluation.cutoffs import Cutoff, cutoffs, highest
+from wce.evaluation.pairing import Segments, Words
+
+RESAMPLES = 400
+READ_SHARE = 0.2
+
+
+@dataclass(frozen=True)
+class ReviewMeasures:
+    """How well a review matches people's ratings.
+
+    Marks are measured over characters that are not white space, and each rating counts once. A
+    measure that the sample does not define is `None`.
+
+    Attributes
+    ----------
+    segments, documents
+        How many had ratings.
+    people_mark, marked
+        The share of the text that the raters marked, and that the review did.
+    ap
+        The average precision of the words' doubts.
+    mcc, precision, recall
+        Of the verdicts.
+    f1
+        WMT's, over all characters of the spans, with half credit for a wrong severity.
+    risk_aroc, length_aroc
+        For whether a rating has a major error: by the risk, and by length alone.
+    caught, length_caught
+        The share of all penalty in the first fifth of the queue, and of the shortest first.
+    rater_mcc
+        Of one rater's marks with another's, where a text has several.
+    engine_agreement
+        The share of pairs of engines that the expected and the rated penalty order alike.
+    intervals
+        For each measure, its 95% interval from resampling documents.
+    cutoffs
+        Each has a `risk`, the share `let_through`, their `major_rate`, and its `upper_bound`. The
+        bounds hold all at once, 95% of the time.
+    cutoff
+        The highest of them that `max_major_rate` allows, if any.
+    curves
+        The x and y of `precision` against recall, and of the calibration of `words` and `segments`.
+
+    Examples
+    --------
+    >>> reviewed = wce.review_corpus("examples/rated.jsonl", all=True)
+    >>> wce.evaluate(reviewed, ratings="examples/rated.jsonl").segments
+    48
+    """
+
+    segments: int
+    documents: int
+    people_mark: float
+    marked: float
+    ap: float | None
+    mcc: float
+    precision: float | None
+    recall: float | None
+    f1: float | None
+    risk_aroc: float | None
+    length_aroc: float | None
+    caught: float | None
+    length_caught: float | None
+    rater_mcc: float | None
+    engine_agreement: float | None
+    intervals: dict[str, list[float]]
+    cutoffs: list[Cutoff]
+    cutoff: Cutoff | None
+    curves: dict[str, list[list[float]]] = field(repr=False)
+
+
+class _Ranked:
+    """Items in falling order of a score, with ties as one."""
+
+    def __init__(self, scores: Floats) -> None:
+        self._level = np.unique(-scores, return_inverse=True)[1]
+
+    def sums(self, *values: Floats) -> list[Floats]:
+        """Each of the values, summed down to each level, from 0."""
+        return [np.append(0, np.bincount(self._level, it).cumsum()) for it in values]
+
+    def ap(self, hits: Floats, sizes: Floats) -> Floats:
+        found, read = self.sums(hits, sizes)
+        return np.asarray(np.diff(found) @ (found / read.clip(1e-9))[1:] / found[-1])
+
+    def aroc(self, hits: Floats, sizes: Floats) -> Floats:
+        found, false = self.sums(hits, sizes - hits)
+        return np.asarray(np.diff(false) @ (found[1:] + found[:-1]) / 2 / found[-1] / false[-1])
+
+    def caught(self, hits: Floats, sizes: Floats) -> Floats:
+        found, read = self.sums(hits, sizes)
+        return np.asarray(np.interp(READ_SHARE * read[-1], read, found) / found[-1])
+
+
+def _measurer(words: Words, segments: Segments) -> Callable[[Floats], dict[str, float]]:
+    """It takes how often each document counts. What is not defined is NaN."""
+    doubt, risk, length = map(_Ranked, (words.doubt, segments.risk, segments.size))
+    urgency = _Ranked(segments.expected / segments.size.clip(1))
+    brevity = _Ranked(-segments.size)
+
+    @np.errstate(all="ignore")
+    def measure(counts: Floats) -> dict[str, float]:
+        rated, marked = (it * counts[words.document] for it in (words.rated, words.marked))
+        hits, flagged = marked @ words.flagged, rated @ words.flagged
+        each = counts[segments.document]
+        ratings, major = segments.ratings * each, segments.major * each
+        penalty, sizes = segments.penalty * each, segments.size * ratings
+        credit, ours, theirs = each @ segments.overlap
+        found = {
+            "people_mark": marked.sum() / rated.sum(),
+            "marked": flagged / rated.sum(),
+            "ap": doubt.ap(marked, rated),
+            "mcc": matthews(hits, flagged - hits, marked.sum(), rated.sum() - marked.sum()),
+            "precision": hits / flagged,
+            "recall": hits / marked.sum(),
+            "f1": 2 * credit / (ours + theirs),
+            "risk_aroc": risk.aroc(major, ratings),
+            "length_aroc": length.aroc(major, ratings),
+            "caught": urgency.caught(penalty, sizes),
+            "length_caught": brevity.caught(penalty, sizes),
+        }
+        return {name: float(it) for name, it in found.items()}
+
+    return measure
+
+
+def _rater_mcc(segments: Segments) -> float | None:
+    size, marked, both = segments.pairs.sum(axis=0).astype(float)
+    return float(matthews(both, marked - both, marked, size - marked)) if size else None
+
+
+def _engine_agreement(segments: Segments) -> float | None:
+    """The share of pairs of engines that the expected and the rated penalty order alike."""
+    named = segments.system != ""
+    names, engine = np.unique(segments.system[named], return_inverse=True)
+    if len(names) < 2:
+        return None
+    ours, theirs = (
+        rankdata(np.bincount(engine, it[named]) / np.bincount(engine))
+        for it in (segments.expected, segments.penalty / segments.ratings)
+    )
+    signs = np.sign(np.subtract.outer(ours, ours) * np.subtract.outer(theirs, theirs))
+    return float(1 + signs[np.triu_indices(len(names), 1)].mean()) / 2
+
+
+def _calibration(scores: Floats, hits: Floats, sizes: Floats) -> list[list[float]]:
+    """For each tenth, its mean score and its share of hits."""
+    tenth = np.searchsorted(np.quantile(scores, np.arange(1, 10) / 10), scores)
+    total, *sums = map(partial(np.bincount, tenth), (sizes, scores * sizes, hits))
+    return [(it[total > 0] / total[total > 0]).tolist() for it in sums]
+
+
+def _curves(words: Words, segments: Segments) -> dict[str, list[list[float]]]:
+    found, read = _Ranked(words.doubt).sums(words.marked, words.rated)
+    at = np.unique(found.searchsorted(np.linspace(0.01, 1, 100) * found[-1]))
+    return {
+        "precision": [
+            (found[at] / max(found[-1], 1)).tolist(),
+            (found / read.clip(1))[at].tolist(),
+        ],
+        "words": _calibration(words.doubt, words.marked, words.rated),
+        "segments": _calibration(segments.risk, segments.major, segments.ratings),
+    }
+
+
+def measure_review(
+    words: Words,
+    segments: Segments,
+    max_major_rate: float | None = None,
+    seed: int = 0,
+    resamples: int = RESAMPLES,
+) -> ReviewMeasures:
+    measure, documents = _measurer(words, segments), int(segments.document.max()) + 1
+    rng, found = np.random.default_rng(seed), measure(np.ones(documents))
+    draws = rng.multinomial(documents, [1 / documents] * documents, resamples * (documents > 1))
+    again = [measure(it.astype(float)) for it in draws]
+    intervals = {
+        name: np.percentile(values, [2.5, 97.5]).tolist()
+        for name in found
+        if (values := [it[name] for it in again if np.isfinite(it[name])])
+    }
+    table = cutoffs(segments)
+    return ReviewMeasures(
+        len(segments.risk),
+        documents,
+        **{name: it if np.isfinite(it) else None for name, it in found.items()},  # type: ignore[arg-type]
+        rater_mcc=_rater_mcc(segments),
+        engine_agreement=_engine_agreement(segments),
+        intervals=intervals,
+        cutoffs=table,
+        cutoff=None if max_major_rate is None else highest(table, max_major_rate),
+        curves=_curves(words, segments),
+    )

@@ -1,0 +1,1 @@
+"""What a reviewer would correct, and what to read first."""

@@ -1,0 +1,95 @@
+"""One review's settings, and the way from a corpus to its reports."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal, Self, TypeAlias, TypeVar
+
+import numpy as np
+
+from wce import _core
+from wce.base.options import choice, listed, number
+from wce.confidence.builtin import open_model
+from wce.confidence.model import Model
+from wce.errors import OptionError
+from wce.io.corpus import Corpus
+from wce.io.files import FilePath
+from wce.io.glossary import Terms, read_glossary
+from wce.io.inputs import Inputs
+
+Result = TypeVar("Result")
+Order: TypeAlias = Literal["input", "risk"]
+
+
+def kinds_in(name: str, given: str | Iterable[str]) -> list[str]:
+    """Kinds of issue, from names that may have commas between them. `all` is all of them."""
+    kinds = [kind for part in listed(given) for kind in listed(part) if kind]
+    for kind in kinds:
+        choice(name, kind, [*_core.issue_kinds(), "all"])
+    return _core.issue_kinds() if "all" in kinds else kinds
+
+
+@dataclass(frozen=True)
+class Reviewer:
+    model: Model
+    threshold: float | None
+    budget: float | None
+    glossary: list[tuple[str, str]]
+    skip: list[str]
+    all: bool
+    sort: Order
+
+    @classmethod
+    def of(
+        cls,
+        model: Model | FilePath | None = None,
+        threshold: float | None = None,
+        budget: float | None = None,
+        glossary: Terms | None = None,
+        skip: str | Iterable[str] = (),
+        all: bool = False,
+        sort: Order = "input",
+    ) -> Self:
+        opened = open_model(model, "errors")
+        if opened._raters is None:
+            raise OptionError(
+                "the model has not learnt what reviewers mark; train one with --ratings"
+            )
+        if threshold is not None and budget is not None:
+            raise OptionError("give --threshold or --budget, not both")
+        choice("sort", sort, Order)
+        threshold = None if threshold is None else number("threshold", threshold, 0, 1)
+        budget = None if budget is None else number("budget", budget, 0, 1)
+        return cls(
+            opened,
+            threshold,
+            budget,
+            read_glossary(glossary),
+            kinds_in("skip", skip),
+            bool(all),
+            sort,
+        )
+
+    def judge(self) -> Callable[[_core.Batch], _core.Reports]:
+        assert self.model._raters
+        assessor = _core.Assessor(self.model._raters["segments"], self.skip, self.glossary)
+        return lambda batch: self.model._review(batch, self.threshold, assessor)
+
+    def arranged(self, reports: _core.Reports) -> _core.Reports:
+        """Words that tie at the edge of the budget are all left unmarked."""
+        if self.budget is not None:
+            confidences = np.append(np.sort(reports.confidences()), 2.0)
+            reports.mark_below(confidences[round(self.budget * (len(confidences) - 1))])
+        if self.sort == "risk":
+            reports.sort()
+        return reports
+
+    def open(self, inputs: Inputs) -> Corpus:
+        return Corpus(inputs, self.model, all=self.all, or_plain=True)
+
+    def map(self, corpus: Corpus, work: Callable[[_core.Reports], Result]) -> Iterator[Result]:
+        """It streams, unless a budget or an order needs all the reports at once."""
+        judge = self.judge()
+        if self.budget is None and self.sort == "input":
+            yield from corpus.map(lambda batch: work(judge(batch)))
+        else:
+            yield work(self.arranged(_core.Reports.joined(list(corpus.map(judge)))))

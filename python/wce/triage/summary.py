@@ -1,0 +1,111 @@
+"""What a review found, in a few lines."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from wce import _core
+from wce.base.arrays import Floats
+
+WORST = 5
+
+
+@dataclass
+class Engine:
+    """`groups` has, for each document, its number of segments and their expected penalty."""
+
+    groups: defaultdict[object, Floats] = field(
+        default_factory=lambda: defaultdict(partial(np.zeros, 2))
+    )
+    issues: Counter[str] = field(default_factory=Counter)
+
+    def penalty(self) -> tuple[float, float | None]:
+        """The mean for a segment, and half the width of its 95% interval over documents."""
+        sizes, sums = np.array(list(self.groups.values())).T
+        mean, count = sums.sum() / sizes.sum(), len(sizes)
+        if count < 2:
+            return mean, None
+        from scipy.special import stdtrit
+
+        error = np.sqrt(((sums - mean * sizes) ** 2).sum() * count / (count - 1)) / sizes.sum()
+        return mean, float(stdtrit(count - 1, 0.975) * error)
+
+
+@dataclass
+class Summary:
+    compares_engines: bool = False
+    colour: bool = False
+    segments: int = 0
+    alone: int = 0
+    words: int = 0
+    marked: int = 0
+    highest_risk: float = 0.0
+    expected_major: float = 0.0
+    issues: Counter[str] = field(default_factory=Counter)
+    engines: defaultdict[str, Engine] = field(default_factory=lambda: defaultdict(Engine))
+    worst: list[tuple[float, str]] = field(default_factory=list)
+
+    def facts(self, reports: _core.Reports) -> tuple[Any, ...]:
+        """What `add` takes. Any thread may ask for it."""
+        return reports.marked(), reports.assessments(), reports.worst(WORST, self.colour)
+
+    def add(self, facts: tuple[Any, ...]) -> None:
+        (words, marked), assessments, worst = facts
+        self.words, self.marked = self.words + words, self.marked + marked
+        self.worst = sorted(self.worst + worst, key=lambda it: -it[0])[:WORST]
+        for system, group, is_alone, risk, penalty, kinds in assessments:
+            self.segments, self.alone = self.segments + 1, self.alone + is_alone
+            self.highest_risk, self.expected_major = (
+                max(self.highest_risk, risk),
+                self.expected_major + risk,
+            )
+            if kinds:
+                self.issues.update(set(kinds))
+            if self.compares_engines and system is not None:
+                self.engines[system].groups[group] += (1, penalty)
+                self.engines[system].issues.update(set(kinds))
+
+    def headline(self) -> list[str]:
+        share = self.marked / max(self.words, 1)
+        lines = [
+            f"Segments: {self.segments:,}, with about {self.expected_major:,.0f} "
+            "expected to hold a major error.",
+            f"Words marked: {self.marked:,} of {self.words:,} ({share:.0%}).",
+            f"Segments with issues: {_counts(self.issues)}.",
+        ]
+        if self.alone:
+            lines.append(
+                f"{self.alone:,} had no other output to compare with, so only the source and any "
+                "log-probabilities were used. Add other engines' translations with --with."
+            )
+        return lines
+
+    def ranking(self) -> list[str]:
+        if len(self.engines) < 2:
+            return []
+        width, ranked = (
+            max(map(len, self.engines)),
+            sorted(self.engines.items(), key=lambda it: it[1].penalty()[0]),
+        )
+        lines = ["Engines, by expected penalty for a segment, with 95% intervals:"]
+        for name, engine in ranked:
+            mean, reach = engine.penalty()
+            interval = (
+                "" if reach is None else f" ({max(0, mean - reach):.2f} to {mean + reach:.2f})"
+            )
+            lines.append(f"  {name:{width}}  {mean:5.2f}{interval}  {_counts(engine.issues)}")
+        return [
+            *lines,
+            "This measures agreement: an engine that is better than all the others "
+            "looks like an outlier.",
+        ]
+
+
+def _counts(issues: Counter[str]) -> str:
+    return (
+        ", ".join(f"{kind} {issues[kind]:,}" for kind in _core.issue_kinds() if issues[kind])
+        or "none"
+    )

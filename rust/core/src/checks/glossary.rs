@@ -1,0 +1,111 @@
+//! The translation lacks the term that the user's glossary gives for a word of the source.
+
+use foldhash::HashMap;
+
+use super::issue::{Found, quoted};
+use super::segment::{Segment, prose};
+use crate::text::script::is_unspaced;
+
+#[derive(Clone, Debug)]
+struct Term {
+    written: String,
+    words: Vec<String>,
+    /// Any of them will do.
+    targets: Vec<String>,
+}
+
+/// By their first word, the longest first.
+#[derive(Clone, Debug, Default)]
+pub struct Glossary(HashMap<String, Vec<Term>>);
+
+fn words(text: &str) -> Vec<String> {
+    let spaced: String = text
+        .to_lowercase()
+        .chars()
+        .flat_map(|c| if is_unspaced(c) { vec![' ', c, ' '] } else { vec![c] })
+        .collect();
+    spaced
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|it| !it.is_empty())
+        .map(String::from)
+        .collect()
+}
+
+/// A term may be inflected, or be part of a compound.
+fn is_form_of(word: &str, term: &str) -> bool {
+    let (word, term) =
+        [word, term].map(|it| it.replace('ä', "a").replace('ö', "o").replace('ü', "u")).into();
+    let length = term.chars().count();
+    let stem: String =
+        term.chars().take(if length > 6 { length - 2 } else { (length - 1).max(4) }).collect();
+    word == term
+        || length > 3 && word.contains(&stem)
+        || length == 3 && word.starts_with(&term) && word.chars().count() <= 5
+}
+
+impl Glossary {
+    pub fn new(pairs: Vec<(String, String)>) -> Self {
+        let mut terms = HashMap::<_, Vec<Term>>::default();
+        for (written, target) in pairs {
+            let words = words(&written);
+            let Some(first) = words.first() else { continue };
+            let alike = terms.entry(first.clone()).or_default();
+            match alike.iter_mut().find(|it| it.words == words) {
+                Some(known) => known.targets.push(target),
+                None => alike.push(Term { written, words, targets: vec![target] }),
+            }
+        }
+        terms
+            .values_mut()
+            .for_each(|it| it.sort_by_key(|term| std::cmp::Reverse(term.words.len())));
+        Self(terms)
+    }
+
+    pub(super) fn check(&self, it: &Segment) -> Vec<Found> {
+        let Some(source) = it.source.filter(|_| !self.0.is_empty()) else { return Vec::new() };
+        let (source, own) = (words(&prose(source).join(" ")), words(it.text));
+        let singulars = |word: &str| {
+            ["", "s", "es"].map(|ending| {
+                word.strip_suffix(ending)
+                    .filter(|it| ending.is_empty() || it.len() > 2)
+                    .unwrap_or(word)
+                    .to_owned()
+            })
+        };
+        let (mut found, mut at): (Vec<Found>, _) = (Vec::new(), 0);
+        while at < source.len() {
+            let starts_here = |term: &&Term| {
+                source.len() - at >= term.words.len()
+                    && term
+                        .words
+                        .iter()
+                        .zip(&source[at..])
+                        .all(|(wanted, word)| singulars(word).contains(wanted))
+            };
+            let term = singulars(&source[at])
+                .iter()
+                .filter_map(|it| self.0.get(it))
+                .flatten()
+                .find(starts_here);
+            at += term.map_or(1, |it| it.words.len());
+            let Some(Term { written, targets, .. }) = term else { continue };
+            let is_used = |target: &String| {
+                let wanted = words(target);
+                wanted.is_empty()
+                    || own
+                        .windows(wanted.len())
+                        .any(|it| it.iter().zip(&wanted).all(|(word, term)| is_form_of(word, term)))
+            };
+            let choices: Vec<_> = targets.iter().map(|it| quoted(it)).collect();
+            let message = format!(
+                "The glossary gives {} for {}; the translation lacks it",
+                choices.join(" or "),
+                quoted(written)
+            );
+            if !targets.iter().any(is_used) && found.iter().all(|it| it.0 != message) {
+                found.push(Found(message, None));
+            }
+        }
+        found
+    }
+}

@@ -1,0 +1,58 @@
+//! Named checks for errors that are not one doubtful word. A check is a file, and a row here.
+
+mod addition;
+mod glossary;
+mod issue;
+mod negation;
+mod negators;
+mod number;
+mod numerals;
+mod omission;
+mod placeholder;
+mod repetition;
+mod segment;
+#[cfg(test)]
+mod tests;
+mod untranslated;
+
+pub use glossary::Glossary;
+use issue::Found;
+pub use issue::Issue;
+use segment::Segment;
+
+use crate::lists::{Batch, Sentence};
+use crate::pool::Pool;
+
+type Check = fn(&Segment, &Glossary) -> Vec<Found>;
+
+const CHECKS: [(&str, Check); 8] = [
+    ("omission", |it, _| omission::check(it).into_iter().collect()),
+    ("addition", |it, _| addition::check(it).into_iter().collect()),
+    ("untranslated", |it, _| untranslated::check(it).into_iter().collect()),
+    ("repetition", |it, _| repetition::check(it).into_iter().collect()),
+    ("number", |it, _| number::check(it)),
+    ("negation", |it, _| negation::check(it).into_iter().collect()),
+    ("placeholder", |it, _| placeholder::check(it)),
+    ("glossary", |it, glossary| glossary.check(it)),
+];
+
+pub fn kinds() -> [&'static str; CHECKS.len()] {
+    CHECKS.map(|it| it.0)
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Checks {
+    pub off: Vec<String>,
+    pub glossary: Glossary,
+}
+
+impl Checks {
+    pub fn run(&self, batch: &Batch, sentence: &Sentence, pool: &Pool) -> Vec<Issue> {
+        let segment = Segment::of(batch, sentence, pool);
+        let on = CHECKS.iter().filter(|(kind, _)| !self.off.iter().any(|it| it == kind));
+        let found = on.flat_map(|&(kind, check)| {
+            check(&segment, &self.glossary).into_iter().map(move |it| (kind, it))
+        });
+        found.map(|(kind, it)| it.issue(kind, segment.text)).collect()
+    }
+}

@@ -1,0 +1,46 @@
+//! The translation is cut short, or lacks a stretch that the others agree on.
+
+use super::issue::{Found, quoted};
+use super::segment::Segment;
+use crate::text::script::{heft_of, is_closed};
+
+pub(super) fn check(it: &Segment) -> Option<Found> {
+    let (own, standing) = (it.standing.heft, it.standing);
+    if it.text.trim().is_empty() {
+        let has_more = it.source.is_some() || !it.is_alone();
+        return has_more.then(|| Found("The translation is empty".into(), None));
+    }
+    // Placeholders count in both lengths alike. Where all the others end a sentence, so should it.
+    let breaks_off = !is_closed(it.text)
+        && it.share(is_closed).map_or(it.source.is_some_and(is_closed), |it| it > 0.5);
+    let of_source = it.source.map(|source| own / heft_of(source));
+    let message = if it.is_alone() {
+        let (share, missing) = of_source.map(|share| (share, own / share - own))?;
+        let is_short =
+            share < 0.5 && missing > 20.0 || breaks_off && share < 0.72 && missing > 10.0;
+        is_short.then(|| {
+            format!("The translation is only {:.0}% as long as the source", 100.0 * share)
+        })?
+    } else {
+        let (share, missing) = (own / standing.usual_heft, standing.usual_heft - own);
+        let is_short =
+            share < 0.62 && missing > 10.0 || breaks_off && share < 0.76 && missing > 3.0;
+        let has_gap = standing.gap.2 > 28.0 && missing > 0.75 * standing.gap.2 && share < 0.88;
+        // It may be the others that add something.
+        let fits_source = of_source.is_some_and(|it| it > 1.1) && !breaks_off;
+        if !(is_short || has_gap) || fits_source {
+            return None;
+        }
+        match it.lacking().filter(|_| standing.gap.2 > 6.0) {
+            Some(stretch) => {
+                format!("The others have {}; the translation lacks it", quoted(stretch))
+            }
+            None => format!("The translation is only {:.0}% as long as the others", 100.0 * share),
+        }
+    };
+    let end = it.text.trim_end().len();
+    Some(Found(
+        message,
+        breaks_off.then(|| it.words.last().map_or(0, |word| it.place(word, word).start)..end),
+    ))
+}

@@ -1,0 +1,48 @@
+//! The translation copies the source, or is in another script than the others.
+
+use foldhash::HashSet;
+
+use super::issue::{Found, quoted};
+use super::segment::{Segment, words_of};
+use crate::text::script::heft_of;
+
+/// Names and titles are rightly copied, so a stretch counts by its words in small letters.
+fn prose_heft(words: &[&str]) -> f32 {
+    words.iter().filter(|it| !it.starts_with(char::is_uppercase)).map(|it| heft_of(it)).sum()
+}
+
+fn copied(it: &Segment) -> Option<Found> {
+    let pairs: HashSet<_> = it.source_words.windows(2).collect();
+    let runs = it.words.chunk_by(|left, right| pairs.contains(&[*left, *right][..]));
+    let run = runs.max_by_key(|run| run.len())?;
+    let is_whole = it.words == it.source_words;
+    let least = match (is_whole, it.is_alone()) {
+        (true, false) => 0.0,
+        (true, true) => 8.0,
+        (false, false) => 24.0,
+        (false, true) => 40.0,
+    };
+    if !is_whole && run.len() < 5 || prose_heft(run) < least {
+        return None;
+    }
+    let copies_too = |other: &str| {
+        let theirs: HashSet<_> = words_of(other).into_iter().map(str::to_lowercase).collect();
+        5 * run.iter().filter(|it| theirs.contains(&it.to_lowercase())).count() >= 4 * run.len()
+    };
+    let place = it.place(run[0], run[run.len() - 1]);
+    let message = match is_whole {
+        true => "The translation is a copy of the source".to_owned(),
+        false => format!("{} is copied from the source", quoted(&it.text[place.clone()])),
+    };
+    it.share(copies_too).is_none_or(|share| share < 0.5).then_some(Found(message, Some(place)))
+}
+
+pub(super) fn check(it: &Segment) -> Option<Found> {
+    copied(it).or_else(|| {
+        let [own, usual] = it.standing.odd_script.filter(|_| it.standing.heft >= 12.0)?;
+        Some(Found(
+            format!("The translation is in {own} script; the others are in {usual} script"),
+            Some(0..it.text.len()),
+        ))
+    })
+}

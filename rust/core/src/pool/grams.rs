@@ -1,0 +1,141 @@
+//! Which members of a pool have each character n-gram.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use crate::text::script::{heft, is_unspaced};
+use crate::text::words;
+
+/// A bit for each member.
+pub(super) type Members = u32;
+pub const ORDERS: usize = 4;
+/// The order that likeness is measured in.
+pub(super) const MIDDLE: usize = 1;
+const STEM: usize = 5;
+const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// A text in small letters, with a space around each word of a script that has spaces.
+pub(super) struct Spelt {
+    pub letters: Vec<char>,
+    pub words: Vec<Range<usize>>,
+    /// The hash of each prefix.
+    hashes: Vec<u64>,
+}
+
+impl Spelt {
+    pub fn of(keys: &str) -> Self {
+        let (mut letters, mut ranges) =
+            (Vec::with_capacity(keys.len() + 2), Vec::with_capacity(keys.len() / 3));
+        for word in words(keys) {
+            let is_spaced = word.starts_with(|c: char| c.is_alphanumeric() && !is_unspaced(c));
+            if is_spaced && letters.last() != Some(&' ') {
+                letters.push(' ');
+            }
+            let start = letters.len();
+            letters.extend(word.chars().map(plain));
+            ranges.push(start..letters.len());
+            letters.extend(is_spaced.then_some(' '));
+        }
+        let mut hashes = Vec::with_capacity(letters.len() + 1);
+        hashes.push(0u64);
+        letters.iter().fold(0u64, |hash, &c| {
+            hashes.push(hash.wrapping_add(c as u64 + 1).wrapping_mul(BASE));
+            hashes[hashes.len() - 1]
+        });
+        Self { letters, words: ranges, hashes }
+    }
+
+    fn hash(&self, range: Range<usize>, power: u64) -> u64 {
+        self.hashes[range.end].wrapping_sub(self.hashes[range.start].wrapping_mul(power))
+    }
+
+    /// A text that is shorter than the order is one n-gram.
+    fn grams(&self, order: usize) -> impl Iterator<Item = u64> {
+        let order = order.min(self.letters.len());
+        let power = BASE.wrapping_pow(order as u32);
+        let count = if order == 0 { 0 } else { self.letters.len() + 1 - order };
+        (0..count).map(move |at| self.hash(at..at + order, power))
+    }
+
+    fn prefixes(&self, most: usize) -> impl Iterator<Item = u64> {
+        self.words.iter().map(move |it| {
+            let length = it.len().min(most);
+            self.hash(it.start..it.start + length, BASE.wrapping_pow(length as u32))
+        })
+    }
+}
+
+fn plain(c: char) -> char {
+    match c {
+        _ if c.is_ascii() => c.to_ascii_lowercase(),
+        '’' => '\'',
+        _ => c.to_lowercase().next().unwrap_or(c),
+    }
+}
+
+/// For each text's each item, the texts that have it.
+fn holders<I: Iterator<Item = u64>>(
+    items: impl Iterator<Item = I>,
+    room: usize,
+) -> Vec<Vec<Members>> {
+    let mut numbers = HashMap::with_capacity_and_hasher(room, Default::default());
+    let mut holders = Vec::with_capacity(room);
+    let numbered = items.enumerate().map(|(member, items)| {
+        let numbers = items.map(|item| {
+            let number = *numbers.entry(item).or_insert(holders.len() as u32);
+            holders.resize(holders.len().max(number as usize + 1), 0);
+            holders[number as usize] |= 1 << member;
+            number
+        });
+        numbers.collect()
+    });
+    let mut all: Vec<Vec<u32>> = numbered.collect();
+    all.iter_mut().flatten().for_each(|it| *it = holders[*it as usize]);
+    all
+}
+
+pub(super) struct Grams {
+    pub texts: Vec<Spelt>,
+    pub orders: [usize; ORDERS],
+    /// By order, member and first letter.
+    pub grams: [Vec<Vec<Members>>; ORDERS],
+    /// By member and word.
+    pub words: Vec<Vec<Members>>,
+    pub stems: Vec<Vec<Members>>,
+}
+
+impl Grams {
+    pub fn of(texts: Vec<Spelt>) -> Self {
+        let letters = || texts.iter().flat_map(|it| &it.letters).filter(|it| **it != ' ');
+        let count = letters().count();
+        let orders = match letters().map(|&c| heft(c)).sum::<f32>() / count.max(1) as f32 {
+            2.1.. => [1, 2, 3, 5],
+            1.5.. => [2, 3, 4, 7],
+            _ => [3, 5, 8, 14],
+        };
+        let grams = orders.map(|order| holders(texts.iter().map(|it| it.grams(order)), count));
+        let [words, stems] = [usize::MAX, STEM]
+            .map(|most| holders(texts.iter().map(|it| it.prefixes(most)), count / 8));
+        Self { texts, orders, grams, words, stems }
+    }
+
+    /// For each pair of members, the share of their n-grams that both have.
+    pub fn likeness(&self) -> Vec<Vec<f32>> {
+        let grams = &self.grams[MIDDLE];
+        let shared = grams.iter().map(|own| {
+            let mut counts = [0u32; Members::BITS as usize];
+            for holders in own {
+                (0..)
+                    .zip(&mut counts[..grams.len()])
+                    .for_each(|(at, it): (u32, _)| *it += holders >> at & 1);
+            }
+            counts
+        });
+        let shared: Vec<_> = shared.collect();
+        let of = |a: usize, b: usize| {
+            (shared[a][b] + shared[b][a]) as f32 / (grams[a].len() + grams[b].len()).max(1) as f32
+        };
+        (0..grams.len()).map(|a| (0..grams.len()).map(|b| of(a, b)).collect()).collect()
+    }
+}

@@ -1,0 +1,48 @@
+use proptest::prelude::*;
+
+use super::{Pool, Standing};
+use crate::align::naive;
+use crate::lists::Batch;
+
+fn standings(texts: &[impl serde::Serialize], all: bool) -> Vec<Standing> {
+    let mut batch = Batch::of_json(&[&serde_json::json!({"hypotheses": texts}).to_string()]);
+    if all {
+        batch.judge_all();
+    }
+    batch.sentences.iter().map(|it| Pool::of(&batch, it).standing.into_owned()).collect()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 60, ..naive::seeded() })]
+
+    #[test]
+    fn support_equals_a_search_of_the_texts(texts in prop::collection::vec("[ab]{2,5}( [ab]{1,5}){2,6}", 2..12)) {
+        let padded: Vec<_> = texts.iter().map(|it| format!(" {it} ")).collect();
+        for (own, standing) in standings(&texts, true).iter().enumerate() {
+            let share = |gram: &str| padded.iter().zip(&standing.shares).filter(|it| it.0.contains(gram)).map(|it| it.1).sum::<f32>();
+            let mut start = 1usize;
+            for (word, found) in texts[own].split(' ').zip(&standing.words) {
+                let firsts = start.saturating_sub(4)..(start + word.len()).min(padded[own].len() - 4);
+                let mean = firsts.clone().map(|at| share(&padded[own][at..at + 5])).sum::<f32>() / firsts.len() as f32;
+                prop_assert!((found.mean[1] - mean).abs() < 1e-5);
+                prop_assert!((found.word - share(&[" ", word, " "].concat())).abs() < 1e-5);
+                start += word.len() + 1;
+            }
+        }
+    }
+}
+
+#[test]
+fn judging_all_equals_judging_each_first() {
+    let texts = ["the red house", "the red home stands", "", "a red house"];
+    let (all, alone) = (standings(&texts, true), standings(&[texts[3], texts[0], texts[1]], false));
+    assert_eq!(all[3].words, alone[0].words);
+}
+
+#[test]
+fn near_copies_do_not_outvote_the_rest() {
+    let [own, other] = ["the quick brown fox jumps over", "the quick brown fox leaps across"];
+    let copy = |mark| format!("a speedy and dark coloured vulpine animal hops beyond it{mark}");
+    let texts = [own.to_owned(), other.to_owned(), copy('.'), copy('!'), copy('?'), copy(';')];
+    assert!((standings(&texts, false)[0].words[1].word - 0.5).abs() < 0.05);
+}

@@ -1,0 +1,206 @@
+"""Prints the tables about `wce review` in docs/accuracy.md.
+
+Usage: python -m scripts.measure_review CORPORA MODELS [TABLE...]
+
+MODELS is the folder where `scripts.build_errors` has put a model without each set.
+"""
+
+import random
+import sys
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+import wce
+from scripts.planting import PLANTS, clean_pools
+from scripts.pools import cut, read_sets
+from wce.base.options import RAW_TEXT
+from wce.classifiers.folds import assign_folds
+from wce.confidence.adapting import adapt
+from wce.evaluation.cutoffs import cutoffs, highest
+from wce.evaluation.pairing import Segments, pair
+from wce.evaluation.reviews import measure_review
+from wce.evaluation.score_files import read_scores
+from wce.evaluation.tables import render
+from wce.io.corpus import Corpus
+from wce.rerank.dataset import collect
+from wce.rerank.features import Extractor
+from wce.rerank.selection import Tuning, fit
+from wce.rerank.training import default_groups, open_lists
+
+
+def show(head, rows, with_mean=True):
+    """`rows` has the numbers under each name."""
+    if with_mean:
+        rows = rows | {"Mean": np.nanmean(np.array(list(rows.values()), float), axis=0)}
+    cells = [
+        [name, *("" if it is None or np.isnan(it) else f"{it:.3f}" for it in row)]
+        for name, row in rows.items()
+    ]
+    print(render([head.split(";"), *cells], "markdown"), flush=True)
+
+
+def paired(records, model):
+    reviewed = read_scores(wce.review_corpus(records, all=True, model=model))
+    return pair(reviewed, Corpus(wce.Inputs(records, **RAW_TEXT), all=True))
+
+
+def measured(records, model):
+    return measure_review(*paired(records, model), resamples=0)
+
+
+def halves(records):
+    groups = sorted({it["group"] for it in records})
+    first = set(random.Random(0).sample(groups, len(groups) // 2))
+    return [[it for it in records if (it["group"] in first) == side] for side in (True, False)]
+
+
+def pools(sets, _):
+    words, segments = {}, {}
+    for name, (records, model) in sets.items():
+        it, four, two = (measured(cut(records, size), model) for size in (99, 4, 2))
+        words[name] = [it.people_mark, it.marked, it.ap, it.mcc, it.precision, it.recall, it.f1]
+        words[name] += [four.ap, four.mcc, two.ap, two.mcc]
+        segments[name] = [it.risk_aroc, it.length_aroc, it.caught, it.length_caught]
+        segments[name] += [four.risk_aroc, it.engine_agreement]
+    head = "Set;People mark;It marks;AP;MCC;Precision;Recall;F1"
+    show(f"{head};AP of 4;MCC of 4;AP of 2;MCC of 2", words)
+    head = "Set;Risk AROC;By length;Caught;By length;Risk AROC of 4;Engines in order"
+    show(head, segments)
+
+
+def unanimous(sets, _):
+    rows = {}
+    for name, (records, model) in sets.items():
+        results, same = iter(wce.review_corpus(records, all=True, model=model)), []
+        for record in records:
+            pool = [next(results) for _ in record["hypotheses"]]
+            shared = set.intersection(*({word.word for word in it.words} for it in pool))
+            same += [not word.ok for it in pool for word in it.words if word.word in shared]
+        copies = [it | {"hypotheses": it["hypotheses"][:1] * 5} for it in records]
+        words = [w for it in wce.review_corpus(copies, model=model) for w in it.words]
+        rows[name] = [np.mean(same), np.mean([not it.ok for it in words])]
+    show("Set;Marked, of words that every output has;Marked, of five identical outputs", rows)
+
+
+def decoder(_, corpora):
+    folder, rows = corpora / "en-de-wmt21/test", {}
+    inputs = wce.Inputs(
+        folder / "nbest.gz",
+        source=folder / "source.txt",
+        translations=folder / "translation.jsonl",
+        tokenize="whitespace",
+        protect=False,
+    )
+    for name, run in {"score": wce.score_corpus, "review": wce.review_corpus}.items():
+        results = list(run(inputs))
+        marked = np.mean([not word.ok for it in results for word in it.words])
+        found = wce.evaluate(results, tags=folder / "tags.txt")
+        rows[name] = [found.aroc, found.mcc, marked]
+    show("Command;AROC;MCC;Words marked", rows, False)
+
+
+def adapting(sets, _):
+    rows = {}
+    for name, (records, model) in sets.items():
+        own, held = halves(records)
+        few = cut(random.Random(0).sample(own, min(len(own), 75)), 4)
+        models = [model, *(adapt([wce.Inputs(it)], model, "mcc", 0) for it in (few, own))]
+        found = [measured(held, it) for it in models]
+        rows[name] = [getattr(it, figure) for figure in ("ap", "risk_aroc") for it in found]
+    show("Set;AP built in;With 300;With half;Risk AROC built in;With 300;With half", rows)
+
+
+def planted(sets, _, size=5):
+    counts = Counter()
+    for name, (records, model) in sets.items():
+        clean = list(clean_pools(records, size, random.Random(0)))
+        before = list(wce.review_corpus(clean, model=model))
+        counts["clean"] += len(clean)
+        counts["any"] += sum(bool(it.issues) for it in before)
+        for kind, plant in PLANTS.items():
+            made = [
+                (plant(it, it["hypotheses"][0]["text"], name[-2:]), old)
+                for it, old in zip(clean, before, strict=True)
+            ]
+            made = [it for it in made if it[0]]
+            after = wce.review_corpus([it for it, _ in made], model=model)
+            for new, (_, old) in zip(after, made, strict=True):
+                counts[kind, "planted"] += 1
+                counts[kind, "higher"] += new.risk > old.risk
+                named = any(it.kind == kind for it in new.issues)
+                counts[kind, "named"] += named and new.risk > old.risk
+            counts[kind, "alarms"] += sum(
+                any(it.kind == kind for it in old.issues) for old in before
+            )
+    rows = {
+        f"{kind}, {counts[kind, 'planted']} planted": [
+            *(counts[kind, it] / counts[kind, "planted"] for it in ("higher", "named")),
+            counts[kind, "alarms"] / counts["clean"],
+        ]
+        for kind in PLANTS
+    }
+    rows[f"any, of {counts['clean']} untouched"] = [None, None, counts["any"] / counts["clean"]]
+    show("Kind;Higher risk;Named too;Named in untouched outputs", rows, False)
+
+
+def bound(sets, _):
+    """The cut-off comes from half of the documents, and is tried on the rest and on all."""
+    rng, outcomes = np.random.default_rng(0), {rate: [] for rate in (0.05, 0.1, 0.2)}
+    for records, model in sets.values():
+        segments = paired(records, model)[1]
+        rates, count = segments.major / segments.ratings, segments.document.max() + 1
+        for _ in range(200):
+            own = (rng.permutation(count) < count // 2)[segments.document]
+            table = cutoffs(Segments(*(it[own] for it in segments)))
+            for rate, found in outcomes.items():
+                if cutoff := highest(table, rate):
+                    passed = segments.risk <= cutoff["risk"]
+                    held = [rates[it].mean() <= rate for it in (passed & ~own, passed)]
+                    found.append([1, passed.mean(), *held])
+                else:
+                    found.append([0, np.nan, np.nan, np.nan])
+    head = "Wanted rate;Splits with a cut-off;Let through;Holds on the other half;Holds on all"
+    show(head, {str(rate): np.nanmean(it, axis=0) for rate, it in outcomes.items()}, False)
+
+
+def choosing(sets, _, learner="log-linear"):
+    rows = {}
+    for name, (records, model) in sets.items():
+        corpus, _ = open_lists(wce.Inputs(records), None, True)
+        groups = default_groups(corpus, None, None, True)
+        data = collect(corpus, Extractor(groups, None, None, None, model), None, True)
+        lists, found = np.arange(len(data.family), dtype=np.uint32), []
+        plan = Tuning(learner, groups, None, 0.3, 0.3, 2, False, 0)
+        for seed in range(3):
+            folds, chosen = assign_folds(data.family, seed, 5), np.empty((2, len(lists)), np.uint64)
+            for held in (folds == it for it in np.unique(folds)):
+                weights = (
+                    data.best_engines(lists[~held], groups),
+                    fit(data, lists[~held], plan, 2).weights,
+                )
+                chosen[:, held] = [data.choose(lists[held], it) for it in weights]
+            found.append(data.quality.values[chosen])
+        best, ours = np.mean(found, axis=0)
+        by_document = np.bincount(data.family, ours - best - (ours - best).mean())
+        error = np.sqrt((by_document**2).sum()) / best.sum()
+        rows[name] = [best.mean(), ours.mean(), ours.mean() / best.mean(), error]
+    show("Set;Best engine;Reranker;Ratio;Standard error", rows)
+
+
+TABLES = {it.__name__: it for it in (pools, unanimous, decoder, adapting, planted, bound, choosing)}
+
+
+def open_sets(corpora, models):
+    return {
+        name: (records, wce.Model.load(models / f"{name}.wce"))
+        for name, records in read_sets(corpora).items()
+    }
+
+
+if __name__ == "__main__":
+    corpora, models = map(Path, sys.argv[1:3])
+    sets = open_sets(corpora, models)
+    for table in sys.argv[3:] or TABLES:
+        TABLES[table](sets, corpora)

@@ -1,0 +1,32 @@
+"""The rated pools, as the scripts that build and measure the review's model need them."""
+
+import gzip
+import json
+import random
+
+import wce
+from wce.base.options import RAW_TEXT
+from wce.io.corpus import Corpus
+
+
+def read_sets(corpora, pattern="*"):
+    paths = sorted((corpora / "pools").glob(f"{pattern}.jsonl.gz"))
+    return {
+        path.name.split(".")[0]: list(
+            map(json.loads, gzip.decompress(path.read_bytes()).splitlines())
+        )
+        for path in paths
+    }
+
+
+def cut(records, size, seed=0):
+    """Each pool with `size` of its outputs, drawn at random."""
+    rng = random.Random(seed)
+    return [
+        it | {"hypotheses": rng.sample(it["hypotheses"], min(size, len(it["hypotheses"])))}
+        for it in records
+    ]
+
+
+def batches(records):
+    return list(Corpus(wce.Inputs(records, **RAW_TEXT), all=True).batches())
