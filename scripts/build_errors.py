@@ -27,6 +27,7 @@ from wce.confidence.rated import (
 from wce.confidence.recipe import Recipe
 from wce.io.corpus import Corpus
 
+BUILT_IN = Path(__file__).parent.parent / "python/wce/confidence"
 EVIDENCE = {"lists": False, "source": False, "logprobs": False, "word_features": 0}
 UNUSED = ("Letters", "Copies", "NearEnd", "Position")
 NAMES = [it for it in _core.Columns.allowed("review", EVIDENCE, False) if it not in UNUSED]
@@ -104,6 +105,11 @@ def decoder_slopes(scorer, threshold, edits):
     return slopes
 
 
+def percentiles(confidences, rows):
+    curves = {"all": confidences, "wrong": confidences[rows.unmarked < 0.5]}
+    return {name: np.percentile(it, range(101)).round(6).tolist() for name, it in curves.items()}
+
+
 def fit_words(sets, edits):
     rows = RatedWords(*map(np.concatenate, zip(*sets, strict=True)))
     level = own_level([it.unmarked for it in sets], [it.weights for it in sets])
@@ -125,7 +131,6 @@ def fit_words(sets, edits):
     in_pool = confidences[rows.values[:, NAMES.index("Alone")] == 0]
     threshold = round(float(np.quantile(in_pool, MARKED_SHARE)), 4)
     slopes += decoder_slopes(scorer, threshold, edits)
-    curves = {"all": confidences, "wrong": confidences[rows.unmarked < 0.5]}
     marked = rows.only(rows.unmarked < 1)
     severity = fit_line(
         marked.values,
@@ -138,9 +143,7 @@ def fit_words(sets, edits):
         "scorer": scorer | {"weights": slopes.tolist()},
         "calibration": {"slope": 1.0, "intercept": 0.0},
         "threshold": threshold,
-        "percentiles": {
-            name: np.percentile(it, range(101)).round(6).tolist() for name, it in curves.items()
-        },
+        "percentiles": percentiles(confidences, rows),
     }, linear(*severity).content
 
 
@@ -185,7 +188,7 @@ def build(drawn, edits):
 def main(corpora, folder=None):
     drawn = {name: draw(records) for name, records in read_sets(corpora).items()}
     edits = list(post_edits(corpora / "en-de-wmt21/dev"))
-    targets = {None: Path(__file__).parent.parent / "python/wce/confidence/errors.wce"}
+    targets = {None: BUILT_IN / "errors.wce"}
     targets |= {name: folder / f"{name}.wce" for name in drawn} if folder else {}
 
     def save(without):

@@ -2,19 +2,21 @@
 
 Usage: python -m scripts.measure_review CORPORA MODELS [TABLE...]
 
-MODELS is the folder where `scripts.build_errors` has put a model without each set.
+MODELS is the folder where `scripts.build_errors` and `scripts.build_meaning` have put models
+without each set.
 """
 
 import random
 import sys
 from collections import Counter
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 
 import wce
-from scripts.planting import PLANTS, clean_pools
-from scripts.pools import cut, read_sets
+from scripts.planting import PLANTS, clean_pools, cut_off
+from scripts.pools import alone, cut, read_sets
 from wce.base.options import RAW_TEXT
 from wce.classifiers.folds import assign_folds
 from wce.confidence.adapting import adapt
@@ -84,8 +86,8 @@ def unanimous(sets, _):
     show("Set;Marked, of words that every output has;Marked, of five identical outputs", rows)
 
 
-def decoder(_, corpora):
-    folder, rows = corpora / "en-de-wmt21/test", {}
+def decoder(_, folders):
+    folder, rows = folders.corpora / "en-de-wmt21/test", {}
     inputs = wce.Inputs(
         folder / "nbest.gz",
         source=folder / "source.txt",
@@ -189,7 +191,60 @@ def choosing(sets, _, learner="log-linear"):
     show("Set;Best engine;Reranker;Ratio;Standard error", rows)
 
 
-TABLES = {it.__name__: it for it in (pools, unanimous, decoder, adapting, planted, bound, choosing)}
+def with_meaning(sets, folder):
+    for name, (records, model) in sets.items():
+        yield name, records, model, wce.Model.load(folder / f"{name}.meaning.wce")
+
+
+def meaning(sets, folders):
+    in_pools, single = {}, {}
+    for name, records, *models in with_meaning(sets, folders.models):
+        four = cut(records, 4)
+        found = [measured(four, it) for it in models]
+        in_pools[name] = [getattr(it, of) for of in ("ap", "mcc", "risk_aroc") for it in found]
+        in_pools[name].append(found[1].marked)
+        plain, it = (measured(alone(four), it) for it in models)
+        single[name] = [it.people_mark, plain.ap, it.ap, it.ap / it.people_mark]
+        single[name] += [it.length_aroc, it.risk_aroc]
+        clean = list(clean_pools(four, 1, random.Random(0)))
+        halved = [cut_off(it, it["hypotheses"][0]["text"], name[-2:]) for it in clean[1::4]]
+        for pools in (filter(None, halved), clean):
+            results = wce.review_corpus(pools, model=models[1])
+            single[name].append(
+                np.mean([any(i.kind == "omission" for i in it.issues) for it in results])
+            )
+    show("Set;AP;With meaning;MCC;With meaning;Risk AROC;With meaning;It marks", in_pools)
+    head = "Set;People mark;AP;With meaning;Times the share;Length's AROC;Risk AROC"
+    show(f"{head};Halves named;Whole ones named", single)
+
+
+def aya(sets, folders):
+    rows, sets = {}, {name: it for name, it in sets.items() if name.startswith("wmt24")}
+    for name, records, *models in with_meaning(sets, folders.models):
+        pools = []
+        for record in records:
+            own = [it for it in record["hypotheses"] if it["system"] == "Aya23"]
+            rest = [{"text": it["text"]} for it in record["hypotheses"] if it not in own]
+            if own:
+                pools.append(
+                    record
+                    | {
+                        "hypotheses": own
+                        + random.Random(len(pools)).sample(rest, min(3, len(rest)))
+                    }
+                )
+        single = [it | {"hypotheses": it["hypotheses"][:1]} for it in pools]
+        found = [
+            measured(pools, models[0]),
+            measured(pools, models[1]),
+            measured(single, models[1]),
+        ]
+        rows[name] = [found[0].people_mark, *(it.ap for it in found)]
+    show("Set;People mark;Pool of four;With meaning;Meaning, source only", rows, False)
+
+
+ALL = (pools, unanimous, decoder, adapting, planted, bound, choosing, meaning, aya)
+TABLES = {it.__name__: it for it in ALL}
 
 
 def open_sets(corpora, models):
@@ -203,4 +258,4 @@ if __name__ == "__main__":
     corpora, models = map(Path, sys.argv[1:3])
     sets = open_sets(corpora, models)
     for table in sys.argv[3:] or TABLES:
-        TABLES[table](sets, corpora)
+        TABLES[table](sets, SimpleNamespace(corpora=corpora, models=models))

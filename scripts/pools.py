@@ -28,5 +28,10 @@ def cut(records, size, seed=0):
     ]
 
 
-def batches(records):
-    return list(Corpus(wce.Inputs(records, **RAW_TEXT), all=True).batches())
+def alone(records):
+    """Each output with only its source."""
+    return [it | {"hypotheses": [own]} for it in records for own in it["hypotheses"]]
+
+
+def batches(records, **options):
+    return list(Corpus(wce.Inputs(records, **RAW_TEXT, **options), all=True).batches())

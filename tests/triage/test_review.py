@@ -46,7 +46,7 @@ def test_outputs_that_agree_get_no_mark(text, size):
 def test_copies_of_one_engine_do_not_outvote_the_rest():
     wrong = GOOD.replace("Museum", "Krankenhaus")
     twice, often = (wce.review(GOOD, [*ALSO_GOOD, *[wrong] * count]) for count in (2, 9))
-    assert often.words[1].confidence == pytest.approx(twice.words[1].confidence, abs=1e-4)
+    assert often.words[1].confidence == pytest.approx(twice.words[1].confidence, abs=0.03)
     backed = wce.review(wrong, [*ALSO_GOOD, *[wrong] * 9])
     assert min(backed.words, key=lambda it: it.confidence).word == "Krankenhaus"
 

@@ -1,6 +1,7 @@
 """The option groups that many calls share, and their checks."""
 
 import math
+import os
 from collections.abc import Collection, Iterable, Mapping
 from numbers import Integral, Real
 from typing import Any, ClassVar, Literal, Protocol, TypeAlias, TypedDict, get_args
@@ -39,6 +40,8 @@ class Options(TextOptions, total=False):
     first_id: int | None
     list_size: int | None
     threads: int | None
+    meaning: bool | None
+    encoder: str | os.PathLike[str] | None
 
 
 Text: TypeAlias = dict[str, Any]
@@ -107,6 +110,10 @@ def _checked(name: str, value: object) -> object:
             return whole(name, value, 0)
         case "list_size":
             return whole(name, value, 1)
+        case "encoder":
+            if not isinstance(value, str | os.PathLike):
+                raise OptionError(f"--encoder is {value!r}; give a model's name or a folder")
+            return os.fspath(value)
         case "threads":
             return whole(name, value, 1, MOST_THREADS)
     if value not in (True, False):

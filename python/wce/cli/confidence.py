@@ -18,6 +18,7 @@ from wce.io.inputs import Inputs
 
 @command(
     shared.Beside,
+    shared.Meaning,
     *shared.INPUT,
     picks_format=True,
     example="wce score test.nbest.gz --model de.wce --source test.en",
@@ -40,7 +41,7 @@ def score(
     **options: Any,
 ) -> None:
     """Give each word a confidence."""
-    opened = open_model(model)
+    opened = open_model(model, options=options)
     if shards := shards_of(lists, scheduler, options, output=output):
         options |= {"format": format, "threshold": threshold, "alternatives": alternatives}
         return report(
@@ -48,7 +49,9 @@ def score(
         )
     format = format or ("text" if is_terminal(output) else format_for(output))
     rendering = Rendering(format, threshold, alternatives, gaps, wants_colour(output))
-    marked = list[tuple[int, int]]() if model is None and is_terminal(output) else None
+    marked = (
+        list[tuple[int, int]]() if not (model or opened._raters) and is_terminal(output) else None
+    )
     write_blocks(
         rendering.blocks(opened, Inputs(only(lists), **options), marked), output, format == "text"
     )
@@ -62,6 +65,7 @@ def score(
 @command(
     shared.ColumnChoice,
     shared.Beside,
+    shared.Meaning,
     *shared.INPUT,
     picks_format=True,
     example="wce featurize dev.nbest.gz -o dev.npz",
@@ -105,6 +109,7 @@ class TrainOptions:
         shared.ColumnChoice,
         shared.Learning,
         shared.Beside,
+        shared.Meaning,
         *shared.INPUT,
     ),
     example="wce train dev.nbest.gz --references dev.de -o de.wce",

@@ -24,6 +24,7 @@ from wce.triage.reviewer import Reviewer, kinds_in
     shared.Beside,
     shared.Pooling,
     shared.Checking,
+    shared.Meaning,
     *shared.INPUT,
     name="filter",
     example="wce filter a.nbest --min-confidence 0.7 --source a.en -o b.de --source-output b.en",
@@ -79,10 +80,10 @@ def filter_sentences(
         operator.methodcaller("filter", wanted),
     )
     if reviews:
-        reviewer = Reviewer.of(model, **checks)
+        reviewer = Reviewer.of(model, **checks, options=options)
         kept = reviewer.map(reviewer.open(inputs), work)
     else:
-        opened = open_model(model)
+        opened = open_model(model, options=options)
         kept = opened._map(Corpus(inputs, opened), work, None, False, False)
     with ExitStack() as stack:
         files = [stack.enter_context(writing(it)) for it in [output or "-", source_output] if it]

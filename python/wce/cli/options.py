@@ -87,6 +87,17 @@ class Checking:
     ]
 
 
+class Meaning:
+    meaning: Annotated[
+        bool | None,
+        switch("--meaning", "Also compare meanings, with a small neural encoder. Much slower."),
+    ]
+    encoder: Annotated[
+        str | None,
+        Option(metavar="NAME_OR_FOLDER", help="The encoder: a name on Hugging Face, or a folder."),
+    ]
+
+
 class Labels:
     references: References
     tags: Annotated[str | None, file_option("OK and BAD tags, in place of references.")]

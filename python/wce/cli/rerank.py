@@ -64,7 +64,7 @@ RENDERERS: dict[str, Callable[[_core.Batch, Floats | None], bytes]] = {
 
 
 @command(
-    *(Evidence, TuningOptions, *shared.INPUT),
+    *(Evidence, TuningOptions, shared.Meaning, *shared.INPUT),
     within=group,
     example="wce rerank train dev.nbest.gz --references dev.de -o de.reranker",
 )
@@ -107,7 +107,7 @@ def train(
 
 
 @command(
-    *(Evidence, *shared.INPUT),
+    *(Evidence, shared.Meaning, *shared.INPUT),
     within=group,
     example="wce rerank apply test.nbest.gz --model de.reranker",
 )
@@ -124,7 +124,12 @@ def apply(
     write_blocks(opened._map(RENDERERS[format], Inputs(lists, **options), *evidence), output)
 
 
-@command(*shared.INPUT, within=group, example="wce rerank mbr test.nbest.gz --metric bleu")
+@command(
+    shared.Meaning,
+    *shared.INPUT,
+    within=group,
+    example="wce rerank mbr test.nbest.gz --metric bleu",
+)
 def mbr(
     lists: shared.Lists,
     metric: Annotated[Metric, Option(help="How to compare two hypotheses.")] = "chrf",
@@ -135,12 +140,15 @@ def mbr(
     **options: Any,
 ) -> None:
     """Choose the hypothesis that is most like the others. It needs no training."""
-    score, corpus = utilities(metric, scale), Corpus(Inputs(lists, source=source, **options))
+    score, corpus = (
+        utilities(metric, scale),
+        Corpus(Inputs(lists, source=source, **options), whole_lists=True),
+    )
     write_blocks(corpus.map(lambda batch: RENDERERS[format](batch, score(batch))), output)
 
 
 @command(
-    *(Evidence, TuningOptions, *shared.INPUT),
+    *(Evidence, TuningOptions, shared.Meaning, *shared.INPUT),
     within=group,
     example="wce rerank evaluate dev.nbest.gz --references dev.de --learner svm --learner ordinal",
 )

@@ -24,7 +24,7 @@ FAILED = 3
 
 
 @command(
-    *(shared.Pooling, shared.Checking, *shared.INPUT),
+    *(shared.Pooling, shared.Checking, shared.Meaning, *shared.INPUT),
     picks_format=True,
     example="wce review engine-a.de --with engine-b.de --with engine-c.de --source text.en",
 )
@@ -90,7 +90,10 @@ def review(
     )
     summary = Summary(every, wants_colour(output))
     blocks = review_blocks(
-        Reviewer.of(model, **settings), rendering, Inputs(only(lists), **options), summary
+        Reviewer.of(model, **settings, options=options),
+        rendering,
+        Inputs(only(lists), **options),
+        summary,
     )
     write_blocks(
         chain(blocks, () if rendering else _shown(summary)), output, format in ("summary", "text")

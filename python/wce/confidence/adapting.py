@@ -1,7 +1,8 @@
-"""Learns from a team's own ratings. It starts from the built-in model, so a few already help."""
+"""Learns from a team's own ratings. It starts from the built-in model."""
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -15,6 +16,7 @@ from wce.base.parallel import ordered_map
 from wce.classifiers.folds import assign_folds
 from wce.classifiers.linear import linear
 from wce.classifiers.residual import fit_line, grow_trees, with_trees
+from wce.confidence.builtin import reviewer_for
 from wce.confidence.heads import head_of
 from wce.confidence.learners.search import Fit
 from wce.confidence.model import Model
@@ -27,6 +29,7 @@ from wce.confidence.rated import (
 )
 from wce.errors import InputError
 from wce.io.corpus import Corpus
+from wce.io.encoder import Encoder, open_encoder
 from wce.io.inputs import Inputs
 
 FOLDS = 4
@@ -134,6 +137,27 @@ def _fit_segments(base: dict[str, Any], rows: RatedSegments) -> dict[str, Any]:
             "engines": engines,
         }
     return fitted
+
+
+def widened(base: Model, encoder: Encoder) -> Model:
+    """The same model, with an encoder's columns at no weight."""
+    assert base._raters
+    evidence = dict(base._recipe.evidence) | {"meaning": True}
+    columns = _core.Columns.allowed("paper", evidence, False)
+    scorer, severity = base._words["scorer"], base._raters["severity"]
+    scorer, severity = (
+        it | {"weights": [*it["weights"], *[0.0] * len(columns)]} for it in (scorer, severity)
+    )
+    names = [*base._recipe.names, *columns]
+    recipe = replace(base._recipe, evidence=evidence, names=names, encoder=encoder.record)
+    words = base._words | {"scorer": scorer | {"width": scorer["width"] + len(columns)}}
+    return Model(recipe, words, None, None, base._training, base._raters | {"severity": severity})
+
+
+def starting_model(inputs: Inputs) -> Model:
+    encoder = open_encoder(inputs._options())
+    base = reviewer_for(encoder)
+    return widened(base, encoder) if encoder and not base._encoder else base
 
 
 def adapt(shards: Sequence[Inputs], base: Model, criterion: Criterion, seed: int) -> Model:

@@ -10,12 +10,13 @@ from typing import Any, Literal, TypeAlias, Unpack, cast, get_args
 from wce.base.options import Options, choice
 from wce.confidence.model import Model
 from wce.confidence.results import ScoredSentence
+from wce.io.encoder import Encoder, wants_meaning
 from wce.io.files import FilePath
 from wce.io.inputs import AnyInputs, inputs_of
 from wce.io.lines import LineSource
 from wce.io.nbest import ListLike
 
-Builtin: TypeAlias = Literal["reference", "errors"]
+Builtin: TypeAlias = Literal["reference", "errors", "meaning"]
 
 
 @cache
@@ -27,6 +28,7 @@ def builtin_model(name: Builtin = "reference") -> Model:
     name
         `reference` is behind `wce.score`, and says whether a word would match a reference.
         `errors` is behind `wce.review`, and says whether a reviewer would leave it unmarked.
+        `meaning` says the same with the help of an encoder.
 
     Returns
     -------
@@ -39,8 +41,8 @@ def builtin_model(name: Builtin = "reference") -> Model:
     0.5
     """
     choice("name", name, Builtin)
-    if name == "errors":
-        with as_file(files("wce.confidence").joinpath("errors.wce")) as path:
+    if name != "reference":
+        with as_file(files("wce.confidence").joinpath(f"{name}.wce")) as path:
             return Model.load(path)
     content = files("wce.confidence").joinpath("builtin.json").read_bytes()
     return Model._from_content(json.loads(content))
@@ -88,7 +90,7 @@ def score(
     >>> [(word.word, word.ok) for word in wce.score(["das Haus", "ein Haus", "dieses Haus"]).words]
     [('das', False), ('Haus', True)]
     """
-    return builtin_model().score(
+    return open_model(None, options=options).score(
         hypotheses,
         scores,
         source=source,
@@ -140,15 +142,30 @@ def score_corpus(
     40
     """
     inputs = inputs_of(lists, options, source, translations)
-    return builtin_model().score_corpus(
+    return open_model(None, options=inputs._options()).score_corpus(
         inputs, threshold=threshold, alternatives=alternatives, gaps=gaps
     )
 
 
-def open_model(given: Model | FilePath | None, default: Builtin = "reference") -> Model:
+def open_model(
+    given: Model | FilePath | None,
+    default: Builtin = "reference",
+    options: Mapping[str, Any] | None = None,
+) -> Model:
     """A built-in model's name stands for it, unless there is such a file."""
     if isinstance(given, Model):
         return given
     if given is None or (given in get_args(Builtin) and not os.path.isfile(given)):
+        default = "meaning" if wants_meaning(options or {}) else default
         return builtin_model(cast(Builtin, given or default))
     return Model.load(given)
+
+
+def reviewer_for(encoder: Encoder | None) -> Model:
+    """The best built-in model that works beside this encoder."""
+    if (
+        encoder
+        and (builtin_model("meaning")._encoder or {})["weights"] == encoder.record["weights"]
+    ):
+        return builtin_model("meaning")
+    return builtin_model("errors")

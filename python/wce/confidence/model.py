@@ -12,6 +12,7 @@ from wce.confidence.recipe import Recipe
 from wce.confidence.results import ScoredSentence
 from wce.errors import InputError, OptionError
 from wce.io.corpus import Corpus
+from wce.io.encoder import encoded
 from wce.io.inputs import AnyInputs, inputs_of
 from wce.io.lines import LineSource, WordFeatures
 from wce.io.nbest import ListLike
@@ -49,7 +50,7 @@ class Model(Stored):
         """`raters` is what else it has learnt from people's marks: severity, engines and risk."""
         self._raters, self._defaults = raters, RAW_TEXT if raters else PLAIN_TEXT
         self._recipe, self._words, self._gaps = recipe, words, gaps
-        self._text, self._training = text, training
+        self._text, self._training, self._encoder = text, training, recipe.encoder
         self._judge = _core.Judge(text, recipe.columns, words, gaps, raters)
         self._assessor = _core.Assessor(raters["segments"], [], []) if raters else None
         self._settings, self._needs = core_settings({}, self), recipe.needs()
@@ -145,6 +146,8 @@ class Model(Stored):
         settings = core_settings(options, self) if options else self._settings
         given = [] if hypotheses is None else hypotheses
         batch = _core.single(settings, given, scores, source, translation, word_features)
+        if options or self._encoder:
+            encoded(batch, options, self)
         return self._judge.reports(batch, *wanted).sentences()[0]
 
     def score_corpus(
@@ -233,6 +236,7 @@ class Model(Stored):
             "threshold": self.threshold,
             "judges_gaps": self._gaps is not None,
             "reviews": self._raters is not None,
+            "encoder": self._encoder,
             "text": self._text,
             "training": self._training,
             "lexicon": lexicon and lexicon.describe(),
@@ -254,13 +258,20 @@ class Model(Stored):
             "words": self._words,
             "gaps": self._gaps,
             "training": self._training,
-        } | ({"raters": self._raters} if self._raters else {})
+        } | {name: it for name, it in (("raters", self._raters), ("encoder", self._encoder)) if it}
 
     @classmethod
     def _from_content(cls, content: dict[str, Any]) -> Self:
         lexicon = content["lexicon"] and Lexicon._from_content(content["lexicon"])
         names, scale = content["feature_names"], number("scale", content["scale"], 0)
-        recipe = Recipe(content["features"], content["evidence"], names, (scale,), lexicon)
+        recipe = Recipe(
+            content["features"],
+            content["evidence"],
+            names,
+            (scale,),
+            lexicon,
+            content.get("encoder"),
+        )
         return cls(
             recipe,
             content["words"],

@@ -1,7 +1,7 @@
 """Which features to compute, and from which inputs."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
@@ -26,6 +26,7 @@ class Recipe:
     names: list[str]
     scales: tuple[float, ...]
     lexicon: Lexicon | None
+    encoder: dict[str, Any] | None = None
 
     @cached_property
     def columns(self) -> _core.Columns:
@@ -33,7 +34,7 @@ class Recipe:
         return _core.Columns(self.names, self.scales, self.evidence["word_features"], tables)
 
     def __reduce__(self) -> tuple[type["Recipe"], tuple[Any, ...]]:
-        return Recipe, (self.features, self.evidence, self.names, self.scales, self.lexicon)
+        return Recipe, tuple(getattr(self, it.name) for it in fields(self))
 
     def needs(self) -> list[str]:
         needed = {need for column in self.columns.declarations() for need in column["needs"]}
@@ -61,6 +62,8 @@ def open_corpus(
     for name in [without] if isinstance(without, str) else without:
         choice("without", name, Input)
         evidence[name] = False
+    evidence |= {"meaning": True} if corpus.encoder else {}
     if not (names := _core.Columns.allowed(features, evidence, opened is not None)):
         raise OptionError("the paper's features need lists or a lexicon; try --features extended")
-    return corpus, Recipe(features, evidence, names, (number("scale", scale, 0),), opened)
+    encoder = corpus.encoder.record if corpus.encoder else None
+    return corpus, Recipe(features, evidence, names, (number("scale", scale, 0),), opened, encoder)

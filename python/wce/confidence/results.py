@@ -119,6 +119,8 @@ class Issue:
         In plain words.
     start, end
         In characters, where it has a place.
+    source_start, source_end
+        With `meaning`, the characters of the source that an omission leaves out.
 
     Examples
     --------
@@ -130,6 +132,8 @@ class Issue:
     message: str
     start: int | None = None
     end: int | None = None
+    source_start: int | None = None
+    source_end: int | None = None
 
 
 class _Handle:

@@ -9,8 +9,7 @@ from typing import Unpack
 from wce.base import progress
 from wce.base.options import Classifier, Criterion, Options, Tagging, Text, choice, flag, seed_of
 from wce.base.workers import Workers
-from wce.confidence.adapting import adapt
-from wce.confidence.builtin import builtin_model
+from wce.confidence.adapting import adapt, starting_model
 from wce.confidence.examples import Examples
 from wce.confidence.heads import head_of
 from wce.confidence.learners import learner
@@ -84,7 +83,7 @@ class Training:
                 raise OptionError(
                     f"--ratings starts from the built-in model, so it takes no {flag(given[0])}"
                 )
-            return adapt(shards, builtin_model("errors"), self.threshold_for, self.seed)
+            return adapt(shards, starting_model(shards[0]), self.threshold_for, self.seed)
         features = features or ("extended" if shards[0].lists is None else "paper")
         scale = SCALES[0] if self.scale is None else self.scale
         corpus, recipe = open_corpus(shards[0], lexicon, features, without, scale, labelled=True)

@@ -1,6 +1,6 @@
 """Measures the output of scoring, and compares two outputs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Unpack, overload
 
 import numpy as np
@@ -177,7 +177,9 @@ def evaluate(
             raise OptionError("--ratings takes no --references, --tags or --threshold-for")
         if max_major_rate is not None:
             number("max_major_rate", max_major_rate, 0, 1)
-        pools = Corpus(inputs_of(ratings, RAW_TEXT | options), all=True)
+        pools = Corpus(
+            replace(inputs_of(ratings, RAW_TEXT | options), meaning=None, encoder=None), all=True
+        )
         return measure_review(*pair(read_scores(scores), pools), max_major_rate, seed_of(seed))
     if max_major_rate is not None:
         raise OptionError("--max-major-rate needs --ratings")

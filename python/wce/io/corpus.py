@@ -14,6 +14,7 @@ from wce.base.options import Owner, text_settings, thread_count
 from wce.base.parallel import ordered_map
 from wce.errors import InputError, OptionError, WceWarning, naming
 from wce.io.chunks import file_chunks, item_chunks
+from wce.io.encoder import open_encoder
 from wce.io.files import content_name, content_suffix, is_path, name_of
 from wce.io.inputs import Inputs, Lists, Others
 from wce.io.lines import (
@@ -59,6 +60,7 @@ class Corpus:
 
     References and tags are read only if it is `labelled`, which may give them opened. With `all`,
     each hypothesis is a sentence. With `or_plain`, a file in no format of lists is translations.
+    An encoder sees only the top of each list, unless it is to see `whole_lists`.
     """
 
     def __init__(
@@ -71,6 +73,7 @@ class Corpus:
         name: str = "lists",
         all: bool = False,
         or_plain: bool = False,
+        whole_lists: bool = False,
     ) -> None:
         lists, translations, given = inputs.lists, inputs.translations, inputs._options()
         if lists is None and translations is None:
@@ -78,6 +81,7 @@ class Corpus:
         if lists is not None and not is_path(lists) and not isinstance(lists, Iterable):
             raise InputError(f"expected a path or an iterable of lists, not {type(lists).__name__}")
         self.text = text_settings(given, owner)
+        self.encoder, self._whole_lists = open_encoder(given, owner), whole_lists
         self.threads = thread_count(given.get("threads"))
         self._first_id: int = given.get("first_id", 0)
         self._settings = _core.Settings(given | self.text | {"or_plain": or_plain})
@@ -132,6 +136,12 @@ class Corpus:
         }
         return chunk.scan({**by_role, **numbered, **self._how})
 
+    def _encoded(self, job: _Job | _core.Batch) -> _core.Batch:
+        """On the calling thread, since the encoder has threads of its own."""
+        assert self.encoder
+        batch = self._scan(job) if isinstance(job, tuple) else job
+        return self.encoder.attach(batch, self.threads, self._whole_lists)
+
     def map(self, work: Callable[[_core.Batch], Result]) -> Iterator[Result]:
         """Applies `work` to each batch, on several threads, and gives the results in order."""
 
@@ -140,6 +150,8 @@ class Corpus:
             return work(batch), batch.notes()
 
         jobs: Iterator[_Job | _core.Batch | None] = chain(self._peeked, self._unread)
+        if self.encoder:
+            jobs = (None if job is None else self._encoded(job) for job in jobs)
         empty, first_lines, counts = True, dict[str, int](), Counter[str]()
         with self.naming():
             for result, notes in ordered_map(scan_and_work, jobs, self.threads):

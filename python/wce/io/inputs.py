@@ -66,6 +66,10 @@ class Inputs:
         The number of lines for each sentence, in a file of plain hypotheses.
     threads
         Without it, all cores.
+    meaning
+        Whether to compare meanings too, with a multilingual encoder. It needs `wce[meaning]`.
+    encoder
+        Another encoder than the default: its name on the model hub, or its folder.
 
     Examples
     --------
@@ -97,6 +101,8 @@ class Inputs:
     first_id: int | None = None
     list_size: int | None = None
     threads: int | None = None
+    meaning: bool | None = None
+    encoder: FilePath | None = None
 
     def _options(self) -> dict[str, Any]:
         return checked({name: getattr(self, name) for name in Options.__annotations__})

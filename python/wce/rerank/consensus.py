@@ -8,6 +8,7 @@ from wce import _core
 from wce.base.arrays import Floats
 from wce.base.options import Metric, Options, choice, core_settings, number
 from wce.io.corpus import Corpus
+from wce.io.encoder import encoded
 from wce.io.inputs import AnyInputs, inputs_of
 from wce.io.nbest import ListLike
 from wce.rerank.results import Reranked, reranked
@@ -53,6 +54,7 @@ def mbr(
     'das Haus'
     """
     batch = _core.single(core_settings(options), hypotheses, scores)
+    encoded(batch, options, None, True)
     return reranked(batch, utilities(metric, scale)(batch))[0]
 
 
@@ -84,5 +86,5 @@ def mbr_corpus(
     """
     score = utilities(metric, scale)
     return chain.from_iterable(
-        Corpus(inputs_of(lists, options)).map(lambda it: reranked(it, score(it)))
+        Corpus(inputs_of(lists, options), whole_lists=True).map(lambda it: reranked(it, score(it)))
     )

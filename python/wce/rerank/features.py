@@ -18,7 +18,15 @@ SyntaxGroup: TypeAlias = Literal[
     "pos-ngrams", "pos-phrases", "chunks", "fragments", "elementary", "fragment-pairs"
 ]
 Group: TypeAlias = Literal[
-    "decoder", "length", "model1", "consensus", "words", "columns", "systems", SyntaxGroup
+    "decoder",
+    "length",
+    "model1",
+    "consensus",
+    "words",
+    "columns",
+    "systems",
+    "meaning",
+    SyntaxGroup,
 ]
 Result = TypeVar("Result")
 

@@ -14,6 +14,7 @@ from wce.base.options import Options, Text, core_settings
 from wce.confidence.model import Model
 from wce.errors import InputError, WceWarning
 from wce.io.corpus import Corpus
+from wce.io.encoder import encoded
 from wce.io.inputs import AnyInputs, Inputs, inputs_of
 from wce.io.lines import LineSource
 from wce.io.nbest import ListLike
@@ -26,6 +27,7 @@ from wce.storage.stored import Stored
 Output = TypeVar("Output")
 # The features that only some lists have.
 _GIVEN = {"decoder": "decoder:feature:", "columns": "columns:", "systems": "systems:is:"}
+_GIVEN |= {"source": "meaning:source-"}
 _Render: TypeAlias = Callable[[_core.Batch, Floats | None], Output]
 
 
@@ -51,9 +53,11 @@ class Reranker(Stored):
         text: Text,
         training: dict[str, Any],
         reviewer: Model | None = None,
+        encoder: dict[str, Any] | None = None,
     ) -> None:
         """It keeps the `reviewer` whose risks it was trained on, since the built-in may change."""
         self._reviewer = reviewer if {"systems:risk", "systems:penalty"} & weights.keys() else None
+        self._encoder = encoder
         self._named, self._text, self._training = dict(weights), text, training
         self._weights = _core.Weights(list(weights.items()))
         self._groups = parse_groups({group_of(name) for name in weights}) if weights else []
@@ -110,6 +114,7 @@ class Reranker(Stored):
         """
         extractor = self._extractor(syntax, source_syntax)
         batch = _core.single(core_settings(options, self), hypotheses, scores, source)
+        encoded(batch, options, self, True)
         [found] = self._checked([self._scored(reranked, batch, extractor.extract(batch))])
         return found[0]
 
@@ -162,7 +167,10 @@ class Reranker(Stored):
         source_syntax: Any,
         columns: LineSource | None,
     ) -> Iterator[Output]:
-        corpus, extractor = Corpus(inputs, self), self._extractor(syntax, source_syntax)
+        corpus, extractor = (
+            Corpus(inputs, self, whole_lists=True),
+            self._extractor(syntax, source_syntax),
+        )
         return self._checked(
             extractor.map(corpus, columns, partial(self._scored, render)), corpus.name
         )
@@ -210,7 +218,9 @@ class Reranker(Stored):
                 f"the reranker needs {self._given['columns'][0]}; give --columns", name
             )
         for kind in sorted(missing or ()):
-            used = "the decoder's features" if kind == "decoder" else "the engines' names"
+            used = {"decoder": "the decoder's features", "systems": "the engines' names"}.get(
+                kind, "the source's words"
+            )
             message = f"the reranker uses {used}, and these lists have none of them"
             warnings.warn(message, WceWarning, stacklevel=1)
 
@@ -220,6 +230,7 @@ class Reranker(Stored):
             "syntax": any(group in get_args(SyntaxGroup) for group in self._groups),
             "source syntax": self._pairs,
             "columns": self._given["columns"],
+            "meaning": self._encoder,
         }
         return {
             "kind": self.KIND,
@@ -228,6 +239,7 @@ class Reranker(Stored):
             "features": self._groups,
             "weights": len(self._named),
             "heaviest": {name: self._named[name] for name in list(self._named)[:20]},
+            "encoder": self._encoder,
             "text": self._text,
             "training": self._training,
             "lexicon": self._lexicon and self._lexicon.describe(),
@@ -237,17 +249,23 @@ class Reranker(Stored):
         return f"<Reranker: {self._training['learner']} with {len(self._named)} weights>"
 
     def _content(self) -> dict[str, Any]:
-        return {
-            "text": self._text,
-            "names": list(self._named),
-            "weights": np.array(list(self._named.values()), np.float64),
-            "lexicon": self._lexicon and self._lexicon._content(),
-            "training": self._training,
-        } | ({"reviewer": self._reviewer._content()} if self._reviewer else {})
+        return (
+            {
+                "text": self._text,
+                "names": list(self._named),
+                "weights": np.array(list(self._named.values()), np.float64),
+                "lexicon": self._lexicon and self._lexicon._content(),
+                "training": self._training,
+            }
+            | ({"reviewer": self._reviewer._content()} if self._reviewer else {})
+            | ({"encoder": self._encoder} if self._encoder else {})
+        )
 
     @classmethod
     def _from_content(cls, content: dict[str, Any]) -> Self:
         lexicon = content["lexicon"] and Lexicon._from_content(content["lexicon"])
         weights = dict(zip(content["names"], content["weights"].tolist(), strict=True))
         reviewer = Model._from_content(content["reviewer"]) if "reviewer" in content else None
-        return cls(weights, lexicon, content["text"], content["training"], reviewer)
+        return cls(
+            weights, lexicon, content["text"], content["training"], reviewer, content.get("encoder")
+        )

@@ -103,7 +103,7 @@ def fit(data: Dataset, lists: Numbers, plan: Tuning, threads: int) -> Tuned:
                 facts |= {"first_bleu": before, "held_out_bleu": scores[best]}
             facts["p_value"] = p_value
             # What is held near the best engine risks little, and a sample seldom proves its gain.
-            is_cautious = is_rated and plan.learner == "log-linear" and baseline.any()
+            is_cautious = is_rated and plan.learner == "log-linear" and bool(baseline.any())
             gains = scores[best] > before and (is_cautious or p_value <= LARGEST_P_VALUE)
         facts[method.setting] = grid[best]
         if not gains and not plan.always_rerank:

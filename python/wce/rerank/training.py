@@ -1,13 +1,14 @@
 """Trains a reranker."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, Unpack
 
 import numpy as np
 
 from wce.base import progress
-from wce.base.options import Options
-from wce.confidence.builtin import builtin_model
+from wce.base.options import RAW_TEXT, Options
+from wce.confidence.builtin import reviewer_for
 from wce.errors import OptionError
 from wce.io.corpus import Corpus
 from wce.io.files import FilePath
@@ -25,8 +26,9 @@ def open_lists(
     inputs: Inputs, lexicon: Lexicon | FilePath | None, ratings: bool = False
 ) -> tuple[Corpus, Lexicon | None]:
     opened = open_lexicon(lexicon, inputs._options())
-    owner = opened or (builtin_model("errors") if ratings else None)
-    return Corpus(inputs, owner, labelled=not ratings), opened
+    if ratings and not opened:
+        inputs = replace(inputs, **RAW_TEXT | inputs._options())
+    return Corpus(inputs, opened, labelled=not ratings, whole_lists=True), opened
 
 
 def default_groups(
@@ -36,6 +38,7 @@ def default_groups(
     wanted = {
         "columns": True,
         "decoder,length,consensus,words": not ratings,
+        "meaning": corpus.encoder is not None,
         "model1": lexicon is not None,
         "pos-ngrams,chunks,fragments": syntax is not None,
         "systems": ratings or corpus.opening(True).has_systems(),
@@ -123,7 +126,7 @@ def train(
         else parse_groups(features)
     )
     plan = Tuning(learner, groups, setting, good, bad, min_lists, always_rerank, seed)
-    reviewer = builtin_model("errors") if "systems" in groups else None
+    reviewer = reviewer_for(corpus.encoder) if "systems" in groups else None
     extractor = Extractor(groups, opened, open_syntax(syntax), open_syntax(source_syntax), reviewer)
     data = collect(corpus, extractor, columns, ratings)
     with corpus.naming(), progress.track("Cross-validating"):
@@ -132,4 +135,5 @@ def train(
         : np.count_nonzero(found.weights)
     ]
     weights = {data.names[column]: float(found.weights[column]) for column in heaviest_first}
-    return Reranker(weights, extractor.lexicon, corpus.text, found.facts, reviewer)
+    encoder = corpus.encoder.record if corpus.encoder else None
+    return Reranker(weights, extractor.lexicon, corpus.text, found.facts, reviewer, encoder)

@@ -12,7 +12,7 @@ from typing import TypeAlias, Unpack
 from wce import _core
 from wce.base.options import Options, choice
 from wce.base.workers import Cluster, workers_of
-from wce.confidence.builtin import builtin_model
+from wce.confidence.builtin import open_model
 from wce.confidence.feature_files import write_features
 from wce.confidence.model import Model
 from wce.confidence.recipe import FeatureSet, Input, Recipe, open_corpus
@@ -171,7 +171,8 @@ def score(
     >>> [path.name for path in wce.shards.score([shard])]
     ['sample.jsonl']
     """
-    shards, model = located(shards, options), model or builtin_model()
+    shards = located(shards, options)
+    model = open_model(model, options=shards[0]._options())
     format = format or format_for(shards[0].output)
     choice("format", format, Format)
     rendering = Rendering(format, threshold and float(threshold), bool(alternatives), bool(gaps))
@@ -236,9 +237,9 @@ def review(
     >>> [path.name for path in wce.shards.review([shard])]
     ['reviewed.jsonl']
     """
-    shards, reviewer = (
-        located(shards, options),
-        Reviewer.of(model, threshold, budget, glossary, skip, all, sort),
+    shards = located(shards, options)
+    reviewer = Reviewer.of(
+        model, threshold, budget, glossary, skip, all, sort, shards[0]._options()
     )
     choice("format", format := format or format_for(shards[0].output), Format)
     settings = [format, vars(reviewer) | {"model": reviewer.model._digest()}]

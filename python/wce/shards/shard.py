@@ -27,7 +27,7 @@ class Shard(Inputs):
         As for `Inputs`. The shard's own come before a function's.
     protect, input_format, costs, samples, log_base
         As for `Inputs`. The shard's own come before a function's.
-    length_penalty, first_id, list_size, threads
+    length_penalty, first_id, list_size, threads, meaning, encoder
         As for `Inputs`. The shard's own come before a function's.
     output
         The file that `featurize` or `score` writes for it.

@@ -9,6 +9,7 @@ from wce.base.options import Options, core_settings
 from wce.confidence.model import Model
 from wce.confidence.results import ScoredSentence
 from wce.errors import OptionError
+from wce.io.encoder import encoded
 from wce.io.files import FilePath, is_path
 from wce.io.glossary import Terms
 from wce.io.inputs import AnyInputs, Others, inputs_of
@@ -63,7 +64,7 @@ def review(
     >>> found.issues[0].message
     'The source has 4; the translation has 40'
     """
-    reviewer = Reviewer.of(model, threshold, budget, glossary, skip)
+    reviewer = Reviewer.of(model, threshold, budget, glossary, skip, options=options)
     named = (
         others.items()
         if isinstance(others, Mapping)
@@ -75,7 +76,9 @@ def review(
     elif entries:
         raise OptionError("a list holds its own others; give `others` with one translation")
     batch = _core.single(core_settings(options, reviewer.model), translation, None, source)
-    return reviewer.arranged(reviewer.judge()(batch)).sentences()[0]
+    return reviewer.arranged(reviewer.judge()(encoded(batch, options, reviewer.model))).sentences()[
+        0
+    ]
 
 
 def review_corpus(
@@ -133,8 +136,8 @@ def review_corpus(
     >>> next(found).system
     't5-small'
     """
-    reviewer = Reviewer.of(model, threshold, budget, glossary, skip, all, sort)
     if isinstance(lists, Iterable) and not is_path(lists):
         lists = ([it] if isinstance(it, str) else it for it in lists)
     inputs = inputs_of(lists, options, source, translations, others=others)
+    reviewer = Reviewer.of(model, threshold, budget, glossary, skip, all, sort, inputs._options())
     return chain.from_iterable(reviewer.map(reviewer.open(inputs), _core.Reports.sentences))

@@ -1,8 +1,8 @@
 """One review's settings, and the way from a corpus to its reports."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Literal, Self, TypeAlias, TypeVar
+from typing import Any, Literal, Self, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -48,8 +48,9 @@ class Reviewer:
         skip: str | Iterable[str] = (),
         all: bool = False,
         sort: Order = "input",
+        options: Mapping[str, Any] | None = None,
     ) -> Self:
-        opened = open_model(model, "errors")
+        opened = open_model(model, "errors", options)
         if opened._raters is None:
             raise OptionError(
                 "the model has not learnt what reviewers mark; train one with --ratings"

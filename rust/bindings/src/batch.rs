@@ -8,10 +8,12 @@ use pyo3::types::PyString;
 use pythonize::pythonize;
 use wce_core::confidence::tags::{self, Layouts, Tagging, Tags};
 use wce_core::lists::ratings::Rating;
+use wce_core::lists::vectors::Vectors;
 use wce_core::lists::{self, Sentence};
 use wce_core::write::table;
 
 use crate::calls::{Matrix, Vector, convert, matrix, raise, require};
+use crate::vectors::Encoded;
 
 /// The same in every process, and never 0.
 fn key(value: impl Hash) -> i64 {
@@ -90,6 +92,15 @@ impl Batch {
                 (&it.id, &it.group, it.system(), self.0.get(it.judged().text), ratings)
             });
         Ok(pythonize(py, &all.collect::<Vec<_>>())?)
+    }
+
+    fn texts_to_encode(&self, whole: bool) -> Vec<&str> {
+        wce_core::meaning::texts_to_encode(&self.0, whole)
+    }
+
+    fn set_vectors(&self, texts: Vec<(String, PyRef<Encoded>)>) -> PyResult<()> {
+        let vectors = Vectors::of(texts.into_iter().map(|(text, it)| (text, it.0.clone())));
+        require(self.0.vectors.set(vectors.map_err(raise)?.into()).is_ok(), "it has vectors")
     }
 
     fn members(&self) -> Self {

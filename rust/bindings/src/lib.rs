@@ -15,6 +15,7 @@ mod pls;
 mod report;
 mod rerank;
 mod triage;
+mod vectors;
 
 use pyo3::prelude::*;
 
@@ -54,6 +55,9 @@ mod _core {
 
     #[pymodule_export]
     use crate::triage::{Assessor, issue_kinds, segment_features};
+
+    #[pymodule_export]
+    use crate::vectors::Encoded;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -83,7 +83,10 @@ impl Report {
                 report.segment.as_ref().map(|it| it.expected_penalty).into_bound_py_any(py)
             }
             "issues" => {
-                let issue = |it: &Issue| instance!(py, "Issue", kind: it.kind, message: &it.message, start: it.start, end: it.end);
+                let issue = |it: &Issue| {
+                    instance!(py, "Issue", kind: it.kind, message: &it.message, start: it.start, end: it.end,
+                    source_start: it.source_start, source_end: it.source_end)
+                };
                 report
                     .segment
                     .as_ref()

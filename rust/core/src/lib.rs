@@ -10,6 +10,7 @@ mod error;
 pub mod lexicon;
 mod limits;
 pub mod lists;
+pub mod meaning;
 pub mod pls;
 pub mod pool;
 pub mod quality;

@@ -12,6 +12,7 @@ use crate::classify::logistic;
 use crate::confidence::{Assessment, Report, rounded};
 use crate::lists::Batch;
 use crate::lists::ratings::MOST_PENALTY;
+use crate::meaning::{Coverage, Matches};
 use crate::pool::Pool;
 use crate::text::script::{heft_of, is_closed};
 
@@ -21,10 +22,16 @@ const MISSING_DOUBT: f64 = 0.3;
 pub fn feature_names() -> Vec<&'static str> {
     let own =
         ["Length", "Doubt", "SharpDoubt", "Missing", "BreaksOff", "Lacking", "Distance", "Outlier"];
-    [&own[..], &kinds(), &["Alone"]].concat()
+    [&own[..], &kinds(), &["Uncovered", "LessCovering", "Alone"]].concat()
 }
 
-fn features(batch: &Batch, report: &Report, pool: &Pool, issues: &[Issue]) -> Vec<f64> {
+fn features(
+    batch: &Batch,
+    report: &Report,
+    pool: &Pool,
+    coverage: Option<&Coverage>,
+    issues: &[Issue],
+) -> Vec<f64> {
     let (standing, own) = (&pool.standing, f64::from(pool.standing.heft));
     let source =
         report.source.as_deref().map(|it| 0.85 * f64::from(heft_of(it))).filter(|it| *it > 0.0);
@@ -55,7 +62,11 @@ fn features(batch: &Batch, report: &Report, pool: &Pool, issues: &[Issue]) -> Ve
         in_pool(1.0 - standing.nearness),
         in_pool((standing.accord - standing.nearness).max(0.0)),
     ];
-    [&own[..], &failed, &[pool.is_alone().into()]].concat()
+    // An empty translation covers nothing.
+    let nothing = f32::from(batch.vectors.get().is_some() && report.words.is_empty());
+    let lost = coverage
+        .map_or([nothing; 2], |it| [1.0 - it.matches.covered(), it.shortfall(Matches::covered)]);
+    [&own[..], &failed, &lost.map(f64::from), &[pool.is_alone().into()]].concat()
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -92,8 +103,10 @@ impl Segments {
     pub fn assess(&self, batch: &Batch, reports: &mut [Report], checks: &Checks) {
         for (sentence, report) in batch.sentences.iter().zip(reports) {
             let pool = Pool::of(batch, sentence);
-            let issues = checks.run(batch, sentence, &pool);
-            let (features, system) = (features(batch, report, &pool, &issues), sentence.system());
+            let coverage = Coverage::of(batch, sentence, &pool);
+            let issues = checks.run(batch, sentence, &pool, coverage.as_ref());
+            let (features, system) =
+                (features(batch, report, &pool, coverage.as_ref(), &issues), sentence.system());
             report.system = system.map(String::from);
             report.segment = Some(Assessment {
                 risk: rounded(logistic(self.risk.of(&features, system))),

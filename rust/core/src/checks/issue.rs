@@ -13,6 +13,11 @@ pub struct Issue {
     pub start: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub end: Option<usize>,
+    /// In characters of the source.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source_start: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source_end: Option<usize>,
 }
 
 /// A message, and the bytes of the translation that it is about.
@@ -22,7 +27,7 @@ impl Found {
     pub fn issue(self, kind: &'static str, text: &str) -> Issue {
         let characters = |byte: usize| text[..byte].chars().count();
         let (start, end) = self.1.map(|it| (characters(it.start), characters(it.end))).unzip();
-        Issue { kind, message: self.0, start, end }
+        Issue { kind, message: self.0, start, end, source_start: None, source_end: None }
     }
 }
 

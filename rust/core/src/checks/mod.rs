@@ -21,6 +21,7 @@ pub use issue::Issue;
 use segment::Segment;
 
 use crate::lists::{Batch, Sentence};
+use crate::meaning::Coverage;
 use crate::pool::Pool;
 
 type Check = fn(&Segment, &Glossary) -> Vec<Found>;
@@ -47,12 +48,22 @@ pub struct Checks {
 }
 
 impl Checks {
-    pub fn run(&self, batch: &Batch, sentence: &Sentence, pool: &Pool) -> Vec<Issue> {
-        let segment = Segment::of(batch, sentence, pool);
+    pub fn run(
+        &self,
+        batch: &Batch,
+        sentence: &Sentence,
+        pool: &Pool,
+        coverage: Option<&Coverage>,
+    ) -> Vec<Issue> {
+        let segment = Segment::of(batch, sentence, pool, coverage);
         let on = CHECKS.iter().filter(|(kind, _)| !self.off.iter().any(|it| it == kind));
         let found = on.flat_map(|&(kind, check)| {
             check(&segment, &self.glossary).into_iter().map(move |it| (kind, it))
         });
-        found.map(|(kind, it)| it.issue(kind, segment.text)).collect()
+        let issues = found.map(|(kind, it)| match it.issue(kind, segment.text) {
+            issue if kind == "omission" => omission::with_source(issue, &segment),
+            issue => issue,
+        });
+        issues.collect()
     }
 }

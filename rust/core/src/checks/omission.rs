@@ -1,10 +1,38 @@
 //! The translation is cut short, or lacks a stretch that the others agree on.
 
-use super::issue::{Found, quoted};
+use super::issue::{Found, Issue, quoted};
 use super::segment::Segment;
+use crate::meaning::Matches;
 use crate::text::script::{heft_of, is_closed};
 
 pub(super) fn check(it: &Segment) -> Option<Found> {
+    by_length(it).or_else(|| by_meaning(it))
+}
+
+/// An idiom, or a language that the encoder hardly knows, leaves source words unmatched too. So
+/// the translation must also be on the short side, or cover much less than the others do.
+fn by_meaning(it: &Segment) -> Option<Found> {
+    let (coverage, standing) = (it.coverage?, it.standing);
+    let expected = if it.is_alone() { heft_of(it.source?) } else { standing.usual_heft };
+    let (gap, share) = (coverage.gap().1, standing.heft / expected);
+    let lost = 1.0 - coverage.matches.covered();
+    let is_short = share < 0.75 && lost > 0.4 || share < 0.88 && lost > 0.5 && gap > 25.0;
+    (gap > 8.0 && (is_short || coverage.shortfall(Matches::covered) > 0.25))
+        .then(|| Found("Part of the source is not translated".into(), None))
+}
+
+/// Points at the source's words that nothing translates, where an encoder tells which they are.
+pub(super) fn with_source(issue: Issue, it: &Segment) -> Issue {
+    let source = it.source.unwrap_or_default();
+    let gap = it.coverage.map(|it| it.gap().0).filter(|it| !it.is_empty());
+    let Some(bytes) = gap.and_then(|gap| it.widened_in_source(gap)) else { return issue };
+    let [source_start, source_end] =
+        [bytes.start, bytes.end].map(|it| Some(source[..it].chars().count()));
+    let message = format!("Nothing translates {}", quoted(&source[bytes]));
+    Issue { message, source_start, source_end, ..issue }
+}
+
+fn by_length(it: &Segment) -> Option<Found> {
     let (own, standing) = (it.standing.heft, it.standing);
     if it.text.trim().is_empty() {
         let has_more = it.source.is_some() || !it.is_alone();

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::lists::{Batch, Sentence};
+use crate::meaning::Coverage;
 use crate::pool::{Pool, Standing};
 use crate::text::script::{is_invisible, is_unspaced};
 use crate::text::{placeholders, range_in};
@@ -14,6 +15,7 @@ pub(super) struct Segment<'a> {
     pub source_words: Vec<&'a str>,
     pub source: Option<&'a str>,
     pub standing: &'a Standing,
+    pub coverage: Option<&'a Coverage<'a>>,
     batch: &'a Batch,
     sentence: &'a Sentence,
     pool: &'a Pool<'a>,
@@ -54,12 +56,27 @@ pub(super) fn words_of(text: &str) -> Vec<&str> {
 }
 
 impl<'a> Segment<'a> {
-    pub fn of(batch: &'a Batch, sentence: &'a Sentence, pool: &'a Pool<'a>) -> Self {
+    pub fn of(
+        batch: &'a Batch,
+        sentence: &'a Sentence,
+        pool: &'a Pool<'a>,
+        coverage: Option<&'a Coverage<'a>>,
+    ) -> Self {
         let text = batch.get(sentence.judged().text);
         let source =
             sentence.source.map(|it| batch.get(it.text)).filter(|it| !it.trim().is_empty());
         let (words, source_words) = (words_of(text), source.map(words_of).unwrap_or_default());
-        Self { text, words, source_words, source, standing: &pool.standing, batch, sentence, pool }
+        Self {
+            text,
+            words,
+            source_words,
+            source,
+            standing: &pool.standing,
+            coverage,
+            batch,
+            sentence,
+            pool,
+        }
     }
 
     pub fn is_alone(&self) -> bool {
@@ -84,6 +101,14 @@ impl<'a> Segment<'a> {
     /// Where the words lie that the pool's supports are for.
     pub fn spans(&self) -> Vec<Range<usize>> {
         self.batch.spans(self.sentence.judged())
+    }
+
+    /// The whole words of the source that these bytes touch.
+    pub fn widened_in_source(&self, bytes: Range<usize>) -> Option<Range<usize>> {
+        let spans = self.batch.spans(self.sentence.source?).into_iter();
+        spans
+            .filter(|it| it.end > bytes.start && it.start < bytes.end)
+            .reduce(|a, b| a.start..b.end)
     }
 
     /// The longest stretch that the others agree on and the translation lacks.

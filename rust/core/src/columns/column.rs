@@ -16,6 +16,7 @@ pub enum Need {
     Lexicon,
     Logprobs,
     WordFeatures,
+    Meaning,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -26,6 +27,8 @@ pub enum Set {
     Extended,
     /// For people's marks. Its columns need nothing, and are 0 where an input is missing.
     Review,
+    /// From an encoder's vectors. They join every set, and are 0 where a source or pool is missing.
+    Meaning,
     /// The user's columns, which join every set.
     Own,
 }

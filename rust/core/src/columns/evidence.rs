@@ -16,6 +16,9 @@ pub struct Evidence {
     pub logprobs: bool,
     /// How many columns of the user's own.
     pub word_features: usize,
+    /// Whether there is an encoder, which the options say and not the sentences.
+    #[serde(default, skip_serializing)]
+    pub meaning: bool,
 }
 
 impl Evidence {
@@ -27,8 +30,10 @@ impl Evidence {
             Need::Lexicon => has_lexicon,
             Need::Logprobs => self.logprobs,
             Need::WordFeatures => true,
+            Need::Meaning => self.meaning,
         };
         let fits = |it: &Column| match set {
+            _ if it.set == Set::Meaning => true,
             Set::Review => it.set == set || it.needs.is_empty() && !it.name.contains(':'),
             _ => [set, Set::Paper, Set::Own].contains(&it.set),
         };
@@ -91,6 +96,7 @@ impl Opening {
             source: all(self.with_source),
             logprobs: all(self.with_logprobs),
             word_features: self.word_features,
+            meaning: false,
         }
     }
 }

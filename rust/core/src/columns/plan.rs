@@ -117,6 +117,9 @@ impl Columns {
     }
 
     pub fn compute(&self, batch: &Batch, control: &Control) -> Result<Features> {
+        if self.needs(Need::Meaning) && batch.vectors.get().is_none() {
+            refuse!("the features need an encoder; give --meaning");
+        }
         batch.settings.isa.run(Job { plan: self, batch, control })
     }
 

@@ -74,7 +74,8 @@ fn sentences_too_long_for_a_slot_for_each_word() {
     check(&[sentence(1), sentence(3)]);
 }
 
-const LISTS: Evidence = Evidence { lists: true, source: false, logprobs: false, word_features: 0 };
+const LISTS: Evidence =
+    Evidence { lists: true, source: false, logprobs: false, word_features: 0, meaning: false };
 const RICH: &str = r#"{"source": "a b", "scores": [-1, -2, -4],
     "hypotheses": [{"text": "a x c", "token_logprobs": [-1, -2, -3]}, "a y c", "x c d"]}"#;
 

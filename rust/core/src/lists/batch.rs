@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use super::annotations::{self, Links, Phrase};
 use super::notes::Notes;
 use super::options::Settings;
 use super::sentence::{Details, Hypothesis, Passage, Sentence, Span};
+use super::vectors::{Encoded, Vectors};
 use crate::error::{Error, Result, refuse};
 use crate::text::{Scheme, WordLogprobs, trim, word_logprobs, words};
 
@@ -16,6 +18,7 @@ pub struct Batch {
     pub sentences: Vec<Sentence>,
     pub settings: Settings,
     pub notes: Notes,
+    pub vectors: OnceLock<Arc<Vectors>>,
 }
 
 impl Drop for Batch {
@@ -26,7 +29,8 @@ impl Drop for Batch {
 
 impl Batch {
     pub(crate) fn new(settings: Settings) -> Self {
-        Self { buffer: String::new(), sentences: Vec::new(), settings, notes: Notes::default() }
+        let (notes, vectors) = Default::default();
+        Self { buffer: String::new(), sentences: Vec::new(), settings, notes, vectors }
     }
 
     /// All the text. Kernels load whole vectors from it, past the end of a span.
@@ -41,6 +45,12 @@ impl Batch {
 
     pub fn words(&self, passage: Passage) -> impl DoubleEndedIterator<Item = &str> + Clone {
         words(self.get(passage.keys))
+    }
+
+    /// Its vectors, if it has been encoded and has any piece.
+    pub fn encoded(&self, passage: Passage) -> Option<&Encoded> {
+        let found = self.vectors.get()?.by_text.get(self.get(passage.text))?;
+        (!found.pieces.is_empty()).then_some(found)
     }
 
     /// Where the words lie in a passage's text, in bytes.

@@ -13,6 +13,7 @@ mod record;
 mod sentence;
 mod side;
 pub(crate) mod spare;
+pub mod vectors;
 mod weights;
 
 pub use annotations::{Phrase, named_values};

@@ -136,6 +136,7 @@ impl Batch {
     pub fn members(&self) -> Self {
         let mut members = Self::new(self.settings);
         members.buffer.clone_from(&self.buffer);
+        members.vectors.clone_from(&self.vectors);
         let listed =
             |it: &Sentence| Sentence { given: None, memo: Default::default(), ..it.clone() };
         members.sentences = self.sentences.iter().map(listed).collect();

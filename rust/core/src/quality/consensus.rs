@@ -5,8 +5,8 @@ use super::metric::{Metric, rows_of};
 use super::{bleu, chrf};
 use crate::control::Control;
 use crate::error::Result;
-use crate::lists::Batch;
-use crate::lists::Weighting;
+use crate::lists::{Batch, Sentence, Weighting};
+use crate::meaning::Matches;
 use crate::simd::{Kernel, Vector};
 
 /// A row of bits for each text, and the words in a row.
@@ -75,6 +75,28 @@ impl Kernel for Pairs<'_> {
     }
 }
 
+fn likeness_in_meaning(
+    batch: &Batch,
+    list: &Sentence,
+    weights: &[f64],
+    control: &Control,
+) -> Result<Vec<f64>> {
+    let all: Vec<_> = list.hypotheses.iter().map(|it| batch.encoded(it.passage)).collect();
+    let (mut means, total) = (vec![0.0; all.len()], weights.iter().sum::<f64>());
+    for one in 0..all.len() {
+        control.check()?;
+        for other in one..all.len() {
+            let (Some(ours), Some(theirs)) = (all[one], all[other]) else { continue };
+            let likeness = f64::from(Matches::between(batch.settings.isa, ours, theirs).likeness());
+            means[one] += likeness * weights[other] / total;
+            means[other] += if other == one { 0.0 } else { likeness * weights[one] / total };
+        }
+    }
+    Ok(means)
+}
+
+/// With an encoder's vectors, likeness in meaning counts as much as the metric.
+///
 /// A value for each row of the batch. A reference weighs the exponential of its score × `scale`.
 pub fn expected_utilities(
     batch: &Batch,
@@ -86,7 +108,16 @@ pub fn expected_utilities(
         let mut weights = Weighting::Prob(scale).weights(sentence);
         weights.resize(weights.len().max(1), 1.0);
         let bags = metric.bags(batch, rows_of(sentence), usize::MAX);
-        batch.settings.isa.run(Pairs { bags, metric, weights: &weights, control })
+        let mut utilities =
+            batch.settings.isa.run(Pairs { bags, metric, weights: &weights, control })?;
+        if batch.vectors.get().is_some() {
+            let senses = likeness_in_meaning(batch, sentence, &weights, control)?;
+            utilities
+                .iter_mut()
+                .zip(senses)
+                .for_each(|(it, sense)| *it = (*it + 100.0 * sense) / 2.0);
+        }
+        Ok(utilities)
     });
     Ok(lists.collect::<Result<Vec<_>>>()?.concat())
 }

@@ -2,7 +2,7 @@
 
 use super::matrix::{Builder, Matrix, ngrams};
 use super::request::{Extractor, Group};
-use super::{lexical, structures, systems};
+use super::{lexical, meaning, structures, systems};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::lists::Weighting;
 use crate::lists::{Batch, Sentence, named_values};
@@ -40,6 +40,7 @@ impl Extractor<'_> {
                 Group::Consensus => consensus(batch, sentence, into),
                 Group::Columns => own_columns(sentence, columns, into)?,
                 Group::Systems => systems::add(self.reviews, sentence, into)?,
+                Group::Meaning => meaning::add(batch, sentence, into)?,
                 Group::Words => {
                     for (row, hypothesis) in sentence.hypotheses.iter().enumerate() {
                         ngrams("words", batch.words(hypothesis.passage), 2, row, into);

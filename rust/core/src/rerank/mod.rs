@@ -5,6 +5,7 @@ mod features;
 pub mod learn;
 mod lexical;
 mod matrix;
+mod meaning;
 pub mod ranking;
 mod request;
 mod structures;

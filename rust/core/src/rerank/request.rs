@@ -15,6 +15,7 @@ pub enum Group {
     Words,
     Columns,
     Systems,
+    Meaning,
     PosNgrams,
     PosPhrases,
     Chunks,

@@ -4,10 +4,12 @@ mod decoder;
 mod lexical;
 mod list;
 mod logprobs;
+mod meaning;
 mod own;
 mod paper;
 mod pool;
 mod rivals;
+mod soft;
 mod source;
 mod strays;
 mod words;
@@ -26,6 +28,8 @@ const FAMILIES: &[fn(&mut Table)] = &[
     pool::declare,
     decoder::declare,
     strays::declare,
+    soft::declare,
+    meaning::declare,
 ];
 
 /// Every column, in the order that a feature set has them.

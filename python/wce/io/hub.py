@@ -1,0 +1,77 @@
+"""Finds an encoder's files, and loads them. No code that comes with them is ever run."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from wce.base.extras import require
+from wce.errors import InputError
+
+_SECONDS_TO_ANSWER = 10
+_ADVICE = "give --encoder with a folder that holds a copy"
+
+
+def _is_stored(name: str) -> bool:
+    hub = require("huggingface_hub", "meaning")
+    files = ("model.safetensors", "model.safetensors.index.json", "pytorch_model.bin")
+    return any(isinstance(hub.try_to_load_from_cache(name, it), str) for it in files)
+
+
+def _check_reachable(name: str) -> None:
+    """The hub's own download would try again and again for minutes."""
+    hub = require("huggingface_hub", "meaning")
+    try:
+        hub.get_hf_file_metadata(hub.hf_hub_url(name, "config.json"), timeout=_SECONDS_TO_ANSWER)
+    except Exception as error:
+        cause = str(error).strip().splitlines()[0] if str(error).strip() else type(error).__name__
+        message = f"it is no folder, no copy is stored, and the model hub did not give it ({cause})"
+        raise InputError(f"{message}; {_ADVICE}", name) from None
+
+
+@contextmanager
+def _hushed(logging: Any) -> Iterator[None]:
+    """It would list each weight of the layers that are left out on purpose."""
+    level, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(level)
+        if had_bars:
+            logging.enable_progress_bar()
+
+
+def load(name: str, layer: int | None) -> tuple[Any, Any]:
+    """The tokenizer, and the model up to `layer`, or else two thirds of the way up."""
+    try:
+        is_here = os.path.isdir(name) or _is_stored(name)
+    except ValueError:
+        raise InputError(f"it is no folder and no model's name; {_ADVICE}", name) from None
+    if not is_here:
+        _check_reachable(name)
+    require("torch", "meaning")
+    library = require("transformers", "meaning")
+    safely = {"trust_remote_code": False, "local_files_only": is_here}
+    try:
+        with _hushed(library.logging):
+            config = library.AutoConfig.from_pretrained(name, **safely)
+            if config.is_encoder_decoder:
+                raise ValueError("it has a decoder too")
+            depth = config.num_hidden_layers
+            config.num_hidden_layers = min(layer or max(1, round(2 * depth / 3)), depth)
+            if hasattr(config, "layer_types"):
+                config.layer_types = config.layer_types[: config.num_hidden_layers]
+            tokenizer = library.AutoTokenizer.from_pretrained(name, **safely)
+            if not tokenizer.is_fast:
+                raise ValueError("its tokenizer does not say where its pieces lie")
+            model = library.AutoModel.from_pretrained(
+                name, config=config, dtype="float32", **safely
+            )
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0]
+        if "trust_remote_code" in str(error):
+            cause = "it needs code of its own, which wce never runs"
+        raise InputError(f"it cannot serve as --encoder: {cause}", name) from None
+    return tokenizer, model.eval()

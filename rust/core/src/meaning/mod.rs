@@ -1,0 +1,26 @@
+//! Likeness in meaning, from an encoder's vectors: soft matches and word alignment.
+
+mod coverage;
+mod matches;
+#[cfg(test)]
+mod tests;
+
+pub use coverage::{Coverage, encoded_others};
+pub use matches::{Best, Matches, cosine};
+
+use foldhash::HashSet;
+
+use crate::lists::Batch;
+
+/// Of a longer list, the top stands for the rest.
+pub const DEPTH: usize = 16;
+
+/// The distinct texts that need vectors. Rerankers need `whole` lists.
+pub fn texts_to_encode(batch: &Batch, whole: bool) -> Vec<&str> {
+    let passages = batch.sentences.iter().flat_map(|it| {
+        let listed = it.hypotheses.iter().take(if whole { usize::MAX } else { DEPTH });
+        listed.map(|it| it.passage).chain([it.judged()]).chain(it.source)
+    });
+    let mut seen = HashSet::default();
+    passages.map(|it| batch.get(it.text)).filter(|it| !it.is_empty() && seen.insert(*it)).collect()
+}
