@@ -2,9 +2,9 @@
 
 import math
 import os
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from numbers import Integral, Real
-from typing import Any, ClassVar, Literal, Protocol, TypeAlias, TypedDict, get_args
+from typing import Any, ClassVar, Literal, Protocol, TypeAlias, TypedDict, cast, get_args
 
 from wce import _core
 from wce.errors import OptionError
@@ -15,6 +15,7 @@ Tagging: TypeAlias = Literal["wer", "per", "perr", "wmt", "wmt22"]
 Classifier: TypeAlias = Literal["pls", "naive-bayes", "boosted"]
 Metric: TypeAlias = Literal["bleu", "chrf"]
 FigureFormat: TypeAlias = Literal["svg", "png"]
+Offsets: TypeAlias = Literal["code-points", "utf-16"]
 Criterion: TypeAlias = Literal["mcc", "cer"]
 
 
@@ -39,6 +40,9 @@ class Options(TextOptions, total=False):
     length_penalty: float | None
     first_id: int | None
     list_size: int | None
+    source_column: str | None
+    target_column: str | None
+    with_columns: Sequence[str] | None
     threads: int | None
     meaning: bool | None
     encoder: str | os.PathLike[str] | None
@@ -110,6 +114,11 @@ def _checked(name: str, value: object) -> object:
             return whole(name, value, 0)
         case "list_size":
             return whole(name, value, 1)
+        case "source_column" | "target_column":
+            return str(value)
+        case "with_columns":
+            is_several = isinstance(value, Iterable) and not isinstance(value, str)
+            return list(map(str, cast(Iterable[object], value if is_several else [value])))
         case "encoder":
             if not isinstance(value, str | os.PathLike):
                 raise OptionError(f"--encoder is {value!r}; give a model's name or a folder")

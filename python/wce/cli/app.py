@@ -35,7 +35,7 @@ def _wce(
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Which words of a machine translation to doubt, from its decoder's alternatives."""
+    """Quality estimation for machine translation: which words to doubt, and what to read first."""
 
 
 def _protect_inputs(arguments: Mapping[str, Any]) -> None:

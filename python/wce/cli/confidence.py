@@ -27,7 +27,8 @@ def score(
     lists: shared.Shards = None,
     model: shared.ModelPath = None,
     format: Annotated[
-        Format | None, Option(help="Without it, text on a terminal and jsonl elsewhere.")
+        Format | None,
+        Option(help="Unless given: by the ending of -o, text on a terminal, or jsonl."),
     ] = None,
     threshold: Annotated[
         float | None, Option(help="Doubt words below this confidence, not below the model's own.")
@@ -36,6 +37,7 @@ def score(
         bool, Option("--alternatives", help="Add what the list has in each doubtful word's place.")
     ] = False,
     gaps: Annotated[bool, Option("--gaps", help="Also judge where words may be missing.")] = False,
+    offsets: shared.OffsetUnit = "code-points",
     output: shared.Output = None,
     scheduler: shared.Scheduler = None,
     **options: Any,
@@ -44,11 +46,12 @@ def score(
     opened = open_model(model, options=options)
     if shards := shards_of(lists, scheduler, options, output=output):
         options |= {"format": format, "threshold": threshold, "alternatives": alternatives}
+        options |= {"offsets": offsets}
         return report(
             wce.shards.score(shards, opened, client=scheduler, gaps=gaps, **options), shards
         )
     format = format or ("text" if is_terminal(output) else format_for(output))
-    rendering = Rendering(format, threshold, alternatives, gaps, wants_colour(output))
+    rendering = Rendering(format, threshold, alternatives, gaps, wants_colour(output), offsets)
     marked = (
         list[tuple[int, int]]() if not (model or opened._raters) and is_terminal(output) else None
     )
@@ -93,12 +96,13 @@ class TrainOptions:
     ] = False
     tagging: shared.TaggingName = "wer"
     features: Annotated[
-        FeatureSet | None, Option(help="Without it, paper if there are lists, and else extended.")
+        FeatureSet | None,
+        Option(help="The set of features. Unless given: paper, or extended if there are no lists."),
     ]
     gaps: Annotated[bool, Option("--gaps", help="Also learn where words are missing.")] = False
     threshold_for: shared.ThresholdFor = "mcc"
     scale: Annotated[
-        float | None, Option(help="Multiplies the scores. Without it, cross-validation picks.")
+        float | None, Option(help="Multiplies the decoder's scores. Cross-validated unless given.")
     ]
 
 

@@ -81,11 +81,13 @@ def evaluate(
 
 
 class ExperimentOptions:
-    tagging: Annotated[Tagging | None, Option(help="Without it: wer, per and perr.")]
+    tagging: Annotated[
+        Tagging | None, Option(help="How references tag words. Unless given: wer, per and perr.")
+    ]
     threshold_for: shared.ThresholdFor
     features: shared.FeatureSetName = "paper"
     test_share: Annotated[
-        float | None, Option(help="Test on this share of the sentences, the last. Without it, 0.2.")
+        float | None, Option(help="Test on this last share of the sentences; 0.2 unless given.")
     ]
     test_lists: Annotated[str | None, file_option("Test on these lists instead.")]
     test_source: Annotated[str | None, file_option("The test lists' source.")]

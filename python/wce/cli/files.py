@@ -46,7 +46,10 @@ def lexicon(
 
 class TableOptions:
     reverse: Annotated[str | None, shared.file_option("The table of p(source | target).")]
-    writer: Annotated[Writer | None, Option(help="Without it, the content says.")]
+    writer: Annotated[
+        Writer | None,
+        Option(help="The program that wrote it. Only needed if it is not recognized."),
+    ]
     source_vocabulary: Annotated[str | None, shared.file_option("GIZA++'s source .vcb.")]
     target_vocabulary: Annotated[str | None, shared.file_option("GIZA++'s target .vcb.")]
 

@@ -24,6 +24,7 @@ from wce.triage.reviewer import Reviewer, kinds_in
     shared.Beside,
     shared.Pooling,
     shared.Checking,
+    shared.TableColumns,
     shared.Meaning,
     *shared.INPUT,
     name="filter",

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 from wce import _core
-from wce.base.options import Classifier, Criterion, Tagging, Tokenize
+from wce.base.options import Classifier, Criterion, Offsets, Tagging, Tokenize
 from wce.confidence.recipe import FeatureSet
 
 
@@ -39,6 +39,9 @@ Scheduler = Annotated[
 Output = Annotated[str | None, file_option("Write here, whole or not at all.", "--output", "-o")]
 ModelOutput = Annotated[str, file_option("The file to write.", "--output", "-o")]
 Json = Annotated[bool, Option("--json", help="Write JSON.")]
+OffsetUnit = Annotated[
+    Offsets, Option(help="What offsets count in JSON Lines. JavaScript and Java need utf-16.")
+]
 Seed = Annotated[int, Option(help="Seeds all random choices.")]
 Trials = Annotated[int, Option(help="Of the randomization test.")]
 Source = Annotated[str | None, file_option("The source sentences, a line each.")]
@@ -48,9 +51,7 @@ Translations = Annotated[
 LexiconPath = Annotated[str | None, file_option("A lexicon; it needs the source.", "--lexicon")]
 ModelPath = Annotated[
     str | None,
-    file_option(
-        "A model, or `errors` for that of review. Without it, the built-in one.", "--model"
-    ),
+    file_option("A trained model, or `errors` for the one that review uses.", "--model"),
 ]
 FeatureSetName = Annotated[FeatureSet, Option(help="The set of features.")]
 TaggingName = Annotated[Tagging, Option(help="How references tag the words.")]
@@ -75,7 +76,24 @@ class Beside:
 class Pooling:
     others: Annotated[
         list[str] | None,
-        file_option("Another engine's translations, a line each. Repeatable.", "--with"),
+        file_option(
+            "Another engine's translations: lines, XLIFF or a table. Repeatable.", "--with"
+        ),
+    ]
+
+
+class TableColumns:
+    source_column: Annotated[
+        str | None,
+        Option(metavar="NAME", help="A table's column of sources, or a TMX's source language."),
+    ]
+    target_column: Annotated[
+        str | None,
+        Option(metavar="NAME", help="A table's column of translations, or a TMX's language."),
+    ]
+    with_columns: Annotated[
+        list[str] | None,
+        Option("--with-column", metavar="NAME", help="Another engine's column. Repeatable."),
     ]
 
 
@@ -123,13 +141,13 @@ class Learning:
 
 
 class Threads:
-    threads: Annotated[int | None, Option(help="Without it, all cores.")]
+    threads: Annotated[int | None, Option(help="How many cores to use. All, unless given.")]
 
 
 class Reading:
     input_format: Annotated[
         Literal[*_core.input_formats()] | None,  # type: ignore[valid-type]
-        Option(help="Without it, the content says."),
+        Option(help="The program that wrote the lists. Only needed if it is not recognized."),
     ]
     costs: Annotated[bool | None, switch("--costs/--no-costs", "Whether lower scores are better.")]
     samples: Annotated[

@@ -37,7 +37,8 @@ class TuningOptions:
     references: shared.References
     lexicon: shared.LexiconPath
     setting: Annotated[
-        float | None, Option(help="The penalty, epochs or rounds. Without it, cross-validated.")
+        float | None,
+        Option(help="The learner's penalty, epochs or rounds. Cross-validated unless given."),
     ]
     good: Annotated[float | None, Option(help="The share (0.3) or number that count as good.")]
     bad: Annotated[float | None, Option(help="The share (0.3) or number that count as bad.")]

@@ -1,8 +1,6 @@
 """The command that says what a reviewer would correct."""
 
-from collections.abc import Iterator
-from itertools import chain
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
@@ -10,21 +8,20 @@ import wce
 from wce.base.options import number
 from wce.cli import options as shared
 from wce.cli.app import command
-from wce.cli.console import is_terminal, printable, say, wants_colour, write_blocks
+from wce.cli.console import is_terminal, say, wants_colour, write_blocks
 from wce.cli.sharding import only, report, shards_of
-from wce.confidence.rendering import Format, Rendering, format_for
 from wce.errors import OptionError
 from wce.io.inputs import Inputs
 from wce.triage.reviewer import Order, Reviewer, kinds_in
 from wce.triage.summary import Summary
-from wce.triage.writing import review_blocks
+from wce.triage.writing import ReviewFormat, Writer, review_format
 
 # Apart from 1, for a fault, and 2, for a mistyped command.
 FAILED = 3
 
 
 @command(
-    *(shared.Pooling, shared.Checking, shared.Meaning, *shared.INPUT),
+    *(shared.Pooling, shared.TableColumns, shared.Checking, shared.Meaning, *shared.INPUT),
     picks_format=True,
     example="wce review engine-a.de --with engine-b.de --with engine-c.de --source text.en",
 )
@@ -32,7 +29,9 @@ def review(
     lists: Annotated[
         list[str] | None,
         Argument(
-            metavar="FILE...", help="Translations, a line each, or lists. Several files are shards."
+            metavar="FILE...",
+            help="Translations: a line each, XLIFF, TMX, CSV, TSV, XLSX, or n-best lists. "
+            "Several files are shards, each reviewed by itself; other engines go after --with.",
         ),
     ] = None,
     source: shared.Source = None,
@@ -46,8 +45,12 @@ def review(
     ] = None,
     threshold: Annotated[float | None, Option(help="Mark words below this confidence.")] = None,
     sort: Annotated[
-        Order, Option(help="With risk, what finds the most for each word read comes first.")
-    ] = "input",
+        Order | None,
+        Option(
+            help="risk: what finds the most for each word read comes first. Unless given, tables "
+            "have the highest risk first, and other formats keep the input's order."
+        ),
+    ] = None,
     fail_on: Annotated[
         list[str] | None,
         Option(metavar="KINDS", help="Exit with 3 if there is such an issue, or with all, any."),
@@ -56,9 +59,10 @@ def review(
         float | None, Option(metavar="RISK", help="Exit with 3 if a risk is above this.")
     ] = None,
     format: Annotated[
-        Literal["summary", Format] | None,
-        Option(help="Without it, a summary on a terminal and jsonl elsewhere."),
+        ReviewFormat | None,
+        Option(help="Unless given: by the ending of -o, a summary on a terminal, or jsonl."),
     ] = None,
+    offsets: shared.OffsetUnit = "code-points",
     output: shared.Output = None,
     scheduler: shared.Scheduler = None,
     **options: Any,
@@ -80,25 +84,22 @@ def review(
             )
         return report(
             wce.shards.review(
-                shards, model, client=scheduler, **settings | {"format": format}, **options
+                shards,
+                model,
+                client=scheduler,
+                **settings | {"format": format, "offsets": offsets},
+                **options,
             ),
             shards,
         )
-    format = format or ("summary" if is_terminal(output) else format_for(output))
-    rendering = (
-        None if format == "summary" else Rendering(format, None, False, False, wants_colour(output))
-    )
+    format = format or ("summary" if is_terminal(output) else review_format(output))
+    if format == "xlsx" and is_terminal(output):
+        raise OptionError("a workbook cannot be shown; give -o with a name in .xlsx")
+    writer = Writer(Reviewer.of(model, **settings, options=options), format, offsets)
     summary = Summary(every, wants_colour(output))
-    blocks = review_blocks(
-        Reviewer.of(model, **settings, options=options),
-        rendering,
-        Inputs(only(lists), **options),
-        summary,
-    )
-    write_blocks(
-        chain(blocks, () if rendering else _shown(summary)), output, format in ("summary", "text")
-    )
-    for line in [*summary.headline(), *summary.ranking()] if rendering else ():
+    blocks = writer.blocks(Inputs(only(lists), **options), summary)
+    write_blocks(blocks, output, format in ("summary", "text"))
+    for line in [*summary.headline(), *summary.ranking()] if format != "summary" else ():
         say(line)
     reasons = [f"{kind} in {summary.issues[kind]}" for kind in failing if summary.issues[kind]]
     if reasons := reasons + [f"a risk of {summary.highest_risk:.2f}"] * (
@@ -106,11 +107,3 @@ def review(
     ):
         say(f"wce: failed: {', '.join(reasons)}", always=True)
         raise Exit(FAILED)
-
-
-def _shown(summary: Summary) -> Iterator[bytes]:
-    for lines in filter(None, [summary.headline(), summary.ranking()]):
-        yield ("\n".join(map(printable, lines)) + "\n\n").encode()
-    yield b"The segments with the highest risk of a major error:\n"
-    yield "".join(text for _, text in summary.worst).encode()
-    yield b"\nFor all segments, give --format text, or -o with a name in .html or .jsonl.\n"

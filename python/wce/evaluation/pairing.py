@@ -95,6 +95,11 @@ def pair(scores: Scores, pools: Corpus) -> tuple[Words, Segments]:
             raise InputError(
                 "plain numbers have no places; give what `wce review` writes", scores.name
             )
+        if isinstance(line.item, Mapping) and line.item.get("offsets") == "utf-16":
+            cause = (
+                "its offsets are UTF-16 units, and ratings count characters; leave out --offsets"
+            )
+            raise InputError(cause, scores.name, line.line)
         same, system = by_text[line.text], _field(line.item, "system")
         if not same:
             continue

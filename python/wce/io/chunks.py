@@ -75,14 +75,14 @@ def _would_wait(file: BinaryIO) -> bool:
 
 
 def item_chunks(
-    items: Iterable[ListLike], settings: _core.Settings
+    items: Iterable[tuple[int, ListLike]], settings: _core.Settings
 ) -> Iterator[_core.Chunk | None]:
-    """Chunks start small and grow, so that a slow generator's first results come early."""
+    """Each item comes with its line. Chunks start small, so that first results come early."""
     collector = _core.Collector(settings)
     held, enough = 0, 1
-    for number, item in enumerate(items, 1):
+    for number, item in items:
         try:
-            held += 1 + collector.add(item)
+            held += 1 + collector.add(item, number)
         except InputError as error:
             hint = "; give one file by itself, and several to wce.shards" * names_a_file(item)
             raise InputError(error.cause + hint, None, number) from None

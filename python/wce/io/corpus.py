@@ -5,6 +5,7 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar, cast
@@ -14,6 +15,7 @@ from wce.base.options import Owner, text_settings, thread_count
 from wce.base.parallel import ordered_map
 from wce.errors import InputError, OptionError, WceWarning, naming
 from wce.io.chunks import file_chunks, item_chunks
+from wce.io.documents import open_document
 from wce.io.encoder import open_encoder
 from wce.io.files import content_name, content_suffix, is_path, name_of
 from wce.io.inputs import Inputs, Lists, Others
@@ -96,10 +98,12 @@ class Corpus:
             label_lines(inputs.references, inputs.tags) if labelled is True else labelled or []
         )
         others = _engines(inputs.others)
-        self._sides += [Lines(it, f"others {k}") for k, (_, it) in enumerate(others, 1)]
         systems = _distinct(
             [translations if translations is not None else lists, *(it for it, _ in others)]
         )
+        self.document = open_document(lists, inputs)
+        self.system = systems[0] = (self.document and self.document.system) or systems[0]
+        systems[1:] = self._join([it for _, it in others], systems[1:], inputs)
         self.has_lists = lists is not None or bool(others)
         self._unread = self._jobs_without_lists() if lists is None else self._jobs(lists)
         self._peeked: list[_core.Batch] = []
@@ -112,6 +116,20 @@ class Corpus:
         names = [side.name for side in self._sides] + [self.name] * (lists is not None)
         if names.count(name_of("-")) > 1:
             raise OptionError("only one input can be standard input")
+
+    def _join(self, others: list[LineSource], names: list[str], inputs: Inputs) -> list[str]:
+        """Two documents are matched by id. The rest go by line, and their names are returned."""
+        by_line = []
+        for at, lines in enumerate(others):
+            other = open_document(lines, replace(inputs, with_columns=None))
+            if other and self.document:
+                self.document.add_engine(names[at], other)
+                continue
+            by_line.append(names[at])
+            texts = [it.target or "" for it in other.segments] if other else lines
+            self._sides.append(Lines(texts, f"others {len(by_line)}"))
+            self._sides[-1].name = other.name if other else self._sides[-1].name
+        return by_line
 
     def naming(self) -> AbstractContextManager[None]:
         """For work on this corpus's batches outside `map`."""
@@ -175,8 +193,10 @@ class Corpus:
             yield collector.cut(len(blocks[0])), blocks
 
     def _jobs(self, lists: Lists) -> Iterator[_Job | None]:
-        if isinstance(lists, Iterable) and not is_path(lists):
-            chunks = item_chunks(lists, self._settings)
+        if self.document:
+            chunks = item_chunks(self.document.records(self.system), self._settings)
+        elif isinstance(lists, Iterable) and not is_path(lists):
+            chunks = item_chunks(enumerate(lists, 1), self._settings)
         else:
             chunks = file_chunks(lists, self._settings)
         count, first_id = 0, None

@@ -1,14 +1,13 @@
 """A table of terms: the source's in the first column, and the translation's in the second."""
 
-import csv
 import operator
 from collections.abc import Iterable, Mapping
 from itertools import dropwhile
 from typing import TypeAlias
 
 from wce.errors import InputError
-from wce.io.chunks import read_lines
 from wce.io.files import FilePath, name_of
+from wce.io.sheets import read_sheets, text_of
 
 Terms: TypeAlias = FilePath | Mapping[str, str | Iterable[str]]
 
@@ -20,18 +19,8 @@ def read_glossary(terms: Terms | None) -> list[tuple[str, str]]:
             for term, given in (terms or {}).items()
             for it in ([given] if isinstance(given, str) else given)
         ]
-    lines = [line + "\n" for line in read_lines(terms) if not line.lower().startswith("sep=")]
-
-    def rows(delimiter: str) -> list[list[str]]:
-        return [
-            [cell.strip() for cell in row]
-            for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        ]
-
-    try:
-        table = max(map(rows, "\t;,"), key=lambda table: sum(len(row) > 1 for row in table))
-    except csv.Error as error:
-        raise InputError(f"it is not a table ({error})", name_of(terms)) from None
+    sheets = read_sheets(terms, lambda rows: sum(len(cells) > 1 for _, cells in rows))
+    table = [[text_of(it).strip() for it in cells] for sheet in sheets for _, cells in sheet.rows]
     # A title, a header or empty columns may come before the terms.
     pairs = [
         cells[:2]

@@ -25,7 +25,7 @@ class Inputs:
     Parameters
     ----------
     lists
-        A file, or an iterable with a list for each sentence.
+        A file of lists, XLIFF, TMX or a table, or an iterable with a list for each sentence.
     source
         The source sentences: a file, or a string for each.
     translations
@@ -51,7 +51,7 @@ class Inputs:
     protect
         Whether to keep markup and placeholders whole.
     input_format
-        Without it, the content says.
+        The program that wrote the lists. It is found from the file if this is not given.
     costs
         Whether lower scores are better.
     samples
@@ -64,6 +64,10 @@ class Inputs:
         The id of the first list, if it is not 0.
     list_size
         The number of lines for each sentence, in a file of plain hypotheses.
+    source_column, target_column
+        Their names in a table, if they are not `source` and `target`. For TMX, their languages.
+    with_columns
+        A table's columns that hold other engines' translations.
     threads
         Without it, all cores.
     meaning
@@ -100,6 +104,9 @@ class Inputs:
     length_penalty: float | None = None
     first_id: int | None = None
     list_size: int | None = None
+    source_column: str | None = None
+    target_column: str | None = None
+    with_columns: Sequence[str] | None = None
     threads: int | None = None
     meaning: bool | None = None
     encoder: FilePath | None = None

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeAlias, Unpack
 
 from wce import _core
-from wce.base.options import Options, choice
+from wce.base.options import Offsets, Options, choice
 from wce.base.workers import Cluster, workers_of
 from wce.confidence.builtin import open_model
 from wce.confidence.feature_files import write_features
@@ -25,7 +25,7 @@ from wce.lexicon import Lexicon
 from wce.shards.shard import Shard, files_of, located, outputs_of
 from wce.triage.reviewer import Order, Reviewer
 from wce.triage.summary import Summary
-from wce.triage.writing import review_blocks
+from wce.triage.writing import ReviewFormat, Writer, review_format
 
 
 def _state(path: Path) -> list[object]:
@@ -134,6 +134,7 @@ def score(
     *,
     client: Cluster = None,
     format: Format | None = None,
+    offsets: Offsets = "code-points",
     threshold: float | None = None,
     alternatives: bool = False,
     gaps: bool = False,
@@ -151,6 +152,8 @@ def score(
         A Dask `Client` or a scheduler's address. Without it, threads here.
     format
         The format of the output.
+    offsets
+        What they count in JSON Lines: `code-points`, or `utf-16` for JavaScript and Java.
     threshold
         Words below this confidence are doubtful. Without it, the model's own.
     alternatives
@@ -175,14 +178,16 @@ def score(
     model = open_model(model, options=shards[0]._options())
     format = format or format_for(shards[0].output)
     choice("format", format, Format)
-    rendering = Rendering(format, threshold and float(threshold), bool(alternatives), bool(gaps))
+    rendering = Rendering(
+        format, threshold and float(threshold), bool(alternatives), bool(gaps), False, offsets
+    )
     settings = [asdict(rendering), model._digest()]
     return _write_all(shards, partial(_write_scores, model, rendering), settings, client)
 
 
-def _write_review(reviewer: Reviewer, rendering: Rendering, shard: Inputs, output: Path) -> None:
+def _write_review(writer: Writer, shard: Inputs, output: Path) -> None:
     with writing(output) as file:
-        file.writelines(review_blocks(reviewer, rendering, shard, Summary()))
+        file.writelines(writer.blocks(shard, Summary(writer.reviewer.all)))
 
 
 def review(
@@ -190,13 +195,14 @@ def review(
     model: Model | FilePath | None = None,
     *,
     client: Cluster = None,
-    format: Format | None = None,
+    format: ReviewFormat | None = None,
+    offsets: Offsets = "code-points",
     all: bool = False,
     threshold: float | None = None,
     budget: float | None = None,
     glossary: Terms | None = None,
     skip: str | Iterable[str] = (),
-    sort: Order = "input",
+    sort: Order | None = None,
     **options: Unpack[Options],
 ) -> list[Path]:
     """Writes each shard's review to its `output`. A budget or an order holds within each shard.
@@ -211,6 +217,8 @@ def review(
         A Dask `Client` or a scheduler's address. Without it, threads here.
     format
         The format of the output.
+    offsets
+        What they count in JSON Lines: `code-points`, or `utf-16` for JavaScript and Java.
     all
         Whether to judge each output against the rest, with a result for each.
     threshold
@@ -241,7 +249,6 @@ def review(
     reviewer = Reviewer.of(
         model, threshold, budget, glossary, skip, all, sort, shards[0]._options()
     )
-    choice("format", format := format or format_for(shards[0].output), Format)
-    settings = [format, vars(reviewer) | {"model": reviewer.model._digest()}]
-    write = partial(_write_review, reviewer, Rendering(format, None, False, False))
-    return _write_all(shards, write, settings, client)
+    writer = Writer(reviewer, format or review_format(shards[0].output), offsets)
+    settings = [writer.format, offsets, vars(reviewer) | {"model": reviewer.model._digest()}]
+    return _write_all(shards, partial(_write_review, writer), settings, client)

@@ -29,6 +29,8 @@ class Shard(Inputs):
         As for `Inputs`. The shard's own come before a function's.
     length_penalty, first_id, list_size, threads, meaning, encoder
         As for `Inputs`. The shard's own come before a function's.
+    source_column, target_column, with_columns
+        As for `Inputs`. The shard's own come before a function's.
     output
         The file that `featurize` or `score` writes for it.
 

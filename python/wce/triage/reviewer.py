@@ -36,7 +36,9 @@ class Reviewer:
     glossary: list[tuple[str, str]]
     skip: list[str]
     all: bool
-    sort: Order
+    # Without one, each format of output has its own.
+    sort: Order | None
+    keeps_outputs: bool = False
 
     @classmethod
     def of(
@@ -47,7 +49,7 @@ class Reviewer:
         glossary: Terms | None = None,
         skip: str | Iterable[str] = (),
         all: bool = False,
-        sort: Order = "input",
+        sort: Order | None = None,
         options: Mapping[str, Any] | None = None,
     ) -> Self:
         opened = open_model(model, "errors", options)
@@ -57,7 +59,7 @@ class Reviewer:
             )
         if threshold is not None and budget is not None:
             raise OptionError("give --threshold or --budget, not both")
-        choice("sort", sort, Order)
+        choice("sort", sort or "input", Order)
         threshold = None if threshold is None else number("threshold", threshold, 0, 1)
         budget = None if budget is None else number("budget", budget, 0, 1)
         return cls(
@@ -73,7 +75,14 @@ class Reviewer:
     def judge(self) -> Callable[[_core.Batch], _core.Reports]:
         assert self.model._raters
         assessor = _core.Assessor(self.model._raters["segments"], self.skip, self.glossary)
-        return lambda batch: self.model._review(batch, self.threshold, assessor)
+
+        def reports_of(batch: _core.Batch) -> _core.Reports:
+            reports = self.model._review(batch, self.threshold, assessor)
+            if self.keeps_outputs:
+                reports.keep_outputs(batch)
+            return reports
+
+        return reports_of
 
     def arranged(self, reports: _core.Reports) -> _core.Reports:
         """Words that tie at the edge of the budget are all left unmarked."""
@@ -90,7 +99,7 @@ class Reviewer:
     def map(self, corpus: Corpus, work: Callable[[_core.Reports], Result]) -> Iterator[Result]:
         """It streams, unless a budget or an order needs all the reports at once."""
         judge = self.judge()
-        if self.budget is None and self.sort == "input":
+        if self.budget is None and self.sort != "risk":
             yield from corpus.map(lambda batch: work(judge(batch)))
         else:
             yield work(self.arranged(_core.Reports.joined(list(corpus.map(judge)))))

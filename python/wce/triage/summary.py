@@ -1,6 +1,7 @@
 """What a review found, in a few lines."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -9,6 +10,7 @@ import numpy as np
 
 from wce import _core
 from wce.base.arrays import Floats
+from wce.io.files import printable_lines
 
 WORST = 5
 
@@ -79,7 +81,7 @@ class Summary:
         if self.alone:
             lines.append(
                 f"{self.alone:,} had no other output to compare with, so only the source and any "
-                "log-probabilities were used. Add other engines' translations with --with."
+                "log-probabilities were used. Other engines' translations, after --with, help most."
             )
         return lines
 
@@ -102,6 +104,13 @@ class Summary:
             "This measures agreement: an engine that is better than all the others "
             "looks like an outlier.",
         ]
+
+    def shown(self) -> Iterator[bytes]:
+        for lines in filter(None, [self.headline(), self.ranking()]):
+            yield printable_lines("\n".join([*lines, "", ""]).encode(errors="backslashreplace"))
+        yield b"The segments with the highest risk of a major error:\n"
+        yield "".join(text for _, text in self.worst).encode()
+        yield b"\nFor all segments, give -o with a name in .html, .xlsx or .jsonl.\n"
 
 
 def _counts(issues: Counter[str]) -> str:

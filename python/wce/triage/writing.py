@@ -1,24 +1,84 @@
-"""A review's output, with its summary."""
+"""A review in each format of output, with its summary."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
+from pathlib import Path
+from typing import Any, Literal, TypeAlias, cast
 
-from wce.confidence.rendering import Rendering
+from wce import _core
+from wce.base.options import Offsets, choice
+from wce.confidence.rendering import Format, Rendering, check_offsets, format_for
+from wce.confidence.results import ScoredSentence
+from wce.errors import OptionError
+from wce.io.corpus import Corpus
+from wce.io.documents import XLIFF_ENDINGS
+from wce.io.files import FilePath, content_suffix
 from wce.io.inputs import Inputs
+from wce.triage.page import page
 from wce.triage.reviewer import Reviewer
 from wce.triage.summary import Summary
 
+ReviewFormat: TypeAlias = Literal["summary", Format, "xlsx", "xliff"]
 
-def review_blocks(
-    reviewer: Reviewer, rendering: Rendering | None, inputs: Inputs, summary: Summary
-) -> Iterable[bytes]:
-    """Without a `rendering`, it only fills the summary."""
-    corpus, write = reviewer.open(inputs), rendering.writer() if rendering else lambda _: b""
 
-    def parts() -> Iterator[Any]:
-        for facts, part in reviewer.map(corpus, lambda it: (summary.facts(it), write(it))):
-            summary.add(facts)
-            yield part
+def review_format(output: FilePath | None) -> ReviewFormat:
+    more = {".xlsx": "xlsx"} | dict.fromkeys(XLIFF_ENDINGS, "xliff")
+    return cast(ReviewFormat, more.get(content_suffix(output or "")) or format_for(output, more))
 
-    threshold = reviewer.model.threshold if reviewer.threshold is None else reviewer.threshold
-    return rendering.framed(parts(), corpus.name, threshold) if rendering else parts()
+
+def _with_sources(reports: _core.Reports) -> list[tuple[ScoredSentence, str | None]]:
+    sources = reports.sources()
+    return list(zip(reports.sentences(), sources, strict=True))
+
+
+@dataclass(frozen=True)
+class Writer:
+    reviewer: Reviewer
+    format: ReviewFormat
+    offsets: Offsets = "code-points"
+
+    def __post_init__(self) -> None:
+        choice("format", self.format, ReviewFormat)
+        check_offsets(self.offsets, self.format)
+
+    def blocks(self, inputs: Inputs, summary: Summary) -> Iterable[bytes]:
+        """The summary is whole once they have been read."""
+        reviewer = self.reviewer
+        if self.format == "html":
+            reviewer = replace(reviewer, sort=None, keeps_outputs=True)
+        corpus = reviewer.open(inputs)
+
+        def parts(write: Callable[[_core.Reports], Any]) -> Iterator[Any]:
+            for facts, part in reviewer.map(corpus, lambda it: (summary.facts(it), write(it))):
+                summary.add(facts)
+                yield part
+
+        match self.format:
+            case "summary":
+                return chain(parts(lambda _: b""), summary.shown())
+            case "html":
+                return [page(parts(_core.Reports.page_data), Path(corpus.name).name, summary)]
+            case "xliff":
+                return [self._xliff(corpus, chain.from_iterable(parts(_core.Reports.sentences)))]
+            case "csv" | "tsv" | "xlsx":
+                return self._queue(corpus, list(chain.from_iterable(parts(_with_sources))))
+        return parts(
+            Rendering(self.format, None, False, False, summary.colour, self.offsets).writer()
+        )
+
+    def _xliff(self, corpus: Corpus, results: Iterable[ScoredSentence]) -> bytes:
+        from wce.io.documents.xliff import Xliff
+        from wce.triage.xliff import annotated
+
+        if not isinstance(corpus.document, Xliff):
+            raise OptionError("only an XLIFF file can be written back as XLIFF; try .xlsx or .html")
+        return annotated(corpus.document, (it for it in results if it.system == corpus.system))
+
+    def _queue(self, corpus: Corpus, results: list[Any]) -> Iterable[bytes]:
+        from wce.triage.queue import delimited, queue_of, workbook
+
+        if self.reviewer.sort is None:
+            results.sort(key=lambda it: -it[0].risk)
+        queue = queue_of(results, corpus.document, self.reviewer.all)
+        return [workbook(queue)] if self.format == "xlsx" else delimited(queue, self.format)

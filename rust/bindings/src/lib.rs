@@ -38,13 +38,13 @@ mod _core {
     #[pymodule_export]
     use crate::lexicon::{Bitext, Counts, Tables, WordTable};
     #[pymodule_export]
-    use crate::lists::{Chunk, Collector, Settings, Stream, input_formats, single};
+    use crate::lists::{Chunk, Collector, Settings, Stream, input_formats, is_lists, single};
     #[pymodule_export]
     use crate::model::Judge;
     #[pymodule_export]
     use crate::pls::Moments;
     #[pymodule_export]
-    use crate::report::{Report, Reports};
+    use crate::report::{Report, Reports, table_rows};
     #[pymodule_export]
     use crate::rerank::{
         Matrix, Parses, Weights, delta_bleu, expected_utilities, metric_scores, ranking_lines,

@@ -42,6 +42,12 @@ pub fn input_formats() -> Vec<&'static str> {
     FORMATS.iter().rev().flat_map(|format| (format.names)()).copied().collect()
 }
 
+/// Whether a format of lists takes these first lines for its own.
+#[pyfunction]
+pub fn is_lists(opening: &str) -> bool {
+    FORMATS.iter().any(|format| (format.recognizes)(opening.as_bytes()))
+}
+
 /// A text file on its way in, to be taken as lines or as chunks of lists.
 #[pyclass(module = "wce._core")]
 pub struct Stream {
@@ -170,11 +176,11 @@ impl Collector {
         Ok(Self { settings: settings.current()?, records: Vec::new(), first_index: 0 })
     }
 
-    /// Gives the number of hypotheses. Errors count the items from 1, as they would lines.
-    fn add(&mut self, item: &Bound<PyAny>) -> PyResult<usize> {
+    /// Gives the number of hypotheses. Errors name it by this `line`.
+    fn add(&mut self, item: &Bound<PyAny>, line: usize) -> PyResult<usize> {
         let (record, index) = (record_of(item)?, self.first_index + self.records.len());
         let size = record.hypotheses.as_ref().map_or(0, Vec::len);
-        self.records.push((record, index, index + 1));
+        self.records.push((record, index, line));
         Ok(size)
     }
 

@@ -9,10 +9,11 @@ use pyo3::{IntoPyObjectExt, intern};
 use pythonize::pythonize;
 use wce_core::checks::Issue;
 use wce_core::confidence;
-use wce_core::triage::{feature_names, urgency};
+use wce_core::triage::{feature_names, keep_outputs, urgency};
 use wce_core::write::filter::Filter;
-use wce_core::write::{html, lines, table, terminal};
+use wce_core::write::{html, lines, page, table, terminal};
 
+use crate::batch::Batch;
 use crate::calls::{Matrix, Plain, Vector, matrix, raise};
 
 /// An instance of a class of `wce.confidence.results`. Its `__init__` would take twice as long.
@@ -168,8 +169,23 @@ impl Reports {
         list(py, self.0.drain(..), |it| instance!(py, "ScoredSentence", _report: Report(it)))
     }
 
-    fn jsonl(&self, py: Python) -> Vec<u8> {
-        py.detach(|| lines::json(&self.0))
+    fn sources(&self) -> Vec<Option<&str>> {
+        self.0.iter().map(|it| it.source.as_deref()).collect()
+    }
+
+    fn keep_outputs(&mut self, py: Python, batch: &Batch) {
+        py.detach(|| keep_outputs(&batch.0, &mut self.0));
+    }
+
+    fn page_data(&self, py: Python) -> Vec<u8> {
+        py.detach(|| page::segments(&self.0))
+    }
+
+    fn jsonl(&mut self, py: Python, in_utf16: bool) -> Vec<u8> {
+        py.detach(|| {
+            self.0.iter_mut().filter(|_| in_utf16).for_each(confidence::Report::count_in_utf16);
+            lines::json(&self.0)
+        })
     }
 
     fn tags(&self, py: Python) -> Vec<u8> {
@@ -193,4 +209,9 @@ impl Reports {
         let (texts, counts) = py.detach(|| filter.0.apply(&self.0)).map_err(raise)?;
         Ok((texts.map(String::into_bytes), counts))
     }
+}
+
+#[pyfunction]
+pub fn table_rows(rows: Vec<Vec<String>>, separator: char) -> Vec<u8> {
+    table::of_cells(&rows, separator).into()
 }

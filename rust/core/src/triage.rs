@@ -9,9 +9,9 @@ use serde::{Deserialize, Deserializer};
 
 use crate::checks::{Checks, Issue, kinds};
 use crate::classify::logistic;
-use crate::confidence::{Assessment, Report, rounded};
-use crate::lists::Batch;
+use crate::confidence::{Assessment, Outputs, Report, rounded};
 use crate::lists::ratings::MOST_PENALTY;
+use crate::lists::{Batch, Hypothesis};
 use crate::meaning::{Coverage, Matches};
 use crate::pool::Pool;
 use crate::text::script::{heft_of, is_closed};
@@ -116,8 +116,32 @@ impl Segments {
                 group: sentence.group.clone().unwrap_or_else(|| sentence.id.clone()),
                 issues,
                 features,
+                outputs: None,
             });
         }
+    }
+}
+
+/// Of a longer list, the top is shown.
+const MOST_SHOWN: usize = 16;
+
+/// Lets assessed reports keep their pools' texts, which the members of one pool share.
+pub fn keep_outputs(batch: &Batch, reports: &mut [Report]) {
+    let mut last: Option<(usize, Outputs)> = None;
+    let shown =
+        |it: &Hypothesis| (it.system().map(String::from), batch.get(it.passage.text).into());
+    for (sentence, report) in batch.sentences.iter().zip(reports) {
+        let count = if sentence.member.is_some() { usize::MAX } else { MOST_SHOWN };
+        let listed = sentence.given.iter().chain(sentence.hypotheses.iter().take(count));
+        let outputs = match last.take() {
+            Some((index, outputs)) if index == sentence.index => outputs,
+            _ if sentence.translation().is_none() => [(None, String::new())].into(),
+            _ => listed.map(shown).collect(),
+        };
+        if let Some(it) = &mut report.segment {
+            it.outputs = Some((outputs.clone(), sentence.member.unwrap_or(0)));
+        }
+        last = Some((sentence.index, outputs));
     }
 }
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 from wce import _core
+from wce.base.options import Offsets, choice
 from wce.confidence.model import Model
 from wce.confidence.rendering.html import page
 from wce.errors import OptionError
@@ -28,12 +29,19 @@ _ENDINGS |= {".jsonl": "jsonl", ".json": "jsonl"}
 _HEADER = ("id", "position", "word", "start", "end", "confidence", "ok")
 
 
-def format_for(output: FilePath | None) -> Format:
+def format_for(output: FilePath | None, more: Iterable[str] = ()) -> Format:
+    """`more` are the endings that the caller writes by itself."""
     ending = content_suffix(output or "")
     if ending in FORMAT_ENDINGS - _ENDINGS.keys():
-        names = ", ".join(_ENDINGS)
+        names = ", ".join([*_ENDINGS, *more])
         raise OptionError(f"scores cannot be written as {ending}; end the name in one of {names}")
     return _ENDINGS.get(ending, "jsonl")
+
+
+def check_offsets(offsets: Offsets, format: str) -> None:
+    choice("offsets", offsets, Offsets)
+    if offsets == "utf-16" and format != "jsonl":
+        raise OptionError("--offsets is for JSON Lines; give --format jsonl")
 
 
 @dataclass(frozen=True)
@@ -43,10 +51,14 @@ class Rendering:
     alternatives: bool
     gaps: bool
     colour: bool = False
+    offsets: Offsets = "code-points"
+
+    def __post_init__(self) -> None:
+        check_offsets(self.offsets, self.format)
 
     def writer(self) -> Callable[[_core.Reports], Any]:
         writers: dict[Format, Callable[[_core.Reports], Any]] = {
-            "jsonl": _core.Reports.jsonl,
+            "jsonl": lambda reports: reports.jsonl(self.offsets == "utf-16"),
             "tags": _core.Reports.tags,
             "text": lambda reports: reports.text(self.colour),
             "csv": lambda reports: reports.table(","),

@@ -9,4 +9,4 @@ mod tests;
 
 pub use model::{Head, Model, Raters, Wanted};
 pub(crate) use report::rounded;
-pub use report::{Alternative, Assessment, Doubt, Report, Verdict, Word};
+pub use report::{Alternative, Assessment, Doubt, Outputs, Report, Verdict, Word};

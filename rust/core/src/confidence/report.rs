@@ -1,5 +1,7 @@
 //! What users get for a sentence: its words, where they lie, and how far to trust them.
 
+use std::sync::Arc;
+
 use compact_str::CompactString;
 use serde::Serialize;
 
@@ -75,7 +77,13 @@ pub struct Report {
     pub system: Option<String>,
     #[serde(flatten)]
     pub segment: Option<Assessment>,
+    /// What the offsets count, if it is not code points.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub offsets: Option<&'static str>,
 }
+
+/// A pool's engines and texts.
+pub type Outputs = Arc<[(Option<String>, String)]>;
 
 /// What a review says of the whole segment.
 #[derive(Clone, Debug, Serialize)]
@@ -88,6 +96,9 @@ pub struct Assessment {
     pub features: Vec<f64>,
     #[serde(skip)]
     pub group: Id,
+    /// If they are wanted, with the place of this one among them.
+    #[serde(skip)]
+    pub outputs: Option<(Outputs, usize)>,
 }
 
 pub(crate) fn rounded(value: f64) -> f64 {
@@ -144,6 +155,7 @@ impl Report {
             gaps: None,
             system: None,
             segment: None,
+            offsets: None,
             source: sentence.raw_source.map(|it| batch.get(it).to_owned()),
         }
     }
@@ -151,6 +163,23 @@ impl Report {
     pub fn mark_below(&mut self, threshold: f64) {
         self.words.iter_mut().for_each(|word| word.ok = word.confidence >= threshold);
         self.spans = doubts(&self.words);
+    }
+
+    /// As JavaScript and Java index a string. No writer but that of JSON can use it afterwards.
+    pub fn count_in_utf16(&mut self) {
+        let wide = |text: &str| -> Vec<usize> {
+            text.chars().enumerate().filter(|it| it.1.len_utf16() == 2).map(|it| it.0).collect()
+        };
+        let (ours, theirs) = (wide(&self.text), wide(self.source.as_deref().unwrap_or_default()));
+        let shift = |wide: &[usize], at: &mut usize| *at += wide.partition_point(|it| it < at);
+        let words = self.words.iter_mut().flat_map(|it| [&mut it.start, &mut it.end]);
+        let spans = self.spans.iter_mut().flat_map(|it| [&mut it.start, &mut it.end]);
+        words.chain(spans).for_each(|at| shift(&ours, at));
+        for it in self.segment.iter_mut().flat_map(|it| &mut it.issues) {
+            it.start.iter_mut().chain(&mut it.end).for_each(|at| shift(&ours, at));
+            it.source_start.iter_mut().chain(&mut it.source_end).for_each(|at| shift(&theirs, at));
+        }
+        self.offsets = Some("utf-16");
     }
 
     /// The characters that a reviewer has to read.

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use super::DEPTH;
 use super::matches::{Best, Matches};
 use crate::lists::vectors::Encoded;
 use crate::lists::{Batch, Sentence};
 use crate::pool::Pool;
 use crate::text::script::heft_of;
+
+/// Of a longer list, the top stands for the rest.
+pub const DEPTH: usize = 16;
 
 pub struct Coverage<'a> {
     pub source: &'a Encoded,

@@ -5,15 +5,12 @@ mod matches;
 #[cfg(test)]
 mod tests;
 
-pub use coverage::{Coverage, encoded_others};
+pub use coverage::{Coverage, DEPTH, encoded_others};
 pub use matches::{Best, Matches, cosine};
 
 use foldhash::HashSet;
 
 use crate::lists::Batch;
-
-/// Of a longer list, the top stands for the rest.
-pub const DEPTH: usize = 16;
 
 /// The distinct texts that need vectors. Rerankers need `whole` lists.
 pub fn texts_to_encode(batch: &Batch, whole: bool) -> Vec<&str> {

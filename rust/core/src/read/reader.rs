@@ -31,7 +31,7 @@ pub trait Reader: Send + Sync {
 /// A reader as a value, for the table of formats.
 pub struct Format {
     pub names: fn() -> &'static [&'static str],
-    pub(super) recognizes: fn(&[u8]) -> bool,
+    pub recognizes: fn(&[u8]) -> bool,
     pub(super) open: fn(Option<&str>, Settings) -> Box<dyn Reader>,
 }
 

@@ -4,5 +4,6 @@ pub mod filter;
 pub mod html;
 pub mod lines;
 pub mod lists;
+pub mod page;
 pub mod table;
 pub mod terminal;

@@ -20,6 +20,21 @@ fn cell(text: &str, separator: char) -> Cow<'_, str> {
     cell
 }
 
+/// Rows of any cells. A negative number is no formula, and stays a number.
+pub fn of_cells(rows: &[Vec<String>], separator: char) -> String {
+    let is_negative = |text: &str| {
+        text.strip_prefix('-').is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit()))
+            && !text.contains(separator)
+            && text.replacen(',', ".", 1).parse::<f64>().is_ok()
+    };
+    let line = |row: &Vec<String>| {
+        let cells =
+            row.iter().map(|it| if is_negative(it) { it.into() } else { cell(it, separator) });
+        cells.collect::<Vec<_>>().join(&separator.to_string()) + "\n"
+    };
+    rows.iter().map(line).collect()
+}
+
 fn id_cell(id: &Id, separator: char) -> Cow<'_, str> {
     match id {
         Id::Number(number) => number.to_string().into(),

@@ -1,0 +1,132 @@
+"""Writes findings back into an XLIFF file, as notes and ITS quality marks."""
+
+import codecs
+from collections.abc import Iterable, Iterator
+from itertools import count
+
+from lxml import etree
+
+from wce.confidence.results import ScoredSentence
+from wce.io.documents.document import Segment
+from wce.io.documents.markup import Element, Inline, name
+from wce.io.documents.xliff import Xliff, is_second_version, own_tag
+from wce.triage.findings import Finding, doubtful_words, issue_lines, stretches
+
+ITS = "http://www.w3.org/2005/11/its"
+# These tell our marks and notes from anyone else's.
+_AUTHOR, _ANNOTATOR = "wce", "localization-quality-issue|wce"
+_TYPES = {None: "uncategorized", "repetition": "duplication", "number": "numbers"}
+_TYPES |= {"negation": "mistranslation", "placeholder": "markup", "glossary": "terminology"}
+_SEVERITIES = {"minor": "25", "major": "75"}
+
+
+def _remove_ours(root: Element) -> None:
+    for mark in list(root.iter(own_tag(root, "mrk"))):
+        if mark.get(f"{{{ITS}}}annotatorsRef") == _ANNOTATOR:
+            # Its attributes would keep their namespace declared.
+            mark.attrib.clear()
+            mark.tag = "outdated-mark"
+    etree.strip_tags(root, "outdated-mark")
+    for note in list(root.iter(own_tag(root, "note"))):
+        if _AUTHOR in (note.get("from"), note.get("category")):
+            (parent := note.getparent()).remove(note)
+            if name(parent) == "notes" and parent.find(note.tag) is None:
+                parent.getparent().remove(parent)
+
+
+class _Annotator:
+    def __init__(self, root: Element) -> None:
+        self.root, self.is_second = root, is_second_version(root)
+        taken = {it.get("id") for it in root.iter(etree.Element)}
+        self.ids: Iterator[str] = (id for k in count(1) if (id := f"wce{k}") not in taken)
+
+    def mark(self, it: Finding) -> Element:
+        own = (
+            {"id": next(self.ids), "type": "its:generic"} if self.is_second else {"mtype": "x-its"}
+        )
+        quality = {
+            "locQualityIssueType": _TYPES.get(it.kind, it.kind),
+            "locQualityIssueComment": _writable(it.message),
+            "locQualityIssueSeverity": _SEVERITIES[it.severity],
+            "annotatorsRef": _ANNOTATOR,
+        }
+        own |= {f"{{{ITS}}}{key}": str(value) for key, value in quality.items()}
+        return self.root.makeelement(own_tag(self.root, "mrk"), own, {"its": ITS})
+
+    def add_marks(self, segment: Segment, result: ScoredSentence) -> None:
+        """A mark stays within one run of text, so no code moves or changes its parent."""
+        part = segment.place[1]
+        inline = Inline(part.target, None if part.source is None else Inline(part.source))
+        places = stretches(result, inline.text)
+        for first, element, side in inline.runs:
+            for start, end, finding in reversed(places):
+                text, start, end = (
+                    getattr(element, side),
+                    max(0, start - first),
+                    max(0, end - first),
+                )
+                if words := text[start:end].strip():
+                    end = (start := text.index(words, start)) + len(words)
+                    mark = self.mark(finding)
+                    setattr(element, side, text[:start])
+                    if side == "text":
+                        element.insert(0, mark)
+                    else:
+                        element.addnext(mark)
+                    mark.text, mark.tail = text[start:end], text[end:]
+        for issue in result.issues or ():
+            if issue.start is None:
+                mark = self.mark(Finding(issue.kind, "major", issue.message))
+                mark.text, part.target.text = part.target.text, None
+                # First into the tree, or the codes would declare their namespace anew.
+                part.target.insert(0, mark)
+                mark.extend(part.target[1:])
+
+    def add_note(self, segment: Segment, result: ScoredSentence) -> None:
+        unit, part = segment.place
+        which = f"Segment {part.id}. " * str(segment.id).endswith(f":{part.id}")
+        lines = [f"{which}Risk of a major error: {result.risk:.0%}", *issue_lines(result)]
+        lines += [f"Doubtful: {doubtful_words(result)}"] * bool(result.spans)
+        whose = {"category": _AUTHOR, "appliesTo": "target"}
+        whose = whose if self.is_second else {"from": _AUTHOR, "annotates": "target"}
+        note = unit.makeelement(own_tag(unit, "note"), whose)
+        note.text = _writable("\n".join(lines))
+        if self.is_second:
+            _notes_of(unit).append(note)
+        else:
+            *_, last = unit.iterchildren(own_tag(unit, "target"), note.tag)
+            last.addnext(note)
+            note.tail = last.tail
+
+
+def _notes_of(unit: Element) -> Element:
+    """They come after any extensions, and before the unit's own content."""
+    tags = [own_tag(unit, it) for it in ("notes", "originalData", "segment", "ignorable")]
+    if (first := next(unit.iterchildren(*tags))).tag == tags[0]:
+        return first
+    notes, before = unit.makeelement(tags[0]), first.getprevious()
+    first.addprevious(notes)
+    notes.tail = unit.text if before is None else before.tail
+    return notes
+
+
+_NOT_IN_XML = dict.fromkeys([*range(9), 11, 12, *range(14, 32), 0xFFFE, 0xFFFF], "\ufffd")
+
+
+def _writable(text: str) -> str:
+    return text.translate(_NOT_IN_XML)
+
+
+def annotated(document: Xliff, results: Iterable[ScoredSentence]) -> bytes:
+    """`results` are for the document's own targets."""
+    _remove_ours(document.root)
+    annotator, by_id = _Annotator(document.root), {it.id: it for it in results}
+    for segment in document.translated():
+        if (result := by_id[segment.id]).spans or result.issues:
+            annotator.add_marks(segment, result)
+            annotator.add_note(segment, result)
+    tree = document.root.getroottree()
+    content = etree.tostring(
+        tree, encoding="UTF-8", xml_declaration=True, standalone=tree.docinfo.standalone or None
+    )
+    return codecs.BOM_UTF8 * document.had_byte_order_mark + bytes(content) + b"\n"

@@ -1,0 +1,151 @@
+"""The review page, in a real browser."""
+
+import json
+import shutil
+
+import pytest
+from playwright.sync_api import Error, expect, sync_playwright
+
+import wce
+from tests.support import POOL, output_of
+
+MARKUP = '</script><img src=x onerror="document.title=1"> <!-- $name & <b>4</b>'
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        try:
+            yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        except Error:
+            pytest.skip("there is no Chromium; install it, or run `playwright install chromium`")
+
+
+@pytest.fixture
+def opened(browser, tmp_path):
+    """Opens the page of a review. It must ask for no other file, and raise no error."""
+    faults = []
+
+    def review(*arguments):
+        output_of("review", *arguments, "-o", path := tmp_path / "review.html")
+        page = context.new_page()
+        page.on("pageerror", lambda it: faults.append(it))
+        page.on("console", lambda it: faults.append(it.text))
+        page.on("request", lambda it: it.url == path.as_uri() or faults.append(it.url))
+        page.goto(path.as_uri())
+        return page
+
+    with browser.new_context() as context:
+        context.set_default_timeout(20_000)
+        yield review
+    assert faults == []
+
+
+def lines(*records):
+    return "".join(json.dumps(it) + "\n" for it in records)
+
+
+def press(page, keys):
+    for key in keys.split():
+        page.keyboard.press(key)
+
+
+def downloaded(page, path):
+    with page.expect_download() as download:
+        page.click("#download")
+    download.value.save_as(path)
+    return [json.loads(it) for it in path.read_bytes().splitlines()]
+
+
+def test_the_overview_and_the_filters(opened):
+    page, articles = opened(*POOL, "--all"), "article"
+    results = list(wce.review_corpus(POOL[0], others=POOL[2:5:2], source=POOL[-1], all=True))
+    urgent = sum(bool(it.issues) or it.risk >= 0.25 for it in results)
+    expect(page.locator("#workload")).to_contain_text(f"{urgent} of 48 segments")
+    expect(page.locator("#engines tr")).to_have_count(3)
+    assert page.inner_text("article .target") == max(results, key=lambda it: it.risk).text
+
+    page.select_option("#kind", "placeholder")
+    wanted = [it for it in results if "placeholder" in [i.kind for i in it.issues]]
+    expect(page.locator(articles)).to_have_count(len(wanted))
+    page.select_option("#kind", "")
+    page.select_option("#engine", "llm")
+    expect(page.locator(articles)).to_have_count(16)
+    page.fill("#search", "TABLETS")
+    expect(page.locator(articles)).to_have_count(1)
+    page.fill("#search", "")
+    page.select_option("#engine", "")
+    page.select_option("#risk", "0.25")
+    expect(page.locator(articles)).to_have_count(sum(it.risk >= 0.25 for it in results))
+
+
+def test_the_budget_sets_how_much_is_marked(opened):
+    page, counts = opened(*POOL), []
+    for budget in ("0", "5", "40"):
+        page.fill("#budget", budget)
+        counts.append(len("".join(page.locator("article :is(.minor, .major)").all_inner_texts())))
+        assert abs(int(page.inner_text("#share")[:-1]) - int(budget)) <= 1
+    assert 0 == counts[0] < counts[1] < counts[2] / 3
+
+
+def test_decisions_survive_a_reload_and_train_a_model(opened, tmp_path):
+    page = opened(*POOL)
+    page.select_option("#order", "place")
+    page.focus("article")
+    press(page, "a ArrowRight Shift+ArrowRight M o e")
+    expect(page.locator("article:focus .others li")).to_have_count(2)
+    assert page.locator("article:focus ins").count() > 0
+    marked = "".join(page.locator("article:focus .own-major").all_inner_texts())
+    press(page, "Tab 2 m u j m")
+    page.reload()
+    expect(page.locator("#status")).to_contain_text("4 decided")
+
+    path = tmp_path / "r.jsonl"
+    accepted, faulted, replaced, _ = (it["hypotheses"] for it in downloaded(page, path))
+    assert accepted[0]["ratings"] == [{"errors": [], "omissions": 0}]
+    ((error,), omissions) = faulted[0]["ratings"][0].values()
+    assert (faulted[0]["text"][error["start"] : error["end"]], error["severity"]) == (
+        marked,
+        "major",
+    )
+    assert (omissions, " " in marked) == (1, True)
+    assert [it.get("taken") for it in replaced] == [None, None, True]
+    assert "ratings" not in replaced[0]
+    output_of("train", path, "--ratings", "-o", tmp_path / "ours.wce")
+    output_of("review", *POOL, "-o", tmp_path / "reviewed.jsonl")
+    assert "AP" in output_of("evaluate", tmp_path / "reviewed.jsonl", "--ratings", path).upper()
+
+
+def test_users_text_stays_text_and_offsets_count_characters(opened, write, tmp_path):
+    outputs = [{"text": f"😊 Wort {MARKUP}", "system": MARKUP}, {"text": MARKUP, "system": "<i>"}]
+    records = [{"id": MARKUP, "source": MARKUP, "hypotheses": outputs}]
+    records += [
+        {"hypotheses": ["{name} مرحبا بالعالم"]},
+        {"hypotheses": ["こんにちは世界"]},
+        {"hypotheses": []},
+    ]
+    page = opened(write("<b>.jsonl", lines(*records)), "--all")
+    page.select_option("#order", "place")
+    page.focus("article")
+    press(page, "e")
+    assert page.locator("img, b:has-text('4'):not(.facts b, #workload b), i").count() == 0
+    assert page.title() == "Review: <b>.jsonl"
+    assert page.inner_text("article .target") == outputs[0]["text"]
+    targets = page.locator(".target")
+    assert (targets.nth(2).get_attribute("dir"), targets.nth(3).get_attribute("lang")) == (
+        "rtl",
+        "ja",
+    )
+    assert page.evaluate("window.find('Wort', true, true, true) || window.find('Wort')")
+    page.locator("article").first.get_by_text("Mark minor").click()
+    (error,) = downloaded(page, tmp_path / "r.jsonl")[0]["hypotheses"][0]["ratings"][0]["errors"]
+    assert error == {"start": 2, "end": 6, "severity": "minor"}
+
+
+def test_a_long_queue_is_built_as_it_is_reached(opened, write):
+    page = opened(write("long.txt", "".join(f"Satz {it}.\n" for it in range(10_000))))
+    assert page.locator("article").count() < 200
+    page.select_option("#order", "place")
+    page.focus("article")
+    press(page, "Tab " * 100)
+    expect(page.locator("article:focus .target")).to_have_text("Satz 100.")
