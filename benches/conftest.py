@@ -2,6 +2,7 @@
 
 import gzip
 import time
+from itertools import cycle, groupby
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from benches.plot import draw
 from benches.yardstick import aligner
 from tests.reference.posteriors import read_lists
+from tests.support import lines_of
 
 
 @pytest.fixture(scope="session")
@@ -27,6 +29,21 @@ def deep_lists(deep_file):
 @pytest.fixture(scope="session")
 def yardstick(deep_lists):
     return aligner(deep_lists)
+
+
+@pytest.fixture(scope="session")
+def en_sw_cut(corpora, tmp_path_factory):
+    """Gives a file with the top of each of en-sw's lists, repeated up to a number of lists."""
+    lines = (it.split(" |||", 1) for it in lines_of(corpora / "en-sw/nbest.gz"))
+    lists = [[rest for _, rest in own] for _, own in groupby(lines, lambda it: it[0])]
+
+    def cut(size, count):
+        path = tmp_path_factory.mktemp("cut") / "nbest"
+        tops = zip(range(count), cycle(lists), strict=False)
+        path.write_text("".join(f"{id} |||{it}\n" for id, own in tops for it in own[:size]))
+        return path
+
+    return cut
 
 
 @pytest.fixture

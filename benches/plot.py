@@ -2,12 +2,13 @@
 
 # The label, the least that we accept, and the aim.
 TARGETS = {
-    "test_file": ("File to features, against aligning alone", 1.5, 3),
-    "test_kernel": ("Kernel, against aligning alone", 4, 10),
-    "test_two_threads": ("File, two threads against one", 1.7, 1.9),
-    "test_compressed": (".gz to features, against unpacking alone", 0.8, 1),
-    "test_model_1": ("Model 1, against NLTK", 100, 300),
-    "test_model_1_two_threads": ("Model 1, two threads against one", 1.6, 1.9),
+    "test_file": ("Deep lists to features, against aligning alone", 2.5, 4),
+    "test_two_threads": ("The same, two threads against one", 1.7, 1.9),
+    "test_five_best[whole]": ("5-best lists to features, against aligning alone", 0.8, 2),
+    "test_review": ("Review, against fastchrf", 5, 20),
+    "test_rerank_train": ("Training a reranker, against sentence BLEU", 1, 3),
+    "test_boosted": ("Scoring with trees, against PLS-DA", 0.5, 0.8),
+    "test_lexicon": ("Training a lexicon, against systran-align", 5, 20),
 }
 
 

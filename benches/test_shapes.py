@@ -31,10 +31,6 @@ def en_sw(deep, corpora):
     return list(read_lists(lines_of(corpora / "en-sw/nbest.gz")).values())
 
 
-def five_best(deep, corpora):
-    return [scored[:5] for scored in deep] * 20
-
-
 def over_64_words(deep, corpora):
     """Each hypothesis joins those of the same rank in several lists."""
     lists, joined = [], None
@@ -59,7 +55,7 @@ def unlike_samples(deep, corpora):
     return [[(draw(scored[0][0]), -rank / 10) for rank in range(100)] for scored in deep]
 
 
-@pytest.mark.parametrize("shape", [en_sw, five_best, over_64_words, unlike_samples])
+@pytest.mark.parametrize("shape", [en_sw, over_64_words, unlike_samples])
 def test_shape(race, shape, deep_lists, corpora, saved):
     lists = shape(deep_lists, corpora)
     race(one_thread(saved(lists)), aligner(lists))

@@ -1,8 +1,9 @@
 """The feature matrix of a corpus."""
 
+import os
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, Unpack
+from typing import Any, Unpack, cast
 
 import numpy as np
 
@@ -10,10 +11,27 @@ from wce import _core
 from wce.base.arrays import Indices, Singles
 from wce.base.options import Options
 from wce.confidence.recipe import FeatureSet, Input, Recipe, open_corpus
-from wce.io.files import FilePath
+from wce.io.files import FilePath, names_a_file
 from wce.io.inputs import AnyInputs, inputs_of
 from wce.io.lines import LineSource, WordFeatures
 from wce.lexicon import Lexicon
+
+_MOST_GUESSED = 1 << 29
+
+
+class _WhenRead:
+    """The field of words, which may be given as the core holds them, in a tuple of batches."""
+
+    def __get__(self, features: "Features | None", _: type) -> list[str]:
+        if features is None:
+            raise AttributeError("the field has no default")
+        if isinstance(words := vars(features)["words"], tuple):
+            words = vars(features)["words"] = [word for it in words for word in it.to_list()]
+        return cast(list[str], words)
+
+    def __set__(self, features: "Features", words: list[str] | tuple[_core.Words, ...]) -> None:
+        is_plain = isinstance(words, tuple) and not all(isinstance(it, _core.Words) for it in words)
+        vars(features)["words"] = list(words) if is_plain else words
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +49,7 @@ class Features:
     ids
         Of the sentences.
     words
-        Of the rows.
+        Of the rows. The list is made when it is first read.
 
     Examples
     --------
@@ -44,7 +62,10 @@ class Features:
     names: list[str]
     offsets: Indices
     ids: list[int | str]
-    words: list[str]
+    words: _WhenRead = _WhenRead()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"words": self.words}
 
     def to_dict(self) -> dict[str, Any]:
         """Columns for a data frame: `id`, `position` and `word`, then the features."""
@@ -64,7 +85,7 @@ class Features:
 
 def features_of(batch: _core.Batch, recipe: Recipe) -> Features:
     values, offsets = recipe.columns.compute(batch)
-    return Features(values, list(recipe.names), offsets, batch.ids(), batch.written_words())
+    return Features(values, list(recipe.names), offsets, batch.ids(), (batch.written_words(),))
 
 
 def offsets_of(lengths: Iterable[Indices]) -> Indices:
@@ -170,12 +191,19 @@ def featurize(
     """
     inputs = inputs_of(lists, options, source, translations, word_features)
     corpus, recipe = open_corpus(inputs, lexicon, features, without, scale)
-    parts = list(corpus.map(lambda batch: features_of(batch, recipe)))
-    nothing = np.empty((0, len(recipe.names)), np.float32)
-    return Features(
-        values=np.concatenate([nothing, *(part.values for part in parts)]),
-        names=recipe.names,
-        offsets=offsets_of(np.diff(part.offsets) for part in parts),
-        ids=[id for part in parts for id in part.ids],
-        words=[word for part in parts for word in part.words],
-    )
+    size = os.path.getsize(corpus.name) if names_a_file(inputs.lists) else 0
+    values, rows, read = np.empty((0, len(recipe.names)), np.float32), 0, 0
+    lengths, ids, words = list[Indices](), list[int | str](), list[_core.Words]()
+    for batch, (part, offsets) in corpus.map(lambda it: (it, recipe.columns.compute(it))):
+        rows, read = rows + len(part), read + batch.text_size
+        if rows > len(values):
+            # Fresh memory is slow, so the matrix is given its likely size at once.
+            likely = min(int(1.25 * rows * size / max(read, 1)), _MOST_GUESSED // part[0].nbytes)
+            earlier, values = values, np.empty((max(likely, 2 * rows), part.shape[1]), np.float32)
+            values[: rows - len(part)] = earlier[: rows - len(part)]
+        values[rows - len(part) : rows] = part
+        lengths.append(np.diff(offsets))
+        ids += batch.ids()
+        words.append(batch.written_words())
+    values.resize((rows, values.shape[1]), refcheck=False)
+    return Features(values, recipe.names, offsets_of(lengths), ids, tuple(words))

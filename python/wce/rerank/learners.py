@@ -1,7 +1,7 @@
 """The learners. Each reads one sparse matrix, and gives a weight for each of its columns."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeAlias
 
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from wce import _core
 from wce.base.arrays import Floats, Numbers, Starts
+from wce.base.parallel import stop_if_abandoned
 
 MOST_ITERATIONS = 60
 
@@ -72,15 +73,19 @@ def _penalized(expected: bool, problem: Problem, penalties: Sequence[float]) -> 
     if expected and problem.start is not None:
         centre += problem.start[used] / factors
 
+    rows = SparseRows(problem.rows.list_starts, *_core.relative_rows(problem), len(used))
+    relative = replace(problem, rows=rows, factors=factors)
+
     def weights(scaled: Floats) -> Floats:
         spread = np.zeros(problem.rows.width)
         spread[used] = scaled * factors
         return spread
 
     def objective(scaled: Floats, penalty: float) -> tuple[float, Floats]:
-        loss, gradient = _core.loss_and_gradient(problem, expected, statistics, weights(scaled))
+        stop_if_abandoned()
+        loss, gradient = _core.loss_and_gradient(relative, expected, statistics, scaled * factors)
         away = scaled - centre
-        return loss + penalty / 2 * float(away @ away), gradient[used] * factors + penalty * away
+        return loss + penalty / 2 * float(away @ away), gradient * factors + penalty * away
 
     found, limits = centre, {"maxiter": MOST_ITERATIONS, "ftol": 1e-7, "gtol": 1e-7}
     for penalty in penalties:

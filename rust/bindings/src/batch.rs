@@ -10,6 +10,7 @@ use wce_core::confidence::tags::{self, Layouts, Tagging, Tags};
 use wce_core::lists::ratings::Rating;
 use wce_core::lists::vectors::Vectors;
 use wce_core::lists::{self, Sentence};
+use wce_core::text::Tokenizer;
 use wce_core::write::table;
 
 use crate::calls::{Matrix, Vector, convert, matrix, raise, require};
@@ -111,8 +112,18 @@ impl Batch {
         self.each(Sentence::system)
     }
 
-    fn written_words(&self) -> Vec<&str> {
-        self.0.sentences.iter().flat_map(|it| self.0.written_words(it.judged())).collect()
+    fn written_words(&self) -> Words {
+        let (mut texts, mut ends) = (String::new(), Vec::new());
+        for sentence in &self.0.sentences {
+            texts += self.0.get(sentence.judged().text);
+            ends.push(texts.len());
+        }
+        Words { texts, ends, tokenizer: self.0.settings.tokenizer }
+    }
+
+    #[getter]
+    fn text_size(&self) -> usize {
+        self.0.buffer().len()
     }
 
     /// Equal words are one object, which saves memory.
@@ -197,5 +208,22 @@ impl Tagger {
             tags::line(&it.words, it.gaps.as_deref().filter(|_| gaps))
         });
         Ok(lines.collect())
+    }
+}
+
+/// A batch's judged words. Making a Python string of each takes longer than its features do.
+#[pyclass(frozen, module = "wce._core")]
+pub struct Words {
+    texts: String,
+    ends: Vec<usize>,
+    tokenizer: Tokenizer,
+}
+
+#[pymethods]
+impl Words {
+    fn to_list(&self) -> Vec<&str> {
+        let starts = [&0].into_iter().chain(&self.ends);
+        let texts = starts.zip(&self.ends).map(|(&start, &end)| &self.texts[start..end]);
+        texts.flat_map(|text| self.tokenizer.spans(text).into_iter().map(|it| &text[it])).collect()
     }
 }

@@ -4,7 +4,7 @@ use numpy::{IntoPyArray, PyReadonlyArray1 as Array, PyReadonlyArray2};
 use pyo3::prelude::*;
 use wce_core::rerank::learn::{self, Online, Rows, Split};
 
-use crate::calls::{Vector, convert, interruptible, raise, require};
+use crate::calls::{Vector, convert, interruptible, interruptible_if, raise, require};
 
 #[derive(FromPyObject)]
 pub struct Sparse<'py> {
@@ -74,6 +74,16 @@ pub fn choose<'py>(
 }
 
 #[pyfunction]
+pub fn relative_rows<'py>(
+    py: Python<'py>,
+    problem: Problem,
+) -> PyResult<(Vector<'py, u64>, Vector<'py, u32>, Vector<'py, f32>)> {
+    let problem = problem.core()?;
+    let (starts, columns, values) = py.detach(|| learn::relative_rows(&problem));
+    Ok((starts.into_pyarray(py), columns.into_pyarray(py), values.into_pyarray(py)))
+}
+
+#[pyfunction]
 pub fn good_and_bad(problem: Problem) -> PyResult<Vec<(Vec<usize>, Vec<usize>)>> {
     let problem = problem.core()?;
     Ok(problem.lists.iter().map(|&list| problem.good_and_bad(list)).collect())
@@ -113,7 +123,8 @@ pub fn loss_and_gradient<'py>(
 ) -> PyResult<(f64, Vector<'py, f64>)> {
     let (problem, weights) = (problem.core()?, weights.as_slice()?);
     let statistics = statistics.as_ref().map(|it| it.as_slice()).transpose()?;
-    let (loss, gradient) = interruptible(py, |control| match statistics {
+    let is_long = problem.quality.len() > 1 << 18;
+    let (loss, gradient) = interruptible_if(py, is_long, |control| match statistics {
         _ if !expected => learn::pairwise_hinge(&problem, weights, control),
         Some(statistics) => learn::expected_bleu(&problem, statistics, weights, control),
         None => learn::expected_quality(&problem, weights, control),

@@ -22,7 +22,7 @@ use pyo3::prelude::*;
 #[pymodule]
 mod _core {
     #[pymodule_export]
-    use crate::batch::{Batch, Tagger};
+    use crate::batch::{Batch, Tagger, Words};
     #[pymodule_export]
     use crate::classify::{Calibration, Scorer, best_threshold, fit_bayes, fit_word_rates};
     #[pymodule_export]
@@ -33,7 +33,7 @@ mod _core {
     };
     #[pymodule_export]
     use crate::learn::{
-        boost, choose, column_factors, good_and_bad, loss_and_gradient, train_online,
+        boost, choose, column_factors, good_and_bad, loss_and_gradient, relative_rows, train_online,
     };
     #[pymodule_export]
     use crate::lexicon::{Bitext, Counts, Tables, WordTable};

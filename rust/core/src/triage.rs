@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Deserializer};
 
-use crate::checks::{Checks, Issue, kinds};
+use crate::checks::{Checks, Issue, Readings, kinds};
 use crate::classify::logistic;
 use crate::confidence::{Assessment, Outputs, Report, rounded};
 use crate::lists::ratings::MOST_PENALTY;
@@ -101,10 +101,11 @@ pub struct Segments {
 
 impl Segments {
     pub fn assess(&self, batch: &Batch, reports: &mut [Report], checks: &Checks) {
+        let mut readings = Readings::default();
         for (sentence, report) in batch.sentences.iter().zip(reports) {
             let pool = Pool::of(batch, sentence);
             let coverage = Coverage::of(batch, sentence, &pool);
-            let issues = checks.run(batch, sentence, &pool, coverage.as_ref());
+            let issues = checks.run(batch, sentence, &pool, coverage.as_ref(), &mut readings);
             let (features, system) =
                 (features(batch, report, &pool, coverage.as_ref(), &issues), sentence.system());
             report.system = system.map(String::from);

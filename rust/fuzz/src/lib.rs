@@ -60,7 +60,13 @@ pub fn consume(batch: &Batch) -> Result<Vec<f32>> {
     assert!(review.values.iter().all(|value| value.is_finite()));
     let _ = members.ratings().map(|it| members.marks(&it));
     for sentence in &members.sentences {
-        Checks::default().run(&members, sentence, &Pool::of(&members, sentence), None);
+        Checks::default().run(
+            &members,
+            sentence,
+            &Pool::of(&members, sentence),
+            None,
+            &mut Default::default(),
+        );
     }
     table::rows(batch, &paper.values, paper.width);
 

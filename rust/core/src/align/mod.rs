@@ -24,7 +24,7 @@ pub fn links(translation: &str, other: &str) -> Vec<Option<usize>> {
         #[inline(always)]
         fn run<V: Vector>(self) -> Self::Output {
             let mut pattern = Pattern::new();
-            pattern.set(&words(self.0).collect::<Vec<_>>());
+            pattern.set(self.0, &words(self.0).collect::<Vec<_>>());
             let mut aligner = Aligner::<V>::new();
             aligner.align(&pattern, self.1.as_bytes(), std::iter::once((0..self.1.len()).into()));
             let mut links = vec![None; pattern.len()];

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use crate::lists::Span;
 use crate::simd::{Vector, window};
+use crate::text::range_in;
 
 /// The positions that one mask covers.
 pub(crate) const BLOCK: usize = 32;
@@ -35,6 +36,7 @@ const MULTIPLIERS: [u64; 4] =
 pub(crate) struct Pattern<'a> {
     /// The entry of each word.
     entries: Vec<usize>,
+    word_keys: Vec<Option<Key>>,
     multiplier: u64,
     /// From a key's hash to its entry, with no probing: a miss costs no branch.
     slots: [u8; SLOTS],
@@ -57,17 +59,12 @@ fn halves(bytes: &[u8]) -> Key {
     [u64::from_le_bytes(eights[0]), u64::from_le_bytes(eights[1])]
 }
 
-fn key_of(word: &[u8]) -> Option<Key> {
-    let mut bytes = [PADDING; KEY_BYTES];
-    bytes[KEY_BYTES.checked_sub(word.len())?..].copy_from_slice(word);
-    Some(halves(&bytes))
-}
-
 impl<'a> Pattern<'a> {
     #[inline(always)]
     pub fn new() -> Self {
         Self {
             entries: Vec::new(),
+            word_keys: Vec::new(),
             multiplier: 0,
             slots: [ABSENT as u8; _],
             keys: [[u64::MAX; _]; _],
@@ -79,38 +76,59 @@ impl<'a> Pattern<'a> {
         }
     }
 
-    pub fn set(&mut self, words: &[&'a str]) {
-        let keys: Vec<_> = words.iter().map(|word| key_of(word.as_bytes())).collect();
-        MULTIPLIERS.into_iter().any(|multiplier| self.fill_slots(&keys, multiplier));
+    /// The words are slices of `text`, in order.
+    #[inline(always)]
+    pub fn set(&mut self, text: &str, words: &[&'a str]) {
+        let (bytes, mut spare) = (text.as_bytes(), None);
+        let mut keys = std::mem::take(&mut self.word_keys);
+        // Only the last words' slots need emptying.
+        keys.drain(..).flatten().for_each(|key| self.slots[self.slot(key)] = ABSENT as u8);
+        keys.extend(words.iter().map(|word| {
+            let last: &[u8; KEY_BYTES] =
+                window(bytes, range_in(text, word).end, KEY_BYTES, &mut spare);
+            self.key(last, word.len())
+        }));
+        for (tried, multiplier) in MULTIPLIERS.into_iter().enumerate() {
+            if tried > 0 {
+                self.slots.fill(ABSENT as u8);
+            }
+            if self.fill_slots(&keys, multiplier) {
+                break;
+            }
+        }
         self.others.clear();
         self.entries.clear();
-        for (fresh, (word, key)) in (FIRST..).zip(words.iter().zip(keys)) {
+        for (fresh, (word, key)) in (FIRST..).zip(words.iter().zip(&keys)) {
             self.entries.push(match key.map_or(CROWDED, |key| self.slots[self.slot(key)].into()) {
                 CROWDED => *self.others.entry(word.as_bytes()).or_insert(fresh),
                 entry => entry,
             });
         }
+        self.word_keys = keys;
 
-        let blocks = self.blocks();
-        self.masks.clear();
-        self.masks.resize((FIRST + words.len()).max(KEYS) * blocks, 0);
+        let (blocks, used) = (self.blocks(), FIRST + words.len());
+        self.masks.resize(self.masks.len().max(used.max(KEYS) * blocks), 0);
+        self.masks[..used * blocks].fill(0);
         for (position, entry) in self.entries.iter().enumerate() {
             self.masks[entry * blocks + position / BLOCK] |= 1 << (position % BLOCK);
         }
 
-        (self.opening, self.opening_words) = ([PADDING; _], 0);
-        let mut rest = &mut self.opening[..];
-        for word in words {
-            let Some([letters @ .., space]) = rest.split_off_mut(..=word.len()) else { break };
-            letters.copy_from_slice(word.as_bytes());
-            (*space, self.opening_words) = (b' ', self.opening_words + 1);
+        let start = words.first().map_or(0, |it| range_in(text, it).start);
+        let (mut end, mut count) = (start, 0);
+        for word in words.iter().map(|it| range_in(text, it)) {
+            if word.start != end || word.end - start >= 64 || bytes.get(word.end) != Some(&b' ') {
+                break;
+            }
+            (end, count) = (word.end + 1, count + 1);
         }
+        (self.opening, self.opening_words) = ([PADDING; _], count);
+        self.opening[..end - start].copy_from_slice(&bytes[start..end]);
     }
 
     /// Whether no slot is crowded.
+    #[inline(always)]
     fn fill_slots(&mut self, keys: &[Option<Key>], multiplier: u64) -> bool {
         self.multiplier = multiplier;
-        self.slots.fill(ABSENT as u8);
         let mut roomy = true;
         for (entry, key) in (FIRST..).zip(keys) {
             let Some(key) = *key else { continue };
@@ -222,14 +240,20 @@ impl<'a> Pattern<'a> {
         column / stride
     }
 
-    /// The key of the short word that ends the first 16 bytes, and the one entry that it may have.
+    /// The key of the word that ends the first 16 bytes, if it is short.
     #[inline(always)]
-    fn candidate(&self, bytes: &[u8], length: usize) -> Option<(Key, usize)> {
+    fn key(&self, bytes: &[u8], length: usize) -> Option<Key> {
         if !(1..=KEY_BYTES).contains(&length) {
             return None;
         }
         let (bits, padding) = (halves(bytes), halves(&self.padding[length..]));
-        let key = [bits[0] | padding[0], bits[1] | padding[1]];
+        Some([bits[0] | padding[0], bits[1] | padding[1]])
+    }
+
+    /// That key, and the one entry that it may have.
+    #[inline(always)]
+    fn candidate(&self, bytes: &[u8], length: usize) -> Option<(Key, usize)> {
+        let key = self.key(bytes, length)?;
         let entry = usize::from(self.slots[self.slot(key)]);
         (entry != CROWDED).then_some((key, entry))
     }

@@ -50,7 +50,7 @@ impl<'a> Kernel for Job<'a, '_> {
         let Self { batch, sentence, weights } = self;
         let words: Vec<_> = batch.words(sentence.judged()).collect();
         let (mut pattern, mut aligner) = (Pattern::new(), Aligner::<V>::new());
-        pattern.set(&words);
+        pattern.set(batch.buffer(), &words);
         let mut places = vec![Place::default(); words.len()];
         let (mut insertions, mut linked) = (vec![0.0; words.len() + 1], Vec::new());
         let total: f64 = weights.iter().sum();

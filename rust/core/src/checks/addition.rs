@@ -31,7 +31,7 @@ pub(super) fn check(it: &Segment) -> Option<Found> {
             best = (run, first..span.end);
         }
     }
-    let is_longest = it.others().all(|other| own - heft_of(other) > 0.5 * excess);
+    let is_longest = it.others.iter().all(|other| own - heft_of(other.text) > 0.5 * excess);
     (is_longest && best.0 > 15.0 && best.0 > 0.4 * excess).then(|| {
         Found(format!("None of the others has {}", quoted(&it.text[best.1.clone()])), Some(best.1))
     })

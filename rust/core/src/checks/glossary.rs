@@ -3,7 +3,8 @@
 use foldhash::HashMap;
 
 use super::issue::{Found, quoted};
-use super::segment::{Segment, prose};
+use super::prose::prose;
+use super::segment::Segment;
 use crate::text::script::is_unspaced;
 
 #[derive(Clone, Debug)]

@@ -9,15 +9,19 @@ mod number;
 mod numerals;
 mod omission;
 mod placeholder;
+mod prose;
+mod reading;
 mod repetition;
 mod segment;
 #[cfg(test)]
 mod tests;
 mod untranslated;
+mod word_lists;
 
 pub use glossary::Glossary;
 use issue::Found;
 pub use issue::Issue;
+pub use reading::Readings;
 use segment::Segment;
 
 use crate::lists::{Batch, Sentence};
@@ -48,14 +52,15 @@ pub struct Checks {
 }
 
 impl Checks {
-    pub fn run(
+    pub fn run<'a>(
         &self,
-        batch: &Batch,
-        sentence: &Sentence,
-        pool: &Pool,
-        coverage: Option<&Coverage>,
+        batch: &'a Batch,
+        sentence: &'a Sentence,
+        pool: &Pool<'a>,
+        coverage: Option<&Coverage<'a>>,
+        readings: &mut Readings<'a>,
     ) -> Vec<Issue> {
-        let segment = Segment::of(batch, sentence, pool, coverage);
+        let segment = Segment::of(batch, sentence, pool, coverage, readings);
         let on = CHECKS.iter().filter(|(kind, _)| !self.off.iter().any(|it| it == kind));
         let found = on.flat_map(|&(kind, check)| {
             check(&segment, &self.glossary).into_iter().map(move |it| (kind, it))

@@ -2,14 +2,8 @@
 
 use super::issue::{Found, quoted};
 use super::negators::Negators;
-use super::segment::{Segment, words_of};
+use super::segment::Segment;
 use crate::text::range_in;
-
-fn find<'a>(language: Option<Negators>, text: &'a str, words: &[&'a str]) -> Vec<&'a str> {
-    let any =
-        || Negators::all().map(|it| it.find(text, words)).max_by_key(Vec::len).unwrap_or_default();
-    language.map_or_else(any, |it| it.find(text, words))
-}
 
 /// A text's words, and the negators among them.
 struct Negated<'a> {
@@ -32,7 +26,9 @@ impl Negated<'_> {
         let after = stem.iter().chain(other.words.iter().skip(at + 1)).take(3);
         let same = |(a, b): &(&&str, &&str)| a.eq_ignore_ascii_case(b);
         let negated: Vec<_> = self.negators.iter().map(|it| self.position(it)).collect();
-        let found = (0..self.words.len()).map(|at| {
+        let first = after.clone().next().copied().unwrap_or_default();
+        let starts = (0..self.words.len()).filter(|&at| self.words[at].eq_ignore_ascii_case(first));
+        let found = starts.map(|at| {
             let (left, right) = self.words.split_at(at);
             let left = left.iter().rev().zip(before.clone()).take_while(same).count();
             let right = right.iter().zip(after.clone()).take_while(same).count();
@@ -52,13 +48,11 @@ impl Negated<'_> {
 }
 
 pub(super) fn check(it: &Segment) -> Option<Found> {
-    let more = it.others().filter(|_| it.words.len() < 12).flat_map(words_of);
-    let language = Negators::of(it.words.iter().copied().chain(more));
-    let source_language = Negators::of(it.source_words.iter().copied());
-    let own = find(language, it.text, &it.words);
-    let source = it.source.map(|text| find(source_language, text, &it.source_words));
-    let hints =
-        |language: Option<Negators>, words: &[&str]| language.map_or(0, |it| it.hints(words).len());
+    let more = it.others.iter().filter(|_| it.own.words.len() < 12).flat_map(|it| it.votes());
+    let language = Negators::of(it.own.votes().chain(more));
+    let source_language = Negators::of(it.original.votes());
+    let (ours, original) = (it.own.negations(language), it.original.negations(source_language));
+    let ((own, own_hints), source) = (&*ours, it.source.map(|_| &original.0));
     let gained = |word: &str, other| {
         Found(
             format!("The translation has {}; {other} no negation there", quoted(word)),
@@ -70,48 +64,40 @@ pub(super) fn check(it: &Segment) -> Option<Found> {
     };
     if it.is_alone() {
         return match (&own[..], &source?[..]) {
-            ([], [word, ..]) if language.is_some() && hints(language, &it.words) == 0 => {
+            ([], [word, ..]) if language.is_some() && *own_hints == 0 => {
                 Some(lost(word, "The source has"))
             }
             ([word, ..], [])
-                if source_language.is_some()
-                    && language.is_some()
-                    && hints(source_language, &it.source_words) == 0 =>
+                if source_language.is_some() && language.is_some() && original.1 == 0 =>
             {
                 Some(gained(word, "the source has"))
             }
             _ => None,
         };
     }
-    let others: Vec<_> = it.others().map(|text| (text, words_of(text))).collect();
-    let theirs: Vec<_> = others.iter().map(|(text, words)| find(language, text, words)).collect();
+    let others: Vec<_> = it.others.iter().map(|it| it.negations(language)).collect();
+    let theirs: Vec<_> = others.iter().map(|it| &it.0[..]).collect();
     let share = |holds: &dyn Fn(usize) -> bool| {
         theirs.iter().filter(|it| holds(it.len())).count() as f32 / theirs.len() as f32
     };
-    let of_source =
-        source.as_ref().map(Vec::len).filter(|count| source_language.is_some() || *count > 0);
+    let of_source = source.map(Vec::len).filter(|count| source_language.is_some() || *count > 0);
     // It may say the same by a word that the others have less of, such as `without`.
-    let fewest_hints = others
-        .iter()
-        .zip(&theirs)
-        .filter(|it| it.1.len() > own.len())
-        .map(|it| hints(language, &it.0.1))
-        .max();
-    let rewords = fewest_hints.is_some_and(|count| hints(language, &it.words) > count);
+    let fewest_hints = others.iter().filter(|it| it.0.len() > own.len()).map(|it| it.1).max();
+    let rewords = fewest_hints.is_some_and(|count| *own_hints > count);
     let needed = if of_source.is_some_and(|count| count > own.len()) { 0.5 } else { 1.0 };
     if share(&|count| count > own.len()) >= needed
         && !rewords
         && (own.is_empty() || of_source.is_none_or(|it| it > own.len()))
     {
-        let all = theirs.iter().flatten();
+        let all = theirs.iter().copied().flatten();
         let word = all.clone().find(|word| !own.contains(word)).or(all.clone().next())?;
         return Some(lost(word, "The others have"));
     }
     // In a paragraph the counts vary too much, so the place must show it.
     if let Some(language) = language {
-        let ours = Negated { text: it.text, words: &it.words, negators: &own };
-        let denied = others.iter().zip(&theirs).filter_map(|((text, words), negators)| {
-            let other = Negated { text, words, negators };
+        let ours = Negated { text: it.text, words: &it.own.words, negators: own };
+        let denied = it.others.iter().zip(&theirs).filter_map(|(other, negators)| {
+            let other = Negated { text: other.text, words: &other.words, negators };
             let each =
                 negators.iter().take(8).map(|word| (ours.affirms(&other, word, language), *word));
             each.max_by_key(|it| it.0)
@@ -127,9 +113,9 @@ pub(super) fn check(it: &Segment) -> Option<Found> {
             return Some(lost(denied.iter().max_by_key(|it| it.0)?.1, "The others have"));
         }
     }
-    let most_hints = others.iter().map(|it| hints(language, &it.1)).min().unwrap_or(0);
+    let most_hints = others.iter().map(|it| it.1).min().unwrap_or(0);
     let is_new =
         share(&|count| count < own.len()) == 1.0 && of_source.is_none_or(|count| count < own.len());
-    let word = own.iter().find(|word| !theirs.iter().flatten().any(|it| it == *word))?;
-    (is_new && most_hints <= hints(language, &it.words)).then(|| gained(word, "the others have"))
+    let word = own.iter().find(|word| !theirs.iter().copied().flatten().any(|it| it == *word))?;
+    (is_new && most_hints <= *own_hints).then(|| gained(word, "the others have"))
 }

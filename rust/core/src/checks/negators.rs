@@ -1,5 +1,10 @@
 //! The words that negate, in each language that is known.
 
+use std::sync::LazyLock;
+
+use compact_str::CompactString;
+
+use super::word_lists::{Lists, WordLists};
 use crate::text::range_in;
 use crate::text::script::is_ideographic;
 
@@ -44,6 +49,7 @@ const LANGUAGES: &[Language] = &[
         hints: "bez* ani* nic nikdo chyb*",
     },
 ];
+const RUSSIAN: usize = 4;
 const CZECH: usize = 5;
 /// Czech negates with a prefix, and these only look as if they had it.
 const NOT_CZECH_NEGATORS: &str = "nej nejv* nejl* nejh* nejn* nejp* nejr* nejb* nejm* nejz* nejč* nejt* nejk* nejo* nejú* nejš* nejdů* nejdř* nejdel* nejs nejst* nejsi* nejsl* nejsp* nejen* nebo neboť neboli než nebe* nech nechá* nechal* nechat nechte nemoc nemoci nemocn* neděl* nerv* neur* neutr* nehod* neustál* net* new* negativ* nedávn*";
@@ -51,12 +57,49 @@ const CHINESE: &str = "不 没 沒 未 无 無 别 勿 非 否 莫";
 const NOT_CHINESE_NEGATORS: &str = "不过 不仅 不同 不断 不少 不久 不错 不管 不论 无论 无线 无数 未来 非常 非洲 南非 是否 能否 否则 特别 分别 区别 别人 别的 性别 级别 类别 识别 差别 个别 告别 别墅 不得不 莫斯";
 const JAPANESE: &str = "ない なかっ ません ず なく 不 未 無 非";
 
-fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ')
-        .any(|it| it.strip_suffix('*').map_or(it == word, |start| word.starts_with(start)))
+const CHARACTER_HINTS: &str = "缺 难 免 禁 拒";
+
+// The bits of a word's kinds. The first three begin a run, with a bit for each language.
+const COMMON: usize = 0;
+const NEGATOR: usize = LANGUAGES.len();
+const HINT: usize = 2 * LANGUAGES.len();
+const NOT_CZECH: usize = 3 * LANGUAGES.len();
+const CHARACTER_HINT: usize = NOT_CZECH + 1;
+const CYRILLIC: usize = NOT_CZECH + 2;
+const CZECH_LETTER: usize = NOT_CZECH + 3;
+const IDEOGRAPH: usize = NOT_CZECH + 4;
+const KANA: usize = NOT_CZECH + 5;
+
+static LISTS: LazyLock<WordLists> = LazyLock::new(|| {
+    let each = |list: fn(&Language) -> &'static str| LANGUAGES.iter().map(list);
+    let lists = each(|it| it.common).chain(each(|it| it.negators)).chain(each(|it| it.hints));
+    WordLists::new(lists.chain([NOT_CZECH_NEGATORS, CHARACTER_HINTS]))
+});
+
+fn has(kinds: Lists, bit: usize) -> bool {
+    kinds >> bit & 1 == 1
 }
 
-#[derive(Clone, Copy)]
+pub(super) fn kinds_of(word: &str) -> Lists {
+    let bit = |holds: bool, at: usize| Lists::from(holds) << at;
+    if word.starts_with(is_ideographic) {
+        return LISTS.having(word) | 1 << IDEOGRAPH | bit(word < "\u{3100}", KANA);
+    }
+    let word = CompactString::from_str_to_lowercase(word);
+    let mut kinds = LISTS.having(&word);
+    if !word.is_ascii() {
+        kinds |= bit(word.contains(['ř', 'ě', 'ů']), COMMON + CZECH)
+            | bit(word.starts_with(|c| ('а'..='я').contains(&c)), CYRILLIC)
+            | bit(word.contains(['ř', 'ě', 'ů', 'č', 'ž', 'š', 'ý']), CZECH_LETTER);
+    }
+    // A long word is not a common one.
+    if word.len() < 8 { kinds } else { kinds >> NEGATOR << NEGATOR }
+}
+
+/// A word's kinds, as a sign of its language.
+pub(super) struct Votes(pub Lists);
+
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Negators {
     Words(usize),
     Characters(&'static str),
@@ -64,23 +107,14 @@ pub(super) enum Negators {
 
 impl Negators {
     /// Of the language that most of these words are in.
-    pub fn of<'a>(words: impl Iterator<Item = &'a str>) -> Option<Self> {
+    pub fn of(words: impl Iterator<Item = Votes>) -> Option<Self> {
         let (mut votes, mut ideographs, mut kana, mut all) = ([0; LANGUAGES.len()], 0, 0, 0);
-        for word in words.take(60) {
-            all += 1;
-            if word.starts_with(is_ideographic) {
-                (ideographs, kana) = (ideographs + 1, kana + usize::from(word < "\u{3100}"));
-                continue;
-            }
-            let word = word.to_lowercase();
-            let tells = |at: usize| {
-                is_in(LANGUAGES[at].common, &word) || at == CZECH && word.contains(['ř', 'ě', 'ů'])
-            };
-            (0..votes.len())
-                .filter(|_| word.len() < 8)
-                .for_each(|at| votes[at] += usize::from(tells(at)));
-            votes[4] += usize::from(word.starts_with(|c| ('а'..='я').contains(&c)));
-            votes[CZECH] += usize::from(word.contains(['ř', 'ě', 'ů', 'č', 'ž', 'š', 'ý']));
+        for Votes(kinds) in words.take(60) {
+            let count = |bit| usize::from(has(kinds, bit));
+            (all, ideographs, kana) = (all + 1, ideographs + count(IDEOGRAPH), kana + count(KANA));
+            (0..votes.len()).for_each(|at| votes[at] += count(COMMON + at));
+            votes[RUSSIAN] += count(CYRILLIC);
+            votes[CZECH] += count(CZECH_LETTER);
         }
         if 2 * ideographs > all {
             return Some(Self::Characters(if 10 * kana > ideographs { JAPANESE } else { CHINESE }));
@@ -97,20 +131,16 @@ impl Negators {
         (0..CZECH).map(Self::Words)
     }
 
-    pub fn find<'a>(self, text: &'a str, words: &[&'a str]) -> Vec<&'a str> {
+    pub fn find<'a>(self, text: &'a str, words: &[&'a str], kinds: &[Lists]) -> Vec<&'a str> {
         match self {
             Self::Words(language) => {
-                let negates = |word: &&str| match &*word.to_lowercase() {
+                let listed = words.iter().zip(kinds).filter(|it| has(*it.1, NEGATOR + language));
+                let negates = |(word, kinds): &(&&str, &Lists)| match **word {
                     // As in `don't`.
-                    "t" => {
-                        language == 0 && text[..range_in(text, word).start].ends_with(['\'', '’'])
-                    }
-                    lower => {
-                        is_in(LANGUAGES[language].negators, lower)
-                            && !(language == CZECH && is_in(NOT_CZECH_NEGATORS, lower))
-                    }
+                    "t" | "T" => text[..range_in(text, word).start].ends_with(['\'', '’']),
+                    _ => !(language == CZECH && has(**kinds, NOT_CZECH)),
                 };
-                words.iter().copied().filter(negates).collect()
+                listed.filter(negates).map(|it| *it.0).collect()
             }
             Self::Characters(list) => {
                 let is_part = |at: usize| {
@@ -141,12 +171,12 @@ impl Negators {
         }
     }
 
-    /// The words that may negate in another way.
-    pub fn hints<'a>(self, words: &[&'a str]) -> Vec<&'a str> {
-        let list = match self {
-            Self::Words(language) => LANGUAGES[language].hints,
-            Self::Characters(_) => "缺 难 免 禁 拒",
+    /// The number of words that may negate in another way.
+    pub fn hints(self, kinds: &[Lists]) -> usize {
+        let bit = match self {
+            Self::Words(language) => HINT + language,
+            Self::Characters(_) => CHARACTER_HINT,
         };
-        words.iter().copied().filter(|it| is_in(list, &it.to_lowercase())).collect()
+        kinds.iter().filter(|it| has(**it, bit)).count()
     }
 }

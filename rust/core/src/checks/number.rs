@@ -1,8 +1,9 @@
 //! A number is changed, dropped or added.
 
 use super::issue::Found;
-use super::numerals::{Numeral, in_characters, in_digits, values_of};
-use super::segment::{Segment, words_of};
+use super::numerals::{Numeral, in_characters, values_of};
+use super::reading::Text;
+use super::segment::Segment;
 
 fn same(left: f64, right: f64) -> bool {
     (left - right).abs() <= 1e-9 * left.abs()
@@ -19,9 +20,11 @@ fn is_among(numeral: &Numeral, values: &[f64]) -> bool {
 }
 
 /// The values that a text has in words, or in another form than digits would give.
-fn spelt_out(text: &str, numerals: &[Numeral]) -> Vec<f64> {
-    let words: Vec<Vec<_>> = words_of(text)
-        .into_iter()
+fn spelt_out(of: &Text) -> Vec<f64> {
+    let (text, numerals) = (of.text, of.numerals());
+    let words: Vec<Vec<_>> = of
+        .words
+        .iter()
         .map(|it| values_of(it).collect())
         .filter(|it: &Vec<_>| !it.is_empty())
         .collect();
@@ -50,12 +53,8 @@ fn spelt_out(text: &str, numerals: &[Numeral]) -> Vec<f64> {
 }
 
 /// The numerals that the other text has in no form.
-fn unmatched<'a, 'b>(
-    ours: &'a [Numeral<'b>],
-    other: &str,
-    theirs: &[Numeral],
-) -> Vec<&'a Numeral<'b>> {
-    let digits = all_values(theirs);
+fn unmatched<'a, 'b>(ours: &'a [Numeral<'b>], other: &Text) -> Vec<&'a Numeral<'b>> {
+    let digits = all_values(other.numerals());
     let mut missing: Vec<_> = ours
         .iter()
         .filter(|it| {
@@ -64,20 +63,18 @@ fn unmatched<'a, 'b>(
         })
         .collect();
     if !missing.is_empty() {
-        let values = [digits, spelt_out(other, theirs)].concat();
+        let values = [digits, spelt_out(other)].concat();
         missing.retain(|it| !is_among(it, &values));
     }
     missing
 }
 
 pub(super) fn check(it: &Segment) -> Vec<Found> {
-    // With no source, the first other stands in, as far as the rest agree with it.
-    let Some(model) = it.source.or(it.others().next()) else { return Vec::new() };
-    let (ours, theirs) = (in_digits(it.text), in_digits(model));
+    let Some(model) = it.model() else { return Vec::new() };
     let (mut added, mut lost) =
-        (unmatched(&ours, model, &theirs), unmatched(&theirs, it.text, &ours));
+        (unmatched(it.own.numerals(), model), unmatched(model.numerals(), &it.own));
     let share =
-        |numeral: &Numeral| it.share(|other| is_among(numeral, &all_values(&in_digits(other))));
+        |numeral: &Numeral| it.share(|other| is_among(numeral, &all_values(other.numerals())));
     added.retain(|numeral| share(numeral).is_none_or(|it| it < 0.25));
     lost.retain(|numeral| share(numeral).is_none_or(|it| it > 0.6));
     let has = if it.source.is_some() { "The source has" } else { "The others have" };

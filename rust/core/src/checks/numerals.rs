@@ -1,6 +1,11 @@
 //! The numbers in a text, each with every value that it may stand for.
 
-use super::segment::prose;
+use std::sync::LazyLock;
+
+use compact_str::CompactString;
+
+use super::prose::prose;
+use super::word_lists::WordLists;
 
 pub(super) struct Numeral<'a> {
     pub text: &'a str,
@@ -66,30 +71,33 @@ const WORDS: &[(u32, &str)] = &[
 
 /// What a word may stand for.
 pub(super) fn values_of(word: &str) -> impl Iterator<Item = f64> {
-    let word = word.to_lowercase();
-    let fits =
-        move |it: &str| it.strip_suffix('*').map_or(it == word, |start| word.starts_with(start));
-    WORDS.iter().filter(move |it| it.1.split(' ').any(&fits)).map(|it| it.0.into())
+    static LISTS: LazyLock<WordLists> =
+        LazyLock::new(|| WordLists::new(WORDS.iter().map(|it| it.1)));
+    let lists = LISTS.having(&CompactString::from_str_to_lowercase(word));
+    let some = WORDS.iter().take((u64::BITS - lists.leading_zeros()) as usize).enumerate();
+    some.filter(move |it| lists >> it.0 & 1 == 1).map(|it| it.1.0.into())
 }
 
 fn digit(c: char) -> Option<u32> {
+    if c.is_ascii() {
+        return c.to_digit(10);
+    }
     let zeros = ['0', '٠', '۰', '०', '০', '๐', '０'];
     zeros.iter().find_map(|&zero| (c as u32).checked_sub(zero as u32).filter(|it| *it < 10))
 }
 
 fn chinese(c: char) -> Option<f64> {
-    let units = [
-        ("十", 1e1),
-        ("百", 1e2),
-        ("千", 1e3),
-        ("万萬", 1e4),
-        ("亿億", 1e8),
-        ("兆", 1e12),
-        ("两兩双", 2.0),
-        ("〇", 0.0),
-    ];
-    let plain = "零一二三四五六七八九".chars().position(|it| it == c).map(|it| it as f64);
-    plain.or(units.iter().find(|it| it.0.contains(c)).map(|it| it.1))
+    let digits = ['零', '一', '二', '三', '四', '五', '六', '七', '八', '九', '十'];
+    Some(match c {
+        '百' => 1e2,
+        '千' => 1e3,
+        '万' | '萬' => 1e4,
+        '亿' | '億' => 1e8,
+        '兆' => 1e12,
+        '两' | '兩' | '双' => 2.0,
+        '〇' => 0.0,
+        _ => digits.iter().position(|it| *it == c)? as f64,
+    })
 }
 
 /// As in `三万五千`, `二〇二一` or `1億2000万`.
@@ -157,7 +165,7 @@ fn readings(text: &str) -> (Vec<f64>, Vec<f64>) {
 /// The numbers that are written in digits.
 pub(super) fn in_digits(text: &str) -> Vec<Numeral<'_>> {
     let mut found: Vec<Numeral> = Vec::new();
-    for mut rest in if text.contains(char::is_numeric) { prose(text) } else { Vec::new() } {
+    for mut rest in if text.contains(|c| digit(c).is_some()) { prose(text) } else { Vec::new() } {
         let mut carried = None;
         while let Some(start) = rest.find(|c| digit(c).is_some()) {
             let own;

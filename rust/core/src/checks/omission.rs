@@ -40,7 +40,9 @@ fn by_length(it: &Segment) -> Option<Found> {
     }
     // Placeholders count in both lengths alike. Where all the others end a sentence, so should it.
     let breaks_off = !is_closed(it.text)
-        && it.share(is_closed).map_or(it.source.is_some_and(is_closed), |it| it > 0.5);
+        && it
+            .share(|it| is_closed(it.text))
+            .map_or(it.source.is_some_and(is_closed), |it| it > 0.5);
     let of_source = it.source.map(|source| own / heft_of(source));
     let message = if it.is_alone() {
         let (share, missing) = of_source.map(|share| (share, own / share - own))?;
@@ -69,6 +71,6 @@ fn by_length(it: &Segment) -> Option<Found> {
     let end = it.text.trim_end().len();
     Some(Found(
         message,
-        breaks_off.then(|| it.words.last().map_or(0, |word| it.place(word, word).start)..end),
+        breaks_off.then(|| it.own.words.last().map_or(0, |word| it.place(word, word).start)..end),
     ))
 }

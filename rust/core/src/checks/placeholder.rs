@@ -62,7 +62,7 @@ fn all(text: &str) -> Vec<(String, &str)> {
 }
 
 pub(super) fn check(it: &Segment) -> Vec<Found> {
-    let Some(model) = it.source.or(it.others().next()) else { return Vec::new() };
+    let Some(model) = it.model().map(|it| it.text) else { return Vec::new() };
     let (mut added, mut lost) = (all(it.text), all(model));
     lost.retain(|theirs| {
         added.iter().position(|it| it.0 == theirs.0).map(|at| added.remove(at)).is_none()
@@ -70,7 +70,7 @@ pub(super) fn check(it: &Segment) -> Vec<Found> {
     // An address may be glued to the words around it, and a word in angle brackets is no tag.
     lost.retain(|(_, written)| it.text.matches(written).count() < model.matches(written).count());
     added.retain(|(_, written)| model.matches(written).count() < it.text.matches(written).count());
-    let share = |key: &str| it.share(|other| all(other).iter().any(|it| it.0 == key));
+    let share = |key: &str| it.share(|other| all(other.text).iter().any(|it| it.0 == key));
     let is_certain = |key: &str| {
         it.source.is_some()
             && (!key.starts_with('<') || model.contains("</") || model.contains("/>"))

@@ -7,7 +7,8 @@ fn issues(source: &str, texts: &[&str]) -> Vec<(&'static str, String)> {
         Batch::of_json(&[&serde_json::json!({"source": source, "hypotheses": texts}).to_string()]);
     let glossary = Glossary::new(vec![("hard disk".into(), "Festplatte".into())]);
     let (checks, sentence) = (Checks { off: Vec::new(), glossary }, &batch.sentences[0]);
-    let found = checks.run(&batch, sentence, &Pool::of(&batch, sentence), None);
+    let found =
+        checks.run(&batch, sentence, &Pool::of(&batch, sentence), None, &mut Default::default());
     found.into_iter().map(|it| (it.kind, it.message)).collect()
 }
 

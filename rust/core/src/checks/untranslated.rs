@@ -3,7 +3,8 @@
 use foldhash::HashSet;
 
 use super::issue::{Found, quoted};
-use super::segment::{Segment, words_of};
+use super::reading::Text;
+use super::segment::Segment;
 use crate::text::script::heft_of;
 
 /// Names and titles are rightly copied, so a stretch counts by its words in small letters.
@@ -11,11 +12,19 @@ fn prose_heft(words: &[&str]) -> f32 {
     words.iter().filter(|it| !it.starts_with(char::is_uppercase)).map(|it| heft_of(it)).sum()
 }
 
+fn sketch(word: &str) -> usize {
+    word.bytes().fold(0usize, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into())) % 128
+}
+
 fn copied(it: &Segment) -> Option<Found> {
-    let pairs: HashSet<_> = it.source_words.windows(2).collect();
-    let runs = it.words.chunk_by(|left, right| pairs.contains(&[*left, *right][..]));
+    // A first look, since few translations share five words in a row with their source.
+    let firsts = it.original.words.iter().fold(0u128, |all, it| all | 1 << sketch(it));
+    let mut alike = it.own.words.split(|it| firsts >> sketch(it) & 1 == 0);
+    alike.find(|run| run.len() >= it.own.words.len().min(5))?;
+    let pairs: HashSet<_> = it.original.words.windows(2).collect();
+    let runs = it.own.words.chunk_by(|left, right| pairs.contains(&[*left, *right][..]));
     let run = runs.max_by_key(|run| run.len())?;
-    let is_whole = it.words == it.source_words;
+    let is_whole = it.own.words == it.original.words;
     let least = match (is_whole, it.is_alone()) {
         (true, false) => 0.0,
         (true, true) => 8.0,
@@ -25,8 +34,8 @@ fn copied(it: &Segment) -> Option<Found> {
     if !is_whole && run.len() < 5 || prose_heft(run) < least {
         return None;
     }
-    let copies_too = |other: &str| {
-        let theirs: HashSet<_> = words_of(other).into_iter().map(str::to_lowercase).collect();
+    let copies_too = |other: &Text| {
+        let theirs: HashSet<_> = other.words.iter().map(|it| it.to_lowercase()).collect();
         5 * run.iter().filter(|it| theirs.contains(&it.to_lowercase())).count() >= 4 * run.len()
     };
     let place = it.place(run[0], run[run.len() - 1]);

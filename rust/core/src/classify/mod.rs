@@ -2,6 +2,7 @@
 
 mod bayes;
 mod calibration;
+mod flat_trees;
 mod numbering;
 mod scorer;
 mod threshold;

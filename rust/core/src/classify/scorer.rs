@@ -57,12 +57,20 @@ impl Scorer {
             Self::Linear(linear) => linear.outputs(rows),
             Self::Bayes(bayes) => bayes.log_odds(rows, words),
             Self::Boosted(forest, rates, linear) => {
-                let mut wider = Vec::with_capacity(words.len() * forest.width);
-                for (row, word) in rows.values.chunks_exact(rows.columns).zip(words) {
-                    wider.extend(row.iter().map(|&value| value.into() as f32));
-                    wider.extend(rates.of(word));
+                // A block at a time, which stays in the cache.
+                const BLOCK: usize = 256;
+                let (mut wider, mut sums) = (Vec::new(), Vec::with_capacity(words.len()));
+                for (rows_in, words) in
+                    rows.values.chunks(BLOCK * rows.columns).zip(words.chunks(BLOCK))
+                {
+                    wider.clear();
+                    for (row, word) in rows_in.chunks_exact(rows.columns).zip(words) {
+                        wider.extend(row.iter().map(|&value| value.into() as f32));
+                        wider.extend(rates.of(word));
+                    }
+                    sums.extend(forest.predict(&wider));
                 }
-                let parts = forest.predict(&wider).into_iter().zip(linear.outputs(rows));
+                let parts = sums.into_iter().zip(linear.outputs(rows));
                 parts.map(|(trees, linear)| trees + linear).collect()
             }
         }

@@ -1,6 +1,8 @@
 //! The sum of regression trees, so that scoring needs no boosting library.
 
+use super::flat_trees::{FlatTree, MOST_LEAVES, Sums, Test};
 use crate::error::{Result, refuse};
+use crate::simd::Isa;
 
 /// A leaf has no children, and its `number` is its value. A branch's `number` is its threshold.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +18,28 @@ pub struct Forest {
     nodes: Vec<Node>,
     roots: Vec<u32>,
     pub width: usize,
+    /// Unless a tree has too many leaves.
+    flat: Option<Vec<FlatTree>>,
+    isa: Isa,
+}
+
+/// Adds the node's tests and its leaves, which start at `first`. It gives where they end.
+fn flatten(
+    nodes: &[Node],
+    at: u32,
+    first: usize,
+    depth: usize,
+    to: &mut FlatTree,
+) -> Option<usize> {
+    let Node { feature, number, children } = nodes[at as usize];
+    if children[0] == 0 {
+        *to.leaves.get_mut(first)? = number;
+        return Some(first + 1);
+    }
+    let depth = depth.checked_sub(1)?;
+    let middle = flatten(nodes, children[0], first, depth, to)?;
+    to.tests.push(Test::new(feature, number, ((1u64 << middle) - (1 << first)) as u32));
+    flatten(nodes, children[1], middle, depth, to)
 }
 
 impl Forest {
@@ -31,24 +55,71 @@ impl Forest {
         {
             refuse!("the trees are not well formed");
         }
-        Ok(Self { nodes, roots, width })
+        let flat = roots.iter().map(|&root| {
+            let mut tree = FlatTree { tests: Vec::new(), leaves: [0.0; _] };
+            flatten(&nodes, root, 0, MOST_LEAVES, &mut tree).map(|_| tree)
+        });
+        Ok(Self { flat: flat.collect(), nodes, roots, width, isa: Isa::from_environment()? })
     }
 
     pub fn predict(&self, values: &[f32]) -> Vec<f64> {
-        let mut sums = vec![0.0; values.len() / self.width];
-        // A few rows go through all the trees, so that both stay in the cache.
-        for (sums, rows) in sums.chunks_mut(32).zip(values.chunks(32 * self.width)) {
-            for &root in &self.roots {
-                for (sum, row) in sums.iter_mut().zip(rows.chunks_exact(self.width)) {
-                    let mut node = &self.nodes[root as usize];
-                    while node.children[0] != 0 {
-                        let above = f64::from(row[node.feature as usize]) > node.number;
-                        node = &self.nodes[node.children[usize::from(above)] as usize];
-                    }
-                    *sum += node.number;
+        match &self.flat {
+            Some(trees) => self.isa.run(Sums { trees, values, width: self.width }),
+            None => values.chunks_exact(self.width).map(|row| self.walk(row)).collect(),
+        }
+    }
+
+    fn walk(&self, row: &[f32]) -> f64 {
+        self.roots.iter().fold(0.0, |sum, &root| {
+            let mut node = &self.nodes[root as usize];
+            while node.children[0] != 0 {
+                let above = f64::from(row[node.feature as usize]) > node.number;
+                node = &self.nodes[node.children[usize::from(above)] as usize];
+            }
+            sum + node.number
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::sample::{Index, select};
+
+    use super::*;
+
+    const NUMBERS: &[f64] =
+        &[-f64::INFINITY, -2.5, -0.1, -0.0, 0.0, 1e-50, 0.1, 0.5, 1e50, f64::NAN];
+
+    proptest! {
+        #![proptest_config(crate::align::naive::seeded())]
+
+        #[test]
+        fn flat_trees_equal_the_walk(
+            trees in vec(vec((any::<Index>(), 0..3u32, select(NUMBERS)), 0..34), 0..7),
+            rows in vec(prop::array::uniform3(select(NUMBERS)), 0..140),
+        ) {
+            let (mut nodes, mut roots) = (Vec::new(), Vec::new());
+            let leaf = |at: usize| Node { feature: 0, number: (at as f64).sin(), children: [0; 2] };
+            for splits in trees {
+                let mut leaves = vec![nodes.len() as u32];
+                roots.push(leaves[0]);
+                nodes.push(leaf(nodes.len()));
+                for (place, feature, number) in splits {
+                    let children = [0, 1].map(|it| nodes.len() as u32 + it);
+                    let at = leaves.swap_remove(place.index(leaves.len()));
+                    nodes[at as usize] = Node { feature, number, children };
+                    nodes.extend(children.map(|it| leaf(it as usize)));
+                    leaves.extend(children);
                 }
             }
+            let values: Vec<_> = rows.as_flattened().iter().map(|it| *it as f32).collect();
+            let forest = Forest::new(nodes, roots, 3).unwrap();
+            let walked: Vec<_> = values.chunks(3).map(|row| forest.walk(row)).collect();
+            for isa in Isa::available() {
+                prop_assert_eq!(&Forest { isa, ..forest.clone() }.predict(&values), &walked);
+            }
         }
-        sums
     }
 }

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use super::column::{Code, Column, Need, Values, View, Weights};
 use super::families::declared;
 use super::judged::Judged;
-use super::posteriors::{Posteriors, Sums, one_at_a_time};
+use super::posteriors::{PAPER, Posteriors, Sums, one_at_a_time};
 use crate::align::{LONG, Pattern};
 use crate::control::Control;
 use crate::error::{Result, excerpt, refuse};
 use crate::lexicon::Lexicon;
 use crate::lists::{Batch, Sentence, Weighting};
 use crate::simd::{Kernel, Vector};
+use crate::text::push_words;
 
 #[derive(Clone, Debug, Default)]
 pub struct Recipe {
@@ -176,23 +177,33 @@ impl Kernel for Job<'_> {
     fn run<V: Vector>(self) -> Self::Output {
         let Self { plan, batch, control } = self;
         let (mut values, mut offsets) = (Vec::new(), vec![0]);
+        let mut weights = vec![Vec::new(); plan.weightings.len()];
+        let paper = (0..PAPER).map(|at| [at, at / 3 % 3, at % 3, at / 9]);
+        let has_paper = plan.posteriors.iter().copied().take(PAPER).eq(paper);
+        // With its size known, the matrix is never moved.
+        let (mut all_words, mut ends) = (Vec::new(), Vec::new());
+        for keys in batch.sentences.iter().map(|it| it.judged().keys) {
+            push_words::<V>(batch.buffer(), keys.start..keys.end, &mut all_words);
+            ends.push(all_words.len());
+        }
+        values.reserve_exact(all_words.len() * plan.width);
         let (mut pattern, mut posteriors) = (Pattern::new(), Posteriors::<V>::new());
-        let mut words = Vec::with_capacity(64);
-        for sentence in &batch.sentences {
-            words.clear();
-            words.extend(batch.words(sentence.judged()));
+        for (sentence, end) in batch.sentences.iter().zip(ends) {
+            let words = &all_words[offsets[offsets.len() - 1]..end];
             let start = values.len();
             values.resize(start + words.len() * plan.width, 0.0);
-            offsets.push(values.len() / plan.width);
+            offsets.push(end);
             if words.is_empty() {
                 continue;
             }
             control.check()?;
             if !plan.weightings.is_empty() {
-                let weights: Vec<_> =
-                    plan.weightings.iter().map(|it| it.weights(sentence)).collect();
+                plan.weightings
+                    .iter()
+                    .zip(&mut weights)
+                    .for_each(|(it, to)| it.write(sentence, to));
                 let (buffer, list) = (batch.buffer().as_bytes(), &sentence.hypotheses);
-                pattern.set(&words);
+                pattern.set(batch.buffer(), words);
                 if words.len() > LONG {
                     posteriors.sums = one_at_a_time(&pattern, buffer, list, &weights, control)?;
                 } else {
@@ -200,10 +211,15 @@ impl Kernel for Job<'_> {
                 }
             }
             let (rows, sums) = (&mut values[start..], &posteriors.sums);
-            for &[place, weighting, method, history] in &plan.posteriors {
+            if has_paper {
+                sums.write_paper(rows, plan.width);
+            }
+            for &[place, weighting, method, history] in
+                &plan.posteriors[PAPER * usize::from(has_paper)..]
+            {
                 plan.fill(rows, place, sums.get(weighting, method, history));
             }
-            plan.fill_others(rows, batch, sentence, &words, sums)
+            plan.fill_others(rows, batch, sentence, words, sums)
                 .map_err(|error| error.at(sentence.line))?;
         }
         Ok(Features { values, width: plan.width, offsets })

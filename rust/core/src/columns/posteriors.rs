@@ -8,7 +8,20 @@ use crate::lists::Hypothesis;
 use crate::simd::{Portable, Vector, one_turn_at_a_time};
 
 const TILE_MASS: f64 = (1u64 << 30) as f64;
+/// Up to this many hypotheses, a table of the posterior of each subset is quicker than sums.
+const FEW: usize = 6;
+/// Each bit as the lowest of a byte.
+static SPREAD: [u64; 256] = {
+    let (mut table, mut byte) = ([0; 256], 1);
+    while byte < 256 {
+        table[byte] = table[byte >> 1] << 8 | (byte & 1) as u64;
+        byte += 1;
+    }
+    table
+};
 const KINDS: usize = METHODS * HISTORIES;
+/// By history, then three weightings, then method.
+pub(super) const PAPER: usize = 3 * KINDS;
 
 /// The posteriors of one sentence.
 #[derive(Default)]
@@ -29,6 +42,24 @@ impl Sums {
         let row = weighting / TOGETHER * KINDS + method * HISTORIES + history;
         self.values[row * self.words..][..self.words].iter().map(move |it| it[weighting % TOGETHER])
     }
+
+    /// Starts each row with the paper's columns in their order, which the compiler can unroll.
+    #[inline(always)]
+    pub fn write_paper(&self, rows: &mut [f32], width: usize) {
+        let kinds: [_; KINDS] =
+            std::array::from_fn(|it| &self.values[it * self.words..][..self.words]);
+        for (word, row) in (0..self.words).zip(rows.chunks_exact_mut(width)) {
+            let row = row.first_chunk_mut::<PAPER>().expect("room for the paper's columns");
+            for history in 0..HISTORIES {
+                one_turn_at_a_time();
+                let methods: [_; METHODS] = std::array::from_fn(|it| {
+                    kinds[it * HISTORIES + history][word].map(|it| it as f32)
+                });
+                let own: [_; 9] = std::array::from_fn(|at| methods[at % METHODS][at / METHODS]);
+                row[9 * history..][..9].copy_from_slice(&own);
+            }
+        }
+    }
 }
 
 pub(super) struct Posteriors<V> {
@@ -36,6 +67,7 @@ pub(super) struct Posteriors<V> {
     /// By block, method and history.
     confirmed: Vec<Masks>,
     units: [Units; TILE],
+    totals: Vec<f64>,
     bit_sums: BitSums,
     pub sums: Sums,
 }
@@ -47,6 +79,7 @@ impl<V: Vector> Posteriors<V> {
             aligner: Aligner::new(),
             confirmed: Vec::new(),
             units: [[0; _]; _],
+            totals: Vec::new(),
             bit_sums: BitSums::new(),
             sums: Sums::default(),
         }
@@ -62,12 +95,15 @@ impl<V: Vector> Posteriors<V> {
         control: &Control,
     ) -> Result<()> {
         self.sums.words = pattern.len();
-        self.sums.values.clear();
+        if !(1..=FEW).contains(&list.len()) {
+            self.sums.values.clear();
+        }
         self.sums.values.resize(weights.len().div_ceil(TOGETHER) * KINDS * pattern.len(), [0.0; _]);
         if self.confirmed.len() < pattern.blocks() * KINDS {
             self.confirmed.resize(pattern.blocks() * KINDS, [0; _]);
         }
-        let totals: Vec<f64> = weights.iter().map(|weights| sum(weights)).collect();
+        self.totals.clear();
+        self.totals.extend(weights.iter().map(|weights| sum(weights)));
         for (start, tile) in (0..).step_by(TILE).zip(list.chunks(TILE)) {
             self.align_tile(pattern, buffer, tile, control)?;
             for (group, together) in weights.chunks(TOGETHER).enumerate() {
@@ -75,10 +111,14 @@ impl<V: Vector> Posteriors<V> {
                 for (k, weights) in together.iter().enumerate() {
                     let units = self.units.iter_mut().map(|units| &mut units[k]);
                     worth[k] = to_units(&weights[start..][..tile.len()], units)
-                        / totals[group * TOGETHER + k];
+                        / self.totals[group * TOGETHER + k];
                 }
-                self.bit_sums.weigh(&self.units[..tile.len()]);
-                self.add_tile(group, worth);
+                if list.len() <= FEW {
+                    self.look_up_few(list.len(), group, worth);
+                } else {
+                    self.bit_sums.weigh(&self.units[..tile.len()]);
+                    self.add_tile(group, worth);
+                }
             }
         }
         Ok(())
@@ -105,6 +145,33 @@ impl<V: Vector> Posteriors<V> {
             }
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn look_up_few(&mut self, count: usize, group: usize, worth: [f64; TOGETHER]) {
+        let (mut units, mut posteriors) =
+            ([[0u32; TOGETHER]; 1 << FEW], [[0.0; TOGETHER]; 1 << FEW]);
+        for set in 1..1usize << count.min(FEW) {
+            let (rest, last) = (units[set & (set - 1)], self.units[set.trailing_zeros() as usize]);
+            units[set] = std::array::from_fn(|k| rest[k].wrapping_add(last[k]));
+            posteriors[set] = std::array::from_fn(|k| f64::from(units[set][k] as i32) * worth[k]);
+        }
+        let words = self.sums.words;
+        for kind in 0..KINDS {
+            let sums = &mut self.sums.values[(group * KINDS + kind) * words..][..words];
+            for (block, sums) in sums.chunks_mut(BLOCK).enumerate() {
+                let mut sets = [0u64; BLOCK / 8];
+                for mask in self.confirmed[block * KINDS + kind][..count].iter().rev() {
+                    one_turn_at_a_time();
+                    sets = std::array::from_fn(|at| {
+                        2 * sets[at] + SPREAD[(mask >> (8 * at)) as usize & 255]
+                    });
+                }
+                for (sum, &set) in sums.iter_mut().zip(sets.map(u64::to_le_bytes).as_flattened()) {
+                    *sum = posteriors[usize::from(set) % (1 << FEW)];
+                }
+            }
+        }
     }
 
     /// `worth` is the posterior that one unit of each weighting stands for.

@@ -13,19 +13,26 @@ pub enum Weighting {
 impl Weighting {
     /// A weight for each hypothesis. The greatest is 1.
     pub fn weights(self, sentence: &Sentence) -> Vec<f64> {
+        let mut weights = Vec::new();
+        self.write(sentence, &mut weights);
+        weights
+    }
+
+    pub fn write(self, sentence: &Sentence, to: &mut Vec<f64>) {
         let scores = sentence.hypotheses.iter().map(|hypothesis| hypothesis.score);
+        to.clear();
         match self {
             Self::Rank if !sentence.samples => {
-                return (1..=scores.len()).map(|rank| 1.0 / rank as f64).collect();
+                to.extend((1..scores.len() as u32 + 1).map(|rank| 1.0 / f64::from(rank)));
             }
             Self::Prob(scale) if !sentence.samples && scale > 0.0 => {
-                let best = scores.clone().fold(f64::NEG_INFINITY, f64::max);
+                let best = scores.clone().fold(f64::NEG_INFINITY, |a, b| if b > a { b } else { a });
                 if best.is_finite() {
-                    return scores.map(|score| (scale * (score - best)).exp()).collect();
+                    to.extend(scores.map(|score| (scale * (score - best)).exp()));
                 }
             }
             _ => {}
         }
-        vec![1.0; scores.len()]
+        to.resize(sentence.hypotheses.len(), 1.0);
     }
 }

@@ -19,5 +19,5 @@ pub(crate) use pieces::{raw_bytes, squashed};
 pub use split::Boundaries;
 pub use subwords::Scheme;
 pub use tokenizer::Tokenizer;
-pub(crate) use words::range_in;
 pub use words::{is_space, trim, words};
+pub(crate) use words::{push_words, range_in};

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use memchr::memchr3;
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::script::{is_invisible, is_unspaced};
@@ -73,7 +74,12 @@ fn braces_length(text: &str) -> Option<usize> {
 }
 
 pub fn find(text: &str) -> Vec<Range<usize>> {
-    let (mut found, mut done) = (Vec::new(), 0);
+    let (mut found, mut done, bytes) = (Vec::new(), 0, text.as_bytes());
+    // Most texts have none of the marks that each pattern needs.
+    let has_mark = memchr3(b'<', b'{', b'%', bytes).or(memchr3(b'&', b'@', b'/', bytes)).is_some();
+    if !has_mark && !text.contains("www.") {
+        return found;
+    }
     while let Some(start) = ALL.find_at(text.as_bytes(), done) {
         let rest = &text[start.start()..];
         let length = match start.as_bytes() {

@@ -4,8 +4,10 @@ mod boosting;
 mod objectives;
 mod online;
 mod problem;
+mod relative;
 
 pub use boosting::boost;
 pub use objectives::{expected_bleu, expected_quality, pairwise_hinge};
 pub use online::{Online, Rule};
 pub use problem::{Problem, Rows, Split};
+pub use relative::relative_rows;
