@@ -1,5 +1,6 @@
 """The data that the benchmarks share, and how each is timed beside its peer."""
 
+import gc
 import gzip
 import time
 from itertools import cycle, groupby
@@ -55,6 +56,9 @@ def race(benchmark):
 
     def run(function, peer, rounds=15, share=1.0):
         seconds = []
+        # Both sides would pay for collecting among the fixtures' millions of objects.
+        gc.collect()
+        gc.freeze()
 
         def time_peer():
             start = time.perf_counter()

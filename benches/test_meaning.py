@@ -1,18 +1,16 @@
 """What `--meaning` costs. It needs the extra."""
 
 import json
-import os
-import subprocess
 import time
 
 import pytest
 
 import wce
+from benches.running import peak_megabytes
 from scripts.pools import batches, cut, read_sets
-from tests.support import WCE
 from wce.io.encoder import DEFAULT, Encoder
 
-pytestmark = pytest.mark.encoder
+pytest.importorskip("transformers")
 
 
 @pytest.fixture(scope="module")
@@ -43,15 +41,7 @@ def test_the_whole_command(benchmark, pools, tmp_path, flags):
     file, output = tmp_path / "pools.jsonl", tmp_path / "reviewed.jsonl"
     file.write_text("".join(json.dumps(it) + "\n" for it in pools))
 
-    def review():
-        process = subprocess.Popen([*WCE, "review", file, "--all", "-q", "-o", output, *flags])
-        while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
-            with open(f"/proc/{process.pid}/status") as status:
-                for line in filter(lambda it: it.startswith("VmHWM"), status):
-                    benchmark.extra_info["peak MB"] = int(line.split()[1]) / 1024
-            time.sleep(0.01)
-        assert ended[1] == 0
-
-    benchmark.pedantic(review, rounds=1)
+    arguments = ["review", file, "--all", "-o", output, *flags]
+    benchmark.extra_info["peak MB"] = benchmark.pedantic(peak_megabytes, arguments, rounds=1)
     words = sum(len(json.loads(it)["words"]) for it in output.read_bytes().splitlines())
     benchmark.extra_info |= {"words": words, "words a second": words / benchmark.stats.stats.median}

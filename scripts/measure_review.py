@@ -9,6 +9,7 @@ without each set.
 import random
 import sys
 from collections import Counter
+from itertools import chain
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -70,6 +71,19 @@ def pools(sets, _):
     show(f"{head};AP of 4;MCC of 4;AP of 2;MCC of 2", words)
     head = "Set;Risk AROC;By length;Caught;By length;Risk AROC of 4;Engines in order"
     show(head, segments)
+
+
+def baselines(sets, _):
+    rows = {}
+    for name, (records, _) in sets.items():
+        inputs = wce.Inputs(records, **RAW_TEXT)
+        scored = wce.builtin_model()._map(
+            Corpus(inputs, all=True), lambda it: it.sentences(), None, False, False
+        )
+        pairs = pair(read_scores(chain.from_iterable(scored)), Corpus(inputs, all=True))
+        it = measure_review(*pairs, resamples=0)
+        rows[name] = [it.marked, it.ap, it.mcc, it.rater_mcc]
+    show("Set;Score marks;AP;MCC;One rater's MCC with another", rows)
 
 
 def unanimous(sets, _):
@@ -243,7 +257,7 @@ def aya(sets, folders):
     show("Set;People mark;Pool of four;With meaning;Meaning, source only", rows, False)
 
 
-ALL = (pools, unanimous, decoder, adapting, planted, bound, choosing, meaning, aya)
+ALL = (pools, baselines, unanimous, decoder, adapting, planted, bound, choosing, meaning, aya)
 TABLES = {it.__name__: it for it in ALL}
 
 

@@ -1,5 +1,7 @@
 import csv
+import pickle
 import random
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -159,3 +161,9 @@ def test_scores_far_apart_stay_finite():
 def test_no_lists_give_an_empty_matrix():
     features = wce.featurize([])
     assert (features.values.shape, features.offsets.tolist()) == ((0, 36), [0])
+
+
+def test_features_can_be_copied_before_their_words_are_read():
+    lists = [["das  Haus", "ein Haus"], [], ["é"]]
+    copies = [pickle.loads(pickle.dumps(wce.featurize(lists))), replace(wce.featurize(lists))]
+    assert [it.words for it in copies] == [["das", "Haus", "é"]] * 2

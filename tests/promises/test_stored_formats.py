@@ -23,6 +23,9 @@ def scores_of(stored):
             for s, t in pairs
             for p in (stored.probability(t, s), stored.reverse_probability(s, t))
         ]
+    if stored.describe().get("reviews"):
+        reviewed = list(wce.review_corpus(lists, all=True, model=stored))[:12]
+        return [x for it in reviewed for x in (it.risk, it.expected_penalty, it.expected_error)]
     if isinstance(stored, wce.Model):
         scored = stored.score_corpus(lists, gaps=stored.describe()["judges_gaps"])
         judged = [it for sentence in scored for it in [*sentence.words, *(sentence.gaps or ())]]
@@ -37,6 +40,7 @@ def scores_of(stored):
     ]
 
 
+@pytest.mark.filterwarnings("ignore:the reranker uses the engines")
 @pytest.mark.parametrize("name", EXPECTED)
 def test_it_opens_and_gives_its_scores(name, tmp_path):
     stored = wce.load(FOLDER / name)

@@ -4,6 +4,9 @@ import os
 import signal
 import sys
 import warnings
+from copy import copy
+
+from typer import Typer
 
 from wce.cli import confidence, evaluation, files, filtering, rerank, review
 from wce.cli.app import app
@@ -13,13 +16,21 @@ from wce.errors import WceError
 __all__ = ["confidence", "evaluation", "files", "filtering", "main", "rerank", "review"]
 
 
+def _app_for(first: list[str]) -> Typer:
+    """Typer builds every command before it runs one, which is a tenth of a short run."""
+    wanted, narrow = [it for it in app.registered_commands if [it.name] == first], copy(app)
+    if wanted or first == ["--version"]:
+        narrow.registered_commands, narrow.registered_groups = wanted, []
+    return narrow
+
+
 def main() -> None:
     sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
     # Unwinding, where the default would just die, removes a half-written file.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     warnings.showwarning = lambda message, *_, **__: say(f"wce: warning: {message}")
     try:
-        app(prog_name="wce")
+        _app_for(sys.argv[1:2])(prog_name="wce")
     except WceError as error:
         say(f"wce: error: {error}", always=True)
         _exit_without_flushing()

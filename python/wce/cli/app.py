@@ -101,7 +101,9 @@ def command(
         ]
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {it.name: it.annotation for it in parameters}
-        within.command(name, epilog=f"\b\nExample:\n  {example}")(run)
+        within.command(
+            name or function.__name__.replace("_", "-"), epilog=f"\b\nExample:\n  {example}"
+        )(run)
         return function
 
     return register

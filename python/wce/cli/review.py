@@ -8,7 +8,7 @@ import wce
 from wce.base.options import number
 from wce.cli import options as shared
 from wce.cli.app import command
-from wce.cli.console import is_terminal, say, wants_colour, write_blocks
+from wce.cli.console import is_terminal, quiet, say, wants_colour, write_blocks
 from wce.cli.sharding import only, report, shards_of
 from wce.errors import OptionError
 from wce.io.inputs import Inputs
@@ -99,7 +99,8 @@ def review(
     summary = Summary(every, wants_colour(output))
     blocks = writer.blocks(Inputs(only(lists), **options), summary)
     write_blocks(blocks, output, format in ("summary", "text"))
-    for line in [*summary.headline(), *summary.ranking()] if format != "summary" else ():
+    is_said = format != "summary" and not quiet.get()
+    for line in [*summary.headline(), *summary.ranking()] if is_said else ():
         say(line)
     reasons = [f"{kind} in {summary.issues[kind]}" for kind in failing if summary.issues[kind]]
     if reasons := reasons + [f"a risk of {summary.highest_risk:.2f}"] * (

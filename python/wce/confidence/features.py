@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, Unpack, cast
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import numpy as np
 
@@ -17,21 +17,6 @@ from wce.io.lines import LineSource, WordFeatures
 from wce.lexicon import Lexicon
 
 _MOST_GUESSED = 1 << 29
-
-
-class _WhenRead:
-    """The field of words, which may be given as the core holds them, in a tuple of batches."""
-
-    def __get__(self, features: "Features | None", _: type) -> list[str]:
-        if features is None:
-            raise AttributeError("the field has no default")
-        if isinstance(words := vars(features)["words"], tuple):
-            words = vars(features)["words"] = [word for it in words for word in it.to_list()]
-        return cast(list[str], words)
-
-    def __set__(self, features: "Features", words: list[str] | tuple[_core.Words, ...]) -> None:
-        is_plain = isinstance(words, tuple) and not all(isinstance(it, _core.Words) for it in words)
-        vars(features)["words"] = list(words) if is_plain else words
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,10 +47,24 @@ class Features:
     names: list[str]
     offsets: Indices
     ids: list[int | str]
-    words: _WhenRead = _WhenRead()
+    words: list[str]
 
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"words": self.words}
+    def _with_words(self, batches: list[_core.HeldWords]) -> Self:
+        """They stay as the core holds them until they are read."""
+        vars(self)["_batches"] = batches
+        del vars(self)["words"]
+        return self
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> list[str]:
+            if name != "words":
+                raise AttributeError(f"'Features' object has no attribute {name!r}")
+            words = [word for it in self._batches for word in it.to_list()]
+            return vars(self).setdefault(name, words)
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
+        return type(self), (self.values, self.names, self.offsets, self.ids, self.words)
 
     def to_dict(self) -> dict[str, Any]:
         """Columns for a data frame: `id`, `position` and `word`, then the features."""
@@ -85,7 +84,8 @@ class Features:
 
 def features_of(batch: _core.Batch, recipe: Recipe) -> Features:
     values, offsets = recipe.columns.compute(batch)
-    return Features(values, list(recipe.names), offsets, batch.ids(), (batch.written_words(),))
+    features = Features(values, list(recipe.names), offsets, batch.ids(), [])
+    return features._with_words([batch.written_words()])
 
 
 def offsets_of(lengths: Iterable[Indices]) -> Indices:
@@ -193,7 +193,7 @@ def featurize(
     corpus, recipe = open_corpus(inputs, lexicon, features, without, scale)
     size = os.path.getsize(corpus.name) if names_a_file(inputs.lists) else 0
     values, rows, read = np.empty((0, len(recipe.names)), np.float32), 0, 0
-    lengths, ids, words = list[Indices](), list[int | str](), list[_core.Words]()
+    lengths, ids, words = list[Indices](), list[int | str](), list[_core.HeldWords]()
     for batch, (part, offsets) in corpus.map(lambda it: (it, recipe.columns.compute(it))):
         rows, read = rows + len(part), read + batch.text_size
         if rows > len(values):
@@ -206,4 +206,4 @@ def featurize(
         ids += batch.ids()
         words.append(batch.written_words())
     values.resize((rows, values.shape[1]), refcheck=False)
-    return Features(values, recipe.names, offsets_of(lengths), ids, tuple(words))
+    return Features(values, recipe.names, offsets_of(lengths), ids, [])._with_words(words)

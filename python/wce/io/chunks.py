@@ -3,7 +3,7 @@
 import os
 import select
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import BinaryIO
 
@@ -16,41 +16,60 @@ from wce.io.nbest import ListLike
 BLOCK_BYTES = 1 << 20
 # A decompressor allocates what is asked of it. Larger blocks may be mapped anew each time.
 READ_BYTES = 1 << 16
+FEW_SENTENCES = 256
 BATCH_HYPOTHESES = 4096
 
 
 def read_lines(path: FilePath) -> Iterator[str]:
     def blocks() -> Iterator[list[str]]:
         with naming({None: name_of(path)}):
-            for stream, _ in filter(None, _filled(path, _core.Settings({}), READ_BYTES)):
+            for stream, _ in filter(None, _filled(path, _core.Settings({}), lambda: READ_BYTES)):
                 yield stream.lines()
 
     return chain.from_iterable(blocks())
 
 
-def file_chunks(path: FilePath, settings: _core.Settings) -> Iterator[_core.Chunk | None]:
-    """Gives a `None` before a read that would wait for the other end of a pipe."""
+def file_chunks(
+    path: FilePath, settings: _core.Settings, judges_all: bool = False
+) -> Iterator[_core.Chunk | None]:
+    """Gives a `None` before a read that would wait for the other end of a pipe.
+
+    Memory goes by the words that are judged, so blocks grow only while they hold few sentences.
+    """
     size = os.path.getsize(path) if names_a_file(path) else None
+    block = min(READ_BYTES, BLOCK_BYTES)
+
+    def block_size() -> int:
+        return block
+
     with progress.track(f"Reading {os.path.basename(name_of(path))}", size) as report:
-        for step in _filled(path, settings, BLOCK_BYTES):
-            yield from iter(step[0].chunk, None) if step else [None]
-            if step:
-                report(step[1])
+        for step in _filled(path, settings, block_size):
+            if step is None:
+                yield None
+                continue
+            sentences = 0
+            for chunk in iter(step[0].chunk, None):
+                sentences += chunk.size
+                yield chunk
+            if sentences < FEW_SENTENCES and not judges_all:
+                block = min(2 * block, BLOCK_BYTES)
+            report(step[1])
 
 
 def _filled(
-    path: FilePath, settings: _core.Settings, block: int
+    path: FilePath, settings: _core.Settings, block_size: Callable[[], int]
 ) -> Iterator[tuple[_core.Stream, int] | None]:
     """The stream and the position in the file, after each block."""
     with reading(path) as (unpacked, file):
-        regular, piece = _is_regular(file), min(block, READ_BYTES)
+        regular = _is_regular(file)
         plain = regular and id(unpacked) == id(file) and not is_standard(path)
         stream = _core.Stream(settings, path if plain else None)
         while not stream.ended:
+            block = block_size()
             if plain:
                 yield stream, stream.read(block)
             elif regular:
-                for _ in range(block // piece):
+                for _ in range(block // (piece := min(block, READ_BYTES))):
                     stream.feed(unpacked.read(piece))
                 yield stream, file.tell()
             else:

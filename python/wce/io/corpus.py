@@ -198,7 +198,7 @@ class Corpus:
         elif isinstance(lists, Iterable) and not is_path(lists):
             chunks = item_chunks(enumerate(lists, 1), self._settings)
         else:
-            chunks = file_chunks(lists, self._settings)
+            chunks = file_chunks(lists, self._settings, bool(self._how["all"]))
         count, first_id = 0, None
         for chunk in chunks:
             if chunk is None:

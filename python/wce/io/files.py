@@ -4,7 +4,6 @@ import errno
 import io
 import lzma
 import os
-import secrets
 import shutil
 import sys
 import tempfile
@@ -177,7 +176,7 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
             yield file
         return
     path = path.resolve()
-    draft = path.with_name(f"{_draft_stem(path)}-{secrets.token_hex(4)}.part")
+    draft = path.with_name(f"{_draft_stem(path)}-{os.urandom(4).hex()}.part")
     try:
         with draft.open("xb") as file:
             if path.exists():

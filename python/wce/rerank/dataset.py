@@ -35,6 +35,10 @@ class Dataset:
     def base(self) -> int | None:
         return self.names.index("decoder:score") if "decoder:score" in self.names else None
 
+    @cached_property
+    def _engines(self) -> list[int]:
+        return [at for at, name in enumerate(self.names) if name.startswith(ENGINE)]
+
     def columns_of(self, groups: list[str]) -> Bools:
         return np.array([group_of(name) in groups for name in self.names])
 
@@ -48,7 +52,7 @@ class Dataset:
         Each is the engine's mean lead over its lists, in tenths of the spread within a list.
         """
         weights = np.zeros(self.rows.width)
-        engines = [at for at, name in enumerate(self.names) if name.startswith(ENGINE)]
+        engines = self._engines
         if "systems" not in groups or not engines:
             return weights
         starts, merits = self.rows.list_starts.astype(np.int64), self.quality._deltas(lists)

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,27 +12,40 @@ from wce.base.arrays import Floats
 from wce.io.files import printable_lines
 
 WORST = 5
+# Without groups each segment is a document, and memory must not grow with those.
+_MOST_GROUPS = 10_000
 
 
 @dataclass
 class Engine:
-    """`groups` has, for each document, its number of segments and their expected penalty."""
+    """`groups` has, for each recent document, its number of segments and their expected penalty."""
 
-    groups: defaultdict[object, Floats] = field(
-        default_factory=lambda: defaultdict(partial(np.zeros, 2))
-    )
+    groups: dict[object, tuple[int, float]] = field(default_factory=dict)
+    # Over earlier documents, the sums of the products of 1 and those two.
+    moments: Floats = field(default_factory=lambda: np.zeros((3, 3)))
     issues: Counter[str] = field(default_factory=Counter)
+
+    def add(self, group: object, penalty: float) -> None:
+        if len(self.groups) == _MOST_GROUPS and group not in self.groups:
+            self.moments, self.groups = self._all_moments(), {}
+        size, total = self.groups.get(group, (0, 0.0))
+        self.groups[group] = size + 1, total + penalty
+
+    def _all_moments(self) -> Floats:
+        rows = np.array([(1, *it) for it in self.groups.values()])
+        return np.asarray(self.moments + rows.T @ rows)
 
     def penalty(self) -> tuple[float, float | None]:
         """The mean for a segment, and half the width of its 95% interval over documents."""
-        sizes, sums = np.array(list(self.groups.values())).T
-        mean, count = sums.sum() / sizes.sum(), len(sizes)
+        moments = self._all_moments()
+        count, size, total = moments[0]
         if count < 2:
-            return mean, None
+            return total / size, None
         from scipy.special import stdtrit
 
-        error = np.sqrt(((sums - mean * sizes) ** 2).sum() * count / (count - 1)) / sizes.sum()
-        return mean, float(stdtrit(count - 1, 0.975) * error)
+        residual = np.array([0, -total / size, 1])
+        error = np.sqrt(max(0, residual @ moments @ residual) * count / (count - 1)) / size
+        return total / size, float(stdtrit(count - 1, 0.975) * error)
 
 
 @dataclass
@@ -67,8 +79,9 @@ class Summary:
             if kinds:
                 self.issues.update(set(kinds))
             if self.compares_engines and system is not None:
-                self.engines[system].groups[group] += (1, penalty)
-                self.engines[system].issues.update(set(kinds))
+                self.engines[system].add(group, penalty)
+                if kinds:
+                    self.engines[system].issues.update(set(kinds))
 
     def headline(self) -> list[str]:
         share = self.marked / max(self.words, 1)

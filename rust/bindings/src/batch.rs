@@ -112,13 +112,13 @@ impl Batch {
         self.each(Sentence::system)
     }
 
-    fn written_words(&self) -> Words {
+    fn written_words(&self) -> HeldWords {
         let (mut texts, mut ends) = (String::new(), Vec::new());
         for sentence in &self.0.sentences {
             texts += self.0.get(sentence.judged().text);
             ends.push(texts.len());
         }
-        Words { texts, ends, tokenizer: self.0.settings.tokenizer }
+        HeldWords { texts, ends, tokenizer: self.0.settings.tokenizer }
     }
 
     #[getter]
@@ -213,14 +213,14 @@ impl Tagger {
 
 /// A batch's judged words. Making a Python string of each takes longer than its features do.
 #[pyclass(frozen, module = "wce._core")]
-pub struct Words {
+pub struct HeldWords {
     texts: String,
     ends: Vec<usize>,
     tokenizer: Tokenizer,
 }
 
 #[pymethods]
-impl Words {
+impl HeldWords {
     fn to_list(&self) -> Vec<&str> {
         let starts = [&0].into_iter().chain(&self.ends);
         let texts = starts.zip(&self.ends).map(|(&start, &end)| &self.texts[start..end]);

@@ -22,7 +22,7 @@ use pyo3::prelude::*;
 #[pymodule]
 mod _core {
     #[pymodule_export]
-    use crate::batch::{Batch, Tagger, Words};
+    use crate::batch::{Batch, HeldWords, Tagger};
     #[pymodule_export]
     use crate::classify::{Calibration, Scorer, best_threshold, fit_bayes, fit_word_rates};
     #[pymodule_export]

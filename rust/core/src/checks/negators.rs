@@ -2,9 +2,7 @@
 
 use std::sync::LazyLock;
 
-use compact_str::CompactString;
-
-use super::word_lists::{Lists, WordLists};
+use super::word_lists::{Lists, WordLists, lower};
 use crate::text::range_in;
 use crate::text::script::is_ideographic;
 
@@ -85,7 +83,7 @@ pub(super) fn kinds_of(word: &str) -> Lists {
     if word.starts_with(is_ideographic) {
         return LISTS.having(word) | 1 << IDEOGRAPH | bit(word < "\u{3100}", KANA);
     }
-    let word = CompactString::from_str_to_lowercase(word);
+    let word = lower(word);
     let mut kinds = LISTS.having(&word);
     if !word.is_ascii() {
         kinds |= bit(word.contains(['ř', 'ě', 'ů']), COMMON + CZECH)

@@ -2,10 +2,8 @@
 
 use std::sync::LazyLock;
 
-use compact_str::CompactString;
-
 use super::prose::prose;
-use super::word_lists::WordLists;
+use super::word_lists::{WordLists, lower};
 
 pub(super) struct Numeral<'a> {
     pub text: &'a str,
@@ -73,7 +71,7 @@ const WORDS: &[(u32, &str)] = &[
 pub(super) fn values_of(word: &str) -> impl Iterator<Item = f64> {
     static LISTS: LazyLock<WordLists> =
         LazyLock::new(|| WordLists::new(WORDS.iter().map(|it| it.1)));
-    let lists = LISTS.having(&CompactString::from_str_to_lowercase(word));
+    let lists = LISTS.having(&lower(word));
     let some = WORDS.iter().take((u64::BITS - lists.leading_zeros()) as usize).enumerate();
     some.filter(move |it| lists >> it.0 & 1 == 1).map(|it| it.1.0.into())
 }

@@ -1,6 +1,13 @@
 //! Which of some lists of words a word is in.
 
+use std::borrow::Cow;
+
 use foldhash::HashMap;
+
+pub(super) fn lower(word: &str) -> Cow<'_, str> {
+    let is_so = word.bytes().all(|it| it.is_ascii_lowercase());
+    if is_so { word.into() } else { word.to_lowercase().into() }
+}
 
 /// A bit for each list.
 pub(super) type Lists = u64;
@@ -22,10 +29,10 @@ impl WordLists {
         Self(starts)
     }
 
-    pub fn having(&self, lower: &str) -> Lists {
+    pub fn having(&self, word: &str) -> Lists {
         let (mut whole, mut started) = (0, 0);
-        for end in 1..=lower.len() {
-            let Some(found) = self.0.get(&lower.as_bytes()[..end]) else { return started };
+        for end in 1..=word.len() {
+            let Some(found) = self.0.get(&word.as_bytes()[..end]) else { return started };
             (whole, started) = (found[0], started | found[1]);
         }
         whole | started

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use foldhash::HashMap;
-
 use crate::text::script::{heft, is_unspaced};
 use crate::text::words;
 
@@ -33,7 +31,11 @@ impl Spelt {
                 letters.push(' ');
             }
             let start = letters.len();
-            letters.extend(word.chars().map(plain));
+            if word.is_ascii() {
+                letters.extend(word.bytes().map(|it| char::from(it.to_ascii_lowercase())));
+            } else {
+                letters.extend(word.chars().map(plain));
+            }
             ranges.push(start..letters.len());
             letters.extend(is_spaced.then_some(' '));
         }
@@ -74,23 +76,28 @@ fn plain(c: char) -> char {
     }
 }
 
-/// For each text's each item, the texts that have it.
+/// For each text's each item, the texts that have it. There are at most `room` items.
+///
+/// The items are hashes already, and a slot never moves, so each is looked up only once.
 fn holders<I: Iterator<Item = u64>>(
     items: impl Iterator<Item = I>,
     room: usize,
 ) -> Vec<Vec<Members>> {
-    let mut numbers = HashMap::with_capacity_and_hasher(room, Default::default());
-    let mut holders = Vec::with_capacity(room);
-    let numbered = items.enumerate().map(|(member, items)| {
-        let numbers = items.map(|item| {
-            let number = *numbers.entry(item).or_insert(holders.len() as u32);
-            holders.resize(holders.len().max(number as usize + 1), 0);
-            holders[number as usize] |= 1 << member;
-            number
+    let size = (room + room / 4 + 2).next_power_of_two();
+    let (mut keys, mut holders) = (vec![0u64; size], vec![0 as Members; size]);
+    let slots = items.enumerate().map(|(member, items)| {
+        let slots = items.map(|item| {
+            let mut slot = (item.wrapping_mul(BASE) >> (64 - size.ilog2())) as usize;
+            while (holders[slot] != 0) & (keys[slot] != item) {
+                slot = (slot + 1) & (size - 1);
+            }
+            keys[slot] = item;
+            holders[slot] |= 1 << member;
+            slot as u32
         });
-        numbers.collect()
+        slots.collect()
     });
-    let mut all: Vec<Vec<u32>> = numbered.collect();
+    let mut all: Vec<Vec<u32>> = slots.collect();
     all.iter_mut().flatten().for_each(|it| *it = holders[*it as usize]);
     all
 }
@@ -114,9 +121,13 @@ impl Grams {
             1.5.. => [2, 3, 4, 7],
             _ => [3, 5, 8, 14],
         };
-        let grams = orders.map(|order| holders(texts.iter().map(|it| it.grams(order)), count));
-        let [words, stems] = [usize::MAX, STEM]
-            .map(|most| holders(texts.iter().map(|it| it.prefixes(most)), count / 8));
+        let room = |size: fn(&Spelt) -> usize| texts.iter().map(size).sum();
+        let grams = orders.map(|order| {
+            holders(texts.iter().map(|it| it.grams(order)), room(|it| it.letters.len()))
+        });
+        let [words, stems] = [usize::MAX, STEM].map(|most| {
+            holders(texts.iter().map(|it| it.prefixes(most)), room(|it| it.words.len()))
+        });
         Self { texts, orders, grams, words, stems }
     }
 

@@ -55,7 +55,17 @@ pub(super) struct Weighed {
     isolation: Vec<f32>,
     novelty: [Vec<f32>; 2],
     /// The weight of each set of members, a byte at a time.
-    tables: Vec<[f32; 256]>,
+    tables: [[f32; 256]; 4],
+    /// By member: each word's heft, and the weight of each middle n-gram's holders.
+    word_hefts: Vec<Vec<f32>>,
+    gram_weights: Vec<Vec<f32>>,
+}
+
+#[inline]
+fn weight(tables: &[[f32; 256]; 4], members: Members) -> f32 {
+    let [a, b, c, d] = members.to_le_bytes().map(usize::from);
+    let low = tables[0][a] + tables[1][b];
+    if members >> 16 == 0 { low } else { low + tables[2][c] + tables[3][d] }
 }
 
 impl Weighed {
@@ -69,13 +79,23 @@ impl Weighed {
         };
         let weights: Vec<_> =
             likeness.iter().map(copies).map(|it| if it > 0.0 { 1.0 / it } else { 0.0 }).collect();
-        let tables = weights.chunks(8).map(|eight| {
-            let mut table = [0.0; 256];
+        let mut tables = [[0.0; 256]; 4];
+        for (table, eight) in tables.iter_mut().zip(weights.chunks(8)) {
             for set in 1..1usize << eight.len() {
                 table[set] = table[set & (set - 1)] + eight[set.trailing_zeros() as usize];
             }
-            table
+        }
+        let gram_weights = grams.grams[MIDDLE]
+            .iter()
+            .map(|own| own.iter().map(|&it| weight(&tables, it)).collect())
+            .collect();
+        let word_hefts = grams.texts.iter().map(|text| {
+            text.words
+                .iter()
+                .map(|it| text.letters[it.clone()].iter().map(|&c| heft(c)).sum())
+                .collect()
         });
+        let word_hefts = word_hefts.collect();
         let hefts =
             grams.texts.iter().map(|it| it.letters.iter().map(|&c| heft(c)).sum()).collect();
         let nearest = |(own, row): (usize, &Vec<f32>)| {
@@ -88,7 +108,9 @@ impl Weighed {
         let novelty =
             [&grams.words, &grams.grams[ORDERS - 1]].map(|all| all.iter().map(unique).collect());
         Self {
-            tables: tables.collect(),
+            tables,
+            word_hefts,
+            gram_weights,
             grams,
             likeness,
             weights,
@@ -97,15 +119,6 @@ impl Weighed {
             isolation,
             novelty,
         }
-    }
-
-    #[inline]
-    fn weight(&self, members: Members) -> f32 {
-        self.tables
-            .iter()
-            .zip(members.to_le_bytes())
-            .map(|(table, set)| table[usize::from(set)])
-            .sum()
     }
 
     pub fn standing(&self, own: usize) -> Standing {
@@ -154,7 +167,8 @@ impl Weighed {
     }
 
     fn supports(&self, own: usize, total: f32) -> Vec<WordSupport> {
-        let (share, grams) = (|it: &Members| self.weight(it & !(1 << own)) / total, &self.grams);
+        let (share, grams) =
+            (|it: &Members| weight(&self.tables, it & !(1 << own)) / total, &self.grams);
         let whole = grams.words[own].iter().zip(&grams.stems[own]);
         let whole = whole.map(|(word, stem)| WordSupport {
             word: share(word),
@@ -181,17 +195,20 @@ impl Weighed {
     }
 
     fn lacking(&self, own: usize, shares: &[f32], total: f32) -> (f32, (usize, Range<usize>, f32)) {
-        let (mut lacking, mut longest) = (0.0, (0, 0..0, 0.0));
+        let (mut lacking, mut longest, mut absent) = (0.0, (0, 0..0, 0.0), Vec::new());
         for (other, text) in self.grams.texts.iter().enumerate().filter(|it| shares[it.0] > 0.0) {
             let grams = &self.grams.grams[MIDDLE][other];
+            let each = grams.iter().zip(&self.gram_weights[other]);
+            absent.clear();
+            absent.extend(
+                each.map(|(it, weight)| (weight / total).powi(2) * (!it >> own & 1) as f32),
+            );
             let (mut sum, mut run, mut start) = (0.0, 0.0, 0);
-            for (at, word) in text.words.iter().enumerate() {
-                let some = &grams[word.start.min(grams.len() - 1)..word.end.min(grams.len())];
-                let absent = some.iter().filter(|it| *it >> own & 1 == 0);
-                let agreed = absent.map(|&it| (self.weight(it) / total).powi(2)).sum::<f32>();
+            for (at, (word, heft)) in text.words.iter().zip(&self.word_hefts[other]).enumerate() {
+                let some = &absent[word.start.min(grams.len() - 1)..word.end.min(grams.len())];
+                let agreed = some.iter().sum::<f32>();
                 sum += agreed;
                 // The best run, where a word that it has, or that few have, counts against.
-                let heft = text.letters[word.clone()].iter().map(|&c| heft(c)).sum::<f32>();
                 run += (2.0 * agreed / some.len() as f32 - 0.6) * heft;
                 if run <= 0.0 {
                     (run, start) = (0.0, at + 1);

@@ -13,6 +13,23 @@ pub(super) struct Marks {
     count: usize,
 }
 
+/// The digits and the power of ten are both exact, so their quotient is rounded as `parse` does.
+#[inline(always)]
+fn short_decimal(text: &str) -> Option<f64> {
+    const TENS: [f64; 12] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11];
+    let digits = text.strip_prefix('-').filter(|it| (2..=TENS.len()).contains(&it.len()))?;
+    let (mut whole, mut points, mut decimals) = (0i64, 0, 0);
+    for byte in digits.bytes() {
+        let is_point = byte == b'.';
+        whole = if is_point { whole } else { whole * 10 + i64::from(byte.wrapping_sub(b'0')) };
+        (decimals, points) = (
+            decimals + points,
+            points + usize::from(is_point) + 2 * usize::from(!is_point && !byte.is_ascii_digit()),
+        );
+    }
+    (points < 2).then(|| -(whole as f64) / TENS[decimals])
+}
+
 impl Marks {
     /// Of the line that begins at `start`. Positions count from there.
     #[inline(always)]
@@ -49,7 +66,9 @@ impl Marks {
         }
         let [first, second, third, fourth] = self.runs;
         let total = &line[third + 3..if self.count > 3 { fourth } else { line.len() }];
-        let total = trim(total).parse().ok().filter(|total: &f64| !total.is_nan())?;
+        let total = trim(total);
+        let total =
+            short_decimal(total).or_else(|| total.parse().ok().filter(|it: &f64| !it.is_nan()))?;
 
         let digits = &bytes[..first - 1];
         // A longer id might overflow.
@@ -90,7 +109,7 @@ mod tests {
 
         #[test]
         fn agrees_with_the_general_parser(
-            text in "[0-9]{1,3}(( \\|\\|\\| ){1,2}(-1\\.5|nan|7\r|[aé =]{0,70}|[a| \n]{0,5})){2,5}(\n1 \\|)?"
+            text in "[0-9]{1,3}(( \\|\\|\\| ){1,2}(-[0-9.]{1,13}|-0e?1|nan|7\r|[aé =]{0,70}|[a| \n]{0,5})){2,5}(\n1 \\|)?"
         ) {
             let line = text.split('\n').next().unwrap();
             for isa in Isa::available() {

@@ -1,6 +1,6 @@
 //! Facts about characters and scripts.
 
-use super::words::words;
+use super::words::{is_space, words};
 
 /// It changes how text is drawn or broken, and not what it says.
 pub fn is_invisible(c: char) -> bool {
@@ -23,7 +23,7 @@ pub const UNSPLIT: &str = "the text has no spaces between its words, as Chinese,
 
 /// Whether its runs of such scripts are too long to be words that a segmenter has split.
 pub fn looks_unsplit(text: &str) -> bool {
-    if !text.bytes().any(|byte| byte >= 0xe0) {
+    if text.is_ascii() || !text.bytes().any(|byte| byte >= 0xe0) {
         return false;
     }
     let (mut runs, mut size) = (0, 0);
@@ -43,8 +43,10 @@ pub fn looks_unsplit(text: &str) -> bool {
 }
 
 /// About how many Latin letters it takes to say as much.
+#[inline]
 pub fn heft(c: char) -> f32 {
     match c {
+        '\0'..='\x7f' => f32::from(!is_space(c)),
         '\u{3041}'..='\u{30ff}' => 1.5,
         '\u{ac00}'..='\u{d7af}' => 2.0,
         _ if c < '\u{3041}' => f32::from(!c.is_whitespace()),
@@ -55,6 +57,9 @@ pub fn heft(c: char) -> f32 {
 
 /// A length that is about the same for a text and its translation.
 pub fn heft_of(text: &str) -> f32 {
+    if text.is_ascii() {
+        return text.bytes().filter(|&it| !is_space(it.into())).count() as f32;
+    }
     text.chars().map(heft).sum()
 }
 
@@ -72,6 +77,9 @@ pub fn script_of(text: &str) -> Option<&'static str> {
         ('\u{ac00}', "Chinese or Japanese"),
         ('\u{d7b0}', "Korean"),
     ];
+    if text.is_ascii() {
+        return text.bytes().any(|it| it.is_ascii_alphabetic()).then_some(SCRIPTS[0].1);
+    }
     let mut hefts = [0.0; SCRIPTS.len()];
     for c in text.chars().filter(|c| c.is_alphabetic()) {
         let is_latin = c < SCRIPTS[0].0 || ('\u{1e00}'..'\u{1f00}').contains(&c);

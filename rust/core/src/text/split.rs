@@ -31,6 +31,12 @@ pub(super) fn spans(
                 || word.bytes().all(|b| b.is_ascii_alphanumeric())
             {
                 spans.push(range_in(text, word));
+            } else if let [rest @ .., b'.' | b',' | b':' | b';' | b'?' | b'!'] = word.as_bytes()
+                && !rest.is_empty()
+                && rest.iter().all(u8::is_ascii_alphanumeric)
+            {
+                let Range { start, end } = range_in(text, word);
+                spans.extend([start..end - 1, end - 1..end]);
             } else if !literal && word.contains(|c: char| is_invisible(c) || c.is_whitespace()) {
                 for run in word.split(char::is_whitespace) {
                     split_visible(run, range_in(text, run).start, &mut spans);

@@ -86,7 +86,12 @@ impl Tokenizer {
         }
         let mut keys = String::with_capacity(2 * clean.len());
         for span in self.spans(clean) {
-            keys.extend(clean[span].chars().map(|c| if is_space(c) { INNER_SPACE } else { c }));
+            match &clean[span] {
+                word if word.bytes().all(|it| it > b' ') => keys.push_str(word),
+                word => {
+                    keys.extend(word.chars().map(|c| if is_space(c) { INNER_SPACE } else { c }))
+                }
+            }
             keys.push(' ');
         }
         keys.pop();
@@ -94,7 +99,7 @@ impl Tokenizer {
             keys.retain(|c| !is_invisible(c));
         }
         // Raw text from two tools may spell an accent in two ways.
-        if self.tokenize == Boundaries::Unicode && !is_nfc(&keys) {
+        if self.tokenize == Boundaries::Unicode && !keys.is_ascii() && !is_nfc(&keys) {
             keys = keys.nfc().collect();
         }
         if self.lowercase { keys.to_lowercase().into() } else { keys.into() }

@@ -144,8 +144,7 @@ fn displaced(it: &Sense) -> Pieces {
 
 pub(super) fn declare(table: &mut Table) {
     table.begin(Set::Meaning, &[Need::Meaning]);
-    let (cosine, contrast): (fn(&Best) -> f32, fn(&Best) -> f32) =
-        (|it| it.cosine, |it| it.contrast);
+    let [cosine, contrast]: [fn(&Best) -> f32; 2] = [|it| it.cosine, |it| it.contrast];
     let (unsourced, ungrounded) = (in_source(cosine), in_source(contrast));
     table.add_with_context(
         "Unsourced",
