@@ -1,20 +1,41 @@
 //! Trees laid out flat, so that many rows pass all their tests with no branch.
 //!
-//! This is QuickScorer (Lucchese and others, 2015). A tree's leaves are bits, from the left. A test
-//! that sends a row right rules out the leaves on its left, and the lowest that remains is the row's.
+//! A value becomes a byte: the number of its feature's thresholds that it is above. A tree's leaves
+//! are numbered from the left, and a row's place is the first leaf that it can still reach.
 
 use crate::simd::{Kernel, Vector, one_turn_at_a_time};
 
 pub(super) const MOST_LEAVES: usize = 32;
-const ROWS: usize = 64;
+const ROWS: usize = 128;
+const MOST_STEPS: usize = i8::MAX as usize;
 /// Trees whose leaves are added to a sum while it stays in a register.
 const TOGETHER: usize = 4;
 
+/// Rows at the leaf `first` move on to `middle` if they are above the threshold.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Test {
-    feature: u32,
-    threshold: u32,
-    left: u32,
+pub(super) struct Split {
+    pub feature: u32,
+    pub threshold: f64,
+    pub first: usize,
+    pub middle: usize,
+}
+
+/// Its splits have parents before children.
+pub(super) type Tree = (Vec<Split>, [f64; MOST_LEAVES]);
+
+#[derive(Clone, Copy, Debug)]
+struct Test {
+    ladder: u32,
+    step: i8,
+    first: u8,
+    jump: u8,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct FlatTrees {
+    /// A feature, and some of its thresholds in order.
+    ladders: Vec<(usize, Vec<u32>)>,
+    trees: Vec<(Vec<Test>, [f64; MOST_LEAVES])>,
 }
 
 /// A whole number with a sign that is in the same order as the values.
@@ -24,49 +45,78 @@ fn ordered(value: f32) -> u32 {
     if value.is_nan() { 1 << 31 } else { bits ^ ((bits as i32 >> 31) as u32 >> 1) }
 }
 
-impl Test {
-    pub fn new(feature: u32, threshold: f64, left: u32) -> Self {
-        let nearest = threshold as f32;
-        let below = if f64::from(nearest) > threshold { nearest.next_down() } else { nearest };
-        Self { feature, threshold: ordered(below.min(f32::INFINITY)), left }
+fn rung(split: &Split) -> (u32, i32) {
+    let nearest = split.threshold as f32;
+    let below = if f64::from(nearest) > split.threshold { nearest.next_down() } else { nearest };
+    (split.feature, ordered(below.min(f32::INFINITY)) as i32)
+}
+
+impl FlatTrees {
+    pub fn new(trees: Vec<Tree>) -> Self {
+        let mut rungs: Vec<_> = trees.iter().flat_map(|it| &it.0).map(rung).collect();
+        rungs.sort_unstable();
+        rungs.dedup();
+        let ladders: Vec<_> =
+            rungs.chunk_by(|a, b| a.0 == b.0).flat_map(|it| it.chunks(MOST_STEPS)).collect();
+        let test = |split: &Split| {
+            let ladder = ladders.partition_point(|it| it[0] <= rung(split)) - 1;
+            let step = ladders[ladder].partition_point(|it| *it < rung(split)) as i8;
+            let (first, jump) = (split.first as u8, (split.middle - split.first) as u8);
+            Test { ladder: ladder as u32, step, first, jump }
+        };
+        let thresholds = |own: &[(u32, i32)]| own.iter().map(|it| it.1 as u32).collect();
+        Self {
+            trees: trees.iter().map(|it| (it.0.iter().map(test).collect(), it.1)).collect(),
+            ladders: ladders.iter().map(|it| (it[0].0 as usize, thresholds(it))).collect(),
+        }
     }
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct FlatTree {
-    pub tests: Vec<Test>,
-    pub leaves: [f64; MOST_LEAVES],
-}
-
 pub(super) struct Sums<'a> {
-    pub trees: &'a [FlatTree],
+    pub flat: &'a FlatTrees,
     pub values: &'a [f32],
     pub width: usize,
 }
 
 #[derive(Clone)]
 #[repr(align(64))]
-struct Column([u32; ROWS]);
+struct Steps([i8; ROWS]);
 
-/// For each row, the leaves that are not ruled out.
+/// For each of the first values, the number of thresholds that it is above.
 #[inline(always)]
-fn rule_out<V: Vector>(tree: &FlatTree, columns: &[Column], rows: usize, to: &mut [u32; ROWS]) {
-    // As many vectors as stay in registers.
-    const VECTORS: usize = 8;
-    let count = VECTORS.min(ROWS / V::LANES);
-    for first in (0..ROWS).step_by(count * V::LANES).take_while(|it| *it < rows) {
-        let mut out = [V::splat(0); VECTORS];
-        for test in &tree.tests {
-            let (threshold, left) = (V::splat(test.threshold), V::splat(test.left));
-            let column = &columns[test.feature as usize].0[first..first + count * V::LANES];
-            for (at, out) in out[..count].iter_mut().enumerate() {
-                *out = *out | V::load(&column[at * V::LANES..]).greater(threshold) & left;
+fn climb<V: Vector>(thresholds: &[u32], values: &mut [u32; ROWS], rows: usize, to: &mut Steps) {
+    // As many as stay in registers.
+    const VECTORS: usize = 4;
+    for some in values.chunks_exact_mut(VECTORS * V::LANES).take(rows.div_ceil(VECTORS * V::LANES))
+    {
+        let (mut own, mut counts) = ([V::splat(0); VECTORS], [V::splat(0); VECTORS]);
+        for (at, own) in own.iter_mut().enumerate() {
+            *own = V::load(&some[at * V::LANES..]);
+        }
+        for &threshold in thresholds {
+            for (count, own) in counts.iter_mut().zip(own) {
+                *count = count.wrapping_add(own.greater(V::splat(threshold)));
             }
         }
-        for (at, out) in out[..count].iter().enumerate() {
-            (!*out).store(&mut to[first + at * V::LANES..]);
+        for (at, count) in counts.iter().enumerate() {
+            count.store(&mut some[at * V::LANES..]);
         }
     }
+    // Each comparison that held has added minus one.
+    to.0.iter_mut().zip(values).for_each(|(step, count)| *step = count.wrapping_neg() as i8);
+}
+
+#[inline(always)]
+fn leaves_of(tests: &[Test], steps: &[Steps]) -> [u8; ROWS] {
+    let mut places = [0u8; ROWS];
+    for test in tests {
+        let own = &steps[test.ladder as usize].0;
+        for (place, &step) in places.iter_mut().zip(own) {
+            let moves = u8::from((*place == test.first) & (step > test.step)).wrapping_neg();
+            *place = place.wrapping_add(moves & test.jump);
+        }
+    }
+    places
 }
 
 impl Kernel for Sums<'_> {
@@ -74,26 +124,31 @@ impl Kernel for Sums<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Vec<f64> {
+        let FlatTrees { ladders, trees } = self.flat;
         let mut sums = vec![0.0; self.values.len() / self.width];
-        let (mut columns, mut left) = (vec![Column([0; ROWS]); self.width], [[0; ROWS]; TOGETHER]);
-        let leaf = |tree: &FlatTree, left: u32| tree.leaves[left.trailing_zeros() as usize % 32];
-        let (groups, rest) = self.trees.as_chunks::<TOGETHER>();
+        let (mut steps, mut column) = (vec![Steps([0; ROWS]); ladders.len()], [0; ROWS]);
+        let ((groups, rest), mut places) = (trees.as_chunks::<TOGETHER>(), [[0; ROWS]; TOGETHER]);
         for (sums, rows) in sums.chunks_mut(ROWS).zip(self.values.chunks(ROWS * self.width)) {
-            for (at, row) in (0..ROWS).zip(rows.chunks_exact(self.width)) {
-                columns.iter_mut().zip(row).for_each(|(column, &it)| column.0[at] = ordered(it));
+            for ((feature, thresholds), steps) in ladders.iter().zip(&mut steps) {
+                for (value, row) in column.iter_mut().zip(rows.chunks_exact(self.width)) {
+                    *value = row[*feature].to_bits();
+                }
+                column.iter_mut().for_each(|it| *it = ordered(f32::from_bits(*it)));
+                climb::<V>(thresholds, &mut column, sums.len(), steps);
             }
             for group in groups {
-                for (tree, left) in group.iter().zip(&mut left) {
-                    rule_out::<V>(tree, &columns, sums.len(), left);
+                for (tree, places) in group.iter().zip(&mut places) {
+                    *places = leaves_of(&tree.0, &steps);
                 }
                 for (at, sum) in (0..ROWS).zip(&mut *sums) {
                     one_turn_at_a_time();
-                    *sum = (0..TOGETHER).fold(*sum, |sum, k| sum + leaf(&group[k], left[k][at]));
+                    let leaf = |k: usize| group[k].1[usize::from(places[k][at]) % MOST_LEAVES];
+                    *sum = (0..TOGETHER).fold(*sum, |sum, k| sum + leaf(k));
                 }
             }
-            for tree in rest {
-                rule_out::<V>(tree, &columns, sums.len(), &mut left[0]);
-                sums.iter_mut().zip(left[0]).for_each(|(sum, left)| *sum += leaf(tree, left));
+            for (tests, leaves) in rest {
+                let each = sums.iter_mut().zip(leaves_of(tests, &steps));
+                each.for_each(|(sum, place)| *sum += leaves[usize::from(place)]);
             }
         }
         sums

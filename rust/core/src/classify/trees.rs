@@ -1,6 +1,6 @@
 //! The sum of regression trees, so that scoring needs no boosting library.
 
-use super::flat_trees::{FlatTree, MOST_LEAVES, Sums, Test};
+use super::flat_trees::{FlatTrees, MOST_LEAVES, Split, Sums, Tree};
 use crate::error::{Result, refuse};
 use crate::simd::Isa;
 
@@ -19,26 +19,21 @@ pub struct Forest {
     roots: Vec<u32>,
     pub width: usize,
     /// Unless a tree has too many leaves.
-    flat: Option<Vec<FlatTree>>,
+    flat: Option<FlatTrees>,
     isa: Isa,
 }
 
-/// Adds the node's tests and its leaves, which start at `first`. It gives where they end.
-fn flatten(
-    nodes: &[Node],
-    at: u32,
-    first: usize,
-    depth: usize,
-    to: &mut FlatTree,
-) -> Option<usize> {
+/// Adds the node's splits and its leaves, which start at `first`. It gives where they end.
+fn flatten(nodes: &[Node], at: u32, first: usize, depth: usize, to: &mut Tree) -> Option<usize> {
     let Node { feature, number, children } = nodes[at as usize];
     if children[0] == 0 {
-        *to.leaves.get_mut(first)? = number;
+        *to.1.get_mut(first)? = number;
         return Some(first + 1);
     }
-    let depth = depth.checked_sub(1)?;
+    let (depth, own) = (depth.checked_sub(1)?, to.0.len());
+    to.0.push(Split { feature, threshold: number, first, middle: first });
     let middle = flatten(nodes, children[0], first, depth, to)?;
-    to.tests.push(Test::new(feature, number, ((1u64 << middle) - (1 << first)) as u32));
+    to.0[own].middle = middle;
     flatten(nodes, children[1], middle, depth, to)
 }
 
@@ -56,15 +51,16 @@ impl Forest {
             refuse!("the trees are not well formed");
         }
         let flat = roots.iter().map(|&root| {
-            let mut tree = FlatTree { tests: Vec::new(), leaves: [0.0; _] };
+            let mut tree = (Vec::new(), [0.0; _]);
             flatten(&nodes, root, 0, MOST_LEAVES, &mut tree).map(|_| tree)
         });
-        Ok(Self { flat: flat.collect(), nodes, roots, width, isa: Isa::from_environment()? })
+        let flat = flat.collect::<Option<_>>().map(FlatTrees::new);
+        Ok(Self { flat, nodes, roots, width, isa: Isa::from_environment()? })
     }
 
     pub fn predict(&self, values: &[f32]) -> Vec<f64> {
         match &self.flat {
-            Some(trees) => self.isa.run(Sums { trees, values, width: self.width }),
+            Some(flat) => self.isa.run(Sums { flat, values, width: self.width }),
             None => values.chunks_exact(self.width).map(|row| self.walk(row)).collect(),
         }
     }
@@ -97,8 +93,8 @@ mod tests {
 
         #[test]
         fn flat_trees_equal_the_walk(
-            trees in vec(vec((any::<Index>(), 0..3u32, select(NUMBERS)), 0..34), 0..7),
-            rows in vec(prop::array::uniform3(select(NUMBERS)), 0..140),
+            trees in vec(vec((any::<Index>(), 0..2u32, prop_oneof![1 => select(NUMBERS), 9 => -3f64..1.0]), 0..33), 0..30),
+            rows in vec(prop::array::uniform3(select(NUMBERS)), 0..300),
         ) {
             let (mut nodes, mut roots) = (Vec::new(), Vec::new());
             let leaf = |at: usize| Node { feature: 0, number: (at as f64).sin(), children: [0; 2] };

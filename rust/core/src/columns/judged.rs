@@ -29,7 +29,8 @@ pub(super) trait Work: Any {
 
 impl Judged<'_> {
     pub fn work<W: Work>(&self) -> Rc<W> {
-        let earlier = self.done.borrow().iter().find_map(|it| it.clone().downcast().ok());
+        let earlier = self.done.borrow().iter().find(|it| it.is::<W>()).cloned();
+        let earlier = earlier.and_then(|it| it.downcast().ok());
         earlier.unwrap_or_else(|| {
             let work = Rc::new(W::of(self));
             self.done.borrow_mut().push(work.clone());

@@ -158,7 +158,12 @@ impl Columns {
             Judged { batch, sentence, words, source, logprobs, lexicon, weightings, sums, done };
         for (code, views) in &self.others {
             let values = code(&judged);
-            views.iter().for_each(|&(place, view)| self.fill(rows, place, view.of(&values)));
+            for &(place, view) in views {
+                match view {
+                    View::Own => self.fill(rows, place, values.iter().copied()),
+                    _ => self.fill(rows, place, view.of(&values)),
+                }
+            }
         }
         Ok(())
     }
@@ -181,7 +186,7 @@ impl Kernel for Job<'_> {
         let paper = (0..PAPER).map(|at| [at, at / 3 % 3, at % 3, at / 9]);
         let has_paper = plan.posteriors.iter().copied().take(PAPER).eq(paper);
         // With its size known, the matrix is never moved.
-        let (mut all_words, mut ends) = (Vec::new(), Vec::new());
+        let (mut all_words, mut ends) = (Vec::with_capacity(64), Vec::new());
         for keys in batch.sentences.iter().map(|it| it.judged().keys) {
             push_words::<V>(batch.buffer(), keys.start..keys.end, &mut all_words);
             ends.push(all_words.len());

@@ -137,6 +137,7 @@ impl Batch {
         (sentence.offered, sentence.is_scored) = (offered, scores.iter().any(Option::is_some));
         sentence.whole = record.whole.map(|it| self.append(&it));
         sentence.hypotheses.reserve(entries.len());
+        self.buffer.reserve(entries.iter().map(|it| it.1.text.len()).sum());
         for (place, entry) in entries {
             sentence.hypotheses.push(Hypothesis { place, ..self.hypothesis(entry)? });
         }

@@ -41,6 +41,9 @@ impl<T: Copy + Into<f64>> Design<'_, T> {
 
     /// Each row times the weights. Unlike BLAS, it gives a row the same bits in any batch.
     pub fn times(&self, weights: &[f64]) -> Vec<f64> {
+        if !self.interactions {
+            return self.values.chunks_exact(self.columns).map(|row| dot(row, weights)).collect();
+        }
         let mut expanded = vec![0.0; self.width()];
         let products = (0..self.rows()).map(|row| {
             self.expand(row, &mut expanded);
@@ -51,14 +54,15 @@ impl<T: Copy + Into<f64>> Design<'_, T> {
 }
 
 /// Sums in four fixed strands, which vectorizes and is the same on every processor.
-pub(crate) fn dot(left: &[f64], right: &[f64]) -> f64 {
+pub(crate) fn dot<T: Copy + Into<f64>>(left: &[T], right: &[f64]) -> f64 {
     let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<4>(), right.as_chunks::<4>());
     let mut strands = [0.0; 4];
     for (left, right) in left.iter().zip(right) {
-        strands = std::array::from_fn(|strand| strands[strand] + left[strand] * right[strand]);
+        strands =
+            std::array::from_fn(|strand| strands[strand] + left[strand].into() * right[strand]);
     }
     strands
         .into_iter()
-        .chain(left_rest.iter().zip(right_rest).map(|(left, right)| left * right))
+        .chain(left_rest.iter().zip(right_rest).map(|(&left, right)| left.into() * right))
         .sum()
 }

@@ -40,7 +40,10 @@ impl Work for Copies {
         let mut counts = HashMap::<&str, f64>::default();
         let earlier = it.each(|at| {
             let count = counts.entry(it.words[at]).or_default();
-            std::mem::replace(count, *count + 1.0).ln_1p()
+            // Most words come once, and a logarithm is slow.
+            Some(std::mem::replace(count, *count + 1.0))
+                .filter(|it| *it > 0.0)
+                .map_or(0.0, f64::ln_1p)
         });
         Self { earlier, all: it.each(|at| counts[it.words[at]].ln()) }
     }
