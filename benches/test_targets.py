@@ -65,7 +65,7 @@ def test_review(race, corpora, tmp_path):
     path.write_bytes(gzip.decompress((corpora / "pools/news21-zh-en.jsonl.gz").read_bytes()) * 4)
     pools = [[it["text"] for it in json.loads(line)["hypotheses"]] for line in lines_of(path)]
     command = [*WCE, "review", path, "--all", "--threads", "1", "-q", "-o", tmp_path / "out.jsonl"]
-    race(lambda: subprocess.run(command, check=True), lambda: pairwise_chrf(pools, pools), 1)
+    race(lambda: subprocess.run(command, check=True), lambda: pairwise_chrf(pools, pools), 3)
 
 
 def test_rerank_train(race, en_sw_cut, corpora):
