@@ -81,3 +81,26 @@ def test_planted_errors_are_found_in_real_pools(corpora):
         made = list(filter(None, (plant(it, it["hypotheses"][0]["text"], "de") for it in clean)))
         named = [kind in {it.kind for it in found.issues} for found in wce.review_corpus(made)]
         assert sum(named) >= 0.9 * len(made) > 0, kind
+
+
+@pytest.mark.parametrize(
+    ("terms", "source", "text", "is_named"),
+    [
+        ({"battery": "Akku"}, "Charge the batteries.", "Laden Sie die Zellen.", True),
+        ({"enable": "activar"}, "Enable it.", "Desactivar eso.", True),
+        ({"계정": "account"}, "계정을 삭제하세요.", "Delete the profile.", True),
+        ({"US": "EE. UU."}, "Contact us.", "Contáctenos.", False),
+        ({"account": "계정"}, "Delete the account.", "계정을 삭제하세요.", False),
+        ({"download": "indir"}, "Download", "İndir", False),
+        ({"cart": "سلة"}, "Your cart", "سلتك", False),
+    ],
+)
+def test_a_term_is_found_in_its_forms(terms, source, text, is_named):
+    found = wce.review(text, source=source, glossary=terms).issues
+    assert [it.kind for it in found] == ["glossary"] * is_named
+
+
+@pytest.mark.parametrize("terms", [[("file", "Datei")], {"file": None}])
+def test_a_glossary_of_the_wrong_shape_is_refused(terms):
+    with pytest.raises(wce.InputError, match="glossary"):
+        reviewed(GOOD, glossary=terms)

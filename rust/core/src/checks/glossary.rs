@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::issue::{Found, quoted};
 use super::prose::prose;
 use super::segment::Segment;
-use crate::text::script::is_unspaced;
+use crate::text::script::{is_hangul, is_unspaced};
 
 #[derive(Clone, Debug)]
 struct Term {
@@ -21,6 +21,7 @@ pub struct Glossary(HashMap<String, Vec<Term>>);
 
 fn words(text: &str) -> Vec<String> {
     let spaced: String = text
+        .replace('İ', "i")
         .to_lowercase()
         .chars()
         .flat_map(|c| if is_unspaced(c) { vec![' ', c, ' '] } else { vec![c] })
@@ -32,16 +33,40 @@ fn words(text: &str) -> Vec<String> {
         .collect()
 }
 
+/// With one of these before it, a term means its opposite.
+const OPPOSITES: &[&str] = &["de", "des", "dé", "dés", "dis", "un", "non", "ne", "nie", "не"];
+
 /// A term may be inflected, or be part of a compound.
 fn is_form_of(word: &str, term: &str) -> bool {
     let (word, term) =
         [word, term].map(|it| it.replace('ä', "a").replace('ö', "o").replace('ü', "u")).into();
     let length = term.chars().count();
-    let stem: String =
-        term.chars().take(if length > 6 { length - 2 } else { (length - 1).max(4) }).collect();
-    word == term
-        || length > 3 && word.contains(&stem)
-        || length == 3 && word.starts_with(&term) && word.chars().count() <= 5
+    // Scripts without capitals say more with each letter.
+    let shortest = if term.starts_with(char::is_lowercase) { 4 } else { 2 };
+    let stem: String = term
+        .chars()
+        .take(if length > 6 { length - 2 } else { (length - 1).max(shortest) })
+        .collect();
+    let is_in = |stem: &str| word.find(stem).is_some_and(|at| !OPPOSITES.contains(&&word[..at]));
+    match length {
+        _ if term.starts_with(is_hangul) => is_in(&term),
+        _ if length >= shortest.max(3) => is_in(&stem),
+        3 => word.starts_with(&term) && word.chars().count() <= 5,
+        _ => word == term,
+    }
+}
+
+/// The terms that a word of the source may be: itself, its singular, or itself without a particle.
+fn bases(word: &str) -> Vec<String> {
+    let mut found = vec![word.to_owned()];
+    for (ending, own) in [("s", ""), ("es", ""), ("ies", "y")] {
+        found.extend(
+            word.strip_suffix(ending).filter(|it| it.len() > 2).map(|it| format!("{it}{own}")),
+        );
+    }
+    let ends = word.char_indices().skip(2).take(8).filter(|it| is_hangul(it.1));
+    found.extend(ends.map(|it| word[..it.0].to_owned()));
+    found
 }
 
 impl Glossary {
@@ -63,27 +88,23 @@ impl Glossary {
     }
 
     pub(super) fn check(&self, it: &Segment) -> Vec<Found> {
-        let Some(source) = it.source.filter(|_| !self.0.is_empty()) else { return Vec::new() };
-        let (source, own) = (words(&prose(source).join(" ")), words(it.text));
-        let singulars = |word: &str| {
-            ["", "s", "es"].map(|ending| {
-                word.strip_suffix(ending)
-                    .filter(|it| ending.is_empty() || it.len() > 2)
-                    .unwrap_or(word)
-                    .to_owned()
-            })
-        };
+        let Some(text) = it.source.filter(|_| !self.0.is_empty()) else { return Vec::new() };
+        let (source, own) = (words(&prose(text).join(" ")), words(it.text));
         let (mut found, mut at): (Vec<Found>, _) = (Vec::new(), 0);
         while at < source.len() {
             let starts_here = |term: &&Term| {
-                source.len() - at >= term.words.len()
+                // `US` is not `us`.
+                let is_initials =
+                    !term.written.contains(char::is_lowercase) && term.written.len() <= 4;
+                (!is_initials || text.contains(&term.written))
+                    && source.len() - at >= term.words.len()
                     && term
                         .words
                         .iter()
                         .zip(&source[at..])
-                        .all(|(wanted, word)| singulars(word).contains(wanted))
+                        .all(|(wanted, word)| bases(word).contains(wanted))
             };
-            let term = singulars(&source[at])
+            let term = bases(&source[at])
                 .iter()
                 .filter_map(|it| self.0.get(it))
                 .flatten()

@@ -3,9 +3,11 @@
 mod addition;
 mod glossary;
 mod issue;
+mod languages;
 mod negation;
 mod negators;
 mod number;
+mod number_words;
 mod numerals;
 mod omission;
 mod placeholder;

@@ -1,7 +1,7 @@
 //! A negation is lost or gained.
 
 use super::issue::{Found, quoted};
-use super::negators::Negators;
+use super::languages::Language;
 use super::segment::Segment;
 use crate::text::range_in;
 
@@ -19,7 +19,7 @@ impl Negated<'_> {
     }
 
     /// How many of the words around another text's negator it has in a row, with none of its own.
-    fn affirms(&self, other: &Negated, negator: &str, language: Negators) -> usize {
+    fn affirms(&self, other: &Negated, negator: &str, language: Language) -> usize {
         let at = other.position(negator).min(other.words.len());
         let before = other.words[..at].iter().rev().take(3);
         let stem = language.affirmed(negator);
@@ -47,20 +47,28 @@ impl Negated<'_> {
     }
 }
 
+fn shown(negator: &str) -> String {
+    quoted(if negator.eq_ignore_ascii_case("t") { "n’t" } else { negator })
+}
+
 pub(super) fn check(it: &Segment) -> Option<Found> {
-    let more = it.others.iter().filter(|_| it.own.words.len() < 12).flat_map(|it| it.votes());
-    let language = Negators::of(it.own.votes().chain(more));
-    let source_language = Negators::of(it.original.votes());
+    let (language, source_language) = (it.language(), Language::of(it.original.votes()));
+    if language == Some(Language::Other) {
+        return None;
+    }
     let (ours, original) = (it.own.negations(language), it.original.negations(source_language));
-    let ((own, own_hints), source) = (&*ours, it.source.map(|_| &original.0));
+    let ((own, own_hints), source) = (
+        &*ours,
+        it.source.filter(|_| source_language != Some(Language::Other)).map(|_| &original.0),
+    );
     let gained = |word: &str, other| {
         Found(
-            format!("The translation has {}; {other} no negation there", quoted(word)),
+            format!("The translation has {}; {other} no negation there", shown(word)),
             Some(it.place(word, word)),
         )
     };
     let lost = |word: &str, other| {
-        Found(format!("{other} {}; the translation lacks that negation", quoted(word)), None)
+        Found(format!("{other} {}; the translation lacks that negation", shown(word)), None)
     };
     if it.is_alone() {
         return match (&own[..], &source?[..]) {

@@ -1,79 +1,72 @@
-//! The numbers in a text, each with every value that it may stand for.
+//! The numbers that a text has in digits, each with every value that it may stand for.
 
-use std::sync::LazyLock;
-
+use super::number_words::{chinese, values_of};
 use super::prose::prose;
-use super::word_lists::{WordLists, lower};
+use super::word_lists::lower;
+use crate::text::range_in;
 
 pub(super) struct Numeral<'a> {
     pub text: &'a str,
+    /// With its unit, or its word such as `million`.
+    pub phrase: &'a str,
     pub values: Vec<f64>,
+    /// The values times what that word may stand for.
+    pub scaled: Vec<f64>,
     /// The values of its parts, if it may be several numbers, as in a date or a list.
     pub parts: Vec<f64>,
+    /// It ends a name, as in `CO2`.
+    pub is_glued: bool,
+    /// The word cannot be anything else, as `m` can.
+    has_scale: bool,
+    unit: Option<usize>,
 }
 
-/// Words for each value, or with `*` their start, in English, German, French, Spanish, Russian
-/// and Czech. Months are among them.
-const WORDS: &[(u32, &str)] = &[
-    (0, "zero no none null* kein* zéro aucun* cero ningun* ноль нул* nul* midnight"),
-    (
-        1,
-        "one a an first once single ein* erst* un une uno una premi* prim* один* одн* перв* jed* prvn* jan* jän* enero январ* led*",
-    ),
-    (
-        2,
-        "two second twice both double* twin couple zwei* beide* doppel* deux* dos segund* ambos doble дв* втор* оба обе* dv* druh* feb* fév* феврал* únor*",
-    ),
-    (
-        3,
-        "three third* tripl* drei* dritt* trois* tres terc* три* тре* трё* tři* tře* tří* mar* märz март* břez*",
-    ),
-    (
-        4,
-        "four* quarter* vier* quatr* cuatro cuart* четыр* четвер* čtyř* čtvrt* apr* avril abril апрел* dub*",
-    ),
-    (5, "five fifth fünf* cinq* cinco quint* пят* pět* pát* may* mai май мая мае květ*"),
-    (6, "six* sechs* seis sext* шест* šest* jun* juin июн* červn* červen"),
-    (7, "seven* sieb* sept* siete sépt* сем* седьм* sedm* jul* juil* июл* červenc* červenec"),
-    (8, "eight* acht* huit* ocho octav* восем* восьм* osm* aug* août agosto август* srp*"),
-    (9, "nine* ninth neun* neuf neuv* nueve noven* девят* devět devít* devát* sep* сентябр* září"),
-    (
-        10,
-        "ten tenth decade* zehn* jahrzehnt* dix* décenn* diez décim* décad* десят* deset* desát* oct* okt* октябр* říj*",
-    ),
-    (11, "eleven* elf* onz* once одиннадцат* jedenáct* nov* ноябр* listopad*"),
-    (
-        12,
-        "twel* dozen* noon zwölf* dutzend douz* doce* двенадцат* dvanáct* dec* dez* déc* dic* декабр* prosin*",
-    ),
-    (13, "thirteen* dreizehn* treiz* trece тринадцат* třináct*"),
-    (14, "fourteen* vierzehn* quatorz* catorce четырнадцат* čtrnáct*"),
-    (15, "fifteen* fünfzehn* quinz* quince пятнадцат* patnáct*"),
-    (16, "sixteen* sechzehn* seiz* dieciséis шестнадцат* šestnáct*"),
-    (17, "seventeen* siebzehn* diecisiete семнадцат* sedmnáct*"),
-    (18, "eighteen* achtzehn* dieciocho восемнадцат* osmnáct*"),
-    (19, "nineteen* neunzehn* diecinueve девятнадцат* devatenáct*"),
-    (20, "twent* zwanzig* vingt* veint* двадцат* dvac*"),
-    (30, "thirt* dreißig* trent* treint* тридцат* třic*"),
-    (40, "fort* vierzig* quarant* cuarent* сорок* čtyřic*"),
-    (50, "fift* half fünfzig* hälfte cinquant* cincuent* пятьдесят пятидесят* padesát*"),
-    (60, "sixt* sechzig* soixant* sesent* шестьдесят шестидесят* šedesát*"),
-    (70, "sevent* siebzig* setent* семьдесят семидесят* sedmdesát*"),
-    (80, "eighty eighti* achtzig* ochent* восемьдесят восьмидесят* osmdesát*"),
-    (90, "ninet* neunzig* novent* девяност* devadesát*"),
-    (100, "hundred* century hundert* einhundert* cent* cien* сто ста сотн* sto sta set"),
-    (1000, "thousand* k tausend* eintausend* mille milliers mil тыс* tis*"),
-    (1_000_000, "million* m mn mio millón millones млн миллион* milion* milión* mil"),
-    (1_000_000_000, "billion* b bn milliard* mrd млрд миллиард* miliard* mld"),
+pub(super) fn same(left: f64, right: f64) -> bool {
+    (left - right).abs() <= 1e-9 * left.abs()
+}
+
+pub(super) fn overlap(left: &[f64], right: &[f64]) -> bool {
+    left.iter().any(|&own| right.iter().any(|&it| same(own, it)))
+}
+
+impl Numeral<'_> {
+    /// A unit or a scale counts only where both have one, since a language's own may not be known.
+    pub fn equals(&self, other: &Self) -> bool {
+        self.unit.zip(other.unit).is_none_or(|(own, theirs)| own == theirs)
+            && (overlap(&self.values, &other.values) && !(self.has_scale && other.has_scale)
+                || self.values.is_empty() && self.parts == other.parts
+                || overlap(&self.scaled, &other.scaled)
+                || overlap(&self.scaled, &other.values)
+                || overlap(&self.values, &other.scaled))
+    }
+}
+
+/// Symbols that translation does not change, each with its other spellings.
+const UNITS: &[&str] = &[
+    "µg μg ug mcg мкг",
+    "mg мг",
+    "g",
+    "kg кг",
+    "ml мл",
+    "cl",
+    "dl",
+    "l",
+    "mm мм",
+    "cm см",
+    "km км",
+    "°c ºc ℃",
+    "°f ºf ℉",
+    "kb ko",
+    "mb mo",
+    "gb go",
+    "$",
+    "€",
+    "£",
 ];
 
-/// What a word may stand for.
-pub(super) fn values_of(word: &str) -> impl Iterator<Item = f64> {
-    static LISTS: LazyLock<WordLists> =
-        LazyLock::new(|| WordLists::new(WORDS.iter().map(|it| it.1)));
-    let lists = LISTS.having(&lower(word));
-    let some = WORDS.iter().take((u64::BITS - lists.leading_zeros()) as usize).enumerate();
-    some.filter(move |it| lists >> it.0 & 1 == 1).map(|it| it.1.0.into())
+fn unit(symbol: &str) -> Option<usize> {
+    let symbol = lower(symbol);
+    UNITS.iter().position(|it| it.split(' ').any(|it| it == symbol))
 }
 
 fn digit(c: char) -> Option<u32> {
@@ -82,47 +75,6 @@ fn digit(c: char) -> Option<u32> {
     }
     let zeros = ['0', '٠', '۰', '०', '০', '๐', '０'];
     zeros.iter().find_map(|&zero| (c as u32).checked_sub(zero as u32).filter(|it| *it < 10))
-}
-
-fn chinese(c: char) -> Option<f64> {
-    let digits = ['零', '一', '二', '三', '四', '五', '六', '七', '八', '九', '十'];
-    Some(match c {
-        '百' => 1e2,
-        '千' => 1e3,
-        '万' | '萬' => 1e4,
-        '亿' | '億' => 1e8,
-        '兆' => 1e12,
-        '两' | '兩' | '双' => 2.0,
-        '〇' => 0.0,
-        _ => digits.iter().position(|it| *it == c)? as f64,
-    })
-}
-
-/// As in `三万五千`, `二〇二一` or `1億2000万`.
-fn compound(items: impl Iterator<Item = (f64, bool)>) -> f64 {
-    let (mut total, mut section, mut last) = (0.0, 0.0, 0.0);
-    for (value, is_unit) in items {
-        (total, section, last) = match value {
-            _ if !is_unit => (total, section, last * 10.0 + value),
-            ..1e4 => (total, section + if last == 0.0 { value } else { last * value }, 0.0),
-            _ if total > 0.0 && total < value => ((total + section + last) * value, 0.0, 0.0),
-            _ => (total + (section + last).max(f64::from(section + last == 0.0)) * value, 0.0, 0.0),
-        };
-    }
-    total + section + last
-}
-
-/// Numbers in Chinese characters, whole and each by itself.
-pub(super) fn in_characters(text: &str) -> Vec<f64> {
-    let runs =
-        text.split(|c: char| c.is_ascii() || chinese(c).is_none()).filter(|it| !it.is_empty());
-    let values = |run: &str| {
-        let each = run.chars().filter_map(chinese);
-        let whole = compound(each.clone().map(|it| (it, it >= 10.0)));
-        // Tenths, as in `八成` for 80%.
-        each.chain([whole, whole * 10.0]).collect::<Vec<_>>()
-    };
-    runs.flat_map(values).collect()
 }
 
 /// The digits and marks at the start of a text that belong together.
@@ -151,49 +103,95 @@ fn readings(text: &str) -> (Vec<f64>, Vec<f64>) {
     let are_thousands = |groups: &[String]| {
         groups[1..].iter().all(|it| it.len() == 3) || groups[1..].len() > 1 && last.len() == 3
     };
-    let whole = are_thousands(&groups).then(|| groups.concat());
-    let decimal =
-        (!before.is_empty() && are_thousands(before) && text.contains(['.', ',', '，', '．', '٫']))
-            .then(|| format!("{}.{last}", before.concat()));
+    let is_fraction = groups.len() > 1 && groups[0] == "0";
+    let whole = (are_thousands(&groups) && !is_fraction).then(|| groups.concat());
+    let decimal = (!before.is_empty()
+        && are_thousands(before)
+        && (last != "000" || whole.is_none())
+        && text.contains(['.', ',', '，', '．', '٫']))
+    .then(|| format!("{}.{last}", before.concat()));
     let parts =
         groups.iter().filter(|_| groups.len() > 1).filter_map(|it| it.parse().ok()).collect();
     (whole.into_iter().chain(decimal).filter_map(|it| it.parse().ok()).collect(), parts)
 }
 
-/// The numbers that are written in digits.
+const SPACES: [char; 3] = [' ', '\u{a0}', '\u{202f}'];
+
+fn first_word(text: &str) -> &str {
+    let text = text.trim_start_matches(|c| SPACES.contains(&c) || "-多余".contains(c));
+    let length = match text.chars().next() {
+        Some(sign @ ('$' | '€' | '£' | '℃' | '℉')) => Some(sign.len_utf8()),
+        _ => text.find(|c: char| !c.is_alphabetic() && c != '°'),
+    };
+    &text[..length.unwrap_or(text.len())]
+}
+
+/// What the words at the start of a text may multiply a number by, and those words.
+fn scales(text: &str) -> (Vec<f64>, &str) {
+    let word = first_word(text);
+    let characters = word.chars().take_while(|&it| chinese(it).is_some_and(|it| it >= 10.0));
+    if let length @ 1.. = characters.map(char::len_utf8).sum() {
+        return (vec![word[..length].chars().filter_map(chinese).product()], &word[..length]);
+    }
+    let large = |word| values_of(word).filter(|it| *it >= 100.0);
+    // German's is a thousand times English's.
+    let own: Vec<_> = large(word).chain((word == "Billion").then_some(1e12)).collect();
+    if own.is_empty() {
+        return (own, word);
+    }
+    // As in `mil millones`.
+    let next = first_word(&text[range_in(text, word).end..]);
+    match large(next).flat_map(|last| own.iter().map(move |it| it * last)).collect::<Vec<_>>() {
+        both if both.is_empty() => (own, word),
+        both => (both, &text[range_in(text, word).start..range_in(text, next).end]),
+    }
+}
+
+fn times(values: &[f64], scales: &[f64]) -> Vec<f64> {
+    values.iter().flat_map(|value| scales.iter().map(move |it| value * it)).collect()
+}
+
 pub(super) fn in_digits(text: &str) -> Vec<Numeral<'_>> {
     let mut found: Vec<Numeral> = Vec::new();
     for mut rest in if text.contains(|c| digit(c).is_some()) { prose(text) } else { Vec::new() } {
-        let mut carried = None;
+        let (mut carried, first) = (None, found.len());
         while let Some(start) = rest.find(|c| digit(c).is_some()) {
-            let own;
-            (own, rest) = rest[start..].split_at(extent(&rest[start..]));
-            let (mut values, parts) = readings(own);
-            let after = rest.trim_start_matches([' ', '\u{a0}', '\u{202f}', '-', '多', '余']);
-            let word = after.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
-            let units =
-                after.chars().map_while(chinese).take_while(|it| *it >= 10.0).product::<f64>();
-            let mut scales: Vec<_> =
-                values_of(word).filter(|it| *it >= 100.0).chain([units]).collect();
-            scales.extend(after.starts_with("mil millones").then_some(1e9));
-            scales.extend(
-                ["trillion", "billion", "Billion", "billon"]
-                    .iter()
-                    .any(|it| word.starts_with(it))
-                    .then_some(1e12),
-            );
-            let scaled: Vec<_> =
-                values.iter().flat_map(|value| scales.iter().map(move |it| value * it)).collect();
-            // In `1億2000万`, each part also stands for the whole.
-            let sum = scaled.last().map(|it| it + carried.filter(|_| start <= 3).unwrap_or(0.0));
-            if let Some((earlier, sum)) =
-                found.last_mut().zip(sum).filter(|_| carried.is_some() && start <= 3)
-            {
-                earlier.values.push(sum);
+            let (before, from) = rest.split_at(start);
+            let (own, after) = from.split_at(extent(from));
+            let ((values, parts), (scales, word)) = (readings(own), scales(after));
+            let mut scaled = times(&values, &scales);
+            let is_character = word.starts_with(|c| chinese(c).is_some());
+            let mut has_scale = word.len() > 1 && scales.iter().any(|it| *it >= 1000.0);
+            match (found[first..].last_mut(), carried.zip(scaled.last().or(values.last()))) {
+                // In `1億2000万`, each part also stands for the whole.
+                (Some(earlier), Some((carried, last))) if start <= 4 => {
+                    let sum: f64 = carried + last;
+                    earlier.scaled.push(sum);
+                    scaled.push(sum);
+                    has_scale = false;
+                }
+                // As in `2 to 3 million`.
+                (Some(earlier), _) if start <= 5 && earlier.scaled.is_empty() => {
+                    earlier.scaled = times(&earlier.values, &scales);
+                }
+                _ => {}
             }
-            carried = sum.filter(|_| units > 1.0);
-            values.extend(scaled.into_iter().chain(sum));
-            found.push(Numeral { text: own, values, parts });
+            carried = scaled.last().copied().filter(|_| is_character);
+            let sign = before.strip_suffix(['$', '€', '£']).map(|it| &before[it.len()..]);
+            let unit = unit(sign.unwrap_or(word));
+            let says_more = !scales.is_empty() || unit.is_some() && sign.is_none();
+            let end = if says_more { range_in(rest, word).end } else { start + own.len() };
+            found.push(Numeral {
+                text: own,
+                phrase: &rest[start - sign.map_or(0, str::len)..end],
+                is_glued: before.ends_with(|c: char| c.is_ascii_alphabetic()),
+                values,
+                scaled,
+                parts,
+                has_scale,
+                unit,
+            });
+            rest = after;
         }
     }
     found

@@ -1,42 +1,56 @@
 //! A tag, address or placeholder of the source is lost, added or broken.
 
+use foldhash::HashSet;
+
 use super::issue::Found;
 use super::segment::Segment;
-use crate::text::placeholders;
+use crate::text::placeholders::{self, forms};
 
-/// What must be the same in both texts, and how each is written.
-fn parts<'a>(text: &'a str, found: &mut Vec<(String, &'a str)>, depth: usize) {
+/// What must be the same in both texts, and how it is written.
+type Part<'a> = (String, &'a str);
+
+fn tag_name(tag: &str) -> &str {
+    tag.split([' ', '>']).next().unwrap_or_default().trim_end_matches('/')
+}
+
+/// Its attributes may be translated, but for where it leads.
+fn tag_key(tag: &str) -> String {
+    let address = [" href=", " src="].iter().find_map(|it| tag.split_once(it));
+    let address =
+        address.and_then(|it| it.1.split(['"', '\'', ' ', '>']).find(|it| !it.is_empty()));
+    format!("{} {}", tag_name(tag).to_lowercase(), address.unwrap_or_default())
+}
+
+fn distinct(mut parts: Vec<Part>) -> Vec<Part> {
+    parts.sort_by(|a, b| a.0.cmp(&b.0));
+    parts.dedup_by(|a, b| a.0 == b.0);
+    parts
+}
+
+fn parts<'a>(text: &'a str, found: &mut Vec<Part<'a>>, depth: usize) {
     for written in placeholders::find(text).into_iter().map(|it| &text[it]) {
         let mut fields = written.trim_matches(['{', '}']).splitn(3, ',').map(str::trim);
         match (written.as_bytes()[0], [fields.next(), fields.next(), fields.next()]) {
             // An entity is a character.
             (b'&', _) => {}
-            // A tag's attributes may be translated.
-            (b'<', _) => found.push((
-                written
-                    .split([' ', '>'])
-                    .next()
-                    .unwrap_or_default()
-                    .trim_end_matches('/')
-                    .to_lowercase(),
-                written,
-            )),
+            (b'<', _) if written.ends_with('>') => found.push((tag_key(written), written)),
             // Languages differ in their plural forms, but each message needs `other`.
-            (b'{', [Some(name), Some(kind), rest]) => {
-                let (rest, mut inner) = (rest.unwrap_or_default(), Vec::new());
-                let has_other = rest
-                    .match_indices("other")
-                    .any(|it| rest[it.0 + 5..].trim_start().starts_with('{'));
+            (b'{', [Some(name), Some(kind), _]) => {
+                let has_other = forms(written).any(|it| it.0 == "other");
                 found.push((format!("{{{name},{kind},{has_other}"), written));
-                forms(written)
-                    .filter(|_| depth < 8)
-                    .for_each(|form| parts(form, &mut inner, depth + 1));
-                inner.sort_by(|a, b| a.0.cmp(&b.0));
-                inner.dedup_by(|a, b| a.0 == b.0);
-                found.extend(inner);
+                let mut inner = Vec::new();
+                for (selector, form) in forms(written).filter(|_| depth < 8) {
+                    if kind == "select" && selector != "other" {
+                        inner.push((format!("{{{name},{selector}"), selector));
+                    } else if let Some(at) = form.find('#').filter(|_| kind != "select") {
+                        inner.push((format!("{{{name}}}"), &form[at..=at]));
+                    }
+                    parts(form, &mut inner, depth + 1);
+                }
+                found.extend(distinct(inner));
             }
             // Arguments may be numbered, to change their order.
-            (b'%', _) => found.push((
+            (b'%', _) if !written.ends_with('%') => found.push((
                 written.split_once('$').map_or(written.to_owned(), |it| format!("%{}", it.1)),
                 written,
             )),
@@ -45,28 +59,70 @@ fn parts<'a>(text: &'a str, found: &mut Vec<(String, &'a str)>, depth: usize) {
     }
 }
 
-/// The texts of an ICU message's forms.
-fn forms(message: &str) -> impl Iterator<Item = &str> {
-    let (mut depth, mut start) = (0, 0);
-    message.match_indices(['{', '}']).filter_map(move |(at, brace)| {
-        depth += if brace == "{" { 1 } else { -1 };
-        start = if (depth, brace) == (2, "{") { at + 1 } else { start };
-        ((depth, brace) == (1, "}")).then(|| &message[start..at])
-    })
-}
-
-fn all(text: &str) -> Vec<(String, &str)> {
+fn all(text: &str) -> Vec<Part<'_>> {
     let mut found = Vec::new();
     parts(text, &mut found, 0);
     found
 }
 
+/// The first closing tag that does not close the last one opened.
+fn misplaced_tag(text: &str) -> Option<&str> {
+    let found = placeholders::find(text).into_iter().map(|it| &text[it]);
+    let tags: Vec<_> = found.filter(|it| it.starts_with('<') && !it.ends_with("/>")).collect();
+    let closed: HashSet<_> = tags.iter().filter_map(|it| tag_name(it).strip_prefix("</")).collect();
+    let mut open = Vec::new();
+    tags.into_iter().find(|tag| match tag_name(tag).strip_prefix("</") {
+        Some(name) => open.pop() != Some(name),
+        None => {
+            open.extend(Some(&tag_name(tag)[1..]).filter(|it| closed.contains(it)));
+            false
+        }
+    })
+}
+
+/// The arguments of `printf` that have neither a number nor a name, and so go by their order.
+fn by_order<'a>(parts: &[Part<'a>]) -> Vec<&'a str> {
+    let is_so = |it: &&str| it.starts_with('%') && !it[1..].contains(['$', '(', '{', '%', '#']);
+    parts.iter().map(|it| it.1).filter(is_so).collect()
+}
+
+/// For a translation that has all the right parts.
+fn out_of_order(it: &Segment, source: &str, ours: &[Part], theirs: &[Part]) -> Option<Found> {
+    if let Some(tag) = misplaced_tag(it.text).filter(|_| misplaced_tag(source).is_none()) {
+        let message = format!("{tag:.80} is out of place: it does not close the tag before it");
+        return Some(Found(message, Some(it.place(tag, tag))));
+    }
+    let (ours, theirs) = (by_order(ours), by_order(theirs));
+    let (own, _) =
+        ours.iter().zip(&theirs).find(|it| it.0 != it.1 && ours.len() == theirs.len())?;
+    let message = format!(
+        "The source has {:.80} in that order; to move them, number them as in %2$s",
+        theirs.join(" ")
+    );
+    Some(Found(message, Some(it.place(own, own))))
+}
+
 pub(super) fn check(it: &Segment) -> Vec<Found> {
     let Some(model) = it.model().map(|it| it.text) else { return Vec::new() };
-    let (mut added, mut lost) = (all(it.text), all(model));
+    let (mut ours, mut theirs) = (all(it.text), all(model));
+    // Plural forms between bars, of which each language has its own number.
+    if !theirs.is_empty()
+        && model.contains('|')
+        && model.matches('|').count() != it.text.matches('|').count()
+    {
+        (ours, theirs) = (distinct(ours), distinct(theirs));
+    }
+    let (mut added, mut lost) = (ours.clone(), theirs.clone());
     lost.retain(|theirs| {
         added.iter().position(|it| it.0 == theirs.0).map(|at| added.remove(at)).is_none()
     });
+    if lost.is_empty() && added.is_empty() {
+        let source = it.source.filter(|_| ours.len() > 1);
+        return source
+            .and_then(|source| out_of_order(it, source, &ours, &theirs))
+            .into_iter()
+            .collect();
+    }
     // An address may be glued to the words around it, and a word in angle brackets is no tag.
     lost.retain(|(_, written)| it.text.matches(written).count() < model.matches(written).count());
     added.retain(|(_, written)| model.matches(written).count() < it.text.matches(written).count());

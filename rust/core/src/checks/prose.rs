@@ -6,11 +6,10 @@ use crate::text::script::{is_invisible, is_unspaced};
 /// The stretches between a text's placeholders.
 pub(super) fn prose(text: &str) -> Vec<&str> {
     let (mut parts, mut done) = (Vec::new(), 0);
-    // An ICU message holds text to translate.
-    for found in
-        placeholders::find(text).into_iter().filter(|it| !text[it.start + 1..it.end].contains("} "))
-    {
+    for found in placeholders::find(text) {
         parts.push(&text[std::mem::replace(&mut done, found.end)..found.start]);
+        // An ICU message holds text to translate.
+        parts.extend(placeholders::forms(&text[found]).flat_map(|it| prose(it.1)));
     }
     parts.push(&text[done..]);
     parts

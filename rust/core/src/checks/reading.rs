@@ -3,7 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use super::negators::{Negators, Votes, kinds_of};
+use super::languages::{Language, Votes, kinds_of};
 use super::numerals::{Numeral, in_digits};
 use super::prose::words_of;
 use super::word_lists::Lists;
@@ -17,7 +17,7 @@ pub(super) struct Text<'a> {
     pub words: Vec<&'a str>,
     kinds: OnceCell<Vec<Lists>>,
     numerals: OnceCell<Vec<Numeral<'a>>>,
-    negations: RefCell<Vec<(Option<Negators>, Negations<'a>)>>,
+    negations: RefCell<Vec<(Option<Language>, Negations<'a>)>>,
 }
 
 impl<'a> Text<'a> {
@@ -35,15 +35,15 @@ impl<'a> Text<'a> {
     }
 
     /// With no language, those of the one that finds the most.
-    pub fn negations(&self, language: Option<Negators>) -> Negations<'a> {
+    pub fn negations(&self, language: Option<Language>) -> Negations<'a> {
         let mut known = self.negations.borrow_mut();
         if let Some((_, found)) = known.iter().find(|it| it.0 == language) {
             return found.clone();
         }
-        let find = |it: Negators| it.find(self.text, &self.words, self.kinds());
+        let find = |it: Language| it.negators(self.text, &self.words, self.kinds());
         let found = Rc::new(match language {
             Some(it) => (find(it), it.hints(self.kinds())),
-            None => (Negators::all().map(find).max_by_key(Vec::len).unwrap_or_default(), 0),
+            None => (Language::all().map(find).max_by_key(Vec::len).unwrap_or_default(), 0),
         });
         known.push((language, found.clone()));
         found

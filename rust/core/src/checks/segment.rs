@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::languages::Language;
 use super::reading::{Readings, Text};
 use crate::lists::{Batch, Sentence};
 use crate::meaning::Coverage;
@@ -43,6 +44,15 @@ impl<'a, 'b> Segment<'a, 'b> {
 
     pub fn is_alone(&self) -> bool {
         self.pool.is_alone()
+    }
+
+    /// The translation's. The others help where it is short, or fits several.
+    pub fn language(&self) -> Option<Language> {
+        let own =
+            Language::of(self.own.votes()).filter(|it| it.is_one() && self.own.words.len() >= 12);
+        own.or_else(|| {
+            Language::of(self.own.votes().chain(self.others.iter().flat_map(|it| it.votes())))
+        })
     }
 
     /// The source, or else the first other, to stand in for it as far as the rest agree.

@@ -1,4 +1,7 @@
+use proptest::prelude::*;
+
 use super::{Checks, Glossary};
+use crate::align::naive;
 use crate::lists::Batch;
 use crate::pool::Pool;
 
@@ -16,6 +19,65 @@ fn issues(source: &str, texts: &[&str]) -> Vec<(&'static str, String)> {
 fn a_changed_number_is_named_in_plain_words() {
     let expected = ("number", "The source has 4; the translation has 40".to_owned());
     assert_eq!(issues("Take 4 tablets.", &["Nehmen Sie 40 Tabletten."]), [expected]);
+}
+
+#[test]
+fn the_same_digits_may_be_another_amount() {
+    for (theirs, ours) in [
+        ("0.5", "5"),
+        ("5", "0,5"),
+        ("0.5", "0,05"),
+        ("0.125", "125"),
+        ("2.05", "2,5"),
+        ("2.5", "5,2"),
+        ("1,000", "1"),
+        ("5 mg", "5 g"),
+        ("$50", "50 €"),
+        ("3 million", "3万"),
+        ("3 million", "3억"),
+        ("2 billion", "2 Billionen"),
+        ("2.5 million", "2,5 mil millones"),
+    ] {
+        let expected = ("number", format!("The source has {theirs}; the translation has {ours}"));
+        assert_eq!(issues(&format!("Take {theirs}."), &[&format!("Nimm {ours}.")]), [expected]);
+    }
+}
+
+#[test]
+fn words_far_apart_make_no_sum() {
+    assert_eq!(issues("Take two tablets a day.", &["Tome 3 comprimidos al día."]).len(), 1);
+}
+
+#[test]
+fn an_error_that_two_engines_share_is_named_if_the_third_lacks_it() {
+    let doses = ["Tome 40 al día.", "Debe tomar 40 diarias.", "Tomar 4 cada día."];
+    assert_eq!(issues("Take 4 a day.", &doses)[0].0, "number");
+    let source = "Save your changes before you leave.";
+    let good = "終了する前に変更を保存してください。";
+    assert_eq!(issues(source, &[source, source, good])[0].0, "untranslated");
+    assert_eq!(issues(source, &[good, source]), []);
+}
+
+#[test]
+fn a_date_that_the_others_keep_is_missed() {
+    let texts = ["Es endet an dem Tag.", "Es endet am 15.03.2024.", "Schluss ist am 15.03.2024."];
+    assert!(issues("It ends on 15.03.2024.", &texts).iter().any(|it| it.0 == "number"));
+}
+
+#[test]
+fn a_name_may_keep_its_script() {
+    let texts = ["تنزيل Adobe Acrobat Reader", "قم بتنزيل أدوبي أكروبات ريدر"];
+    assert_eq!(issues("Download Adobe Acrobat Reader", &texts), []);
+    let texts = ["打开文件之前请先保存。", "Speichern Sie vor dem Öffnen der Datei."];
+    assert_eq!(issues("Save before you open the file.", &texts)[0].0, "untranslated");
+}
+
+#[test]
+fn a_contraction_is_quoted_as_one() {
+    let [(_, message)] = &issues("Don't open the door.", &["Abra la puerta."])[..] else {
+        panic!()
+    };
+    assert_eq!(message, "The source has “n’t”; the translation lacks that negation");
 }
 
 #[test]
@@ -38,6 +100,36 @@ fn another_form_is_no_change() {
         ("Check the hard disks.", "Prüfen Sie die Festplatten."),
         ("It is not possible.", "Es ist unmöglich."),
         ("Very, very, very good.", "Sehr, sehr, sehr gut."),
+        ("Doors close at 11:45 p.m.", "Ovet suljetaan klo 23.45."),
+        ("We open at 6:30 PM.", "Nous ouvrons à 18h30."),
+        ("It ends on 03/15/2024.", "Es endet am 15.03.24."),
+        ("It ends on 15/03/2024.", "Sopimus päättyy 15. maaliskuuta 2024."),
+        ("It ends in 2024.", "สิ้นสุดในปี 2567"),
+        ("It costs 35,000 won.", "가격은 3만 5천 원입니다."),
+        ("It earned $2.5 billion.", "Ganó 2,5 mil millones de dólares."),
+        ("It has 2 to 3 million users.", "它有200万至300万用户。"),
+        ("It earned 2.5 million.", "उसने 25 लाख कमाए।"),
+        ("Take 5 mcg in 2 mL.", "Nehmen Sie 5 µg in 2 ml."),
+        ("It is from the 19th century.", "Il date du XIXe siècle."),
+        ("Take 2 tablets 3 times a day.", "Weź dwie tabletki trzy razy dziennie."),
+        ("Carbon dioxide rose.", "Le CO2 a augmenté."),
+        ("Do not open the door.", "Não abra a porta."),
+        ("Do not open the door.", "Doe de deur niet open."),
+        ("Do not go in by the door.", "Nu intrați pe ușa de la intrare."),
+        ("Save it to the computer.", "Salvar no computador."),
+        ("You must sign the form.", "フォームに署名しなければなりません。"),
+        ("Take a step back.", "Faites un pas en arrière."),
+        (
+            "See https://example.com/help for more.",
+            "자세한 내용은 https://example.com/help를 참조하세요.",
+        ),
+        ("The {1>tenant<1} pays.", "Der {1>Mieter<1} zahlt."),
+        ("<b>Save</b> or <i>quit</i>", "<i>Beenden</i> oder <b>speichern</b>"),
+        ("{n} file|{n} files", "{n} файл|{n} файла|{n} файлов"),
+        (
+            "{n, plural, one {# file} other {# files}}",
+            "{n, plural, =1 {eine Datei} other {{n} Dateien}}",
+        ),
     ] {
         assert_eq!(issues(source, &[text]), [], "{source}");
     }
@@ -64,6 +156,27 @@ fn each_kind_is_found_from_the_source_alone() {
             "{n, plural, one {a file} other {# files}}",
             "{n, plural, one {eine Datei} andere {# Dateien}}",
         ),
+        ("negation", "Do not open the door.", "Apra la porta e il cancello."),
+        ("negation", "Open the door.", "Proszę nie otwierać drzwi."),
+        ("placeholder", "<b>Save</b> now", "</b>Speichern<b> jetzt"),
+        ("placeholder", "See <a href=\"/help\">this</a>", "Voir <a href=\"/aide\">ceci</a>"),
+        ("placeholder", "%s has %d files", "%d Dateien hat %s"),
+        (
+            "placeholder",
+            "{g, select, male {He} other {They}}",
+            "{g, select, hombre {Él} other {Elle}}",
+        ),
+        ("placeholder", "{n, plural, other {# files}}", "{n, plural, other {archivos}}"),
+        ("placeholder", "Sent on %date%", "Gesendet am %datum%"),
+        ("placeholder", "Hello, $user!", "Hallo, $benutzer!"),
+        ("placeholder", "One line\\nAnother", "Eine Zeile Noch eine"),
+        ("placeholder", "Read [this](/docs/install.md)", "Lee [esto](/docs/instalar.md)"),
+        ("placeholder", "Run `npm install` first", "Ejecuta `npm instalar` antes"),
+        (
+            "placeholder",
+            "{n, plural, one {<1/> file} other {<1/> files}}",
+            "{n, plural, one {Datei} other {Dateien}}",
+        ),
         ("glossary", "Check the hard disk.", "Prüfen Sie das Laufwerk."),
     ] {
         assert_eq!(
@@ -88,4 +201,19 @@ fn the_pool_holds_back_a_false_alarm() {
     let (source, converted) = ("It is 10 miles away.", "Es ist 16 km entfernt.");
     assert_eq!(issues(source, &[converted]).len(), 1);
     assert_eq!(issues(source, &[converted, "Es liegt 16 km weit weg."]), []);
+}
+
+const SCRAPS: &str = r"([0-9٣.,:{}<>/%$€°#|`'\\ \u{a0}万억é-]|mil|mg|pas|n't|\{n, (plural|select), a \{|</?b>|\]\(/|www\.|%s|不){0,24}";
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 3000, ..naive::seeded() })]
+
+    #[test]
+    fn only_another_text_can_have_other_numbers_or_tags(source in SCRAPS, text in SCRAPS) {
+        issues(&source, &[&text]);
+        issues("", &[&text, &source]);
+        let mut found = issues(&source, &[&source]);
+        found.retain(|it| ["number", "placeholder"].contains(&it.0));
+        prop_assert_eq!(found, []);
+    }
 }

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::issue::{Found, quoted};
 use super::reading::Text;
 use super::segment::Segment;
-use crate::text::script::heft_of;
+use crate::text::script::{heft_of, is_closed, script_of};
 
 /// Names and titles are rightly copied, so a stretch counts by its words in small letters.
 fn prose_heft(words: &[&str]) -> f32 {
@@ -43,15 +43,28 @@ fn copied(it: &Segment) -> Option<Found> {
         true => "The translation is a copy of the source".to_owned(),
         false => format!("{} is copied from the source", quoted(&it.text[place.clone()])),
     };
-    it.share(copies_too).is_none_or(|share| share < 0.5).then_some(Found(message, Some(place)))
+    // One engine that translates a whole sentence shows that it can be done.
+    let most = if is_whole && it.source.is_some_and(is_closed) && prose_heft(run) >= 16.0 {
+        1.0
+    } else {
+        0.5
+    };
+    it.share(copies_too).is_none_or(|share| share < most).then_some(Found(message, Some(place)))
+}
+
+fn in_odd_script(it: &Segment) -> Option<Found> {
+    let [own, usual] = it.standing.odd_script.filter(|_| it.standing.heft >= 12.0)?;
+    // It may be the others that copy the source, and names may be kept as the source has them.
+    let of_source: HashSet<_> = it.original.words.iter().collect();
+    let script = |text: &Text| {
+        let new = text.words.iter().filter(|word| !of_source.contains(word));
+        script_of(&new.copied().collect::<String>())
+    };
+    let message = format!("The translation is in {own} script; the others are in {usual} script");
+    (script(&it.own) != Some(usual) && it.share(|other| script(other) == Some(usual))? >= 0.5)
+        .then_some(Found(message, Some(0..it.text.len())))
 }
 
 pub(super) fn check(it: &Segment) -> Option<Found> {
-    copied(it).or_else(|| {
-        let [own, usual] = it.standing.odd_script.filter(|_| it.standing.heft >= 12.0)?;
-        Some(Found(
-            format!("The translation is in {own} script; the others are in {usual} script"),
-            Some(0..it.text.len()),
-        ))
-    })
+    copied(it).or_else(|| in_odd_script(it))
 }

@@ -20,7 +20,7 @@ impl WordLists {
     pub fn new(lists: impl IntoIterator<Item = &'static str>) -> Self {
         let mut starts = HashMap::<_, [Lists; 2]>::default();
         for (at, list) in lists.into_iter().enumerate() {
-            for entry in list.split(' ') {
+            for entry in list.split_whitespace() {
                 let word = entry.trim_end_matches('*').as_bytes();
                 (1..word.len()).for_each(|end| _ = starts.entry(&word[..end]).or_default());
                 starts.entry(word).or_default()[usize::from(entry.ends_with('*'))] |= 1 << at;

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use memchr::memchr3;
 use regex::bytes::{Regex, RegexBuilder};
 
-use super::script::{is_invisible, is_unspaced};
+use super::script::{is_hangul, is_invisible, is_unspaced};
 
 /// Every branch starts and ends with an ASCII byte, so a match never cuts a character.
 const MARKUP: &[&str] = &[
@@ -15,6 +15,15 @@ const MARKUP: &[&str] = &[
     r"\{\{[^{}]*\}\}",
     r"[$%]?\{[^{}\s]*\}",
     r"%(\d+\$|\(\w+\))?[-+0#]?\d*(\.\d+)?l{0,2}([sdifuxXeEgc]\b|@)",
+];
+/// Phrase's paired tags, variables, escapes, and Markdown's link targets and code.
+const CODES: &[&str] = &[
+    r"\{\w{1,3}>|<\w{1,3}\}",
+    r"%[A-Za-z_]\w{2,}%|%#@\w+@",
+    r"\$\(\w+\)|\B\$([a-z_]\w+|[A-Z_]{4,})\$?",
+    r"\\[nrt]",
+    r"\]\(([/.#]|https?:)[^()\s]*\)",
+    r"\B`[^`\s][^`]{0,80}`\B",
 ];
 /// These match only the start of a URL and of an ICU argument.
 const MORE: &[&str] = &[
@@ -29,7 +38,7 @@ fn any_of(branches: &[&str]) -> Regex {
 }
 
 static FIRST_EDITION: LazyLock<Regex> = LazyLock::new(|| any_of(MARKUP));
-static ALL: LazyLock<Regex> = LazyLock::new(|| any_of(&[MARKUP, MORE].concat()));
+static ALL: LazyLock<Regex> = LazyLock::new(|| any_of(&[CODES, MARKUP, MORE].concat()));
 static UNKNOWN_WORD: LazyLock<Regex> = LazyLock::new(|| any_of(&["<<unk>>", "<unk>"]));
 
 pub(super) fn of_first_edition(text: &str) -> Vec<Range<usize>> {
@@ -49,14 +58,15 @@ pub fn is_url(text: &str) -> bool {
 fn url_length(text: &str) -> usize {
     let ends = |c: char| {
         c.is_whitespace()
-            || "<>\"".contains(c)
+            || "<>\"'".contains(c)
             || is_unspaced(c)
+            || is_hangul(c)
             || is_invisible(c)
             || !c.is_ascii() && !c.is_alphanumeric()
     };
     let mut url = &text[..text.find(ends).unwrap_or(text.len())];
     while let Some(rest) =
-        url.strip_suffix(|c| ".,;:!?']".contains(c) || c == ')' && !url.contains('('))
+        url.strip_suffix(|c| ".,;:!?]".contains(c) || c == ')' && !url.contains('('))
     {
         url = rest;
     }
@@ -76,19 +86,34 @@ fn braces_length(text: &str) -> Option<usize> {
 pub fn find(text: &str) -> Vec<Range<usize>> {
     let (mut found, mut done, bytes) = (Vec::new(), 0, text.as_bytes());
     // Most texts have none of the marks that each pattern needs.
-    let has_mark = memchr3(b'<', b'{', b'%', bytes).or(memchr3(b'&', b'@', b'/', bytes)).is_some();
-    if !has_mark && !text.contains("www.") {
+    let marks = [b"<{%", b"&@/", b"$\\`"];
+    let has_mark = marks.iter().any(|it| memchr3(it[0], it[1], it[2], bytes).is_some());
+    if !has_mark && !text.contains("www.") && !text.contains("](") {
         return found;
     }
     while let Some(start) = ALL.find_at(text.as_bytes(), done) {
         let rest = &text[start.start()..];
         let length = match start.as_bytes() {
             _ if is_url(rest) => Some(url_length(rest)),
-            [b'{', .., last] if *last != b'}' => braces_length(rest),
+            [b'{', .., last] if !b"}>".contains(last) => braces_length(rest),
             whole => Some(whole.len()),
         };
         done = start.start() + length.unwrap_or(1);
         found.extend(length.map(|_| start.start()..done));
     }
     found
+}
+
+/// The selector and the text of each form of an ICU message. Any other placeholder has none.
+pub fn forms(message: &str) -> impl Iterator<Item = (&str, &str)> {
+    let is_message = message.starts_with('{') && !message.starts_with("{{");
+    let (mut depth, mut start) = (0, 0);
+    message.match_indices(['{', '}']).filter(move |_| is_message).filter_map(move |(at, brace)| {
+        depth += if brace == "{" { 1 } else { -1 };
+        start = if (depth, brace) == (2, "{") { at } else { start };
+        ((depth, brace) == (1, "}")).then(|| {
+            let selector = message[..start].trim_end().rsplit([' ', '\n', '\t', ',', '}']).next();
+            (selector.unwrap_or_default(), &message[start + 1..at])
+        })
+    })
 }

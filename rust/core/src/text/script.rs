@@ -12,6 +12,11 @@ pub fn is_ideographic(c: char) -> bool {
     matches!(c, '\u{3041}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}')
 }
 
+/// Korean, which joins its particles to any word.
+pub fn is_hangul(c: char) -> bool {
+    ('\u{ac00}'..='\u{d7af}').contains(&c)
+}
+
 /// Of a script that has no spaces between words: those, or Thai, Lao, Myanmar or Khmer.
 pub fn is_unspaced(c: char) -> bool {
     is_ideographic(c)
