@@ -217,3 +217,37 @@ def test_a_memory_is_audited_in_each_language(write):
     assert [it.id for it in wce.review_corpus(path, target_column="fr")] == ["t"]
     with pytest.raises(wce.InputError, match="unit t has no ja"):
         list(wce.review_corpus(path, source_column="ja"))
+
+
+def test_codes_that_a_tool_renumbers_are_told_by_what_they_are(write):
+    file, user = (f"&lt;mq:rxt val='{it}'/>" for it in ("{file}", "{user}"))
+    source = f'<ph id="1">{file}</ph> by <ph id="2">{user}</ph>'
+    memoq = first_version(
+        unit("moved", source, f'<ph id="1">{user}</ph>s <ph id="2">{file}</ph>')
+        + unit("twice", source, f'<ph id="1">{file}</ph> von <ph id="2">{file}</ph>')
+    ).replace("urn:vendor", "MQXliff")
+    assert [it[2] for it in segments(write("a.mqxliff", memoq))] == ["<2/>s <1/>", "<1/> von <3/>"]
+    locked = '<x id="locked{0}" xid="lockTU_{0}"/> '
+    deleted = '<mrk mtype="x-sdl-feedback-deleted">50</mrk>'
+    trados = first_version(unit("a", f"{locked.format(1)}5", f"{locked.format(2)}{deleted}5"))
+    assert segments(write("a.sdlxliff", trados)) == [("a", "<1/> 5", "<1/> 5", [])]
+
+
+def test_notes_alone_leave_each_target_as_it_was(write):
+    in_cdata = "<![CDATA[<p>Nimm 40.</p>]]>"
+    units = unit("a", "Take 4.", "Nimm 40.") + unit("b", "<![CDATA[<p>Take 4.</p>]]>", in_cdata)
+    path = write("a.mxliff", first_version(units))
+    noted, marked = (output_of("review", path, "--format", it) for it in ("xliff-notes", "xliff"))
+    assert "<target>Nimm 40.</target>" in noted
+    assert "<target>Nimm 40.</target>" not in marked
+    for it in (noted, marked):
+        assert f"<target>{in_cdata}</target>" in it
+        assert it.count('<note from="wce"') == 2
+
+
+def test_xml_under_another_name_is_not_taken_for_lines(write):
+    assert "end that in .xlf" in refusal_of("review", write("a.xml", FIRST))
+
+
+def test_a_control_character_is_named(write):
+    assert "&#xB;" in refusal_of("review", write("a.xlf", first_version(unit("a", "&#xB;", "b"))))

@@ -23,8 +23,8 @@ COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 # Endings that promise a format, whether or not it is one that we write.
 FORMAT_ENDINGS = {
     *(".csv", ".tsv", ".xlsx", ".xls", ".ods", ".json", ".jsonl", ".html", ".htm", ".xml", ".zip"),
-    *(".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".tmx", ".po", ".npz", ".npy", ".parquet"),
-    *(".docx", ".pdf", ".yaml", ".yml"),
+    *(".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff", ".txlf", ".tmx", ".po"),
+    *(".npz", ".npy", ".parquet", ".docx", ".pdf", ".yaml", ".yml"),
 }
 
 

@@ -19,7 +19,7 @@ from wce.triage.page import page
 from wce.triage.reviewer import Reviewer
 from wce.triage.summary import Summary
 
-ReviewFormat: TypeAlias = Literal["summary", Format, "xlsx", "xliff"]
+ReviewFormat: TypeAlias = Literal["summary", Format, "xlsx", "xliff", "xliff-notes"]
 
 
 def review_format(output: FilePath | None) -> ReviewFormat:
@@ -59,7 +59,7 @@ class Writer:
                 return chain(parts(lambda _: b""), summary.shown())
             case "html":
                 return [page(parts(_core.Reports.page_data), Path(corpus.name).name, summary)]
-            case "xliff":
+            case "xliff" | "xliff-notes":
                 return [self._xliff(corpus, chain.from_iterable(parts(_core.Reports.sentences)))]
             case "csv" | "tsv" | "xlsx":
                 return self._queue(corpus, list(chain.from_iterable(parts(_with_sources))))
@@ -73,7 +73,8 @@ class Writer:
 
         if not isinstance(corpus.document, Xliff):
             raise OptionError("only an XLIFF file can be written back as XLIFF; try .xlsx or .html")
-        return annotated(corpus.document, (it for it in results if it.system == corpus.system))
+        own = (it for it in results if it.system == corpus.system)
+        return annotated(corpus.document, own, self.format == "xliff")
 
     def _queue(self, corpus: Corpus, results: list[Any]) -> Iterable[bytes]:
         from wce.triage.queue import delimited, queue_of, workbook

@@ -117,13 +117,19 @@ def _writable(text: str) -> str:
     return text.translate(_NOT_IN_XML)
 
 
-def annotated(document: Xliff, results: Iterable[ScoredSentence]) -> bytes:
+def _has_cdata(segment: Segment) -> bool:
+    """Tools that write it read a target as one string, and would lose the words in a mark."""
+    return b"<![CDATA[" in etree.tostring(segment.place[1].target, with_tail=False)
+
+
+def annotated(document: Xliff, results: Iterable[ScoredSentence], with_marks: bool) -> bytes:
     """`results` are for the document's own targets."""
     _remove_ours(document.root)
     annotator, by_id = _Annotator(document.root), {it.id: it for it in results}
     for segment in document.translated():
         if (result := by_id[segment.id]).spans or result.issues:
-            annotator.add_marks(segment, result)
+            if with_marks and not _has_cdata(segment):
+                annotator.add_marks(segment, result)
             annotator.add_note(segment, result)
     tree = document.root.getroottree()
     content = etree.tostring(

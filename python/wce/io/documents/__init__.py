@@ -6,7 +6,7 @@ from wce.io.documents.document import Document
 from wce.io.files import content_suffix, is_path
 from wce.io.inputs import Inputs
 
-XLIFF_ENDINGS = (".xlf", ".xliff", ".sdlxliff", ".mqxliff")
+XLIFF_ENDINGS = (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff", ".txlf")
 _READERS = dict.fromkeys(XLIFF_ENDINGS, "xliff") | {".tmx": "tmx"}
 _READERS |= dict.fromkeys((".csv", ".tsv", ".xlsx"), "tables")
 

@@ -1,5 +1,6 @@
 """XML, and the text of an element that has inline codes."""
 
+import re
 from collections import Counter
 from typing import Any, NamedTuple, TypeAlias
 
@@ -27,6 +28,9 @@ def parse(path: FilePath, root_name: str) -> tuple[Element, bytes]:
         root = etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:
         cause = str(error.msg).partition("\n")[0].rpartition(", line")[0] or error.msg
+        if control := re.search(r"invalid xmlChar value (\d+)", cause):
+            written = f"&#x{int(control[1]):X};"
+            cause = f"it has the control character {written}, which XML forbids; make it a space"
         raise InputError(
             f"it is not well-formed XML: {cause}", name_of(path), error.lineno
         ) from None
@@ -60,9 +64,15 @@ class TextRun(NamedTuple):
 
 def _is_deleted(mark: Element) -> bool:
     """A tracked change of Trados or memoQ."""
-    return mark.get("mtype") == "x-sdl-deleted" or any(
+    return mark.get("mtype") in ("x-sdl-deleted", "x-sdl-feedback-deleted") or any(
         key.endswith("}tctype") and value == "del" for key, value in mark.items()
     )
+
+
+def _is_renumbered(code: Element) -> bool:
+    """memoQ counts each text's codes anew, and Trados gives each copy of locked text its own id."""
+    is_memoq = "MQXliff" in code.nsmap.values() and code.text is not None
+    return is_memoq or str(code.get("xid")).startswith("lockTU_")
 
 
 class Inline:
@@ -81,8 +91,8 @@ class Inline:
 
     def _number(self, code: Element) -> int:
         key = code.get("x") or code.get("id") or code.get("startRef")
-        if key is None:
-            native = name(code) + "".join(code.itertext())
+        if key is None or _is_renumbered(code):
+            native = name(code) + code.get("ctype", "") + "".join(code.itertext())
             self._nameless[native] += 1
             key = native, self._nameless[native]
         return self._numbers.setdefault(key, len(self._numbers) + 1)

@@ -35,6 +35,12 @@ impl Splitter {
     /// The next lists that are known to be complete. `None` asks for more lines, if there are any.
     pub fn cut(&mut self, lines: &mut Lines) -> Result<Option<Chunk>> {
         if self.reader.is_none() {
+            let text = lines.whole().trim_ascii_start();
+            if ["<?xml ", "<xliff ", "<tmx "].iter().any(|it| text.starts_with(it.as_bytes())) {
+                refuse!(
+                    "it is XML, which is read by its name: end that in .xlf for XLIFF, or .tmx"
+                );
+            }
             self.reader = self.recognize(lines).map(|format| (format.open)(None, self.settings));
         }
         let Some(reader) = &mut self.reader else { return Ok(None) };
