@@ -160,3 +160,23 @@ def test_offsets_can_count_utf16_units(write, command):
         expected = [plain["text"][it["start"] : it["end"]] for it in plain[field] if "start" in it]
         assert [piece(it) for it in line[field] if "start" in it] == expected
     assert "JSON Lines" in refusal_of(command, path, "--offsets", "utf-16", "--format", "text")
+
+
+def test_a_sheet_that_lacks_a_column_is_named(write):
+    sheets = [["source", "target"], ["Yes", "Ja"]], [["source", "German"], ["No", "Nein"]]
+    with pytest.warns(wce.WceWarning, match="is left out, since no column is named 'target'"):
+        assert len(list(wce.review_corpus(write("a.xlsx", workbook(*sheets))))) == 1
+
+
+def test_a_blank_id_leaves_the_others_theirs(write):
+    table = write("a.csv", "id,source,target\nk1,Yes,Ja\n,No,Nein\n")
+    assert [it.id for it in wce.review_corpus(table)] == ["k1", "line 3"]
+
+
+def test_a_reranker_takes_engines_as_columns_or_as_files(write):
+    texts = {"a": "Der Hund schläft", "b": "Die Katze schläft", "c": "Die Katze schläft hier"}
+    table = write("a.csv", saved([["source", *texts], ["The cat sleeps", *texts.values()]]))
+    columns = ["--target-column", "a", "--with-column", "b", "--with-column", "c"]
+    a, b, c = (write(f"{name}.de", f"{text}\n") for name, text in texts.items())
+    assert output_of("rerank", "mbr", table, *columns).startswith("Die Katze")
+    assert output_of("rerank", "mbr", a, "--with", b, "--with", c).startswith("Die Katze")

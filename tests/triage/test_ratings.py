@@ -93,3 +93,9 @@ def test_ratings_that_cannot_be_used_are_named(write, ratings, cause):
 
 def test_options_of_the_other_training_are_refused(tmp_path):
     assert "--gaps" in refusal_of("train", RATED, "--ratings", "--gaps", "-o", tmp_path / "m")
+
+
+def test_texts_that_the_ratings_lack_are_counted():
+    rated = [{"hypotheses": [{"text": "a b", "ratings": [{"errors": []}]}]}]
+    with pytest.warns(wce.WceWarning, match="2 of its 3 texts are not in"):
+        wce.evaluate(wce.review_corpus(["a b", "c", "d"]), ratings=rated)

@@ -99,7 +99,7 @@ def test_the_queue_is_by_penalty_for_each_character():
     [
         (["--fail-on", "placeholder,number"], 3),
         (["--fail-on", "number"], 0),
-        (["--fail-on", "placeholder", "--skip", "placeholder"], 0),
+        (["--fail-on", "all", "--skip", "placeholder"], 0),
         (["--fail-above", 0.1], 3),
         (["--fail-above", 0.99], 0),
         (["--fail-on", "spelling"], 1),
@@ -168,3 +168,14 @@ def test_an_engines_interval_is_the_same_once_old_documents_are_summed(monkeypat
     assert penalty() == pytest.approx(whole)
     means = np.sqrt(np.arange(30)).reshape(10, 3).mean(axis=1)
     assert whole == pytest.approx((means.mean(), 2.262157 * means.std(ddof=1) / 10**0.5))
+
+
+@pytest.mark.parametrize("command", ["review", "filter"])
+@pytest.mark.parametrize("flags", ["--fail-on glossary", "--fail-on number --skip number"])
+def test_a_gate_that_could_never_fail_is_refused(write, command, flags):
+    assert "--fail-on" in refusal_of(command, write("a.de", GOOD), *flags.split())
+
+
+def test_a_missing_translation_is_named():
+    with pytest.raises(wce.InputError, match="the translation is nan"):
+        wce.review(float("nan"), ALSO_GOOD)

@@ -17,7 +17,7 @@ from wce.errors import OptionError
 from wce.io.corpus import Corpus
 from wce.io.files import writing
 from wce.io.inputs import Inputs
-from wce.triage.reviewer import Reviewer, kinds_in
+from wce.triage.reviewer import Reviewer
 
 
 @command(
@@ -64,12 +64,12 @@ def filter_sentences(
     checks = {name: options.pop(name) for name in ("glossary", "skip") if name in options}
     if checks and not reviews:
         raise OptionError("the checks run only with --max-risk or --fail-on")
-    wanted = {
+    wanted: dict[str, Any] = {
         "min_confidence": number("min_confidence", min_confidence or 0, 0, 1),
         "min_word_confidence": number("min_word_confidence", min_word_confidence or 0, 0, 1),
         "keep_low_evidence": keep_low_evidence or reviews,
         "max_risk": None if max_risk is None else number("max_risk", max_risk, 0, 1),
-        "without": kinds_in("fail_on", fail_on or ()),
+        "without": [],
         "invert": invert,
         "with_sources": bool(source_output),
     }
@@ -82,6 +82,7 @@ def filter_sentences(
     )
     if reviews:
         reviewer = Reviewer.of(model, **checks, options=options)
+        wanted["without"] = reviewer.gate(fail_on or ())
         kept = reviewer.map(reviewer.open(inputs), work)
     else:
         opened = open_model(model, options=options)

@@ -108,7 +108,7 @@ def train(
 
 
 @command(
-    *(Evidence, shared.Meaning, *shared.INPUT),
+    *(Evidence, shared.Pooling, shared.TableColumns, shared.Meaning, *shared.INPUT),
     within=group,
     example="wce rerank apply test.nbest.gz --model de.reranker",
 )
@@ -126,8 +126,7 @@ def apply(
 
 
 @command(
-    shared.Meaning,
-    *shared.INPUT,
+    *(shared.Pooling, shared.TableColumns, shared.Meaning, *shared.INPUT),
     within=group,
     example="wce rerank mbr test.nbest.gz --metric bleu",
 )

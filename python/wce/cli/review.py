@@ -12,7 +12,7 @@ from wce.cli.console import is_terminal, quiet, say, wants_colour, write_blocks
 from wce.cli.sharding import only, report, shards_of
 from wce.errors import OptionError
 from wce.io.inputs import Inputs
-from wce.triage.reviewer import Order, Reviewer, kinds_in
+from wce.triage.reviewer import Order, Reviewer
 from wce.triage.summary import Summary
 from wce.triage.writing import ReviewFormat, Writer, review_format
 
@@ -68,17 +68,14 @@ def review(
     **options: Any,
 ) -> None:
     """Mark what a reviewer would correct, and say which segments to read first."""
-    failing, most = (
-        kinds_in("fail_on", fail_on or ()),
-        number("fail_above", 1 if fail_above is None else fail_above, 0, 1),
-    )
+    most = number("fail_above", 1 if fail_above is None else fail_above, 0, 1)
     settings: Any = {"threshold": threshold, "budget": budget, "all": every, "sort": sort}
     settings |= {"glossary": options.pop("glossary", None), "skip": options.pop("skip", ())}
     options |= {
         role: it for role, it in {"source": source, "translations": translations}.items() if it
     }
     if shards := shards_of(lists, scheduler, options, output=output):
-        if failing or fail_above is not None:
+        if fail_on or fail_above is not None:
             raise OptionError(
                 "--fail-on and --fail-above take one file, since shards may be skipped"
             )
@@ -96,7 +93,7 @@ def review(
     if format == "xlsx" and is_terminal(output):
         raise OptionError("a workbook cannot be shown; give -o with a name in .xlsx")
     writer = Writer(Reviewer.of(model, **settings, options=options), format, offsets)
-    summary = Summary(every, wants_colour(output))
+    failing, summary = writer.reviewer.gate(fail_on or ()), Summary(every, wants_colour(output))
     blocks = writer.blocks(Inputs(only(lists), **options), summary)
     write_blocks(blocks, output, format in ("summary", "text"))
     is_said = format != "summary" and not quiet.get()

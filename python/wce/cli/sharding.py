@@ -54,7 +54,7 @@ def shards_of(
     if "output" in sides and sides["output"] in (None, "-"):
         raise OptionError(
             "each shard writes a file, so give --output with {name} or {dir} in it; "
-            "a file that holds no lists needs its option, such as --source"
+            "a file that is no shard needs its option, such as --source or --with"
         )
     for side, names in given.items():
         options.pop(side, None)

@@ -1,5 +1,6 @@
 """Sets each reviewed segment beside the ratings of its text, and counts where they agree."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -8,7 +9,7 @@ import numpy as np
 
 from wce import _core
 from wce.base.arrays import Bools, Floats, Indices, Texts
-from wce.errors import InputError
+from wce.errors import InputError, WceWarning
 from wce.evaluation.score_files import ScoreLine, Scores
 from wce.io.corpus import Corpus
 
@@ -90,6 +91,7 @@ def pair(scores: Scores, pools: Corpus) -> tuple[Words, Segments]:
         for rated in batch:
             by_text[rated[3]].append(rated)
     documents, found = dict[object, int](), []
+    strays = list[ScoreLine]()
     for line in scores.lines:
         if line.item is None:
             raise InputError(
@@ -102,6 +104,7 @@ def pair(scores: Scores, pools: Corpus) -> tuple[Words, Segments]:
             raise InputError(cause, scores.name, line.line)
         same, system = by_text[line.text], _field(line.item, "system")
         if not same:
+            strays.append(line)
             continue
         rated = max(same, key=lambda it: (it[0] == line.id, it[2] == system, bool(it[4])))
         same.remove(rated)
@@ -114,5 +117,9 @@ def pair(scores: Scores, pools: Corpus) -> tuple[Words, Segments]:
             raise InputError("expected what `wce review` writes", scores.name, line.line) from None
     if not any(len(words[0]) for words, _ in found):
         raise InputError(f'none of its texts has "ratings" in {pools.name}', scores.name)
+    if strays:
+        count = f"{len(strays):,} of its {len(scores.lines):,} texts"
+        message = f"{scores.name}: {count} are not in {pools.name}, and are left out"
+        warnings.warn(message, WceWarning, stacklevel=2)
     words, segments = (zip(*it, strict=True) for it in zip(*found, strict=True))
     return Words(*map(np.concatenate, words)), Segments(*map(np.array, segments))

@@ -61,8 +61,8 @@ class Corpus:
     """Can be read once. Without `lists`, the sentences are the lines of `translations`.
 
     References and tags are read only if it is `labelled`, which may give them opened. With `all`,
-    each hypothesis is a sentence. With `or_plain`, a file in no format of lists is translations.
-    An encoder sees only the top of each list, unless it is to see `whole_lists`.
+    each hypothesis is a sentence. With `or_plain` or other engines, a file in no format of lists is
+    translations. An encoder sees only the top of each list, unless it is to see `whole_lists`.
     """
 
     def __init__(
@@ -86,7 +86,8 @@ class Corpus:
         self.encoder, self._whole_lists = open_encoder(given, owner), whole_lists
         self.threads = thread_count(given.get("threads"))
         self._first_id: int = given.get("first_id", 0)
-        self._settings = _core.Settings(given | self.text | {"or_plain": or_plain})
+        others = _engines(inputs.others)
+        self._settings = _core.Settings(given | self.text | {"or_plain": or_plain or bool(others)})
         self._is_file = lists is None or is_path(lists)
         named = {"translations": translations, "source": inputs.source}
         self._sides = [Lines(lines, role) for role, lines in named.items() if lines is not None]
@@ -97,7 +98,6 @@ class Corpus:
         self._sides += (
             label_lines(inputs.references, inputs.tags) if labelled is True else labelled or []
         )
-        others = _engines(inputs.others)
         systems = _distinct(
             [translations if translations is not None else lists, *(it for it, _ in others)]
         )

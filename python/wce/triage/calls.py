@@ -8,7 +8,7 @@ from wce import _core
 from wce.base.options import Options, core_settings
 from wce.confidence.model import Model
 from wce.confidence.results import ScoredSentence
-from wce.errors import OptionError
+from wce.errors import InputError, OptionError
 from wce.io.encoder import encoded
 from wce.io.files import FilePath, is_path
 from wce.io.glossary import Terms
@@ -73,6 +73,8 @@ def review(
     entries = [{"text": text, "system": name} for name, text in named]
     if isinstance(translation, str):
         translation = {"translation": translation, "hypotheses": entries}
+    elif translation is None or isinstance(translation, float):
+        raise InputError(f"the translation is {translation}; give a string, which may be empty")
     elif entries:
         raise OptionError("a list holds its own others; give `others` with one translation")
     batch = _core.single(core_settings(options, reviewer.model), translation, None, source)

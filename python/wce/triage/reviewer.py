@@ -72,6 +72,16 @@ class Reviewer:
             sort,
         )
 
+    def gate(self, fail_on: Iterable[str]) -> list[str]:
+        """The kinds to fail on. One that is named must be able to fail."""
+        kinds = kinds_in("fail_on", fail_on)
+        for kind in kinds if kinds != _core.issue_kinds() else ():
+            if kind in self.skip:
+                raise OptionError(f"--fail-on {kind} could never fail, since --skip turns it off")
+            if kind == "glossary" and not self.glossary:
+                raise OptionError("--fail-on glossary needs --glossary")
+        return kinds
+
     def judge(self) -> Callable[[_core.Batch], _core.Reports]:
         assert self.model._raters
         assessor = _core.Assessor(self.model._raters["segments"], self.skip, self.glossary)

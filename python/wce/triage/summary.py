@@ -85,8 +85,9 @@ class Summary:
 
     def headline(self) -> list[str]:
         share = self.marked / max(self.words, 1)
+        each = f" from {len(self.engines)} engines together" * (len(self.engines) > 1)
         lines = [
-            f"Segments: {self.segments:,}, with about {self.expected_major:,.0f} "
+            f"Segments: {self.segments:,}{each}, with about {self.expected_major:,.0f} "
             "expected to hold a major error.",
             f"Words marked: {self.marked:,} of {self.words:,} ({share:.0%}).",
             f"Segments with issues: {_counts(self.issues)}.",
@@ -111,7 +112,9 @@ class Summary:
             interval = (
                 "" if reach is None else f" ({max(0, mean - reach):.2f} to {mean + reach:.2f})"
             )
-            lines.append(f"  {name:{width}}  {mean:5.2f}{interval}  {_counts(engine.issues)}")
+            lines.append(
+                f"  {name:{width}}  {mean:5.2f}{interval}  issues: {_counts(engine.issues)}"
+            )
         return [
             *lines,
             "This measures agreement: an engine that is better than all the others "

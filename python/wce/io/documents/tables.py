@@ -124,6 +124,12 @@ def read(path: FilePath, inputs: Inputs) -> Table | None:
     sheets = [it for it in every if reader.fit(reader.header(it.rows))[0]]
     if not sheets:
         raise reader.refusal(reader.header([reader.header(it.rows) for it in every]))
+    for sheet in every:
+        fits, columns, _ = reader.fit(reader.header(sheet.rows))
+        if columns and not fits:
+            cause = reader.refusal(reader.header(sheet.rows)).cause.partition(";")[0]
+            message = f"{reader.file}: the sheet {sheet.name!r} is left out, since {cause}"
+            warnings.warn(message, WceWarning, stacklevel=2)
     rows = [(sheet.name, *row) for sheet in sheets for row in reader.rows(sheet)]
     if len(sheets) > 1:
         reader.columns["sheet", -1] = "sheet"
@@ -132,8 +138,11 @@ def read(path: FilePath, inputs: Inputs) -> Table | None:
         warnings.warn(message, WceWarning, stacklevel=2)
     ids = [text_of(cells.get(("id", 0), "")).strip() for *_, cells in rows]
     has_ids = all(id for id, (*_, cells) in zip(ids, rows, strict=True) if reader.has_text(cells))
+    is_named = any(ids)
     segments = [
-        reader.segment(ids[at] if has_ids else at, line, cells | {("sheet", -1): sheet})
+        reader.segment(
+            (ids[at] or f"line {line}") if is_named else at, line, cells | {("sheet", -1): sheet}
+        )
         for at, (sheet, line, cells) in enumerate(rows)
     ]
     header, target_at = (
