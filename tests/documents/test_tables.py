@@ -180,3 +180,8 @@ def test_a_reranker_takes_engines_as_columns_or_as_files(write):
     a, b, c = (write(f"{name}.de", f"{text}\n") for name, text in texts.items())
     assert output_of("rerank", "mbr", table, *columns).startswith("Die Katze")
     assert output_of("rerank", "mbr", a, "--with", b, "--with", c).startswith("Die Katze")
+
+
+def test_an_mqm_table_that_was_saved_anew_is_not_taken_for_texts(write):
+    rows = "system,doc,seg_id,rater,source,target,category,severity\na,d,1,r,x,<v>y</v>,Style,Minor"
+    assert "an MQM table must" in refusal_of("review", write("a.csv", rows))

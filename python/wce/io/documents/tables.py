@@ -131,6 +131,9 @@ def read(path: FilePath, inputs: Inputs) -> Table | None:
             message = f"{reader.file}: the sheet {sheet.name!r} is left out, since {cause}"
             warnings.warn(message, WceWarning, stacklevel=2)
     rows = [(sheet.name, *row) for sheet in sheets for row in reader.rows(sheet)]
+    if all((it, 0) in reader.columns for it in ("seg_id", "rater", "category", "severity")):
+        cause = "an MQM table must start with its header, and have tabs and no quotes around cells"
+        raise InputError(cause, reader.file)
     if len(sheets) > 1:
         reader.columns["sheet", -1] = "sheet"
     if (_key(reader.source), 0) not in reader.columns and inputs.source is None:

@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use super::issue::{Found, quoted};
 use super::prose::prose;
 use super::segment::Segment;
+use super::word_lists::lower;
 use crate::text::script::{is_hangul, is_unspaced};
 
 #[derive(Clone, Debug)]
@@ -20,9 +21,9 @@ struct Term {
 pub struct Glossary(HashMap<String, Vec<Term>>);
 
 fn words(text: &str) -> Vec<String> {
-    let spaced: String = text
-        .replace('İ', "i")
-        .to_lowercase()
+    let spaced: String = lower(text)
+        // What Turkish's `İ` leaves behind.
+        .replace('\u{307}', "")
         .chars()
         .flat_map(|c| if is_unspaced(c) { vec![' ', c, ' '] } else { vec![c] })
         .collect();

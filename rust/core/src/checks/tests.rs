@@ -114,6 +114,7 @@ fn another_form_is_no_change() {
         ("Take 2 tablets 3 times a day.", "Weź dwie tabletki trzy razy dziennie."),
         ("Carbon dioxide rose.", "Le CO2 a augmenté."),
         ("Do not open the door.", "Não abra a porta."),
+        ("Do not open the door.", "Na\u{303}o abra a porta."),
         ("Do not open the door.", "Doe de deur niet open."),
         ("Do not go in by the door.", "Nu intrați pe ușa de la intrare."),
         ("Save it to the computer.", "Salvar no computador."),

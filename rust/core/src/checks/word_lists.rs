@@ -3,10 +3,15 @@
 use std::borrow::Cow;
 
 use foldhash::HashMap;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+/// With its accents composed, as the lists have them.
 pub(super) fn lower(word: &str) -> Cow<'_, str> {
-    let is_so = word.bytes().all(|it| it.is_ascii_lowercase());
-    if is_so { word.into() } else { word.to_lowercase().into() }
+    if word.bytes().all(|it| it.is_ascii_lowercase()) {
+        return word.into();
+    }
+    let small = word.to_lowercase();
+    if small.is_ascii() || is_nfc(&small) { small.into() } else { small.nfc().collect() }
 }
 
 /// A bit for each list.

@@ -52,6 +52,8 @@ pub fn looks_unsplit(text: &str) -> bool {
 pub fn heft(c: char) -> f32 {
     match c {
         '\0'..='\x7f' => f32::from(!is_space(c)),
+        // An accent counts with its letter, whether they are composed or not.
+        '\u{300}'..'\u{370}' => 0.0,
         '\u{3041}'..='\u{30ff}' => 1.5,
         '\u{ac00}'..='\u{d7af}' => 2.0,
         _ if c < '\u{3041}' => f32::from(!c.is_whitespace()),
