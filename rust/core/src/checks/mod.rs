@@ -15,6 +15,7 @@ mod prose;
 mod reading;
 mod repetition;
 mod segment;
+mod signs;
 #[cfg(test)]
 mod tests;
 mod untranslated;

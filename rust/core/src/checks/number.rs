@@ -6,6 +6,7 @@ use super::number_words::spelt_out;
 use super::numerals::{Numeral, overlap, same};
 use super::reading::Text;
 use super::segment::Segment;
+use super::signs::{negative, positive};
 
 /// What a text may have of another's number, other than the same numeral.
 struct Forms {
@@ -114,16 +115,16 @@ pub(super) fn check(it: &Segment) -> Vec<Found> {
         added.retain(|numeral| !may_be_spelt(numeral, model, Language::of(model.votes())));
     }
     let has = if it.source.is_some() { "The source has" } else { "The others have" };
+    let changed = |theirs: &str, ours: &str| {
+        Found(format!("{has} {theirs}; the translation has {ours}"), Some(it.place(ours, ours)))
+    };
     let found =
         (0..added.len().max(lost.len()).min(5)).map(|at| match (lost.get(at), added.get(at)) {
             (Some(theirs), Some(ours)) => {
                 let is_plain = theirs.scaled.is_empty() && !overlap(&theirs.values, &ours.values);
                 let [theirs, ours] =
                     [theirs, ours].map(|it| if is_plain { it.text } else { it.phrase });
-                Found(
-                    format!("{has} {theirs}; the translation has {ours}"),
-                    Some(it.place(ours, ours)),
-                )
+                changed(theirs, ours)
             }
             (None, Some(ours)) => Found(
                 format!("The translation has {}; {} no such number", ours.text, has.to_lowercase()),
@@ -131,5 +132,15 @@ pub(super) fn check(it: &Segment) -> Vec<Found> {
             ),
             _ => Found(format!("{has} {}; the translation lacks it", lost[at].text), None),
         });
-    found.collect()
+    let lost_signs = model.numerals().iter().filter_map(|theirs| {
+        let signed = negative(theirs, model.text)?;
+        Some((signed, positive(theirs, &it.own)?.text))
+    });
+    let added_signs = it.own.numerals().iter().filter_map(|ours| {
+        let signed = negative(ours, it.text)?;
+        Some((positive(ours, model)?.text, signed))
+    });
+    // With no source, one other output does not say whose sign is right.
+    let signs = lost_signs.chain(added_signs).filter(|_| it.source.is_some());
+    found.chain(signs.map(|(theirs, ours)| changed(theirs, ours))).collect()
 }

@@ -31,6 +31,8 @@ fn the_same_digits_may_be_another_amount() {
         ("2.05", "2,5"),
         ("2.5", "5,2"),
         ("1,000", "1"),
+        ("-20", "20"),
+        ("0.5", "−0,5"),
         ("5 mg", "5 g"),
         ("$50", "50 €"),
         ("3 million", "3万"),
@@ -40,6 +42,22 @@ fn the_same_digits_may_be_another_amount() {
     ] {
         let expected = ("number", format!("The source has {theirs}; the translation has {ours}"));
         assert_eq!(issues(&format!("Take {theirs}."), &[&format!("Nimm {ours}.")]), [expected]);
+    }
+}
+
+#[test]
+fn a_sign_may_be_a_word_and_a_dash_need_not_be_a_sign() {
+    for (source, text) in [
+        ("Store at -20 °C.", "Bei –20 °C lagern."),
+        ("Store at -20 °C.", "Bei minus 20 °C lagern."),
+        ("Store at -20 °C.", "在零下20°C保存。"),
+        ("Store at -20 °C.", "在-20°C保存。"),
+        ("Take 5 -10 drops.", "Nimm 5 bis 10 Tropfen."),
+        ("-10 drops", "10 Tropfen"),
+        ("Shoes at -20%", "Schuhe mit 20 % Rabatt"),
+        ("It is COVID-19.", "Es ist Covid 19."),
+    ] {
+        assert_eq!(issues(source, &[text]), [], "{text}");
     }
 }
 
