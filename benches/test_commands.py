@@ -26,6 +26,8 @@ HOLDING = [
     "evaluate SCORES --references REFERENCES",
     "lexicon TEXTS REFERENCES -o out.wce",
     "rerank train LISTS --references REFERENCES -o out.wce",
+    "rerank evaluate LISTS --references REFERENCES",
+    "experiment LISTS --references REFERENCES --tagging wer -o study",
     "review UNITS -o out.xlf",
     "review UNITS -o out.xlsx",
 ]
