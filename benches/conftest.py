@@ -89,4 +89,4 @@ def pytest_terminal_summary(terminalreporter, config):
         facts = "; ".join(f"{name} {value:.4g}" for name, value in result.extra_info.items())
         terminalreporter.line(f"{result.name:45} {facts}")
     if path := config.getoption("plot"):
-        draw({result.name: result.extra_info["speed-up"] for result in results}, path)
+        draw({result.name: result.extra_info for result in results}, path)

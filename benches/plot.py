@@ -12,10 +12,10 @@ TARGETS = {
 }
 
 
-def draw(speed_ups, path):
+def draw(facts, path):
     from matplotlib.figure import Figure
 
-    found = [speed_ups[name] for name in TARGETS]
+    found = [facts[name]["speed-up"] for name in TARGETS]
     labels, floors, aims = zip(*TARGETS.values(), strict=True)
     figure = Figure((8, 3), layout="constrained")
     axes = figure.subplots()

@@ -27,7 +27,6 @@ HOLDING = [
     "lexicon TEXTS REFERENCES -o out.wce",
     "rerank train LISTS --references REFERENCES -o out.wce",
     "rerank evaluate LISTS --references REFERENCES",
-    "experiment LISTS --references REFERENCES --tagging wer -o study",
     "review UNITS -o out.xlf",
     "review UNITS -o out.xlsx",
 ]
@@ -82,3 +81,16 @@ def test_ten_times_the_sentences(race, benchmark, sized, command, tmp_path):
         1,
     )
     benchmark.extra_info["peak MB"] = peak
+
+
+def test_experiment_on_ten_times_the_sentences(race, en_sw_cut, corpora, tmp_path):
+    """From 100 lists to 1,000, since it fits every method many times over."""
+
+    def running(count):
+        lists, references = en_sw_cut(5, count), tmp_path / f"references{count}"
+        lines = islice(cycle(lines_of(corpora / "en-sw/reference.txt")), count)
+        references.write_text("".join(f"{it}\n" for it in lines))
+        options = ["--references", references, "--tagging", "wer", "-o", tmp_path / str(count)]
+        return lambda: peak_megabytes("experiment", lists, *options)
+
+    race(running(1_000), running(100), 1)
