@@ -136,10 +136,11 @@ def test_users_text_stays_text_and_offsets_count_characters(opened, write, tmp_p
         "rtl",
         "ja",
     )
-    assert page.evaluate("window.find('Wort', true, true, true) || window.find('Wort')")
+    # Part of a word, which the page would never pick by itself.
+    assert targets.first.evaluate("it => (getSelection().collapse(it, 0), window.find('ort'))")
     page.locator("article").first.get_by_text("Mark minor").click()
     (error,) = downloaded(page, tmp_path / "r.jsonl")[0]["hypotheses"][0]["ratings"][0]["errors"]
-    assert error == {"start": 2, "end": 6, "severity": "minor"}
+    assert error == {"start": 3, "end": 6, "severity": "minor"}
 
 
 def test_a_long_queue_is_built_as_it_is_reached(opened, write):
