@@ -3,7 +3,7 @@
 import gc
 import gzip
 import time
-from itertools import cycle, groupby
+from itertools import cycle, groupby, islice
 
 import numpy as np
 import pytest
@@ -45,6 +45,19 @@ def en_sw_cut(corpora, tmp_path_factory):
         return path
 
     return cut
+
+
+@pytest.fixture(scope="session")
+def en_sw_references(corpora, tmp_path_factory):
+    """Gives a file with the references of that many of `en_sw_cut`'s lists."""
+    lines = lines_of(corpora / "en-sw/reference.txt")
+
+    def repeated(count):
+        path = tmp_path_factory.mktemp("references") / "reference.txt"
+        path.write_text("".join(f"{it}\n" for it in islice(cycle(lines), count)))
+        return path
+
+    return repeated
 
 
 @pytest.fixture

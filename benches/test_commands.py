@@ -43,21 +43,19 @@ def test_start(race, arguments):
 
 
 @pytest.fixture(scope="module")
-def sized(en_sw_cut, corpora):
+def sized(en_sw_cut, en_sw_references):
     """The inputs by their names in the commands: 2,000 lists of five, and ten times that."""
     example = RATED.with_name("help.xlf").read_text()
     start, end = example.index("<trans-unit"), example.index("</body>")
 
     def files(count):
         lists = en_sw_cut(5, count)
-        found = {
-            it: lists.with_name(it) for it in ("TEXTS", "REFERENCES", "SCORES", "POOLS", "RERANKER")
-        }
+        found = {it: lists.with_name(it) for it in ("TEXTS", "SCORES", "POOLS", "RERANKER")}
         found |= {"LISTS": lists, "UNITS": lists.with_name("units.xlf")}
+        found["REFERENCES"] = en_sw_references(count)
         subprocess.run([*WCE, "score", lists, "-o", found["SCORES"]], check=True)
         for name, lines in {
             "TEXTS": [json.loads(it)["text"] for it in lines_of(found["SCORES"])],
-            "REFERENCES": islice(cycle(lines_of(corpora / "en-sw/reference.txt")), count),
             "POOLS": islice(cycle(lines_of(RATED)), count // 10),
         }.items():
             found[name].write_text("".join(f"{it}\n" for it in lines))
@@ -83,13 +81,11 @@ def test_ten_times_the_sentences(race, benchmark, sized, command, tmp_path):
     benchmark.extra_info["peak MB"] = peak
 
 
-def test_experiment_on_ten_times_the_sentences(race, en_sw_cut, corpora, tmp_path):
+def test_experiment_on_ten_times_the_sentences(race, en_sw_cut, en_sw_references, tmp_path):
     """From 100 lists to 1,000, since it fits every method many times over."""
 
     def running(count):
-        lists, references = en_sw_cut(5, count), tmp_path / f"references{count}"
-        lines = islice(cycle(lines_of(corpora / "en-sw/reference.txt")), count)
-        references.write_text("".join(f"{it}\n" for it in lines))
+        lists, references = en_sw_cut(5, count), en_sw_references(count)
         options = ["--references", references, "--tagging", "wer", "-o", tmp_path / str(count)]
         return lambda: peak_megabytes("experiment", lists, *options)
 

@@ -68,8 +68,8 @@ def test_review(race, corpora, tmp_path):
     race(lambda: subprocess.run(command, check=True), lambda: pairwise_chrf(pools, pools), 3)
 
 
-def test_rerank_train(race, en_sw_cut, corpora):
-    path, references = en_sw_cut(20, 3000), (lines_of(corpora / "en-sw/reference.txt") * 4)[:3000]
+def test_rerank_train(race, en_sw_cut, en_sw_references):
+    path, references = en_sw_cut(20, 3000), lines_of(en_sw_references(3000))
     lists = [[" ".join(words) for words, _ in it] for it in read_lists(lines_of(path)).values()]
 
     def theirs(bleu=BLEU(effective_order=True).sentence_score):  # noqa: B008
