@@ -1,7 +1,9 @@
 """The exceptions and the warning that wce raises."""
 
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 
 class WceError(Exception):
@@ -94,6 +96,25 @@ class WceWarning(UserWarning):
     >>> import warnings
     >>> with warnings.catch_warnings(action="error", category=wce.WceWarning): _ = wce.score(["a"])
     """
+
+
+# Where it is set, as on a Dask worker, warnings are kept there to be passed on to the caller.
+held_warnings: ContextVar[list[str] | None] = ContextVar("held_warnings", default=None)
+
+
+def warn(message: str) -> None:
+    """Gives a `WceWarning`."""
+    held = held_warnings.get()
+    if held is None:
+        warnings.warn(message, WceWarning, stacklevel=2)
+    else:
+        held.append(message)
+
+
+def warn_of_lines(file: str, first_line: int, count: int, message: str) -> None:
+    """Gives one warning for all the lines that it holds for."""
+    more = f" and {count - 1} more" if count > 1 else ""
+    warn(f"{file}, line {first_line}{more}: {message}")
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from wce.base import progress
 from wce.base.extras import require
 from wce.base.options import thread_count
 from wce.base.parallel import ordered_map
-from wce.errors import ClusterError
+from wce.errors import ClusterError, held_warnings, warn
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -71,7 +71,10 @@ class Workers:
         )
         try:
             while pending:
-                yield pending[0].result()
+                result, warnings = pending[0].result()
+                for message in warnings:
+                    warn(message)
+                yield result
                 pending.popleft().release()
         except distributed.KilledWorker:
             raise ClusterError(
@@ -93,8 +96,13 @@ def _same(work: Item) -> Item:
     return work
 
 
-def _apply(item: Item, threads: int, work: Callable[[Item, int], Result]) -> Result:
-    return work(item, threads)
+def _apply(
+    item: Item, threads: int, work: Callable[[Item, int], Result]
+) -> tuple[Result, list[str]]:
+    """Does the work on a worker, and keeps its warnings for the caller."""
+    warnings, context = list[str](), Context()
+    context.run(held_warnings.set, warnings)
+    return context.run(work, item, threads), warnings
 
 
 def _silently(work: Callable[[Item, int], Result], item: Item, threads: int) -> Result:

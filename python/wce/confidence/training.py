@@ -1,6 +1,5 @@
 """Trains a confidence model."""
 
-import warnings
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -16,7 +15,7 @@ from wce.confidence.learners import learner
 from wce.confidence.model import Model
 from wce.confidence.pieces import VARIED, Kept, Piece, read_pieces
 from wce.confidence.recipe import FeatureSet, Input, Recipe, open_corpus
-from wce.errors import OptionError, WceWarning
+from wce.errors import OptionError, warn
 from wce.io.corpus import Corpus
 from wce.io.files import FilePath
 from wce.io.inputs import AnyInputs, Inputs, inputs_of, is_given
@@ -104,9 +103,7 @@ class Training:
             and not examples.survey[:, VARIED].any()
         ):
             message = "no list has two different hypotheses, so the paper's features say nothing"
-            warnings.warn(
-                f"{message}; give longer lists, or --features extended", WceWarning, stacklevel=4
-            )
+            warn(f"{message}; give longer lists, or --features extended")
         with progress.track("Cross-validating on words"):
             fit = learn(replace(rows, interactions=bool(self.interactions)))
             words, facts = head_of(fit, self.threshold_for)
