@@ -10,7 +10,7 @@ import pytest
 
 import wce
 from tests.support import ENGINES, HELP, LISTS, POOL, RATED, REFERENCE, json_lines_of, refusal_of
-from wce.io.encoder import DEFAULT, open_encoder, parts_of
+from wce.io.encoder import DEFAULT, DEFAULT_REVISION, open_encoder, parts_of
 
 real = pytest.mark.encoder
 SOURCE = "Keep the medicine in a cool place, and ask your doctor before you drive a car."
@@ -43,6 +43,10 @@ def test_without_the_extra_the_message_says_what_to_install(tmp_path):
 def test_a_model_without_an_encoder_refuses_one():
     with pytest.raises(wce.OptionError, match="trained without --meaning"):
         wce.review(GOOD, model="errors", meaning=True)
+
+
+def test_the_built_in_model_names_its_encoders_revision():
+    assert wce.builtin_model("meaning").describe()["encoder"]["revision"] == DEFAULT_REVISION
 
 
 @real
@@ -133,12 +137,19 @@ def test_models_and_rerankers_record_their_encoder_and_refuse_another(tmp_path):
         it.save(tmp_path / "stored")
         stored = wce.load(tmp_path / "stored")
         assert stored.describe()["encoder"].items() >= {"name": DEFAULT, "layer": 8}.items()
+        assert stored.describe()["encoder"]["revision"] == DEFAULT_REVISION
         run = stored.score_corpus if isinstance(stored, wce.Model) else stored.rerank_corpus
         assert list(run(RATED, encoder=copy)) == list(run(RATED))
         with pytest.raises(wce.OptionError, match="other weights"):
             list(run(RATED, encoder=other))
     own = wce.train(RATED, ratings=True, encoder=other)
     assert np.isfinite(wce.review(GOOD, source=SOURCE, model=own).risk)
+
+    (bare := tmp_path / "bare").mkdir()
+    for name in ("config.json", "model.safetensors"):
+        shutil.copy(copy / name, bare)
+    with pytest.raises(wce.InputError, match="cannot serve as --encoder"):
+        wce.featurize(LISTS, encoder=bare)
 
     config = {"model_type": "own", "auto_map": {"AutoConfig": "own.Config"}}
     shutil.copytree(copy, coded := tmp_path / "coded")

@@ -20,6 +20,8 @@ from wce.errors import OptionError
 from wce.io import hub
 
 DEFAULT = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+# The commit on the hub whose weights the built-in model was fitted with.
+DEFAULT_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 # Attention costs the square of this, and longer windows did no better.
 MOST_WINDOW = 256
 PIECES_AT_ONCE = 2048
@@ -55,8 +57,8 @@ class Encoder:
 
     most_bytes = 1 << 28
 
-    def __init__(self, name: str, layer: int | None) -> None:
-        self._tokenizer, model = hub.load(name, layer)
+    def __init__(self, name: str, revision: str | None, layer: int | None) -> None:
+        self._tokenizer, model = hub.load(name, revision, layer)
         self._torch = torch = require("torch", "meaning")
         weights = hashlib.sha256()
         for key, values in model.named_parameters():
@@ -67,6 +69,8 @@ class Encoder:
                 )
         layer = model.config.num_hidden_layers
         self.record = {"name": name, "layer": layer, "weights": weights.hexdigest()[:16]}
+        # A folder has none.
+        self.record["revision"] = revision or getattr(model.config, "_commit_hash", None)
         positions = getattr(model.config, "max_position_embeddings", MOST_WINDOW + 2) - 2
         self._window = min(MOST_WINDOW, self._tokenizer.model_max_length, positions)
         self._model = model.to(torch.accelerator.current_accelerator(check_available=True) or "cpu")
@@ -136,8 +140,14 @@ class Encoder:
 
 
 @lru_cache(2)
-def _opened(name: str, layer: int | None) -> Encoder:
-    return Encoder(name, layer)
+def _opened(name: str, revision: str | None, layer: int | None) -> Encoder:
+    return Encoder(name, revision, layer)
+
+
+def _revision(name: str, recorded: Mapping[str, Any]) -> str | None:
+    """The one that a model recorded, so that new weights on the hub do not lock it out."""
+    own = recorded.get("revision") if recorded.get("name") == name else None
+    return own or (DEFAULT_REVISION if name == DEFAULT else None)
 
 
 def wants_meaning(options: Mapping[str, Any]) -> bool:
@@ -149,15 +159,17 @@ def open_encoder(options: Mapping[str, Any], owner: Owner | None = None) -> Enco
     name = options.get("encoder")
     name = name and (os.path.abspath(name) if os.path.isdir(name) else os.fspath(name))
     if owner is None or not hasattr(owner, "_encoder"):
-        return _opened(name or DEFAULT, None) if wants_meaning(options) else None
+        name = name or DEFAULT
+        return _opened(name, _revision(name, {}), None) if wants_meaning(options) else None
     kind, own = owner.KIND.split()[-1], owner._encoder
     if own is None:
         if wants_meaning(options):
             raise OptionError(f"the {kind} was trained without --meaning; train it again with it")
         return None
-    encoder = _opened(name or own["name"], None)
+    name = name or own["name"]
+    encoder = _opened(name, _revision(name, own), None)
     if encoder.record["layer"] != own["layer"]:
-        encoder = _opened(name or own["name"], own["layer"])
+        encoder = _opened(name, _revision(name, own), own["layer"])
     if encoder.record["weights"] != own["weights"]:
         raise OptionError(
             f"the {kind} was trained with layer {own['layer']} of the encoder {own['name']}, and "

@@ -12,17 +12,19 @@ _SECONDS_TO_ANSWER = 10
 _ADVICE = "give --encoder with a folder that holds a copy"
 
 
-def _is_stored(name: str) -> bool:
+def _is_stored(name: str, revision: str | None) -> bool:
     hub = require("huggingface_hub", "meaning")
     files = ("model.safetensors", "model.safetensors.index.json", "pytorch_model.bin")
-    return any(isinstance(hub.try_to_load_from_cache(name, it), str) for it in files)
+    copies = (hub.try_to_load_from_cache(name, it, revision=revision) for it in files)
+    return any(isinstance(it, str) for it in copies)
 
 
-def _check_reachable(name: str) -> None:
+def _check_reachable(name: str, revision: str | None) -> None:
     """The hub's own download would try again and again for minutes."""
     hub = require("huggingface_hub", "meaning")
     try:
-        hub.get_hf_file_metadata(hub.hf_hub_url(name, "config.json"), timeout=_SECONDS_TO_ANSWER)
+        url = hub.hf_hub_url(name, "config.json", revision=revision)
+        hub.get_hf_file_metadata(url, timeout=_SECONDS_TO_ANSWER)
     except Exception as error:
         cause = str(error).strip().splitlines()[0] if str(error).strip() else type(error).__name__
         message = f"it is no folder, no copy is stored, and the model hub did not give it ({cause})"
@@ -43,17 +45,17 @@ def _hushed(logging: Any) -> Iterator[None]:
             logging.enable_progress_bar()
 
 
-def load(name: str, layer: int | None) -> tuple[Any, Any]:
+def load(name: str, revision: str | None, layer: int | None) -> tuple[Any, Any]:
     """The tokenizer, and the model up to `layer`, or else two thirds of the way up."""
     try:
-        is_here = os.path.isdir(name) or _is_stored(name)
+        is_here = os.path.isdir(name) or _is_stored(name, revision)
     except ValueError:
         raise InputError(f"it is no folder and no model's name; {_ADVICE}", name) from None
     if not is_here:
-        _check_reachable(name)
+        _check_reachable(name, revision)
     require("torch", "meaning")
     library = require("transformers", "meaning")
-    safely = {"trust_remote_code": False, "local_files_only": is_here}
+    safely = {"trust_remote_code": False, "local_files_only": is_here, "revision": revision}
     try:
         with _hushed(library.logging):
             config = library.AutoConfig.from_pretrained(name, **safely)
@@ -66,6 +68,9 @@ def load(name: str, layer: int | None) -> tuple[Any, Any]:
             tokenizer = library.AutoTokenizer.from_pretrained(name, **safely)
             if not tokenizer.is_fast:
                 raise ValueError("its tokenizer does not say where its pieces lie")
+            # Without its files, the library makes one that knows only its special tokens.
+            if 2 * len(tokenizer) < getattr(config, "vocab_size", 0):
+                raise ValueError("its tokenizer's files are missing, or are another model's")
             model = library.AutoModel.from_pretrained(
                 name, config=config, dtype="float32", **safely
             )
