@@ -46,10 +46,16 @@ def reviewed(path, **options):
         ("a.CSV", "\ufeff" + saved([["Export, May", "", "", ""], [], *ROWS, [""] * 4], ";")),
         ("a.csv", "sep=|\n" + saved(ROWS, "|", quoting=csv.QUOTE_ALL)),
         ("a.tsv", saved(ROWS, "\t", lineterminator="\n")),
+        ("a.txt", saved(ROWS, "\t").encode("utf-16")),
+        (
+            "a.csv",
+            saved(ROWS).replace(",Source,Target,", ", Source, Target, ").replace(",=", ", ="),
+        ),
+        ("a.dat", saved(ROWS, ";")),
         ("a.xlsx", workbook([["Notes"]], [[None, "A title"], [], *([None, *it] for it in ROWS)])),
         ("a.xlsx", workbook(ROWS[:2], [it[::-1] for it in [ROWS[0], *ROWS[2:]]])),
     ],
-    ids=range(6),
+    ids=range(9),
 )
 def test_tables_as_people_save_them_give_the_result_of_their_text(write, name, content):
     pools = [
@@ -80,7 +86,7 @@ def test_columns_can_be_named_and_ids_match_two_tables(write):
         ("a.csv", "source,target\na,b, c\n", "line 2: 3 cells under 2 names"),
         ("a.csv", 'source,target\na,"b\nc,d\n', "line 2: a quotation mark"),
         ("a.csv", "source,target,Target\na,b,c\n", "two columns"),
-        ("a.csv", "source,target\nsize,Größe\n".encode("cp1252"), "not UTF-8"),
+        ("a.csv", "source,target\nsize,Größe\n".encode("cp1252"), 'not UTF-8.*"CSV UTF-8" or XLSX'),
         ("a.csv", "source,target\n", "no translated segment"),
         ("a.xlsx", workbook(ROWS)[:900], "cannot be read as a workbook"),
     ],
@@ -99,16 +105,17 @@ def test_a_row_with_no_text_is_left_out_with_a_warning(write):
     assert [(it.id, it.text) for it in found] == [("a", "y"), ("b", "")]
 
 
-def test_lists_are_still_read_under_a_tables_name(write):
-    for content in ["0 ||| a ||| -1\n", '{"hypotheses": ["a"]}\n', "S-0\tx\nH-0\t-1\ta\n"]:
-        assert [it.text for it in wce.score_corpus(write("lists.tsv", content))] == ["a"]
+def test_lists_under_a_tables_name_need_their_format(write):
+    path = write("lists.tsv", "0 ||| a ||| -1\n")
+    assert [it.text for it in wce.score_corpus(path, input_format="moses")] == ["a"]
+    assert "no column is named 'target'" in refusal_of("score", path)
 
 
 def test_the_queue_has_the_worst_first_with_own_columns_and_no_formula(write, tmp_path):
     queue, again = tmp_path / "queue.csv", tmp_path / "again.csv"
     output_of("review", write("a.csv", saved(ROWS, ";")), "-o", queue)
     header, *rows = csv.reader(io.StringIO(queue.read_text("utf-8-sig")), delimiter=";")
-    assert header == [*ROWS[0], "risk", "expected_penalty", "issues", "doubtful"]
+    assert header == [*ROWS[0], "risk", "expected_penalty", "issues", "doubtful", "row"]
     assert rows[0][:4] == ROWS[2]
     assert "the translation has 40" in rows[0][6]
     assert [it[4] for it in rows] == sorted((it[4] for it in rows), reverse=True)
@@ -129,7 +136,7 @@ def test_the_workbook_is_coloured_frozen_filtered_and_only_text(write, tmp_path)
         tmp_path / "q.xlsx",
     )
     sheet = openpyxl.load_workbook(tmp_path / "q.xlsx", rich_text=True).active
-    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", "A1:I4")
+    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", "A1:J4")
     assert [it.value for it in sheet[1]][4:6] == ["risk", "wce_risk"]
     assert all(it.data_type != "f" for row in sheet for it in row)
     (dose,) = (row[2].value for row in sheet if row[0].value == "-5")

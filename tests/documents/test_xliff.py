@@ -55,7 +55,7 @@ SECOND = """<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" version="2.1" s
 
 def segments(path):
     return [
-        (it.id, it.source, it.target, it.others)
+        (it.id, it.source, it.target, [(other.system, other.text) for other in it.others])
         for it in open_document(path, wce.Inputs()).segments
     ]
 
@@ -246,7 +246,8 @@ def test_notes_alone_leave_each_target_as_it_was(write):
 
 
 def test_xml_under_another_name_is_not_taken_for_lines(write):
-    assert "end that in .xlf" in refusal_of("review", write("a.xml", FIRST))
+    for name in ("a.xml", "a.txt"):
+        assert "end its name in .xlf" in refusal_of("review", write(name, FIRST))
 
 
 def test_a_control_character_is_named(write):

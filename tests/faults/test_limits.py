@@ -5,6 +5,7 @@ import json
 import sys
 
 import pytest
+import xlsxwriter
 
 import wce
 from tests.support import refusal_of, run
@@ -88,3 +89,35 @@ def test_the_largest_jump_that_is_allowed_fits_the_cap(write):
     path = write("lists", f"{LIST}9999999 ||| a ||| -1\n")
     done = run("rerank", "texts", path, preexec_fn=capped, env={"OPENBLAS_NUM_THREADS": "1"})
     assert (done.returncode, done.stdout) == (0, b"a b\na\n")
+
+
+def workbook(path, cells):
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet()
+        for row, column, text in [(0, 0, "source"), (0, 1, "target"), (1, 1, "Ja."), *cells]:
+            sheet.write_string(row, column, text)
+    return path
+
+
+def test_a_far_cell_costs_nothing_and_a_repeated_one_meets_a_limit(tmp_path):
+    settings = {"preexec_fn": capped, "env": {"OPENBLAS_NUM_THREADS": "1"}}
+    far = workbook(tmp_path / "far.xlsx", [(1_048_575, 16_383, "x")])
+    assert json.loads(run("review", far, **settings).stdout)["text"] == "Ja."
+    long = "word " * 6000
+    for cells in (
+        [(k, 1, long) for k in range(2, 20_000)],
+        [(k, k, "x") for k in range(2, 16_000)],
+    ):
+        path = workbook(tmp_path / "large.xlsx", cells)
+        assert "set WCE_MAX_CELL_BYTES" in refusal_of("review", path, **settings)
+    assert "WORKBOOK_BYTES" in refusal_of("review", far, env={"WCE_MAX_WORKBOOK_BYTES": "1000"})
+
+
+def test_deep_xml_is_reviewed_or_meets_a_limit(write):
+    def nested(depth):
+        target = '<g id="1">' * depth + "b" + "</g>" * depth
+        unit = f"<trans-unit><source>a</source><target>{target}</target></trans-unit>"
+        return write("a.xlf", f"<xliff><file>{unit}</file></xliff>")
+
+    assert run("review", nested(2000), "--format", "xliff").returncode == 0
+    assert "2048 levels of XML nesting" in refusal_of("review", nested(100_000))

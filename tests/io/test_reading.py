@@ -50,7 +50,7 @@ def test_files_as_people_save_them_give_the_clean_result(saved, write, model):
     assert wce.evaluate(expected, tags=tag_file) == wce.evaluate(expected, references=references)
 
 
-@pytest.mark.parametrize("encoding", ["latin-1", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-16-le"])
 @pytest.mark.parametrize("role", ["lists", "source", "references"])
 def test_other_encodings_are_refused_with_the_file_and_line(write, role, encoding):
     texts = {"lists": "0 ||| a ||| f ||| 0\n1 ||| ä ||| f ||| 0\n", "source": "a\nä\n"}

@@ -3,7 +3,6 @@
 import functools
 import inspect
 import sys
-import warnings
 from collections.abc import Callable, Mapping
 from itertools import product
 from os.path import samefile
@@ -15,7 +14,7 @@ from wce import __version__
 from wce.base import progress
 from wce.cli import console
 from wce.cli.options import ModelOutput, Quiet
-from wce.errors import OptionError, WceWarning
+from wce.errors import OptionError, warn
 from wce.io.files import FORMAT_ENDINGS, check_writable, content_suffix, names_a_file
 
 Command = Callable[..., None]
@@ -56,7 +55,7 @@ def _check_ending(arguments: Mapping[str, Any]) -> None:
             "format" in arguments
         )
         message = f"{arguments['output']} is written, but not in the format that its ending names"
-        warnings.warn(message + hint * ending.startswith(".json"), WceWarning, stacklevel=1)
+        warn(message + hint * ending.startswith(".json"))
 
 
 def command(

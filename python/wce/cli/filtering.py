@@ -15,7 +15,7 @@ from wce.cli.console import say
 from wce.confidence.builtin import open_model
 from wce.errors import OptionError
 from wce.io.corpus import Corpus
-from wce.io.files import writing
+from wce.io.files import warn_of_line_breaks, writing
 from wce.io.inputs import Inputs
 from wce.triage.reviewer import Reviewer
 
@@ -81,19 +81,21 @@ def filter_sentences(
         operator.methodcaller("filter", wanted),
     )
     if reviews:
-        reviewer = Reviewer.of(model, **checks, options=options)
-        wanted["without"] = reviewer.gate(fail_on or ())
+        reviewer, wanted["without"] = Reviewer.of(model, **checks, options=options).gate(fail_on)
         kept = reviewer.map(reviewer.open(inputs), work)
     else:
         opened = open_model(model, options=options)
         kept = opened._map(Corpus(inputs, opened), work, None, False, False)
+    flattened = 0
     with ExitStack() as stack:
         files = [stack.enter_context(writing(it)) for it in [output or "-", source_output] if it]
         for texts, more in kept:
             counts += more
             for file, text in zip(files, texts, strict=False):
-                file.write(text)
+                flattened += text.flattened
+                file.write(text.content)
                 file.flush()
+    warn_of_line_breaks(flattened)
     seen, written, unjudged = counts
     note = f" {unjudged} had too few alternatives to pass; see --keep-low-evidence."
     say(f"Wrote {written} of {seen} sentences.{note if unjudged else ''}")

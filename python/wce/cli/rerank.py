@@ -1,6 +1,6 @@
 """The commands that choose among a list's hypotheses."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any, Literal, get_args
 
 from typer import Option, Typer
@@ -14,6 +14,7 @@ from wce.cli.app import app, command
 from wce.cli.console import say, write_blocks, write_facts, write_text
 from wce.cli.options import file_option
 from wce.io.corpus import Corpus
+from wce.io.files import contents
 from wce.io.inputs import Inputs
 from wce.rerank.consensus import utilities
 from wce.rerank.features import Group
@@ -54,14 +55,16 @@ Format = Annotated[
 ]
 
 
-def _best_lines(batch: _core.Batch, scores: Floats | None) -> bytes:
-    return _core.plain_lines(["".join(best) for _, best, *_ in _core.rankings(batch, scores, 1)])
-
-
-RENDERERS: dict[str, Callable[[_core.Batch, Floats | None], bytes]] = {
-    "text": _best_lines,
-    "jsonl": _core.ranking_lines,
-}
+def _write_rankings(
+    ranked: Callable[[Callable[[_core.Batch, Floats | None], Any]], Iterator[Any]],
+    format: str,
+    output: str | None,
+) -> None:
+    """`ranked` applies a writer to each batch and its new scores."""
+    is_text = format == "text"
+    write_blocks(
+        contents(ranked(_core.best_lines)) if is_text else ranked(_core.ranking_lines), output
+    )
 
 
 @command(
@@ -122,7 +125,8 @@ def apply(
     """Write the best hypothesis of each list, or the lists in their new order."""
     evidence = [options.pop(name, None) for name in ("syntax", "source_syntax", "columns")]
     opened = wce.rerank.Reranker.load(model)
-    write_blocks(opened._map(RENDERERS[format], Inputs(lists, **options), *evidence), output)
+    inputs = Inputs(lists, **options)
+    _write_rankings(lambda write: opened._map(write, inputs, *evidence), format, output)
 
 
 @command(
@@ -144,7 +148,7 @@ def mbr(
         utilities(metric, scale),
         Corpus(Inputs(lists, source=source, **options), whole_lists=True),
     )
-    write_blocks(corpus.map(lambda batch: RENDERERS[format](batch, score(batch))), output)
+    _write_rankings(lambda write: corpus.map(lambda it: write(it, score(it))), format, output)
 
 
 @command(
@@ -182,8 +186,7 @@ def texts(lists: shared.Lists, output: shared.Output = None, **options: Any) -> 
     """Write the distinct hypotheses, split into words, for a parser to read."""
 
     def lines(batch: _core.Batch) -> bytes:
-        return _core.plain_lines(
-            [" ".join(words) for words in batch.distinct_texts(False) if words]
-        )
+        texts = [" ".join(words) for words in batch.distinct_texts(False) if words]
+        return _core.PlainLines(texts).content
 
     write_blocks(Corpus(Inputs(lists, **options)).map(lines), output)

@@ -92,16 +92,18 @@ def review(
     format = format or ("summary" if is_terminal(output) else review_format(output))
     if format == "xlsx" and is_terminal(output):
         raise OptionError("a workbook cannot be shown; give -o with a name in .xlsx")
-    writer = Writer(Reviewer.of(model, **settings, options=options), format, offsets)
-    failing, summary = writer.reviewer.gate(fail_on or ()), Summary(every, wants_colour(output))
+    reviewer, failing = Reviewer.of(model, **settings, options=options).gate(fail_on)
+    writer, summary = Writer(reviewer, format, offsets), Summary(every, wants_colour(output))
     blocks = writer.blocks(Inputs(only(lists), **options), summary)
     write_blocks(blocks, output, format in ("summary", "text"))
     is_said = format != "summary" and not quiet.get()
     for line in [*summary.headline(), *summary.ranking()] if is_said else ():
         say(line)
     reasons = [f"{kind} in {summary.issues[kind]}" for kind in failing if summary.issues[kind]]
-    if reasons := reasons + [f"a risk of {summary.highest_risk:.2f}"] * (
-        summary.highest_risk > most
-    ):
+    if summary.untranslated and {"untranslated", "omission"} & set(failing):
+        reasons.append(f"no translation in {summary.untranslated}")
+    if summary.highest_risk > most:
+        reasons.append(f"a risk of {summary.highest_risk:.2f}")
+    if reasons:
         say(f"wce: failed: {', '.join(reasons)}", always=True)
         raise Exit(FAILED)

@@ -1,6 +1,5 @@
 """Sets each reviewed segment beside the ratings of its text, and counts where they agree."""
 
-import warnings
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -9,7 +8,7 @@ import numpy as np
 
 from wce import _core
 from wce.base.arrays import Bools, Floats, Indices, Texts
-from wce.errors import InputError, WceWarning
+from wce.errors import InputError, warn
 from wce.evaluation.score_files import ScoreLine, Scores
 from wce.io.corpus import Corpus
 
@@ -120,6 +119,6 @@ def pair(scores: Scores, pools: Corpus) -> tuple[Words, Segments]:
     if strays:
         count = f"{len(strays):,} of its {len(scores.lines):,} texts"
         message = f"{scores.name}: {count} are not in {pools.name}, and are left out"
-        warnings.warn(message, WceWarning, stacklevel=2)
+        warn(message)
     words, segments = (zip(*it, strict=True) for it in zip(*found, strict=True))
     return Words(*map(np.concatenate, words)), Segments(*map(np.array, segments))

@@ -1,6 +1,5 @@
 """One tagging's comparison: which methods run, and what is measured of each."""
 
-import warnings
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,7 +13,7 @@ from wce.base.options import Classifier, Criterion
 from wce.classifiers.measures import measure, reliability
 from wce.confidence.examples import Examples
 from wce.confidence.learners import learner
-from wce.errors import WceWarning
+from wce.errors import warn
 from wce.evaluation import methods
 from wce.evaluation.methods import Run
 from wce.evaluation.score_files import Scores
@@ -95,7 +94,7 @@ def study(
         at_mcc = measure(correct, outputs.confidences, outputs.ok_for_mcc)
         if name in plan.scores and at_mcc.aroc is not None and at_mcc.aroc < 0.5:
             message = f"{name} has an AROC below 0.5; higher scores must mean more likely correct"
-            warnings.warn(message, WceWarning, stacklevel=3)
+            warn(message)
         rival = runs[against] if against else None
         rows.append(
             {

@@ -3,13 +3,14 @@
 import os
 import select
 import stat
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import BinaryIO
 
 from wce import _core
 from wce.base import progress
-from wce.errors import InputError, naming
+from wce.errors import InputError, naming, warn_of_lines
 from wce.io.files import FilePath, is_standard, name_of, names_a_file, reading
 from wce.io.nbest import ListLike
 
@@ -20,11 +21,29 @@ FEW_SENTENCES = 256
 BATCH_HYPOTHESES = 4096
 
 
-def read_lines(path: FilePath) -> Iterator[str]:
+class Notes:
+    """What a file's reader passed over. Each kind gives one warning, with its first line."""
+
+    def __init__(self, file: str) -> None:
+        self._file, self._first_lines, self._counts = file, dict[str, int](), Counter[str]()
+
+    def add(self, notes: Iterable[tuple[str, int, int]]) -> None:
+        for message, line, count in notes:
+            self._first_lines.setdefault(message, line)
+            self._counts[message] += count
+
+    def warn(self) -> None:
+        for message, line in self._first_lines.items():
+            warn_of_lines(self._file, line, self._counts[message], message)
+
+
+def read_lines(path: FilePath, sentences: bool = False) -> Iterator[str]:
+    """Gives a text file's lines. If they are to be `sentences`, other formats are refused."""
+
     def blocks() -> Iterator[list[str]]:
         with naming({None: name_of(path)}):
             for stream, _ in filter(None, _filled(path, _core.Settings({}), lambda: READ_BYTES)):
-                yield stream.lines()
+                yield stream.lines(sentences)
 
     return chain.from_iterable(blocks())
 

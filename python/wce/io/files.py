@@ -8,24 +8,30 @@ import shutil
 import sys
 import tempfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, TypeAlias, TypeGuard, cast
 
 from wce import _core
 from wce.base.extras import missing
-from wce.errors import InputError, OutputError, WceError
+from wce.errors import InputError, OutputError, WceError, warn
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
-# Endings that promise a format, whether or not it is one that we write.
-FORMAT_ENDINGS = {
-    *(".csv", ".tsv", ".xlsx", ".xls", ".ods", ".json", ".jsonl", ".html", ".htm", ".xml", ".zip"),
-    *(".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff", ".txlf", ".tmx", ".po"),
-    *(".npz", ".npy", ".parquet", ".docx", ".pdf", ".yaml", ".yml"),
+XLIFF_ENDINGS = (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff", ".txlf")
+TABLE_ENDINGS = (".csv", ".tsv", ".xlsx")
+JSON_ENDINGS = (".jsonl", ".json", ".ndjson")
+# Formats that are not read, and whose syntax must not be judged as text.
+FOREIGN_ENDINGS = {
+    *(".po", ".pot", ".strings", ".stringsdict", ".xcstrings", ".properties", ".resx", ".ftl"),
+    *(".yaml", ".yml", ".toml", ".ini", ".php", ".xml", ".html", ".htm", ".tbx", ".sgm"),
+    *(".srt", ".vtt", ".ass", ".ssa", ".sbv", ".ttml", ".xls", ".ods", ".doc", ".docx", ".odt"),
+    *(".pptx", ".rtf", ".pdf", ".zip", ".npz", ".npy", ".parquet"),
 }
+# Endings that promise a format, whether or not it is one that we write.
+FORMAT_ENDINGS = {*XLIFF_ENDINGS, ".tmx", *TABLE_ENDINGS, *JSON_ENDINGS, *FOREIGN_ENDINGS}
 
 
 def is_path(value: object) -> TypeGuard[FilePath]:
@@ -38,6 +44,13 @@ def is_standard(path: FilePath) -> bool:
 
 def names_a_file(item: object) -> bool:
     return is_path(item) and os.path.isfile(item)
+
+
+def refuse_frame(given: object, name: str | None) -> None:
+    """Going through a data frame, or a dict of columns, would give only the columns' names."""
+    if isinstance(given, Mapping) or hasattr(given, "columns"):
+        cause = f"a {type(given).__name__} has columns; give one of them, or a dict for each row"
+        raise InputError(cause, name)
 
 
 def name_of(path: FilePath) -> str:
@@ -147,6 +160,20 @@ def with_header(header: str, blocks: Iterable[bytes]) -> Iterator[bytes]:
     """The header waits for the first rows, so that bad input leaves standard output empty."""
     for count, block in enumerate(blocks):
         yield block if count else f"{header}\n".encode() + block
+
+
+def contents(parts: Iterable[_core.PlainLines]) -> Iterator[bytes]:
+    """Gives texts as lines, and warns of those that had line breaks of their own."""
+    flattened = 0
+    for part in parts:
+        flattened += part.flattened
+        yield part.content
+    warn_of_line_breaks(flattened)
+
+
+def warn_of_line_breaks(count: int) -> None:
+    if count:
+        warn(f"each text is written as one line, so line breaks became spaces in {count:,}")
 
 
 def check_writable(path: FilePath) -> None:

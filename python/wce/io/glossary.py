@@ -1,13 +1,11 @@
-"""A table of terms: the source's in the first column, and the translation's in the second."""
+"""A table of terms, with their translations."""
 
-import operator
 from collections.abc import Iterable, Mapping
-from itertools import dropwhile
 from typing import TypeAlias
 
 from wce.errors import InputError
 from wce.io.files import FilePath, is_path, name_of
-from wce.io.sheets import read_sheets, text_of
+from wce.io.sheets import TOP_ROWS, Sheet, column_key, read_book
 
 Terms: TypeAlias = FilePath | Mapping[str, str | Iterable[str]]
 
@@ -26,24 +24,39 @@ def _pairs(terms: object) -> list[tuple[str, str]]:
     return pairs
 
 
-def read_glossary(terms: Terms | None) -> list[tuple[str, str]]:
+def _columns(sheet: Sheet, names: list[tuple[str, str]], file: str) -> tuple[int, int, int]:
+    """The places of the terms and of their translations, and the row where those start."""
+    for at, row in enumerate(sheet.rows[:TOP_ROWS]):
+        keys = list(map(column_key, row.cells))
+        for source, target in names:
+            if source in keys and target in keys:
+                return keys.index(source), keys.index(target), at + 1
+    used = sorted({at for row in sheet.rows for at, cell in enumerate(row.cells) if cell.strip()})
+    if len(used) > 2:
+        cause = f"it has {len(used)} columns; name the two that count 'source' and 'target'"
+        raise InputError(cause, file)
+    first, second = used if len(used) == 2 else (0, 0)
+    return first, second, 0 if len(used) == 2 else len(sheet.rows)
+
+
+def read_glossary(
+    terms: Terms | None, source_column: str | None = None, target_column: str | None = None
+) -> list[tuple[str, str]]:
+    """Each term with a translation. A table's header may name its columns as the input's does."""
     if not is_path(terms):
         return _pairs({} if terms is None else terms)
-    sheets = read_sheets(terms, lambda rows: sum(len(cells) > 1 for _, cells in rows))
-    table = [[text_of(it).strip() for it in cells] for sheet in sheets for _, cells in sheet.rows]
-    # A title, a header or empty columns may come before the terms.
-    pairs = [
-        cells[:2]
-        for row in table
-        if len(cells := list(dropwhile(operator.not_, row))) > 1 and cells[1]
-    ]
-    headers = [
-        at for at, row in enumerate(pairs[:5]) if {it.lower() for it in row} == {"source", "target"}
-    ]
-    if headers and pairs[headers[0]][0].lower() == "target":
-        pairs = [row[::-1] for row in pairs]
-    if not (pairs := pairs[headers[0] + 1 if headers else 0 :]):
-        raise InputError(
-            "expected two columns: a term of the source, and its translation", name_of(terms)
-        )
-    return [(source, target) for source, target in pairs]
+    names = [("source", "target"), ("source term", "target term"), ("term", "translation")]
+    names.append((column_key(source_column or "source"), column_key(target_column or "target")))
+    book = read_book(terms, lambda rows: sum(len(row.cells) > 1 for row in rows))
+    pairs = []
+    for sheet in (it for it in book.sheets if not it.is_hidden):
+        source_at, target_at, start = _columns(sheet, names, name_of(terms))
+        for row in sheet.rows[start:]:
+            cells = dict(enumerate(row.cells))
+            pair = cells.get(source_at, "").strip(), cells.get(target_at, "").strip()
+            if all(pair):
+                pairs.append(pair)
+    if not pairs:
+        cause = "expected two columns: a term of the source, and its translation"
+        raise InputError(cause, name_of(terms))
+    return pairs

@@ -1,14 +1,22 @@
 """Text with a line for each sentence: sources, translations, references and tags."""
 
 import os
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, TypeAlias
 
-from wce.errors import InputError, OptionError, WceWarning
+from wce.errors import InputError, OptionError, warn
 from wce.io.chunks import read_lines
-from wce.io.files import FilePath, is_path, name_of, names_a_file
+from wce.io.files import (
+    FORMAT_ENDINGS,
+    JSON_ENDINGS,
+    FilePath,
+    content_suffix,
+    is_path,
+    name_of,
+    names_a_file,
+    refuse_frame,
+)
 
 LineSource: TypeAlias = FilePath | Iterable[str]
 References: TypeAlias = LineSource | Sequence[os.PathLike[str]] | Sequence[Iterable[str]]
@@ -16,6 +24,7 @@ References: TypeAlias = LineSource | Sequence[os.PathLike[str]] | Sequence[Itera
 WordFeatures: TypeAlias = FilePath | Sequence[FilePath | Iterable[str | Iterable[float]]]
 
 BLOCK_LINES = 2048
+_SENTENCE_ROLES = ("source", "translations", "references", "target")
 
 
 def _bare(line: str) -> str:
@@ -33,12 +42,22 @@ class Lines:
             message = (
                 f"{role}: strings in a list are sentences; give the file {source[0]} by itself"
             )
-            warnings.warn(message, WceWarning, stacklevel=1)
-        self._lines = read_lines(source) if is_path(source) else self._checked(source)
+            warn(message)
+        self._lines = self._read(source) if is_path(source) else self._checked(source)
+
+    def _read(self, path: FilePath) -> Iterator[str]:
+        ending = content_suffix(path)
+        is_json = self.role == "translations" and ending in JSON_ENDINGS
+        are_sentences = self.role.startswith(_SENTENCE_ROLES) and not is_json
+        # One column is plain lines under any name, and the opening shows if there are more.
+        if are_sentences and ending in FORMAT_ENDINGS - {".tsv"}:
+            raise InputError(f"it must have a sentence a line, and not be {ending}", self.name)
+        return read_lines(path, are_sentences)
 
     def _checked(self, items: Any) -> Iterator[str]:
         if not isinstance(items, Iterable):
             raise InputError("expected a path, or a string for each sentence", self.name)
+        refuse_frame(items, self.name)
         for number, item in enumerate(items, 1):
             of_words = self.role.startswith(("tags", "word_features"))
             if of_words and isinstance(item, Iterable) and not isinstance(item, str):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, TypeAlias
 
 from wce.errors import InputError
-from wce.io.files import is_path
+from wce.io.files import is_path, refuse_frame
 
 
 @dataclass
@@ -93,6 +93,7 @@ def as_record(item: ListLike) -> dict[str, Any]:
         kind = type(item).__name__
         raise InputError(f"a list must be an NBestList or a sequence of strings, not {kind}")
     else:
+        refuse_frame(item, None)
         given = {"hypotheses": item if isinstance(item, list) else list(item)}
     record = {name: plain(value) for name, value in given.items() if value is not None}
     if isinstance(record.get("hypotheses"), str):

@@ -1,11 +1,10 @@
 """Other tools' tables of word translation probabilities."""
 
-import warnings
 from pathlib import Path
 from typing import Literal, TypeAlias
 
 from wce import _core
-from wce.errors import InputError, WceWarning, naming
+from wce.errors import InputError, naming, warn
 from wce.io.chunks import read_lines
 from wce.io.files import FilePath
 from wce.io.lines import BLOCK_LINES, Lines
@@ -62,7 +61,7 @@ def read_tables(
     backward = None if reverse is None else _read(reverse, vocabularies[::-1])[0]
     if "e2f" in Path(table).name.split(".") and writer is None:
         message = f"{table} is Moses' table for the reverse direction; lex.f2e is the usual one"
-        warnings.warn(message, WceWarning, stacklevel=3)
+        warn(message)
     with naming({None: str(table)}):
         found = writer or ("giza" if had_ids else forward.writer())
         return forward.lexicon(backward, found), found

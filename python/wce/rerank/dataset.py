@@ -1,6 +1,5 @@
 """Features and quality of a corpus's hypotheses, in memory."""
 
-import warnings
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -12,7 +11,7 @@ from wce import _core
 from wce.base.arrays import Bools, Floats, Indices, Numbers, Starts
 from wce.classifiers.folds import documents, families
 from wce.confidence.pieces import KEYS, LENGTH
-from wce.errors import InputError, WceWarning
+from wce.errors import InputError, warn
 from wce.io.corpus import Corpus
 from wce.io.lines import LineSource
 from wce.rerank.features import Extractor, group_of
@@ -124,5 +123,5 @@ def collect(
     quality = joined("bleu", parts)
     if np.diff(quality.offsets).max() == 1:
         message = "no list has two hypotheses, so there is no choice to learn"
-        warnings.warn(f"{corpus.name}: {message}", WceWarning, stacklevel=3)
+        warn(f"{corpus.name}: {message}")
     return Dataset(names, rows, quality, quality.statistics[:, 0] == 0, families(keys))

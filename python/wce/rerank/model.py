@@ -1,6 +1,5 @@
 """A reranker: a weight for each named feature."""
 
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
@@ -12,7 +11,7 @@ from wce import _core
 from wce.base.arrays import Floats
 from wce.base.options import Options, Text, core_settings
 from wce.confidence.model import Model
-from wce.errors import InputError, WceWarning
+from wce.errors import InputError, warn
 from wce.io.corpus import Corpus
 from wce.io.encoder import encoded
 from wce.io.inputs import AnyInputs, Inputs, inputs_of
@@ -222,7 +221,7 @@ class Reranker(Stored):
                 kind, "the source's words"
             )
             message = f"the reranker uses {used}, and these lists have none of them"
-            warnings.warn(message, WceWarning, stacklevel=1)
+            warn(message)
 
     def describe(self) -> dict[str, Any]:
         wanted = {

@@ -10,7 +10,7 @@ from wce.confidence.model import Model
 from wce.confidence.results import ScoredSentence
 from wce.errors import InputError, OptionError
 from wce.io.encoder import encoded
-from wce.io.files import FilePath, is_path
+from wce.io.files import FilePath, is_path, refuse_frame
 from wce.io.glossary import Terms
 from wce.io.inputs import AnyInputs, Others, inputs_of
 from wce.io.lines import LineSource
@@ -72,7 +72,7 @@ def review(
     )
     entries = [{"text": text, "system": name} for name, text in named]
     if isinstance(translation, str):
-        translation = {"translation": translation, "hypotheses": entries}
+        translation = {"translation": translation, "hypotheses": entries, "wce:verbatim": True}
     elif translation is None or isinstance(translation, float):
         raise InputError(f"the translation is {translation}; give a string, which may be empty")
     elif entries:
@@ -139,7 +139,9 @@ def review_corpus(
     't5-small'
     """
     if isinstance(lists, Iterable) and not is_path(lists):
-        lists = ([it] if isinstance(it, str) else it for it in lists)
+        refuse_frame(lists, None)
+        plain = {"wce:verbatim": True}
+        lists = (plain | {"hypotheses": [it]} if isinstance(it, str) else it for it in lists)
     inputs = inputs_of(lists, options, source, translations, others=others)
     reviewer = Reviewer.of(model, threshold, budget, glossary, skip, all, sort, inputs._options())
     return chain.from_iterable(reviewer.map(reviewer.open(inputs), _core.Reports.sentences))

@@ -1,26 +1,21 @@
 """The queue as a table: a row for each segment, with the user's own columns."""
 
 import codecs
-import datetime
 import io
+import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
 from wce import _core
-from wce.confidence.results import ScoredSentence
-from wce.errors import OutputError
+from wce.errors import OutputError, warn
 from wce.io.documents.document import Document
 from wce.io.documents.tables import FINDINGS, Table
-from wce.io.sheets import text_of
-from wce.triage.findings import doubtful_words, issue_lines, stretches
+from wce.io.sheets import Value
+from wce.triage.findings import Finding, doubtful_words, issue_lines, stretches
 
 _MOST_ROWS, _MOST_CHARACTERS = 1_048_576, 32_767
-_MOMENTS: dict[type, str] = {
-    datetime.date: "yyyy-mm-dd",
-    datetime.datetime: "yyyy-mm-dd hh:mm:ss",
-    datetime.time: "hh:mm:ss",
-    datetime.timedelta: "[h]:mm:ss",
-}
+_ESCAPED = re.compile(r"[\x00-\x08\x0b-\x1f]|_x[0-9a-fA-F]{4}_")
 _LOOKS: dict[str, dict[str, Any]] = {
     "plain": {},
     "minor": {"font_color": "#B45309", "underline": 1},
@@ -28,31 +23,63 @@ _LOOKS: dict[str, dict[str, Any]] = {
 }
 
 
+class QueueEntry(NamedTuple):
+    """What the queue keeps of a result. `marks` are places in its text."""
+
+    id: int | str
+    source: str
+    text: str
+    system: str
+    risk: float
+    findings: list[str]
+    marks: list[tuple[int, int, Finding]]
+
+
 class Queue(NamedTuple):
     header: list[str]
     target_at: int
-    rows: list[tuple[list[Any], ScoredSentence]]
+    rows: list[tuple[list[str], QueueEntry]]
     delimiter: str | None
 
 
-def queue_of(
-    results: Iterable[tuple[ScoredSentence, str | None]], document: Document | None, all: bool
-) -> Queue:
-    """Each result comes with its source. With `all`, the target is that of the row's `system`."""
+def _number(value: float) -> Value:
+    return Value(f"{value:.15g}", value)
+
+
+def entries_of(reports: _core.Reports) -> list[QueueEntry]:
+    entries, sources = [], reports.sources()
+    for result, source in zip(reports.sentences(), sources, strict=True):
+        risk, penalty = result.risk or 0.0, result.expected_penalty or 0.0
+        findings = [_number(round(risk, 3)), _number(round(penalty, 3))]
+        words = ["\n".join(issue_lines(result)), doubtful_words(result)]
+        marks = stretches(result, result.text)
+        own = result.id, source or "", result.text, result.system or "", risk
+        entries.append(QueueEntry(*own, [*findings, *words], marks))
+    return entries
+
+
+def queue_of(entries: Iterable[QueueEntry], document: Document | None, all: bool) -> Queue:
+    """Makes a row for each entry. With `all`, its target is the text of the row's `system`."""
     table = document if isinstance(document, Table) else None
-    header, target_at = (
-        (table.header, table.target_at) if table else (["id", "source", "target"], 2)
-    )
-    own, rows = {it.id: it for it in table.segments} if table else {}, []
-    for result, source in results:
-        cells = list(own[result.id].cells) if table else [result.id, source or "", ""]
-        if text_of(cells[target_at]).strip() != result.text.strip():
-            cells[target_at] = result.text
-        cells += [result.system or ""] * all
-        cells += [round(it or 0.0, 3) for it in (result.risk, result.expected_penalty)]
-        rows.append(([*cells, "\n".join(issue_lines(result)), doubtful_words(result)], result))
+    header, target_at = ["id", "source", "target"], 2
+    added = ["system", *FINDINGS] if all else [*FINDINGS]
+    if table:
+        header, target_at, added = table.header, table.target_at, [*added, "row"]
+        if table.extras:
+            lost = ", ".join(table.extras)
+            warn(f"{table.name}: the queue has the cells' values, and leaves out {lost}")
+    own, rows = {it.id: it.place for it in table.segments} if table else {}, []
+    for entry in entries:
+        id = _number(entry.id) if isinstance(entry.id, int) else entry.id
+        cells = list(own[entry.id].cells) if table else [id, entry.source, ""]
+        if cells[target_at].strip() != entry.text.strip():
+            cells[target_at] = entry.text
+        cells += [entry.system, *entry.findings] if all else entry.findings
+        if table:
+            cells.append(_number(own[entry.id].number))
+        rows.append((cells, entry))
     taken = {it.strip().casefold() for it in header}
-    added = ["wce_" * (it in taken) + it for it in ["system"] * all + [*FINDINGS]]
+    added = [f"wce_{it}" if it in taken else it for it in added]
     return Queue(header + added, target_at, rows, table.delimiter if table else None)
 
 
@@ -60,17 +87,19 @@ def delimited(queue: Queue, format: str) -> Iterator[bytes]:
     """Excel needs the byte-order mark, and where it saves semicolons, it expects decimal commas."""
     delimiter = "\t" if format == "tsv" else ";" if queue.delimiter == ";" else ","
 
-    def shown(cell: Any) -> str:
-        is_decimal = delimiter == ";" and isinstance(cell, float)
-        return text_of(cell).replace(".", ",") if is_decimal else text_of(cell)
+    def shown(cell: str) -> str:
+        return cell.replace(".", ",") if delimiter == ";" and isinstance(cell, Value) else cell
 
     yield codecs.BOM_UTF8 * (format == "csv") + _core.table_rows([queue.header], delimiter)
     yield _core.table_rows([list(map(shown, cells)) for cells, _ in queue.rows], delimiter)
 
 
-def _pieces(text: str, result: ScoredSentence | None, looks: dict[str, Any]) -> list[Any]:
+def _pieces(text: str, entry: QueueEntry | None, looks: dict[str, Any]) -> list[Any]:
     pieces, done = list[Any](), 0
-    for start, end, finding in stretches(result, text) if result else ():
+    # XlsxWriter escapes such characters twice in a text that has several looks.
+    shift = text.find(entry.text) if entry and not _ESCAPED.search(text) else -1
+    for start, end, finding in entry.marks if entry and shift >= 0 else ():
+        start, end = start + shift, end + shift
         pieces += [text[done:start], looks[finding.severity], text[start:end]]
         done = end
     pieces = [it for it in [*pieces, text[done:]] if it != ""]
@@ -89,16 +118,17 @@ def workbook(queue: Queue) -> bytes:
     book = Workbook(content := io.BytesIO(), {"in_memory": True, "nan_inf_to_errors": False})
     sheet, cell = book.add_worksheet("Queue"), {"text_wrap": True, "valign": "top"}
     looks = {name: book.add_format(cell | it) for name, it in _LOOKS.items()}
-    dates = {kind: book.add_format(cell | {"num_format": it}) for kind, it in _MOMENTS.items()}
+    number_look = cache(lambda code: book.add_format(cell | {"num_format": code or "General"}))
     sheet.set_row(0, None, book.add_format({"bold": True, "bottom": 1}))
-    for row, (cells, result) in enumerate([(queue.header, None), *queue.rows]):
+    for row, (cells, entry) in enumerate([(queue.header, None), *queue.rows]):
         for at, value in enumerate(cells):
-            if not isinstance(value, str):
-                sheet.write(row, at, value, dates.get(type(value), looks["plain"]))
+            if isinstance(value, Value):
+                sheet.write(row, at, value.value, number_look(value.number_format))
                 continue
-            if len(value) > _MOST_CHARACTERS:
+            # Excel counts an emoji as two.
+            if len(value.encode("utf-16-le")) // 2 > _MOST_CHARACTERS:
                 raise OutputError(f"row {row + 1} has more text than a cell holds; write .csv")
-            match _pieces(value, result if at == queue.target_at else None, looks):
+            match _pieces(value, entry if at == queue.target_at else None, looks):
                 case [look, text] if not isinstance(look, str):
                     sheet.write_string(row, at, text, look)
                 case [_, _, _, *_] as pieces:
@@ -106,7 +136,7 @@ def workbook(queue: Queue) -> bytes:
                 case [text]:
                     sheet.write_string(row, at, text, looks["plain"] if row else None)
     for at, name in enumerate(queue.header):
-        longest = max((len(text_of(cells[at])) for cells, _ in queue.rows[:1000]), default=0)
+        longest = max((len(cells[at]) for cells, _ in queue.rows[:1000]), default=0)
         sheet.set_column(at, at, min(55, max(len(name) + 4, longest + 2)))
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, len(queue.rows), len(queue.header) - 1)

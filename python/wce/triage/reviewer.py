@@ -1,7 +1,7 @@
 """One review's settings, and the way from a corpus to its reports."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Self, TypeAlias, TypeVar
 
 import numpy as np
@@ -39,6 +39,8 @@ class Reviewer:
     # Without one, each format of output has its own.
     sort: Order | None
     keeps_outputs: bool = False
+    # The checks that a gate names, which must be able to run on the input.
+    required: tuple[str, ...] = ()
 
     @classmethod
     def of(
@@ -52,7 +54,7 @@ class Reviewer:
         sort: Order | None = None,
         options: Mapping[str, Any] | None = None,
     ) -> Self:
-        opened = open_model(model, "errors", options)
+        opened, given = open_model(model, "errors", options), options or {}
         if opened._raters is None:
             raise OptionError(
                 "the model has not learnt what reviewers mark; train one with --ratings"
@@ -66,21 +68,38 @@ class Reviewer:
             opened,
             threshold,
             budget,
-            read_glossary(glossary),
+            read_glossary(glossary, given.get("source_column"), given.get("target_column")),
             kinds_in("skip", skip),
             bool(all),
             sort,
         )
 
-    def gate(self, fail_on: Iterable[str]) -> list[str]:
-        """The kinds to fail on. One that is named must be able to fail."""
-        kinds = kinds_in("fail_on", fail_on)
-        for kind in kinds if kinds != _core.issue_kinds() else ():
+    def gate(self, fail_on: Iterable[str] | None) -> tuple[Self, list[str]]:
+        """The reviewer for a gate, and the kinds to fail on. A gate must be able to fail."""
+        if fail_on is None:
+            return self, []
+        kinds = [kind for kind in kinds_in("fail_on", fail_on) if kind not in self.skip]
+        named = [kind for part in fail_on for kind in listed(part) if kind not in ("", "all")]
+        for kind in named:
             if kind in self.skip:
                 raise OptionError(f"--fail-on {kind} could never fail, since --skip turns it off")
             if kind == "glossary" and not self.glossary:
                 raise OptionError("--fail-on glossary needs --glossary")
-        return kinds
+        if not kinds:
+            raise OptionError("--fail-on could never fail, since it leaves no check to run")
+        if self.glossary and "glossary" in kinds:
+            named.append("glossary")
+        return replace(self, required=tuple(named)), kinds
+
+    def _idle_check(self, opening: _core.Opening) -> str | None:
+        """Why a required check cannot run on sentences like these, if one cannot."""
+        needs = dict(_core.check_needs())
+        for kind in self.required if not opening.has_source() else ():
+            if needs[kind] == "source":
+                return f"--fail-on {kind} could never fail without the source; give --source"
+            if needs[kind] == "source_or_others" and not opening.has_others():
+                return f"--fail-on {kind} has nothing to compare with; give --source or --with"
+        return None
 
     def judge(self) -> Callable[[_core.Batch], _core.Reports]:
         assert self.model._raters
@@ -104,7 +123,12 @@ class Reviewer:
         return reports
 
     def open(self, inputs: Inputs) -> Corpus:
-        return Corpus(inputs, self.model, all=self.all, or_plain=True)
+        corpus = Corpus(inputs, self.model, all=self.all, or_plain=True)
+        # The first sentence is enough for a yes, so that a pipe is not kept waiting.
+        is_doubtful = self.required and self._idle_check(corpus.opening(brief=True))
+        if is_doubtful and (cause := self._idle_check(corpus.opening())):
+            raise OptionError(cause)
+        return corpus
 
     def map(self, corpus: Corpus, work: Callable[[_core.Reports], Result]) -> Iterator[Result]:
         """It streams, unless a budget or an order needs all the reports at once."""

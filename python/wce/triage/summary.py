@@ -54,6 +54,8 @@ class Summary:
     colour: bool = False
     segments: int = 0
     alone: int = 0
+    # Those that have no target, and so are not among the `segments`.
+    untranslated: int = 0
     words: int = 0
     marked: int = 0
     highest_risk: float = 0.0
@@ -92,6 +94,8 @@ class Summary:
             f"Words marked: {self.marked:,} of {self.words:,} ({share:.0%}).",
             f"Segments with issues: {_counts(self.issues)}.",
         ]
+        if self.untranslated:
+            lines.append(f"Segments with no translation: {self.untranslated:,}.")
         if self.alone:
             lines.append(
                 f"{self.alone:,} had no other output to compare with, so only the source and any "

@@ -12,10 +12,10 @@ from wce.confidence.rendering import Format, Rendering, check_offsets, format_fo
 from wce.confidence.results import ScoredSentence
 from wce.errors import OptionError
 from wce.io.corpus import Corpus
-from wce.io.documents import XLIFF_ENDINGS
-from wce.io.files import FilePath, content_suffix
+from wce.io.files import XLIFF_ENDINGS, FilePath, content_suffix
 from wce.io.inputs import Inputs
 from wce.triage.page import page
+from wce.triage.queue import QueueEntry, delimited, entries_of, queue_of, workbook
 from wce.triage.reviewer import Reviewer
 from wce.triage.summary import Summary
 
@@ -25,11 +25,6 @@ ReviewFormat: TypeAlias = Literal["summary", Format, "xlsx", "xliff", "xliff-not
 def review_format(output: FilePath | None) -> ReviewFormat:
     more = {".xlsx": "xlsx"} | dict.fromkeys(XLIFF_ENDINGS, "xliff")
     return cast(ReviewFormat, more.get(content_suffix(output or "")) or format_for(output, more))
-
-
-def _with_sources(reports: _core.Reports) -> list[tuple[ScoredSentence, str | None]]:
-    sources = reports.sources()
-    return list(zip(reports.sentences(), sources, strict=True))
 
 
 @dataclass(frozen=True)
@@ -48,6 +43,7 @@ class Writer:
         if self.format == "html":
             reviewer = replace(reviewer, sort=None, keeps_outputs=True)
         corpus = reviewer.open(inputs)
+        summary.untranslated = len(corpus.document.untranslated()) if corpus.document else 0
 
         def parts(write: Callable[[_core.Reports], Any]) -> Iterator[Any]:
             for facts, part in reviewer.map(corpus, lambda it: (summary.facts(it), write(it))):
@@ -62,7 +58,7 @@ class Writer:
             case "xliff" | "xliff-notes":
                 return [self._xliff(corpus, chain.from_iterable(parts(_core.Reports.sentences)))]
             case "csv" | "tsv" | "xlsx":
-                return self._queue(corpus, list(chain.from_iterable(parts(_with_sources))))
+                return self._queue(corpus, chain.from_iterable(parts(entries_of)))
         return parts(
             Rendering(self.format, None, False, False, summary.colour, self.offsets).writer()
         )
@@ -76,10 +72,9 @@ class Writer:
         own = (it for it in results if it.system == corpus.system)
         return annotated(corpus.document, own, self.format == "xliff")
 
-    def _queue(self, corpus: Corpus, results: list[Any]) -> Iterable[bytes]:
-        from wce.triage.queue import delimited, queue_of, workbook
-
+    def _queue(self, corpus: Corpus, found: Iterable[QueueEntry]) -> Iterable[bytes]:
+        entries = list(found)
         if self.reviewer.sort is None:
-            results.sort(key=lambda it: -it[0].risk)
-        queue = queue_of(results, corpus.document, self.reviewer.all)
+            entries.sort(key=lambda entry: -entry.risk)
+        queue = queue_of(entries, corpus.document, self.reviewer.all)
         return [workbook(queue)] if self.format == "xlsx" else delimited(queue, self.format)

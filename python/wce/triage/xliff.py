@@ -8,8 +8,8 @@ from lxml import etree
 
 from wce.confidence.results import ScoredSentence
 from wce.io.documents.document import Segment
-from wce.io.documents.markup import Element, Inline, name
-from wce.io.documents.xliff import Xliff, is_second_version, own_tag
+from wce.io.documents.markup import Element, name, own_tag
+from wce.io.documents.xliff import Xliff, inlines, is_second_version
 from wce.triage.findings import Finding, doubtful_words, issue_lines, stretches
 
 ITS = "http://www.w3.org/2005/11/its"
@@ -55,10 +55,10 @@ class _Annotator:
 
     def add_marks(self, segment: Segment, result: ScoredSentence) -> None:
         """A mark stays within one run of text, so no code moves or changes its parent."""
-        part = segment.place[1]
-        inline = Inline(part.target, None if part.source is None else Inline(part.source))
+        part = segment.place
+        inline = inlines(part.pieces())[1]
         places = stretches(result, inline.text)
-        for first, element, side in inline.runs:
+        for first, (element, side, _) in inline.runs:
             for start, end, finding in reversed(places):
                 text, start, end = (
                     getattr(element, side),
@@ -83,7 +83,7 @@ class _Annotator:
                 mark.extend(part.target[1:])
 
     def add_note(self, segment: Segment, result: ScoredSentence) -> None:
-        unit, part = segment.place
+        unit, part = segment.place.unit, segment.place
         which = f"Segment {part.id}. " * str(segment.id).endswith(f":{part.id}")
         lines = [f"{which}Risk of a major error: {result.risk:.0%}", *issue_lines(result)]
         lines += [f"Doubtful: {doubtful_words(result)}"] * bool(result.spans)
@@ -119,7 +119,7 @@ def _writable(text: str) -> str:
 
 def _has_cdata(segment: Segment) -> bool:
     """Tools that write it read a target as one string, and would lose the words in a mark."""
-    return b"<![CDATA[" in etree.tostring(segment.place[1].target, with_tail=False)
+    return b"<![CDATA[" in etree.tostring(segment.place.target, with_tail=False)
 
 
 def annotated(document: Xliff, results: Iterable[ScoredSentence], with_marks: bool) -> bytes:

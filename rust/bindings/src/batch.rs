@@ -63,6 +63,12 @@ impl Batch {
         matrix(py, rows.into_flattened(), 5)
     }
 
+    /// The id and the line of each sentence that is a line of Batch output.
+    fn requests(&self) -> Vec<(String, usize)> {
+        let requests = self.0.sentences.iter().filter(|it| it.is_request);
+        requests.map(|it| (it.id.to_string(), it.line)).collect()
+    }
+
     /// Each with its first line, and its number of sentences.
     fn notes(&self) -> Vec<(&str, usize, usize)> {
         self.0.notes.0.iter().map(|it| (&*it.message, it.first_line, it.sentences)).collect()

@@ -10,10 +10,9 @@ use serde::de::DeserializeOwned;
 use wce_core::{Control, Error, Input};
 
 pyo3::import_exception!(wce.errors, InputError);
-pyo3::import_exception!(wce.errors, WceWarning);
 
 pub fn warn(py: Python, message: &str) -> PyResult<()> {
-    PyErr::warn(py, &py.get_type::<WceWarning>(), &std::ffi::CString::new(message)?, 2)
+    py.import("wce.errors")?.call_method1("warn", (message,)).map(drop)
 }
 
 /// The Python side swaps the role for the name of a file, where there is one.

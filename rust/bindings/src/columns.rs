@@ -78,6 +78,14 @@ impl Opening {
         Ok(pythonize(py, &self.0.evidence())?)
     }
 
+    fn has_source(&self) -> bool {
+        self.0.has_source
+    }
+
+    fn has_others(&self) -> bool {
+        self.0.has_others
+    }
+
     fn has_systems(&self) -> bool {
         self.0.has_systems
     }

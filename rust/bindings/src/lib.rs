@@ -7,6 +7,7 @@ mod calls;
 mod classify;
 mod columns;
 mod decoders;
+mod files;
 mod learn;
 mod lexicon;
 mod lists;
@@ -32,13 +33,15 @@ mod _core {
         check_logprobs, is_end, is_opening, join_lists, join_subwords, response,
     };
     #[pymodule_export]
+    use crate::files::{PlainLines, Sketches, Watch, is_quoted, is_same_language, read_workbook};
+    #[pymodule_export]
     use crate::learn::{
         boost, choose, column_factors, good_and_bad, loss_and_gradient, relative_rows, train_online,
     };
     #[pymodule_export]
     use crate::lexicon::{Bitext, Counts, Tables, WordTable};
     #[pymodule_export]
-    use crate::lists::{Chunk, Collector, Settings, Stream, input_formats, is_lists, single};
+    use crate::lists::{Chunk, Collector, Settings, Stream, input_formats, is_mqm, single};
     #[pymodule_export]
     use crate::model::Judge;
     #[pymodule_export]
@@ -47,20 +50,22 @@ mod _core {
     use crate::report::{Report, Reports, table_rows};
     #[pymodule_export]
     use crate::rerank::{
-        Matrix, Parses, Weights, delta_bleu, expected_utilities, metric_scores, ranking_lines,
-        rankings, statistics,
+        Matrix, Parses, Weights, best_lines, delta_bleu, expected_utilities, metric_scores,
+        ranking_lines, rankings, statistics,
     };
     #[pymodule_export]
-    use crate::{available_threads, check_limit, instruction_sets, limit, plain_lines, printable};
+    use crate::{available_threads, check_limit, instruction_sets, limit, printable};
 
     #[pymodule_export]
-    use crate::triage::{Assessor, issue_kinds, segment_features};
+    use crate::triage::{Assessor, check_needs, issue_kinds, segment_features};
 
     #[pymodule_export]
     use crate::vectors::Encoded;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const FORMATS_READ: &str = wce_core::FORMATS_READ;
 }
 
 /// Heeds a container's CPU quota, which Python's own count does not.
@@ -79,15 +84,11 @@ fn printable(text: &[u8]) -> String {
     wce_core::write::terminal::printable(&String::from_utf8_lossy(text))
 }
 
-#[pyfunction]
-fn plain_lines(texts: Vec<String>) -> Vec<u8> {
-    wce_core::write::lines::plain(texts.iter().map(String::as_str)).into()
-}
-
 fn named_limit(name: &str) -> PyResult<wce_core::Limit> {
     let limits = wce_core::Limits::from_environment().map_err(calls::raise)?;
     match name {
         "words" => Ok(limits.words),
+        "line_bytes" => Ok(limits.line_bytes),
         "model_bytes" => Ok(limits.model_bytes),
         _ => Err(pyo3::exceptions::PyKeyError::new_err(name.to_owned())),
     }

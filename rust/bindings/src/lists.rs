@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 use wce_core::lists::{self, Entry, Reading, Record, Side};
-use wce_core::read::{self, FORMATS, Lines, Splitter};
+use wce_core::read::{self, FORMATS, Lines, Lookout, Splitter};
 use wce_core::text::Tokenizer;
 
 use crate::batch::Batch;
@@ -42,10 +42,10 @@ pub fn input_formats() -> Vec<&'static str> {
     FORMATS.iter().rev().flat_map(|format| (format.names)()).copied().collect()
 }
 
-/// Whether a format of lists takes these first lines for its own.
+/// Whether this is the header of a table of MQM ratings, which the core reads.
 #[pyfunction]
-pub fn is_lists(opening: &str) -> bool {
-    FORMATS.iter().any(|format| (format.recognizes)(opening.as_bytes()))
+pub fn is_mqm(header: &str) -> bool {
+    FORMATS.iter().any(|it| (it.names)() == ["mqm"] && (it.recognizes)(header.as_bytes()))
 }
 
 /// A text file on its way in, to be taken as lines or as chunks of lists.
@@ -53,6 +53,7 @@ pub fn is_lists(opening: &str) -> bool {
 pub struct Stream {
     lines: Lines,
     splitter: Splitter,
+    lookout: Lookout,
     file: Option<File>,
 }
 
@@ -66,7 +67,7 @@ impl Stream {
         let mut file = path.map(File::open).transpose()?;
         // A name such as /dev/fd/3 may share its position with a reader that has looked ahead.
         file.as_mut().map(File::rewind).transpose()?;
-        Ok(Self { lines: Lines::new(&settings), splitter, file })
+        Ok(Self { lines: Lines::new(&settings), splitter, lookout: Lookout::default(), file })
     }
 
     #[getter]
@@ -92,7 +93,11 @@ impl Stream {
         }
     }
 
-    fn lines<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+    /// Lines that are to be `sentences` must not be in any other format.
+    fn lines<'py>(&mut self, py: Python<'py>, sentences: bool) -> PyResult<Bound<'py, PyList>> {
+        if sentences {
+            self.lookout.check(&self.lines).map_err(raise)?;
+        }
         let list = |text: String, first_line| {
             let lines = read::numbered(&text, first_line).map(|(_, line)| line);
             Ok(PyList::new(py, lines.collect::<Vec<_>>()))
@@ -161,6 +166,8 @@ pub fn single(
     Ok(Batch(batch))
 }
 
+const USUAL_BYTES: usize = 256;
+
 /// Copies each record as it comes, since a generator may reuse its objects.
 #[pyclass(module = "wce._core")]
 pub struct Collector {
@@ -176,10 +183,11 @@ impl Collector {
         Ok(Self { settings: settings.current()?, records: Vec::new(), first_index: 0 })
     }
 
-    /// Gives the number of hypotheses. Errors name it by this `line`.
+    /// Gives its size, in hypotheses of a usual length. Errors name it by this `line`.
     fn add(&mut self, item: &Bound<PyAny>, line: usize) -> PyResult<usize> {
         let (record, index) = (record_of(item)?, self.first_index + self.records.len());
-        let size = record.hypotheses.as_ref().map_or(0, Vec::len);
+        let size =
+            record.hypotheses.iter().flatten().map(|it| 1 + it.text.len() / USUAL_BYTES).sum();
         self.records.push((record, index, line));
         Ok(size)
     }
@@ -221,6 +229,32 @@ impl Chunk {
     fn shorten(&mut self, size: usize) {
         self.size = self.size.min(size);
         self.unscanned.iter_mut().for_each(|it| it.indices.end = it.indices.start + self.size);
+    }
+
+    /// For each sentence, before the side lines join it: its id, line, source and translation,
+    /// and whether it is a line of Batch output.
+    fn heads<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let Some(chunk) = &mut self.unscanned else { return Ok(PyList::empty(py).into_any()) };
+        let indices = chunk.indices.clone();
+        let heads = |batch: &lists::Batch| {
+            let mut listed = batch.sentences.iter().peekable();
+            let heads = indices.map(|index| match listed.next_if(|it| it.index == index) {
+                Some(it) => {
+                    let source = it.raw_source.map(|source| batch.get(source));
+                    (it.id.clone(), it.line, source, batch.get(it.judged().text), it.is_request)
+                }
+                None => (lists::Id::Number(index as i64), index + 1, None, "", false),
+            });
+            pythonize::pythonize(py, &heads.collect::<Vec<_>>())
+        };
+        Ok(chunk.look(heads).map_err(raise)??)
+    }
+
+    /// What its reader passed over, as a batch's notes are.
+    fn notes(&mut self) -> PyResult<Vec<(String, usize, usize)>> {
+        let notes = self.unscanned.as_mut().map(|it| it.look(|batch| batch.notes.0.clone()));
+        let notes = notes.transpose().map_err(raise)?.into_iter().flatten();
+        Ok(notes.map(|it| (it.message, it.first_line, it.sentences)).collect())
     }
 
     fn scan(&mut self, py: Python, side: &Bound<PyAny>) -> PyResult<Batch> {

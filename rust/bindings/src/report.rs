@@ -15,6 +15,7 @@ use wce_core::write::{html, lines, page, table, terminal};
 
 use crate::batch::Batch;
 use crate::calls::{Matrix, Plain, Vector, matrix, raise};
+use crate::files::PlainLines;
 
 /// An instance of a class of `wce.confidence.results`. Its `__init__` would take twice as long.
 macro_rules! instance {
@@ -205,9 +206,10 @@ impl Reports {
         py.detach(|| self.0.iter().map(|it| (it.expected_error, html::article(it))).collect())
     }
 
-    fn filter(&self, py: Python, filter: Plain<Filter>) -> PyResult<([Vec<u8>; 2], [usize; 3])> {
-        let (texts, counts) = py.detach(|| filter.0.apply(&self.0)).map_err(raise)?;
-        Ok((texts.map(String::into_bytes), counts))
+    /// The kept texts and their sources. Then how many were seen, kept, and could not be judged.
+    fn filter(&self, py: Python, filter: Plain<Filter>) -> PyResult<([PlainLines; 2], [usize; 3])> {
+        let kept = py.detach(|| filter.0.apply(&self.0)).map_err(raise)?;
+        Ok(([kept.texts.into(), kept.sources.into()], [kept.seen, kept.kept, kept.unjudged]))
     }
 }
 

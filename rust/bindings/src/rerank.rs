@@ -9,6 +9,7 @@ use wce_core::write::{lines, lists};
 
 use crate::batch::Batch;
 use crate::calls::{self, Vector, convert, raise, require};
+use crate::files::PlainLines;
 use crate::lexicon::Tables;
 use crate::report::Reports;
 
@@ -178,6 +179,16 @@ pub fn rankings<'py>(
         (&list.sentence.id, texts, scores, places)
     });
     Ok(pythonize::pythonize(py, &tuples.collect::<Vec<_>>())?)
+}
+
+/// The best of each list, with its file's own tags.
+#[pyfunction]
+pub fn best_lines(batch: &Batch, scores: Option<PyReadonlyArray1<f64>>) -> PyResult<PlainLines> {
+    let texts = ranked(batch, scores)?.into_iter().map(|list| match list.hypotheses.first() {
+        Some((best, _)) => best.native().unwrap_or(batch.0.get(best.passage.text)),
+        None => "",
+    });
+    Ok(lines::PlainLines::of(texts).into())
 }
 
 #[pyfunction]

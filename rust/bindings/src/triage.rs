@@ -32,3 +32,8 @@ pub fn issue_kinds() -> Vec<&'static str> {
 pub fn segment_features() -> Vec<&'static str> {
     triage::feature_names()
 }
+
+#[pyfunction]
+pub fn check_needs(py: Python) -> PyResult<Bound<PyAny>> {
+    Ok(pythonize::pythonize(py, &checks::needs().to_vec())?)
+}

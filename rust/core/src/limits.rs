@@ -45,6 +45,8 @@ pub struct Limits {
     pub id_jump: Limit,
     pub json_depth: Limit,
     pub model_bytes: Limit,
+    pub workbook_bytes: Limit,
+    pub cell_bytes: Limit,
 }
 
 impl Limits {
@@ -57,6 +59,12 @@ impl Limits {
             id_jump: limit("WCE_MAX_ID_JUMP", "ids skipped at once", 10_000_000)?,
             json_depth: limit("WCE_MAX_JSON_DEPTH", "levels of JSON nesting", 64)?,
             model_bytes: limit("WCE_MAX_MODEL_BYTES", "unpacked bytes in a model", 4_000_000_000)?,
+            workbook_bytes: limit(
+                "WCE_MAX_WORKBOOK_BYTES",
+                "unpacked bytes in a workbook",
+                512 << 20,
+            )?,
+            cell_bytes: limit("WCE_MAX_CELL_BYTES", "bytes of repeated or empty cells", 16 << 20)?,
         })
     }
 }

@@ -13,7 +13,7 @@ _FIELDS = (
     *("choices", "message", "content", "type", "text", "finish_reason", "output", "status"),
     *("logprobs", "token", "bytes", "logprob", "tokens", "token_logprobs", "custom_id"),
     *("response", "body", "outputs", "sequences", "token_ids", "decoded_token"),
-    *("cumulative_logprob", "cum_logprob"),
+    *("cumulative_logprob", "cum_logprob", "phase"),
 )
 
 

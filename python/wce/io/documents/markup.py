@@ -1,8 +1,7 @@
-"""XML, and the text of an element that has inline codes."""
+"""Reads XML, with errors that a person can act on."""
 
 import re
-from collections import Counter
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from lxml import etree
 
@@ -11,8 +10,21 @@ from wce.io.files import FilePath, name_of, reading
 
 Element: TypeAlias = Any
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-_ANNOTATIONS = {"mrk", "sm", "em", "hi"}
-_OPENING, _CLOSING, _WRAPPING = {"bx", "bpt", "sc"}, {"ex", "ept", "ec"}, {"g", "pc"}
+
+
+def _cause(error: Any, content: bytes) -> str:
+    said = str(error.msg).partition("\n")[0].rpartition(", line")[0] or str(error.msg)
+    declared = re.match(rb"(?:\xef\xbb\xbf)?<\?xml[^>]*encoding=.([\w-]+)", content)
+    encoding = declared[1].decode() if declared else "UTF-8"
+    # A declaration that can be read a byte at a time is not in UTF-16.
+    if encoding.upper().startswith(("UTF-16", "UTF-32", "UNICODE")) or "encoding" in said.lower():
+        return f"its text is not in {encoding}; correct the encoding in its first line"
+    if depth := re.search(r"Excessive depth in document: (\d+)", said):
+        return f"more than {depth[1]} levels of XML nesting, which is the limit"
+    if control := re.search(r"invalid xmlChar value (\d+)", said):
+        written = f"&#x{int(control[1]):X};"
+        said = f"it has the control character {written}, which XML forbids; make it a space"
+    return f"it is not well-formed XML: {said}"
 
 
 def parse(path: FilePath, root_name: str) -> tuple[Element, bytes]:
@@ -27,13 +39,7 @@ def parse(path: FilePath, root_name: str) -> tuple[Element, bytes]:
     try:
         root = etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:
-        cause = str(error.msg).partition("\n")[0].rpartition(", line")[0] or error.msg
-        if control := re.search(r"invalid xmlChar value (\d+)", cause):
-            written = f"&#x{int(control[1]):X};"
-            cause = f"it has the control character {written}, which XML forbids; make it a space"
-        raise InputError(
-            f"it is not well-formed XML: {cause}", name_of(path), error.lineno
-        ) from None
+        raise InputError(_cause(error, content), name_of(path), error.lineno) from None
     declared = root.getroottree().docinfo.internalDTD
     for entity in [*(declared.entities() if declared else ()), *root.iter(etree.Entity)]:
         raise InputError(f"it has the entity &{entity.name};, and entities are off", name_of(path))
@@ -49,80 +55,6 @@ def name(element: Element) -> str:
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
-def is_language(tag: str, wanted: str) -> bool:
-    """`de` stands for `de-AT` too."""
-    return f"{tag}-".lower().replace("_", "-").startswith(f"{wanted}-".lower().replace("_", "-"))
-
-
-class TextRun(NamedTuple):
-    """Text that starts at `start`, and is the `side` of an element: its text or its tail."""
-
-    start: int
-    element: Element
-    side: str
-
-
-def _is_deleted(mark: Element) -> bool:
-    """A tracked change of Trados or memoQ."""
-    return mark.get("mtype") in ("x-sdl-deleted", "x-sdl-feedback-deleted") or any(
-        key.endswith("}tctype") and value == "del" for key, value in mark.items()
-    )
-
-
-def _is_renumbered(code: Element) -> bool:
-    """memoQ counts each text's codes anew, and Trados gives each copy of locked text its own id."""
-    is_memoq = "MQXliff" in code.nsmap.values() and code.text is not None
-    return is_memoq or str(code.get("xid")).startswith("lockTU_")
-
-
-class Inline:
-    """An element's text, with `<1>`, `</1>` and `<2/>` for its codes, numbered as in `source`."""
-
-    def __init__(self, element: Element, source: "Inline | None" = None) -> None:
-        self.text, self.runs = "", list[TextRun]()
-        self._numbers: dict[object, int] = dict(source._numbers) if source else {}
-        self._open, self._nameless = dict[str | None, int](), Counter[str]()
-        self._walk(element)
-
-    def _take(self, element: Element, side: str) -> None:
-        if text := getattr(element, side):
-            self.runs.append(TextRun(len(self.text), element, side))
-            self.text += text
-
-    def _number(self, code: Element) -> int:
-        key = code.get("x") or code.get("id") or code.get("startRef")
-        if key is None or _is_renumbered(code):
-            native = name(code) + code.get("ctype", "") + "".join(code.itertext())
-            self._nameless[native] += 1
-            key = native, self._nameless[native]
-        return self._numbers.setdefault(key, len(self._numbers) + 1)
-
-    def _walk(self, element: Element) -> None:
-        self._take(element, "text")
-        for child in element:
-            kind, get = name(child), child.get
-            pair = get("rid") or get("startRef") or get("i") or get("id")
-            if kind in _ANNOTATIONS:
-                if not _is_deleted(child):
-                    self._walk(child)
-            elif kind in _WRAPPING:
-                self.text += f"<{(number := self._number(child))}>"
-                self._walk(child)
-                self.text += f"</{number}>"
-            elif kind in _OPENING:
-                self._open[pair] = self._number(child)
-                self.text += f"<{self._open[pair]}>"
-            elif kind in _CLOSING:
-                self.text += f"</{self._open.pop(pair, 0) or self._number(child)}>"
-            elif kind == "cp":
-                self.text += _character(get("hex", ""))
-            elif kind:
-                self.text += f"<{self._number(child)}/>"
-            self._take(child, "tail")
-
-
-def _character(digits: str) -> str:
-    try:
-        return chr(int(digits, 16)).encode().decode().replace("\0", "\ufffd")
-    except (ValueError, OverflowError):
-        return "\ufffd"
+def own_tag(like: Element, local: str) -> str:
+    """A tag in the namespace of `like`, since vendors have elements of the same names."""
+    return str(like.tag[: like.tag.find("}") + 1] + local)

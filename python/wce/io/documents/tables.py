@@ -1,156 +1,179 @@
 """Reads a table with a row for each segment, and keeps its other columns."""
 
-import re
-import warnings
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import islice
-from typing import Any
+from typing import NamedTuple, TypeAlias
 
-from wce import _core
-from wce.errors import InputError, WceWarning
-from wce.io.chunks import read_lines
-from wce.io.documents.document import Document, Segment
-from wce.io.files import FilePath, content_suffix, name_of, names_a_file
+from wce.errors import InputError, OptionError, warn
+from wce.io.documents.document import Document, Output, Segment
+from wce.io.files import FilePath, name_of
 from wce.io.inputs import Inputs
-from wce.io.sheets import TOP_ROWS, Row, Sheet, read_sheets, text_of
+from wce.io.sheets import TOP_ROWS, Book, Formula, Row, Sheet, column_key, read_book
 
 # What a queue adds. A table that has them all is one, and gets them anew.
 FINDINGS = ("risk", "expected_penalty", "issues", "doubtful")
+_MQM_COLUMNS = ("seg_id", "rater", "category", "severity")
+# A column's name as it is compared, and its number among those of that name.
+Key: TypeAlias = tuple[str, int]
+_SHEET: Key = ("sheet", -1)
 
 
 @dataclass
 class Table(Document):
+    """Each segment's `place` is its `Row`, with a cell for each name of the `header`."""
+
     header: list[str] = field(default_factory=list)
     target_at: int = 0
     delimiter: str | None = None
+    # What the file holds that a queue would not.
+    extras: list[str] = field(default_factory=list)
 
 
-def _key(cell: Any) -> str:
-    return " ".join(text_of(cell).split()).casefold()
+class KeyedRow(NamedTuple):
+    row: Row
+    cells: dict[Key, str]
+
+    def text(self, name: str) -> str:
+        return self.cells.get((column_key(name), 0), "")
 
 
-def _is_lists(path: FilePath, inputs: Inputs) -> bool:
-    """Lists were read whatever their name, before tables were."""
-    if content_suffix(path) == ".xlsx" or inputs.target_column:
-        return False
-    # A pipe could not be read a second time.
-    if inputs.input_format or inputs.list_size or not names_a_file(path):
-        return True
-    top = [f"{line}\n" for line in islice(read_lines(path), TOP_ROWS) if line.strip()]
-    has_header = any(re.search(r'(^|[,;\t])[\s"]*target[\s"]*([,;\t]|$)', it, re.I) for it in top)
-    return _core.is_lists("".join(top[:1] if has_header else top))
+class HeaderFit(NamedTuple):
+    """How well a row would do as the header. The greatest is best."""
+
+    has_all: bool
+    names_found: int
+    # Where no name is found, the widest row makes the most helpful message.
+    width: int
 
 
 class _Reader:
     def __init__(self, file: str, inputs: Inputs) -> None:
         self.file, self.engines = file, list(inputs.with_columns or ())
-        self.source, self.target = (
-            inputs.source_column or "source",
-            inputs.target_column or "target",
-        )
+        self.source = inputs.source_column or "source"
+        self.target = inputs.target_column or "target"
+        if column_key(self.source) in map(column_key, [self.target, *self.engines]):
+            raise OptionError(f"the column {self.source!r} is the source, and no translation of it")
         self.needed = [*filter(None, [inputs.source_column]), self.target, *self.engines]
-        # Each column's name and its number among those of that name, with the name as written.
-        self.columns = dict[tuple[str, int], str]()
+        # Each with its name as written.
+        self.columns = dict[Key, str]()
+        self.extras = list[str]()
 
-    def fit(self, row: Row) -> tuple[bool, int, int]:
-        """The best row is the header."""
-        keys = set(map(_key, row[1])) - {""}
-        found = sum(_key(it) in keys for it in {self.source, *self.needed})
-        return all(_key(it) in keys for it in self.needed), found, 0 if found else len(keys)
+    def fit(self, row: Row) -> HeaderFit:
+        keys = set(map(column_key, row.cells)) - {""}
+        found = sum(column_key(it) in keys for it in {self.source, *self.needed})
+        has_all = all(column_key(it) in keys for it in self.needed)
+        return HeaderFit(has_all, found, 0 if found else len(keys))
 
     def header(self, rows: list[Row]) -> Row:
-        return max(rows[:TOP_ROWS], key=self.fit, default=(1, []))
+        return max(rows[:TOP_ROWS], key=self.fit, default=Row(1, 1, []))
 
-    def refusal(self, header: Row) -> InputError:
-        has = [text_of(it)[:40] for it in header[1] if _key(it)]
-        if not has:
-            return InputError("it is empty", self.file)
-        missing = next(it for it in self.needed if _key(it) not in map(_key, header[1]))
-        return InputError(
-            f"no column is named {missing!r}, among {', '.join(map(repr, has[:20]))}; name them "
-            "with --source-column, --target-column and --with-column",
-            self.file,
-            header[0],
+    def lacking(self, header: Row) -> str:
+        missing = next(
+            it for it in self.needed if column_key(it) not in map(column_key, header.cells)
         )
+        has = [repr(it[:40]) for it in header.cells if it.strip()]
+        return f"no column is named {missing!r}, among {', '.join(has[:20])}"
 
-    def rows(self, sheet: Sheet) -> list[tuple[int, dict[tuple[str, int], Any]]]:
-        (first, names), counts, keys = self.header(sheet.rows), Counter[str](), []
-        for name in names:
-            keys.append((_key(name), counts[_key(name)]))
-            counts[_key(name)] += 1
+    def usable_sheets(self, book: Book) -> list[Sheet]:
+        """The sheets that show and have the columns. Any other that comes close gets a warning."""
+        usable, causes = list[Sheet](), list[str]()
+        for sheet in book.sheets:
+            header = self.header(sheet.rows)
+            fit = self.fit(header)
+            if fit.has_all and not sheet.is_hidden:
+                usable.append(sheet)
+            elif fit.names_found:
+                cause = "it is hidden" if sheet.is_hidden else self.lacking(header)
+                causes.append(f"the sheet {sheet.name!r} is left out, since {cause}")
+            elif sheet.rows:
+                self.extras.append(f"the sheet {sheet.name!r}")
+        if not usable:
+            best = self.header([self.header(sheet.rows) for sheet in book.sheets])
+            if self.fit(best).has_all or not "".join(best.cells).strip():
+                raise InputError(causes[0] if causes else "it is empty", self.file)
+            hint = "name them with --source-column, --target-column and --with-column"
+            raise InputError(f"{self.lacking(best)}; {hint}", self.file, best.line)
+        for cause in causes:
+            warn(f"{self.file}: {cause}")
+        return usable
+
+    def keyed_rows(self, sheet: Sheet, is_delimited: bool) -> list[KeyedRow]:
+        header, counts, keys = self.header(sheet.rows), Counter[str](), list[Key]()
+        for name in map(column_key, header.cells):
+            keys.append((name, counts[name]))
+            counts[name] += 1
         for name in (self.source, *self.needed):
-            if counts[_key(name)] > 1:
-                raise InputError(f"two columns are named {name!r}", self.file, first)
-        is_queue, found = all(counts[it] for it in FINDINGS), []
-        for line, cells in sheet.rows:
-            texts = [text_of(it).strip() for it in cells]
-            if line <= first or not any(texts) or cells == names:
+            if counts[column_key(name)] > 1:
+                raise InputError(f"two columns are named {name!r}", self.file, header.line)
+        is_queue, found = all(counts[it] for it in FINDINGS), list[KeyedRow]()
+        added = [*FINDINGS, "row"] if keys[-1] == ("row", 0) else FINDINGS
+        for row in sheet.rows:
+            cells = row.cells
+            if cells == header.cells or not "".join(cells).strip():
                 continue
-            if any(texts[len(names) :]):
-                cause = f"{len(cells)} cells under {len(names)} names; does a text lack its quotes?"
-                raise InputError(cause, self.file, line)
-            if is_queue and sheet.delimiter:
+            if row.line < header.line:
+                self.extras.append("the rows above the header")
+                continue
+            if "".join(cells[len(keys) :]).strip():
+                cause = f"{len(cells)} cells under {len(keys)} names; does a text lack its quotes?"
+                raise InputError(cause, self.file, row.line)
+            if is_queue and is_delimited:
                 cells = [it.removeprefix("'") for it in cells]
-            found.append((line, dict(zip(keys, cells, strict=False))))
-        for key, name in zip(keys, names, strict=True):
-            is_used = key[0] or any(cells.get(key, "") != "" for _, cells in found)
-            if is_used and not (is_queue and key[0] in FINDINGS):
-                self.columns.setdefault(key, text_of(name))
+            # A queue that is reviewed again keeps the numbers that its rows had at first.
+            if is_queue and "row" in added and cells[-1].isdecimal():
+                row = row._replace(number=int(cells[-1]))
+            found.append(KeyedRow(row, dict(zip(keys, cells, strict=False)) | {_SHEET: sheet.name}))
+        for key, name in zip(keys, header.cells, strict=True):
+            is_used = key[0] or any(it.cells.get(key) for it in found)
+            if is_used and not (is_queue and key[0] in added):
+                self.columns.setdefault(key, name)
         return found
 
-    def segment(self, id: int | str, line: int, cells: dict[tuple[str, int], Any]) -> Segment:
-        def text(name: str) -> str:
-            return text_of(cells.get((_key(name), 0), ""))
-
-        others = [(self.columns[_key(it), 0], text(it)) for it in self.engines]
-        own = [cells.get(it, "") for it in self.columns]
-        is_whole = (_key(self.target), 0) in cells and self.has_text(cells)
-        target = text(self.target) if is_whole else None
-        return Segment(id, line, text(self.source) or None, target, others, None, own)
-
-    def has_text(self, cells: dict[tuple[str, int], Any]) -> bool:
+    def has_text(self, keyed: KeyedRow) -> bool:
         """A row without any is a total, a heading or a note."""
-        return any(
-            text_of(cells.get((_key(it), 0), "")).strip() for it in (self.source, *self.needed)
+        return any(keyed.text(name).strip() for name in (self.source, *self.needed))
+
+    def segment(self, id: int | str, keyed: KeyedRow) -> Segment:
+        for name in (self.source, *self.needed):
+            if isinstance(formula := keyed.text(name), Formula):
+                cause = f"the formula {formula:.80} has no stored value; save the file from Excel"
+                raise InputError(cause, self.file, keyed.row.line)
+        has_target = (column_key(self.target), 0) in keyed.cells and self.has_text(keyed)
+        return Segment(
+            id,
+            keyed.row.line,
+            keyed.text(self.source) or None,
+            keyed.text(self.target) if has_target else None,
+            [Output(self.columns[column_key(it), 0], keyed.text(it)) for it in self.engines],
+            place=keyed.row._replace(cells=[keyed.cells.get(key, "") for key in self.columns]),
         )
 
 
-def read(path: FilePath, inputs: Inputs) -> Table | None:
-    if _is_lists(path, inputs):
-        return None
+def read(path: FilePath, inputs: Inputs) -> Table:
     reader = _Reader(name_of(path), inputs)
-    every = read_sheets(path, lambda rows: reader.fit(reader.header(rows)))
-    sheets = [it for it in every if reader.fit(reader.header(it.rows))[0]]
-    if not sheets:
-        raise reader.refusal(reader.header([reader.header(it.rows) for it in every]))
-    for sheet in every:
-        fits, columns, _ = reader.fit(reader.header(sheet.rows))
-        if columns and not fits:
-            cause = reader.refusal(reader.header(sheet.rows)).cause.partition(";")[0]
-            message = f"{reader.file}: the sheet {sheet.name!r} is left out, since {cause}"
-            warnings.warn(message, WceWarning, stacklevel=2)
-    rows = [(sheet.name, *row) for sheet in sheets for row in reader.rows(sheet)]
-    if all((it, 0) in reader.columns for it in ("seg_id", "rater", "category", "severity")):
-        cause = "an MQM table must start with its header, and have tabs and no quotes around cells"
-        raise InputError(cause, reader.file)
+    book = read_book(path, lambda rows: reader.fit(reader.header(rows)))
+    sheets = reader.usable_sheets(book)
+    rows = [row for sheet in sheets for row in reader.keyed_rows(sheet, bool(book.delimiter))]
+    if all((name, 0) in reader.columns for name in _MQM_COLUMNS):
+        raise InputError("an MQM table must start with its header, and have tabs", reader.file)
     if len(sheets) > 1:
-        reader.columns["sheet", -1] = "sheet"
-    if (_key(reader.source), 0) not in reader.columns and inputs.source is None:
-        message = f"{reader.file}: no column is named 'source'; name it with --source-column"
-        warnings.warn(message, WceWarning, stacklevel=2)
-    ids = [text_of(cells.get(("id", 0), "")).strip() for *_, cells in rows]
-    has_ids = all(id for id, (*_, cells) in zip(ids, rows, strict=True) if reader.has_text(cells))
+        reader.columns[_SHEET] = "sheet"
+    if (column_key(reader.source), 0) not in reader.columns and inputs.source is None:
+        warn(f"{reader.file}: no column is named 'source'; name it with --source-column")
+    ids = [row.text("id").strip() for row in rows]
     is_named = any(ids)
     segments = [
-        reader.segment(
-            (ids[at] or f"line {line}") if is_named else at, line, cells | {("sheet", -1): sheet}
-        )
-        for at, (sheet, line, cells) in enumerate(rows)
+        reader.segment((ids[at] or f"line {keyed.row.line}") if is_named else at, keyed)
+        for at, keyed in enumerate(rows)
     ]
-    header, target_at = (
-        [*reader.columns.values()],
-        [*reader.columns].index((_key(reader.target), 0)),
+    target_key = (column_key(reader.target), 0)
+    return Table(
+        reader.file,
+        segments,
+        has_ids=all(id for id, row in zip(ids, rows, strict=True) if reader.has_text(row)),
+        system=reader.columns[target_key] if reader.engines else None,
+        header=list(reader.columns.values()),
+        target_at=list(reader.columns).index(target_key),
+        delimiter=book.delimiter,
+        extras=list(dict.fromkeys(book.extras + reader.extras)),
     )
-    system = header[target_at] if reader.engines else None
-    return Table(reader.file, segments, has_ids, system, header, target_at, sheets[0].delimiter)

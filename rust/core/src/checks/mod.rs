@@ -33,16 +33,29 @@ use crate::pool::Pool;
 
 type Check = fn(&Segment, &Glossary) -> Vec<Found>;
 
-const CHECKS: [(&str, Check); 8] = [
-    ("omission", |it, _| omission::check(it).into_iter().collect()),
-    ("addition", |it, _| addition::check(it).into_iter().collect()),
-    ("untranslated", |it, _| untranslated::check(it).into_iter().collect()),
-    ("repetition", |it, _| repetition::check(it).into_iter().collect()),
-    ("number", |it, _| number::check(it)),
-    ("negation", |it, _| negation::check(it).into_iter().collect()),
-    ("placeholder", |it, _| placeholder::check(it)),
-    ("glossary", |it, glossary| glossary.check(it)),
+/// What a check compares the translation with. Without that, it can find nothing.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Needs {
+    Nothing,
+    SourceOrOthers,
+    Source,
+}
+
+const CHECKS: [(&str, Needs, Check); 8] = [
+    ("omission", Needs::SourceOrOthers, |it, _| omission::check(it).into_iter().collect()),
+    ("addition", Needs::SourceOrOthers, |it, _| addition::check(it).into_iter().collect()),
+    ("untranslated", Needs::SourceOrOthers, |it, _| untranslated::check(it).into_iter().collect()),
+    ("repetition", Needs::Nothing, |it, _| repetition::check(it).into_iter().collect()),
+    ("number", Needs::SourceOrOthers, |it, _| number::check(it)),
+    ("negation", Needs::SourceOrOthers, |it, _| negation::check(it).into_iter().collect()),
+    ("placeholder", Needs::SourceOrOthers, |it, _| placeholder::check(it)),
+    ("glossary", Needs::Source, |it, glossary| glossary.check(it)),
 ];
+
+pub fn needs() -> [(&'static str, Needs); CHECKS.len()] {
+    CHECKS.map(|(kind, needs, _)| (kind, needs))
+}
 
 pub fn kinds() -> [&'static str; CHECKS.len()] {
     CHECKS.map(|it| it.0)
@@ -64,8 +77,8 @@ impl Checks {
         readings: &mut Readings<'a>,
     ) -> Vec<Issue> {
         let segment = Segment::of(batch, sentence, pool, coverage, readings);
-        let on = CHECKS.iter().filter(|(kind, _)| !self.off.iter().any(|it| it == kind));
-        let found = on.flat_map(|&(kind, check)| {
+        let on = CHECKS.iter().filter(|(kind, ..)| !self.off.iter().any(|it| it == kind));
+        let found = on.flat_map(|&(kind, _, check)| {
             check(&segment, &self.glossary).into_iter().map(move |it| (kind, it))
         });
         let issues = found.map(|(kind, it)| match it.issue(kind, segment.text) {

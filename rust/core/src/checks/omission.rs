@@ -35,7 +35,7 @@ pub(super) fn with_source(issue: Issue, it: &Segment) -> Issue {
 fn by_length(it: &Segment) -> Option<Found> {
     let (own, standing) = (it.standing.heft, it.standing);
     if it.text.trim().is_empty() {
-        let has_more = it.source.is_some() || !it.is_alone();
+        let has_more = it.source.is_some() || !it.is_alone() || it.is_missing();
         return has_more.then(|| Found("The translation is empty".into(), None));
     }
     // Placeholders count in both lengths alike. Where all the others end a sentence, so should it.

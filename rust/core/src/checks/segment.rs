@@ -46,6 +46,11 @@ impl<'a, 'b> Segment<'a, 'b> {
         self.pool.is_alone()
     }
 
+    /// Whether the input has no translation at all, as after a failed request.
+    pub fn is_missing(&self) -> bool {
+        self.sentence.translation().is_none()
+    }
+
     /// The translation's. The others help where it is short, or fits several.
     pub fn language(&self) -> Option<Language> {
         let own =

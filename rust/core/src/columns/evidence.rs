@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::column::{Column, Need, Set};
 use super::families::declared;
-use crate::lists::{Batch, Id};
+use crate::lists::{Batch, Id, Passage};
 
 const OPENING_SENTENCES: usize = 50;
 const OPENING_BYTES: usize = 1 << 20;
@@ -56,6 +56,9 @@ pub struct Opening {
     word_features: usize,
     pub has_named_ids: bool,
     pub has_systems: bool,
+    /// Whether any sentence has a source, and any has a second output.
+    pub has_source: bool,
+    pub has_others: bool,
 }
 
 impl Opening {
@@ -74,6 +77,9 @@ impl Opening {
                 return;
             }
             let texts = sentence.hypotheses.iter().chain(&sentence.given);
+            let has_words = |it: Passage| batch.words(it).next().is_some();
+            self.has_source |= sentence.source.is_some_and(has_words);
+            self.has_others |= texts.clone().filter(|it| has_words(it.passage)).count() > 1;
             self.bytes += 1 + texts.map(|it| batch.get(it.passage.text).len()).sum::<usize>();
             self.sentences += 1;
             self.with_lists += usize::from(!sentence.hypotheses.is_empty());

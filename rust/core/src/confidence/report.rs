@@ -73,6 +73,11 @@ pub struct Report {
     pub gaps: Option<Vec<Verdict>>,
     #[serde(skip)]
     pub source: Option<String>,
+    /// The text and the source with their file's own tags, where those above have placeholders.
+    #[serde(skip)]
+    pub native_text: Option<String>,
+    #[serde(skip)]
+    pub native_source: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub system: Option<String>,
     #[serde(flatten)]
@@ -156,6 +161,8 @@ impl Report {
             system: None,
             segment: None,
             offsets: None,
+            native_text: sentence.translation().and_then(|it| it.native()).map(String::from),
+            native_source: sentence.native_source.map(|it| batch.get(it).to_owned()),
             source: sentence.raw_source.map(|it| batch.get(it).to_owned()),
         }
     }

@@ -24,6 +24,9 @@ pub struct Entry {
     pub system: Option<serde_json::Value>,
     /// The rest of a `|||` line.
     pub decoder_fields: Option<String>,
+    /// The text with its file's own tags, where `text` has placeholders for them.
+    #[serde(rename = "wce:native")]
+    pub native: Option<String>,
 }
 
 /// What servers call a hypothesis that did not come to its end.
@@ -33,6 +36,7 @@ const UNFINISHED: &[&str] = &[
     "max_output_tokens",
     "content_filter",
     "incomplete",
+    "repetition",
     "abort",
     "error",
     "empty",
@@ -45,6 +49,11 @@ impl Entry {
 
     pub fn check_logprobs(&self) -> crate::error::Result<()> {
         check_logprobs(self.token_logprobs.iter().flatten().flatten())
+    }
+
+    /// Whether it came with something that only a decoder knows.
+    pub(super) fn is_decoded(&self) -> bool {
+        self.score.is_some() || self.tokens.is_some() || self.finish_reason.is_some()
     }
 
     pub(super) fn is_finished(&self) -> bool {

@@ -9,6 +9,14 @@ use crate::error::{Result, refuse};
 use crate::text::marks::{after_opening, is_opening};
 use crate::text::{range_in, trim, words};
 
+/// Whether what looks like a decoder's mark, such as the language token `de_DE`, is one.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Marks<'a> {
+    AreText,
+    /// They are, unless this source has them too.
+    UnlessIn(&'a str),
+}
+
 impl Batch {
     /// Sorts a list by the decoder's own scores, then makes log-probabilities of them.
     ///
@@ -18,7 +26,7 @@ impl Batch {
         list: &mut [Hypothesis],
         convention: Convention,
         sort: bool,
-        source: &str,
+        marks: Marks,
         line: usize,
     ) -> Result<()> {
         self.settings.limits.hypotheses.check(list.len())?;
@@ -38,7 +46,8 @@ impl Batch {
         }
         let opens = |it: &Hypothesis| after_opening(self.get(it.passage.text)).is_some();
         let first = || words(self.get(list[0].passage.text)).next().unwrap_or_default();
-        let have_openings = !list.is_empty() && list.iter().all(opens) && !source.contains(first());
+        let have_openings = matches!(marks, Marks::UnlessIn(source)
+            if !list.is_empty() && list.iter().all(opens) && !source.contains(first()));
         let scheme =
             self.settings.tokenizer.scheme(list.iter().map(|it| self.get(it.passage.text)));
         let unit = convention.log_base.ln();

@@ -19,6 +19,7 @@ mod weights;
 pub use annotations::{Phrase, named_values};
 pub use batch::Batch;
 pub use entry::{Entry, Strings};
+pub(crate) use finish::Marks;
 pub(crate) use generated::keep_answer;
 pub use notes::{Note, Notes};
 pub(crate) use options::Convention;

@@ -6,11 +6,12 @@ use serde::{Deserialize, Deserializer};
 
 use super::batch::Batch;
 use super::entry::{Entry, Strings};
+use super::finish::Marks;
 use super::generated::keep_answer;
 use super::json;
 use super::options::{Convention, Settings};
 use super::sentence::{Details, Hypothesis, Id, Passage, Sentence};
-use crate::error::{Input, Result, refuse};
+use crate::error::{FORMATS_READ, Input, Result, refuse};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, expecting = "an object with \"hypotheses\"")]
@@ -24,6 +25,15 @@ pub struct Record {
     /// The hypotheses are already best first, whatever their scores say.
     pub ranked: bool,
     pub samples: bool,
+    /// The texts are as a person wrote or saved them, so nothing in them is a decoder's mark.
+    #[serde(rename = "wce:verbatim")]
+    pub verbatim: bool,
+    /// The source with its file's own tags.
+    #[serde(rename = "wce:native_source")]
+    pub native_source: Option<String>,
+    /// It is a line of Batch output, whose lines come in any order.
+    #[serde(skip)]
+    pub is_request: bool,
     #[serde(alias = "references")]
     pub reference: Option<Strings>,
     pub tags: Option<Strings>,
@@ -73,7 +83,9 @@ impl Record {
             entries.iter_mut().zip(scores).for_each(|(entry, score)| entry.score = Some(score));
         }
         for entry in &mut entries {
-            keep_answer(entry, self.source.as_deref());
+            if !self.verbatim {
+                keep_answer(entry, self.source.as_deref());
+            }
             let mut tokens = entry.tokens.iter().flatten().peekable();
             if tokens.peek().is_some() && tokens.all(|it| it.starts_with("token_id:")) {
                 entry.check_logprobs()?;
@@ -118,14 +130,15 @@ impl Batch {
         }
         if record.hypotheses.is_none() && record.translation.is_none() {
             let hints = self.notes.0.iter().filter(|it| it.message.contains("\"hypotheses\""));
-            refuse!(
-                "the object has no \"hypotheses\"{}",
-                hints.map(|it| format!("; {}", it.message)).collect::<String>()
-            );
+            let hint = hints.map(|it| &*it.message).next().unwrap_or(FORMATS_READ);
+            refuse!("the object has no \"hypotheses\"; {hint}");
         }
         let offered = record.hypotheses.as_ref().map_or(0, Vec::len);
         let entries = record.take_answers()?;
         record.notes.iter().for_each(|note| self.notes.add(note, line));
+        // One text, or one from each engine, may well start with a word such as `de_DE`.
+        let is_decoders_list = entries.iter().any(|it| it.1.is_decoded())
+            || entries.len() > 1 && entries.iter().all(|it| it.1.system.is_none());
         let reading = self.settings.reading;
         let convention = record.convention.overridden_by(&reading);
         // Scores of only some hypotheses cannot be compared with the rest.
@@ -136,6 +149,9 @@ impl Batch {
         let mut sentence = Sentence::new(id, index, line, record.samples || reading.samples);
         (sentence.offered, sentence.is_scored) = (offered, scores.iter().any(Option::is_some));
         sentence.whole = record.whole.map(|it| self.append(&it));
+        sentence.native_source = record.native_source.map(|it| self.append(&it));
+        sentence.is_request = record.is_request;
+        sentence.is_decoded = is_decoders_list && !record.verbatim;
         sentence.hypotheses.reserve(entries.len());
         self.buffer.reserve(entries.iter().map(|it| it.1.text.len()).sum());
         for (place, entry) in entries {
@@ -148,8 +164,9 @@ impl Batch {
             }
         }
         let source = record.source.as_deref().unwrap_or_default();
-        self.finish(&mut sentence.hypotheses, convention, !record.ranked, source, line)?;
-        sentence.given = record.translation.map(|entry| self.given(entry, source)).transpose()?;
+        let marks = if sentence.is_decoded { Marks::UnlessIn(source) } else { Marks::AreText };
+        self.finish(&mut sentence.hypotheses, convention, !record.ranked, marks, line)?;
+        sentence.given = record.translation.map(|it| self.given(it, marks, source)).transpose()?;
         if let Some(source) = record.source {
             self.set_source(&mut sentence, &source)?;
         }
@@ -165,15 +182,25 @@ impl Batch {
         Ok(())
     }
 
-    /// A translation that the user gives to be judged.
-    pub(super) fn given(&mut self, mut entry: Entry, source: &str) -> Result<Hypothesis> {
+    /// A translation that is given beside the list, which has these `marks`.
+    pub(super) fn given(
+        &mut self,
+        mut entry: Entry,
+        marks: Marks,
+        source: &str,
+    ) -> Result<Hypothesis> {
         // WMT's files since 2022 end each translation with a mark that is not a word.
-        let had_end = entry.text.trim_end().ends_with("<EOS>");
-        keep_answer(&mut entry, Some(source.trim_end().trim_end_matches("<EOS>")));
+        let before_end = entry.text.trim_end().strip_suffix("<EOS>").map(|it| it.trim_end().len());
+        let had_end = before_end.is_some();
+        entry.text.truncate(before_end.unwrap_or(usize::MAX));
+        let marks = if entry.is_decoded() { Marks::UnlessIn(source) } else { marks };
+        if marks != Marks::AreText {
+            keep_answer(&mut entry, Some(source));
+        }
         let mut given =
             [Hypothesis { had_end, place: Hypothesis::GIVEN, ..self.hypothesis(entry)? }];
         let convention = Convention::default().overridden_by(&self.settings.reading);
-        self.finish(&mut given, convention, false, source, 0)?;
+        self.finish(&mut given, convention, false, marks, 0)?;
         let [given] = given;
         Ok(given)
     }
@@ -185,6 +212,7 @@ impl Batch {
         let logprobs = entry.token_logprobs.unwrap_or_default();
         let details = Details {
             tokens: entry.tokens.unwrap_or_default(),
+            native: entry.native,
             features: entry.features.into_iter().flatten().collect(),
             system: entry.system.map(|it| it.as_str().map_or_else(|| it.to_string(), String::from)),
             token_logprobs: logprobs
@@ -202,8 +230,7 @@ impl Batch {
         Ok(Hypothesis {
             passage: Passage { text: span, keys: span },
             fields,
-            details: (tokens + values + details.features.len() > 0 || details.system.is_some())
-                .then(|| Arc::new(details)),
+            details: (details != Details::default()).then(|| Arc::new(details)),
             ..Hypothesis::default()
         })
     }

@@ -45,7 +45,7 @@ impl std::fmt::Display for Id {
 }
 
 /// What a decoder may say of a hypothesis besides its text and score.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Details {
     pub tokens: Vec<String>,
     /// One for each token, and perhaps one more for the end of the sentence.
@@ -54,6 +54,8 @@ pub struct Details {
     pub features: Vec<(String, f64)>,
     /// The engine that made it.
     pub system: Option<String>,
+    /// The text with its file's own tags, where the judged text has placeholders for them.
+    pub native: Option<String>,
 }
 
 pub fn check_logprobs<'a>(values: impl IntoIterator<Item = &'a f64>) -> Result<()> {
@@ -96,6 +98,10 @@ impl Hypothesis {
         self.details.as_ref()?.system.as_deref()
     }
 
+    pub fn native(&self) -> Option<&str> {
+        self.details.as_ref()?.native.as_deref()
+    }
+
     pub fn own_features(&self) -> &[(String, f64)] {
         self.details.as_ref().map_or(&[], |details| &details.features)
     }
@@ -113,12 +119,18 @@ pub struct Sentence {
     /// How many the input had, with those that are left out.
     pub offered: usize,
     pub is_scored: bool,
+    /// Whether a decoder made the list, and may have left its marks in the texts.
+    pub is_decoded: bool,
+    /// Whether it is a line of Batch output, whose lines come in any order.
+    pub is_request: bool,
     /// The input's JSON, if it has fields of the user's own.
     pub whole: Option<Span>,
     pub samples: bool,
     pub source: Option<Passage>,
     /// The source as it came, before the tokenizer cleaned it.
     pub raw_source: Option<Span>,
+    /// The source with its file's own tags.
+    pub native_source: Option<Span>,
     pub given: Option<Hypothesis>,
     /// Which hypothesis to judge, where each is judged in turn.
     pub member: Option<usize>,
@@ -142,6 +154,9 @@ impl Sentence {
             hypotheses: Vec::new(),
             offered: 0,
             is_scored: false,
+            is_decoded: false,
+            is_request: false,
+            native_source: None,
             whole: None,
             source: None,
             raw_source: None,

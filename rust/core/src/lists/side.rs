@@ -4,6 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::batch::Batch;
+use super::entry::Entry;
+use super::finish::Marks;
 use super::json;
 use super::sentence::{Hypothesis, Id, Passage, Sentence};
 use crate::error::{Error, Input, Result};
@@ -32,7 +34,7 @@ pub struct Side {
     pub tags: Option<Vec<String>>,
     pub word_features: Vec<Vec<String>>,
     /// Other engines' translations, which join the list.
-    pub others: Vec<Vec<String>>,
+    pub others: Vec<Vec<Entry>>,
     /// The name of the list's own engine, and then of each other.
     pub systems: Vec<Option<String>>,
     /// Whether each hypothesis is judged in turn, as a sentence of its own.
@@ -46,12 +48,13 @@ impl Batch {
             .flatten()
             .chain(&side.references)
             .chain(&side.word_features)
-            .chain(&side.others)
+            .map(Vec::len)
+            .chain(side.others.iter().map(Vec::len))
             .peekable();
         if files.peek().is_none() {
             return Ok(());
         }
-        if files.any(|lines| lines.len() != indices.len()) {
+        if files.any(|count| count != indices.len()) {
             return Err(Error::new("the side lines do not match the lists"));
         }
         let mut listed = std::mem::take(&mut self.sentences).into_iter().peekable();
@@ -101,9 +104,9 @@ impl Batch {
         if let Some(own) = sentence.given.as_mut().or(sentence.hypotheses.first_mut()) {
             name(own, 0);
         }
-        let source = sentence.raw_source.map_or("", |it| self.get(it)).to_owned();
-        for (file, lines) in side.others.iter().enumerate() {
-            let other = self.given(trim(&lines[at]).to_owned().into(), &source);
+        for (file, entries) in side.others.iter().enumerate() {
+            let entry = Entry { text: trim(&entries[at].text).to_owned(), ..entries[at].clone() };
+            let other = self.given(entry, Marks::AreText, "");
             let mut other = other.map_err(|e| e.within(Input::Other(file)))?;
             name(&mut other, file + 1);
             let place = sentence.offered.max(sentence.hypotheses.len());
@@ -147,15 +150,17 @@ impl Batch {
     fn attach(&mut self, sentence: &mut Sentence, side: &Side, at: usize) -> Result<()> {
         if let Some(lines) = &side.source {
             self.set_source(sentence, &lines[at]).map_err(|e| e.within(Input::Source))?;
+            sentence.native_source = None;
         }
         if let Some(lines) = &side.translations {
             let line = &lines[at];
             let source = sentence.raw_source.map_or("", |it| self.get(it)).to_owned();
+            let from_decoder = Marks::UnlessIn(&source);
+            let marks = if sentence.is_decoded { from_decoder } else { Marks::AreText };
             let given = match side.written {
-                Written::Text => self.given(trim(line).to_owned().into(), &source),
-                Written::Json => {
-                    json::parse(line, &self.settings).and_then(|it| self.given(it, &source))
-                }
+                Written::Text => self.given(trim(line).to_owned().into(), marks, &source),
+                Written::Json => json::parse(line, &self.settings)
+                    .and_then(|entry| self.given(entry, from_decoder, &source)),
                 Written::Clean => {
                     let text = self.append(line);
                     self.keyed(text).map(|passage| Hypothesis { passage, ..Hypothesis::default() })

@@ -13,7 +13,7 @@ use super::usual::Marks;
 use crate::error::{Error, Result};
 use crate::lists::annotations::{WORD_SCORES, marian_sum};
 use crate::lists::{
-    Batch, Convention, Hypothesis, Id, Passage, Sentence, Settings, check_logprobs,
+    self, Batch, Convention, Hypothesis, Id, Passage, Sentence, Settings, check_logprobs,
 };
 use crate::simd::{Kernel, Vector};
 use crate::text::marks::before_end;
@@ -153,7 +153,7 @@ impl Kernel for Grouping<'_> {
                     sentence
                         .hypotheses
                         .reserve(sentences.last().map_or(0, |last| last.hypotheses.len()));
-                    sentence.is_scored = scored;
+                    (sentence.is_scored, sentence.is_decoded) = (scored, true);
                     sentences.push(sentence);
                     (current, least) = (Some((id, scored)), index + 1);
                 }
@@ -230,7 +230,9 @@ impl Scanner {
         // Sums that are all the same are not what the totals came from.
         let sums = sums.filter(|it| it.len() == 1 || it.iter().any(|sum| *sum != it[0]));
         convention.length_penalty *= f64::from(sums.is_none());
-        batch.finish(list, convention, true, "", line).map_err(|error| error.at(line))?;
+        batch
+            .finish(list, convention, true, lists::Marks::UnlessIn(""), line)
+            .map_err(|error| error.at(line))?;
         // The order stays that of the totals.
         if let Some(sums) = sums {
             let scored = list.iter_mut().filter(|it| it.score.is_finite());

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::lists::{Batch, Record, Settings, Side};
 
 pub struct Chunk {
@@ -30,6 +30,15 @@ impl Chunk {
         settings: Settings,
     ) -> Self {
         Self::new(indices, move || Batch::of_records(records, settings))
+    }
+
+    /// Parses the lists now, so that the caller can look at them before it gives the side lines.
+    pub fn look<T>(&mut self, look: impl FnOnce(&Batch) -> T) -> Result<T> {
+        let parse = std::mem::replace(&mut self.parse, Box::new(|| refuse!("the lists are lost")));
+        let batch = parse()?;
+        let seen = look(&batch);
+        self.parse = Box::new(|| Ok(batch));
+        Ok(seen)
     }
 
     pub fn scan(self, side: Side) -> Result<Batch> {

@@ -48,10 +48,15 @@ impl Reader for Flat {
             return Ok(Some(blank));
         }
         let block = lines.take(each().take(count * size).map(<[u8]>::len).sum());
+        // A file that was not said to be lists may be a translator's.
+        let verbatim = settings.reading.list_size.is_none();
         let parse = move |text: String, first_line| {
             let lines: Vec<_> = numbered(&text, first_line).collect();
             let lists = (first..).zip(lines.chunks(size));
-            Batch::of_records(lists.map(|(index, list)| (record(list), index, list[0].0)), settings)
+            Batch::of_records(
+                lists.map(|(index, list)| (record(list, verbatim), index, list[0].0)),
+                settings,
+            )
         };
         Ok((count > 0).then(|| Chunk::new(first..first + count, move || block.parse(parse))))
     }
@@ -63,7 +68,7 @@ fn scored(line: &str) -> Option<(&str, f64)> {
     Some((text, trim(score).parse().ok().filter(|it| *it <= 0.0)?))
 }
 
-fn record(lines: &[(usize, &str)]) -> Record {
+fn record(lines: &[(usize, &str)], verbatim: bool) -> Record {
     let has_scores = lines.len() > 1 && lines.iter().all(|it| scored(it.1).is_some());
     let entries = lines.iter().map(|&(_, line)| {
         let (text, score) =
@@ -74,5 +79,5 @@ fn record(lines: &[(usize, &str)]) -> Record {
             Entry { score, ..trim(text).to_owned().into() }
         }
     });
-    Record { ranked: true, ..Record::of(entries.collect()) }
+    Record { ranked: true, verbatim, ..Record::of(entries.collect()) }
 }

@@ -2,17 +2,20 @@
 
 use memchr::{memchr, memchr_iter, memrchr};
 
+use super::encoding::Transcoder;
 use crate::error::{Error, Result};
 use crate::limits::Limit;
 use crate::lists::{Settings, spare};
 use crate::simd::{Isa, Kernel, Vector, window};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+const NOT_UTF_8: &str =
+    "the text is not UTF-8; save it in that encoding, or from Excel as \"CSV UTF-8\" or XLSX";
 
 /// What has been read of a stream and not yet taken.
-#[derive(Debug)]
 pub struct Lines {
     pending: Vec<u8>,
+    transcoder: Transcoder,
     /// How much of `pending` is whole lines, and how many line ends that holds.
     whole: usize,
     count: usize,
@@ -27,18 +30,32 @@ pub struct Lines {
 impl Lines {
     pub fn new(settings: &Settings) -> Self {
         let (limit, isa) = (settings.limits.line_bytes, settings.isa);
-        let pending = Vec::new();
-        Self { pending, whole: 0, count: 0, line: 1, has_nul: false, ended: false, limit, isa }
+        let (pending, transcoder) = Default::default();
+        Self {
+            pending,
+            transcoder,
+            whole: 0,
+            count: 0,
+            line: 1,
+            has_nul: false,
+            ended: false,
+            limit,
+            isa,
+        }
     }
 
     /// Lets `read` append the stream's next bytes. None at all end the stream.
     pub fn fill<T>(&mut self, read: impl FnOnce(&mut Vec<u8>) -> T) -> T {
         let before = self.pending.len();
         let outcome = read(&mut self.pending);
+        let is_last = self.pending.len() == before;
+        self.transcoder.apply(&mut self.pending, before, is_last);
+        // The first byte may have been half of a mark, which is gone now.
+        let before = if before == 1 { self.whole } else { before };
         let last_end = memrchr(b'\n', &self.pending[before..]);
         let mut whole = last_end.map_or(self.whole, |at| before + at + 1);
         // A line over the limit is not read to its end. It is refused in its turn.
-        if self.pending.len() == before || self.pending.len() - whole > self.limit.most {
+        if is_last || self.pending.len() - whole > self.limit.most {
             (self.ended, whole) = (true, self.pending.len());
         }
         let found = self.isa.run(Survey(&self.pending[self.whole..whole]));
@@ -137,7 +154,7 @@ impl Block {
             && bytes.trim_ascii().contains(&b'\r');
         let at = |at: Option<usize>, cause| at.map(|at| (at, Error::new(cause)));
         at(nul, "the text is not UTF-8, or is damaged: it holds a NUL; convert it or remove that")
-            .or(at(invalid, "the text is not UTF-8; convert it, for example with iconv"))
+            .or(at(invalid, NOT_UTF_8))
             .or(at(only_cr.then_some(0), "the lines end in CR alone; convert them to LF or CRLF"))
             .or(long)
     }

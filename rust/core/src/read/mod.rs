@@ -8,11 +8,14 @@ mod bar_line;
 mod bars;
 mod chunk;
 mod document;
+mod encoding;
 mod fairseq;
 mod flat;
+mod foreign;
 mod jsonl;
 mod lines;
 mod mqm;
+mod quoting;
 mod reader;
 pub mod responses;
 mod sockeye;
@@ -21,9 +24,12 @@ mod splitter;
 mod tests;
 mod trend;
 mod usual;
+pub mod workbook;
 
 pub use chunk::Chunk;
+pub use foreign::Lookout;
 pub use lines::{Lines, numbered};
+pub use quoting::is_quoted;
 use reader::Format;
 pub use splitter::Splitter;
 

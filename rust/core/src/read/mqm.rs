@@ -5,7 +5,8 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::chunk::Chunk;
-use super::lines::{Lines, try_each};
+use super::lines::Lines;
+use super::quoting::is_quoted;
 use super::reader::Reader;
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::lists::ratings::{Marked, Rating, Severity};
@@ -41,7 +42,8 @@ pub(super) struct Table {
 
 fn places_in(header: &str) -> Option<Vec<usize>> {
     let header = header.to_lowercase();
-    let place = |name: &&str| header.split('\t').position(|it| it.trim() == *name);
+    let place =
+        |name: &&str| header.split('\t').position(|it| it.trim().trim_matches('"') == *name);
     COLUMNS.iter().map(|names| names.iter().find_map(place)).collect()
 }
 
@@ -58,9 +60,23 @@ fn unmarked(marked: &str) -> (String, Vec<(usize, usize)>) {
 }
 
 impl Table {
-    fn read_row(&mut self, row: &str, line: usize) -> Result<()> {
+    fn read_rows(&mut self, text: &str, first_line: usize) -> Result<()> {
+        let mut dialect = csv::ReaderBuilder::new();
+        dialect.delimiter(b'\t').has_headers(false).flexible(true).quoting(is_quoted(text));
+        dialect.terminator(csv::Terminator::Any(b'\n'));
+        for row in dialect.from_reader(text.replace("\r\n", "\n").as_bytes()).records() {
+            let row = row.map_err(|error| Error::new(error.to_string()))?;
+            let line = first_line + row.position().map_or(0, |it| it.line() as usize - 1);
+            if !row.as_slice().trim().is_empty() {
+                self.read_row(row.iter().collect(), line).map_err(|error| error.at(line))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn read_row(&mut self, cells: Vec<&str>, line: usize) -> Result<()> {
         let Some(places) = &self.places else {
-            self.places = places_in(row);
+            self.places = places_in(&cells.join("\t"));
             let names = COLUMNS.map(|it| it[0]).join(", ");
             return self
                 .places
@@ -68,7 +84,6 @@ impl Table {
                 .map(drop)
                 .ok_or(Error::new(format!("expected a header with {names}")));
         };
-        let cells: Vec<_> = row.split('\t').collect();
         let wanted: Vec<_> = places.iter().filter_map(|&at| cells.get(at).copied()).collect();
         let [system, doc, id, rater, source, target, category, severity] = wanted[..] else {
             refuse!("the row has {} cells, which is fewer than the header", cells.len());
@@ -117,6 +132,7 @@ fn record(((doc, id), segment): ((String, String), Segment)) -> Record {
     });
     Record {
         whole: Some(whole.to_string()),
+        verbatim: true,
         ..Record::deserialize(&whole).expect("a record's shape")
     }
 }
@@ -136,11 +152,11 @@ impl Reader for Table {
     }
 
     fn cut(&mut self, lines: &mut Lines, first: usize) -> Result<Option<Chunk>> {
-        lines.take(lines.whole().len()).parse(|text, first_line| {
-            try_each(&text, first_line, |row, line| self.read_row(row, line))
-        })?;
-        let count =
-            if lines.has_ended() { self.segments.len().min(SEGMENTS_OF_A_CHUNK) } else { 0 };
+        if !lines.has_ended() {
+            return Ok(None);
+        }
+        lines.take(lines.whole().len()).parse(|text, line| self.read_rows(&text, line))?;
+        let count = self.segments.len().min(SEGMENTS_OF_A_CHUNK);
         let segments = self.segments.drain(..count).zip(first..);
         let records = segments
             .map(|(it, index)| (it.1.line, index, it))

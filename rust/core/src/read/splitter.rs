@@ -1,6 +1,7 @@
 //! Finds a stream's format, and has its reader cut the stream into chunks.
 
 use super::chunk::Chunk;
+use super::foreign::Lookout;
 use super::lines::{Lines, line_start};
 use super::reader::{Format, Reader};
 use crate::error::{Result, excerpt, refuse};
@@ -13,6 +14,8 @@ pub struct Splitter {
     formats: &'static [Format],
     settings: Settings,
     reader: Option<Box<dyn Reader>>,
+    /// For a stream that no format took for its own.
+    lookout: Option<Lookout>,
     next_index: usize,
 }
 
@@ -29,19 +32,17 @@ impl Splitter {
             Some(format) => Ok((format.open)(Some(name), settings)),
             None => refuse!("there is no format {}", excerpt(name)),
         };
-        Ok(Self { formats, settings, reader: name.map(named).transpose()?, next_index: 0 })
+        let reader = name.map(named).transpose()?;
+        Ok(Self { formats, settings, reader, lookout: None, next_index: 0 })
     }
 
     /// The next lists that are known to be complete. `None` asks for more lines, if there are any.
     pub fn cut(&mut self, lines: &mut Lines) -> Result<Option<Chunk>> {
         if self.reader.is_none() {
-            let text = lines.whole().trim_ascii_start();
-            if ["<?xml ", "<xliff ", "<tmx "].iter().any(|it| text.starts_with(it.as_bytes())) {
-                refuse!(
-                    "it is XML, which is read by its name: end that in .xlf for XLIFF, or .tmx"
-                );
-            }
             self.reader = self.recognize(lines).map(|format| (format.open)(None, self.settings));
+        }
+        if let Some(lookout) = &mut self.lookout {
+            lookout.check(lines)?;
         }
         let Some(reader) = &mut self.reader else { return Ok(None) };
         let chunk = reader.cut(lines, self.next_index)?;
@@ -60,7 +61,7 @@ impl Splitter {
     }
 
     /// The first line decides where it can, so that the size of the reads does not.
-    fn recognize(&self, lines: &mut Lines) -> Option<&'static Format> {
+    fn recognize(&mut self, lines: &mut Lines) -> Option<&'static Format> {
         let text = lines.whole().trim_ascii_start();
         if text.is_empty() {
             // In plain text, a blank line is a sentence.
@@ -71,14 +72,19 @@ impl Splitter {
         }
         let first = &text[..memchr::memchr(b'\n', text).unwrap_or(text.len())];
         if self.settings.reading.or_plain && !self.may_be_lists(first) {
-            return self.formats.first();
+            return self.last_resort();
         }
         let enough = text.len() > PREAMBLE_BYTES;
         let opening = if enough { &text[..line_start(text, PREAMBLE_BYTES)] } else { text };
         let owner = |bytes| self.formats.iter().find(|format| (format.recognizes)(bytes));
-        let last_resort =
-            if self.settings.reading.or_plain { self.formats.first() } else { self.formats.last() }
-                .filter(|_| enough || lines.has_ended());
-        owner(first).or_else(|| owner(opening)).or(last_resort)
+        match owner(first).or_else(|| owner(opening)) {
+            None if enough || lines.has_ended() => self.last_resort(),
+            found => found,
+        }
+    }
+
+    fn last_resort(&mut self) -> Option<&'static Format> {
+        self.lookout = Some(Lookout::default());
+        if self.settings.reading.or_plain { self.formats.first() } else { self.formats.last() }
     }
 }

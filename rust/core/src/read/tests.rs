@@ -147,3 +147,14 @@ fn the_first_fault_is_the_one_reported() {
     let found = lists(b"0 ||| a ||| 0\n1 ||| b ||| f ||| nan\n2 ||| \xE4 ||| 0\n");
     assert_eq!(found, "line 2: the score is NaN");
 }
+
+#[test]
+fn utf_16_is_read_if_it_has_its_mark() {
+    let units = "\u{feff}ä😊\r\n\u{a0a}b".encode_utf16();
+    assert_eq!(
+        plain(units.clone().flat_map(u16::to_le_bytes).collect::<Vec<_>>()),
+        "ä😊; \u{a0a}b"
+    );
+    assert_eq!(plain(units.flat_map(u16::to_be_bytes).collect::<Vec<_>>()), "ä😊; \u{a0a}b");
+    assert!(plain(b"\xFF\xFEa\0\n\0\0\xD8b\0").starts_with("line 2: the text is not UTF-8"));
+}

@@ -1,6 +1,6 @@
 //! The translations that are confident enough.
 
-use super::lines;
+use super::lines::PlainLines;
 use crate::confidence::Report;
 use crate::error::{Result, refuse};
 
@@ -36,16 +36,29 @@ impl Filter {
             })
     }
 
-    /// The kept texts and their sources. Then how many were seen, kept, and could not be judged.
-    pub fn apply(&self, reports: &[Report]) -> Result<([String; 2], [usize; 3])> {
+    pub fn apply(&self, reports: &[Report]) -> Result<Kept> {
         if self.with_sources && reports.iter().any(|it| it.source.is_none()) {
             refuse!("--source-output needs the source; give --source");
         }
         let kept: Vec<_> = reports.iter().filter(|it| self.passes(it) != self.invert).collect();
-        let texts = lines::plain(kept.iter().map(|it| &it.text[..]));
-        let sources =
-            kept.iter().filter_map(|it| it.source.as_deref().filter(|_| self.with_sources));
-        let unjudged = reports.iter().filter(|it| self.cannot_judge(it)).count();
-        Ok(([texts, lines::plain(sources)], [reports.len(), kept.len(), unjudged]))
+        let texts = kept.iter().map(|it| &**it.native_text.as_ref().unwrap_or(&it.text));
+        let sources = kept.iter().filter(|_| self.with_sources);
+        let sources = sources.filter_map(|it| it.native_source.as_deref().or(it.source.as_deref()));
+        Ok(Kept {
+            texts: PlainLines::of(texts),
+            sources: PlainLines::of(sources),
+            seen: reports.len(),
+            kept: kept.len(),
+            unjudged: reports.iter().filter(|it| self.cannot_judge(it)).count(),
+        })
     }
+}
+
+pub struct Kept {
+    pub texts: PlainLines,
+    pub sources: PlainLines,
+    pub seen: usize,
+    pub kept: usize,
+    /// Those that had too few alternatives to pass.
+    pub unjudged: usize,
 }

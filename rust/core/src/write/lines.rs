@@ -23,17 +23,31 @@ pub fn tags(reports: &[Report]) -> String {
     lines.collect()
 }
 
-/// A line break inside a sentence would put the file out of step with those beside it.
-pub fn plain<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
-    let breaks =
-        |c| matches!(c, '\n'..='\r' | '\x1c'..='\x1e' | '\u{85}' | '\u{2028}' | '\u{2029}');
-    let line = |text: &str| {
-        text.replace("\r\n", "\n").split_terminator(breaks).collect::<Vec<_>>().join(" ") + "\n"
-    };
-    texts.into_iter().map(line).collect()
+/// Texts, a line each. A line break inside one would put the file out of step with those beside it.
+#[derive(Default)]
+pub struct PlainLines {
+    pub text: String,
+    /// How many texts had line breaks, which became spaces.
+    pub flattened: usize,
+}
+
+impl PlainLines {
+    pub fn of<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
+        let breaks =
+            |c| matches!(c, '\n'..='\r' | '\x1c'..='\x1e' | '\u{85}' | '\u{2028}' | '\u{2029}');
+        let mut lines = Self::default();
+        for text in texts {
+            let text = text.replace("\r\n", "\n");
+            let parts: Vec<_> = text.split_terminator(breaks).collect();
+            lines.flattened += usize::from(parts.len() > 1);
+            lines.text.extend([&*parts.join(" "), "\n"]);
+        }
+        lines
+    }
 }
 
 #[test]
 fn a_sentence_stays_on_one_line() {
-    assert_eq!(plain(["a\r\nb\u{2028}c\n", ""]), "a b c\n\n");
+    let lines = PlainLines::of(["a\r\nb\u{2028}c\n", ""]);
+    assert_eq!((&*lines.text, lines.flattened), ("a b c\n\n", 1));
 }

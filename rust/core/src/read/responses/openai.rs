@@ -45,15 +45,22 @@ enum Content {
 #[derive(Default, Deserialize)]
 pub(super) struct Message {
     r#type: Option<String>,
+    /// A response may say what it is about to do, before its final answer.
+    phase: Option<String>,
     content: Option<Content>,
 }
 
-/// The messages' text, without their reasoning, refusals and calls of tools.
+impl Message {
+    fn is_answer(&self) -> bool {
+        self.r#type.as_deref().is_none_or(|kind| kind == "message")
+            && self.phase.as_deref() != Some("commentary")
+    }
+}
+
+/// The messages' text, without their reasoning, commentary, refusals and calls of tools.
 pub(super) fn answer(messages: Vec<Message>, finish_reason: Option<String>) -> Entry {
     let (mut text, mut tokens) = (String::new(), Vec::new());
-    for message in
-        messages.into_iter().filter(|it| it.r#type.as_deref().is_none_or(|it| it == "message"))
-    {
+    for message in messages.into_iter().filter(Message::is_answer) {
         match message.content {
             Some(Content::Text(whole)) => text += &whole,
             Some(Content::Parts(parts)) => {
@@ -87,7 +94,7 @@ pub(super) struct Choice {
 
 impl Choice {
     pub fn entry(self) -> Entry {
-        let completion = Message { content: self.text.map(Content::Text), r#type: None };
+        let completion = Message { content: self.text.map(Content::Text), ..Message::default() };
         let entry = answer(vec![self.message.unwrap_or(completion)], self.finish_reason);
         match self.logprobs.unwrap_or_default() {
             Logprobs { content: Some(tokens), .. } if !tokens.is_empty() => {

@@ -101,6 +101,7 @@ pub fn joined(responses: Vec<Response>) -> Option<Result<Record>> {
         entries.iter_mut().for_each(|it| it.score = it.score.or(Some(None)));
     }
     Some(Ok(Record {
+        is_request: id.is_some(),
         id,
         source,
         reference,

@@ -1,0 +1,93 @@
+"""Says when files that were paired do not belong together."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from wce import _core
+from wce.errors import InputError, warn
+from wce.io.documents.document import Segment, bare_text
+
+
+def check_partners(own: Segment, theirs: Segment, own_file: str, their_file: str) -> None:
+    """Refuses two segments whose files say that they have other sources or languages."""
+    languages = [
+        (own.source_language, theirs.source_language),
+        (own.target_language, theirs.target_language),
+    ]
+    for ours, other in languages:
+        if ours and other and not _core.is_same_language(ours, other):
+            cause = f"it declares the language {other}, where {own_file} declares {ours}"
+            raise InputError(cause, their_file, theirs.line)
+    sources = [it.strip() for it in (own.source, theirs.source) if it and it.strip()]
+    if len(set(sources)) > 1 and len(set(map(bare_text, sources))) > 1:
+        unit = f"unit {theirs.id}" if isinstance(theirs.id, str) else "it"
+        both = f"{sources[1]!r:.60} for {sources[0]!r:.60}"
+        cause = f"{unit} has another source than {own_file}: {both}"
+        raise InputError(cause, their_file, theirs.line)
+
+
+class RequestOrder:
+    """Follows Batch output that is paired by line, though a server writes it in any order."""
+
+    def __init__(self, file: str) -> None:
+        self._file, self._last, self._is_unknown = file, "", False
+
+    def add(self, requests: Iterable[tuple[str, int]]) -> None:
+        """Takes each request's `custom_id` and line. Ids that are numbered must rise."""
+        for id, line in requests:
+            before, self._last = self._last, id
+            if not before or self._is_unknown:
+                continue
+            if re.sub(r"\d+", "0", before) != re.sub(r"\d+", "0", id):
+                self._is_unknown = True
+                warn(
+                    f"{self._file}: Batch output comes in any order, and its ids do not show that "
+                    "this is the order of the files that it is paired with by line"
+                )
+            elif _numbers(id) <= _numbers(before):
+                cause = (
+                    f"{id} comes after {before}, and Batch output is paired by line; sort it by "
+                    'custom_id, or add its "source" to each line'
+                )
+                raise InputError(cause, self._file, line)
+
+
+def _numbers(id: str) -> list[int]:
+    return [int(digits[:100]) for digits in re.findall(r"\d+", id)]
+
+
+def _shift(lines: int) -> str:
+    if not lines:
+        return "not to match"
+    return f"to be {abs(lines)} line{'s' if abs(lines) > 1 else ''} out of step with"
+
+
+def warn_of_mismatches(watch: _core.Watch, own_file: str, files: Mapping[str, str]) -> None:
+    """Warns of what only the text shows. `files` has each partner's that is a file of its own."""
+    findings, partner_count = watch.findings()
+    shifts = [it["shift"] for it in findings if it["kind"] == "shifted"]
+    if len(shifts) == partner_count > 1:
+        line = min(it["from"]["line"] for it in shifts)
+        how = _shift(shifts[0]["lines"])
+        warn(f"{own_file}, from about line {line}: it seems {how} all that it is paired with")
+        return
+    for finding in findings:
+        warn(_message(finding, own_file, files))
+
+
+def _message(finding: Mapping[str, Any], own_file: str, files: Mapping[str, str]) -> str:
+    role, name = finding["partner"]["role"], finding["partner"].get("name")
+    file = files.get(f"engine {name}" if name else role)
+    subject = "it" if file else name or f"the {role}"
+    theirs = own_file if file else "the translations"
+    match finding["kind"]:
+        case "shifted":
+            start = finding["shift"]["from"]
+            line = start["index"] + 1 if file else start["line"]
+            how = _shift(finding["shift"]["lines"])
+            return f"{file or own_file}, from about line {line}: {subject} seems {how} {theirs}"
+        case "copies_source":
+            return f"{file or own_file}: {subject} is mostly the source, and no translation of it"
+    languages = f"in {finding['language']}, and {theirs} in {finding['expected']}"
+    return f"{file or own_file}: {subject} seems to be {languages}"
