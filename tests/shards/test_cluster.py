@@ -121,3 +121,9 @@ def test_an_address_with_no_scheduler_is_named(cut):
             "featurize", shard.lists, "-o", shard.output, "--scheduler", address, env=quick
         )
     assert f"no Dask scheduler answers at {address}" in message
+
+
+def test_a_workers_warnings_reach_the_caller(client, write, tmp_path):
+    failed = write("a.jsonl", '{"hypotheses": ["a"]}\n{"custom_id": "b", "error": {}}\n')
+    with pytest.warns(wce.WceWarning, match="a.jsonl, line 2: the request failed"):
+        wce.shards.score([wce.shards.Shard(failed, output=tmp_path / "out.jsonl")], client=client)
