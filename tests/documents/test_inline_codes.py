@@ -125,3 +125,12 @@ def test_a_line_break_that_cannot_be_kept_gets_a_warning(write):
     done = run("filter", write(*first("a", "b\nc")), "--max-risk", 1)
     assert done.stdout == b"b c\n"
     assert b"line breaks became spaces in 1" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "kinds"),
+    [("%s", "%d", {"placeholder"}), ('&lt;img alt="cat">', '&lt;img alt="Katze">', set())],
+)
+def test_a_code_under_the_same_id_must_be_the_same_code(write, ours, theirs, kinds):
+    path = write(*first(f'A <ph id="1">{ours}</ph>.', f'Ein <ph id="1">{theirs}</ph>.'))
+    assert {it.kind for it in next(wce.review_corpus(path)).issues} == kinds

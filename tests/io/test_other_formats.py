@@ -79,7 +79,7 @@ def test_a_data_frame_is_not_taken_for_its_column_names():
 def test_no_token_is_cut_from_a_translators_text(write, text):
     plain, table = write("a.de", text), write("a.csv", f"source,target\nx,{text}\n")
     for given in (plain, table, [text]):
-        found = wce.review_corpus(given, others={"b": plain, "c": [text]}, all=True)
+        found = wce.review_corpus(given, others={"b": write("b.de", text), "c": [text]}, all=True)
         assert [it.text for it in found] == [text] * 3
     assert [it.text for it in wce.review_corpus(translations=plain)] == [text]
     assert wce.review(text, [text, text]).text == text

@@ -59,7 +59,7 @@ def test_another_text_or_language_or_the_source_is_no_engine(review):
         review(other=ENGLISH)
     with pytest.warns(wce.WceWarning, match="other: it is mostly the source"):
         review(GERMAN[:2], ENGLISH[:2], other=ENGLISH[:2])
-    with pytest.raises(wce.InputError, match="both as the source and as a translation"):
+    with pytest.raises(wce.InputError, match="both as the source and as another engine"):
         wce.review_corpus(REFERENCE, source=SOURCE, others=[SOURCE])
 
 
@@ -68,7 +68,7 @@ def test_a_shifted_column_and_shifted_references_are_named(write):
     table = write("a.tsv", "\n".join(["source\ttarget\tllm", *rows]))
     with pytest.warns(wce.WceWarning, match=r"a.tsv, from about line \d: llm seems to be 1 line"):
         list(wce.review_corpus(table, with_columns=["llm"]))
-    with pytest.warns(wce.WceWarning, match="references.de, from about line 1"):
+    with pytest.warns(wce.WceWarning, match="references.de, from about line [12]:"):
         wce.train(LISTS, references=write("references.de", "\n".join(shifted(GERMAN, 0))))
 
 
@@ -91,6 +91,7 @@ def responses(*pairs):
         ("b.txt", "Eins!\nZwei!\n\n"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*none of its ids is the input")
 def test_another_engine_may_be_in_any_format(write, name, content):
     plain, source = write("a.de", "Eins.\nZwei.\n"), write("a.en", "One.\nTwo.\n")
     table = write("a.csv", "id,source,target\nx,One.,Eins.\ny,Two.,Zwei.\n")
@@ -134,3 +135,13 @@ def test_a_file_that_gives_other_sources_or_another_language_is_refused(write):
 def test_shipped_catalogs_get_no_message(corpora):
     for path in sorted((corpora / "catalogs").glob("symfony.*")):
         assert list(wce.review_corpus(path))
+
+
+def test_a_file_is_not_its_own_engine_and_ids_that_miss_are_named(write):
+    plain = write("a.de", "Eins.\nZwei.\n")
+    with pytest.raises(wce.InputError, match="both as a translation and as another engine"):
+        wce.review_corpus(plain, others=[plain])
+    table = write("a.csv", "id,source,target\n2,Two.,Zwei.\n1,One.,Eins.\n")
+    batch = write("b.jsonl", responses(("request-1", "Eins!"), ("request-2", "Zwei!")))
+    with pytest.warns(wce.WceWarning, match="none of its ids is the input's"):
+        list(wce.review_corpus(table, others=[batch]))

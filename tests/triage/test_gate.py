@@ -16,13 +16,13 @@ UNITS = """<xliff><file>
     [
         (["--fail-on", "repetition,number"], "number has nothing to compare with"),
         (["--fail-on", "all,placeholder"], "placeholder has nothing to compare with"),
-        (["--fail-on", "all", "--with", "a.de", "--glossary", "a.csv"], "without the source"),
+        (["--fail-on", "all", "--with", "b.de", "--glossary", "a.csv"], "without the source"),
         (["--fail-on", "all", "--skip", "all"], "could never fail"),
         (["--fail-on", ""], "could never fail"),
     ],
 )
 def test_a_check_that_cannot_run_is_an_error(write, tmp_path, command, flags, says):
-    write("a.de", "Nimm 4.\n"), write("a.csv", "take,nehmen\n")
+    write("a.de", "Nimm 4.\n"), write("b.de", "Nimm 4!\n"), write("a.csv", "take,nehmen\n")
     assert says in refusal_of(command, "a.de", *flags, cwd=tmp_path)
 
 

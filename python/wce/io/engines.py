@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import chain
 
 from wce import _core
-from wce.errors import InputError, naming
+from wce.errors import InputError, naming, warn
 from wce.io.chunks import Notes, file_chunks
 from wce.io.documents import open_document
 from wce.io.documents.document import Document, Output, Segment
@@ -83,6 +83,8 @@ class EngineFile(Lines):
             by_id = {it.id: it for it in Document(self.name, segments).segments}
             if any(it.id in by_id for it in own):
                 self._by_id, segments = by_id, []
+            elif self._requests:
+                warn(f"{self.name}: none of its ids is the input's, so it is paired by line")
             self._unread = iter(segments)
 
     @property

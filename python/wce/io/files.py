@@ -27,7 +27,22 @@ JSON_ENDINGS = (".jsonl", ".json", ".ndjson")
 FOREIGN_ENDINGS = {
     *(".po", ".pot", ".strings", ".stringsdict", ".xcstrings", ".properties", ".resx", ".ftl"),
     *(".yaml", ".yml", ".toml", ".ini", ".php", ".xml", ".html", ".htm", ".tbx", ".sgm"),
-    *(".srt", ".vtt", ".ass", ".ssa", ".sbv", ".ttml", ".xls", ".ods", ".doc", ".docx", ".odt"),
+    *(
+        ".srt",
+        ".vtt",
+        ".ass",
+        ".ssa",
+        ".sbv",
+        ".ttml",
+        ".lrc",
+        ".js",
+        ".rc",
+        ".xls",
+        ".ods",
+        ".doc",
+        ".docx",
+        ".odt",
+    ),
     *(".pptx", ".rtf", ".pdf", ".zip", ".npz", ".npy", ".parquet"),
 }
 # Endings that promise a format, whether or not it is one that we write.

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
 from wce.errors import InputError
-from wce.io.files import FilePath, is_path, name_of
+from wce.io.files import FORMAT_ENDINGS, TABLE_ENDINGS, FilePath, content_suffix, is_path, name_of
 from wce.io.sheets import TOP_ROWS, Sheet, column_key, read_book
 
 Terms: TypeAlias = FilePath | Mapping[str, str | Iterable[str]]
@@ -27,7 +27,8 @@ def _pairs(terms: object) -> list[tuple[str, str]]:
 def _columns(sheet: Sheet, names: list[tuple[str, str]], file: str) -> tuple[int, int, int]:
     """The places of the terms and of their translations, and the row where those start."""
     for at, row in enumerate(sheet.rows[:TOP_ROWS]):
-        keys = list(map(column_key, row.cells))
+        # As in "Source (en)".
+        keys = [column_key(cell).partition(" (")[0] for cell in row.cells]
         for source, target in names:
             if source in keys and target in keys:
                 return keys.index(source), keys.index(target), at + 1
@@ -45,6 +46,8 @@ def read_glossary(
     """Each term with a translation. A table's header may name its columns as the input's does."""
     if not is_path(terms):
         return _pairs({} if terms is None else terms)
+    if (ending := content_suffix(terms)) in FORMAT_ENDINGS - {*TABLE_ENDINGS}:
+        raise InputError(f"a glossary is CSV, TSV or XLSX, and not {ending}", name_of(terms))
     names = [("source", "target"), ("source term", "target term"), ("term", "translation")]
     names.append((column_key(source_column or "source"), column_key(target_column or "target")))
     book = read_book(terms, lambda rows: sum(len(row.cells) > 1 for row in rows))

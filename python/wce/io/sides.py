@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from itertools import combinations
 from pathlib import Path
 from typing import Any, cast
 
@@ -32,18 +33,22 @@ def system_names(own: object, others: Others) -> list[str]:
     return names + given
 
 
-def refuse_source_as_engine(inputs: Inputs) -> None:
-    for path in (inputs.translations, *engines_in(inputs.others)):
-        paths: Any = (inputs.source, path)
-        if all(map(names_a_file, paths)) and os.path.samefile(*paths):
-            raise InputError("it is given both as the source and as a translation", str(path))
+def refuse_file_in_two_roles(inputs: Inputs) -> None:
+    """A file that is compared with itself would pass every check."""
+    own = inputs.lists if inputs.translations is None else inputs.translations
+    named = [("the source", inputs.source), ("a translation", own)]
+    named += [("another engine's", it) for it in engines_in(inputs.others)]
+    files: list[Any] = [(role, path) for role, path in named if names_a_file(path)]
+    for (role, path), (other_role, other) in combinations(files, 2):
+        if role != other_role and os.path.samefile(path, other):
+            raise InputError(f"it is given both as {role} and as {other_role}", str(other))
 
 
 class Sides:
     """Takes from each file the lines that go with the next chunk of lists."""
 
     def __init__(self, inputs: Inputs, labels: list[Lines]) -> None:
-        refuse_source_as_engine(inputs)
+        refuse_file_in_two_roles(inputs)
         named = {"translations": inputs.translations, "source": inputs.source}
         self.files = [Lines(lines, role) for role, lines in named.items() if lines is not None]
         columns: Any = inputs.word_features

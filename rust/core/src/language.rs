@@ -7,11 +7,11 @@ use icu_locale::{Locale, LocaleCanonicalizer, LocaleExpander};
 fn written_form(tag: &str) -> Option<Locale> {
     let mut locale: Locale = tag.trim().replace('_', "-").parse().ok()?;
     LocaleCanonicalizer::new_common().canonicalize(&mut locale);
-    LocaleExpander::new_common().maximize(&mut locale.id);
     // Tools write either tag for Norwegian Bokmål.
     if locale.id.language == language!("no") {
         locale.id.language = language!("nb");
     }
+    LocaleExpander::new_common().maximize(&mut locale.id);
     Some(locale)
 }
 

@@ -1,5 +1,6 @@
 """The text of an XLIFF or TMX element that has inline codes."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
@@ -7,8 +8,8 @@ from xml.sax.saxutils import quoteattr
 
 from wce.io.documents.markup import Element, name
 
-_ANNOTATIONS = {"mrk", "sm", "em", "hi"}
-_OPENING, _CLOSING, _WRAPPING = {"bx", "bpt", "sc"}, {"ex", "ept", "ec"}, {"g", "pc"}
+_ANNOTATIONS = {"mrk", "sm", "em"}
+_OPENING, _CLOSING, _WRAPPING = {"bx", "bpt", "sc"}, {"ex", "ept", "ec"}, {"g", "pc", "hi"}
 # XLIFF 1.2 lets a translation repeat these under the same id.
 _CLONABLE = {"g", "x", "bx"}
 _SHOWN = {"opening": "<{}>", "closing": "</{}>", "whole": "<{}/>"}
@@ -52,6 +53,14 @@ def _is_renumbered(code: Element) -> bool:
     return is_memoq or str(code.get("xid")).startswith("lockTU_")
 
 
+def _stands_for_another_tag(code: Element, original: Element) -> bool:
+    """Whether its native code is not the source's. A quoted value may be translated."""
+    if name(code) in _WRAPPING or name(code) != name(original) or len(code) or len(original):
+        return False
+    tags = [re.sub(r"\s|\"[^\"]*\"|'[^']*'", "", it.text or "") for it in (code, original)]
+    return all(tags) and tags[0] != tags[1]
+
+
 def pieces_of(root: Element, is_translatable: bool) -> Iterator[Text | Code]:
     """Gives an element's texts and codes in order. Nesting may be too deep for recursion."""
     parents = [(root, iter(root), is_translatable)]
@@ -74,7 +83,7 @@ def pieces_of(root: Element, is_translatable: bool) -> Iterator[Text | Code]:
             continue
         kind = name(child)
         said = "no" if child.get("mtype") == "protected" else child.get("translate")
-        if kind in _WRAPPING or (kind in ("mrk", "hi") and not _is_deleted(child)):
+        if kind in _WRAPPING or (kind == "mrk" and not _is_deleted(child)):
             if kind in _WRAPPING:
                 yield Code(child, "opening")
             parents.append((child, iter(child), inherited if said is None else said != "no"))
@@ -158,6 +167,9 @@ class Inline:
 
     def _add_code(self, code: Code) -> None:
         element = code.element
+        # TMX's highlight is written back, but a translation need not have it.
+        if name(element) == "hi":
+            return
         pair = element if name(element) in _WRAPPING else _pair_id(element)
         if code.shape == "closing" and pair not in self._open:
             # After tracked changes, memoQ's two ends of a pair no longer have the same id.
@@ -192,6 +204,9 @@ class Inline:
         if key is None or _is_renumbered(code):
             return self._numbered(by_content)
         key = key if key in self._numbers else code.get("copyOf", key)
+        original = self._source._codes.get(key) if self._source else None
+        if original is not None and _stands_for_another_tag(code, original):
+            return self._numbered(by_content)
         self._codes.setdefault(key, code)
         self._uses[key] += 1
         if self._source and self._uses[key] > self._source._uses[key] > 0:

@@ -82,7 +82,7 @@ class _Reader:
             fit = self.fit(header)
             if fit.has_all and not sheet.is_hidden:
                 usable.append(sheet)
-            elif fit.names_found:
+            elif fit.names_found or (fit.width > 1 and len(sheet.rows) > 1 and not sheet.is_hidden):
                 cause = "it is hidden" if sheet.is_hidden else self.lacking(header)
                 causes.append(f"the sheet {sheet.name!r} is left out, since {cause}")
             elif sheet.rows:

@@ -47,6 +47,7 @@ const SIGNS: &[Sign] = &[
     sign("a catalog of keys and values", Proof::EveryLine, r"^[A-Za-z][\w.-]*\s*=\s*\S"),
     sign("YAML", Proof::OneLine, r"^%YAML |^[a-z]{2}([-_][A-Z]{2})?:$"),
     sign("subtitles", Proof::OneLine, r"^WEBVTT\b|^\[Script Info\]$|^[\d:]+[.,]\d+ *--> *\d+:"),
+    sign("subtitles", Proof::OneLine, r"^\d+:\d\d:\d\d\.\d+,\d+:\d\d:|^\[\d\d:\d\d\.\d+\]"),
     sign(XML, Proof::OneLine, r"^<\?xml\s|^<!(?i:doctype)\s|^<(seg id|string name|trans-unit id)="),
     sign(XML, Proof::OneLine, r"^<(xliff|tmx|resources|root|TS|html|plist|martif|tbx|tt)[\s>]"),
     sign("a document", Proof::OneLine, r"^%PDF-|^\{\\rtf"),
@@ -60,7 +61,12 @@ const SIGNS: &[Sign] = &[
         Proof::OneLine,
         r#"(?i)(^|[,;\t])[" ]*target[" ]*[,;\t](.*[,;\t])?[" ]*source[" ]*($|[,;\t])"#,
     ),
-    sign(TABLE, Proof::EveryLine, r"\t.*[A-Za-z\x80-\xff]"),
+    // Word puts a tab after the bullet or the number of a list's item, which is no column.
+    sign(
+        TABLE,
+        Proof::EveryLine,
+        r"^(\w+|[A-Za-z]{2}[^\t]*|[^\t]{5,})\t.*[A-Za-z\x80-\xff]|\t.*\t",
+    ),
 ];
 
 static PATTERNS: LazyLock<RegexSet> = LazyLock::new(|| {

@@ -55,12 +55,12 @@ fn unreadable(error: impl std::fmt::Display) -> Error {
 }
 
 fn number(value: f64, format: Option<&calamine::NumberFormat>) -> Cell {
-    let code = match format {
-        // These two show in the reader's own order of day and month, which the file does not give.
-        Some(format) if format.format_id == Some(14) => "yyyy-mm-dd",
-        Some(format) if format.format_id == Some(22) => "yyyy-mm-dd hh:mm",
-        Some(format) => &format.format_code,
-        None => "General",
+    // These built-in formats show as the reader's own locale has them, which the file does not say.
+    let code = match format.and_then(|it| it.format_id) {
+        Some(14 | 27..=31 | 34..=36 | 50..=58) => "yyyy-mm-dd",
+        Some(22) => "yyyy-mm-dd hh:mm",
+        Some(32 | 33) => "hh:mm:ss",
+        _ => format.map_or("General", |it| &it.format_code),
     };
     // With no format, a narrow column rounds what it shows. The formula bar has 15 digits.
     let all_digits = || format!("{value:.14e}").parse().unwrap_or(value).to_string();
