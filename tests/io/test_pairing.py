@@ -91,10 +91,9 @@ def responses(*pairs):
         ("b.txt", "Eins!\nZwei!\n\n"),
     ],
 )
-@pytest.mark.filterwarnings("ignore:.*none of its ids is the input")
 def test_another_engine_may_be_in_any_format(write, name, content):
     plain, source = write("a.de", "Eins.\nZwei.\n"), write("a.en", "One.\nTwo.\n")
-    table = write("a.csv", "id,source,target\nx,One.,Eins.\ny,Two.,Zwei.\n")
+    table = write("a.csv", "source,target\nOne.,Eins.\nTwo.,Zwei.\n")
     for own in ({"lists": plain, "source": source}, {"translations": plain}, {"lists": table}):
         found = wce.review_corpus(**own, others=[write(name, content)], all=True)
         assert [it.text for it in found] == ["Eins.", "Eins!", "Zwei.", "Zwei!"]
