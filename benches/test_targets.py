@@ -26,7 +26,7 @@ def test_file(race, yardstick, deep_file):
 
 def test_kernel(race, yardstick, deep_file):
     """A scanned list is still text, so this includes finding and comparing the words."""
-    corpus, recipe = open_corpus(wce.Inputs(deep_file), None, "paper", (), 1.0)
+    corpus, recipe = open_corpus(wce.Inputs(deep_file), {})
     batches = list(corpus.batches())
     race(lambda: [recipe.columns.compute(batch) for batch in batches], yardstick, ROUNDS)
 

@@ -3,19 +3,18 @@
 Usage: python scripts/build_builtin.py CORPORA
 """
 
-import json
 import sys
 from pathlib import Path
 
 import numpy as np
 from scipy.special import expit
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 import wce
 from wce import _core
 from wce.classifiers.linear import linear
-from wce.confidence.pieces import LENGTH, read_pieces
+from wce.classifiers.logistic import fit_line
+from wce.confidence.pieces import read_pieces
 from wce.confidence.recipe import Recipe
 from wce.evaluation import measure
 from wce.io.corpus import Corpus
@@ -40,8 +39,8 @@ PENALTY = 0.2
 def examples(lists, references):
     """The features and the labels of the words, and of the gaps."""
     corpus, parts = Corpus(wce.Inputs(lists, references=references), labelled=True), []
-    for survey, values, words, labels in read_pieces(corpus, RECIPE, ["wer"], gaps=True):
-        gaps, _ = _core.gap_rows(values, words, survey[:, LENGTH].tolist())
+    for survey, values, words, labels in read_pieces(corpus, RECIPE, ["wer", "gaps"]):
+        gaps, _ = _core.gap_rows(values, words, survey["length"].tolist())
         parts.append((values, labels["wer"], gaps, labels["gaps"]))
     values, labels, gaps, gap_labels = map(np.concatenate, zip(*parts, strict=True))
     return {"words": (values, labels), "gaps": (gaps, gap_labels)}
@@ -68,12 +67,12 @@ def fit(corpora, kind):
     shares = np.concatenate(
         [np.full(len(it), 1 / len(it) / n / len(corpora)) for _, _, it, n in parts]
     )
-    spread = values.std(axis=0)
-    design = np.hstack([values / spread, 10 * np.eye(len(corpora))[corpus]])
-    fitted = LogisticRegression(C=1 / PENALTY, solver="newton-cholesky").fit(design, labels, shares)
+    design = np.hstack([values, np.eye(len(corpora))[corpus]])
+    penalties = np.append(np.full(used.sum(), PENALTY), np.zeros(len(corpora)))
+    slopes, intercept = fit_line(design, labels, shares, 0.0, penalties)
     weights = np.zeros(len(names))
-    weights[used] = (fitted.coef_[0, : used.sum()] / spread).round(6)
-    intercept = fitted.intercept_[0] + 10 * fitted.coef_[0, used.sum() :].mean()
+    weights[used] = slopes[: used.sum()].round(6)
+    intercept += slopes[used.sum() :].mean()
     scorer = linear(weights, round(float(intercept), 6)).content
     confidences = expit(values @ weights[used] + intercept).round(6)
     percentiles = {
@@ -109,8 +108,7 @@ def main(folder):
         print(f"| {name} | {cells} | {short.aroc:.3f} |")
     heads = (fit(list(corpora.values()), kind) for kind in ("words", "gaps"))
     model = wce.Model(RECIPE, *heads, None, {"classifier": "logistic", "corpora": list(CORPORA)})
-    target = Path(__file__).parent.parent / "python/wce/confidence/builtin.json"
-    target.write_text(json.dumps(model._content()) + "\n")
+    model.save(Path(__file__).parent.parent / "python/wce/confidence/reference.wce")
 
 
 if __name__ == "__main__":

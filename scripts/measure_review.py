@@ -9,28 +9,28 @@ without each set.
 import random
 import sys
 from collections import Counter
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import numpy as np
 
 import wce
 from scripts.planting import PLANTS, clean_pools, cut_off
 from scripts.pools import alone, cut, read_sets
-from wce.base.options import RAW_TEXT
 from wce.classifiers.folds import assign_folds
-from wce.confidence.adapting import adapt
 from wce.evaluation.cutoffs import cutoffs, highest
 from wce.evaluation.pairing import Segments, pair
 from wce.evaluation.reviews import measure_review
 from wce.evaluation.score_files import read_scores
 from wce.evaluation.tables import render
 from wce.io.corpus import Corpus
+from wce.io.settings import RAW_TEXT
 from wce.rerank.dataset import collect
-from wce.rerank.features import Extractor
-from wce.rerank.selection import Tuning, fit
-from wce.rerank.training import default_groups, open_lists
+from wce.rerank.selection import Plan, fit
+from wce.rerank.training import open_lists
 
 
 def show(head, rows, with_mean=True):
@@ -77,8 +77,8 @@ def baselines(sets, _):
     rows = {}
     for name, (records, _) in sets.items():
         inputs = wce.Inputs(records, **RAW_TEXT)
-        scored = wce.builtin_model()._map(
-            Corpus(inputs, all=True), lambda it: it.sentences(), None, False, False
+        scored = Corpus(inputs, all=True).map(
+            lambda it: wce.builtin_model()._reports(it, {}).sentences()
         )
         pairs = pair(read_scores(chain.from_iterable(scored)), Corpus(inputs, all=True))
         it = measure_review(*pairs, resamples=0)
@@ -117,12 +117,18 @@ def decoder(_, folders):
     show("Command;AROC;MCC;Words marked", rows, False)
 
 
+def adapted(records, model):
+    """Trains as `train --ratings` does, but from a model that has not seen these records."""
+    with patch("wce.confidence.training.starting_model", return_value=model):
+        return wce.train(records, ratings=True)
+
+
 def adapting(sets, _):
     rows = {}
     for name, (records, model) in sets.items():
         own, held = halves(records)
         few = cut(random.Random(0).sample(own, min(len(own), 75)), 4)
-        models = [model, *(adapt([wce.Inputs(it)], model, "mcc", 0) for it in (few, own))]
+        models = [model, *(adapted(it, model) for it in (few, own))]
         found = [measured(held, it) for it in models]
         rows[name] = [getattr(it, figure) for figure in ("ap", "risk_aroc") for it in found]
     show("Set;AP built in;With 300;With half;Risk AROC built in;With 300;With half", rows)
@@ -184,11 +190,13 @@ def bound(sets, _):
 def choosing(sets, _, learner="log-linear"):
     rows = {}
     for name, (records, model) in sets.items():
-        corpus, _ = open_lists(wce.Inputs(records), None, True)
-        groups = default_groups(corpus, None, None, True)
-        data = collect(corpus, Extractor(groups, None, None, None, model), None, True)
+        corpus, extractor = open_lists(wce.Inputs(records), {"ratings": True})
+        data, groups = (
+            collect(corpus, replace(extractor, reviewer=model), None, True),
+            extractor.groups,
+        )
         lists, found = np.arange(len(data.family), dtype=np.uint32), []
-        plan = Tuning(learner, groups, None, 0.3, 0.3, 2, False, 0)
+        plan = Plan(learner, groups, {"good": 0.3, "bad": 0.3, "min_lists": 2, "seed": 0})
         for seed in range(3):
             folds, chosen = assign_folds(data.family, seed, 5), np.empty((2, len(lists)), np.uint64)
             for held in (folds == it for it in np.unique(folds)):

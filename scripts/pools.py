@@ -5,8 +5,8 @@ import json
 import random
 
 import wce
-from wce.base.options import RAW_TEXT
 from wce.io.corpus import Corpus
+from wce.io.settings import RAW_TEXT
 
 
 def read_sets(corpora, pattern="*"):

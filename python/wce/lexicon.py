@@ -6,21 +6,15 @@ from typing import Any, Self, TypeAlias, Unpack
 
 from wce import _core
 from wce.base import progress
-from wce.base.options import (
-    PLAIN_TEXT,
-    Text,
-    TextOptions,
-    checked,
-    choice,
-    text_settings,
-    thread_count,
-    whole,
-)
+from wce.base.options import takes_options
+from wce.base.parallel import thread_count
 from wce.base.workers import Workers
 from wce.errors import InputError, naming
 from wce.io.files import FilePath
 from wce.io.lines import Lines, LineSource, parallel_blocks
-from wce.io.word_tables import Writer, read_tables
+from wce.io.settings import PLAIN_TEXT, Text, text_settings
+from wce.io.word_tables import read_tables
+from wce.options import LexiconOptions, WordTableOptions
 from wce.storage.archive import is_archive, pack_text, unpack_text
 from wce.storage.stored import Stored
 
@@ -44,14 +38,9 @@ class Lexicon(Stored):
         self._tables, self._text, self._origin = tables, text, origin
 
     @classmethod
+    @takes_options
     def train(
-        cls,
-        source: LineSource,
-        target: LineSource,
-        *,
-        iterations: int = 5,
-        threads: int | None = None,
-        **options: Unpack[TextOptions],
+        cls, source: LineSource, target: LineSource, **options: Unpack[LexiconOptions]
     ) -> Self:
         """Trains IBM Model 1 in both directions.
 
@@ -59,12 +48,7 @@ class Lexicon(Stored):
         ----------
         source, target
             Parallel lines: a file, or a string for each.
-        iterations
-            Rounds of EM.
-        threads
-            Without it, all cores.
         **options
-            The text options, as for `Inputs`.
 
         Returns
         -------
@@ -77,14 +61,15 @@ class Lexicon(Stored):
         >>> lexicon.describe()["sentence_pairs"]
         2
         """
-        text = text_settings(checked(options, TextOptions.__annotations__))
+        text, threads = text_settings(options), options.get("threads")
         # The text may be a pipe, so it is read once and kept.
         read = cache(partial(read_bitext, text, source, target, thread_count(threads)))
-        return cls._trained([lambda *_: read()], iterations, text, Workers(None, threads))
+        return cls._trained(
+            [lambda *_: read()], options["iterations"], text, Workers(None, threads)
+        )
 
     @classmethod
     def _trained(cls, parts: Sequence[Part], iterations: int, text: Text, workers: Workers) -> Self:
-        iterations = whole("iterations", iterations, 1, 1000)
         *sides, pairs = zip(*workers.map("Reading", _vocabularies, parts), strict=True)
         words = [_united(side) if len(parts) > 1 else side[0] for side in sides]
         counts = None
@@ -99,27 +84,15 @@ class Lexicon(Stored):
         )
 
     @classmethod
-    def from_table(
-        cls,
-        table: FilePath,
-        *,
-        reverse: FilePath | None = None,
-        writer: Writer | None = None,
-        source_vocabulary: FilePath | None = None,
-        target_vocabulary: FilePath | None = None,
-    ) -> Self:
+    @takes_options
+    def from_table(cls, table: FilePath, **options: Unpack[WordTableOptions]) -> Self:
         r"""Reads a table as Moses, GIZA++ or fast_align wrote it.
 
         Parameters
         ----------
         table
             The table of p(target | source).
-        reverse
-            The same tool's table for the other direction.
-        writer
-            Without it, the content says.
-        source_vocabulary, target_vocabulary
-            The `.vcb` files of a GIZA++ table of ids, where they do not lie beside it.
+        **options
 
         Returns
         -------
@@ -133,10 +106,8 @@ class Lexicon(Stored):
         >>> round(wce.Lexicon.from_table("lex.f2e", writer="moses").probability("Haus", "house"), 2)
         0.9
         """
-        if writer is not None:
-            choice("writer", writer, Writer)
-        tables, found = read_tables(table, reverse, writer, source_vocabulary, target_vocabulary)
-        return cls(tables, None, {"imported_from": found})
+        tables, writer = read_tables(table, options)
+        return cls(tables, None, {"imported_from": writer})
 
     @classmethod
     def load(cls, path: FilePath) -> Self:

@@ -1,6 +1,5 @@
 import csv
 import json
-from html.parser import HTMLParser
 
 import numpy as np
 import pandas as pd
@@ -8,36 +7,6 @@ import pytest
 
 import wce
 from tests.support import LISTS, SOURCE, lines_of, output_of, refusal_of
-
-HOSTILE = '<script>alert(1)</script> "&amp;" $name'
-
-
-class Page(HTMLParser):
-    def __init__(self, html):
-        super().__init__()
-        self.tags, self.text = [], ""
-        self.feed(html)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append((tag, dict(attributes)))
-
-    def handle_data(self, data):
-        self.text += data
-
-
-def test_the_page_keeps_text_as_text_and_puts_doubt_first(write):
-    records = [
-        {"hypotheses": ["sure", "sure", "sure x"]},
-        {"id": HOSTILE, "source": HOSTILE, "hypotheses": [HOSTILE, "a", "b"]},
-    ]
-    lists = write("<i>.jsonl", "\n".join(map(json.dumps, records)))
-    unmarked = Page(output_of("score", lists, "--format", "html", "--threshold", "0"))
-    assert unmarked.text.count(HOSTILE) == 3
-    page = Page(output_of("score", lists, "--format", "html", "--alternatives", "--threshold", "1"))
-    names = [tag for tag, _ in page.tags]
-    assert (names.count("script"), names.count("i")) == (1, 0)
-    assert [it["data-place"] for tag, it in page.tags if tag == "article"] == ["1", "0"]
-    assert not any({"src", "href"} & set(attributes) for _, attributes in page.tags)
 
 
 def test_a_spreadsheet_runs_nothing(write):

@@ -119,8 +119,8 @@ def test_our_trees_equal_lightgbms():
     )
     rates, _, columns = _core.fit_word_rates(words, correct, words)
     plain, values = values, np.hstack([values, columns])
-    booster = trees.grow(values, correct, 40, 0)
-    parts = linear(np.zeros(5), 0).content | trees.as_arrays(booster) | rates
+    booster = trees.grow(values, correct, 40, 0.04, 0)
+    parts = linear(np.zeros(5), 0).content | trees.as_arrays(booster, 40) | rates
     found = _core.Scorer(parts | {"kind": "boosted"})(plain, words)
     np.testing.assert_allclose(found, booster.predict(values, raw_score=True), atol=1e-9)
     np.testing.assert_allclose(found, trees.staged_outputs(booster, values, [10, 40])[1], atol=1e-9)
@@ -134,8 +134,6 @@ def test_a_boosted_model_is_stored_whole_and_scores_without_lightgbm(tmp_path, m
     monkeypatch.setitem(sys.modules, "lightgbm", None)
     scored = list(wce.load(tmp_path / "model").score_corpus(LISTS, gaps=True))
     assert scored == list(model.score_corpus(LISTS, gaps=True))
-    with pytest.raises(wce.MissingExtraError, match=r"\[boosted\]"):
-        wce.train("no such file", classifier="boosted")
 
 
 def test_boosted_trees_learn_what_no_line_can_on_sentences_left_out():

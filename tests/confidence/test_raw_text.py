@@ -145,12 +145,3 @@ def test_protect_keeps_addresses_and_messages_whole(whole):
         ",",
         "ja",
     ]
-
-
-def test_a_stored_model_keeps_its_splitting():
-    lists = [{"hypotheses": [f"a {k}", "a b"], "reference": "a b"} for k in range(9)]
-    model = wce.train(lists, tokenize="unicode", protect=True)
-    content = model._content()
-    earlier = {name: it for name, it in content["text"].items() if name != "edition"}
-    old = wce.Model._from_content(content | {"text": earlier})
-    assert [len(it.score(["http://a.de"]).words) for it in (model, old)] == [1, 5]

@@ -26,8 +26,8 @@ def opened(browser, tmp_path):
     """Opens the page of a review. It must ask for no other file, and raise no error."""
     faults = []
 
-    def review(*arguments):
-        output_of("review", *arguments, "-o", path := tmp_path / "review.html")
+    def review(*arguments, command="review"):
+        output_of(command, *arguments, "-o", path := tmp_path / "review.html")
         page = context.new_page()
         page.on("pageerror", lambda it: faults.append(it))
         page.on("console", lambda it: faults.append(it.text))
@@ -150,3 +150,21 @@ def test_a_long_queue_is_built_as_it_is_reached(opened, write):
     page.focus("article")
     press(page, "Tab " * 100)
     expect(page.locator("article:focus .target")).to_have_text("Satz 100.")
+
+
+def test_scores_get_the_same_page_with_the_most_doubtful_first(opened, write):
+    records = [{"hypotheses": ["sure", "sure", "sure x"]}, {"hypotheses": [MARKUP, "a", "b"]}]
+    page = opened(write("a.jsonl", lines(*records)), "--threshold", "1", command="score")
+    assert page.locator(".target").all_inner_texts() == [MARKUP, "sure"]
+    expect(page.locator("article").first).to_contain_text("a 33%")
+    expect(page.locator("#overview")).to_be_hidden()
+
+
+def test_the_budget_gives_the_spans_of_the_command(opened):
+    page = opened(*POOL)
+    page.fill("#budget", "20")
+    found = page.evaluate("segments.map((it) => spansOf(it).sort((a, b) => a.start - b.start))")
+    results = wce.review_corpus(POOL[0], others=POOL[2:5:2], source=POOL[-1], budget=0.2)
+    assert [[(it["start"], it["end"], it["severity"]) for it in own] for own in found] == [
+        [(it.start, it.end, it.severity) for it in result.spans] for result in results
+    ]

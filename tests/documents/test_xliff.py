@@ -1,16 +1,17 @@
 """XLIFF in, and out again with the findings."""
 
 import codecs
+import tempfile
+from pathlib import Path
 
 import pytest
 from lxml import etree
 
 import wce
 from tests.support import json_lines_of, output_of, refusal_of
-from wce.io.documents import open_document
-from wce.triage.reviewer import Reviewer
-from wce.triage.summary import Summary
-from wce.triage.writing import Writer
+from wce.io.formats import open_document
+from wce.judging.judge import Judging
+from wce.judging.writing import Writer
 
 ITS = "{http://www.w3.org/2005/11/its}"
 
@@ -61,7 +62,10 @@ def segments(path):
 
 
 def written(path, **options):
-    return b"".join(Writer(Reviewer.of(**options), "xliff").blocks(wce.Inputs(path), Summary()))
+    writer = Writer(Judging.of(options, reviews=True), "xliff", "code-points")
+    with tempfile.TemporaryDirectory() as folder:
+        writer.write(writer.judging.open(wce.Inputs(path)), output := Path(folder, "out.xlf"))
+        return output.read_bytes()
 
 
 def without_ours(content):

@@ -1,67 +1,52 @@
-"""Lists every public name, argument and flag. Run it as a module to record additions."""
+"""Lists the names, arguments and flags that the manual shows. Run it as a module to record more."""
 
 import dataclasses
 import inspect
+import re
+import sys
 from pathlib import Path
 from types import ModuleType
-from typing import Literal, get_args, get_origin, get_type_hints
 
 import typer
 
 import wce
+from tests.support import ROOT
 from wce.cli.app import app
 
 RECORD = Path(__file__).with_name("surface.txt")
+# The other classes come from functions, and their constructors may change.
+MADE_BY_USERS = {"NBestList", "PLSDA", "SmoothedNaiveBayes"}
 
 
 def arguments(name, function):
-    """A line for each, so that a new one changes no line that is there."""
-    required = []
+    """Gives a line for each, with its place if it may be given by place."""
     parameters = [it for it in inspect.signature(function).parameters.values() if it.name != "self"]
     for place, it in enumerate(parameters):
-        if it.kind == it.VAR_KEYWORD:
-            for options in get_args(it.annotation):
-                yield from (f"{name}({key}=...)" for key in get_type_hints(options))
-            continue
-        default = "" if it.default is it.empty else f"={it.default!r}"
-        required += [it.name] * (not default)
-        yield f"{name}({'' if it.kind == it.KEYWORD_ONLY else f'{place}: '}{it.name}{default})"
-    yield f"{name} needs {', '.join(required) or 'nothing'}"
-
-
-def is_ours(thing):
-    return getattr(thing, "__module__", "").startswith("wce.")
+        if it.kind != it.VAR_KEYWORD:
+            yield f"{name}({'' if it.kind == it.KEYWORD_ONLY else f'{place}: '}{it.name})"
 
 
 def members(name, kind):
-    yield name
     yield from (f"{name} is {it.__name__}" for it in kind.__mro__[1:] if issubclass(it, Exception))
-    if name.rpartition(".")[2] in MADE_BY_USERS:
+    if kind.__name__ in MADE_BY_USERS or issubclass(kind, wce.Inputs):
         yield from arguments(name, kind)
-    fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
-    yield from (f"{name}.{it.name}" for it in fields if it.name[0] != "_")
-    own = {key for base in kind.__mro__ if is_ours(base) for key in vars(base) if key[0] != "_"}
-    for key in sorted(own):
-        member = getattr(kind, key)
-        if not inspect.isroutine(member):
-            yield f"{name}.{key}"
-        elif is_ours(member):
+    elif dataclasses.is_dataclass(kind):
+        yield from (f"{name}.{it.name}" for it in dataclasses.fields(kind))
+    ours = [base for base in kind.__mro__ if base.__module__.startswith("wce.")]
+    for key in sorted({key for base in ours for key in vars(base) if key[0] != "_"}):
+        yield f"{name}.{key}"
+        if inspect.isroutine(member := getattr(kind, key)) and member.__module__.startswith("wce."):
             yield from arguments(f"{name}.{key}", member)
-
-
-# The other classes come from functions, and their constructors may change.
-MADE_BY_USERS = {"Inputs", "NBestList", "Shard", "PLSDA", "SmoothedNaiveBayes"}
 
 
 def names(module):
     for key in module.__all__:
         name, thing = f"{module.__name__}.{key}", getattr(module, key)
+        yield name
         if isinstance(thing, ModuleType):
             yield from names(thing)
-        elif inspect.isclass(thing):
-            yield from members(name, thing)
         else:
-            yield from arguments(name, thing) if callable(thing) else [name]
+            yield from (members if inspect.isclass(thing) else arguments)(name, thing)
 
 
 def commands(name="wce", command=None):
@@ -71,25 +56,43 @@ def commands(name="wce", command=None):
         yield from commands(f"{name} {key}", inner)
 
 
-def choices(kind):
-    if get_origin(kind) is Literal:
-        return get_args(kind)
-    return [value for part in get_args(kind) for value in choices(part)]
-
-
 def flags():
     for name, command in commands():
-        for place, it in enumerate(command.params):
-            spellings = [*it.opts, *it.secondary_opts] if it.opts[0][0] == "-" else [f"<{place}>"]
-            default = "" if it.default in (None, False) else f" = {it.default}"
-            yield from (f"{name} {flag}{default}{' is needed' * it.required}" for flag in spellings)
-            kind = getattr(command.callback, "__annotations__", {}).get(it.name)
-            yield from (f"{name} {spellings[0]} {value}" for value in choices(kind))
+        yield name
+        for it in command.params:
+            for flag in [*it.opts, *it.secondary_opts] if it.opts[0][0] == "-" else ():
+                yield f"{name} {flag}"
+                yield from (f"{name} {flag} {value}" for value in getattr(it.type, "choices", ()))
 
 
 def surface():
     return list(dict.fromkeys([*names(wce), *flags()]))
 
 
+def words_of_the_manual():
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    text = "".join(page.read_text() for page in pages if page.name != "architecture.md")
+    code = " ".join(re.findall(r"```.*?```|`[^`]*`", text, re.DOTALL))
+    return {word.strip("-").replace("-", "_") for word in re.findall(r"[\w-]+", code)}
+
+
+def is_shown(line, words):
+    last = re.findall(r"[\w-]+", line)[-1]
+    return ":" in line or last.strip("-").replace("-", "_") in words
+
+
+def promised():
+    words = words_of_the_manual()
+    return [line for line in surface() if is_shown(line, words)]
+
+
+def record(path=RECORD):
+    """Adds what is new. It never drops a line, since that would break the promise in silence."""
+    recorded = path.read_text().splitlines()
+    if gone := sorted(set(recorded) - set(surface())):
+        sys.exit("These are promised, and have gone:\n" + "\n".join(gone))
+    path.write_text("".join(f"{line}\n" for line in sorted({*recorded, *promised()})))
+
+
 if __name__ == "__main__":
-    RECORD.write_text("".join(f"{line}\n" for line in surface()))
+    record()

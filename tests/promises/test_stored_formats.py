@@ -45,7 +45,10 @@ def scores_of(stored):
 def test_it_opens_and_gives_its_scores(name, tmp_path):
     stored = wce.load(FOLDER / name)
     assert scores_of(stored) == pytest.approx(EXPECTED[name]["scores"], abs=2e-6)
-    assert json.loads(json.dumps(stored.describe())).items() >= EXPECTED[name]["facts"].items()
+    facts = EXPECTED[name]["facts"]
+    # Version 2 has one edition of the rules for splitting, and so no name for it.
+    (facts["text"] or {}).pop("edition", None)
+    assert json.loads(json.dumps(stored.describe())).items() >= facts.items()
     stored.save(tmp_path / name)
     assert scores_of(wce.load(tmp_path / name)) == scores_of(stored)
 

@@ -8,7 +8,7 @@ from importlib.resources import files
 import pytest
 
 import wce
-from tests.promises.surface import RECORD, commands, surface
+from tests.promises.surface import RECORD, commands, promised, record, surface, words_of_the_manual
 from tests.support import ROOT, output_of
 
 RECORDED = RECORD.read_text().splitlines()
@@ -18,8 +18,28 @@ def test_nothing_public_has_gone_or_changed():
     assert sorted(set(RECORDED) - set(surface())) == []
 
 
-def test_all_that_is_public_is_recorded():
-    assert sorted(set(surface()) - set(RECORDED)) == [], "run python -m tests.promises.surface"
+def test_all_that_the_manual_shows_is_recorded():
+    assert sorted(set(promised()) - set(RECORDED)) == [], "run python -m tests.promises.surface"
+
+
+def test_the_recorder_refuses_to_drop_a_name(write):
+    path = write("surface.txt", "wce.score\nwce.gone\n")
+    with pytest.raises(SystemExit, match=r"wce\.gone"):
+        record(path)
+    assert path.read_text() == "wce.score\nwce.gone\n"
+
+
+def test_the_manual_shows_every_flag():
+    flags = {it for line in surface() for it in line.split() if it.startswith("--")}
+    words = words_of_the_manual()
+    assert sorted(it for it in flags if it[2:].replace("-", "_") not in words) == []
+
+
+def test_a_call_refuses_an_option_that_it_does_not_use():
+    with pytest.raises(wce.OptionError, match="no argument 'list_size' here"):
+        wce.review("Ja.", list_size=2)
+    with pytest.raises(wce.OptionError, match="no argument 'meaning' here"):
+        wce.rerank.quality([["a"]], ["a"], meaning=True)
 
 
 def test_the_reference_names_every_function_and_class():

@@ -11,7 +11,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import wce
-from tests.support import output_of, refusal_of
+from tests.support import RATED, output_of, refusal_of
 
 COPIES = 20
 
@@ -127,3 +127,11 @@ def test_a_workers_warnings_reach_the_caller(client, write, tmp_path):
     failed = write("a.jsonl", '{"hypotheses": ["a"]}\n{"custom_id": "b", "error": {}}\n')
     with pytest.warns(wce.WceWarning, match="a.jsonl, line 2: the request failed"):
         wce.shards.score([wce.shards.Shard(failed, output=tmp_path / "out.jsonl")], client=client)
+
+
+def test_ratings_train_on_shards_and_on_a_cluster(client, write):
+    lines = RATED.read_text().splitlines(keepends=True)
+    shards = [wce.shards.Shard(write(f"{at}.jsonl", "".join(lines[at : at + 8]))) for at in (0, 8)]
+    whole = wce.train(RATED, ratings=True)
+    for model in (wce.shards.train(shards, ratings=True, client=it) for it in (None, client)):
+        assert model._digest() == whole._digest()

@@ -17,7 +17,6 @@ from tests.support import (
     refusal_of,
     run,
 )
-from wce.triage.summary import Engine
 
 SOURCE = "The museum stays closed on public holidays."
 GOOD = "Das Museum bleibt an Feiertagen geschlossen."
@@ -154,20 +153,6 @@ def test_shards_give_what_their_files_do(tmp_path):
 def test_a_model_of_references_cannot_review(model):
     with pytest.raises(wce.OptionError, match="--ratings"):
         wce.review(GOOD, model=model)
-
-
-def test_an_engines_interval_is_the_same_once_old_documents_are_summed(monkeypatch):
-    def penalty():
-        engine = Engine()
-        for at in range(30):
-            engine.add(at // 3, at**0.5)
-        return engine.penalty()
-
-    whole = penalty()
-    monkeypatch.setattr("wce.triage.summary._MOST_GROUPS", 4)
-    assert penalty() == pytest.approx(whole)
-    means = np.sqrt(np.arange(30)).reshape(10, 3).mean(axis=1)
-    assert whole == pytest.approx((means.mean(), 2.262157 * means.std(ddof=1) / 10**0.5))
 
 
 @pytest.mark.parametrize("command", ["review", "filter"])

@@ -1,58 +1,17 @@
-"""The option groups that many calls share, and their checks."""
+"""How an option is declared and checked. `wce.options` has the declarations."""
 
+import functools
+import inspect
 import math
-import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
-from typing import Any, ClassVar, Literal, Protocol, TypeAlias, TypedDict, cast, get_args
+from types import UnionType
+from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin
 
-from wce import _core
 from wce.errors import OptionError
 
-Tokenize: TypeAlias = Literal["whitespace", "unicode"]
-Tagging: TypeAlias = Literal["wer", "per", "perr", "wmt", "wmt22"]
-# Each is a module of `wce.confidence.learners`.
-Classifier: TypeAlias = Literal["pls", "naive-bayes", "boosted"]
-Metric: TypeAlias = Literal["bleu", "chrf"]
-FigureFormat: TypeAlias = Literal["svg", "png"]
-Offsets: TypeAlias = Literal["code-points", "utf-16"]
-Criterion: TypeAlias = Literal["mcc", "cer"]
-
-
-class TextOptions(TypedDict, total=False):
-    """How text becomes words. `None` is the same as leaving an option out."""
-
-    tokenize: Tokenize | None
-    lowercase: bool | None
-    subwords: bool | None
-    unescape: bool | None
-    factors: bool | None
-    protect: bool | None
-
-
-class Options(TextOptions, total=False):
-    """The text options, and how to read lists."""
-
-    input_format: str | None
-    costs: bool | None
-    samples: bool | None
-    log_base: float | None
-    length_penalty: float | None
-    first_id: int | None
-    list_size: int | None
-    source_column: str | None
-    target_column: str | None
-    with_columns: Sequence[str] | None
-    threads: int | None
-    meaning: bool | None
-    encoder: str | os.PathLike[str] | None
-
-
-Text: TypeAlias = dict[str, Any]
-
-PLAIN_TEXT: Text = dict.fromkeys(TextOptions.__annotations__, False) | {"tokenize": "whitespace"}
-RAW_TEXT: Text = PLAIN_TEXT | {"tokenize": "unicode", "protect": True}
-MOST_THREADS = 1024
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def flag(name: str) -> str:
@@ -60,112 +19,114 @@ def flag(name: str) -> str:
 
 
 def choice(name: str, value: object, choices: Any) -> None:
-    """`choices` is a `Literal` type, or the names themselves."""
+    """Refuses a value that is not among the `choices`: a `Literal` type, or some names."""
     names = get_args(choices) or tuple(choices)
     if value not in names:
         raise OptionError(f"{flag(name)} is {value!r}; choose from {', '.join(names)}")
 
 
 def listed(given: str | Iterable[str]) -> list[str]:
-    """The names in `"a,b"`, or in a sequence."""
-    return [it.strip() for it in given.split(",")] if isinstance(given, str) else list(given)
+    """Gives the names in `"a,b"`, or in a sequence of such strings."""
+    parts = [given] if isinstance(given, str) else given
+    return [name.strip() for part in parts for name in str(part).split(",")]
 
 
-def whole(name: str, value: object, least: int, most: int = 2**62) -> int:
-    if not isinstance(value, Integral) or not least <= int(value) <= most:
-        bounds = f"of at least {least}" if most == 2**62 else f"from {least} to {most}"
-        raise OptionError(f"{flag(name)} is {value!r}; give a whole number {bounds}")
-    return int(value)
+def number(name: str, value: Any, least: float, most: float = math.inf, kind: Any = float) -> Any:
+    """Refuses a value that is out of range, or not of this `kind`: `float` or `int`."""
+    is_of_kind = isinstance(value, Integral if kind is int else Real)
+    if not is_of_kind or not least <= value <= min(most, 2**62):
+        bounds = (
+            f"of at least {least:.9g}" if most == math.inf else f"from {least:.9g} to {most:.12g}"
+        )
+        wanted = "a whole number" if kind is int else "a number"
+        raise OptionError(f"{flag(name)} is {value!r}; give {wanted} {bounds}")
+    return kind(value)
 
 
-def number(name: str, value: object, least: float, most: float = math.inf) -> float:
-    if not isinstance(value, Real) or not math.isfinite(value) or not least <= float(value) <= most:
-        bounds = f"of at least {least:g}" if most == math.inf else f"from {least:g} to {most:g}"
-        raise OptionError(f"{flag(name)} is {value!r}; give a number {bounds}")
-    return float(value)
+@dataclass(frozen=True)
+class Option:
+    """One option, for Python's calls, their docstrings and the command alike.
+
+    `flag` is needed only where it is not the name's own, and is empty if the command has none.
+    An option that `repeats` may be given several times to the command.
+    """
+
+    help: str
+    default: Any = None
+    bounds: tuple[float, float] = (0, math.inf)
+    metavar: str | None = None
+    repeats: bool = False
+    flag: str | None = None
+    choices: Sequence[str] = ()
+    # What `declared` finds in the annotation: `bool`, `int`, `float`, `str`, or else `None`.
+    kind: type | None = None
+
+    def check(self, name: str, value: Any) -> Any:
+        """Gives the value as a plain Python one, or refuses it."""
+        if self.choices:
+            choice(name, value, self.choices)
+        elif self.kind is bool:
+            if value not in (True, False):
+                raise OptionError(f"{flag(name)} is {value!r}; give True or False")
+            return bool(value)
+        elif self.kind in (int, float):
+            return number(name, value, *self.bounds, self.kind)
+        return value
 
 
-def checked(
-    options: Mapping[str, object], known: Collection[str] = Options.__annotations__
-) -> dict[str, Any]:
-    """The options that are given, as plain Python values."""
-    given: dict[str, Any] = {}
-    for name, value in options.items():
+@functools.cache
+def declared(group: Any) -> dict[str, Option]:
+    """Gives the options of a group, which is a `TypedDict` with an `Option` on each field."""
+    options = {}
+    for name, annotation in group.__annotations__.items():
+        kind, option = get_args(annotation)
+        if get_origin(kind) in (Union, UnionType):
+            kind = get_args(kind)[0]
+        choices = get_args(kind) if get_origin(kind) is Literal else option.choices
+        simple = kind if kind in (bool, int, float, str) else None
+        options[name] = replace(option, kind=simple, choices=choices)
+    return options
+
+
+def is_given(value: object) -> bool:
+    return value is not None and not (isinstance(value, tuple) and not value)
+
+
+def checked(given: Mapping[str, object], known: Mapping[str, Option]) -> dict[str, Any]:
+    """Checks the options that have a value, and leaves out those that are `None`."""
+    options = {}
+    for name, value in given.items():
         if name not in known:
-            raise OptionError(
-                f"there is no argument {name!r}; see help() for the function's own, "
-                f"besides which it takes {', '.join(known)}"
-            )
-        if value is not None:
-            given[name] = _checked(name, value)
-    return given
+            raise OptionError(f"there is no argument {name!r} here; it takes {', '.join(known)}")
+        if is_given(value):
+            options[name] = known[name].check(name, value)
+    return options
 
 
-def _checked(name: str, value: object) -> object:
-    match name:
-        case "tokenize" | "input_format":
-            choice(name, value, Tokenize if name == "tokenize" else _core.input_formats())
-            return value
-        case "log_base":
-            return number(name, value, 1.000001)
-        case "length_penalty":
-            return number(name, value, -10, 10)
-        case "first_id":
-            return whole(name, value, 0)
-        case "list_size":
-            return whole(name, value, 1)
-        case "source_column" | "target_column":
-            return str(value)
-        case "with_columns":
-            is_several = isinstance(value, Iterable) and not isinstance(value, str)
-            return list(map(str, cast(Iterable[object], value if is_several else [value])))
-        case "encoder":
-            if not isinstance(value, str | os.PathLike):
-                raise OptionError(f"--encoder is {value!r}; give a model's name or a folder")
-            return os.fspath(value)
-        case "threads":
-            return whole(name, value, 1, MOST_THREADS)
-    if value not in (True, False):
-        raise OptionError(f"{flag(name)} is {value!r}; give True or False")
-    return bool(value)
+def only(group: Any, options: Mapping[str, Any]) -> dict[str, Any]:
+    """Picks a group's own out of some options."""
+    return {name: options[name] for name in declared(group) if options.get(name) is not None}
 
 
-def seed_of(seed: object) -> int:
-    return whole("seed", seed, 0, 2**31 - 1)
+def takes_options(function: Function) -> Function:
+    """Checks a public function's `**options`, fills in their defaults, and shows them in `help`."""
+    signature = inspect.signature(function)
+    *own, rest = signature.parameters.values()
+    known, own_names = declared(get_args(rest.annotation)[0]), [it.name for it in own]
+    defaults = {name: it.default for name, it in known.items() if it.default is not None}
 
+    @functools.wraps(function)
+    def call(*arguments: Any, **given: Any) -> Any:
+        if not given:
+            return function(*arguments, **defaults)
+        named = {name: given.pop(name) for name in own_names if name in given}
+        return function(*arguments, **named, **defaults | checked(given, known))
 
-def thread_count(threads: int | None) -> int:
-    return checked({"threads": threads}).get("threads") or _core.available_threads()
-
-
-class Owner(Protocol):
-    """A model or lexicon, with the text settings that it was trained with."""
-
-    KIND: ClassVar[str]
-    _text: Text | None
-    # For what is not given, where it has no settings of its own.
-    _defaults: Text
-
-
-def text_settings(given: Mapping[str, object], owner: Owner | None = None) -> Text:
-    """Every text setting. What a model or lexicon has stored holds, and may not be contradicted."""
-    if owner is None or owner._text is None:
-        defaults = owner._defaults if owner else PLAIN_TEXT
-        text = {name: given.get(name, default) for name, default in defaults.items()}
-        # The rules for these three have changed. What was stored before names no edition.
-        has_rules = text["tokenize"] == "unicode" or text["subwords"] or text["protect"]
-        return text | {"edition": 2} if has_rules else text
-    for name, value in owner._text.items():
-        if given.get(name, value) != value:
-            had = f"with {flag(name)}" if value else f"without {flag(name)}"
-            had += f" {value}" if isinstance(value, str) else ""
-            raise OptionError(
-                f"the {owner.KIND.split()[-1]} was trained {had}; train it again with this option, "
-                "or leave the option out if your text is like the training text"
-            )
-    return owner._text
-
-
-def core_settings(options: Mapping[str, object], owner: Owner | None = None) -> _core.Settings:
-    given = checked(options)
-    return _core.Settings(given | text_settings(given, owner))
+    keywords = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=option.default)
+        for name, option in known.items()
+    ]
+    vars(call)["__signature__"] = signature.replace(parameters=own + keywords)
+    described = "".join(f"{name}\n    {option.help}\n" for name, option in known.items())
+    call.__doc__ = inspect.cleandoc(function.__doc__ or "").replace("**options\n", described)
+    return cast(Function, call)

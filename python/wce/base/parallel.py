@@ -8,10 +8,16 @@ from contextlib import AbstractContextManager
 from functools import cache
 from typing import Any, TypeVar, cast
 
+from wce import _core
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _pool_thread = threading.local()
+
+
+def thread_count(threads: int | None) -> int:
+    return threads or _core.available_threads()
 
 
 @cache

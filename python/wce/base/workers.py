@@ -13,8 +13,7 @@ from uuid import uuid4
 
 from wce.base import progress
 from wce.base.extras import require
-from wce.base.options import thread_count
-from wce.base.parallel import ordered_map
+from wce.base.parallel import ordered_map, thread_count
 from wce.errors import ClusterError, held_warnings, warn
 
 if TYPE_CHECKING:
@@ -112,7 +111,6 @@ def _silently(work: Callable[[Item, int], Result], item: Item, threads: int) -> 
 
 @contextmanager
 def workers_of(client: Cluster, threads: int | None) -> Iterator[Workers]:
-    thread_count(threads)
     with ExitStack() as stack:
         if isinstance(client, str):
             connect = require("distributed", "dask").Client

@@ -11,13 +11,13 @@ from wce.errors import InputError
 FOLDS = 10
 
 
-def families(keys: Indices) -> Indices:
-    """A number for each row of keys. Those that share a key other than 0, or a chain, share it."""
-    count, links = len(keys), []
-    for column in keys.T:
+def families(*keys: Indices) -> Indices:
+    """Numbers the sentences so that those that share a key other than 0, or a chain, are alike."""
+    count, links = len(keys[0]), []
+    for column in keys:
         _, first, inverse = np.unique(column, return_index=True, return_inverse=True)
         links.append([np.arange(count), np.where(column, first[inverse], np.arange(count))])
-    graph = coo_array((np.ones(keys.size), np.hstack(links)), shape=(count, count))
+    graph = coo_array((np.ones(count * len(keys)), np.hstack(links)), shape=(count, count))
     return np.asarray(connected_components(graph, directed=False)[1], np.int64)
 
 
@@ -26,12 +26,12 @@ def documents(sources: Indices, groups: Indices) -> Indices:
 
     Where there is only one group, its sources are the families.
     """
-    by_group = families(np.where(groups, groups, sources)[:, None])
-    return by_group if by_group.any() else families(sources[:, None])
+    by_group = families(np.where(groups, groups, sources))
+    return by_group if by_group.any() else families(sources)
 
 
 def assign_folds(family: Indices, seed: int, count: int = FOLDS) -> Folds:
-    """A fold for each row, given its family. With few families, each has its own."""
+    """Gives a fold to each row, given its family. With few families, each has its own."""
     distinct, inverse = np.unique(family, return_inverse=True)
     if len(distinct) < 2:
         raise InputError("cross-validation needs at least two sentences of different groups")

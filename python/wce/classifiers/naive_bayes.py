@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from wce import _core
 from wce.base.arrays import Floats, Texts
-from wce.base.options import number, whole
+from wce.base.options import number
 from wce.classifiers.base import BinaryClassifier
 from wce.errors import InputError
 
@@ -48,7 +48,8 @@ class SmoothedNaiveBayes(BinaryClassifier):
         self.min_count = min_count
 
     def fit(self, X: ArrayLike, y: ArrayLike, words: Iterable[str] | None = None) -> Self:
-        bins, min_count = whole("bins", self.bins, 1, 4096), whole("min_count", self.min_count, 1)
+        bins = number("bins", self.bins, 1, 4096, int)
+        min_count = number("min_count", self.min_count, 1, kind=int)
         discount = number("discount", self.discount, 0.001, 0.999)
         values, positive = self._training_data(X, y)
         listed = _words(words, len(values))

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from wce import _core
 from wce.base.arrays import Floats
-from wce.base.options import whole
+from wce.base.options import number
 from wce.classifiers.base import BinaryClassifier
 from wce.classifiers.linear import linear
 from wce.errors import InputError
@@ -42,7 +42,7 @@ class PLSDA(BinaryClassifier):
         self.interactions = interactions
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        most = whole("n_components", self.n_components, 1)
+        most = number("n_components", self.n_components, 1, kind=int)
         values, positive = self._training_data(X, y, ensure_finite=False)
         moments = _core.Moments.of([(values, positive, None)], 1, bool(self.interactions))
         # The sums show a NaN or an infinity, which saves a pass over the data.

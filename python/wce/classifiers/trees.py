@@ -1,17 +1,15 @@
 """Boosted trees. LightGBM fits them, and they are kept as plain arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from wce.base.arrays import Bools, Floats, Singles
-from wce.base.extras import require
 from wce.base.parallel import stop_if_abandoned
 
 _SETTINGS = {
-    "objective": "binary",
-    "learning_rate": 0.04,
+    "objective": "cross_entropy",
     "num_leaves": 24,
     "min_data_in_leaf": 30,
     "feature_fraction": 0.25,
@@ -27,26 +25,39 @@ _SETTINGS = {
 }
 
 
-def grow(values: Singles, correct: Bools, rounds: int, seed: int) -> Any:
-    lightgbm = require("lightgbm", "boosted")
-    settings, data = _SETTINGS | {"seed": seed}, lightgbm.Dataset(values, correct)
+def grow(
+    values: Singles, targets: Bools | Floats, rounds: int, rate: float, seed: int, **rows: Floats
+) -> Any:
+    """Grows trees that each take this `rate` of their step.
+
+    The `rows` may each have a `weight`, and an `init_score`: log-odds that the trees add to.
+    """
+    import lightgbm
+
+    settings = _SETTINGS | {"learning_rate": rate, "seed": seed}
+    data = lightgbm.Dataset(values, targets, **rows)  # type: ignore[arg-type]
     return lightgbm.train(settings, data, rounds, callbacks=[lambda _: stop_if_abandoned()])
 
 
 def staged_outputs(booster: Any, values: Singles, rounds: Sequence[int]) -> Floats:
-    """A row of log-odds for each number of rounds."""
+    """Gives a row of log-odds for each number of rounds."""
     steps = [
         booster.predict(values, start, stop - start, raw_score=True, num_threads=1)
-        if start < booster.num_trees()
+        if start < min(stop, booster.num_trees())
         else np.zeros(len(values))
         for start, stop in zip([0, *rounds], rounds, strict=False)
     ]
     return np.asarray(np.cumsum(steps, axis=0))
 
 
-def as_arrays(booster: Any) -> dict[str, Any]:
-    """A row for each node: its feature, its threshold or value, its children. Then the roots."""
-    nodes: list[list[float]] = []
+def as_arrays(
+    booster: Any, rounds: int, earlier: Mapping[str, Any] | None = None
+) -> dict[str, Any]:
+    """Gives the trees, after any `earlier` ones, as a scorer keeps them.
+
+    A node is a row: its feature, its threshold or value, and its children.
+    """
+    nodes, roots = (earlier["nodes"].tolist(), list(earlier["roots"])) if earlier else ([], [])
 
     def add(node: dict[str, Any]) -> int:
         place, row = len(nodes), [0, node.get("leaf_value", 0), 0, 0]
@@ -56,5 +67,9 @@ def as_arrays(booster: Any) -> dict[str, Any]:
             row[:] = node["split_feature"], node["threshold"], *children
         return place
 
-    roots = [add(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
-    return {"nodes": np.array(nodes, np.float64), "roots": roots, "width": booster.num_feature()}
+    roots += [add(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"][:rounds]]
+    return {
+        "nodes": np.array(nodes, np.float64).reshape(-1, 4),
+        "roots": roots,
+        "width": booster.num_feature(),
+    }

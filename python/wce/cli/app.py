@@ -4,6 +4,7 @@ import functools
 import inspect
 import sys
 from collections.abc import Callable, Mapping
+from inspect import Parameter
 from itertools import product
 from os.path import samefile
 from typing import Annotated, Any
@@ -12,8 +13,9 @@ import typer
 
 from wce import __version__
 from wce.base import progress
+from wce.base.options import checked, declared
 from wce.cli import console
-from wce.cli.options import ModelOutput, Quiet
+from wce.cli.options import ModelOutput, Quiet, parameter
 from wce.errors import OptionError, warn
 from wce.io.files import FORMAT_ENDINGS, check_writable, content_suffix, names_a_file
 
@@ -51,53 +53,47 @@ def _check_ending(arguments: Mapping[str, Any]) -> None:
     ending = content_suffix(arguments["output"] or "")
     is_json = arguments.get("as_json") or arguments.get("format") == "jsonl"
     if ending in FORMAT_ENDINGS and not (is_json and ending.startswith(".json")):
-        hint = "; give --json" * ("as_json" in arguments) + "; give --format jsonl" * (
-            "format" in arguments
-        )
         message = f"{arguments['output']} is written, but not in the format that its ending names"
-        warn(message + hint * ending.startswith(".json"))
+        if ending.startswith(".json") and arguments.keys() & {"as_json", "format"}:
+            message += "; give --json" if "as_json" in arguments else "; give --format jsonl"
+        warn(message)
 
 
 def command(
-    *groups: type,
+    *groups: Any,
     picks_format: bool = False,
     example: str,
     within: typer.Typer = app,
     name: str | None = None,
 ) -> Callable[[Command], Command]:
-    """The options of the `groups` reach the function as its `**options`, if they have a value.
+    """Makes a command of a function, which gets the checked options of the `groups` as `**options`.
 
     Unless it `picks_format` by the output's name, a name that promises another gets a warning.
     """
 
     def register(function: Command) -> Command:
         own = inspect.signature(function).parameters
+        known = {
+            name: it for group in groups for name, it in declared(group).items() if it.flag != ""
+        }
 
         @functools.wraps(function)
-        def run(quiet: bool | None, **arguments: Any) -> None:
+        def run(quiet: bool, **arguments: Any) -> None:
             _protect_inputs(arguments)
             if own["output"].annotation == ModelOutput:
                 check_writable(arguments["output"])
-            console.quiet.set(bool(quiet))
+            console.quiet.set(quiet)
             # A bar would garble results that stream to the same terminal.
             if not quiet and sys.stderr.isatty() and not console.is_terminal(arguments["output"]):
                 progress.listener.set(console.progress_bar)
-            function(
-                **{name: it for name, it in arguments.items() if it is not None or name in own}
-            )
+            options = checked({name: arguments[name] for name in known}, known)
+            function(**{name: arguments[name] for name in arguments.keys() - known}, **options)
             if not picks_format:
                 _check_ending(arguments)
 
-        parameters = [it for it in own.values() if it.kind != it.VAR_KEYWORD] + [
-            inspect.Parameter(
-                option,
-                inspect.Parameter.KEYWORD_ONLY,
-                default=getattr(group, option, None),
-                annotation=kind,
-            )
-            for group in (*groups, Quiet)
-            for option, kind in group.__annotations__.items()
-        ]
+        parameters = [it for it in own.values() if it.kind != it.VAR_KEYWORD]
+        parameters += [parameter(name, option) for name, option in known.items()]
+        parameters += [Parameter("quiet", Parameter.KEYWORD_ONLY, default=False, annotation=Quiet)]
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {it.name: it.annotation for it in parameters}
         within.command(

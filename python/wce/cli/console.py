@@ -3,14 +3,14 @@
 import json
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
 from wce import _core
 from wce.base import progress
-from wce.io.files import FilePath, printable_lines, writing
+from wce.io.files import FilePath, printable_lines, write_blocks
 
 quiet: ContextVar[bool] = ContextVar("quiet", default=False)
 
@@ -66,14 +66,6 @@ def shown(value: object) -> str:
         case list() | tuple():
             return ", ".join(map(shown, value))
     return printable(str(value))
-
-
-def write_blocks(blocks: Iterable[bytes], output: FilePath | None, styled: bool = False) -> None:
-    """Flushes each, so that the next program in a pipe need not wait."""
-    with writing(output, styled=styled) as file:
-        for block in blocks:
-            file.write(block)
-            file.flush()
 
 
 def write_text(text: str, output: FilePath | None) -> None:

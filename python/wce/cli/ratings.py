@@ -3,11 +3,10 @@
 from collections.abc import Callable
 
 from wce.base.extras import require
-from wce.cli.console import write_blocks
 from wce.errors import OptionError
 from wce.evaluation.reviews import ReviewMeasures
 from wce.evaluation.tables import render
-from wce.io.files import content_suffix
+from wce.io.files import content_suffix, write_blocks
 
 _MEANINGS = {
     "people_mark": "Share of the text that people marked",

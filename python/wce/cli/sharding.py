@@ -24,18 +24,17 @@ def _filled(pattern: str, lead: str) -> str:
     return str(Path(lead).parent).join(parts)
 
 
-def only(lists: Sequence[str] | None) -> str | None:
+def first(lists: Sequence[str] | None) -> str | None:
     return lists[0] if lists else None
 
 
 def shards_of(
     leads: Sequence[str] | None,
-    scheduler: str | None,
     options: dict[str, Any],
     role: str = "lists",
     **more: str | None,
 ) -> list[Shard]:
-    """A shard for each of `leads`, whose names fill the placeholders of the other files.
+    """Makes a shard for each of `leads`, whose names fill the placeholders of the other files.
 
     It takes those out of the `options`. It gives no shards for a plain call, with one file and
     neither placeholders nor a scheduler.
@@ -47,7 +46,7 @@ def shards_of(
         if it
     }
     patterns = [_is_pattern(name) for names in given.values() for name in names]
-    if len(leads or ()) < 2 and not scheduler and not any(patterns):
+    if len(leads or ()) < 2 and "client" not in options and not any(patterns):
         return []
     if not leads:
         raise OptionError("shards take their names from the lists, and none are given")
@@ -59,13 +58,7 @@ def shards_of(
     for side, names in given.items():
         options.pop(side, None)
         if len(leads) > 1 and not all(map(_is_pattern, names)):
-            called = (
-                "the last file"
-                if role == "source"
-                else "--with"
-                if side == "others"
-                else flag(side)
-            )
+            called = "the last file" if role == "source" else flag(side).replace("others", "with")
             raise OptionError(
                 f"there are {len(leads)} shards, {leads[0]} to {leads[-1]}, and each needs its own "
                 f"file; put {{name}} or {{dir}} in {called}"

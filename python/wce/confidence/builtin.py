@@ -1,27 +1,27 @@
 """The model that needs no training."""
 
-import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
 from functools import cache
 from importlib.resources import as_file, files
 from typing import Any, Literal, TypeAlias, Unpack, cast, get_args
 
-from wce.base.options import Options, choice
+from wce import _core
+from wce.base.options import choice, takes_options
 from wce.confidence.model import Model
 from wce.confidence.results import ScoredSentence
-from wce.io.encoder import Encoder, wants_meaning
-from wce.io.files import FilePath
+from wce.io.encoder import Encoder, open_encoder, wants_meaning
 from wce.io.inputs import AnyInputs, inputs_of
-from wce.io.lines import LineSource
 from wce.io.nbest import ListLike
+from wce.options import ScoreCorpusOptions, ScoreOptions
 
 Builtin: TypeAlias = Literal["reference", "errors", "meaning"]
 
 
 @cache
 def builtin_model(name: Builtin = "reference") -> Model:
-    """A model that needs no training.
+    """Gives a model that needs no training.
 
     Parameters
     ----------
@@ -41,23 +41,13 @@ def builtin_model(name: Builtin = "reference") -> Model:
     0.5
     """
     choice("name", name, Builtin)
-    if name != "reference":
-        with as_file(files("wce.confidence").joinpath(f"{name}.wce")) as path:
-            return Model.load(path)
-    content = files("wce.confidence").joinpath("builtin.json").read_bytes()
-    return Model._from_content(json.loads(content))
+    with as_file(files("wce.confidence").joinpath(f"{name}.wce")) as path:
+        return Model.load(path)
 
 
+@takes_options
 def score(
-    hypotheses: ListLike,
-    scores: Sequence[float] | None = None,
-    *,
-    source: str | None = None,
-    translation: str | Mapping[str, Any] | None = None,
-    threshold: float | None = None,
-    alternatives: bool = False,
-    gaps: bool = False,
-    **options: Unpack[Options],
+    hypotheses: ListLike, scores: Sequence[float] | None = None, **options: Unpack[ScoreOptions]
 ) -> ScoredSentence:
     """Judges one sentence with the built-in model.
 
@@ -67,18 +57,7 @@ def score(
         One list: an `NBestList`, or strings with the best first.
     scores
         A log-probability for each hypothesis.
-    source
-        The source sentence.
-    translation
-        The text to judge, where it is not the best hypothesis.
-    threshold
-        Words below this confidence are doubtful. Without it, the model's own.
-    alternatives
-        Whether to add what the list has in each doubtful word's place.
-    gaps
-        Whether to judge the gaps too, where words may be missing.
     **options
-        How to read and split the text, as for `Inputs`.
 
     Returns
     -------
@@ -90,27 +69,12 @@ def score(
     >>> [(word.word, word.ok) for word in wce.score(["das Haus", "ein Haus", "dieses Haus"]).words]
     [('das', False), ('Haus', True)]
     """
-    return open_model(None, options=options).score(
-        hypotheses,
-        scores,
-        source=source,
-        translation=translation,
-        threshold=threshold,
-        alternatives=alternatives,
-        gaps=gaps,
-        **options,
-    )
+    return open_model(options).score(hypotheses, scores, **options)
 
 
+@takes_options
 def score_corpus(
-    lists: AnyInputs,
-    *,
-    source: LineSource | None = None,
-    translations: LineSource | None = None,
-    threshold: float | None = None,
-    alternatives: bool = False,
-    gaps: bool = False,
-    **options: Unpack[Options],
+    lists: AnyInputs, **options: Unpack[ScoreCorpusOptions]
 ) -> Iterator[ScoredSentence]:
     """Judges each sentence with the built-in model, lazily and in order.
 
@@ -118,18 +82,7 @@ def score_corpus(
     ----------
     lists
         The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
-    source
-        The source sentences: a file, or a string for each.
-    translations
-        The sentences to judge, where they are not the best of each list.
-    threshold
-        Words below this confidence are doubtful. Without it, the model's own.
-    alternatives
-        Whether to add what the list has in each doubtful word's place.
-    gaps
-        Whether to judge the gaps too, where words may be missing.
     **options
-        How to read and split the text, as for `Inputs`.
 
     Returns
     -------
@@ -141,31 +94,40 @@ def score_corpus(
     >>> sum(1 for _ in wce.score_corpus("examples/sample.nbest"))
     40
     """
-    inputs = inputs_of(lists, options, source, translations)
-    return open_model(None, options=inputs._options()).score_corpus(
-        inputs, threshold=threshold, alternatives=alternatives, gaps=gaps
-    )
+    return open_model(inputs_of(lists, options)._options()).score_corpus(lists, **options)
 
 
-def open_model(
-    given: Model | FilePath | None,
-    default: Builtin = "reference",
-    options: Mapping[str, Any] | None = None,
-) -> Model:
-    """A built-in model's name stands for it, unless there is such a file."""
+def open_model(options: Mapping[str, Any], default: Builtin = "reference") -> Model:
+    """Opens the options' `model`. A built-in model's name stands for it, unless a file has it."""
+    given = options.get("model")
     if isinstance(given, Model):
         return given
     if given is None or (given in get_args(Builtin) and not os.path.isfile(given)):
-        default = "meaning" if wants_meaning(options or {}) else default
+        default = "meaning" if wants_meaning(options) else default
         return builtin_model(cast(Builtin, given or default))
     return Model.load(given)
 
 
 def reviewer_for(encoder: Encoder | None) -> Model:
-    """The best built-in model that works beside this encoder."""
-    if (
-        encoder
-        and (builtin_model("meaning")._encoder or {})["weights"] == encoder.record["weights"]
-    ):
-        return builtin_model("meaning")
-    return builtin_model("errors")
+    """Picks the best built-in model that works beside this encoder."""
+    own = builtin_model("meaning")._encoder if encoder else None
+    is_own = encoder and own and own["weights"] == encoder.record["weights"]
+    return builtin_model("meaning" if is_own else "errors")
+
+
+def starting_model(options: Mapping[str, Any]) -> Model:
+    """Gives the model that ratings add to. Another encoder's columns start with no weight."""
+    encoder = open_encoder(options)
+    start = reviewer_for(encoder)
+    return with_encoder(start, encoder) if encoder and not start._encoder else start
+
+
+def with_encoder(model: Model, encoder: Encoder) -> Model:
+    content: dict[str, Any] = deepcopy(model._content()) | {"encoder": encoder.record}
+    content["evidence"]["meaning"] = True
+    columns = _core.Columns.allowed("paper", content["evidence"], False)
+    content["feature_names"] += columns
+    content["words"]["scorer"]["width"] += len(columns)
+    for scorer in (content["words"]["scorer"], content["raters"]["severity"]):
+        scorer["weights"] += [0.0] * len(columns)
+    return Model._from_content(content)

@@ -13,7 +13,7 @@ from wce import _core
 from wce.base.arrays import Bools, Floats, Folds, Indices, Singles, Texts
 from wce.base.workers import Workers
 from wce.classifiers.folds import assign_folds, families
-from wce.confidence.pieces import KEYS, LENGTH, TAGGED, Pieces
+from wce.confidence.pieces import SURVEY, Piece, Pieces, Survey
 from wce.confidence.recipe import Recipe
 from wce.errors import InputError
 
@@ -39,12 +39,18 @@ class Rows(NamedTuple):
         return outputs
 
 
-def _survey(part: Pieces, threads: int) -> tuple[Indices, Counter[str]]:
-    surveys, correct = [np.empty((0, 5), np.int64)], Counter[str]()
+def _survey(part: Pieces, threads: int) -> tuple[Survey, Counter[str]]:
+    surveys, correct = [np.empty(0, SURVEY)], Counter[str]()
     for piece in part((), threads):
         surveys.append(piece.survey)
-        correct.update({name: int(labels.sum()) for name, labels in piece.labels.items()})
+        correct.update(
+            {name: int(it.sum()) for name, it in piece.labels.items() if it.dtype == bool}
+        )
     return np.concatenate(surveys), correct
+
+
+def _gathered(scale: float, part: Pieces, threads: int) -> list[Piece]:
+    return list(part((scale,), threads))
 
 
 @dataclass(frozen=True)
@@ -57,15 +63,13 @@ class _View:
 
     def rows(self, part: Pieces, folds: Folds, threads: int) -> Iterator[Rows]:
         for survey, values, words, labels in part(self.scales, threads):
-            own, folds, lengths = folds[: len(survey)], folds[len(survey) :], survey[:, LENGTH]
+            own, folds, lengths = folds[: len(survey)], folds[len(survey) :], survey["length"]
             if len(own) < len(survey):
                 raise InputError("a shard changed during training")
             values = values if self.columns is None else values.take(self.columns, axis=1)
             if self.label == "gaps":
-                (values, words), lengths = (
-                    _core.gap_rows(values, words, lengths.tolist()),
-                    lengths + 1,
-                )
+                values, words = _core.gap_rows(values, words, lengths.tolist())
+                lengths = lengths + 1
             yield Rows(values, words, labels[self.label], own.repeat(lengths))
 
     def apply(
@@ -81,7 +85,7 @@ class Examples:
     parts: Sequence[Pieces]
     recipe: Recipe
     workers: Workers
-    survey: Indices
+    survey: Survey
     ends: Indices
     correct: Counter[str]
     names: list[str]
@@ -102,18 +106,18 @@ class Examples:
 
     @property
     def lengths(self) -> Indices:
-        return self.survey[:, LENGTH] + (self.label == "gaps")
+        return np.asarray(self.survey["length"] + (self.label == "gaps"))
 
     @property
     def tagged(self) -> bool:
-        return bool(self.survey[:, TAGGED].any())
+        return bool(self.survey["tagged"].any())
 
     @property
     def fold_count(self) -> int:
         return int(self.folds.max()) + 1
 
     def to_learn(self, label: str, seed: int) -> Self:
-        """With folds, in which related sentences stay together even across shards."""
+        """Adds folds, in which related sentences stay together even across shards."""
         lengths, kind = replace(self, label=label).lengths, "gaps" if label == "gaps" else "words"
         if not (count := lengths.sum()):
             raise InputError("there are no words to train on")
@@ -123,7 +127,8 @@ class Examples:
                 f"all {count} {kind} are {tag}, and training needs more than one class"
             )
         folds = np.zeros(len(lengths), np.uint8)
-        folds[lengths > 0] = assign_folds(families(self.survey[:, KEYS])[lengths > 0], seed)
+        family = families(self.survey["source"], self.survey["group"])
+        folds[lengths > 0] = assign_folds(family[lengths > 0], seed)
         return replace(self, label=label, seed=seed, folds=folds)
 
     def map(
@@ -138,6 +143,13 @@ class Examples:
         )
 
     def rows(self, scale: float) -> Rows:
-        """All in one place."""
+        """Gathers all the rows in one place."""
         pieces = chain.from_iterable(self.map("Gathering", list, scale))
         return Rows(*map(np.concatenate, zip(*pieces, strict=True)))
+
+    def whole(self) -> Piece:
+        """Gathers all the pieces in one, with every label."""
+        shards = self.workers.map("Gathering", partial(_gathered, self.scales[0]), self.parts)
+        _, values, words, labels = zip(*chain.from_iterable(shards), strict=True)
+        joined = {name: np.concatenate([it[name] for it in labels]) for name in labels[0]}
+        return Piece(self.survey, np.concatenate(values), np.concatenate(words), joined)

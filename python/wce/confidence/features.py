@@ -1,7 +1,7 @@
 """The feature matrix of a corpus."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
@@ -9,12 +9,11 @@ import numpy as np
 
 from wce import _core
 from wce.base.arrays import Indices, Singles
-from wce.base.options import Options
-from wce.confidence.recipe import FeatureSet, Input, Recipe, open_corpus
-from wce.io.files import FilePath, names_a_file
+from wce.base.options import takes_options
+from wce.confidence.recipe import Recipe, open_corpus
+from wce.io.files import names_a_file
 from wce.io.inputs import AnyInputs, inputs_of
-from wce.io.lines import LineSource, WordFeatures
-from wce.lexicon import Lexicon
+from wce.options import FeaturizeOptions
 
 _MOST_GUESSED = 1 << 29
 
@@ -67,7 +66,7 @@ class Features:
         return type(self), (self.values, self.names, self.offsets, self.ids, self.words)
 
     def to_dict(self) -> dict[str, Any]:
-        """Columns for a data frame: `id`, `position` and `word`, then the features."""
+        """Gives columns for a data frame: `id`, `position` and `word`, then the features."""
         lengths = np.diff(self.offsets)
         numbered = all(isinstance(id, int) for id in self.ids)
         return {
@@ -92,40 +91,17 @@ def offsets_of(lengths: Iterable[Indices]) -> Indices:
     return np.concatenate([np.zeros(1, np.int64), *lengths]).cumsum()
 
 
+@takes_options
 def iter_features(
-    lists: AnyInputs = None,
-    *,
-    source: LineSource | None = None,
-    translations: LineSource | None = None,
-    word_features: WordFeatures = (),
-    lexicon: Lexicon | FilePath | None = None,
-    features: FeatureSet = "paper",
-    without: Collection[Input] = (),
-    scale: float = 1.0,
-    **options: Unpack[Options],
+    lists: AnyInputs = None, **options: Unpack[FeaturizeOptions]
 ) -> Iterator[Features]:
-    """As `featurize`, a bounded batch at a time.
+    """Computes what `featurize` does, a bounded batch at a time.
 
     Parameters
     ----------
     lists
         The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
-    source
-        The source sentences: a file, or a string for each.
-    translations
-        The sentences to judge, where they are not the best of each list.
-    word_features
-        Your own columns: for each, a file or a number for each word of each sentence.
-    lexicon
-        A `Lexicon` or its file. It adds columns, and needs the source.
-    features
-        The set of features.
-    without
-        Inputs to leave unused: `lists`, `source` or `logprobs`.
-    scale
-        Multiplies the scores before they become probabilities.
     **options
-        How to read and split the text, as for `Inputs`.
 
     Returns
     -------
@@ -137,24 +113,13 @@ def iter_features(
     >>> sum(len(part.ids) for part in wce.iter_features("examples/sample.nbest"))
     40
     """
-    inputs = inputs_of(lists, options, source, translations, word_features)
-    corpus, recipe = open_corpus(inputs, lexicon, features, without, scale)
+    corpus, recipe = open_corpus(inputs_of(lists, options), options)
     yield from corpus.map(lambda batch: features_of(batch, recipe))
 
 
-def featurize(
-    lists: AnyInputs = None,
-    *,
-    source: LineSource | None = None,
-    translations: LineSource | None = None,
-    word_features: WordFeatures = (),
-    lexicon: Lexicon | FilePath | None = None,
-    features: FeatureSet = "paper",
-    without: Collection[Input] = (),
-    scale: float = 1.0,
-    **options: Unpack[Options],
-) -> Features:
-    """The features of each word of each list's best hypothesis, or of `translations`.
+@takes_options
+def featurize(lists: AnyInputs = None, **options: Unpack[FeaturizeOptions]) -> Features:
+    """Computes the features of each word of each list's best hypothesis, or of `translations`.
 
     Extended features use each input that the data has, but for those `without`.
 
@@ -162,22 +127,7 @@ def featurize(
     ----------
     lists
         The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
-    source
-        The source sentences: a file, or a string for each.
-    translations
-        The sentences to judge, where they are not the best of each list.
-    word_features
-        Your own columns: for each, a file or a number for each word of each sentence.
-    lexicon
-        A `Lexicon` or its file. It adds columns, and needs the source.
-    features
-        The set of features.
-    without
-        Inputs to leave unused: `lists`, `source` or `logprobs`.
-    scale
-        Multiplies the scores before they become probabilities.
     **options
-        How to read and split the text, as for `Inputs`.
 
     Returns
     -------
@@ -189,8 +139,8 @@ def featurize(
     >>> wce.featurize([["das Haus", "ein Haus", "dieses Haus"]])
     <Features: 1 sentences, 2 words, 36 columns>
     """
-    inputs = inputs_of(lists, options, source, translations, word_features)
-    corpus, recipe = open_corpus(inputs, lexicon, features, without, scale)
+    inputs = inputs_of(lists, options)
+    corpus, recipe = open_corpus(inputs, options)
     size = os.path.getsize(corpus.name) if names_a_file(inputs.lists) else 0
     values, rows, read = np.empty((0, len(recipe.names)), np.float32), 0, 0
     lengths, ids, words = list[Indices](), list[int | str](), list[_core.HeldWords]()

@@ -6,15 +6,16 @@ from typing import Any
 import numpy as np
 
 from wce import _core
-from wce.base.options import Criterion
+from wce.classifiers.logistic import calibration_of
 from wce.classifiers.measures import measure
 from wce.confidence.learners.search import Fit
 from wce.confidence.model import Head
+from wce.options import Criterion
 
 
 def head_of(fit: Fit, criterion: Criterion) -> tuple[Head, dict[str, Any]]:
-    """With what there is to say of the fit."""
-    calibration = _core.Calibration(fit.held_out, fit.correct)
+    """Calibrates a fit and picks its threshold. It also gives what there is to say of the fit."""
+    calibration = calibration_of(fit.held_out, fit.correct)
     confidences = calibration(fit.held_out)
     threshold = _core.best_threshold(confidences, fit.correct, criterion)
     percentiles = {

@@ -1,25 +1,26 @@
 """A confidence model: all that scoring needs."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
-from typing import Any, Self, TypeAlias, TypeVar, Unpack
+from typing import Any, Self, TypeAlias, Unpack
 
 import numpy as np
 
 from wce import _core
-from wce.base.options import PLAIN_TEXT, RAW_TEXT, Options, Text, core_settings, number
+from wce.base.options import declared, number, takes_options
 from wce.confidence.recipe import Recipe
 from wce.confidence.results import ScoredSentence
 from wce.errors import InputError, OptionError
 from wce.io.corpus import Corpus
-from wce.io.encoder import encoded
+from wce.io.encoder import attach_vectors
 from wce.io.inputs import AnyInputs, inputs_of
-from wce.io.lines import LineSource, WordFeatures
 from wce.io.nbest import ListLike
+from wce.io.settings import PLAIN_TEXT, RAW_TEXT, Text, core_settings
 from wce.lexicon import Lexicon
+from wce.options import OneList, ScoreCorpusOptions, ScoreOptions
 from wce.storage.stored import Stored
 
-Result = TypeVar("Result")
+_READING = frozenset(declared(OneList))
 # A scorer, its calibration and threshold, and held-out confidences at each percentile.
 Head: TypeAlias = dict[str, Any]
 
@@ -48,11 +49,10 @@ class Model(Stored):
         raters: dict[str, Any] | None = None,
     ) -> None:
         """`raters` is what else it has learnt from people's marks: severity, engines and risk."""
-        self._raters, self._defaults = raters, RAW_TEXT if raters else PLAIN_TEXT
+        self._raters, self._defaults = raters or {}, RAW_TEXT if raters else PLAIN_TEXT
         self._recipe, self._words, self._gaps = recipe, words, gaps
         self._text, self._training, self._encoder = text, training, recipe.encoder
         self._judge = _core.Judge(text, recipe.columns, words, gaps, raters)
-        self._assessor = _core.Assessor(raters["segments"], [], []) if raters else None
         self._settings, self._needs = core_settings({}, self), recipe.needs()
 
     @property
@@ -96,18 +96,12 @@ class Model(Stored):
             name: float(np.interp(threshold, curve, shares)) for name, curve in curves.items()
         }
 
+    @takes_options
     def score(
         self,
         hypotheses: ListLike | None = None,
         scores: Sequence[float] | None = None,
-        *,
-        source: str | None = None,
-        translation: str | Mapping[str, Any] | None = None,
-        word_features: Sequence[Sequence[float]] | None = None,
-        threshold: float | None = None,
-        alternatives: bool = False,
-        gaps: bool = False,
-        **options: Unpack[Options],
+        **options: Unpack[ScoreOptions],
     ) -> ScoredSentence:
         """Judges one sentence: the best of the `hypotheses`, or else `translation`.
 
@@ -117,20 +111,7 @@ class Model(Stored):
             One list: an `NBestList`, or strings with the best first.
         scores
             A log-probability for each hypothesis.
-        source
-            The source sentence.
-        translation
-            The text to judge, where it is not the best hypothesis.
-        word_features
-            Your own columns, each with a number for each word.
-        threshold
-            Words below this confidence are doubtful. Without it, the model's own.
-        alternatives
-            Whether to add what the list has in each doubtful word's place.
-        gaps
-            Whether to judge the gaps too, where words may be missing.
         **options
-            How to read and split the text, as for `Inputs`.
 
         Returns
         -------
@@ -142,25 +123,19 @@ class Model(Stored):
         >>> wce.builtin_model().score(["das Haus", "ein Haus", "dieses Haus"]).spans[0].end
         3
         """
-        wanted = self._wanted(hypotheses is not None, threshold, alternatives, gaps)
-        settings = core_settings(options, self) if options else self._settings
+        self._check_request(hypotheses is not None, options)
+        is_usual = _READING.isdisjoint(options)
+        settings, get = self._settings if is_usual else core_settings(options, self), options.get
         given = [] if hypotheses is None else hypotheses
-        batch = _core.single(settings, given, scores, source, translation, word_features)
-        if options or self._encoder:
-            encoded(batch, options, self)
-        return self._judge.reports(batch, *wanted).sentences()[0]
+        beside = get("source"), get("translation"), get("word_features")
+        batch = _core.single(settings, given, scores, *beside)
+        if self._encoder or not is_usual:
+            attach_vectors(batch, options, self)
+        return self._reports(batch, options).sentences()[0]
 
+    @takes_options
     def score_corpus(
-        self,
-        lists: AnyInputs = None,
-        *,
-        source: LineSource | None = None,
-        translations: LineSource | None = None,
-        word_features: WordFeatures = (),
-        threshold: float | None = None,
-        alternatives: bool = False,
-        gaps: bool = False,
-        **options: Unpack[Options],
+        self, lists: AnyInputs = None, **options: Unpack[ScoreCorpusOptions]
     ) -> Iterator[ScoredSentence]:
         """Judges each sentence, lazily and in order.
 
@@ -168,20 +143,7 @@ class Model(Stored):
         ----------
         lists
             The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
-        source
-            The source sentences: a file, or a string for each.
-        translations
-            The sentences to judge, where they are not the best of each list.
-        word_features
-            Your own columns: for each, a file or a number for each word of each sentence.
-        threshold
-            Words below this confidence are doubtful. Without it, the model's own.
-        alternatives
-            Whether to add what the list has in each doubtful word's place.
-        gaps
-            Whether to judge the gaps too, where words may be missing.
         **options
-            How to read and split the text, as for `Inputs`.
 
         Returns
         -------
@@ -193,37 +155,23 @@ class Model(Stored):
         >>> next(wce.builtin_model().score_corpus("examples/sample.nbest")).id
         0
         """
-        corpus = Corpus(inputs_of(lists, options, source, translations, word_features), self)
-        found = self._map(corpus, _core.Reports.sentences, threshold, alternatives, gaps)
-        return chain.from_iterable(found)
+        corpus = Corpus(inputs_of(lists, options), self)
+        self._check_request(corpus.has_lists, options)
+        return chain.from_iterable(corpus.map(lambda it: self._reports(it, options).sentences()))
 
-    def _map(
-        self, corpus: Corpus, work: Callable[[_core.Reports], Result], *asked: Any
-    ) -> Iterator[Result]:
-        wanted = self._wanted(corpus.has_lists, *asked)
-        return corpus.map(lambda batch: work(self._judge.reports(batch, *wanted)))
-
-    def _review(
-        self,
-        batch: _core.Batch,
-        threshold: float | None = None,
-        assessor: _core.Assessor | None = None,
+    def _reports(
+        self, batch: _core.Batch, options: Mapping[str, Any], checks: _core.Checks | None = None
     ) -> _core.Reports:
-        """The `assessor` stands in for its own, which runs every check and has no glossary."""
-        assert self._assessor
-        reports = self._judge.reports(batch, threshold, False, False)
-        (assessor or self._assessor).assess(batch, reports)
-        return reports
+        """Judges a batch. With `checks`, each segment also gets its issues and its risk."""
+        get = options.get
+        asked = get("threshold"), get("alternatives", False), get("gaps", False)
+        return self._judge.reports(batch, *asked, get("context", False), checks)
 
-    def _wanted(
-        self, has_lists: bool, threshold: float | None, alternatives: bool, gaps: bool
-    ) -> tuple[float | None, bool, bool]:
-        cut = None if threshold is None else number("threshold", threshold, 0, 1)
+    def _check_request(self, has_lists: bool, options: Mapping[str, Any]) -> None:
         if not has_lists and "lists" in self._needs:
             raise InputError("the model needs n-best lists, and none are given")
-        if gaps and not self._gaps:
+        if options.get("gaps") and not self._gaps:
             raise OptionError("the model does not judge gaps; train it with --gaps")
-        return cut, bool(alternatives), bool(gaps)
 
     def describe(self) -> dict[str, Any]:
         lexicon = self._recipe.lexicon
@@ -235,7 +183,7 @@ class Model(Stored):
             "scale": self._recipe.scales[0],
             "threshold": self.threshold,
             "judges_gaps": self._gaps is not None,
-            "reviews": self._raters is not None,
+            "reviews": bool(self._raters),
             "encoder": self._encoder,
             "text": self._text,
             "training": self._training,
@@ -264,19 +212,11 @@ class Model(Stored):
     def _from_content(cls, content: dict[str, Any]) -> Self:
         lexicon = content["lexicon"] and Lexicon._from_content(content["lexicon"])
         names, scale = content["feature_names"], number("scale", content["scale"], 0)
-        recipe = Recipe(
+        features, evidence, encoder = (
             content["features"],
             content["evidence"],
-            names,
-            (scale,),
-            lexicon,
             content.get("encoder"),
         )
-        return cls(
-            recipe,
-            content["words"],
-            content["gaps"],
-            content["text"],
-            content["training"],
-            content.get("raters"),
-        )
+        recipe = Recipe(features, evidence, names, (scale,), lexicon, encoder)
+        parts = [content[name] for name in ("words", "gaps", "text", "training")]
+        return cls(recipe, *parts, raters=content.get("raters"))  # type: ignore[misc]

@@ -7,48 +7,64 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-from wce.base.arrays import Bools, Indices, Singles, Texts
-from wce.base.options import Tagging
-from wce.confidence.labels import tagger_for
+from wce import _core
+from wce.base.arrays import Singles, Texts
 from wce.confidence.recipe import Recipe
 from wce.io.corpus import Corpus
 from wce.io.files import write_faults
 
-# The columns of a survey, which has a row for each sentence.
-KEYS = slice(2)
-LENGTH = 2
-TAGGED = 3
-VARIED = 4
+# What is known of each sentence. The first two are hashes, or 0 where there is nothing to hash.
+SURVEY = np.dtype([(name, np.int64) for name in ("source", "group", "length", "tagged", "varied")])
+Survey: TypeAlias = NDArray[np.void]
 _BYTES_IN_MEMORY = 1 << 24
 
 
-class Piece(NamedTuple):
-    """The words are as they are compared. `labels` is by tagging, and `"gaps"` has the gaps'."""
+def survey_of(batch: _core.Batch) -> Survey:
+    return batch.survey().view(SURVEY).ravel()
 
-    survey: Indices
+
+class Piece(NamedTuple):
+    """Some sentences' words, as they are compared, with their features and labels.
+
+    `labels` has each word's by each tagging, and the `gaps`'. From ratings, it has each word's
+    `marks`, and each sentence's `rating_sums`, `systems` and `segments`: the features of its risk.
+    """
+
+    survey: Survey
     values: Singles
     words: Texts
-    labels: dict[str, Bools]
+    labels: dict[str, NDArray[Any]]
 
 
 # Gives a shard's pieces, from a recipe's scales (all, one or none) and a number of threads.
 Pieces: TypeAlias = Callable[[tuple[float, ...], int], Iterator[Piece]]
 
 
-def read_pieces(
-    corpus: Corpus, recipe: Recipe | None, taggings: Sequence[Tagging], gaps: bool = False
-) -> Iterator[Piece]:
-    """Without a recipe, they have no columns."""
-    taggers: dict[str, Any] = {name: tagger_for(name).words for name in taggings}
-    taggers |= {"gaps": tagger_for(taggings[0]).gaps} if gaps else {}
-    nothing = np.empty((0, 0), np.float32)
-    for batch, values in corpus.map(
-        lambda it: (it, recipe.columns.compute(it)[0] if recipe else nothing)
-    ):
+def read_pieces(corpus: Corpus, recipe: Recipe | None, labels: Sequence[str]) -> Iterator[Piece]:
+    """Reads these `labels`: `ratings`, or taggings and perhaps `gaps`. No recipe, no columns."""
+    taggers = {
+        name: _core.Tagger(labels[0]).gaps if name == "gaps" else _core.Tagger(name).words
+        for name in labels
+        if name != "ratings"
+    }
+
+    def computed(batch: _core.Batch) -> tuple[_core.Batch, Singles, dict[str, Any]]:
+        if recipe is None:
+            return batch, np.empty((0, 0), np.float32), {}
+        if "ratings" not in labels:
+            return batch, recipe.columns.compute(batch)[0], {}
+        values, segments = recipe.columns.compute_with_segments(batch)
+        systems = np.array([system or "" for system in batch.systems()], object)
+        rated = {"marks": batch.word_marks(), "rating_sums": batch.rating_sums()}
+        return batch, values, rated | {"systems": systems, "segments": segments}
+
+    for batch, values, found in corpus.map(computed):
+        # The first lines of a file of tags settle its layout, so batches are tagged in order.
         with corpus.naming():
-            labels = {name: tagger(batch) for name, tagger in taggers.items()}
-        yield Piece(batch.survey(), values, batch.compared_words(), labels)
+            found |= {name: tagger(batch) for name, tagger in taggers.items()}
+        yield Piece(survey_of(batch), values, batch.compared_words(), found)
 
 
 class Kept:

@@ -1,20 +1,17 @@
 """Which features to compute, and from which inputs."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from typing import Any
 
 from wce import _core
-from wce.base.options import choice, number
+from wce.base.options import choice, listed
 from wce.errors import OptionError
 from wce.io.corpus import Corpus
-from wce.io.files import FilePath
 from wce.io.inputs import Inputs
 from wce.lexicon import Lexicon, open_lexicon
-
-FeatureSet: TypeAlias = Literal["paper", "extended"]
-Input: TypeAlias = Literal["lists", "source", "logprobs"]
+from wce.options import Input
 
 
 @dataclass(frozen=True)
@@ -45,25 +42,22 @@ class Recipe:
 
 
 def open_corpus(
-    inputs: Inputs,
-    lexicon: Lexicon | FilePath | None,
-    features: FeatureSet,
-    without: Collection[Input],
-    scale: float,
-    labelled: bool = False,
+    inputs: Inputs, options: Mapping[str, Any], labelled: bool = False
 ) -> tuple[Corpus, Recipe]:
-    """The corpus, and the columns that its opening allows."""
-    choice("features", features, FeatureSet)
-    opened, is_paper = open_lexicon(lexicon, inputs._options()), features == "paper"
+    """Opens a corpus, and picks the columns that its opening allows."""
+    features = options.get("features") or (
+        "extended" if inputs.lists is None and labelled else "paper"
+    )
+    opened, is_paper = open_lexicon(options.get("lexicon"), inputs._options()), features == "paper"
     corpus = Corpus(inputs, opened, labelled=labelled)
     evidence = corpus.opening(is_paper).evidence()
     if is_paper:
         evidence |= {"lists": corpus.has_lists, "source": False, "logprobs": False}
-    for name in [without] if isinstance(without, str) else without:
+    for name in listed(options.get("without", ())):
         choice("without", name, Input)
         evidence[name] = False
     evidence |= {"meaning": True} if corpus.encoder else {}
     if not (names := _core.Columns.allowed(features, evidence, opened is not None)):
         raise OptionError("the paper's features need lists or a lexicon; try --features extended")
     encoder = corpus.encoder.record if corpus.encoder else None
-    return corpus, Recipe(features, evidence, names, (number("scale", scale, 0),), opened, encoder)
+    return corpus, Recipe(features, evidence, names, (options.get("scale", 1.0),), opened, encoder)

@@ -2,40 +2,30 @@
 
 import hashlib
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import count
 from typing import Any, Unpack
 
 from wce import _core
 from wce.base import progress
-from wce.base.options import (
-    Classifier,
-    Criterion,
-    FigureFormat,
-    Options,
-    Tagging,
-    choice,
-    number,
-    seed_of,
-    whole,
-)
+from wce.base.options import is_given, listed, only, takes_options
 from wce.base.workers import Workers
 from wce.confidence.examples import Examples
-from wce.confidence.learners import learner
-from wce.confidence.pieces import LENGTH, Kept, Piece, read_pieces
-from wce.confidence.recipe import FeatureSet, Input, open_corpus
-from wce.confidence.training import SCALES, at_every_scale
+from wce.confidence.pieces import Kept, Piece, read_pieces
+from wce.confidence.recipe import open_corpus
+from wce.confidence.training import at_every_scale
 from wce.errors import InputError, OptionError
 from wce.evaluation.methods import covering
 from wce.evaluation.results import Results, prepare_folder
-from wce.evaluation.score_files import ScoreSource, read_scores
+from wce.evaluation.score_files import read_scores
 from wce.evaluation.study import Contest, study
 from wce.io.corpus import Corpus
-from wce.io.files import FilePath, is_path
-from wce.io.inputs import ROLES, AnyInputs, inputs_of, is_given
-from wce.io.lines import LineSource, References, WordFeatures
-from wce.lexicon import Lexicon
+from wce.io.files import is_path
+from wce.io.inputs import ROLES, AnyInputs, Inputs, inputs_of
+from wce.options import ExperimentOptions, TestPart
+
+TEST_SHARE = 0.2
 
 
 def _checksums(inputs: Mapping[str, object]) -> list[dict[str, str | None]]:
@@ -56,53 +46,34 @@ def _checksums(inputs: Mapping[str, object]) -> list[dict[str, str | None]]:
 def _split(pieces: list[Piece], test_share: float) -> tuple[list[Piece], list[Piece]]:
     left = sum(len(it.survey) for it in pieces)
     left -= round(test_share * left)
-    train, test = [], []
+    train, test = list[Piece](), list[Piece]()
     for survey, values, words, labels in pieces:
-        row = survey[:left, LENGTH].sum()
-        train.append(
-            Piece(
-                survey[:left], values[:row], words[:row], {k: it[:row] for k, it in labels.items()}
-            )
-        )
-        test.append(
-            Piece(
-                survey[left:], values[row:], words[row:], {k: it[row:] for k, it in labels.items()}
-            )
-        )
+        row = survey["length"][:left].sum()
+        for part, own, rows in (
+            (train, slice(left), slice(row)),
+            (test, slice(left, None), slice(row, None)),
+        ):
+            own_labels = {name: it[rows] for name, it in labels.items()}
+            part.append(Piece(survey[own], values[rows], words[rows], own_labels))
         left = max(0, left - len(survey))
     return train, test
 
 
-def experiment(
-    lists: AnyInputs = None,
-    *,
-    source: LineSource | None = None,
-    translations: LineSource | None = None,
-    references: References | None = None,
-    tags: LineSource | None = None,
-    tagging: Tagging | None = None,
-    threshold_for: Criterion | None = None,
-    lexicon: Lexicon | FilePath | None = None,
-    word_features: WordFeatures = (),
-    features: FeatureSet = "paper",
-    without: Collection[Input] = (),
-    classifier: Classifier = "pls",
-    test_share: float | None = None,
-    test_lists: AnyInputs = None,
-    test_source: LineSource | None = None,
-    test_translations: LineSource | None = None,
-    test_references: References | None = None,
-    test_tags: LineSource | None = None,
-    test_word_features: WordFeatures = (),
-    interactions: bool = False,
-    estimators: Mapping[str, Any] | None = None,
-    scores: Mapping[str, ScoreSource] | None = None,
-    trials: int = 10_000,
-    seed: int = 0,
-    output: FilePath | None = None,
-    figure_format: FigureFormat = "svg",
-    **options: Unpack[Options],
-) -> Results:
+def _test_inputs(inputs: Inputs, options: Mapping[str, Any]) -> Inputs | None:
+    """Gives the separate test part, if there is one."""
+    files = {name.removeprefix("test_"): it for name, it in only(TestPart, options).items()}
+    if not files:
+        return None
+    others = inputs_of(files.get("lists"), inputs._options() | files)
+    if others.lists is None and others.translations is None:
+        raise OptionError("the other test files need --test-lists")
+    if "test_share" in options:
+        raise OptionError("give --test-share or --test-lists, not both")
+    return others
+
+
+@takes_options
+def experiment(lists: AnyInputs = None, **options: Unpack[ExperimentOptions]) -> Results:
     """Compares the best single feature, naive Bayes and PLS-DA.
 
     Extended `features`, `word_features` and the boosted `classifier` each add methods.
@@ -111,50 +82,7 @@ def experiment(
     ----------
     lists
         The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
-    source
-        The source sentences: a file, or a string for each.
-    translations
-        The sentences to judge, where they are not the best of each list.
-    references
-        A file, a string for each sentence, or several of either.
-    tags
-        `OK` or `BAD` for each word, in place of references.
-    tagging
-        Without it: `wer`, `per` and `perr`.
-    threshold_for
-        Measures both CER and MCC at this one's threshold, not each at its own.
-    lexicon
-        A `Lexicon` or its file. It adds columns, and needs the source.
-    word_features
-        Your own columns: for each, a file or a number for each word of each sentence.
-    features
-        The set of features.
-    without
-        Inputs to leave unused: `lists`, `source` or `logprobs`.
-    classifier
-        The kind of model.
-    test_share
-        Test on this share of the sentences, the last. Without it, 0.2.
-    test_lists, test_source, test_translations, test_references, test_tags
-        A separate test part, in place of `test_share`.
-    test_word_features
-        A separate test part, in place of `test_share`.
-    interactions
-        Whether PLS-DA also gets the product of each pair of features.
-    estimators
-        More scikit-learn classifiers, by name.
-    scores
-        Other tools' scores of the words, by name.
-    trials
-        Of the randomization test.
-    seed
-        Seeds all random choices.
-    output
-        A folder for the results, tables, figures and report.
-    figure_format
-        Of the separate figures.
     **options
-        How to read and split the text, as for `Inputs`.
 
     Returns
     -------
@@ -168,59 +96,50 @@ def experiment(
     >>> results.taggings["wer"]["methods"][0]["name"]
     'Best single feature'
     """
-    trials, seed = whole("trials", trials, 1), seed_of(seed)
-    if threshold_for is not None:
-        choice("threshold_for", threshold_for, Criterion)
-    share = number("test_share", 0.2 if test_share is None else test_share, 0, 1)
-    inputs = inputs_of(lists, options, source, translations, word_features, references, tags)
-    test_files = (test_source, test_translations, test_word_features, test_references, test_tags)
-    others = inputs_of(test_lists, inputs._options(), *test_files)
-    separate = others.lists is not None or others.translations is not None
-    if separate and test_share is not None:
-        raise OptionError("give --test-share or --test-lists, not both")
-    if not separate and any(map(is_given, test_files)):
-        raise OptionError("the other test files need --test-lists")
-    if output is not None:
-        prepare_folder(output, figure_format)
-    read = {name: read_scores(it, name) for name, it in (scores or {}).items()}
-    learner(classifier)
-    wanted: list[Tagging] = [tagging] if tagging else ["wer", "per", "perr"]
-    corpus, recipe = open_corpus(inputs, lexicon, features, without, SCALES[0], labelled=True)
-    recipe, workers = at_every_scale(recipe), Workers(None, corpus.threads)
-    pieces = read_pieces(corpus, recipe, wanted)
-    parts = (
-        (pieces, read_pieces(Corpus(others, recipe.lexicon, labelled=True), recipe, wanted))
-        if separate
-        else _split(list(pieces), share)
+    inputs, output, scores = (
+        inputs_of(lists, options),
+        options.get("output"),
+        options.get("scores", {}),
     )
+    others = _test_inputs(inputs, options)
+    share = None if others else options.get("test_share")
+    share = TEST_SHARE if share is None and not others else share
+    if output is not None:
+        prepare_folder(output, options["figure_format"])
+    read = {name: read_scores(it, name) for name, it in scores.items()}
+    taggings = [tagging] if (tagging := options.get("tagging")) else ["wer", "per", "perr"]
+    corpus, recipe = open_corpus(inputs, {"features": "paper", **options}, labelled=True)
+    recipe, workers = at_every_scale(recipe), Workers(None, corpus.threads)
+    pieces = read_pieces(corpus, recipe, taggings)
+    parts: Iterable[Iterable[Piece]]
+    if others:
+        parts = pieces, read_pieces(Corpus(others, recipe.lexicon, labelled=True), recipe, taggings)
+    else:
+        parts = _split(list(pieces), share or 0)
     train, test = (Examples.of([Kept(it, recipe)], recipe, workers) for it in parts)
     if not test.lengths.any():
         raise InputError("the test part has no words", corpus.name)
     given = {name: covering(it, train, test) for name, it in read.items()}
-    paper = recipe.paper_names() or recipe.names
-    plan = Contest(paper, classifier, interactions, estimators or {}, given, trials, threshold_for)
-    studies: dict[str, dict[str, Any]] = {}
-    steps = count(1)
+    contest, studies = Contest(recipe.paper_names() or recipe.names, given, options), {}
     with corpus.naming(), progress.track("Comparing methods") as report:
-        for name in wanted[:1] if train.tagged else wanted:
-            studies["tags" if train.tagged else name] = study(
-                plan,
-                train.to_learn(name, seed),
-                replace(test, label=name),
-                lambda: report(next(steps)),
-            )
-    files = {role: getattr(inputs, role) for role in ROLES} | {"lexicon": lexicon}
-    files |= {f"test_{role}": getattr(others, role) for role in ROLES}
-    files |= {f"scores of {name}": it for name, it in (scores or {}).items()}
-    settings: dict[str, Any] = {"test_share": None if separate else share}
-    settings |= {"interactions": interactions, "features": features, "without": list(without)}
-    settings |= {"classifier": classifier, "threshold_for": threshold_for, "trials": trials}
-    settings |= {"seed": seed} | inputs._options() | corpus.text
+        steps = map(report, count(1))
+        for name in taggings[:1] if train.tagged else taggings:
+            both = train.to_learn(name, options["seed"]), replace(test, label=name)
+            studies["tags" if train.tagged else name] = study(contest, *both, steps.__next__)
+    files = {role: getattr(inputs, role) for role in ROLES} | {"lexicon": options.get("lexicon")}
+    files |= {f"test_{role}": getattr(others, role, None) for role in ROLES}
+    files |= {f"scores of {name}": it for name, it in scores.items()}
+    settings = {
+        name: options.get(name) for name in ("classifier", "threshold_for", "trials", "seed")
+    }
+    settings |= {"test_share": share, "interactions": bool(options.get("interactions"))}
+    settings |= {"features": recipe.features, "without": listed(options.get("without", ()))}
     sizes = {
         name: {"sentences": len(it.lengths), "words": int(it.lengths.sum())}
         for name, it in {"train": train, "test": test}.items()
     }
+    settings |= inputs._options() | corpus.text
     results = Results(_core.VERSION, settings, _checksums(files), sizes, studies)
     if output is not None:
-        results.save(output, figure_format)
+        results.save(output, options["figure_format"])
     return results

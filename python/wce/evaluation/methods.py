@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-from scipy.stats import rankdata
 from sklearn.base import clone
 
 from wce import _core
 from wce.base.arrays import Bools, Floats
+from wce.classifiers.logistic import calibration_of
+from wce.classifiers.measures import Ranked
 from wce.confidence.examples import Examples, Predictor, Rows
 from wce.confidence.learners.search import Fit
 from wce.evaluation.score_files import Scores
@@ -29,7 +30,7 @@ class Run:
 def _thresholded(training: Floats, correct: Bools, test: Floats) -> Run:
     """Verdicts come before calibration, whose rounding would add ties."""
     cer, mcc = (_core.best_threshold(training, correct, it) for it in ("cer", "mcc"))
-    calibration = _core.Calibration(training, correct)
+    calibration = calibration_of(training, correct)
     chosen = {"thresholds": {"cer": cer, "mcc": mcc}, "calibration": calibration.content}
     return Run(Outputs(test, test >= cer, test >= mcc), chosen, calibration(test))
 
@@ -45,9 +46,8 @@ def feature_arocs(train: Examples) -> dict[str, float]:
     """Each feature's mean AROC over the folds, used as a confidence by itself."""
     rows, found = train.rows(train.scales[0]), []
     for values, _, correct, _ in (rows.only(rows.folds == it) for it in range(train.fold_count)):
-        if (good := correct.sum()) and (bad := (~correct).sum()):
-            ranks = rankdata(values, axis=0)[correct].sum(axis=0, dtype=np.float64)
-            found.append((ranks - good * (good + 1) / 2) / (good * bad))
+        if correct.any() and not correct.all():
+            found.append([Ranked(column).aroc(correct) for column in values.T])
     means = np.mean(found, axis=0) if found else np.full(len(train.names), 0.5)
     return dict(zip(train.names, means.tolist(), strict=True))
 

@@ -1,26 +1,23 @@
 """Compares learners and groups of features, by contiguous folds."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, Unpack
+from typing import Any, Unpack, cast
 
 import numpy as np
 
 from wce.base import progress
 from wce.base.arrays import Starts
-from wce.base.options import Options, listed, whole
+from wce.base.options import listed, takes_options
 from wce.errors import InputError
 from wce.evaluation.tables import TableFormat, render
-from wce.io.files import FilePath
 from wce.io.inputs import AnyInputs, inputs_of
-from wce.io.lines import LineSource, References
-from wce.lexicon import Lexicon
+from wce.options import CompareRerankersOptions
 from wce.rerank.dataset import Dataset, collect
-from wce.rerank.features import Extractor, parse_groups
-from wce.rerank.quality import Quality
-from wce.rerank.selection import Tuning, fit
-from wce.rerank.syntax import open_syntax
-from wce.rerank.training import default_groups, open_lists
+from wce.rerank.features import parse_groups
+from wce.rerank.learners import LEARNERS
+from wce.rerank.metrics import Quality
+from wce.rerank.selection import Plan, fit
+from wce.rerank.training import open_lists
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,7 +69,7 @@ class RerankerResults:
 
 
 def _cross_validate(
-    data: Dataset, plan: Tuning, folds: int, trials: int, threads: int
+    data: Dataset, plan: Plan, folds: int, trials: int, threads: int
 ) -> tuple[Starts, dict[str, Any]]:
     """The held-out choices, and their figures."""
     every = np.arange(len(data.family), dtype=np.uint32)
@@ -100,31 +97,16 @@ def _cross_validate(
         "training_bleu": float(np.mean(training)),
         "test_bleu": bleu,
         "gain": bleu - data.quality._score(data.rows.list_starts[:-1]),
-        "p_value": data.quality._p_value(chosen, data.rows.list_starts[:-1], trials, plan.seed),
+        "p_value": data.quality._p_value(
+            chosen, data.rows.list_starts[:-1], trials, plan.options["seed"]
+        ),
         "folds_reranked": reranked,
     }
 
 
+@takes_options
 def compare_rerankers(
-    lists: AnyInputs,
-    *,
-    references: References | None = None,
-    source: LineSource | None = None,
-    lexicon: Lexicon | FilePath | None = None,
-    syntax: Any = None,
-    source_syntax: Any = None,
-    columns: LineSource | None = None,
-    learners: str | Sequence[str] = ("log-linear",),
-    features: Sequence[str | Iterable[str]] = (),
-    setting: float | None = None,
-    good: float = 0.3,
-    bad: float = 0.3,
-    min_lists: int = 2,
-    always_rerank: bool = False,
-    folds: int = 5,
-    trials: int = 10_000,
-    seed: int = 0,
-    **options: Unpack[Options],
+    lists: AnyInputs, **options: Unpack[CompareRerankersOptions]
 ) -> RerankerResults:
     """Runs `wce.rerank.train` on all but each fold.
 
@@ -132,40 +114,7 @@ def compare_rerankers(
     ----------
     lists
         The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
-    references
-        A file, a string for each sentence, or several of either.
-    source
-        The source sentences: a file, or a string for each.
-    lexicon
-        A `Lexicon` or its file. It adds columns, and needs the source.
-    syntax
-        Parses of the hypotheses: a file, `spacy:NAME`, or a spaCy pipeline.
-    source_syntax
-        Parses of the source, likewise.
-    columns
-        Your own features, with a line for each hypothesis.
-    learners
-        Their names.
-    features
-        Each item is a rival set of groups.
-    setting
-        The learner's penalty, epochs or rounds. Without it, cross-validation picks.
-    good
-        The share or number of each list that counts as good.
-    bad
-        The share or number that counts as bad.
-    min_lists
-        A feature that tells hypotheses apart in fewer lists is pruned.
-    always_rerank
-        Whether to rerank even if cross-validation shows no clear gain.
-    folds
-        The number of contiguous folds.
-    trials
-        Of the randomization test.
-    seed
-        Seeds all random choices.
     **options
-        How to read and split the text, as for `Inputs`.
 
     Returns
     -------
@@ -179,25 +128,26 @@ def compare_rerankers(
     >>> found.rerankers[0]["learner"]
     'log-linear'
     """
-    folds, trials = whole("folds", folds, 2, 100), whole("trials", trials, 1)
-    sets = [parse_groups(it) for it in ([features] if isinstance(features, str) else features)]
-    corpus, opened = open_lists(inputs_of(lists, options, source, references=references), lexicon)
+    rivals, learners = options.get("features", ()), listed(options.get("learners", "log-linear"))
+    sets = [parse_groups(it) for it in ([rivals] if isinstance(rivals, str) else rivals)]
+    shared = {name: value for name, value in options.items() if name != "features"}
+    if sets:
+        shared["features"] = [group for groups in sets for group in groups]
+    corpus, extractor = open_lists(inputs_of(lists, options), shared)
     plans = [
-        Tuning(learner, groups, setting, good, bad, min_lists, always_rerank, seed)
-        for learner in listed(learners)
-        for groups in sets or [default_groups(corpus, lexicon, syntax)]
+        Plan(learner, groups, options)
+        for learner in (LEARNERS if learners == ["all"] else learners)
+        for groups in sets or [extractor.groups]
     ]
-    union = parse_groups({group for plan in plans for group in plan.groups})
-    extractor = Extractor(union, opened, open_syntax(syntax), open_syntax(source_syntax))
-    data = collect(corpus, extractor, columns)
-    assert isinstance(data.quality, Quality)
+    data, trials = collect(corpus, extractor, options.get("columns")), options["trials"]
+    quality = cast(Quality, data.quality)
     with corpus.naming():
-        found = [_cross_validate(data, plan, folds, trials, corpus.threads) for plan in plans]
+        found = [
+            _cross_validate(data, it, options["folds"], trials, corpus.threads) for it in plans
+        ]
     best, _ = max(found, key=lambda it: it[1]["test_bleu"])
     rows = [
-        figures | {"p_value_to_best": data.quality._p_value(chosen, best, trials, seed)}
+        figures | {"p_value_to_best": quality._p_value(chosen, best, trials, options["seed"])}
         for chosen, figures in found
     ]
-    return RerankerResults(
-        data.quality.corpus_score(), data.quality.corpus_score(data.quality.oracle()), rows
-    )
+    return RerankerResults(quality.corpus_score(), quality.corpus_score(quality.oracle()), rows)

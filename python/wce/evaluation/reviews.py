@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
 
 import numpy as np
 from scipy.stats import rankdata
 
 from wce.base.arrays import Floats
-from wce.classifiers.measures import matthews
+from wce.classifiers.measures import Ranked, matthews, reliability
+from wce.classifiers.resampling import bootstrap
 from wce.evaluation.cutoffs import Cutoff, cutoffs, highest
 from wce.evaluation.pairing import Segments, Words
 
@@ -81,34 +81,11 @@ class ReviewMeasures:
     curves: dict[str, list[list[float]]] = field(repr=False)
 
 
-class _Ranked:
-    """Items in falling order of a score, with ties as one."""
-
-    def __init__(self, scores: Floats) -> None:
-        self._level = np.unique(-scores, return_inverse=True)[1]
-
-    def sums(self, *values: Floats) -> list[Floats]:
-        """Each of the values, summed down to each level, from 0."""
-        return [np.append(0, np.bincount(self._level, it).cumsum()) for it in values]
-
-    def ap(self, hits: Floats, sizes: Floats) -> Floats:
-        found, read = self.sums(hits, sizes)
-        return np.asarray(np.diff(found) @ (found / read.clip(1e-9))[1:] / found[-1])
-
-    def aroc(self, hits: Floats, sizes: Floats) -> Floats:
-        found, false = self.sums(hits, sizes - hits)
-        return np.asarray(np.diff(false) @ (found[1:] + found[:-1]) / 2 / found[-1] / false[-1])
-
-    def caught(self, hits: Floats, sizes: Floats) -> Floats:
-        found, read = self.sums(hits, sizes)
-        return np.asarray(np.interp(READ_SHARE * read[-1], read, found) / found[-1])
-
-
 def _measurer(words: Words, segments: Segments) -> Callable[[Floats], dict[str, float]]:
-    """It takes how often each document counts. What is not defined is NaN."""
-    doubt, risk, length = map(_Ranked, (words.doubt, segments.risk, segments.size))
-    urgency = _Ranked(segments.expected / segments.size.clip(1))
-    brevity = _Ranked(-segments.size)
+    """Makes a function from how often each document counts to the measures, or NaN."""
+    doubt, risk, length = map(Ranked, (words.doubt, segments.risk, segments.size))
+    urgency = Ranked(segments.expected / segments.size.clip(1))
+    brevity = Ranked(-segments.size)
 
     @np.errstate(all="ignore")
     def measure(counts: Floats) -> dict[str, float]:
@@ -128,8 +105,8 @@ def _measurer(words: Words, segments: Segments) -> Callable[[Floats], dict[str, 
             "f1": 2 * credit / (ours + theirs),
             "risk_aroc": risk.aroc(major, ratings),
             "length_aroc": length.aroc(major, ratings),
-            "caught": urgency.caught(penalty, sizes),
-            "length_caught": brevity.caught(penalty, sizes),
+            "caught": urgency.caught(penalty, sizes, READ_SHARE),
+            "length_caught": brevity.caught(penalty, sizes, READ_SHARE),
         }
         return {name: float(it) for name, it in found.items()}
 
@@ -155,23 +132,16 @@ def _engine_agreement(segments: Segments) -> float | None:
     return float(1 + signs[np.triu_indices(len(names), 1)].mean()) / 2
 
 
-def _calibration(scores: Floats, hits: Floats, sizes: Floats) -> list[list[float]]:
-    """For each tenth, its mean score and its share of hits."""
-    tenth = np.searchsorted(np.quantile(scores, np.arange(1, 10) / 10), scores)
-    total, *sums = map(partial(np.bincount, tenth), (sizes, scores * sizes, hits))
-    return [(it[total > 0] / total[total > 0]).tolist() for it in sums]
-
-
 def _curves(words: Words, segments: Segments) -> dict[str, list[list[float]]]:
-    found, read = _Ranked(words.doubt).sums(words.marked, words.rated)
+    found, read = Ranked(words.doubt).sums(words.marked, words.rated)
     at = np.unique(found.searchsorted(np.linspace(0.01, 1, 100) * found[-1]))
     return {
         "precision": [
             (found[at] / max(found[-1], 1)).tolist(),
             (found / read.clip(1))[at].tolist(),
         ],
-        "words": _calibration(words.doubt, words.marked, words.rated),
-        "segments": _calibration(segments.risk, segments.major, segments.ratings),
+        "words": reliability(words.doubt, words.marked, words.rated).T[:2].tolist(),
+        "segments": reliability(segments.risk, segments.major, segments.ratings).T[:2].tolist(),
     }
 
 
@@ -183,14 +153,8 @@ def measure_review(
     resamples: int = RESAMPLES,
 ) -> ReviewMeasures:
     measure, documents = _measurer(words, segments), int(segments.document.max()) + 1
-    rng, found = np.random.default_rng(seed), measure(np.ones(documents))
-    draws = rng.multinomial(documents, [1 / documents] * documents, resamples * (documents > 1))
-    again = [measure(it.astype(float)) for it in draws]
-    intervals = {
-        name: np.percentile(values, [2.5, 97.5]).tolist()
-        for name in found
-        if (values := [it[name] for it in again if np.isfinite(it[name])])
-    }
+    found = measure(np.ones(documents))
+    intervals = bootstrap(measure, documents, resamples, seed) if documents > 1 else {}
     table = cutoffs(segments)
     return ReviewMeasures(
         len(segments.risk),

@@ -1,34 +1,25 @@
 """Measures the output of scoring, and compares two outputs."""
 
-from dataclasses import dataclass, replace
-from typing import Unpack, overload
+from dataclasses import dataclass
+from typing import Any, Unpack
 
 import numpy as np
 
 from wce import _core
 from wce.base.arrays import Bools
-from wce.base.options import (
-    RAW_TEXT,
-    Criterion,
-    Tagging,
-    TextOptions,
-    checked,
-    choice,
-    number,
-    seed_of,
-    whole,
-)
+from wce.base.options import only, takes_options
 from wce.classifiers.measures import Measures, measure
-from wce.confidence.labels import tagger_for
-from wce.confidence.pieces import LENGTH
+from wce.confidence.pieces import survey_of
 from wce.errors import InputError, OptionError
 from wce.evaluation.pairing import pair
-from wce.evaluation.reviews import ReviewMeasures, measure_review
+from wce.evaluation.reviews import measure_review
 from wce.evaluation.score_files import ScoreLine, Scores, ScoreSource, read_scores
 from wce.evaluation.statistics import Outputs, labelled, randomization
 from wce.io.corpus import Corpus
-from wce.io.inputs import AnyInputs, Inputs, Lists, inputs_of
-from wce.io.lines import Lines, LineSource, References, label_lines
+from wce.io.inputs import Inputs, inputs_of
+from wce.io.lines import Lines, label_lines
+from wce.io.settings import RAW_TEXT
+from wce.options import CompareOptions, Criterion, EvaluateOptions, Measuring, TextOptions
 
 
 @dataclass(frozen=True)
@@ -65,21 +56,20 @@ def _with_skipped_ids(lines: list[ScoreLine], labels: Lines) -> list[ScoreLine]:
     return [by_id.get(id, nothing) for id in range(ids[-1] + 1)]
 
 
-def _labels(scores: Scores, files: list[Lines], tagging: Tagging, options: TextOptions) -> Bools:
+def _labels(scores: Scores, options: Measuring) -> Bools:
+    files = label_lines(options.get("references"), options.get("tags"))
     if not files:
         raise OptionError("give --references or --tags")
     if files[0].role != "tags" and any(line.text is None for line in scores.lines):
         raise InputError("plain numbers hold no text to tag; give --tags", scores.name)
-    tagger = tagger_for(tagging)
+    tagger = _core.Tagger(options["tagging"])
     lines = _with_skipped_ids(scores.lines, files[0])
     texts = ["x " * len(line.ok) if line.text is None else line.text for line in lines]
-    inputs = Inputs(
-        [[]] * len(lines), translations=texts, **checked(options, TextOptions.__annotations__)
-    )
+    inputs = Inputs([[]] * len(lines), translations=texts, **only(TextOptions, options))
     corpus = Corpus(inputs, labelled=files, written="clean", name=scores.name)
     labels, remaining = [], iter(lines)
     for batch in corpus.batches():
-        for length, line in zip(batch.survey()[:, LENGTH], remaining, strict=False):
+        for length, line in zip(survey_of(batch)["length"], remaining, strict=False):
             if length != len(line.ok):
                 raise InputError(
                     f"{len(line.ok)} words are scored, but the text splits into {length}; "
@@ -97,70 +87,20 @@ def _labels(scores: Scores, files: list[Lines], tagging: Tagging, options: TextO
 def _verdicts(scores: Scores, correct: Bools, threshold_for: Criterion | None) -> Bools:
     if threshold_for is None:
         return scores.ok()
-    choice("threshold_for", threshold_for, Criterion)
     return scores.confidences() >= _core.best_threshold(
         scores.confidences(), correct, threshold_for
     )
 
 
-@overload
-def evaluate(
-    scores: ScoreSource,
-    *,
-    references: References | None = None,
-    tags: LineSource | None = None,
-    tagging: Tagging = "wer",
-    threshold_for: Criterion | None = None,
-    **options: Unpack[TextOptions],
-) -> Measures: ...
-
-
-@overload
-def evaluate(
-    scores: ScoreSource,
-    *,
-    ratings: Inputs | Lists,
-    max_major_rate: float | None = None,
-    seed: int = 0,
-    **options: Unpack[TextOptions],
-) -> ReviewMeasures: ...
-
-
-def evaluate(
-    scores: ScoreSource,
-    *,
-    references: References | None = None,
-    tags: LineSource | None = None,
-    tagging: Tagging = "wer",
-    threshold_for: Criterion | None = None,
-    ratings: AnyInputs = None,
-    max_major_rate: float | None = None,
-    seed: int = 0,
-    **options: Unpack[TextOptions],
-) -> Measures | ReviewMeasures:
+@takes_options
+def evaluate(scores: ScoreSource, **options: Unpack[EvaluateOptions]) -> Any:
     """Measures confidences against references or tags, or a review against people's ratings.
 
     Parameters
     ----------
     scores
         A file that `wce score` wrote, the results of `score_corpus`, or a number for each word.
-    references
-        A file, a string for each sentence, or several of either.
-    tags
-        `OK` or `BAD` for each word, in place of references.
-    tagging
-        How references tag the words.
-    threshold_for
-        Takes the best threshold on these very labels, which gives an upper bound. Without it, the
-        verdicts are the scores' own.
-    ratings
-        Pools whose hypotheses have `ratings`, or an MQM table, in place of references.
-    max_major_rate
-        With `ratings`, finds the highest risk to let through that keeps major errors this rare.
-    seed
-        Seeds the resampling of documents.
     **options
-        The text options, as for `Inputs`.
 
     Returns
     -------
@@ -172,55 +112,32 @@ def evaluate(
     >>> wce.evaluate([[0.9, 0.2, 0.4]], tags=["OK BAD OK"]).aroc
     1.0
     """
-    if ratings is not None:
-        if references is not None or tags is not None or threshold_for is not None:
+    if "ratings" in options:
+        if options.keys() & {"references", "tags", "threshold_for"}:
             raise OptionError("--ratings takes no --references, --tags or --threshold-for")
-        if max_major_rate is not None:
-            number("max_major_rate", max_major_rate, 0, 1)
-        pools = Corpus(
-            replace(inputs_of(ratings, RAW_TEXT | options), meaning=None, encoder=None), all=True
-        )
-        return measure_review(*pair(read_scores(scores), pools), max_major_rate, seed_of(seed))
-    if max_major_rate is not None:
+        inputs = inputs_of(options["ratings"], RAW_TEXT | options)._with(meaning=None, encoder=None)
+        paired = pair(read_scores(scores), Corpus(inputs, all=True))
+        return measure_review(*paired, options.get("max_major_rate"), options["seed"])
+    if "max_major_rate" in options:
         raise OptionError("--max-major-rate needs --ratings")
     read = read_scores(scores)
-    correct = _labels(read, label_lines(references, tags), tagging, options)
-    return measure(correct, read.confidences(), _verdicts(read, correct, threshold_for))
+    correct = _labels(read, options)
+    return measure(
+        correct, read.confidences(), _verdicts(read, correct, options.get("threshold_for"))
+    )
 
 
+@takes_options
 def compare(
-    first: ScoreSource,
-    second: ScoreSource,
-    *,
-    references: References | None = None,
-    tags: LineSource | None = None,
-    tagging: Tagging = "wer",
-    threshold_for: Criterion | None = None,
-    trials: int = 10_000,
-    seed: int = 0,
-    **options: Unpack[TextOptions],
+    first: ScoreSource, second: ScoreSource, **options: Unpack[CompareOptions]
 ) -> Comparison:
-    """As `evaluate`, for two sets of scores of the same words, with p-values.
+    """Measures two sets of scores of the same words, as `evaluate` does, with p-values.
 
     Parameters
     ----------
     first, second
         A file that `wce score` wrote, the results of `score_corpus`, or a number for each word.
-    references
-        A file, a string for each sentence, or several of either.
-    tags
-        `OK` or `BAD` for each word, in place of references.
-    tagging
-        How references tag the words.
-    threshold_for
-        Takes the best threshold on these very labels, which gives an upper bound. Without it, the
-        verdicts are the scores' own.
-    trials
-        Of the randomization test.
-    seed
-        Seeds all random choices.
     **options
-        The text options, as for `Inputs`.
 
     Returns
     -------
@@ -233,15 +150,15 @@ def compare(
     >>> found.first.cer, found.second.cer
     (0.0, 1.0)
     """
-    trials, seed = whole("trials", trials, 1), seed_of(seed)
+    trials, seed = options["trials"], options["seed"]
     both = [read_scores(first, "the first scores"), read_scores(second, "the second scores")]
     base = both[both[0].lines[0].text is None]
     both = [it.matching(base.lengths(), base.name) for it in both]
     for one, other in zip(both[0].lines, both[1].lines, strict=True):
         if one.text and other.text and one.text.split() != other.text.split():
             raise InputError(f"the text is not that of {both[0].name}", both[1].name, other.line)
-    correct = _labels(base, label_lines(references, tags), tagging, options)
-    verdicts = [_verdicts(it, correct, threshold_for) for it in both]
+    correct = _labels(base, options)
+    verdicts = [_verdicts(it, correct, options.get("threshold_for")) for it in both]
     ours, theirs = (
         Outputs(it.confidences(), ok, ok) for it, ok in zip(both, verdicts, strict=True)
     )

@@ -1,17 +1,16 @@
 """Significance and intervals. The sentence is the unit, since its words are not independent."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.stats import rankdata
 
 from wce.base.arrays import Bools, Floats, Indices
-from wce.base.options import Criterion
-from wce.classifiers.measures import matthews
+from wce.classifiers.measures import Ranked, matthews
+from wce.classifiers.resampling import bootstrap, paired_p_values
+from wce.options import Criterion
 
 MEASURES = ("aroc", "cer", "mcc")
-_NUMBERS_AT_ONCE = 1 << 21
 
 
 @dataclass(frozen=True)
@@ -48,11 +47,6 @@ class Outputs:
         return Outputs(self.confidences, ok, ok) if criterion else self
 
 
-def _blocks(count: int, width: int) -> Iterator[int]:
-    size = max(1, _NUMBERS_AT_ONCE // width)
-    return (min(size, count - start) for start in range(0, count, size))
-
-
 def _pairs_won(labels: Labelled, first: Floats, second: Floats) -> Floats:
     """Each sentence's part in the difference between two AROCs, up to a constant factor.
 
@@ -71,50 +65,35 @@ def _pairs_won(labels: Labelled, first: Floats, second: Floats) -> Floats:
 def randomization(
     labels: Labelled, first: Outputs, second: Outputs, trials: int, seed: int
 ) -> dict[str, float]:
-    """Two-sided p-values by approximate randomization, which swaps the outputs of sentences."""
-    aroc = _pairs_won(labels, first.confidences, second.confidences)
-    errors = [labels.by_sentence(it.ok_for_cer != labels.correct) for it in (first, second)]
-    kept, other = (labels.kept(it.ok_for_mcc) for it in (first, second))
+    """Gives two-sided p-values of the differences in each measure."""
+    lead = _pairs_won(labels, first.confidences, second.confidences)
     good, bad = float(labels.correct.sum()), float((~labels.correct).sum())
 
-    def differences(swapped: Floats) -> Floats:
-        moved = swapped @ (other - kept)
-        ours, theirs = (kept.sum(axis=0) + moved).T, (other.sum(axis=0) - moved).T
-        mcc = matthews(ours[0], ours[1], good, bad) - matthews(theirs[0], theirs[1], good, bad)
-        signs = 1 - 2 * swapped
-        return np.asarray(np.abs([signs @ aroc, signs @ (errors[0] - errors[1]), mcc]))
+    def statistics(outputs: Outputs, pairs_won: Floats) -> Floats:
+        errors = labels.by_sentence(outputs.ok_for_cer != labels.correct)
+        return np.column_stack([pairs_won, errors, labels.kept(outputs.ok_for_mcc)])
 
-    observed = differences(np.zeros((1, len(aroc))))
-    rng, hits = np.random.default_rng(seed), np.zeros(len(MEASURES))
-    for size in _blocks(trials, len(aroc)):
-        swapped = rng.integers(0, 2, (size, len(aroc))).astype(np.float64)
-        hits += (differences(swapped) >= observed - 1e-12).sum(axis=1)
-    return dict(zip(MEASURES, ((hits + 1) / (trials + 1)).tolist(), strict=True))
+    def measures(sums: Floats) -> Floats:
+        pairs_won, errors, ok_kept, bad_kept = sums.T
+        return np.column_stack([pairs_won, errors, matthews(ok_kept, bad_kept, good, bad)])
+
+    both = statistics(first, lead), statistics(second, 0 * lead)
+    return dict(zip(MEASURES, paired_p_values(*both, measures, trials, seed).tolist(), strict=True))
 
 
 def intervals(
     labels: Labelled, outputs: Outputs, resamples: int, seed: int
 ) -> dict[str, list[float] | None]:
-    """95% percentile intervals, from resampling whole sentences."""
-    totals = labels.kept(np.ones(len(labels.correct), bool))
+    """Gives 95% intervals of each measure, from resampling whole sentences."""
+    totals, kept = labels.kept(np.ones_like(labels.correct)), labels.kept(outputs.ok_for_mcc)
     errors = labels.by_sentence(outputs.ok_for_cer != labels.correct)
-    kept = labels.kept(outputs.ok_for_mcc)
-    levels, level = np.unique(outputs.confidences, return_inverse=True)
-    cell = 2 * level + labels.correct
-    rng, count = np.random.default_rng(seed), len(totals)
-    found: dict[str, list[float]] = {name: [] for name in MEASURES}
-    for _ in range(resamples):
-        weights = np.bincount(rng.integers(0, count, count), minlength=count)
-        good, bad = weights @ totals
-        found["cer"].append(weights @ errors / (good + bad))
-        ok_kept, bad_kept = weights @ kept
-        found["mcc"].append(float(matthews(ok_kept, bad_kept, good, bad)))
-        if good and bad:
-            wrong, right = (
-                np.bincount(cell, weights[labels.sentence], 2 * len(levels)).reshape(-1, 2).T
-            )
-            found["aroc"].append((right * (wrong.cumsum() - wrong / 2)).sum() / (good * bad))
-    return {
-        name: np.percentile(values, [2.5, 97.5]).tolist() if values else None
-        for name, values in found.items()
-    }
+    ranked = Ranked(outputs.confidences)
+
+    @np.errstate(all="ignore")
+    def measure(counts: Floats) -> dict[str, float]:
+        (good, bad), (ok_kept, bad_kept) = counts @ totals, counts @ kept
+        sizes = counts[labels.sentence]
+        aroc, cer = ranked.aroc(sizes * labels.correct, sizes), counts @ errors / (good + bad)
+        return {"aroc": aroc, "cer": cer, "mcc": float(matthews(ok_kept, bad_kept, good, bad))}
+
+    return dict.fromkeys(MEASURES) | bootstrap(measure, len(totals), resamples, seed)

@@ -9,7 +9,6 @@ import numpy as np
 from sklearn.metrics import roc_curve
 
 from wce.base.arrays import Bools
-from wce.base.options import Classifier, Criterion
 from wce.classifiers.measures import measure, reliability
 from wce.confidence.examples import Examples
 from wce.confidence.learners import learner
@@ -18,6 +17,7 @@ from wce.evaluation import methods
 from wce.evaluation.methods import Run
 from wce.evaluation.score_files import Scores
 from wce.evaluation.statistics import Outputs, intervals, labelled, randomization
+from wce.options import Classifier, ExperimentOptions
 
 RESAMPLES = 1000
 _SHARES = np.linspace(0, 1, 101)
@@ -28,12 +28,8 @@ class Contest:
     """`paper` names the paper's features, of which the data may have more."""
 
     paper: list[str]
-    classifier: Classifier
-    interactions: bool
-    estimators: Mapping[str, Any]
     scores: Mapping[str, Scores]
-    trials: int
-    threshold_for: Criterion | None
+    options: ExperimentOptions
 
 
 def _runs(
@@ -51,16 +47,16 @@ def _runs(
         bayes, pls = f"Naive Bayes, {len(names)} features", f"PLS-DA, {len(names)} features"
         yield bayes, None, run_of("naive-bayes", narrowed)
         yield pls, bayes, (run := run_of("pls", narrowed))
-    if plan.interactions:
+    if plan.options.get("interactions"):
         paired = replace(narrowed, interactions=True)
         yield f"{pls} and pairs", pls, run_of("pls", paired)
     count = len(train.names)
     if train.names != plan.paper:
         yield f"PLS-DA, {count} features", pls, run_of("pls", train)
-    if plan.classifier == "boosted":
+    if plan.options["classifier"] == "boosted":
         boosted = run_of("boosted", train)
         yield f"Boosted trees, {count} features", pls, boosted
-    for name, estimator in plan.estimators.items():
+    for name, estimator in plan.options.get("estimators", {}).items():
         learn = partial(methods.learn_estimator, estimator, run.chosen["scale"])
         yield name, pls, methods.run_learner(learn, train, test)
     for name, scores in plan.scores.items():
@@ -76,7 +72,9 @@ def _curves(run: Run, correct: Bools) -> dict[str, Any]:
         reviewed = 1 - kept_wrong * (~correct).mean() - kept_right * correct.mean()
         curves["found"] = np.interp(_SHARES, reviewed[::-1], 1 - kept_wrong[::-1]).tolist()
     if run.probabilities is not None:
-        curves["reliability"] = reliability(correct, run.probabilities).tolist()
+        curves["reliability"] = reliability(
+            run.probabilities, correct, np.ones(len(correct))
+        ).tolist()
     return curves
 
 
@@ -90,7 +88,7 @@ def study(
     runs: dict[str, Outputs] = {}
     rows = []
     for name, against, run in _runs(plan, train, test, max(arocs, key=arocs.__getitem__)):
-        outputs = runs[name] = run.outputs.at(plan.threshold_for)
+        outputs = runs[name] = run.outputs.at(plan.options.get("threshold_for"))
         at_mcc = measure(correct, outputs.confidences, outputs.ok_for_mcc)
         if name in plan.scores and at_mcc.aroc is not None and at_mcc.aroc < 0.5:
             message = f"{name} has an AROC below 0.5; higher scores must mean more likely correct"
@@ -107,7 +105,7 @@ def study(
                 "intervals": intervals(labels, outputs, RESAMPLES, train.seed),
                 "against": against,
                 "p_values": rival
-                and randomization(labels, outputs, rival, plan.trials, train.seed),
+                and randomization(labels, outputs, rival, plan.options["trials"], train.seed),
                 "chosen": run.chosen,
                 "curves": _curves(run, correct),
             }

@@ -6,12 +6,9 @@ from itertools import chain
 from typing import Any, Literal, TypeAlias, TypeVar
 
 from wce import _core
-from wce.base.options import Owner, text_settings, thread_count
-from wce.base.parallel import ordered_map
+from wce.base.parallel import ordered_map, thread_count
 from wce.errors import InputError, OptionError, naming
 from wce.io.chunks import Notes, file_chunks, item_chunks
-from wce.io.documents import names_columns, open_document
-from wce.io.documents.tables import Table
 from wce.io.encoder import open_encoder
 from wce.io.files import (
     FORMAT_ENDINGS,
@@ -21,9 +18,12 @@ from wce.io.files import (
     name_of,
     refuse_frame,
 )
+from wce.io.formats import names_columns, open_document
+from wce.io.formats.tables.reader import Table
 from wce.io.inputs import Inputs, Lists
 from wce.io.lines import Lines, file_names, label_lines, parallel_blocks
 from wce.io.pairing import RequestOrder, warn_of_mismatches
+from wce.io.settings import Owner, core_settings, text_settings
 from wce.io.sides import Sides, engines_in, system_names
 
 Result = TypeVar("Result")
@@ -40,7 +40,7 @@ class Corpus:
 
     References and tags are read only if it is `labelled`, which may give them opened. With `all`,
     each hypothesis is a sentence. With `or_plain` or other engines, a file in no format of lists is
-    translations. An encoder sees only the top of each list, unless it is to see `whole_lists`.
+    translations. An encoder sees only the top of each list, unless the caller `reranks`.
     """
 
     def __init__(
@@ -53,7 +53,7 @@ class Corpus:
         name: str = "lists",
         all: bool = False,
         or_plain: bool = False,
-        whole_lists: bool = False,
+        reranks: bool = False,
     ) -> None:
         lists, translations, given = inputs.lists, inputs.translations, inputs._options()
         if lists is None and translations is None:
@@ -62,12 +62,12 @@ class Corpus:
             raise InputError(f"expected a path or an iterable of lists, not {type(lists).__name__}")
         refuse_frame(lists, None)
         self.text = text_settings(given, owner)
-        self.encoder, self._whole_lists = open_encoder(given, owner), whole_lists
+        self.encoder, self._whole_lists = open_encoder(given, owner), reranks
         self.threads = thread_count(given.get("threads"))
         self._first_id: int = given.get("first_id", 0)
         others = engines_in(inputs.others)
         or_plain = (or_plain or bool(others)) and _ending(lists) not in JSON_ENDINGS
-        self._settings = _core.Settings(given | self.text | {"or_plain": or_plain})
+        self._settings = core_settings(given, owner, or_plain=or_plain, keeps_fields=reranks)
         self._is_file = lists is None or is_path(lists)
         labels = label_lines(inputs.references, inputs.tags) if labelled is True else labelled
         self._sides = Sides(inputs, labels or [])
@@ -131,12 +131,8 @@ class Corpus:
         jobs: Iterator[_Job | _core.Batch | None] = chain(self._peeked, self._unread)
         if self.encoder:
             jobs = (None if job is None else self._encoded(job) for job in jobs)
-        is_empty, notes, order, watch = (
-            True,
-            Notes(self.name),
-            RequestOrder(self.name),
-            _core.Watch(),
-        )
+        notes, order, watch = Notes(self.name), RequestOrder(self.name), _core.Watch()
+        is_empty = True
         with self.naming():
             for result, noted, requests, sketches in ordered_map(scan_and_work, jobs, self.threads):
                 is_empty = False

@@ -14,10 +14,10 @@ from wce import _core
 from wce.base import progress
 from wce.base.arrays import Singles
 from wce.base.extras import require
-from wce.base.options import Owner, thread_count
-from wce.base.parallel import stop_if_abandoned
+from wce.base.parallel import stop_if_abandoned, thread_count
 from wce.errors import OptionError
 from wce.io import hub
+from wce.io.settings import Owner
 
 DEFAULT = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # The commit on the hub whose weights the built-in model was fitted with.
@@ -157,6 +157,8 @@ def wants_meaning(options: Mapping[str, Any]) -> bool:
 def open_encoder(options: Mapping[str, Any], owner: Owner | None = None) -> Encoder | None:
     """The one that the options ask for. A model or reranker takes only its own, or a copy of it."""
     name = options.get("encoder")
+    if not isinstance(name, str | os.PathLike | None):
+        raise OptionError(f"--encoder is {name!r}; give a model's name or a folder")
     name = name and (os.path.abspath(name) if os.path.isdir(name) else os.fspath(name))
     if owner is None or not hasattr(owner, "_encoder"):
         name = name or DEFAULT
@@ -178,13 +180,9 @@ def open_encoder(options: Mapping[str, Any], owner: Owner | None = None) -> Enco
     return encoder
 
 
-def encoded(
+def attach_vectors(
     batch: _core.Batch, options: Mapping[str, Any], owner: Owner | None, whole_lists: bool = False
-) -> _core.Batch:
-    """One sentence's batch, with vectors if it needs them."""
-    encoder = open_encoder(options, owner)
-    return (
+) -> None:
+    """Gives one sentence's batch its vectors, if it needs them."""
+    if encoder := open_encoder(options, owner):
         encoder.attach(batch, thread_count(options.get("threads")), whole_lists)
-        if encoder
-        else batch
-    )

@@ -2,16 +2,15 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 
 from wce import _core
 from wce.errors import InputError, naming, warn
 from wce.io.chunks import Notes, file_chunks
-from wce.io.documents import open_document
-from wce.io.documents.document import Document, Output, Segment
 from wce.io.files import JSON_ENDINGS, FilePath, content_suffix, name_of
+from wce.io.formats import open_document
+from wce.io.formats.document import Document, Output, Segment
 from wce.io.inputs import Inputs
 from wce.io.lines import Lines
 from wce.io.pairing import RequestOrder, check_partners
@@ -26,7 +25,7 @@ class EngineFile(Lines):
     """One engine's file. Of a file of lists, it gives what would be judged: the best of each."""
 
     def __init__(self, path: FilePath, role: str, inputs: Inputs) -> None:
-        self.document = open_document(path, replace(inputs, with_columns=None))
+        self.document = open_document(path, inputs._with(with_columns=None))
         self._unread = iter(self.document.segments) if self.document else self._listed(path)
         # Those whose texts have been read, and that wait for their partners.
         self._waiting = deque[Segment]()

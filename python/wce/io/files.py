@@ -167,6 +167,14 @@ class _StandardOutput(io.BufferedIOBase):
         """A failure to flush has been reported by now."""
 
 
+def write_blocks(blocks: Iterable[bytes], output: FilePath | None, styled: bool = False) -> None:
+    """Writes and flushes each block, so that the next program in a pipe need not wait."""
+    with writing(output, styled=styled) as file:
+        for block in blocks:
+            file.write(block)
+            file.flush()
+
+
 def printable_lines(text: bytes) -> bytes:
     return "\n".join(map(_core.printable, text.split(b"\n"))).encode()
 

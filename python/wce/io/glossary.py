@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from wce.errors import InputError
 from wce.io.files import FORMAT_ENDINGS, TABLE_ENDINGS, FilePath, content_suffix, is_path, name_of
-from wce.io.sheets import TOP_ROWS, Sheet, column_key, read_book
+from wce.io.formats.tables.sheets import TOP_ROWS, Sheet, column_key, read_book
 
 Terms: TypeAlias = FilePath | Mapping[str, str | Iterable[str]]
 

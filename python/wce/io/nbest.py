@@ -1,13 +1,9 @@
 """One sentence's list, in memory."""
 
-import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeAlias
-
-from wce.errors import InputError
-from wce.io.files import is_path, refuse_frame
 
 
 @dataclass
@@ -73,59 +69,13 @@ class NBestList:
 ListLike: TypeAlias = NBestList | Iterable[str] | Mapping[str, Any]
 
 
-_DETAILS = ("tokens", "token_logprobs", "features", "details")
-
-
-def plain(value: Any) -> Any:
-    """Lists and numbers in place of NumPy's, pandas' or PyTorch's."""
-    if isinstance(value, list | tuple) and value and hasattr(value[0], "tolist"):
-        return [plain(item) for item in value]
-    return value.tolist() if hasattr(value, "tolist") else value
-
-
-def as_record(item: ListLike) -> dict[str, Any]:
-    """The fields that the core reads, which are those of JSON Lines."""
-    if isinstance(item, NBestList):
-        given = {**(item.extra or {}), **vars(item), "extra": None}
-    elif isinstance(item, Mapping):
-        given = dict(item)
-    elif is_path(item) or isinstance(item, bytes) or not isinstance(item, Iterable):
-        kind = type(item).__name__
-        raise InputError(f"a list must be an NBestList or a sequence of strings, not {kind}")
-    else:
-        refuse_frame(item, None)
-        given = {"hypotheses": item if isinstance(item, list) else list(item)}
-    record = {name: plain(value) for name, value in given.items() if value is not None}
-    if isinstance(record.get("hypotheses"), str):
-        raise InputError("the hypotheses must be a sequence of strings, not one string")
-    own = _DETAILS if isinstance(item, NBestList) else _DETAILS[:-1]
-    details: dict[str, Any] = {name: record.pop(name) for name in own if name in record}
-    if details and "hypotheses" in record:
-        record["hypotheses"] = _with_details(record["hypotheses"], details)
-    return record
-
-
-def _with_details(texts: Sequence[str], details: dict[str, Any]) -> list[dict[str, Any]]:
-    entries: list[dict[str, Any]] = [{"text": text} for text in texts]
-    for name, values in details.items():
-        if len(values) != len(texts):
-            raise InputError(f"{len(values)} sequences of {name} for {len(texts)} hypotheses")
-        for entry, value in zip(entries, values, strict=True):
-            entry |= value if name == "details" else {name: plain(value)}
-    return entries
-
-
-def as_json(record: dict[str, Any]) -> str:
-    return json.dumps(record, default=str, skipkeys=True)
-
-
 def from_record(record: dict[str, Any]) -> NBestList:
-    """Undoes `as_record`."""
+    """Makes a list from the fields of a line of JSON Lines."""
     entries = record.pop("hypotheses")
     texts, scores = [it.pop("text") for it in entries], None
     if all("score" in it for it in entries):
         scores = [-math.inf if (score := it.pop("score")) is None else score for it in entries]
-    for name in _DETAILS[:-1]:
+    for name in ("tokens", "token_logprobs", "features"):
         if any(name in it for it in entries):
             record[name] = [it.pop(name, {} if name == "features" else []) for it in entries]
     known = {it.name: record.pop(it.name) for it in fields(NBestList)[2:-2] if it.name in record}

@@ -6,7 +6,7 @@ from typing import Any
 
 from wce import _core
 from wce.errors import InputError, warn
-from wce.io.documents.document import Segment, bare_text
+from wce.io.formats.document import Segment, bare_text
 
 
 def check_partners(own: Segment, theirs: Segment, own_file: str, their_file: str) -> None:

@@ -8,18 +8,18 @@ from typing import Any, cast
 
 from wce import _core
 from wce.errors import InputError
-from wce.io.documents.document import Document, Segment
 from wce.io.engines import EngineFile, segments_of
 from wce.io.files import content_name, is_path, names_a_file
+from wce.io.formats.document import Document, Segment
 from wce.io.inputs import Inputs, Others
 from wce.io.lines import Lines, LineSource, count_mismatch
 from wce.io.pairing import check_partners
 
 
-def engines_in(others: Others) -> list[LineSource]:
+def engines_in(others: Others | None) -> list[LineSource]:
     if isinstance(others, Mapping):
         return list(others.values())
-    return [others] if is_path(others) else list(cast(Sequence[LineSource], others))
+    return [others] if is_path(others) else list(cast(Sequence[LineSource], others or ()))
 
 
 def system_names(own: object, others: Others) -> list[str]:
@@ -51,7 +51,7 @@ class Sides:
         refuse_file_in_two_roles(inputs)
         named = {"translations": inputs.translations, "source": inputs.source}
         self.files = [Lines(lines, role) for role, lines in named.items() if lines is not None]
-        columns: Any = inputs.word_features
+        columns = () if inputs.word_features is None else inputs.word_features
         columns = [columns] if is_path(columns) else columns
         self.files += [Lines(it, f"word_features {k}") for k, it in enumerate(columns, 1)]
         self.files += labels

@@ -1,15 +1,13 @@
 """Other tools' tables of word translation probabilities."""
 
 from pathlib import Path
-from typing import Literal, TypeAlias
 
 from wce import _core
 from wce.errors import InputError, naming, warn
 from wce.io.chunks import read_lines
 from wce.io.files import FilePath
 from wce.io.lines import BLOCK_LINES, Lines
-
-Writer: TypeAlias = Literal["moses", "giza", "fast_align"]
+from wce.options import WordTableOptions
 
 
 def _read(path: FilePath, vocabularies: list[FilePath | None]) -> tuple[_core.WordTable, bool]:
@@ -42,20 +40,15 @@ def _vocabulary_beside(table: FilePath, side: str) -> Path | None:
     return max(ours, key=lambda it: len(it.name), default=None)
 
 
-def read_tables(
-    table: FilePath,
-    reverse: FilePath | None,
-    writer: Writer | None,
-    source_vocabulary: FilePath | None,
-    target_vocabulary: FilePath | None,
-) -> tuple[_core.Tables, str]:
-    """The lexicon, and the tool that wrote it."""
+def read_tables(table: FilePath, options: WordTableOptions) -> tuple[_core.Tables, str]:
+    """Gives the lexicon, and the tool that wrote it."""
+    writer, reverse = options.get("writer"), options.get("reverse")
     if ".ti.final" in Path(table).name and writer is None:
         cause = "this is GIZA++'s inverse table; give the *.t3.final of the same run"
         raise InputError(cause, str(table))
     vocabularies = [
-        source_vocabulary or _vocabulary_beside(table, "src"),
-        target_vocabulary or _vocabulary_beside(table, "trg"),
+        options.get("source_vocabulary") or _vocabulary_beside(table, "src"),
+        options.get("target_vocabulary") or _vocabulary_beside(table, "trg"),
     ]
     forward, had_ids = _read(table, vocabularies)
     backward = None if reverse is None else _read(reverse, vocabularies[::-1])[0]

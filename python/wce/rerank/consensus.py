@@ -1,32 +1,28 @@
 """Minimum Bayes risk: the hypothesis that is most like the others. It needs no training."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
-from typing import Unpack
+from typing import Any, Unpack
 
 from wce import _core
 from wce.base.arrays import Floats
-from wce.base.options import Metric, Options, choice, core_settings, number
+from wce.base.options import takes_options
 from wce.io.corpus import Corpus
-from wce.io.encoder import encoded
+from wce.io.encoder import attach_vectors
 from wce.io.inputs import AnyInputs, inputs_of
 from wce.io.nbest import ListLike
+from wce.io.settings import core_settings
+from wce.options import MbrCorpusOptions, MbrOptions
 from wce.rerank.results import Reranked, reranked
 
 
-def utilities(metric: Metric, scale: float) -> Callable[[_core.Batch], Floats]:
-    choice("metric", metric, Metric)
-    scale = number("scale", scale, 0)
-    return lambda batch: _core.expected_utilities(batch, metric, scale)
+def utilities(batch: _core.Batch, options: Mapping[str, Any]) -> Floats:
+    return _core.expected_utilities(batch, options["metric"], options["scale"])
 
 
+@takes_options
 def mbr(
-    hypotheses: ListLike,
-    scores: Sequence[float] | None = None,
-    *,
-    metric: Metric = "chrf",
-    scale: float = 0.0,
-    **options: Unpack[Options],
+    hypotheses: ListLike, scores: Sequence[float] | None = None, **options: Unpack[MbrOptions]
 ) -> Reranked:
     """Sorts one list by each hypothesis's mean `metric` against all of them, itself included.
 
@@ -36,12 +32,7 @@ def mbr(
         One list: an `NBestList`, or strings with the best first.
     scores
         A log-probability for each hypothesis.
-    metric
-        `bleu` or `chrf`.
-    scale
-        As a reference, a hypothesis weighs exp(`scale` * score).
     **options
-        How to read and split the text, as for `Inputs`.
 
     Returns
     -------
@@ -53,26 +44,20 @@ def mbr(
     >>> wce.rerank.mbr(["das Heim", "das Haus", "ein Haus"]).text
     'das Haus'
     """
-    batch = _core.single(core_settings(options), hypotheses, scores)
-    encoded(batch, options, None, True)
-    return reranked(batch, utilities(metric, scale)(batch))[0]
+    batch = _core.single(core_settings(options, keeps_fields=True), hypotheses, scores)
+    attach_vectors(batch, options, None, True)
+    return reranked(batch, utilities(batch, options))[0]
 
 
-def mbr_corpus(
-    lists: AnyInputs, *, metric: Metric = "chrf", scale: float = 0.0, **options: Unpack[Options]
-) -> Iterator[Reranked]:
-    """`mbr` for each list, lazily and in order.
+@takes_options
+def mbr_corpus(lists: AnyInputs, **options: Unpack[MbrCorpusOptions]) -> Iterator[Reranked]:
+    """Sorts each list as `mbr` does, lazily and in order.
 
     Parameters
     ----------
     lists
         The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
-    metric
-        `bleu` or `chrf`.
-    scale
-        As a reference, a hypothesis weighs exp(`scale` * score).
     **options
-        How to read and split the text, as for `Inputs`.
 
     Returns
     -------
@@ -84,7 +69,5 @@ def mbr_corpus(
     >>> [it.index for it in wce.rerank.mbr_corpus([["das Heim", "das Haus", "ein Haus"]])]
     [1]
     """
-    score = utilities(metric, scale)
-    return chain.from_iterable(
-        Corpus(inputs_of(lists, options), whole_lists=True).map(lambda it: reranked(it, score(it)))
-    )
+    corpus = Corpus(inputs_of(lists, options), reranks=True)
+    return chain.from_iterable(corpus.map(lambda batch: reranked(batch, utilities(batch, options))))

@@ -10,14 +10,14 @@ from scipy.sparse import csr_array
 from wce import _core
 from wce.base.arrays import Bools, Floats, Indices, Numbers, Starts
 from wce.classifiers.folds import documents, families
-from wce.confidence.pieces import KEYS, LENGTH
+from wce.confidence.pieces import survey_of
 from wce.errors import InputError, warn
 from wce.io.corpus import Corpus
 from wce.io.lines import LineSource
 from wce.rerank.features import Extractor, group_of
 from wce.rerank.learners import SparseRows
+from wce.rerank.metrics import Quality, joined, measured
 from wce.rerank.penalties import Penalties
-from wce.rerank.quality import Quality, joined, measured
 
 ENGINE = "systems:is:"
 
@@ -81,25 +81,15 @@ def _rated(names: list[str], rows: SparseRows, parts: list[Any], family: Indices
         )
     kept = (counts > 0) & usable.repeat(np.diff(starts))
     own = _sparse(rows)[kept]
-    rows = SparseRows(
-        np.append(0, sizes[usable].cumsum()).astype(np.uint64),
-        own.indptr.astype(np.uint64),
-        own.indices.astype(np.uint32),
-        own.data,
-        rows.width,
-    )
-    return Dataset(
-        names,
-        rows,
-        Penalties(sums[kept] / counts[kept], rows.list_starts),
-        lengths[kept] == 0,
-        family[usable],
-    )
+    firsts = np.append(0, sizes[usable].cumsum()).astype(np.uint64)
+    arrays = own.indptr.astype(np.uint64), own.indices.astype(np.uint32), own.data
+    rows, penalties = SparseRows(firsts, *arrays, rows.width), sums[kept] / counts[kept]
+    return Dataset(names, rows, Penalties(penalties, firsts), lengths[kept] == 0, family[usable])
 
 
 def _penalties(batch: _core.Batch) -> Floats:
     members = batch.members()
-    return np.column_stack([members.marks()[1], members.survey()[:, LENGTH]])
+    return np.column_stack([members.rating_sums(), survey_of(members)["length"]])
 
 
 def collect(
@@ -112,16 +102,17 @@ def collect(
     ):
         whole.append(matrix)
         parts.append(part)
-        surveys.append(batch.survey()[:, KEYS])
+        surveys.append(survey_of(batch))
     if not parts:
         raise InputError("there are no lists")
     names, arrays = whole.take()
-    rows, keys = SparseRows(*arrays, len(names)), np.vstack(surveys)
+    rows, survey = SparseRows(*arrays, len(names)), np.concatenate(surveys)
+    keys = survey["source"], survey["group"]
     if ratings:
         with corpus.naming():
-            return _rated(names, rows, parts, documents(*keys.T))
+            return _rated(names, rows, parts, documents(*keys))
     quality = joined("bleu", parts)
     if np.diff(quality.offsets).max() == 1:
         message = "no list has two hypotheses, so there is no choice to learn"
         warn(f"{corpus.name}: {message}")
-    return Dataset(names, rows, quality, quality.statistics[:, 0] == 0, families(keys))
+    return Dataset(names, rows, quality, quality.statistics[:, 0] == 0, families(*keys))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal, TypeAlias, TypeVar, get_args
+from typing import TypeVar, get_args
 
 from wce import _core
 from wce.base.options import choice, listed
@@ -12,27 +12,14 @@ from wce.errors import InputError, OptionError
 from wce.io.corpus import Corpus
 from wce.io.lines import Lines, LineSource
 from wce.lexicon import Lexicon
+from wce.options import Group, SyntaxGroup
 from wce.rerank.syntax import Syntax
 
-SyntaxGroup: TypeAlias = Literal[
-    "pos-ngrams", "pos-phrases", "chunks", "fragments", "elementary", "fragment-pairs"
-]
-Group: TypeAlias = Literal[
-    "decoder",
-    "length",
-    "model1",
-    "consensus",
-    "words",
-    "columns",
-    "systems",
-    "meaning",
-    SyntaxGroup,
-]
 Result = TypeVar("Result")
 
 
 def parse_groups(given: str | Iterable[str]) -> list[str]:
-    """From `"a,b"` or a sequence, in a fixed order."""
+    """Gives the groups in `"a,b"` or a sequence, in a fixed order."""
     names = listed(given)
     for name in names or [""]:
         choice("features", name, Group)
@@ -64,11 +51,10 @@ class Extractor:
             for syntax, is_source in ((self.syntax, False), (self.source_syntax, True))
         ]
         tables = self.lexicon._tables if self.lexicon else None
-        reviews = None
+        reviewer = None
         if "systems" in self.groups:
-            members = batch.members()
-            reviews = members, (self.reviewer or builtin_model("errors"))._review(members)
-        return _core.Matrix.extract(batch, self.groups, tables, parses, columns, reviews)
+            reviewer = (self.reviewer or builtin_model("errors"))._judge
+        return _core.Matrix.extract(batch, self.groups, tables, parses, columns, reviewer)
 
     def map(
         self,

@@ -9,16 +9,17 @@ import numpy as np
 
 from wce import _core
 from wce.base.arrays import Floats
-from wce.base.options import Options, Text, core_settings
+from wce.base.options import takes_options
 from wce.confidence.model import Model
 from wce.errors import InputError, warn
 from wce.io.corpus import Corpus
-from wce.io.encoder import encoded
+from wce.io.encoder import attach_vectors
 from wce.io.inputs import AnyInputs, Inputs, inputs_of
-from wce.io.lines import LineSource
 from wce.io.nbest import ListLike
+from wce.io.settings import Text, core_settings
 from wce.lexicon import Lexicon
-from wce.rerank.features import Extractor, SyntaxGroup, group_of, parse_groups
+from wce.options import RerankCorpusOptions, RerankOptions, SyntaxGroup
+from wce.rerank.features import Extractor, group_of, parse_groups
 from wce.rerank.results import Reranked, reranked
 from wce.rerank.syntax import Syntax, open_syntax
 from wce.storage.stored import Stored
@@ -27,6 +28,8 @@ Output = TypeVar("Output")
 # The features that only some lists have.
 _GIVEN = {"decoder": "decoder:feature:", "columns": "columns:", "systems": "systems:is:"}
 _GIVEN |= {"source": "meaning:source-"}
+_SHOWN = {"decoder": "the decoder's features", "systems": "the engines' names"}
+_SHOWN |= {"source": "the source's words"}
 _Render: TypeAlias = Callable[[_core.Batch, Floats | None], Output]
 
 
@@ -73,15 +76,12 @@ class Reranker(Stored):
     def weights(self) -> dict[str, float]:
         return dict(self._named)
 
+    @takes_options
     def rerank(
         self,
         hypotheses: ListLike,
         scores: Sequence[float] | None = None,
-        *,
-        source: str | None = None,
-        syntax: Any = None,
-        source_syntax: Any = None,
-        **options: Unpack[Options],
+        **options: Unpack[RerankOptions],
     ) -> Reranked:
         """Sorts one list.
 
@@ -91,14 +91,7 @@ class Reranker(Stored):
             One list: an `NBestList`, or strings with the best first.
         scores
             A log-probability for each hypothesis.
-        source
-            The source sentence.
-        syntax
-            Parses of the hypotheses: a file, `spacy:NAME`, or a spaCy pipeline.
-        source_syntax
-            Parses of the source, likewise.
         **options
-            How to read and split the text, as for `Inputs`.
 
         Returns
         -------
@@ -111,21 +104,18 @@ class Reranker(Stored):
         >>> sorted(reranker.rerank(["das Heim", "das Haus", "ein Haus"]).indices)
         [0, 1, 2]
         """
-        extractor = self._extractor(syntax, source_syntax)
-        batch = _core.single(core_settings(options, self), hypotheses, scores, source)
-        encoded(batch, options, self, True)
+        extractor, settings = (
+            self._extractor(options),
+            core_settings(options, self, keeps_fields=True),
+        )
+        batch = _core.single(settings, hypotheses, scores, options.get("source"))
+        attach_vectors(batch, options, self, True)
         [found] = self._checked([self._scored(reranked, batch, extractor.extract(batch))])
         return found[0]
 
+    @takes_options
     def rerank_corpus(
-        self,
-        lists: AnyInputs,
-        *,
-        source: LineSource | None = None,
-        syntax: Any = None,
-        source_syntax: Any = None,
-        columns: LineSource | None = None,
-        **options: Unpack[Options],
+        self, lists: AnyInputs, **options: Unpack[RerankCorpusOptions]
     ) -> Iterator[Reranked]:
         """Sorts each list, lazily and in order.
 
@@ -133,16 +123,7 @@ class Reranker(Stored):
         ----------
         lists
             The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
-        source
-            The source sentences: a file, or a string for each.
-        syntax
-            Parses of the hypotheses: a file, `spacy:NAME`, or a spaCy pipeline.
-        source_syntax
-            Parses of the source, likewise.
-        columns
-            Your own features, with a line for each hypothesis.
         **options
-            How to read and split the text, as for `Inputs`.
 
         Returns
         -------
@@ -155,26 +136,17 @@ class Reranker(Stored):
         >>> next(reranker.rerank_corpus("examples/sample.nbest")).id
         0
         """
-        inputs = inputs_of(lists, options, source)
-        return chain.from_iterable(self._map(reranked, inputs, syntax, source_syntax, columns))
+        return chain.from_iterable(self._map(reranked, inputs_of(lists, options), options))
 
     def _map(
-        self,
-        render: _Render[Output],
-        inputs: Inputs,
-        syntax: Any,
-        source_syntax: Any,
-        columns: LineSource | None,
+        self, render: _Render[Output], inputs: Inputs, options: Mapping[str, Any]
     ) -> Iterator[Output]:
-        corpus, extractor = (
-            Corpus(inputs, self, whole_lists=True),
-            self._extractor(syntax, source_syntax),
-        )
-        return self._checked(
-            extractor.map(corpus, columns, partial(self._scored, render)), corpus.name
-        )
+        corpus, extractor = Corpus(inputs, self, reranks=True), self._extractor(options)
+        scored = extractor.map(corpus, options.get("columns"), partial(self._scored, render))
+        return self._checked(scored, corpus.name)
 
-    def _extractor(self, *given: Any) -> Extractor:
+    def _extractor(self, options: Mapping[str, Any]) -> Extractor:
+        given = options.get("syntax"), options.get("source_syntax")
         if self._pairs and given[1] is None:
             raise InputError("the reranker pairs source and target syntax; give --source-syntax")
         for it in given:
@@ -205,9 +177,8 @@ class Reranker(Stored):
         waiting: list[Output] = []
         missing: set[str] | None = None
         for output, lacking in scored:
-            missing = (
-                lacking if missing is None else missing & (missing if lacking is None else lacking)
-            )
+            if lacking is not None:
+                missing = lacking if missing is None else missing & lacking
             waiting.append(output)
             if "columns" not in (missing or ()):
                 yield from waiting
@@ -217,11 +188,7 @@ class Reranker(Stored):
                 f"the reranker needs {self._given['columns'][0]}; give --columns", name
             )
         for kind in sorted(missing or ()):
-            used = {"decoder": "the decoder's features", "systems": "the engines' names"}.get(
-                kind, "the source's words"
-            )
-            message = f"the reranker uses {used}, and these lists have none of them"
-            warn(message)
+            warn(f"the reranker uses {_SHOWN[kind]}, and these lists have none of them")
 
     def describe(self) -> dict[str, Any]:
         wanted = {
@@ -248,23 +215,21 @@ class Reranker(Stored):
         return f"<Reranker: {self._training['learner']} with {len(self._named)} weights>"
 
     def _content(self) -> dict[str, Any]:
-        return (
-            {
-                "text": self._text,
-                "names": list(self._named),
-                "weights": np.array(list(self._named.values()), np.float64),
-                "lexicon": self._lexicon and self._lexicon._content(),
-                "training": self._training,
-            }
-            | ({"reviewer": self._reviewer._content()} if self._reviewer else {})
-            | ({"encoder": self._encoder} if self._encoder else {})
-        )
+        return {
+            "text": self._text,
+            "names": list(self._named),
+            "weights": np.array(list(self._named.values()), np.float64),
+            "lexicon": self._lexicon and self._lexicon._content(),
+            "training": self._training,
+            "reviewer": self._reviewer and self._reviewer._content(),
+            "encoder": self._encoder,
+        }
 
     @classmethod
     def _from_content(cls, content: dict[str, Any]) -> Self:
         lexicon = content["lexicon"] and Lexicon._from_content(content["lexicon"])
         weights = dict(zip(content["names"], content["weights"].tolist(), strict=True))
-        reviewer = Model._from_content(content["reviewer"]) if "reviewer" in content else None
+        reviewer = content.get("reviewer") and Model._from_content(content["reviewer"])
         return cls(
             weights, lexicon, content["text"], content["training"], reviewer, content.get("encoder")
         )

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wce.base.arrays import Floats, Numbers, Starts
+from wce.classifiers.resampling import paired_p_values
 
 # The learners' settings suit differences of log BLEU, whose spread is about this.
 _UNIT = 0.01
@@ -28,7 +29,5 @@ class Penalties:
         return np.asarray(-_UNIT * self.values / (spread or 1))
 
     def _p_value(self, rows: ArrayLike, other: ArrayLike, trials: int, seed: int) -> float:
-        changes = self.values[np.asarray(rows)] - self.values[np.asarray(other)]
-        changes, rng = changes[changes != 0], np.random.default_rng(seed)
-        sums = np.array([rng.choice([-1, 1], len(changes)) @ changes for _ in range(trials)])
-        return (int((np.abs(sums) >= abs(changes.sum()) - 1e-9).sum()) + 1) / (trials + 1)
+        ours, theirs = (self.values[np.asarray(it)][:, None] for it in (rows, other))
+        return float(paired_p_values(ours, theirs, np.ravel, trials, seed))

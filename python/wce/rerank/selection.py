@@ -7,10 +7,11 @@ import numpy as np
 
 from wce import _core
 from wce.base.arrays import Floats, Numbers, Starts
-from wce.base.options import choice, number, seed_of, whole
+from wce.base.options import choice
 from wce.base.parallel import one_blas_thread, ordered_map
 from wce.classifiers.folds import assign_folds
 from wce.errors import OptionError
+from wce.options import Tuning
 from wce.rerank.dataset import ENGINE, Dataset
 from wce.rerank.learners import LEARNERS, Problem
 
@@ -20,24 +21,17 @@ LARGEST_P_VALUE = 0.1
 
 
 @dataclass(frozen=True)
-class Tuning:
+class Plan:
+    """A learner, the groups of features that it sees, and the options of its `Tuning`."""
+
     learner: str
     groups: list[str]
-    setting: float | None
-    good: float
-    bad: float
-    min_lists: int
-    always_rerank: bool
-    seed: int
+    options: Tuning
 
     def __post_init__(self) -> None:
         choice("learner", self.learner, LEARNERS)
-        whole("min_lists", self.min_lists, 1)
-        seed_of(self.seed)
-        if self.setting is not None:
-            number("setting", self.setting, 0, 1e6)
-        for name, size in {"good": self.good, "bad": self.bad}.items():
-            if 0.5 < number(name, size, 1e-6) < 1 or (size > 1 and size % 1):
+        for name, size in {"good": self.options["good"], "bad": self.options["bad"]}.items():
+            if size > 0.5 and size % 1:
                 raise OptionError(f"--{name} is {size}; give a share up to 0.5, or a whole number")
 
 
@@ -51,38 +45,29 @@ class Tuned:
     reranks: bool
 
 
-def fit(data: Dataset, lists: Numbers, plan: Tuning, threads: int) -> Tuned:
-    """It reads the features and the references of `lists`, and of no others."""
+def fit(data: Dataset, lists: Numbers, plan: Plan, threads: int) -> Tuned:
+    """Fits a reranker to these `lists`, and reads the features and references of no others."""
+    options, seed = plan.options, plan.options["seed"]
     method, wanted = LEARNERS[plan.learner], data.columns_of(plan.groups)
-    grid = method.grid if plan.setting is None else (plan.setting,)
+    grid = method.grid if (setting := options.get("setting")) is None else (setting,)
     is_rated = data.quality.statistics is None
     # Ratings are too noisy to choose among the bolder penalties by.
     grid = grid[:2] if is_rated and method.setting == "penalty" else grid
     base = data.base if "decoder" in plan.groups else None
 
     def problem(lists: Numbers) -> Problem:
-        factors = _core.column_factors(data.rows, lists, plan.min_lists) * wanted
+        factors = _core.column_factors(data.rows, lists, options["min_lists"]) * wanted
         quality, statistics = data.quality._deltas(lists), data.quality.statistics
-        return Problem(
-            data.rows,
-            lists,
-            factors,
-            quality,
-            statistics,
-            base,
-            plan.good,
-            plan.bad,
-            plan.seed,
-            data.best_engines(lists, plan.groups),
-        )
+        start, shares = data.best_engines(lists, plan.groups), (options["good"], options["bad"])
+        return Problem(data.rows, lists, factors, quality, statistics, base, *shares, seed, start)
 
-    facts: dict[str, Any] = {"learner": plan.learner, "sentences": len(lists), "seed": plan.seed}
+    facts: dict[str, Any] = {"learner": plan.learner, "sentences": len(lists), "seed": seed}
     best, gains, baseline = 0, True, data.best_engines(lists, plan.groups)
     if baseline.any():
         facts["best_engine"] = data.names[baseline.argmax()].removeprefix(ENGINE)
     with one_blas_thread():
-        if len(grid) > 1 or not plan.always_rerank:
-            folds = assign_folds(data.family[lists], plan.seed, FOLDS)
+        if len(grid) > 1 or not options.get("always_rerank"):
+            folds = assign_folds(data.family[lists], seed, FOLDS)
 
             def held_out(fold: int) -> list[Starts]:
                 own = lists[folds != fold]
@@ -96,7 +81,7 @@ def fit(data: Dataset, lists: Numbers, plan: Tuning, threads: int) -> Tuned:
                 first = data.rows.list_starts[lists[np.argsort(folds, kind="stable")]]
             before, *scores = map(data.quality._score, [first, *chosen])
             best = int(np.argmax(scores))
-            p_value = data.quality._p_value(chosen[best], first, 2000, plan.seed)
+            p_value = data.quality._p_value(chosen[best], first, 2000, seed)
             if is_rated:
                 facts |= {"baseline_penalty": -before, "held_out_penalty": -scores[best]}
             else:
@@ -106,13 +91,9 @@ def fit(data: Dataset, lists: Numbers, plan: Tuning, threads: int) -> Tuned:
             is_cautious = is_rated and plan.learner == "log-linear" and bool(baseline.any())
             gains = scores[best] > before and (is_cautious or p_value <= LARGEST_P_VALUE)
         facts[method.setting] = grid[best]
-        if not gains and not plan.always_rerank:
-            return Tuned(
-                baseline,
-                baseline,
-                facts | {"keeps_best_engine": True} if baseline.any() else facts,
-                False,
-            )
+        if not gains and not options.get("always_rerank"):
+            facts |= {"keeps_best_engine": True} if baseline.any() else {}
+            return Tuned(baseline, baseline, facts, False)
         final = problem(lists)
         *_, weights = method.path(
             final, grid[: best + 1] if method.setting == "penalty" else [grid[best]]

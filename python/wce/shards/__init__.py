@@ -5,15 +5,7 @@ workers must see the same files under the same paths. The other arguments are th
 function for one corpus.
 """
 
-from typing import TYPE_CHECKING
-
 from wce.base.lazy import lazy_names
-from wce.shards.outputs import featurize, review, score
-from wce.shards.shard import Shard
 
-if TYPE_CHECKING:
-    from wce.shards.training import train, train_lexicon
-
-__all__ = ["Shard", "featurize", "review", "score", "train", "train_lexicon"]
-
-__getattr__, __dir__ = lazy_names(__name__, {"training": "train train_lexicon"})
+# Nothing is imported until it is used. The stub beside this file has the public names.
+__getattr__, __dir__, __all__ = lazy_names(__name__, __file__)

@@ -2,37 +2,24 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
-from wce.base.options import checked, text_settings
+from wce.base.options import only, takes_options
 from wce.errors import InputError, OptionError
 from wce.io.files import FilePath, is_path, read_faults
 from wce.io.inputs import ROLES, Inputs
+from wce.io.settings import text_settings
+from wce.options import InputOptions, Options
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, init=False)
 class Shard(Inputs):
     """`Inputs` that are files, and so can be read again and by other machines.
 
-    Parameters
-    ----------
-    lists, source, translations, word_features, references
-        As for `Inputs`, but only names of files.
-    tags, others
-        As for `Inputs`, but only names of files.
-    tokenize, lowercase, subwords, unescape, factors
-        As for `Inputs`. The shard's own come before a function's.
-    protect, input_format, costs, samples, log_base
-        As for `Inputs`. The shard's own come before a function's.
-    length_penalty, first_id, list_size, threads, meaning, encoder
-        As for `Inputs`. The shard's own come before a function's.
-    source_column, target_column, with_columns
-        As for `Inputs`. The shard's own come before a function's.
-    output
-        The file that `featurize` or `score` writes for it.
+    Its own options come before a function's. `output` is the file that is written for it.
 
     Examples
     --------
@@ -41,7 +28,18 @@ class Shard(Inputs):
     ['sample.npz']
     """
 
-    output: FilePath | None = None
+    output: FilePath | None
+
+    @takes_options
+    def __init__(
+        self,
+        lists: FilePath | None = None,
+        *,
+        output: FilePath | None = None,
+        **options: Unpack[InputOptions],
+    ) -> None:
+        super().__init__(lists, **options)
+        vars(self)["output"] = output
 
 
 def files_of(shard: Shard) -> dict[str, list[Path]]:
@@ -58,11 +56,8 @@ def files_of(shard: Shard) -> dict[str, list[Path]]:
 def _located(shard: Shard, options: Mapping[str, Any]) -> Shard:
     if not isinstance(shard, Shard):
         raise InputError(f"expected a Shard, not {type(shard).__name__}")
-    changes = {
-        **options,
-        **shard._options(),
-        "output": shard.output and Path(shard.output).absolute(),
-    }
+    changes = only(Options, options) | shard._options()
+    changes["output"] = shard.output and Path(shard.output).absolute()
     for role, paths in files_of(shard).items():
         for path in paths:
             with read_faults(path):
@@ -70,17 +65,17 @@ def _located(shard: Shard, options: Mapping[str, Any]) -> Shard:
             if not path.is_file():
                 raise InputError("a shard is read again and again, so it must be a file", str(path))
         changes |= {role: paths[0] if is_path(getattr(shard, role)) else paths} if paths else {}
-    return replace(shard, **changes)
+    return shard._with(**changes)
 
 
 def located(shards: Iterable[Shard], options: Mapping[str, object]) -> list[Shard]:
-    """With the options, and whole paths, since workers run in other folders.
+    """Gives the shards with the options, and with whole paths, since workers run in other folders.
 
     A missing file fails at once.
     """
     if isinstance(shards, Shard) or is_path(shards):
         raise InputError(f"expected a list of Shards, not {type(shards).__name__}")
-    found = [_located(shard, checked(options)) for shard in shards]
+    found = [_located(shard, options) for shard in shards]
     if not found:
         raise InputError("there are no shards")
     if any(text_settings(it._options()) != text_settings(found[0]._options()) for it in found):

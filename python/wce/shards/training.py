@@ -1,47 +1,23 @@
 """Trains one confidence model, or one lexicon, on many shards."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from functools import partial
 from typing import Unpack
 
-from wce.base.options import (
-    Classifier,
-    Criterion,
-    Options,
-    Tagging,
-    TextOptions,
-    checked,
-    seed_of,
-    text_settings,
-)
-from wce.base.workers import Cluster, workers_of
+from wce.base.options import takes_options
+from wce.base.workers import workers_of
 from wce.confidence.model import Model
-from wce.confidence.recipe import FeatureSet, Input
-from wce.confidence.training import Training
+from wce.confidence.training import train_on
 from wce.errors import OptionError
-from wce.io.files import FilePath
+from wce.io.settings import text_settings
 from wce.lexicon import Lexicon, read_bitext
+from wce.options import ShardLexiconOptions, ShardTrainOptions
 from wce.shards.shard import Shard, files_of, located
 
 
-def train(
-    shards: Iterable[Shard],
-    *,
-    client: Cluster = None,
-    tagging: Tagging = "wer",
-    lexicon: Lexicon | FilePath | None = None,
-    features: FeatureSet | None = None,
-    without: Collection[Input] = (),
-    classifier: Classifier = "pls",
-    interactions: bool = False,
-    gaps: bool = False,
-    threshold_for: Criterion = "mcc",
-    scale: float | None = None,
-    seed: int = 0,
-    ratings: bool = False,
-    **options: Unpack[Options],
-) -> Model:
-    """The model that `wce.train` gives for the shards joined end to end, but for rounding.
+@takes_options
+def train(shards: Iterable[Shard], **options: Unpack[ShardTrainOptions]) -> Model:
+    """Trains the model that `wce.train` gives for the shards joined end to end, but for rounding.
 
     With PLS-DA, no process holds more than a batch of features.
 
@@ -49,33 +25,7 @@ def train(
     ----------
     shards
         The parts of the corpus, in order.
-    client
-        A Dask `Client` or a scheduler's address. Without it, threads here.
-    tagging
-        How references tag the words.
-    lexicon
-        A `Lexicon` or its file. It adds columns, and needs the source.
-    features
-        Without it, the paper's unless there are no lists. Extended ones use each input that the
-        data has.
-    without
-        Inputs to leave unused: `lists`, `source` or `logprobs`.
-    classifier
-        The kind of model.
-    interactions
-        Whether PLS-DA also gets the product of each pair of features.
-    gaps
-        Whether to learn where words are missing, too.
-    threshold_for
-        The measure that the threshold is picked for.
-    scale
-        Multiplies the scores. Without it, cross-validation picks.
-    seed
-        Seeds all random choices.
-    ratings
-        Whether to learn what reviewers mark, from each hypothesis's `ratings`, for `wce.review`.
     **options
-        How to read and split the text, as for `Inputs`.
 
     Returns
     -------
@@ -88,36 +38,20 @@ def train(
     >>> wce.shards.train([shard])
     <Model: pls on 36 features>
     """
-    plan = Training(
-        tagging, classifier, interactions, gaps, threshold_for, scale, seed_of(seed), ratings
-    )
     shards = located(shards, options)
-    with workers_of(client, shards[0].threads) as workers:
-        return plan.run(shards, workers, lexicon, features, without)
+    with workers_of(options.get("client"), shards[0].threads) as workers:
+        return train_on(shards, workers, options)
 
 
-def train_lexicon(
-    shards: Iterable[Shard],
-    *,
-    client: Cluster = None,
-    iterations: int = 5,
-    threads: int | None = None,
-    **options: Unpack[TextOptions],
-) -> Lexicon:
-    """As `Lexicon.train`, on each shard's `source` and `references`.
+@takes_options
+def train_lexicon(shards: Iterable[Shard], **options: Unpack[ShardLexiconOptions]) -> Lexicon:
+    """Trains a lexicon as `Lexicon.train` does, on each shard's `source` and `references`.
 
     Parameters
     ----------
     shards
         The parts of the corpus, in order.
-    client
-        A Dask `Client` or a scheduler's address. Without it, threads here.
-    iterations
-        Rounds of EM.
-    threads
-        Without it, all cores.
     **options
-        The text options, as for `Inputs`.
 
     Returns
     -------
@@ -130,7 +64,7 @@ def train_lexicon(
     >>> wce.shards.train_lexicon([shard]).describe()["iterations"]
     5
     """
-    shards = located(shards, checked(options, TextOptions.__annotations__))
+    shards = located(shards, options)
     text, parts = text_settings(shards[0]._options()), []
     for files in map(files_of, shards):
         if not len(files["source"]) == len(files["references"]) == 1:
@@ -139,5 +73,5 @@ def train_lexicon(
             )
         # It is read again in each iteration, so that nothing is lost with a worker.
         parts.append(partial(read_bitext, text, files["source"][0], files["references"][0]))
-    with workers_of(client, threads) as workers:
-        return Lexicon._trained(parts, iterations, text, workers)
+    with workers_of(options.get("client"), options.get("threads")) as workers:
+        return Lexicon._trained(parts, options["iterations"], text, workers)

@@ -13,8 +13,8 @@ import numpy as np
 from wce import _core
 from wce.errors import InputError, ModelError
 from wce.io.files import FilePath, name_of, read_faults, writing
+from wce.storage.migrations import FORMAT_VERSION, migrated
 
-FORMAT_VERSION = 1
 _MANIFEST = "manifest.json"
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -96,10 +96,10 @@ def _unpack(members: dict[str, bytes]) -> tuple[str, dict[str, Any]]:
     manifest = json.loads(members.pop(_MANIFEST, b"{}"))
     if not isinstance(manifest, dict) or manifest.get("format") != "wce":
         raise InputError("it is not a wce model or lexicon")
-    if (version := manifest["format_version"]) != FORMAT_VERSION:
+    if (version := manifest["format_version"]) not in range(1, FORMAT_VERSION + 1):
         raise InputError(
             f"it has format version {version!r}, from a newer wce; "
-            f"this one reads version {FORMAT_VERSION}, so upgrade wce"
+            f"this one reads up to version {FORMAT_VERSION}, so upgrade wce"
         )
     kind, content = manifest["kind"], manifest["content"]
     if manifest["sha256"] != _checksum(kind, content, members):
@@ -110,7 +110,7 @@ def _unpack(members: dict[str, bytes]) -> tuple[str, dict[str, Any]]:
             return node
         return np.load(io.BytesIO(members.pop(node["$array"])), allow_pickle=False)
 
-    return kind, json.loads(json.dumps(content), object_hook=restore)
+    return kind, migrated(json.loads(json.dumps(content), object_hook=restore), version)
 
 
 def pack_text(text: str) -> np.ndarray:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, Self, TypeVar
 
 from wce import _core
-from wce.base.options import PLAIN_TEXT, Text
 from wce.errors import ModelError
 from wce.io.files import FilePath, name_of
+from wce.io.settings import PLAIN_TEXT, Text
 from wce.storage import archive
 
 
@@ -18,7 +18,7 @@ class Stored(ABC):
 
     @abstractmethod
     def _content(self) -> dict[str, Any]:
-        """JSON's types, and arrays."""
+        """Gives all that is stored, as JSON's types and arrays."""
 
     @classmethod
     @abstractmethod
@@ -26,7 +26,7 @@ class Stored(ABC):
 
     @abstractmethod
     def describe(self) -> dict[str, Any]:
-        """What it holds and which inputs it needs, in JSON's types."""
+        """Says what it holds and which inputs it needs, in JSON's types."""
 
     def save(self, path: FilePath) -> None:
         """Writes one file, whole or not at all.

@@ -33,6 +33,13 @@ impl Batch {
     fn each<'a, T>(&'a self, get: impl FnMut(&'a Sentence) -> T) -> Vec<T> {
         self.0.sentences.iter().map(get).collect()
     }
+
+    fn try_each<'a, T>(
+        &'a self,
+        get: impl FnMut(&'a Sentence) -> wce_core::Result<T>,
+    ) -> PyResult<Vec<T>> {
+        self.0.sentences.iter().map(get).collect::<Result<_, _>>().map_err(raise)
+    }
 }
 
 #[pymethods]
@@ -45,19 +52,22 @@ impl Batch {
         Ok(pythonize(py, &self.each(|sentence| &sentence.id))?)
     }
 
-    /// For each sentence: keys of its source and its group or 0, its words, whether it has tags,
-    /// and whether it has hypotheses that differ.
+    /// A row for each sentence, with the fields of `wce.confidence.pieces.SURVEY`.
     fn survey<'py>(&self, py: Python<'py>) -> PyResult<Matrix<'py, i64>> {
-        let rows = self.each(|it| {
-            let source: Vec<_> = it.source.iter().flat_map(|&it| self.0.words(it)).collect();
-            let source = if source.is_empty() { 0 } else { key(source) };
-            let words = self.0.words(it.judged()).count() as i64;
+        let batch = &self.0;
+        let rows = self.each(|sentence| {
+            let mut source: Vec<_> =
+                sentence.source.iter().flat_map(|&it| batch.words(it)).collect();
+            // Outputs of one source belong together, even where it is not given.
+            if source.is_empty() && sentence.member.is_some() {
+                source.extend(batch.list(sentence).iter().map(|it| batch.get(it.passage.text)));
+            }
             [
-                source,
-                it.group.as_ref().map_or(0, key),
-                words,
-                it.tags.is_some().into(),
-                (!self.0.lacks_evidence(it)).into(),
+                if source.is_empty() { 0 } else { key(source) },
+                sentence.group.as_ref().map_or(0, key),
+                batch.words(batch.judged(sentence)).count() as i64,
+                sentence.tags.is_some().into(),
+                (!batch.lacks_evidence(sentence)).into(),
             ]
         });
         matrix(py, rows.into_flattened(), 5)
@@ -74,31 +84,39 @@ impl Batch {
         self.0.notes.0.iter().map(|it| (&*it.message, it.first_line, it.sentences)).collect()
     }
 
-    /// For each word, its rated, marked and major characters. Then each sentence's number of
-    /// ratings, how many have a major error, and the sum of their penalties.
-    fn marks<'py>(&self, py: Python<'py>) -> PyResult<(Matrix<'py, f32>, Matrix<'py, f64>)> {
-        let ratings = py.detach(|| self.0.ratings()).map_err(raise)?;
-        let sums = ratings.iter().flat_map(|all| {
-            let majors = all.iter().filter(|it| it.has_major()).count();
-            [all.len() as f64, majors as f64, all.iter().map(Rating::penalty).sum()]
-        });
-        Ok((
-            matrix(py, py.detach(|| self.0.marks(&ratings)).into_flattened(), 3)?,
-            matrix(py, sums.collect(), 3)?,
-        ))
+    /// For each word, its rated, marked and major characters.
+    fn word_marks<'py>(&self, py: Python<'py>) -> PyResult<Matrix<'py, f64>> {
+        let all = py.detach(|| self.try_each(|sentence| self.0.word_marks(sentence)))?;
+        let rows = all.iter().flatten().flat_map(|it| [it.rated, it.marked, it.major]);
+        matrix(py, rows.map(|count| count as f64).collect(), 3)
+    }
+
+    /// For each sentence: its number of ratings, how many have a major error, and their penalties' sum.
+    fn rating_sums<'py>(&self, py: Python<'py>) -> PyResult<Matrix<'py, f64>> {
+        let sums =
+            self.try_each(|sentence| self.0.ratings(sentence))?.into_iter().flat_map(|ratings| {
+                let majors = ratings.iter().filter(|it| it.has_major()).count();
+                [ratings.len() as f64, majors as f64, ratings.iter().map(Rating::penalty).sum()]
+            });
+        matrix(py, sums.collect(), 3)
     }
 
     /// Each judged text, with its id, group, system and ratings.
     fn rated<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let all =
-            self.0.sentences.iter().zip(self.0.ratings().map_err(raise)?).map(|(it, ratings)| {
-                let ratings: Vec<_> = ratings
-                    .into_iter()
-                    .map(|it| (it.has_major(), it.penalty(), it.errors))
-                    .collect();
-                (&it.id, &it.group, it.system(), self.0.get(it.judged().text), ratings)
-            });
-        Ok(pythonize(py, &all.collect::<Vec<_>>())?)
+        let batch = &self.0;
+        let all = self.try_each(|it| {
+            let ratings = batch.ratings(it)?.iter();
+            let ratings: Vec<_> =
+                ratings.map(|it| (it.has_major(), it.penalty(), &it.errors)).collect();
+            Ok((
+                &it.id,
+                &it.group,
+                batch.judged_system(it),
+                batch.get(batch.judged(it).text),
+                ratings,
+            ))
+        });
+        Ok(pythonize(py, &all?)?)
     }
 
     fn texts_to_encode(&self, whole: bool) -> Vec<&str> {
@@ -115,13 +133,13 @@ impl Batch {
     }
 
     fn systems(&self) -> Vec<Option<&str>> {
-        self.each(Sentence::system)
+        self.each(|sentence| self.0.judged_system(sentence))
     }
 
     fn written_words(&self) -> HeldWords {
         let (mut texts, mut ends) = (String::new(), Vec::new());
         for sentence in &self.0.sentences {
-            texts += self.0.get(sentence.judged().text);
+            texts += self.0.get(self.0.judged(sentence).text);
             ends.push(texts.len());
         }
         HeldWords { texts, ends, tokenizer: self.0.settings.tokenizer }
@@ -135,7 +153,7 @@ impl Batch {
     /// Equal words are one object, which saves memory.
     fn compared_words<'py>(&self, py: Python<'py>) -> Vector<'py, Py<PyAny>> {
         let mut made = std::collections::HashMap::new();
-        let words = self.0.sentences.iter().flat_map(|it| self.0.words(it.judged()));
+        let words = self.0.sentences.iter().flat_map(|it| self.0.words(self.0.judged(it)));
         let objects =
             words.map(|it| made.entry(it).or_insert_with(|| PyString::new(py, it)).clone());
         PyArray1::from_iter(py, objects.map(|it| it.into_any().unbind()))
@@ -147,13 +165,13 @@ impl Batch {
 
     /// For each list, the places that its hypotheses had in the input.
     fn places(&self) -> Vec<Vec<u32>> {
-        self.each(|sentence| sentence.hypotheses.iter().map(|it| it.place).collect())
+        self.each(|sentence| self.0.list(sentence).iter().map(|it| it.place).collect())
     }
 
     /// The words of each distinct hypothesis, or of each distinct source.
     fn distinct_texts(&self, sources: bool) -> Vec<Vec<&str>> {
         let passages = self.0.sentences.iter().flat_map(|it| {
-            let own = it.hypotheses.iter().filter(move |_| !sources).map(|it| it.passage);
+            let own = self.0.list(it).iter().filter(move |_| !sources).map(|it| it.passage);
             own.chain(it.source.filter(|_| sources))
         });
         let mut seen = std::collections::HashSet::new();

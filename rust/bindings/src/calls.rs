@@ -9,6 +9,8 @@ use pyo3::prelude::*;
 use serde::de::DeserializeOwned;
 use wce_core::{Control, Error, Input};
 
+use crate::objects::Object;
+
 pyo3::import_exception!(wce.errors, InputError);
 
 pub fn warn(py: Python, message: &str) -> PyResult<()> {
@@ -31,8 +33,8 @@ pub fn raise(error: Error) -> PyErr {
 
 pub fn convert<T: DeserializeOwned>(object: &Bound<PyAny>) -> wce_core::Result<T> {
     // Tracking the field's name is slow, so it waits for a failure.
-    pythonize::depythonize(object).or_else(|_| {
-        serde_path_to_error::deserialize(&mut pythonize::Depythonizer::from_object(object))
+    T::deserialize(Object::of(object)).or_else(|_| {
+        serde_path_to_error::deserialize(Object::of(object))
             .map_err(|error| Error::new(error.to_string()))
     })
 }

@@ -17,9 +17,9 @@ use crate::pls::{Values, with_design};
 
 type Floats<'py> = PyReadonlyArray1<'py, f64>;
 type Bools<'py> = PyReadonlyArray1<'py, bool>;
-type Words<'py> = PyReadonlyArray1<'py, Py<PyAny>>;
+pub type Words<'py> = PyReadonlyArray1<'py, Py<PyAny>>;
 
-fn with_words<T>(words: &Words, work: impl FnOnce(&[&str]) -> PyResult<T>) -> PyResult<T> {
+pub fn with_words<T>(words: &Words, work: impl FnOnce(&[&str]) -> PyResult<T>) -> PyResult<T> {
     let held = words.as_slice()?.iter().map(|word| word.extract::<PyBackedStr>(words.py()));
     let held: Vec<_> = held.collect::<PyResult<_>>()?;
     work(&held.iter().map(|word| &**word).collect::<Vec<_>>())
@@ -184,9 +184,8 @@ pub struct Calibration(classify::Calibration);
 #[pymethods]
 impl Calibration {
     #[new]
-    fn fit(py: Python, outputs: Floats, correct: Bools) -> PyResult<Self> {
-        let (outputs, correct) = labelled(&outputs, &correct)?;
-        Ok(Self(py.detach(|| classify::Calibration::fit(&outputs, &correct))))
+    fn new(slope: f64, intercept: f64) -> Self {
+        Self(classify::Calibration { slope, intercept })
     }
 
     #[getter]

@@ -5,8 +5,10 @@ use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyUntyped
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use pythonize::pythonize;
+use wce_core::checks::Checks;
 use wce_core::columns::{self, Evidence, Features, Recipe, Set};
-use wce_core::confidence::gaps;
+use wce_core::confidence::{gaps, risk};
+use wce_core::pool::Pools;
 
 use crate::batch::Batch;
 use crate::calls::{Matrix, Plain, Vector, interruptible_if, matrix, raise, require};
@@ -47,9 +49,27 @@ impl Columns {
         py: Python<'py>,
         batch: &Batch,
     ) -> PyResult<(Matrix<'py, f32>, Vector<'py, i64>)> {
-        let features = interruptible_if(py, batch.is_long(), |it| self.0.compute(&batch.0, it))?;
+        let features =
+            interruptible_if(py, batch.is_long(), |it| self.0.compute(&Pools::of(&batch.0), it))?;
         let offsets = PyArray1::from_iter(py, features.offsets.iter().map(|&row| row as i64));
         Ok((matrix(py, features.values, features.width)?, offsets))
+    }
+
+    /// The words' features, and those of each segment's risk, from one analysis of each pool.
+    fn compute_with_segments<'py>(
+        &self,
+        py: Python<'py>,
+        batch: &Batch,
+    ) -> PyResult<(Matrix<'py, f32>, Matrix<'py, f64>)> {
+        let (words, segments) = interruptible_if(py, batch.is_long(), |control| {
+            let pools = Pools::of(&batch.0);
+            Ok((self.0.compute(&pools, control)?, risk::examine(&pools, &Checks::default())))
+        })?;
+        let segments = segments.into_iter().flat_map(|(_, features)| features).collect();
+        Ok((
+            matrix(py, words.values, words.width)?,
+            matrix(py, segments, risk::feature_names().len())?,
+        ))
     }
 }
 

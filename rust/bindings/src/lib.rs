@@ -4,18 +4,21 @@
 
 mod batch;
 mod calls;
+mod checks;
 mod classify;
 mod columns;
 mod decoders;
 mod files;
+mod findings;
 mod learn;
 mod lexicon;
 mod lists;
 mod model;
+mod objects;
 mod pls;
+mod records;
 mod report;
 mod rerank;
-mod triage;
 mod vectors;
 
 use pyo3::prelude::*;
@@ -57,13 +60,17 @@ mod _core {
     use crate::{available_threads, check_limit, instruction_sets, limit, printable};
 
     #[pymodule_export]
-    use crate::triage::{Assessor, check_needs, issue_kinds, segment_features};
+    use crate::checks::{Checks, check_needs, issue_kinds, segment_features, with_doubts};
+    #[pymodule_export]
+    use crate::findings::{Findings, Mark, Summary};
 
     #[pymodule_export]
     use crate::vectors::Encoded;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const MOST_PENALTY: f64 = wce_core::lists::ratings::MOST_PENALTY;
     #[pymodule_export]
     const FORMATS_READ: &str = wce_core::FORMATS_READ;
 }

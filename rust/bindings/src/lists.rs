@@ -5,13 +5,14 @@ use std::io::{Read, Seek};
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyString};
-use wce_core::lists::{self, Entry, Reading, Record, Side};
+use pyo3::types::PyList;
+use wce_core::lists::{self, Reading, Record, Side};
 use wce_core::read::{self, FORMATS, Lines, Lookout, Splitter};
 use wce_core::text::Tokenizer;
 
 use crate::batch::Batch;
 use crate::calls::{convert, raise, warn};
+use crate::records::record_of;
 
 #[pyclass(frozen, module = "wce._core")]
 pub struct Settings {
@@ -110,36 +111,14 @@ impl Stream {
     }
 }
 
-/// A list of strings needs no Python to put it in shape.
-fn record_of(item: &Bound<PyAny>) -> PyResult<Record> {
-    let entry = |text: Bound<PyAny>| Some(text.cast::<PyString>().ok()?.to_str().ok()?.to_owned());
-    let entries = |list: &Bound<PyList>| list.iter().map(|it| entry(it).map(Entry::from)).collect();
-    if let Some(entries) = item.cast_exact().ok().and_then(entries) {
-        return Ok(Record::of(entries));
-    }
-    let fields = item.py().import("wce.io.nbest")?.call_method1("as_record", (item,))?;
-    let Ok(mut record) = Record::read(&mut pythonize::Depythonizer::from_object(&fields)) else {
-        return convert(&fields).map_err(raise);
-    };
-    if !record.unknown.is_empty() {
-        record.whole =
-            item.py().import("wce.io.nbest")?.call_method1("as_json", (fields,))?.extract()?;
-    }
-    Ok(record)
-}
-
 fn replace<T: serde::de::DeserializeOwned>(
     field: &mut Option<T>,
     name: &str,
     value: Option<&Bound<PyAny>>,
 ) -> PyResult<()> {
     let Some(value) = value else { return Ok(()) };
-    let converted = match pythonize::depythonize(value) {
-        Ok(converted) => Ok(converted),
-        Err(_) => convert(&value.py().import("wce.io.nbest")?.call_method1("plain", (value,))?),
-    };
     let named = |error| raise(wce_core::Error::new(format!("{name}: {error}")));
-    *field = Some(converted.map_err(named)?);
+    *field = Some(convert(value).map_err(named)?);
     Ok(())
 }
 
@@ -154,7 +133,8 @@ pub fn single(
     translation: Option<&Bound<PyAny>>,
     word_features: Option<&Bound<PyAny>>,
 ) -> PyResult<Batch> {
-    let (mut record, settings) = (record_of(item)?, settings.current()?);
+    let (mut record, settings) =
+        (record_of(item, settings.reading.keeps_fields)?, settings.current()?);
     replace(&mut record.scores, "scores", scores)?;
     replace(&mut record.source, "source", source)?;
     replace(&mut record.translation, "translation", translation)?;
@@ -185,7 +165,8 @@ impl Collector {
 
     /// Gives its size, in hypotheses of a usual length. Errors name it by this `line`.
     fn add(&mut self, item: &Bound<PyAny>, line: usize) -> PyResult<usize> {
-        let (record, index) = (record_of(item)?, self.first_index + self.records.len());
+        let record = record_of(item, self.settings.reading.keeps_fields)?;
+        let index = self.first_index + self.records.len();
         let size =
             record.hypotheses.iter().flatten().map(|it| 1 + it.text.len() / USUAL_BYTES).sum();
         self.records.push((record, index, line));
@@ -241,7 +222,13 @@ impl Chunk {
             let heads = indices.map(|index| match listed.next_if(|it| it.index == index) {
                 Some(it) => {
                     let source = it.raw_source.map(|source| batch.get(source));
-                    (it.id.clone(), it.line, source, batch.get(it.judged().text), it.is_request)
+                    (
+                        it.id.clone(),
+                        it.line,
+                        source,
+                        batch.get(batch.judged(it).text),
+                        it.is_request,
+                    )
                 }
                 None => (lists::Id::Number(index as i64), index + 1, None, "", false),
             });

@@ -2,10 +2,12 @@
 
 use pyo3::prelude::*;
 use wce_core::confidence::{Head, Model, Raters, Wanted};
+use wce_core::pool::Pools;
 use wce_core::text::Tokenizer;
 
 use crate::batch::Batch;
 use crate::calls::{Plain, convert, interruptible_if, raise};
+use crate::checks::Checks;
 use crate::classify::scorer_of;
 use crate::columns::Columns;
 use crate::report::Reports;
@@ -19,7 +21,7 @@ fn head(content: &Bound<PyAny>) -> PyResult<Head> {
 }
 
 #[pyclass(frozen, module = "wce._core")]
-pub struct Judge(Model);
+pub struct Judge(pub Model);
 
 #[pymethods]
 impl Judge {
@@ -36,18 +38,24 @@ impl Judge {
         let Some(raters) = raters else { return Ok(Self(model)) };
         let (severity, engines) =
             (scorer_of(&raters.get_item("severity")?)?, raters.get_item("engines")?.extract()?);
-        model.with_raters(Raters { severity, engines }).map(Self).map_err(raise)
+        let segments = convert(&raters.get_item("segments")?).map_err(raise)?;
+        model.with_raters(Raters { severity, engines, segments }).map(Self).map_err(raise)
     }
 
+    #[pyo3(signature = (batch, threshold, alternatives, gaps, context = false, checks = None))]
     fn reports(
         &self,
-        py: Python,
-        batch: &Batch,
+        batch: &Bound<Batch>,
         threshold: Option<f64>,
         alternatives: bool,
         gaps: bool,
+        context: bool,
+        checks: Option<&Checks>,
     ) -> PyResult<Reports> {
-        let wanted = Wanted { threshold, alternatives, gaps };
-        interruptible_if(py, batch.is_long(), |it| self.0.judge(&batch.0, wanted, it)).map(Reports)
+        let (py, batch) = (batch.py(), batch.get());
+        let wanted =
+            Wanted { threshold, alternatives, gaps, context, checks: checks.map(|it| &it.0) };
+        let judge = |control: &_| self.0.judge(&Pools::of(&batch.0), wanted, control);
+        interruptible_if(py, batch.is_long(), judge).map(Reports)
     }
 }

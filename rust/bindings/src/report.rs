@@ -9,13 +9,12 @@ use pyo3::{IntoPyObjectExt, intern};
 use pythonize::pythonize;
 use wce_core::checks::Issue;
 use wce_core::confidence;
-use wce_core::triage::{feature_names, keep_outputs, urgency};
 use wce_core::write::filter::Filter;
-use wce_core::write::{html, lines, page, table, terminal};
+use wce_core::write::{lines, page, table, terminal};
 
-use crate::batch::Batch;
-use crate::calls::{Matrix, Plain, Vector, matrix, raise};
+use crate::calls::{Plain, Vector, raise};
 use crate::files::PlainLines;
+use crate::findings::Findings;
 
 /// An instance of a class of `wce.confidence.results`. Its `__init__` would take twice as long.
 macro_rules! instance {
@@ -116,53 +115,13 @@ impl Reports {
         PyArray1::from_iter(py, self.0.iter().flat_map(|it| &it.words).map(|it| it.confidence))
     }
 
-    /// How many words there are, and how many are doubtful.
-    fn marked(&self) -> (usize, usize) {
-        let words = self.0.iter().flat_map(|it| &it.words);
-        (words.clone().count(), words.filter(|it| !it.ok).count())
-    }
-
     fn mark_below(&mut self, threshold: f64) {
         self.0.iter_mut().for_each(|it| it.mark_below(threshold));
     }
 
     fn sort(&mut self) {
         // The bits of numbers that are not negative have their order.
-        self.0.sort_by_cached_key(|it| std::cmp::Reverse(urgency(it).to_bits()));
-    }
-
-    /// For each segment: its system, its group, whether it is alone, its risk, its expected
-    /// penalty and the kinds of its issues.
-    fn assessments<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let all = self.0.iter().filter_map(|report| {
-            let it = report.segment.as_ref()?;
-            let kinds: Vec<_> = it.issues.iter().map(|issue| issue.kind).collect();
-            Some((
-                &report.system,
-                &it.group,
-                report.low_evidence,
-                it.risk,
-                it.expected_penalty,
-                kinds,
-            ))
-        });
-        Ok(pythonize(py, &all.collect::<Vec<_>>())?)
-    }
-
-    fn segment_features<'py>(&self, py: Python<'py>) -> PyResult<Matrix<'py, f64>> {
-        let values = self.0.iter().flat_map(|it| &it.segment).flat_map(|it| it.features.clone());
-        matrix(py, values.collect(), feature_names().len())
-    }
-
-    /// The riskiest segments, each with its risk and its text for a terminal.
-    fn worst(&self, count: usize, colour: bool) -> Vec<(f64, String)> {
-        let mut all: Vec<_> =
-            self.0.iter().filter_map(|it| Some((it.segment.as_ref()?.risk, it))).collect();
-        all.sort_by(|a, b| b.0.total_cmp(&a.0));
-        all.into_iter()
-            .take(count)
-            .map(|(risk, it)| (risk, terminal::text(std::slice::from_ref(it), colour)))
-            .collect()
+        self.0.sort_by_cached_key(|it| std::cmp::Reverse(it.urgency().to_bits()));
     }
 
     /// It gives the reports up, so that they need no copy.
@@ -170,12 +129,8 @@ impl Reports {
         list(py, self.0.drain(..), |it| instance!(py, "ScoredSentence", _report: Report(it)))
     }
 
-    fn sources(&self) -> Vec<Option<&str>> {
-        self.0.iter().map(|it| it.source.as_deref()).collect()
-    }
-
-    fn keep_outputs(&mut self, py: Python, batch: &Batch) {
-        py.detach(|| keep_outputs(&batch.0, &mut self.0));
+    fn findings(&self, py: Python) -> Vec<Findings> {
+        py.detach(|| self.0.iter().map(Findings::of).collect())
     }
 
     fn page_data(&self, py: Python) -> Vec<u8> {
@@ -199,11 +154,6 @@ impl Reports {
 
     fn text(&self, py: Python, colour: bool) -> Vec<u8> {
         py.detach(|| terminal::text(&self.0, colour).into())
-    }
-
-    /// Each sentence's expected error, and its HTML.
-    fn articles(&self, py: Python) -> Vec<(f64, String)> {
-        py.detach(|| self.0.iter().map(|it| (it.expected_error, html::article(it))).collect())
     }
 
     /// The kept texts and their sources. Then how many were seen, kept, and could not be judged.

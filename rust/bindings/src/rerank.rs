@@ -11,7 +11,7 @@ use crate::batch::Batch;
 use crate::calls::{self, Vector, convert, raise, require};
 use crate::files::PlainLines;
 use crate::lexicon::Tables;
-use crate::report::Reports;
+use crate::model::Judge;
 
 #[pyclass(module = "wce._core")]
 #[derive(Default)]
@@ -70,13 +70,13 @@ impl Matrix {
         lexicon: Option<&Tables>,
         parses: [Option<PyRef<Parses>>; 2],
         columns: Option<Vec<String>>,
-        reviews: Option<(PyRef<Batch>, PyRef<Reports>)>,
+        reviewer: Option<&Judge>,
     ) -> PyResult<Self> {
         let (py, groups) = (groups.py(), convert::<Vec<Group>>(groups).map_err(raise)?);
         let [parses, source_parses] = parses.each_ref().map(|it| it.as_ref().map(|it| &it.trees));
-        let reviews = reviews.as_ref().map(|(members, reports)| (&members.0, &reports.0[..]));
+        let reviewer = reviewer.map(|it| &it.0);
         let lexicon = lexicon.map(|it| &*it.0);
-        let extractor = Extractor { groups: &groups, lexicon, parses, source_parses, reviews };
+        let extractor = Extractor { groups: &groups, lexicon, parses, source_parses, reviewer };
         py.detach(|| extractor.extract(&batch.0, columns.as_deref())).map(Self).map_err(raise)
     }
 
@@ -152,7 +152,7 @@ pub fn expected_utilities<'py>(
     scale: f64,
 ) -> PyResult<Vector<'py, f64>> {
     let (py, metric) = (metric.py(), convert(metric).map_err(raise)?);
-    let is_long = batch.0.sentences.iter().any(|it| it.hypotheses.len() > 200);
+    let is_long = batch.0.sentences.iter().any(|it| batch.0.list(it).len() > 200);
     let work = |control: &_| quality::expected_utilities(&batch.0, metric, scale, control);
     Ok(calls::interruptible_if(py, is_long, work)?.into_pyarray(py))
 }
@@ -185,7 +185,7 @@ pub fn rankings<'py>(
 #[pyfunction]
 pub fn best_lines(batch: &Batch, scores: Option<PyReadonlyArray1<f64>>) -> PyResult<PlainLines> {
     let texts = ranked(batch, scores)?.into_iter().map(|list| match list.hypotheses.first() {
-        Some((best, _)) => best.native().unwrap_or(batch.0.get(best.passage.text)),
+        Some((best, _)) => batch.0.native_text(best).unwrap_or(batch.0.get(best.passage.text)),
         None => "",
     });
     Ok(lines::PlainLines::of(texts).into())

@@ -21,7 +21,6 @@ pub mod rerank;
 mod simd;
 pub mod syntax;
 pub mod text;
-pub mod triage;
 pub mod write;
 
 pub use control::Control;

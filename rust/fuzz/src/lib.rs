@@ -3,15 +3,16 @@
 use wce_core::checks::Checks;
 use wce_core::classify::{Calibration, Linear, Scorer};
 use wce_core::columns::{Columns, Evidence, Opening, Recipe, Set};
+use wce_core::confidence::risk;
 use wce_core::confidence::tags::{Layouts, Tagging};
 use wce_core::confidence::{Head, Model, Wanted};
 use wce_core::lists::{Batch, Reading, Settings, Side};
-use wce_core::pool::Pool;
+use wce_core::pool::Pools;
 use wce_core::quality::Metric;
 use wce_core::read::{FORMATS, Lines, Splitter};
 use wce_core::rerank::{Extractor, Group, ranking};
 use wce_core::text::{Boundaries, Tokenizer};
-use wce_core::write::{html, lines, lists, table, terminal};
+use wce_core::write::{lines, lists, page, table, terminal};
 use wce_core::{Control, Isa, Result};
 
 pub fn settings_and_file(input: &[u8]) -> Option<(Settings, &[u8])> {
@@ -24,7 +25,6 @@ pub fn settings_and_file(input: &[u8]) -> Option<(Settings, &[u8])> {
         unescape: on(text, 3),
         factors: on(text, 4),
         protect: on(text, 5),
-        edition: if on(text, 6) || text & 0x25 == 0 { 0 } else { 2 },
     };
     let reading = Reading {
         costs: on(list, 0).then_some(on(list, 1)),
@@ -34,6 +34,7 @@ pub fn settings_and_file(input: &[u8]) -> Option<(Settings, &[u8])> {
         first_id: on(list, 5).into(),
         list_size: None,
         or_plain: false,
+        keeps_fields: true,
     };
     let mut settings = Settings::new(reading, tokenizer).ok()?;
     // The usual limit allows inputs that are valid but slow.
@@ -49,25 +50,20 @@ pub fn consume(batch: &Batch) -> Result<Vec<f32>> {
     };
     let (control, mut opening) = (Control::default(), Opening::new(false));
     let lists = columns(Set::Paper, Evidence { lists: true, ..Evidence::default() })?;
-    let paper = lists.compute(batch, &control)?;
+    let paper = lists.compute(&Pools::of(batch), &control)?;
     assert!(paper.values.iter().all(|value| (0.0..=1.0).contains(value)));
     opening.add(batch);
-    if let Ok(extended) = columns(Set::Extended, opening.evidence())?.compute(batch, &control) {
+    if let Ok(extended) =
+        columns(Set::Extended, opening.evidence())?.compute(&Pools::of(batch), &control)
+    {
         assert!(extended.values.iter().all(|value| value.is_finite()));
     }
     let members = batch.members();
-    let review = columns(Set::Review, Evidence::default())?.compute(&members, &control)?;
+    let pools = Pools::of(&members);
+    let review = columns(Set::Review, Evidence::default())?.compute(&pools, &control)?;
     assert!(review.values.iter().all(|value| value.is_finite()));
-    let _ = members.ratings().map(|it| members.marks(&it));
-    for sentence in &members.sentences {
-        Checks::default().run(
-            &members,
-            sentence,
-            &Pool::of(&members, sentence),
-            None,
-            &mut Default::default(),
-        );
-    }
+    members.sentences.iter().for_each(|sentence| drop(members.word_marks(sentence)));
+    risk::examine(&pools, &Checks::default());
     table::rows(batch, &paper.values, paper.width);
 
     let head = Head {
@@ -79,10 +75,11 @@ pub fn consume(batch: &Batch) -> Result<Vec<f32>> {
         calibration: Calibration { slope: 1.0, intercept: 0.0 },
         threshold: 0.9,
     };
-    let wanted = Wanted { alternatives: true, ..Wanted::default() };
-    let reports = Model::new(None, lists, head, None)?.judge(batch, wanted, &control)?;
+    let wanted = Wanted { alternatives: true, context: true, ..Wanted::default() };
+    let reports =
+        Model::new(None, lists, head, None)?.judge(&Pools::of(batch), wanted, &control)?;
     let _ = (lines::json(&reports), terminal::text(&reports, true));
-    reports.iter().for_each(|report| drop(html::article(report)));
+    page::segments(&reports);
 
     for sentence in &batch.sentences {
         let _ = Layouts::default().tags(batch, sentence, Tagging::Wmt);

@@ -53,11 +53,5 @@ def learn(examples: Examples, every_word: bool = False) -> Fit:
     found = examples.map("Calibrating", partial(_held_out, others, step), scale)
     held_out, correct = map(np.concatenate, zip(*found, strict=True))
     chosen = {"components": components, "interactions": products}
-    return Fit(
-        scorer,
-        scale,
-        held_out,
-        correct,
-        chosen,
-        {"error": errors.tolist(), "importance": fits[0][3]},
-    )
+    curves = {"error": errors.tolist(), "importance": fits[0][3]}
+    return Fit(scorer, scale, held_out, correct, chosen, curves)

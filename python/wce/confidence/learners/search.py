@@ -7,13 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from wce import _core
 from wce.base.arrays import Bools, Floats
+from wce.classifiers.logistic import calibration_of
 
 
 @dataclass(frozen=True)
 class Fit:
-    """`held_out` outputs go with the labels in `correct`. `curves` is for figures."""
+    """`held_out` outputs go with the labels in `correct`. `curves` is for figures.
+
+    `raters` is what else a learner of ratings has found: severity, engines and risk.
+    """
 
     scorer: Any
     scale: float
@@ -21,11 +24,12 @@ class Fit:
     correct: Bools
     chosen: dict[str, Any]
     curves: dict[str, list[float]] = field(default_factory=dict)
+    raters: dict[str, Any] | None = None
 
 
 def calibrated_error(outputs: Floats, correct: Bools) -> float:
-    """The mean squared error after calibration, since raw odds can be far too sure."""
-    return float(np.mean((_core.Calibration(outputs, correct)(outputs) - correct) ** 2))
+    """Gives the mean squared error after calibration, since raw odds can be far too sure."""
+    return float(np.mean((calibration_of(outputs, correct)(outputs) - correct) ** 2))
 
 
 def descend(grid: Mapping[str, Sequence[Any]], error: Callable[..., float]) -> dict[str, Any]:

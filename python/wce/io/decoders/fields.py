@@ -11,6 +11,13 @@ def field(holder: Any, name: str) -> Any:
     return holder.get(name) if isinstance(holder, Mapping) else getattr(holder, name, None)
 
 
+def plain(value: Any) -> Any:
+    """Gives lists and numbers in place of NumPy's or PyTorch's."""
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
 def required(holder: Any, name: str, expected: str) -> Any:
     if (value := field(holder, name)) is None:
         raise InputError(f"expected {expected}, which has `{name}`, not {type(holder).__name__}")

@@ -6,8 +6,8 @@ from typing import Any
 
 from wce import _core
 from wce.errors import InputError
-from wce.io.decoders.fields import field, finish_reasons
-from wce.io.nbest import NBestList, plain
+from wce.io.decoders.fields import field, finish_reasons, plain
+from wce.io.nbest import NBestList
 
 
 def from_transformers(

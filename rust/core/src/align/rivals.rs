@@ -30,7 +30,7 @@ pub(crate) struct Tally<'a> {
 /// Aligns as many of the first hypotheses as there are weights.
 pub(crate) fn tally<'a>(batch: &'a Batch, sentence: &Sentence, weights: &[f64]) -> Tally<'a> {
     let job = Job { batch, sentence, weights };
-    match batch.words(sentence.judged()).nth(LONG) {
+    match batch.words(batch.judged(sentence)).nth(LONG) {
         Some(_) => job.run::<Portable<1>>(),
         None => batch.settings.isa.run(job),
     }
@@ -48,13 +48,13 @@ impl<'a> Kernel for Job<'a, '_> {
     #[inline(always)]
     fn run<V: Vector>(self) -> Tally<'a> {
         let Self { batch, sentence, weights } = self;
-        let words: Vec<_> = batch.words(sentence.judged()).collect();
+        let words: Vec<_> = batch.words(batch.judged(sentence)).collect();
         let (mut pattern, mut aligner) = (Pattern::new(), Aligner::<V>::new());
         pattern.set(batch.buffer(), &words);
         let mut places = vec![Place::default(); words.len()];
         let (mut insertions, mut linked) = (vec![0.0; words.len() + 1], Vec::new());
         let total: f64 = weights.iter().sum();
-        let groups = sentence.hypotheses[..weights.len()].chunks(V::LANES);
+        let groups = batch.list(sentence)[..weights.len()].chunks(V::LANES);
         for (first, group) in (0..).step_by(V::LANES).zip(groups) {
             aligner.align(
                 &pattern,

@@ -20,6 +20,12 @@ pub struct Issue {
     pub source_end: Option<usize>,
 }
 
+impl std::fmt::Display for Issue {
+    fn fmt(&self, to: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(to, "{}: {}", self.kind, self.message)
+    }
+}
+
 /// A message, and the bytes of the translation that it is about.
 pub(super) struct Found(pub String, pub Option<Range<usize>>);
 

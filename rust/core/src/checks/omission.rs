@@ -3,7 +3,7 @@
 use super::issue::{Found, Issue, quoted};
 use super::segment::Segment;
 use crate::meaning::Matches;
-use crate::text::script::{heft_of, is_closed};
+use crate::text::script::{is_closed, letter_count};
 
 pub(super) fn check(it: &Segment) -> Option<Found> {
     by_length(it).or_else(|| by_meaning(it))
@@ -12,9 +12,9 @@ pub(super) fn check(it: &Segment) -> Option<Found> {
 /// An idiom, or a language that the encoder hardly knows, leaves source words unmatched too. So
 /// the translation must also be on the short side, or cover much less than the others do.
 fn by_meaning(it: &Segment) -> Option<Found> {
-    let (coverage, standing) = (it.coverage?, it.standing);
-    let expected = if it.is_alone() { heft_of(it.source?) } else { standing.usual_heft };
-    let (gap, share) = (coverage.gap().1, standing.heft / expected);
+    let (coverage, agreement) = (it.coverage?, it.agreement);
+    let expected = if it.is_alone() { letter_count(it.source?) } else { agreement.usual_length };
+    let (gap, share) = (coverage.gap().1, agreement.length / expected);
     let lost = 1.0 - coverage.matches.covered();
     let is_short = share < 0.75 && lost > 0.4 || share < 0.88 && lost > 0.5 && gap > 25.0;
     (gap > 8.0 && (is_short || coverage.shortfall(Matches::covered) > 0.25))
@@ -33,7 +33,7 @@ pub(super) fn with_source(issue: Issue, it: &Segment) -> Issue {
 }
 
 fn by_length(it: &Segment) -> Option<Found> {
-    let (own, standing) = (it.standing.heft, it.standing);
+    let (own, agreement) = (it.agreement.length, it.agreement);
     if it.text.trim().is_empty() {
         let has_more = it.source.is_some() || !it.is_alone() || it.is_missing();
         return has_more.then(|| Found("The translation is empty".into(), None));
@@ -43,7 +43,7 @@ fn by_length(it: &Segment) -> Option<Found> {
         && it
             .share(|it| is_closed(it.text))
             .map_or(it.source.is_some_and(is_closed), |it| it > 0.5);
-    let of_source = it.source.map(|source| own / heft_of(source));
+    let of_source = it.source.map(|source| own / letter_count(source));
     let message = if it.is_alone() {
         let (share, missing) = of_source.map(|share| (share, own / share - own))?;
         let is_short =
@@ -52,16 +52,18 @@ fn by_length(it: &Segment) -> Option<Found> {
             format!("The translation is only {:.0}% as long as the source", 100.0 * share)
         })?
     } else {
-        let (share, missing) = (own / standing.usual_heft, standing.usual_heft - own);
+        let (share, missing) = (own / agreement.usual_length, agreement.usual_length - own);
         let is_short =
             share < 0.62 && missing > 10.0 || breaks_off && share < 0.76 && missing > 3.0;
-        let has_gap = standing.gap.2 > 28.0 && missing > 0.75 * standing.gap.2 && share < 0.88;
+        let has_gap = agreement.missing.letters > 28.0
+            && missing > 0.75 * agreement.missing.letters
+            && share < 0.88;
         // It may be the others that add something.
         let fits_source = of_source.is_some_and(|it| it > 1.1) && !breaks_off;
         if !(is_short || has_gap) || fits_source {
             return None;
         }
-        match it.lacking().filter(|_| standing.gap.2 > 6.0) {
+        match it.lacking().filter(|_| agreement.missing.letters > 6.0) {
             Some(stretch) => {
                 format!("The others have {}; the translation lacks it", quoted(stretch))
             }

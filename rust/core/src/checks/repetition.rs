@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::issue::{Found, quoted};
 use super::segment::Segment;
-use crate::text::script::heft_of;
+use crate::text::script::letter_count;
 
 const LONGEST_UNIT: usize = 60;
 
@@ -26,8 +26,9 @@ fn longest_loop(words: &[&str]) -> Option<(Range<usize>, usize)> {
                 continue;
             }
             let (range, times) = (at - run - unit..at, 1 + std::mem::take(&mut run) / unit);
-            let heft = || words[range.start..][..unit].iter().map(|it| heft_of(it)).sum::<f32>();
-            let loops = times >= 3 || times == 2 && unit >= 3 && heft() >= 14.0;
+            let length =
+                || words[range.start..][..unit].iter().map(|it| letter_count(it)).sum::<f32>();
+            let loops = times >= 3 || times == 2 && unit >= 3 && length() >= 14.0;
             if loops && best.as_ref().is_none_or(|it| range.len() > it.0.len()) {
                 best = Some((range, unit));
             }

@@ -7,7 +7,7 @@ use super::languages::Language;
 use super::reading::{Readings, Text};
 use crate::lists::{Batch, Sentence};
 use crate::meaning::Coverage;
-use crate::pool::{Pool, Standing};
+use crate::pool::{Agreement, Pool, Stretch};
 use crate::text::range_in;
 
 pub(super) struct Segment<'a, 'b> {
@@ -17,7 +17,7 @@ pub(super) struct Segment<'a, 'b> {
     /// It is empty if there is no source.
     pub original: Rc<Text<'a>>,
     pub others: Vec<Rc<Text<'a>>>,
-    pub standing: &'b Standing,
+    pub agreement: &'b Agreement,
     pub coverage: Option<&'b Coverage<'a>>,
     batch: &'a Batch,
     sentence: &'a Sentence,
@@ -32,14 +32,14 @@ impl<'a, 'b> Segment<'a, 'b> {
         coverage: Option<&'b Coverage<'a>>,
         readings: &mut Readings<'a>,
     ) -> Self {
-        let text = batch.get(sentence.judged().text);
+        let text = batch.get(batch.judged(sentence).text);
         let source =
             sentence.source.map(|it| batch.get(it.text)).filter(|it| !it.trim().is_empty());
         let mut read = |text| readings.of(sentence.index, text);
         let (own, original) = (read(text), read(source.unwrap_or_default()));
-        let others = pool.others().map(|it| read(batch.get(it.passage.text))).collect();
-        let standing = &pool.standing;
-        Self { text, source, own, original, others, standing, coverage, batch, sentence, pool }
+        let others = pool.others().map(|(it, _)| read(batch.get(it.output.passage.text))).collect();
+        let agreement = &pool.agreement;
+        Self { text, source, own, original, others, agreement, coverage, batch, sentence, pool }
     }
 
     pub fn is_alone(&self) -> bool {
@@ -48,7 +48,7 @@ impl<'a, 'b> Segment<'a, 'b> {
 
     /// Whether the input has no translation at all, as after a failed request.
     pub fn is_missing(&self) -> bool {
-        self.sentence.translation().is_none()
+        self.batch.translation(self.sentence).is_none()
     }
 
     /// The translation's. The others help where it is short, or fits several.
@@ -78,7 +78,7 @@ impl<'a, 'b> Segment<'a, 'b> {
 
     /// Where the words lie that the pool's supports are for.
     pub fn spans(&self) -> Vec<Range<usize>> {
-        self.batch.spans(self.sentence.judged())
+        self.batch.spans(self.batch.judged(self.sentence))
     }
 
     /// The whole words of the source that these bytes touch.
@@ -91,8 +91,8 @@ impl<'a, 'b> Segment<'a, 'b> {
 
     /// The longest stretch that the others agree on and the translation lacks.
     pub fn lacking(&self) -> Option<&'a str> {
-        let (member, words, _) = &self.standing.gap;
-        let passage = self.pool.members.get(*member).filter(|_| !words.is_empty())?.1.passage;
+        let Stretch { member, words, .. } = &self.agreement.missing;
+        let passage = self.pool.members.get(*member).filter(|_| !words.is_empty())?.output.passage;
         let spans = self.batch.spans(passage);
         Some(
             &self.batch.get(passage.text)

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::{Checks, Glossary};
 use crate::align::naive;
 use crate::lists::Batch;
-use crate::pool::Pool;
+use crate::pool::Pools;
 
 fn issues(source: &str, texts: &[&str]) -> Vec<(&'static str, String)> {
     let batch =
@@ -11,7 +11,7 @@ fn issues(source: &str, texts: &[&str]) -> Vec<(&'static str, String)> {
     let glossary = Glossary::new(vec![("hard disk".into(), "Festplatte".into())]);
     let (checks, sentence) = (Checks { off: Vec::new(), glossary }, &batch.sentences[0]);
     let found =
-        checks.run(&batch, sentence, &Pool::of(&batch, sentence), None, &mut Default::default());
+        checks.run(&batch, sentence, Pools::of(&batch).get(0), None, &mut Default::default());
     found.into_iter().map(|it| (it.kind, it.message)).collect()
 }
 

@@ -5,11 +5,11 @@ use foldhash::HashSet;
 use super::issue::{Found, quoted};
 use super::reading::Text;
 use super::segment::Segment;
-use crate::text::script::{heft_of, is_closed, script_of};
+use crate::text::script::{is_closed, letter_count, script_of};
 
 /// Names and titles are rightly copied, so a stretch counts by its words in small letters.
 fn prose_heft(words: &[&str]) -> f32 {
-    words.iter().filter(|it| !it.starts_with(char::is_uppercase)).map(|it| heft_of(it)).sum()
+    words.iter().filter(|it| !it.starts_with(char::is_uppercase)).map(|it| letter_count(it)).sum()
 }
 
 fn sketch(word: &str) -> usize {
@@ -53,7 +53,7 @@ fn copied(it: &Segment) -> Option<Found> {
 }
 
 fn in_odd_script(it: &Segment) -> Option<Found> {
-    let [own, usual] = it.standing.odd_script.filter(|_| it.standing.heft >= 12.0)?;
+    let [own, usual] = it.agreement.odd_script.filter(|_| it.agreement.length >= 12.0)?;
     // It may be the others that copy the source, and names may be kept as the source has them.
     let of_source: HashSet<_> = it.original.words.iter().collect();
     let script = |text: &Text| {

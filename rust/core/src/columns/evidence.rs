@@ -76,17 +76,17 @@ impl Opening {
             if self.is_whole() {
                 return;
             }
-            let texts = sentence.hypotheses.iter().chain(&sentence.given);
+            let texts = batch.list(sentence).iter().chain(&sentence.given);
             let has_words = |it: Passage| batch.words(it).next().is_some();
             self.has_source |= sentence.source.is_some_and(has_words);
             self.has_others |= texts.clone().filter(|it| has_words(it.passage)).count() > 1;
             self.bytes += 1 + texts.map(|it| batch.get(it.passage.text).len()).sum::<usize>();
             self.sentences += 1;
-            self.with_lists += usize::from(!sentence.hypotheses.is_empty());
+            self.with_lists += usize::from(!batch.list(sentence).is_empty());
             self.word_features = self.word_features.max(sentence.word_features.len());
-            self.has_systems |= sentence.hypotheses.iter().any(|it| it.system().is_some());
+            self.has_systems |= batch.list(sentence).iter().any(|it| batch.system(it).is_some());
             self.has_named_ids |= matches!(sentence.id, Id::Name(_));
-            if batch.words(sentence.judged()).next().is_some() {
+            if batch.words(batch.judged(sentence)).next().is_some() {
                 self.with_words += 1;
                 self.with_source += usize::from(sentence.source.is_some());
                 self.with_logprobs += usize::from(batch.word_logprobs(sentence).is_some());

@@ -6,12 +6,16 @@ use std::rc::Rc;
 
 use super::posteriors::Sums;
 use crate::lexicon::Lexicon;
-use crate::lists::{Batch, Sentence, Weighting};
+use crate::lists::{Batch, Hypothesis, Passage, Sentence, Weighting};
+use crate::pool::{Pool, Pools};
 
 /// It has at least one word, and every input that the columns need.
-pub(super) struct Judged<'a> {
+pub(super) struct Judged<'a, 'b> {
     pub batch: &'a Batch,
     pub sentence: &'a Sentence,
+    /// The sentence's place in the batch.
+    pub place: usize,
+    pub pools: &'a Pools<'b>,
     /// As they are compared.
     pub words: &'a [&'a str],
     pub source: Vec<&'a str>,
@@ -27,7 +31,19 @@ pub(super) trait Work: Any {
     fn of(judged: &Judged) -> Self;
 }
 
-impl Judged<'_> {
+impl<'a, 'b> Judged<'a, 'b> {
+    pub fn list(&self) -> &'a [Hypothesis] {
+        self.batch.list(self.sentence)
+    }
+
+    pub fn passage(&self) -> Passage {
+        self.batch.judged(self.sentence)
+    }
+
+    pub fn pool(&self) -> &'a Pool<'b> {
+        self.pools.get(self.place)
+    }
+
     pub fn work<W: Work>(&self) -> Rc<W> {
         let earlier = self.done.borrow().iter().find(|it| it.is::<W>()).cloned();
         let earlier = earlier.and_then(|it| it.downcast().ok());

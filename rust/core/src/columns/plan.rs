@@ -10,7 +10,8 @@ use crate::align::{LONG, Pattern};
 use crate::control::Control;
 use crate::error::{Result, excerpt, refuse};
 use crate::lexicon::Lexicon;
-use crate::lists::{Batch, Sentence, Weighting};
+use crate::lists::Weighting;
+use crate::pool::Pools;
 use crate::simd::{Kernel, Vector};
 use crate::text::push_words;
 
@@ -117,11 +118,12 @@ impl Columns {
         self.needs.contains(&need)
     }
 
-    pub fn compute(&self, batch: &Batch, control: &Control) -> Result<Features> {
+    pub fn compute(&self, pools: &Pools, control: &Control) -> Result<Features> {
+        let batch = pools.batch;
         if self.needs(Need::Meaning) && batch.vectors.get().is_none() {
             refuse!("the features need an encoder; give --meaning");
         }
-        batch.settings.isa.run(Job { plan: self, batch, control })
+        batch.settings.isa.run(Job { plan: self, pools, control })
     }
 
     #[inline(always)]
@@ -134,11 +136,12 @@ impl Columns {
     fn fill_others(
         &self,
         rows: &mut [f32],
-        batch: &Batch,
-        sentence: &Sentence,
+        pools: &Pools,
+        place: usize,
         words: &[&str],
         sums: &Sums,
     ) -> Result<()> {
+        let (batch, sentence) = (pools.batch, &pools.batch.sentences[place]);
         let source = if self.needs(Need::Source) { batch.source_words(sentence)? } else { vec![] };
         let logprobs =
             self.needs(Need::Logprobs).then(|| batch.word_logprobs(sentence).map(|it| it.sums));
@@ -154,8 +157,19 @@ impl Columns {
         }
         let (lexicon, weightings) = (self.recipe.lexicon.as_deref(), &self.weightings[..]);
         let done = Default::default();
-        let judged =
-            Judged { batch, sentence, words, source, logprobs, lexicon, weightings, sums, done };
+        let judged = Judged {
+            batch,
+            sentence,
+            place,
+            pools,
+            words,
+            source,
+            logprobs,
+            lexicon,
+            weightings,
+            sums,
+            done,
+        };
         for (code, views) in &self.others {
             let values = code(&judged);
             for &(place, view) in views {
@@ -169,31 +183,32 @@ impl Columns {
     }
 }
 
-struct Job<'a> {
+struct Job<'a, 'b> {
     plan: &'a Columns,
-    batch: &'a Batch,
+    pools: &'a Pools<'b>,
     control: &'a Control,
 }
 
-impl Kernel for Job<'_> {
+impl Kernel for Job<'_, '_> {
     type Output = Result<Features>;
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Self::Output {
-        let Self { plan, batch, control } = self;
+        let Self { plan, pools, control } = self;
+        let batch = pools.batch;
         let (mut values, mut offsets) = (Vec::new(), vec![0]);
         let mut weights = vec![Vec::new(); plan.weightings.len()];
         let paper = (0..PAPER).map(|at| [at, at / 3 % 3, at % 3, at / 9]);
         let has_paper = plan.posteriors.iter().copied().take(PAPER).eq(paper);
         // With its size known, the matrix is never moved.
         let (mut all_words, mut ends) = (Vec::with_capacity(64), Vec::new());
-        for keys in batch.sentences.iter().map(|it| it.judged().keys) {
+        for keys in batch.sentences.iter().map(|it| batch.judged(it).keys) {
             push_words::<V>(batch.buffer(), keys.start..keys.end, &mut all_words);
             ends.push(all_words.len());
         }
         values.reserve_exact(all_words.len() * plan.width);
         let (mut pattern, mut posteriors) = (Pattern::new(), Posteriors::<V>::new());
-        for (sentence, end) in batch.sentences.iter().zip(ends) {
+        for (place, (sentence, end)) in batch.sentences.iter().zip(ends).enumerate() {
             let words = &all_words[offsets[offsets.len() - 1]..end];
             let start = values.len();
             values.resize(start + words.len() * plan.width, 0.0);
@@ -206,8 +221,8 @@ impl Kernel for Job<'_> {
                 plan.weightings
                     .iter()
                     .zip(&mut weights)
-                    .for_each(|(it, to)| it.write(sentence, to));
-                let (buffer, list) = (batch.buffer().as_bytes(), &sentence.hypotheses);
+                    .for_each(|(it, to)| it.write(batch, sentence, to));
+                let (buffer, list) = (batch.buffer().as_bytes(), batch.list(sentence));
                 pattern.set(batch.buffer(), words);
                 if words.len() > LONG {
                     posteriors.sums = one_at_a_time(&pattern, buffer, list, &weights, control)?;
@@ -224,7 +239,7 @@ impl Kernel for Job<'_> {
             {
                 plan.fill(rows, place, sums.get(weighting, method, history));
             }
-            plan.fill_others(rows, batch, sentence, words, sums)
+            plan.fill_others(rows, pools, place, words, sums)
                 .map_err(|error| error.at(sentence.line))?;
         }
         Ok(Features { values, width: plan.width, offsets })

@@ -82,7 +82,7 @@ const RICH: &str = r#"{"source": "a b", "scores": [-1, -2, -4],
 fn compute(batch: &Batch, names: Vec<String>, scales: &[f64]) -> (Columns, Features) {
     let recipe = Recipe { names, scales: scales.to_vec(), ..Recipe::default() };
     let columns = Columns::new(recipe).unwrap();
-    let features = columns.compute(batch, &Control::default()).unwrap();
+    let features = columns.compute(&crate::pool::Pools::of(batch), &Control::default()).unwrap();
     (columns, features)
 }
 

@@ -3,10 +3,10 @@
 pub mod gaps;
 mod model;
 mod report;
+pub mod risk;
 pub mod tags;
 #[cfg(test)]
 mod tests;
 
 pub use model::{Head, Model, Raters, Wanted};
-pub(crate) use report::rounded;
-pub use report::{Alternative, Assessment, Doubt, Outputs, Report, Verdict, Word};
+pub use report::{Alternative, Assessment, Context, Doubt, Output, Report, Verdict, Word};

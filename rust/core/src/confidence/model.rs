@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 
 use super::gaps;
-use super::report::{Report, Verdict};
+use super::report::{Report, Verdict, add_contexts};
+use super::risk::Segments;
+use crate::checks::Checks;
 use crate::classify::{Calibration, Scorer, logistic};
 use crate::columns::{Columns, Features, Need};
 use crate::control::Control;
 use crate::error::{Result, refuse};
-use crate::lists::Batch;
 use crate::pls::Design;
-use crate::pool::Pool;
+use crate::pool::Pools;
 use crate::text::Tokenizer;
 
 /// From features to verdicts.
@@ -42,15 +43,20 @@ pub struct Raters {
     pub severity: Scorer,
     /// What each known engine adds to the outputs for its words.
     pub engines: HashMap<String, f64>,
+    pub segments: Segments,
 }
 
 /// What one call asks of a model.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Wanted {
+pub struct Wanted<'a> {
     /// In place of the model's own.
     pub threshold: Option<f64>,
     pub alternatives: bool,
     pub gaps: bool,
+    /// Whether each report keeps its pool's texts, as the page needs them.
+    pub context: bool,
+    /// With these, each segment is reviewed: it gets its issues and its risk.
+    pub checks: Option<&'a Checks>,
 }
 
 pub struct Model {
@@ -83,24 +89,27 @@ impl Model {
         Ok(Self { raters: Some(raters), ..self })
     }
 
-    pub fn judge(&self, batch: &Batch, wanted: Wanted, control: &Control) -> Result<Vec<Report>> {
+    /// Computes the columns, scores the words, and reports on each sentence of the pools' batch.
+    pub fn judge(&self, pools: &Pools, wanted: Wanted, control: &Control) -> Result<Vec<Report>> {
+        let batch = pools.batch;
         if self.tokenizer.is_some_and(|own| own != batch.settings.tokenizer) {
             refuse!("the text was not split as the model's was");
         }
-        let features = self.columns.compute(batch, control)?;
+        let features = self.columns.compute(pools, control)?;
         let mut words = Vec::new();
         if self.gaps.iter().chain([&self.words]).any(|it| it.scorer.reads_words()) {
-            words.extend(batch.sentences.iter().flat_map(|it| batch.words(it.judged())));
+            words.extend(batch.sentences.iter().flat_map(|it| batch.words(batch.judged(it))));
         }
         let threshold = wanted.threshold.unwrap_or(self.words.threshold);
         let (mut outputs, mut severities) = (self.words.outputs(&features, &words), Vec::new());
-        if let Some(Raters { severity, engines }) = &self.raters {
+        if let Some(Raters { severity, engines, .. }) = &self.raters {
             severities = severity.outputs(
                 Design { values: &features.values, columns: features.width, interactions: false },
                 &[],
             );
             for (sentence, rows) in batch.sentences.iter().zip(features.offsets.windows(2)) {
-                let shift = sentence.system().and_then(|it| engines.get(it)).unwrap_or(&0.0);
+                let shift =
+                    batch.judged_system(sentence).and_then(|it| engines.get(it)).unwrap_or(&0.0);
                 outputs[rows[0]..rows[1]].iter_mut().for_each(|it| *it += shift);
             }
         }
@@ -121,14 +130,21 @@ impl Model {
                 let majors = report.words.iter_mut().zip(&severities[rows[0]..]);
                 majors.for_each(|(word, &odds)| word.major = Some(logistic(odds)));
                 report.mark_below(threshold);
-                report.low_evidence = Pool::of(batch, sentence).is_alone();
-                report.system = sentence.system().map(String::from);
+                report.low_evidence = pools.get(before).is_alone();
+                report.system = batch.judged_system(sentence).map(String::from);
             }
             if wanted.alternatives {
                 report.add_alternatives(batch, sentence, self.columns.recipe.scales[0]);
             }
             report
         });
-        Ok(reports.collect())
+        let mut reports: Vec<_> = reports.collect();
+        if let Some((raters, checks)) = self.raters.as_ref().zip(wanted.checks) {
+            raters.segments.assess(pools, &mut reports, checks);
+        }
+        if wanted.context {
+            add_contexts(batch, &mut reports);
+        }
+        Ok(reports)
     }
 }

@@ -1,5 +1,6 @@
 //! What users get for a sentence: its words, where they lie, and how far to trust them.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use compact_str::CompactString;
@@ -8,10 +9,12 @@ use serde::Serialize;
 use crate::align::rivals::tally;
 use crate::checks::Issue;
 use crate::lists::ratings::Severity;
-use crate::lists::{Batch, Id, Sentence, Weighting};
+use crate::lists::{Batch, Hypothesis, Id, Sentence, Weighting};
 use crate::text::WordLogprobs;
 
 const MOST_ALTERNATIVES: usize = 5;
+/// Of a longer list, the top is shown.
+const MOST_SHOWN: usize = 16;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Alternative {
@@ -85,10 +88,48 @@ pub struct Report {
     /// What the offsets count, if it is not code points.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub offsets: Option<&'static str>,
+    #[serde(skip)]
+    pub group: Option<Id>,
+    #[serde(skip)]
+    pub context: Option<Context>,
 }
 
-/// A pool's engines and texts.
-pub type Outputs = Arc<[(Option<String>, String)]>;
+/// One of a pool's outputs, as a reader is shown it.
+#[derive(Clone, Debug)]
+pub struct Output {
+    pub system: Option<String>,
+    pub text: String,
+    /// Where its words lie, in bytes.
+    pub words: Vec<Range<usize>>,
+}
+
+/// The outputs that a report's translation stands among. The members of one pool share them.
+#[derive(Clone, Debug)]
+pub struct Context {
+    pub outputs: Arc<[Output]>,
+    /// The translation's place among them.
+    pub own: usize,
+}
+
+pub(super) fn add_contexts(batch: &Batch, reports: &mut [Report]) {
+    let shown = |hypothesis: &Hypothesis| Output {
+        system: batch.system(hypothesis).map(String::from),
+        text: batch.get(hypothesis.passage.text).into(),
+        words: batch.spans(hypothesis.passage),
+    };
+    let mut outputs: Arc<[Output]> = Arc::default();
+    for (sentence, report) in batch.sentences.iter().zip(reports) {
+        let own = sentence.member.unwrap_or(0);
+        if batch.translation(sentence).is_none() {
+            outputs = [shown(&Hypothesis::default())].into();
+        } else if own == 0 {
+            let count = if sentence.member.is_some() { usize::MAX } else { MOST_SHOWN };
+            let list = batch.list(sentence).iter().take(count);
+            outputs = sentence.given.iter().chain(list).map(shown).collect();
+        }
+        report.context = Some(Context { outputs: outputs.clone(), own });
+    }
+}
 
 /// What a review says of the whole segment.
 #[derive(Clone, Debug, Serialize)]
@@ -96,36 +137,36 @@ pub struct Assessment {
     pub risk: f64,
     pub expected_penalty: f64,
     pub issues: Vec<Issue>,
-    /// What the two numbers are computed from.
-    #[serde(skip)]
-    pub features: Vec<f64>,
-    #[serde(skip)]
-    pub group: Id,
-    /// If they are wanted, with the place of this one among them.
-    #[serde(skip)]
-    pub outputs: Option<(Outputs, usize)>,
 }
 
 pub(crate) fn rounded(value: f64) -> f64 {
     (value * 1e6).round() / 1e6
 }
 
+impl Doubt {
+    /// The doubt in a run of one word or more.
+    pub fn of(run: &[Word]) -> Self {
+        let majors: Option<f64> = run.iter().map(|word| word.major).sum();
+        let is_major = |sum: f64| sum / run.len() as f64 >= 0.5;
+        Self {
+            start: run[0].start,
+            end: run[run.len() - 1].end,
+            confidence: run.iter().map(|word| word.confidence).fold(1.0, f64::min),
+            severity: majors
+                .map(|sum| if is_major(sum) { Severity::Major } else { Severity::Minor }),
+        }
+    }
+}
+
 fn doubts(words: &[Word]) -> Vec<Doubt> {
-    let runs = words.chunk_by(|left, right| left.ok == right.ok).filter(|run| !run[0].ok);
-    let doubts = runs.map(|run| Doubt {
-        start: run[0].start,
-        end: run[run.len() - 1].end,
-        confidence: run.iter().map(|word| word.confidence).fold(1.0, f64::min),
-        severity: run.iter().map(|it| it.major).sum::<Option<f64>>().map(|sum| {
-            if sum / run.len() as f64 >= 0.5 { Severity::Major } else { Severity::Minor }
-        }),
-    });
-    doubts.collect()
+    let runs = words.chunk_by(|left, right| left.ok == right.ok);
+    runs.filter(|run| !run[0].ok).map(Doubt::of).collect()
 }
 
 impl Report {
     pub(super) fn new(batch: &Batch, sentence: &Sentence, verdicts: &[Verdict]) -> Self {
-        let (text, spans) = (batch.get(sentence.judged().text), batch.spans(sentence.judged()));
+        let (text, spans) =
+            (batch.get(batch.judged(sentence).text), batch.spans(batch.judged(sentence)));
         let (mut byte, mut character, is_ascii) = (0, 0, text.is_ascii());
         let mut offset = |next: usize| {
             let passed = &text[std::mem::replace(&mut byte, next)..next];
@@ -161,7 +202,12 @@ impl Report {
             system: None,
             segment: None,
             offsets: None,
-            native_text: sentence.translation().and_then(|it| it.native()).map(String::from),
+            group: sentence.group.clone(),
+            context: None,
+            native_text: batch
+                .translation(sentence)
+                .and_then(|it| batch.native_text(it))
+                .map(String::from),
             native_source: sentence.native_source.map(|it| batch.get(it).to_owned()),
             source: sentence.raw_source.map(|it| batch.get(it).to_owned()),
         }
@@ -194,16 +240,32 @@ impl Report {
         self.text.chars().filter(|c| !c.is_whitespace()).count()
     }
 
+    /// The probability of a major error, or where there was no review, the share of wrong words.
+    pub fn risk(&self) -> f64 {
+        self.segment.as_ref().map_or(self.expected_error, |it| it.risk)
+    }
+
+    /// Reading in this order finds the most penalty for each character.
+    pub fn urgency(&self) -> f64 {
+        let per_character = |it: &Assessment| it.expected_penalty / self.size().max(1) as f64;
+        self.segment.as_ref().map_or(self.expected_error, per_character)
+    }
+
+    pub fn issues(&self) -> &[Issue] {
+        self.segment.as_ref().map_or(&[], |it| &it.issues)
+    }
+
     /// Tells each doubtful word what the list has in its place, with the scores at this scale.
     pub(super) fn add_alternatives(&mut self, batch: &Batch, sentence: &Sentence, scale: f64) {
-        let places = tally(batch, sentence, &Weighting::Prob(scale).weights(sentence)).places;
+        let places =
+            tally(batch, sentence, &Weighting::Prob(scale).weights(batch, sentence)).places;
         let mut written = foldhash::HashMap::default();
         for (word, mut place) in self.words.iter_mut().zip(places).filter(|(word, _)| !word.ok) {
             place.rivals.sort_by(|a, b| b.posterior.total_cmp(&a.posterior));
             let best = place.rivals.iter().take(MOST_ALTERNATIVES).map(|rival| {
                 let (rank, position) = rival.found_at;
                 let theirs: &Vec<_> = written.entry(rank).or_insert_with(|| {
-                    batch.written_words(sentence.hypotheses[rank].passage).collect()
+                    batch.written_words(batch.list(sentence)[rank].passage).collect()
                 });
                 let word = if rival.word.is_empty() { "" } else { theirs[position] };
                 Alternative { word: word.into(), posterior: rounded(rival.posterior) }

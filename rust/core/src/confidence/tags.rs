@@ -122,7 +122,7 @@ impl Layouts {
 
     /// A sentence's given tags or, where it has none, its tags against its references.
     pub fn tags(&mut self, batch: &Batch, sentence: &Sentence, tagging: Tagging) -> Result<Tags> {
-        let translation = batch.get(sentence.judged().keys);
+        let translation = batch.get(batch.judged(sentence).keys);
         if let Some((line, input, number)) = &sentence.tags {
             return self
                 .parse(line, words(translation).count())

@@ -22,7 +22,9 @@ fn model(tokenizer: Option<Tokenizer>, words: Scorer, gaps: Option<Scorer>) -> R
 
 fn judged(words: Scorer, gaps: Option<Scorer>, wanted: Wanted, lines: &[&str]) -> Vec<Report> {
     let model = model(None, words, gaps).unwrap();
-    model.judge(&Batch::of_json(lines), wanted, &Control::default()).unwrap()
+    model
+        .judge(&crate::pool::Pools::of(&Batch::of_json(lines)), wanted, &Control::default())
+        .unwrap()
 }
 
 fn verdicts(words: Scorer) -> Vec<bool> {
@@ -93,5 +95,10 @@ fn parts_that_do_not_fit_are_refused() {
     let folded =
         model(Some(Tokenizer { lowercase: true, ..Default::default() }), agreement(), None);
     let batch = Batch::of_json(&[LIST]);
-    assert!(folded.unwrap().judge(&batch, Wanted::default(), &Control::default()).is_err());
+    assert!(
+        folded
+            .unwrap()
+            .judge(&crate::pool::Pools::of(&batch), Wanted::default(), &Control::default())
+            .is_err()
+    );
 }

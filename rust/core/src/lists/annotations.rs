@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr_iter};
 
-use super::sentence::Details;
 use crate::text::{trim, words};
 
 pub(crate) const SEPARATOR: &str = "|||";
@@ -36,15 +35,14 @@ pub(crate) fn fields_of(fields: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Reads the fields after the text. What is not understood is passed over.
-pub(super) fn details(fields: &str) -> Details {
-    let mut details = Details::default();
-    if memchr(b'=', fields.as_bytes()).is_some() {
-        for scores in fields_of(fields).filter_map(|field| Some(field.split_once(WORD_SCORES)?.1)) {
-            details.token_logprobs = words(scores).map_while(|score| score.parse().ok()).collect();
-        }
+/// Marian's log-probabilities of the tokens, if the fields after the text have them.
+pub(super) fn word_scores(fields: &str) -> Vec<f64> {
+    if memchr(b'=', fields.as_bytes()).is_none() {
+        return Vec::new();
     }
-    details
+    let scores =
+        fields_of(fields).filter_map(|field| Some(field.split_once(WORD_SCORES)?.1)).last();
+    words(scores.unwrap_or_default()).map_while(|score| score.parse().ok()).collect()
 }
 
 /// Calls `found` with each value's label, its place under that label, and the value.

@@ -1,13 +1,14 @@
-//! A batch of lists: one buffer of text, and spans into it.
+//! A batch of lists, laid out as Arrow would: one buffer of text, and flat columns that point into it.
 
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::annotations::{self, Links, Phrase};
+use super::details::{Details, fits};
 use super::notes::Notes;
 use super::options::Settings;
-use super::sentence::{Details, Hypothesis, Passage, Sentence, Span};
+use super::sentence::{Hypothesis, Passage, Sentence, Span};
 use super::vectors::{Encoded, Vectors};
 use crate::error::{Error, Result, refuse};
 use crate::text::{Scheme, WordLogprobs, trim, word_logprobs, words};
@@ -16,6 +17,9 @@ use crate::text::{Scheme, WordLogprobs, trim, word_logprobs, words};
 pub struct Batch {
     pub(crate) buffer: String,
     pub sentences: Vec<Sentence>,
+    /// All the lists, one after another.
+    pub(crate) hypotheses: Vec<Hypothesis>,
+    pub details: Details,
     pub settings: Settings,
     pub notes: Notes,
     pub vectors: OnceLock<Arc<Vectors>>,
@@ -29,8 +33,49 @@ impl Drop for Batch {
 
 impl Batch {
     pub(crate) fn new(settings: Settings) -> Self {
-        let (notes, vectors) = Default::default();
-        Self { buffer: String::new(), sentences: Vec::new(), settings, notes, vectors }
+        let (buffer, sentences, hypotheses, details, notes, vectors) = Default::default();
+        Self { buffer, sentences, hypotheses, details, settings, notes, vectors }
+    }
+
+    /// A sentence's hypotheses, best first.
+    #[inline]
+    pub fn list(&self, sentence: &Sentence) -> &[Hypothesis] {
+        &self.hypotheses[sentence.list.clone()]
+    }
+
+    pub(crate) fn set_list(&mut self, sentence: &mut Sentence, list: &[Hypothesis]) {
+        sentence.list = self.hypotheses.len()..self.hypotheses.len() + list.len();
+        self.hypotheses.extend(list);
+    }
+
+    /// The hypothesis to judge.
+    #[inline]
+    pub fn translation<'a>(&'a self, sentence: &'a Sentence) -> Option<&'a Hypothesis> {
+        sentence.given.as_ref().or(self.list(sentence).get(sentence.member.unwrap_or(0)))
+    }
+
+    /// The passage to judge, which is empty where there is no translation.
+    #[inline]
+    pub fn judged(&self, sentence: &Sentence) -> Passage {
+        self.translation(sentence).map(|hypothesis| hypothesis.passage).unwrap_or_default()
+    }
+
+    /// The name of the engine that made a hypothesis.
+    pub fn system(&self, hypothesis: &Hypothesis) -> Option<&str> {
+        self.details.systems.get(hypothesis.row).first().map(|name| self.get(*name))
+    }
+
+    pub fn judged_system(&self, sentence: &Sentence) -> Option<&str> {
+        self.system(self.translation(sentence)?)
+    }
+
+    /// A hypothesis's text with its file's own tags, if it has any.
+    pub fn native_text(&self, hypothesis: &Hypothesis) -> Option<&str> {
+        self.details.native_texts.get(hypothesis.row).first().map(|text| self.get(*text))
+    }
+
+    pub fn tokens(&self, hypothesis: &Hypothesis) -> impl ExactSizeIterator<Item = &str> {
+        self.details.tokens.get(hypothesis.row).iter().map(|token| self.get(*token))
     }
 
     /// All the text. Kernels load whole vectors from it, past the end of a span.
@@ -70,10 +115,10 @@ impl Batch {
         Ok(self.words(sentence.source.ok_or_else(missing)?).collect())
     }
 
-    pub fn details<'a>(&self, hypothesis: &'a Hypothesis) -> Cow<'a, Details> {
-        match &hypothesis.details {
-            Some(details) => Cow::Borrowed(details),
-            None => Cow::Owned(annotations::details(self.get(hypothesis.fields))),
+    pub fn token_logprobs(&self, hypothesis: &Hypothesis) -> Cow<'_, [f64]> {
+        match self.details.token_logprobs.get(hypothesis.row) {
+            [] => annotations::word_scores(self.get(hypothesis.fields)).into(),
+            logprobs => logprobs.into(),
         }
     }
 
@@ -92,24 +137,26 @@ impl Batch {
 
     /// For each judged word, the sum of its pieces' log-probabilities, if the decoder gave them.
     pub fn word_logprobs(&self, sentence: &Sentence) -> Option<WordLogprobs> {
-        let judged = sentence.translation()?;
+        let judged = self.translation(sentence)?;
         let text = self.get(judged.passage.text);
         // A translation that is given as plain text may be one of the list's own.
-        let twins = sentence.hypotheses.iter().filter(|it| self.get(it.passage.text) == text);
-        let mut details = [judged].into_iter().chain(twins.take(1)).map(|it| self.details(it));
-        let details = details.find(|details| !details.token_logprobs.is_empty())?;
-        let pieces: Vec<_> = match details.tokens.is_empty() {
-            true => words(text).collect(),
-            false => details.tokens.iter().map(String::as_str).collect(),
+        let twin = self.list(sentence).iter().find(|it| self.get(it.passage.text) == text);
+        let (scored, logprobs) = [Some(judged), twin]
+            .into_iter()
+            .flatten()
+            .map(|hypothesis| (hypothesis, self.token_logprobs(hypothesis)))
+            .find(|(_, logprobs)| !logprobs.is_empty())?;
+        let pieces: Vec<_> = match self.tokens(scored).len() {
+            0 => words(text).collect(),
+            _ => self.tokens(scored).collect(),
         };
-        let scored = pieces.iter().copied().zip(details.token_logprobs.iter().copied());
-        details
-            .fits(pieces.len())
-            .then(|| word_logprobs(self.written_words(judged.passage), scored))
+        let scored_pieces = pieces.iter().copied().zip(logprobs.iter().copied());
+        fits(&logprobs, pieces.len())
+            .then(|| word_logprobs(self.written_words(judged.passage), scored_pieces))
     }
 
     pub(super) fn add_word_feature(&self, sentence: &mut Sentence, values: Vec<f64>) -> Result<()> {
-        let words = self.words(sentence.judged()).count();
+        let words = self.words(self.judged(sentence)).count();
         if values.len() != words {
             refuse!("a word feature has {} values for {words} words", values.len());
         }
@@ -130,7 +177,7 @@ impl Batch {
     pub fn lacks_evidence(&self, sentence: &Sentence) -> bool {
         let same =
             |pair: &[Hypothesis]| self.words(pair[0].passage).eq(self.words(pair[1].passage));
-        sentence.hypotheses.windows(2).all(same)
+        self.list(sentence).windows(2).all(same)
     }
 
     pub(crate) fn append(&mut self, text: &str) -> Span {

@@ -6,7 +6,8 @@ use std::fmt;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::sentence::check_logprobs;
+use super::details::check_logprobs;
+use super::ratings::Rating;
 
 /// A hypothesis: a string, or an object with `text`.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -22,6 +23,7 @@ pub struct Entry {
     pub features: Option<BTreeMap<String, f64>>,
     pub finish_reason: Option<String>,
     pub system: Option<serde_json::Value>,
+    pub ratings: Option<Vec<Rating>>,
     /// The rest of a `|||` line.
     pub decoder_fields: Option<String>,
     /// The text with its file's own tags, where `text` has placeholders for them.

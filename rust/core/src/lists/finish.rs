@@ -1,10 +1,9 @@
 //! The last step for any list: its order, its scores and its words.
 
-use std::sync::Arc;
-
 use super::batch::Batch;
+use super::details::fits;
 use super::options::Convention;
-use super::sentence::{Details, Hypothesis, Passage};
+use super::sentence::{Hypothesis, Passage, Span};
 use crate::error::{Result, refuse};
 use crate::text::marks::{after_opening, is_opening};
 use crate::text::{range_in, trim, words};
@@ -54,7 +53,7 @@ impl Batch {
         let (plain, most) = (self.settings.tokenizer.is_plain(), self.settings.limits.words.most);
         for hypothesis in list {
             hypothesis.score *= unit;
-            if hypothesis.details.is_some() {
+            if !self.details.token_logprobs.get(hypothesis.row).is_empty() {
                 self.keep_tokens(hypothesis);
             }
             if convention.length_penalty != 0.0 {
@@ -62,8 +61,8 @@ impl Batch {
                     (self.decoder_length(hypothesis) as f64).powf(convention.length_penalty);
             }
             hypothesis.score = hypothesis.score.min(f64::MAX / 2.0);
-            if let Some(details) = hypothesis.details.as_mut().map(Arc::make_mut) {
-                details.token_logprobs.iter_mut().for_each(|logprob| *logprob *= unit);
+            for logprob in self.details.token_logprobs.get_mut(hypothesis.row) {
+                *logprob *= unit;
             }
             if have_openings {
                 self.drop_openings(hypothesis);
@@ -90,34 +89,34 @@ impl Batch {
     }
 
     /// Cuts off language tokens, with their log-probabilities.
-    fn drop_openings(&self, hypothesis: &mut Hypothesis) {
+    fn drop_openings(&mut self, hypothesis: &mut Hypothesis) {
         while let Some(rest) = after_opening(self.get(hypothesis.passage.text)) {
             hypothesis.passage.text = range_in(self.buffer(), rest).into();
             hypothesis.passage.keys = hypothesis.passage.text;
         }
-        if let Some(details) = hypothesis.details.as_mut().map(Arc::make_mut) {
-            let marks =
-                details.tokens.iter().take_while(|it| is_opening(it) || *it == "<s>").count();
-            details.tokens.drain(..marks);
-            details.token_logprobs.drain(..marks.min(details.token_logprobs.len()));
-        }
+        let marks = self.tokens(hypothesis).take_while(|it| is_opening(it) || *it == "<s>").count();
+        self.details.tokens.drop_first(hypothesis.row, marks);
+        self.details.token_logprobs.drop_first(hypothesis.row, marks);
     }
 
     /// Where scores are for the text's own pieces, keeps those before cleaning joins them.
-    pub(crate) fn keep_tokens(&self, hypothesis: &mut Hypothesis) {
-        let details = self.details(hypothesis);
+    pub(crate) fn keep_tokens(&mut self, hypothesis: &mut Hypothesis) {
+        if self.tokens(hypothesis).len() > 0 {
+            return;
+        }
+        let logprobs = self.token_logprobs(hypothesis).into_owned();
         let pieces = words(self.get(hypothesis.passage.text));
-        let scored = details.tokens.is_empty() && !details.token_logprobs.is_empty();
-        if scored && details.fits(pieces.clone().count()) {
-            let tokens = pieces.map(String::from).collect();
-            hypothesis.details = Some(Arc::new(Details { tokens, ..details.into_owned() }));
+        let pieces: Vec<Span> = pieces.map(|it| range_in(self.buffer(), it).into()).collect();
+        if !logprobs.is_empty() && fits(&logprobs, pieces.len()) {
+            let row = self.details.claim(&mut hypothesis.row);
+            self.details.tokens.set(row, pieces);
+            self.details.token_logprobs.set(row, logprobs);
         }
     }
 
     /// The number of tokens that the decoder divided by, with the end of the sentence.
     fn decoder_length(&self, hypothesis: &Hypothesis) -> usize {
-        let details = self.details(hypothesis);
-        match (details.token_logprobs.len(), details.tokens.len()) {
+        match (self.token_logprobs(hypothesis).len(), self.tokens(hypothesis).len()) {
             (0, 0) => words(self.get(hypothesis.passage.text)).count() + 1,
             (0, tokens) => tokens + 1,
             (scored, _) => scored,

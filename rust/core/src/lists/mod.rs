@@ -2,12 +2,14 @@
 
 pub(crate) mod annotations;
 mod batch;
+mod details;
 mod entry;
 mod finish;
 mod generated;
 pub(crate) mod json;
 mod notes;
 mod options;
+mod rated;
 pub mod ratings;
 mod record;
 mod sentence;
@@ -18,6 +20,7 @@ mod weights;
 
 pub use annotations::{Phrase, named_values};
 pub use batch::Batch;
+pub use details::{Details, check_logprobs};
 pub use entry::{Entry, Strings};
 pub(crate) use finish::Marks;
 pub(crate) use generated::keep_answer;
@@ -25,6 +28,6 @@ pub use notes::{Note, Notes};
 pub(crate) use options::Convention;
 pub use options::{Reading, Settings};
 pub use record::{LEFT_OUT, Record};
-pub use sentence::{Details, Hypothesis, Id, Passage, Sentence, Span, check_logprobs};
+pub use sentence::{Hypothesis, Id, Passage, Sentence, Span};
 pub use side::Side;
 pub use weights::Weighting;

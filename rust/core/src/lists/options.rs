@@ -20,6 +20,8 @@ pub struct Reading {
     pub list_size: Option<usize>,
     /// Whether a file in no format of lists is plain translations.
     pub or_plain: bool,
+    /// Whether the fields that are not read are kept, for a job that writes the lists again.
+    pub keeps_fields: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,11 +1,6 @@
-//! The errors that people marked. They are parsed only where a job needs them.
+//! The errors that people marked.
 
 use serde::{Deserialize, Serialize};
-
-use super::batch::Batch;
-use super::json;
-use super::sentence::{Hypothesis, Sentence};
-use crate::error::{Error, Result, refuse};
 
 pub const MOST_PENALTY: f64 = 25.0;
 
@@ -16,6 +11,15 @@ pub enum Severity {
     Minor,
     #[serde(alias = "Major", alias = "MAJOR", alias = "critical", alias = "Critical")]
     Major,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Minor => "minor",
+            Self::Major => "major",
+        }
+    }
 }
 
 /// In characters.
@@ -57,73 +61,5 @@ impl Rating {
             own.for_each(|it| *it = Some(error.severity).max(*it));
         }
         marks
-    }
-}
-
-#[derive(Default, Deserialize)]
-struct Rated {
-    ratings: Option<Vec<Rating>>,
-}
-
-/// A plain string has no ratings.
-fn ratings_in(entry: &serde_json::Value) -> Result<Vec<Rating>> {
-    let rated = if entry.is_object() { Rated::deserialize(entry) } else { Ok(Rated::default()) };
-    rated
-        .map(|it| it.ratings.unwrap_or_default())
-        .map_err(|it| Error::new(format!("ratings: {it}")))
-}
-
-impl Batch {
-    /// For each sentence, the ratings of the hypothesis that it judges.
-    pub fn ratings(&self) -> Result<Vec<Vec<Rating>>> {
-        let mut parsed = (None, serde_json::Value::Null);
-        let of = |sentence: &Sentence, parsed: &mut (_, serde_json::Value)| {
-            let Some((whole, judged)) = sentence.whole.zip(sentence.translation()) else {
-                return Ok(Vec::new());
-            };
-            if parsed.0 != Some(whole) {
-                *parsed = (
-                    Some(whole),
-                    json::parse(&json::without_nan(self.get(whole)), &self.settings)?,
-                );
-            }
-            let ratings = ratings_in(match judged.place {
-                Hypothesis::GIVEN => &parsed.1["translation"],
-                place => &parsed.1["hypotheses"][place as usize],
-            })?;
-            let length = self.get(judged.passage.text).chars().count();
-            let mut errors = ratings.iter().flat_map(|it| &it.errors);
-            if let Some(Marked { start, end, .. }) =
-                errors.find(|it| it.start > it.end || it.end > length)
-            {
-                refuse!(
-                    "an error runs from {start} to {end}, in a text of {length} characters; offsets count characters, and not bytes"
-                );
-            }
-            Ok(ratings)
-        };
-        self.sentences
-            .iter()
-            .map(|it| of(it, &mut parsed).map_err(|error: Error| error.at(it.line)))
-            .collect()
-    }
-
-    /// For each judged word, summed over its ratings: its characters, the marked, and the major.
-    pub fn marks(&self, ratings: &[Vec<Rating>]) -> Vec<[f32; 3]> {
-        let mut counts = Vec::new();
-        for (sentence, ratings) in self.sentences.iter().zip(ratings) {
-            let text = self.get(sentence.judged().text);
-            let places: Vec<_> = text.char_indices().collect();
-            let marks: Vec<_> = ratings.iter().map(|it| it.by_character(places.len())).collect();
-            for span in self.spans(sentence.judged()) {
-                let own = places.partition_point(|it| it.0 < span.start)
-                    ..places.partition_point(|it| it.0 < span.end);
-                let own = own.filter(|&at| !places[at].1.is_whitespace());
-                let all = own.flat_map(|at| marks.iter().map(move |marks| marks[at]));
-                let count = |least| all.clone().filter(|it| *it >= least).count() as f32;
-                counts.push([None, Some(Severity::Minor), Some(Severity::Major)].map(count));
-            }
-        }
-        counts
     }
 }

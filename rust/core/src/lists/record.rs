@@ -1,16 +1,15 @@
 //! One sentence as JSON or a caller's objects give it.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Deserializer};
 
 use super::batch::Batch;
+use super::details::fits;
 use super::entry::{Entry, Strings};
 use super::finish::Marks;
 use super::generated::keep_answer;
 use super::json;
 use super::options::{Convention, Settings};
-use super::sentence::{Details, Hypothesis, Id, Passage, Sentence};
+use super::sentence::{Hypothesis, Id, Sentence};
 use crate::error::{FORMATS_READ, Input, Result, refuse};
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -44,7 +43,7 @@ pub struct Record {
     /// The name of each field that is not ours, and whether it is a hypothesis's.
     #[serde(skip)]
     pub unknown: Vec<(String, bool)>,
-    /// The record as JSON, if it has such fields, so that they can be written again.
+    /// The record as JSON, if it has such fields and they are to be written again.
     #[serde(skip)]
     pub whole: Option<String>,
     #[serde(skip)]
@@ -152,20 +151,21 @@ impl Batch {
         sentence.native_source = record.native_source.map(|it| self.append(&it));
         sentence.is_request = record.is_request;
         sentence.is_decoded = is_decoders_list && !record.verbatim;
-        sentence.hypotheses.reserve(entries.len());
+        let mut list = Vec::with_capacity(entries.len());
         self.buffer.reserve(entries.iter().map(|it| it.1.text.len()).sum());
         for (place, entry) in entries {
-            sentence.hypotheses.push(Hypothesis { place, ..self.hypothesis(entry)? });
+            list.push(Hypothesis { place, ..self.hypothesis(entry)? });
         }
         if sentence.is_scored {
             let worst = if convention.costs { f64::INFINITY } else { f64::NEG_INFINITY };
-            for (hypothesis, score) in sentence.hypotheses.iter_mut().zip(scores) {
+            for (hypothesis, score) in list.iter_mut().zip(scores) {
                 hypothesis.score = score.map_or(worst, json::restore_infinity);
             }
         }
         let source = record.source.as_deref().unwrap_or_default();
         let marks = if sentence.is_decoded { Marks::UnlessIn(source) } else { Marks::AreText };
-        self.finish(&mut sentence.hypotheses, convention, !record.ranked, marks, line)?;
+        self.finish(&mut list, convention, !record.ranked, marks, line)?;
+        self.set_list(&mut sentence, &list);
         sentence.given = record.translation.map(|it| self.given(it, marks, source)).transpose()?;
         if let Some(source) = record.source {
             self.set_source(&mut sentence, &source)?;
@@ -207,31 +207,44 @@ impl Batch {
 
     fn hypothesis(&mut self, entry: Entry) -> Result<Hypothesis> {
         entry.check_logprobs()?;
-        let span = self.append(&entry.text);
-        let fields = entry.decoder_fields.map(|it| self.append(&it)).unwrap_or_default();
-        let logprobs = entry.token_logprobs.unwrap_or_default();
-        let details = Details {
-            tokens: entry.tokens.unwrap_or_default(),
-            native: entry.native,
-            features: entry.features.into_iter().flatten().collect(),
-            system: entry.system.map(|it| it.as_str().map_or_else(|| it.to_string(), String::from)),
-            token_logprobs: logprobs
-                .into_iter()
-                .map(|value| value.unwrap_or(f64::NEG_INFINITY))
-                .collect(),
-        };
-        let (tokens, values) = (details.tokens.len(), details.token_logprobs.len());
-        if tokens > 0 && values > 0 && !details.fits(tokens) {
-            refuse!("{values} token_logprobs for {tokens} tokens");
+        let text = self.append(&entry.text);
+        let mut hypothesis = Hypothesis::of(text);
+        hypothesis.fields = entry.decoder_fields.map(|it| self.append(&it)).unwrap_or_default();
+        if let Some(system) = entry.system {
+            let name = system.as_str().map_or_else(|| system.to_string(), String::from);
+            self.set_system(&mut hypothesis, &name);
         }
-        if details.features.iter().any(|(_, value)| value.is_nan()) {
-            refuse!("a feature is NaN");
+        if let Some(native) = entry.native {
+            let (row, native) = (self.details.claim(&mut hypothesis.row), self.append(&native));
+            self.details.native_texts.set(row, [native]);
         }
-        Ok(Hypothesis {
-            passage: Passage { text: span, keys: span },
-            fields,
-            details: (details != Details::default()).then(|| Arc::new(details)),
-            ..Hypothesis::default()
-        })
+        if let Some(features) = entry.features {
+            if features.values().any(|value| value.is_nan()) {
+                refuse!("a feature is NaN");
+            }
+            let row = self.details.claim(&mut hypothesis.row);
+            self.details.features.set(row, features);
+        }
+        if let Some(ratings) = entry.ratings {
+            let row = self.details.claim(&mut hypothesis.row);
+            self.details.ratings.set(row, ratings);
+        }
+        if entry.tokens.is_some() || entry.token_logprobs.is_some() {
+            let tokens: Vec<_> = entry.tokens.iter().flatten().map(|it| self.append(it)).collect();
+            let logprobs = entry.token_logprobs.into_iter().flatten();
+            let logprobs: Vec<_> = logprobs.map(|it| it.unwrap_or(f64::NEG_INFINITY)).collect();
+            if !tokens.is_empty() && !logprobs.is_empty() && !fits(&logprobs, tokens.len()) {
+                refuse!("{} token_logprobs for {} tokens", logprobs.len(), tokens.len());
+            }
+            let row = self.details.claim(&mut hypothesis.row);
+            self.details.tokens.set(row, tokens);
+            self.details.token_logprobs.set(row, logprobs);
+        }
+        Ok(hypothesis)
+    }
+
+    pub(super) fn set_system(&mut self, hypothesis: &mut Hypothesis, name: &str) {
+        let (row, name) = (self.details.claim(&mut hypothesis.row), self.append(name));
+        self.details.systems.set(row, [name]);
     }
 }

@@ -1,12 +1,10 @@
 //! One sentence of a batch: its list, and what lies beside it.
 
-use std::any::Any;
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Input, Result, refuse};
+use crate::error::Input;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Span {
@@ -44,46 +42,20 @@ impl std::fmt::Display for Id {
     }
 }
 
-/// What a decoder may say of a hypothesis besides its text and score.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Details {
-    pub tokens: Vec<String>,
-    /// One for each token, and perhaps one more for the end of the sentence.
-    pub token_logprobs: Vec<f64>,
-    /// The user's own columns.
-    pub features: Vec<(String, f64)>,
-    /// The engine that made it.
-    pub system: Option<String>,
-    /// The text with its file's own tags, where the judged text has placeholders for them.
-    pub native: Option<String>,
-}
+/// A hypothesis's place in the columns of details. Those that have no details share the default, which is empty.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Row(pub(super) u32);
 
-pub fn check_logprobs<'a>(values: impl IntoIterator<Item = &'a f64>) -> Result<()> {
-    // Arithmetic in half precision can leave a certain token a little above 0.
-    match values.into_iter().find(|it| it.is_nan() || **it > 0.01) {
-        Some(value) if value.is_nan() => refuse!("a token's log-probability is NaN"),
-        Some(&value) => refuse!(
-            "a token has {}, and log-probabilities are never above 0; are they logits or probabilities?",
-            if value == f64::MAX { f64::INFINITY } else { value }
-        ),
-        None => Ok(()),
-    }
-}
-
-impl Details {
-    pub(super) fn fits(&self, tokens: usize) -> bool {
-        (tokens..=tokens + 1).contains(&self.token_logprobs.len())
-    }
-}
-
-#[derive(Clone, Debug, Default)]
+/// One output for a source.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Hypothesis {
     pub passage: Passage,
     /// A natural log-probability up to a constant, or minus infinity.
     pub score: f64,
     /// The rest of a `|||` line, left unparsed until a job needs it.
     pub(crate) fields: Span,
-    pub(crate) details: Option<Arc<Details>>,
+    /// Its place in the batch's `details`.
+    pub row: Row,
     /// Where it stood in the list before sorting.
     pub place: u32,
     /// It came with WMT's `<EOS>`, which has a tag of its own.
@@ -94,16 +66,10 @@ impl Hypothesis {
     /// The place of a `translation`, which has none in the list.
     pub const GIVEN: u32 = u32::MAX;
 
-    pub fn system(&self) -> Option<&str> {
-        self.details.as_ref()?.system.as_deref()
-    }
-
-    pub fn native(&self) -> Option<&str> {
-        self.details.as_ref()?.native.as_deref()
-    }
-
-    pub fn own_features(&self) -> &[(String, f64)] {
-        self.details.as_ref().map_or(&[], |details| &details.features)
+    /// One that has only this text, which is not yet split into words.
+    #[inline(always)]
+    pub(crate) fn of(text: Span) -> Self {
+        Self { passage: Passage { text, keys: text }, ..Self::default() }
     }
 }
 
@@ -114,8 +80,8 @@ pub struct Sentence {
     pub index: usize,
     /// Where its list starts in the input, from 1.
     pub line: usize,
-    /// Best first.
-    pub hypotheses: Vec<Hypothesis>,
+    /// Where its list lies among the batch's hypotheses.
+    pub(crate) list: Range<usize>,
     /// How many the input had, with those that are left out.
     pub offered: usize,
     pub is_scored: bool,
@@ -134,8 +100,6 @@ pub struct Sentence {
     pub given: Option<Hypothesis>,
     /// Which hypothesis to judge, where each is judged in turn.
     pub member: Option<usize>,
-    /// Work on the list, which the sentences of all its members share.
-    pub(crate) memo: OnceLock<Arc<OnceLock<Box<dyn Any + Send + Sync>>>>,
     pub references: Vec<Passage>,
     /// The tags as written, with their input and line.
     pub tags: Option<(String, Input, usize)>,
@@ -151,7 +115,7 @@ impl Sentence {
             index,
             line,
             samples,
-            hypotheses: Vec::new(),
+            list: 0..0,
             offered: 0,
             is_scored: false,
             is_decoded: false,
@@ -162,25 +126,10 @@ impl Sentence {
             raw_source: None,
             given: None,
             member: None,
-            memo: OnceLock::new(),
             references: Vec::new(),
             tags: None,
             group: None,
             word_features: Vec::new(),
         }
-    }
-
-    /// The hypothesis to judge.
-    pub fn translation(&self) -> Option<&Hypothesis> {
-        self.given.as_ref().or(self.hypotheses.get(self.member.unwrap_or(0)))
-    }
-
-    pub fn system(&self) -> Option<&str> {
-        self.translation()?.system()
-    }
-
-    /// The passage to judge, which is empty where there is no translation.
-    pub fn judged(&self) -> Passage {
-        self.translation().map(|hypothesis| hypothesis.passage).unwrap_or_default()
     }
 }

@@ -1,7 +1,6 @@
 //! Joins lists with the lines of the files that go beside them.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use super::batch::Batch;
 use super::entry::Entry;
@@ -36,7 +35,7 @@ pub struct Side {
     /// Other engines' translations, which join the list.
     pub others: Vec<Vec<Entry>>,
     /// The name of the list's own engine, and then of each other.
-    pub systems: Vec<Option<String>>,
+    pub systems: Vec<String>,
     /// Whether each hypothesis is judged in turn, as a sentence of its own.
     pub all: bool,
 }
@@ -81,38 +80,42 @@ impl Batch {
             // A blank among several references is a missing one.
             if sentence.references.iter().any(has_words) {
                 sentence.references.retain(has_words);
-            } else if !sentence.references.is_empty() && has_words(&sentence.judged()) {
+            } else if !sentence.references.is_empty() && has_words(&self.judged(sentence)) {
                 self.notes
                     .add("the reference is blank, so every word counts as wrong", sentence.line);
             }
-            if splits_at_spaces && looks_unsplit(self.get(sentence.judged().text)) {
+            if splits_at_spaces && looks_unsplit(self.get(self.judged(sentence).text)) {
                 self.notes.add(UNSPLIT, sentence.line);
             }
         }
         self.sentences = sentences;
     }
 
-    fn add_others(&mut self, sentence: &mut Sentence, side: &Side, at: usize) -> Result<()> {
-        let name = |it: &mut Hypothesis, system: usize| {
-            let details = Arc::make_mut(it.details.get_or_insert_default());
-            details.system = details.system.take().or(side.systems.get(system).cloned().flatten());
-        };
-        // An engine that gave nothing is still the one that is judged.
-        if sentence.translation().is_none() {
-            sentence.hypotheses.push(Hypothesis::default());
+    fn name_if_unnamed(&mut self, hypothesis: &mut Hypothesis, name: Option<&String>) {
+        if let Some(name) = name.filter(|_| self.system(hypothesis).is_none()) {
+            self.set_system(hypothesis, name);
         }
-        if let Some(own) = sentence.given.as_mut().or(sentence.hypotheses.first_mut()) {
-            name(own, 0);
+    }
+
+    fn add_others(&mut self, sentence: &mut Sentence, side: &Side, at: usize) -> Result<()> {
+        let mut list = self.list(sentence).to_vec();
+        // An engine that gave nothing is still the one that is judged.
+        if self.translation(sentence).is_none() {
+            list.push(Hypothesis::default());
+        }
+        if let Some(own) = sentence.given.as_mut().or(list.first_mut()) {
+            self.name_if_unnamed(own, side.systems.first());
         }
         for (file, entries) in side.others.iter().enumerate() {
             let entry = Entry { text: trim(&entries[at].text).to_owned(), ..entries[at].clone() };
             let other = self.given(entry, Marks::AreText, "");
             let mut other = other.map_err(|e| e.within(Input::Other(file)))?;
-            name(&mut other, file + 1);
-            let place = sentence.offered.max(sentence.hypotheses.len());
+            self.name_if_unnamed(&mut other, side.systems.get(file + 1));
+            let place = sentence.offered.max(list.len());
             sentence.offered = place + 1;
-            sentence.hypotheses.push(Hypothesis { place: place as u32, ..other });
+            list.push(Hypothesis { place: place as u32, ..other });
         }
+        self.set_list(sentence, &list);
         sentence.is_scored = false;
         Ok(())
     }
@@ -123,14 +126,14 @@ impl Batch {
             if let Some(given) = sentence.given.take() {
                 let is_twin = |it: &Hypothesis| {
                     self.get(it.passage.text) == self.get(given.passage.text)
-                        && it.system() == given.system()
+                        && self.system(it) == self.system(&given)
                 };
-                if !sentence.hypotheses.iter().any(is_twin) {
-                    sentence.hypotheses.insert(0, given);
+                if !self.list(&sentence).iter().any(is_twin) {
+                    let list = [&[given], self.list(&sentence)].concat();
+                    self.set_list(&mut sentence, &list);
                 }
             }
-            sentence.memo.get_or_init(Arc::default);
-            let members = (0..sentence.hypotheses.len().max(1)).map(Some);
+            let members = (0..sentence.list.len().max(1)).map(Some);
             self.sentences.extend(members.map(|member| Sentence { member, ..sentence.clone() }));
         }
     }
@@ -140,8 +143,9 @@ impl Batch {
         let mut members = Self::new(self.settings);
         members.buffer.clone_from(&self.buffer);
         members.vectors.clone_from(&self.vectors);
-        let listed =
-            |it: &Sentence| Sentence { given: None, memo: Default::default(), ..it.clone() };
+        members.hypotheses.clone_from(&self.hypotheses);
+        members.details.clone_from(&self.details);
+        let listed = |it: &Sentence| Sentence { given: None, ..it.clone() };
         members.sentences = self.sentences.iter().map(listed).collect();
         members.judge_all();
         members

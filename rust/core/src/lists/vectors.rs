@@ -1,6 +1,5 @@
 //! An encoder's vectors for the pieces of a batch's texts.
 
-use std::any::Any;
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
@@ -61,11 +60,26 @@ impl Encoded {
     }
 }
 
+/// A piece's best match in another text.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Best {
+    pub cosine: f32,
+    /// The best cosine without what each text's pieces have in common, which aligns better.
+    pub contrast: f32,
+    /// The piece that has that.
+    pub piece: usize,
+    /// Whether this is that piece's best too.
+    pub is_mutual: bool,
+}
+
+/// For each of two texts, its pieces' best matches in the other.
+pub type BothWays = Arc<[Vec<Best>; 2]>;
+
 #[derive(Debug, Default)]
 pub struct Vectors {
     pub by_text: HashMap<String, Arc<Encoded>>,
-    /// Work on pairs of texts, by their addresses, which the members of a pool share.
-    pub(crate) memo: Mutex<HashMap<[usize; 2], Arc<dyn Any + Send + Sync>>>,
+    /// The pairs of texts that have been matched, by their addresses. Members of a pool share them.
+    pub(crate) matched: Mutex<HashMap<[usize; 2], BothWays>>,
 }
 
 impl Vectors {

@@ -1,5 +1,6 @@
 //! How much each hypothesis of a list counts.
 
+use super::batch::Batch;
 use super::sentence::Sentence;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,14 +13,14 @@ pub enum Weighting {
 
 impl Weighting {
     /// A weight for each hypothesis. The greatest is 1.
-    pub fn weights(self, sentence: &Sentence) -> Vec<f64> {
+    pub fn weights(self, batch: &Batch, sentence: &Sentence) -> Vec<f64> {
         let mut weights = Vec::new();
-        self.write(sentence, &mut weights);
+        self.write(batch, sentence, &mut weights);
         weights
     }
 
-    pub fn write(self, sentence: &Sentence, to: &mut Vec<f64>) {
-        let scores = sentence.hypotheses.iter().map(|hypothesis| hypothesis.score);
+    pub fn write(self, batch: &Batch, sentence: &Sentence, to: &mut Vec<f64>) {
+        let scores = batch.list(sentence).iter().map(|hypothesis| hypothesis.score);
         to.clear();
         match self {
             Self::Rank if !sentence.samples => {
@@ -33,6 +34,6 @@ impl Weighting {
             }
             _ => {}
         }
-        to.resize(sentence.hypotheses.len(), 1.0);
+        to.resize(batch.list(sentence).len(), 1.0);
     }
 }

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::matches::{Best, Matches};
-use crate::lists::vectors::Encoded;
+use super::matches::Matches;
+use crate::lists::vectors::{Best, Encoded};
 use crate::lists::{Batch, Sentence};
 use crate::pool::Pool;
-use crate::text::script::heft_of;
+use crate::text::script::letter_count;
 
 /// Of a longer list, the top stands for the rest.
 pub const DEPTH: usize = 16;
@@ -22,9 +22,10 @@ pub struct Coverage<'a> {
 
 /// The others of a pool that have vectors, with shares that sum to 1.
 pub fn encoded_others<'a>(batch: &'a Batch, pool: &Pool) -> Vec<(&'a Encoded, f32)> {
-    let members = pool.members.iter().zip(&pool.standing.shares);
-    let top = members.filter(|it| *it.1 > 0.0 && it.0.0.is_none_or(|at| at < DEPTH));
-    let all: Vec<_> = top.filter_map(|it| Some((batch.encoded(it.0.1.passage)?, *it.1))).collect();
+    let top = pool.others().filter(|(member, _)| member.rank.is_none_or(|rank| rank < DEPTH));
+    let encoded =
+        top.filter_map(|(member, share)| Some((batch.encoded(member.output.passage)?, share)));
+    let all: Vec<_> = encoded.collect();
     let total: f32 = all.iter().map(|it| it.1).sum();
     all.into_iter().map(|(it, share)| (it, share / total)).collect()
 }
@@ -32,7 +33,7 @@ pub fn encoded_others<'a>(batch: &'a Batch, pool: &Pool) -> Vec<(&'a Encoded, f3
 impl<'a> Coverage<'a> {
     pub fn of(batch: &'a Batch, sentence: &Sentence, pool: &Pool) -> Option<Self> {
         let passage = sentence.source?;
-        let (source, own) = (batch.encoded(passage)?, batch.encoded(sentence.judged())?);
+        let (source, own) = (batch.encoded(passage)?, batch.encoded(batch.judged(sentence))?);
         let against = |(it, share)| (Matches::kept(batch, it, source), share);
         Some(Self {
             source,
@@ -53,7 +54,7 @@ impl<'a> Coverage<'a> {
         let pieces = &self.source.pieces;
         let (mut longest, mut run, mut start) = ((0..0, 0.0), 0.0, 0);
         for (at, (bytes, best)) in pieces.iter().zip(self.matches.other()).enumerate() {
-            run += missing(best) * heft_of(&self.text[bytes.clone()]).max(2.0);
+            run += missing(best) * letter_count(&self.text[bytes.clone()]).max(2.0);
             if run <= 0.0 {
                 (run, start) = (0.0, at + 1);
             } else if run > longest.1 {

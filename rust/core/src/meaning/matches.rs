@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::lists::Batch;
-use crate::lists::vectors::{Encoded, UNIT};
+use crate::lists::vectors::{Best, BothWays, Encoded, UNIT};
 use crate::simd::{Isa, Kernel, Vector};
 
 /// The share of a text's mean that is taken from its pieces. All of it would leave one piece nothing.
@@ -15,21 +15,10 @@ pub fn cosine(left: &[i16], right: &[i16]) -> f32 {
     products.fold(0, i32::wrapping_add) as f32 / (UNIT * UNIT)
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Best {
-    pub cosine: f32,
-    /// The best cosine without what each text's pieces have in common, which aligns better.
-    pub contrast: f32,
-    /// The piece that has that.
-    pub piece: usize,
-    /// Whether this is that piece's best too.
-    pub is_mutual: bool,
-}
-
 /// Both texts have pieces.
 #[derive(Clone, Debug)]
 pub struct Matches {
-    sides: Arc<[Vec<Best>; 2]>,
+    sides: BothWays,
     own: usize,
 }
 
@@ -41,16 +30,16 @@ impl Matches {
     /// Each pair of a batch's texts is worked out once.
     pub fn kept(batch: &Batch, own: &Encoded, other: &Encoded) -> Self {
         let vectors = batch.vectors.get().expect("the texts are this batch's");
-        let mut memo = vectors.memo.lock().expect("nothing panics under the lock");
+        let mut memo = vectors.matched.lock().expect("nothing panics under the lock");
         let [ours, theirs] = [own, other].map(|it| std::ptr::from_ref(it).addr());
         let (sides, own) = match memo.get(&[theirs, ours]) {
             Some(sides) => (sides, 1),
             None => {
-                let new = || Self::between(batch.settings.isa, own, other).sides as _;
+                let new = || Self::between(batch.settings.isa, own, other).sides;
                 (&*memo.entry([ours, theirs]).or_insert_with(new), 0)
             }
         };
-        Self { sides: sides.clone().downcast().expect("only matches are kept"), own }
+        Self { sides: sides.clone(), own }
     }
 
     pub fn own(&self) -> &[Best] {

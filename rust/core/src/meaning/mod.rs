@@ -6,7 +6,7 @@ mod matches;
 mod tests;
 
 pub use coverage::{Coverage, DEPTH, encoded_others};
-pub use matches::{Best, Matches, cosine};
+pub use matches::{Matches, cosine};
 
 use foldhash::HashSet;
 
@@ -15,8 +15,8 @@ use crate::lists::Batch;
 /// The distinct texts that need vectors. Rerankers need `whole` lists.
 pub fn texts_to_encode(batch: &Batch, whole: bool) -> Vec<&str> {
     let passages = batch.sentences.iter().flat_map(|it| {
-        let listed = it.hypotheses.iter().take(if whole { usize::MAX } else { DEPTH });
-        listed.map(|it| it.passage).chain([it.judged()]).chain(it.source)
+        let listed = batch.list(it).iter().take(if whole { usize::MAX } else { DEPTH });
+        listed.map(|it| it.passage).chain([batch.judged(it)]).chain(it.source)
     });
     let mut seen = HashSet::default();
     passages.map(|it| batch.get(it.text)).filter(|it| !it.is_empty() && seen.insert(*it)).collect()

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 
 use crate::lists::{Batch, Passage, Sentence};
-use crate::text::script::{heft_of, is_unspaced};
+use crate::text::script::{is_unspaced, letter_count};
 use crate::text::{trim, words};
 
 const BITS: usize = 512;
@@ -43,7 +43,7 @@ impl Sketch {
             }
         }
         Some(Self {
-            log_length: (heft_of(text) + SHORT).ln(),
+            log_length: (letter_count(text) + SHORT).ln(),
             hash: FixedState::default().hash_one(text),
             stem_count: stems.iter().map(|it| it.count_ones()).sum::<u32>() as f32,
             stems,
@@ -83,9 +83,9 @@ pub struct Row {
 }
 
 fn row(batch: &Batch, sentence: &Sentence) -> Option<Row> {
-    let judged = sentence.translation()?;
-    let listed = sentence.hypotheses.iter().enumerate().filter(|it| !std::ptr::eq(it.1, judged));
-    let others = listed.filter_map(|(rank, other)| match other.system() {
+    let judged = batch.translation(sentence)?;
+    let listed = batch.list(sentence).iter().enumerate().filter(|it| !std::ptr::eq(it.1, judged));
+    let others = listed.filter_map(|(rank, other)| match batch.system(other) {
         Some(name) => Some((Role::Engine(name.to_owned()), other.passage)),
         None => (rank == 0).then_some((Role::Lists, other.passage)),
     });

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::text::script::{heft, is_unspaced};
+use crate::text::ngrams::{Sequence, Slots};
+use crate::text::script::{is_unspaced, letters_in};
 use crate::text::words;
 
 /// A bit for each member.
@@ -11,14 +12,12 @@ pub const ORDERS: usize = 4;
 /// The order that likeness is measured in.
 pub(super) const MIDDLE: usize = 1;
 const STEM: usize = 5;
-const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// A text in small letters, with a space around each word of a script that has spaces.
 pub(super) struct Spelt {
     pub letters: Vec<char>,
     pub words: Vec<Range<usize>>,
-    /// The hash of each prefix.
-    hashes: Vec<u64>,
+    sequence: Sequence,
 }
 
 impl Spelt {
@@ -39,32 +38,17 @@ impl Spelt {
             ranges.push(start..letters.len());
             letters.extend(is_spaced.then_some(' '));
         }
-        let mut hashes = Vec::with_capacity(letters.len() + 1);
-        hashes.push(0u64);
-        letters.iter().fold(0u64, |hash, &c| {
-            hashes.push(hash.wrapping_add(c as u64 + 1).wrapping_mul(BASE));
-            hashes[hashes.len() - 1]
-        });
-        Self { letters, words: ranges, hashes }
-    }
-
-    fn hash(&self, range: Range<usize>, power: u64) -> u64 {
-        self.hashes[range.end].wrapping_sub(self.hashes[range.start].wrapping_mul(power))
+        let sequence = Sequence::of(letters.iter().map(|&letter| letter as u64));
+        Self { letters, words: ranges, sequence }
     }
 
     /// A text that is shorter than the order is one n-gram.
     fn grams(&self, order: usize) -> impl Iterator<Item = u64> {
-        let order = order.min(self.letters.len());
-        let power = BASE.wrapping_pow(order as u32);
-        let count = if order == 0 { 0 } else { self.letters.len() + 1 - order };
-        (0..count).map(move |at| self.hash(at..at + order, power))
+        self.sequence.ngrams(order.min(self.letters.len()))
     }
 
     fn prefixes(&self, most: usize) -> impl Iterator<Item = u64> {
-        self.words.iter().map(move |it| {
-            let length = it.len().min(most);
-            self.hash(it.start..it.start + length, BASE.wrapping_pow(length as u32))
-        })
+        self.words.iter().map(move |it| self.sequence.hash(it.start..it.start + it.len().min(most)))
     }
 }
 
@@ -77,28 +61,21 @@ fn plain(c: char) -> char {
 }
 
 /// For each text's each item, the texts that have it. There are at most `room` items.
-///
-/// The items are hashes already, and a slot never moves, so each is looked up only once.
 fn holders<I: Iterator<Item = u64>>(
     items: impl Iterator<Item = I>,
     room: usize,
 ) -> Vec<Vec<Members>> {
-    let size = (room + room / 4 + 2).next_power_of_two();
-    let (mut keys, mut holders) = (vec![0u64; size], vec![0 as Members; size]);
+    let mut holders = Slots::<Members>::with_room(room);
     let slots = items.enumerate().map(|(member, items)| {
         let slots = items.map(|item| {
-            let mut slot = (item.wrapping_mul(BASE) >> (64 - size.ilog2())) as usize;
-            while (holders[slot] != 0) & (keys[slot] != item) {
-                slot = (slot + 1) & (size - 1);
-            }
-            keys[slot] = item;
-            holders[slot] |= 1 << member;
+            let slot = holders.find(item);
+            holders.values[slot] |= 1 << member;
             slot as u32
         });
         slots.collect()
     });
     let mut all: Vec<Vec<u32>> = slots.collect();
-    all.iter_mut().flatten().for_each(|it| *it = holders[*it as usize]);
+    all.iter_mut().flatten().for_each(|it| *it = holders.values[*it as usize]);
     all
 }
 
@@ -116,7 +93,7 @@ impl Grams {
     pub fn of(texts: Vec<Spelt>) -> Self {
         let letters = || texts.iter().flat_map(|it| &it.letters).filter(|it| **it != ' ');
         let count = letters().count();
-        let orders = match letters().map(|&c| heft(c)).sum::<f32>() / count.max(1) as f32 {
+        let orders = match letters().map(|&c| letters_in(c)).sum::<f32>() / count.max(1) as f32 {
             2.1.. => [1, 2, 3, 5],
             1.5.. => [2, 3, 4, 7],
             _ => [3, 5, 8, 14],

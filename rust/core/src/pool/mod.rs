@@ -1,10 +1,10 @@
 //! A pool: translations of one source, with no order, each set against the rest.
 
+mod agreement;
 mod grams;
 mod members;
-mod standing;
 #[cfg(test)]
 mod tests;
 
-pub use members::Pool;
-pub use standing::{Standing, WordSupport};
+pub use agreement::{Agreement, Stretch, WordSupport};
+pub use members::{Member, Pool, Pools};

@@ -1,15 +1,16 @@
 use proptest::prelude::*;
 
-use super::{Pool, Standing};
+use super::{Agreement, Pools};
 use crate::align::naive;
 use crate::lists::Batch;
 
-fn standings(texts: &[impl serde::Serialize], all: bool) -> Vec<Standing> {
+fn agreements(texts: &[impl serde::Serialize], all: bool) -> Vec<Agreement> {
     let mut batch = Batch::of_json(&[&serde_json::json!({"hypotheses": texts}).to_string()]);
     if all {
         batch.judge_all();
     }
-    batch.sentences.iter().map(|it| Pool::of(&batch, it).standing.into_owned()).collect()
+    let pools = Pools::of(&batch);
+    (0..batch.sentences.len()).map(|place| pools.get(place).agreement.clone()).collect()
 }
 
 proptest! {
@@ -18,10 +19,10 @@ proptest! {
     #[test]
     fn support_equals_a_search_of_the_texts(texts in prop::collection::vec("[ab]{2,5}( [ab]{1,5}){2,6}", 2..12)) {
         let padded: Vec<_> = texts.iter().map(|it| format!(" {it} ")).collect();
-        for (own, standing) in standings(&texts, true).iter().enumerate() {
-            let share = |gram: &str| padded.iter().zip(&standing.shares).filter(|it| it.0.contains(gram)).map(|it| it.1).sum::<f32>();
+        for (own, agreement) in agreements(&texts, true).iter().enumerate() {
+            let share = |gram: &str| padded.iter().zip(&agreement.shares).filter(|it| it.0.contains(gram)).map(|it| it.1).sum::<f32>();
             let mut start = 1usize;
-            for (word, found) in texts[own].split(' ').zip(&standing.words) {
+            for (word, found) in texts[own].split(' ').zip(&agreement.words) {
                 let firsts = start.saturating_sub(4)..(start + word.len()).min(padded[own].len() - 4);
                 let mean = firsts.clone().map(|at| share(&padded[own][at..at + 5])).sum::<f32>() / firsts.len() as f32;
                 prop_assert!((found.mean[1] - mean).abs() < 1e-5);
@@ -35,7 +36,8 @@ proptest! {
 #[test]
 fn judging_all_equals_judging_each_first() {
     let texts = ["the red house", "the red home stands", "", "a red house"];
-    let (all, alone) = (standings(&texts, true), standings(&[texts[3], texts[0], texts[1]], false));
+    let (all, alone) =
+        (agreements(&texts, true), agreements(&[texts[3], texts[0], texts[1]], false));
     assert_eq!(all[3].words, alone[0].words);
 }
 
@@ -44,5 +46,5 @@ fn near_copies_do_not_outvote_the_rest() {
     let [own, other] = ["the quick brown fox jumps over", "the quick brown fox leaps across"];
     let copy = |mark| format!("a speedy and dark coloured vulpine animal hops beyond it{mark}");
     let texts = [own.to_owned(), other.to_owned(), copy('.'), copy('!'), copy('?'), copy(';')];
-    assert!((standings(&texts, false)[0].words[1].word - 0.5).abs() < 0.05);
+    assert!((agreements(&texts, false)[0].words[1].word - 0.5).abs() < 0.05);
 }

@@ -3,10 +3,7 @@
 //! The second occurrence of an n-gram in a text has a number of its own, and so has the third.
 //! A clipped count of matches is then the size of an intersection.
 
-use std::hash::Hash;
-
-use foldhash::HashMap;
-
+use crate::text::ngrams::{Sequence, Slots, word_symbol};
 use crate::text::words;
 
 const NONE: u32 = u32::MAX;
@@ -54,16 +51,16 @@ impl Order {
         self.grams.len() as u32 - 1
     }
 
-    /// Counts an n-gram in the current text, and gives the number of its first occurrence.
+    /// Counts an n-gram in the current text. `known` has one more than its first occurrence's number.
     #[inline(always)]
-    fn add<Key: Hash + Eq>(&mut self, known: &mut HashMap<Key, u32>, key: Key, kept: bool) -> u32 {
-        let first = match known.get(&key) {
-            Some(&first) => first,
-            None if kept => *known.entry(key).or_insert(self.fresh()),
-            None => return NONE,
-        };
-        self.occur(first);
-        first
+    fn add(&mut self, known: &mut Slots<u32>, ngram: u64, is_kept: bool) {
+        let slot = known.find(ngram);
+        if known.values[slot] == 0 && is_kept {
+            known.values[slot] = self.fresh() + 1;
+        }
+        if let Some(first) = known.values[slot].checked_sub(1) {
+            self.occur(first);
+        }
     }
 
     #[inline(always)]
@@ -90,7 +87,7 @@ pub(crate) struct Bags {
 
 impl Bags {
     pub fn of_words<'a>(texts: impl Iterator<Item = &'a str>, order: usize, keep: usize) -> Self {
-        Self::new(texts.map(words), order, keep)
+        Self::new(texts.map(|text| words(text).map(word_symbol)), order, keep)
     }
 
     /// Drops what Python's `str.split` takes for white space, as sacrebleu does.
@@ -100,37 +97,26 @@ impl Bags {
         keep: usize,
     ) -> Self {
         let kept = |c: &char| !c.is_whitespace() && !('\x1c'..='\x1f').contains(c);
-        Self::new(texts.map(|text| text.chars().filter(kept)), order, keep)
+        Self::new(texts.map(|text| text.chars().filter(kept).map(u64::from)), order, keep)
     }
 
-    fn new<Symbol: Hash + Eq>(
-        texts: impl Iterator<Item = impl Iterator<Item = Symbol>>,
+    fn new(
+        texts: impl Iterator<Item = impl Iterator<Item = u64>>,
         order: usize,
         keep: usize,
     ) -> Self {
-        let mut orders: Vec<_> = (0..order).map(|_| Order::default()).collect();
-        let mut symbols = HashMap::default();
-        // A longer n-gram is known by the numbers of its start and of its last symbol.
-        let mut longer = vec![HashMap::<u64, u32>::default(); order - 1];
-        let (mut unigrams, mut grams, mut lengths) = (Vec::new(), Vec::new(), Vec::new());
-        for text in texts {
-            let kept = lengths.len() < keep;
-            unigrams.clear();
-            unigrams.extend(text.map(|symbol| orders[0].add(&mut symbols, symbol, kept)));
-            grams.clone_from(&unigrams);
-            for (n, known) in (1..).zip(&mut longer) {
-                let order = &mut orders[n];
-                for (gram, &last) in grams.iter_mut().zip(unigrams.iter().skip(n)) {
-                    *gram = match (*gram == NONE) | (last == NONE) {
-                        true => NONE,
-                        false => order.add(known, u64::from(*gram) << 32 | u64::from(last), kept),
-                    };
-                }
+        let sequences: Vec<_> = texts.map(Sequence::of).collect();
+        let lengths: Vec<_> = sequences.iter().map(Sequence::symbols).collect();
+        let orders = (1..=order).map(|size| {
+            let mut order = Order::default();
+            let mut known = Slots::with_room(lengths.iter().take(keep).sum());
+            for (text, sequence) in sequences.iter().enumerate() {
+                sequence.ngrams(size).for_each(|ngram| order.add(&mut known, ngram, text < keep));
+                order.ends.push(order.members.len());
             }
-            orders.iter_mut().for_each(|order| order.ends.push(order.members.len()));
-            lengths.push(unigrams.len());
-        }
-        Self { orders, lengths }
+            order
+        });
+        Self { orders: orders.collect(), lengths }
     }
 
     pub fn texts(&self) -> usize {

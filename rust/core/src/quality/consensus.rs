@@ -81,7 +81,7 @@ fn likeness_in_meaning(
     weights: &[f64],
     control: &Control,
 ) -> Result<Vec<f64>> {
-    let all: Vec<_> = list.hypotheses.iter().map(|it| batch.encoded(it.passage)).collect();
+    let all: Vec<_> = batch.list(list).iter().map(|it| batch.encoded(it.passage)).collect();
     let (mut means, total) = (vec![0.0; all.len()], weights.iter().sum::<f64>());
     for one in 0..all.len() {
         control.check()?;
@@ -105,9 +105,9 @@ pub fn expected_utilities(
     control: &Control,
 ) -> Result<Vec<f64>> {
     let lists = batch.sentences.iter().map(|sentence| {
-        let mut weights = Weighting::Prob(scale).weights(sentence);
+        let mut weights = Weighting::Prob(scale).weights(batch, sentence);
         weights.resize(weights.len().max(1), 1.0);
-        let bags = metric.bags(batch, rows_of(sentence), usize::MAX);
+        let bags = metric.bags(batch, rows_of(batch, sentence), usize::MAX);
         let mut utilities =
             batch.settings.isa.run(Pairs { bags, metric, weights: &weights, control })?;
         if batch.vectors.get().is_some() {

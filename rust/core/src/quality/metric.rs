@@ -47,7 +47,7 @@ impl Metric {
             }
             let bags = self.bags(
                 batch,
-                sentence.references.iter().copied().chain(rows_of(sentence)),
+                sentence.references.iter().copied().chain(rows_of(batch, sentence)),
                 references,
             );
             match self {
@@ -68,7 +68,7 @@ impl Metric {
 }
 
 /// The hypotheses, or one empty text where there are none.
-pub(crate) fn rows_of(sentence: &Sentence) -> impl Iterator<Item = Passage> {
-    let filler = sentence.hypotheses.is_empty().then(Passage::default);
-    sentence.hypotheses.iter().map(|hypothesis| hypothesis.passage).chain(filler)
+pub(crate) fn rows_of(batch: &Batch, sentence: &Sentence) -> impl Iterator<Item = Passage> {
+    let filler = batch.list(sentence).is_empty().then(Passage::default);
+    batch.list(sentence).iter().map(|hypothesis| hypothesis.passage).chain(filler)
 }

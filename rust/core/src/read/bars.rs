@@ -19,6 +19,8 @@ use crate::simd::{Kernel, Vector};
 use crate::text::marks::before_end;
 use crate::text::{range_in, words};
 
+const USUAL_LINE_BYTES: usize = 200;
+
 pub(super) struct Bars {
     scanner: Scanner,
     /// Until it is known that the scores are not costs in disguise.
@@ -116,12 +118,13 @@ struct Grouping<'a> {
 }
 
 impl Kernel for Grouping<'_> {
-    type Output = Result<Vec<Sentence>>;
+    type Output = Result<(Vec<Sentence>, Vec<Hypothesis>)>;
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Self::Output {
         let Self { text, first_line, mut least, settings } = self;
         let mut sentences: Vec<Sentence> = Vec::new();
+        let mut hypotheses = Vec::with_capacity(text.len() / USUAL_LINE_BYTES);
         let (mut current, mut start) = (None, 0);
         for number in first_line.. {
             if start >= text.len() {
@@ -150,25 +153,22 @@ impl Kernel for Grouping<'_> {
                         number,
                         settings.reading.samples,
                     );
-                    sentence
-                        .hypotheses
-                        .reserve(sentences.last().map_or(0, |last| last.hypotheses.len()));
+                    sentence.list = hypotheses.len()..hypotheses.len();
                     (sentence.is_scored, sentence.is_decoded) = (scored, true);
                     sentences.push(sentence);
                     (current, least) = (Some((id, scored)), index + 1);
                 }
             }
-            let span = range_in(text, line.text).into();
-            let list = &mut sentences.last_mut().expect("a list was begun").hypotheses;
-            list.push(Hypothesis {
+            let list = &mut sentences.last_mut().expect("a list was begun").list;
+            hypotheses.push(Hypothesis {
                 place: list.len() as u32,
-                passage: Passage { text: span, keys: span },
                 score: line.total.unwrap_or(0.0),
                 fields: range_in(text, line.fields).into(),
-                ..Hypothesis::default()
+                ..Hypothesis::of(range_in(text, line.text).into())
             });
+            list.end += 1;
         }
-        Ok(sentences)
+        Ok((sentences, hypotheses))
     }
 }
 
@@ -187,15 +187,15 @@ impl Scanner {
 
     fn batch(self, text: String, first_line: usize, least: usize) -> Result<Batch> {
         let settings = self.settings;
-        let mut sentences =
+        let (mut sentences, mut hypotheses) =
             settings.isa.run(Grouping { text: &text, first_line, least, settings: &settings })?;
         let mut batch = Batch::new(settings);
         batch.buffer = text;
         for sentence in &mut sentences {
-            sentence.offered = sentence.hypotheses.len();
-            self.finish(&mut batch, &mut sentence.hypotheses, sentence.line)?;
+            sentence.offered = sentence.list.len();
+            self.finish(&mut batch, &mut hypotheses[sentence.list.clone()], sentence.line)?;
         }
-        batch.sentences = sentences;
+        (batch.sentences, batch.hypotheses) = (sentences, hypotheses);
         Ok(batch)
     }
 
@@ -217,8 +217,7 @@ impl Scanner {
                 _ => {}
             }
             if has_word_scores {
-                check_logprobs(&batch.details(hypothesis).token_logprobs)
-                    .map_err(|it| it.at(line))?;
+                check_logprobs(&*batch.token_logprobs(hypothesis)).map_err(|it| it.at(line))?;
                 batch.keep_tokens(hypothesis);
             }
         }

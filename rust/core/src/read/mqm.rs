@@ -1,8 +1,6 @@
 //! MQM ratings as Google publishes them: a row for each error, with `<v>…</v>` around it.
 
 use indexmap::IndexMap;
-use serde::Deserialize;
-use serde_json::json;
 
 use super::chunk::Chunk;
 use super::lines::Lines;
@@ -10,7 +8,7 @@ use super::quoting::is_quoted;
 use super::reader::Reader;
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::lists::ratings::{Marked, Rating, Severity};
-use crate::lists::{Id, Record, Settings};
+use crate::lists::{Entry, Id, Record, Settings};
 
 const SEGMENTS_OF_A_CHUNK: usize = 128;
 /// Each column, by the names that it has had.
@@ -121,19 +119,17 @@ impl Table {
 }
 
 fn record(((doc, id), segment): ((String, String), Segment)) -> Record {
-    let hypotheses = segment.outputs.into_iter().map(|(system, (text, ratings))| {
-        json!({"system": system, "text": text, "ratings": ratings.into_values().collect::<Vec<_>>()})
-    });
-    let whole = json!({
-        "id": id.parse().map_or(Id::Name(id), Id::Number),
-        "group": doc,
-        "source": segment.source,
-        "hypotheses": hypotheses.collect::<Vec<_>>(),
+    let entries = segment.outputs.into_iter().map(|(system, (text, ratings))| Entry {
+        system: Some(system.into()),
+        ratings: Some(ratings.into_values().collect()),
+        ..text.into()
     });
     Record {
-        whole: Some(whole.to_string()),
+        id: Some(id.parse().map_or(Id::Name(id), Id::Number)),
+        group: Some(Id::Name(doc)),
+        source: Some(segment.source),
         verbatim: true,
-        ..Record::deserialize(&whole).expect("a record's shape")
+        ..Record::of(entries.collect())
     }
 }
 

@@ -39,7 +39,7 @@ fn lists_with(file: &[u8], name: Option<&str>, settings: Settings) -> String {
             while let Some(chunk) = splitter.cut(lines)? {
                 let batch = chunk.scan(Side::default())?;
                 found.extend(batch.sentences.iter().map(|sentence| {
-                    let each = sentence.hypotheses.iter();
+                    let each = batch.list(sentence).iter();
                     let each =
                         each.map(|it| format!("{} {:.1}", batch.get(it.passage.text), it.score));
                     format!("{}: {}", sentence.index, each.collect::<Vec<_>>().join(", "))

@@ -1,23 +1,35 @@
 //! The groups of features. A feature's name starts with its group's.
 
-use super::matrix::{Builder, Matrix, ngrams};
+use super::matrix::{Builder, Matrix};
 use super::request::{Extractor, Group};
 use super::{lexical, meaning, structures, systems};
+use crate::checks::Checks;
+use crate::confidence::{Report, Wanted};
+use crate::control::Control;
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::lists::Weighting;
 use crate::lists::{Batch, Sentence, named_values};
+use crate::pool::Pools;
 use crate::quality::{Bags, bleu};
 
 impl Extractor<'_> {
     /// `columns` has a line for each hypothesis, in the order of the input.
     pub fn extract(&self, batch: &Batch, mut columns: Option<&[String]>) -> Result<Matrix> {
+        let reviewer = self.reviewer.filter(|_| self.groups.contains(&Group::Systems));
+        let members = reviewer.map(|_| batch.members());
+        let (pools, checks) = (members.as_ref().map(Pools::of), Checks::default());
+        let wanted = Wanted { checks: Some(&checks), ..Wanted::default() };
+        let reports = reviewer.zip(pools.as_ref());
+        let reports = reports.map(|(model, pools)| model.judge(pools, wanted, &Control::default()));
+        let reports = reports.transpose()?;
+        let reviews = pools.as_ref().zip(reports.as_deref());
         let mut into = Builder::default();
         for sentence in &batch.sentences {
-            let count = sentence.hypotheses.len();
+            let count = batch.list(sentence).len();
             let own = columns.as_mut().and_then(|lines| lines.split_off(..sentence.offered));
             into.begin_list(count.max(1));
             if count > 0 {
-                let added = self.add_list(batch, sentence, own, &mut into);
+                let added = self.add_list(batch, sentence, own, reviews, &mut into);
                 added.map_err(|error: Error| error.at(sentence.line))?;
             }
             into.end_list();
@@ -30,6 +42,7 @@ impl Extractor<'_> {
         batch: &Batch,
         sentence: &Sentence,
         columns: Option<&[String]>,
+        reviews: Option<(&Pools, &[Report])>,
         into: &mut Builder,
     ) -> Result<()> {
         for group in self.groups {
@@ -38,12 +51,17 @@ impl Extractor<'_> {
                 Group::Length => length(batch, sentence, into),
                 Group::Model1 => lexical::model1(batch, sentence, self.lexicon, into)?,
                 Group::Consensus => consensus(batch, sentence, into),
-                Group::Columns => own_columns(sentence, columns, into)?,
-                Group::Systems => systems::add(self.reviews, sentence, into)?,
+                Group::Columns => own_columns(batch, sentence, columns, into)?,
+                Group::Systems => match reviews {
+                    Some((pools, reports)) => {
+                        systems::add(pools, reports, batch.list(sentence).len(), into)
+                    }
+                    None => refuse!("the systems features need a review"),
+                },
                 Group::Meaning => meaning::add(batch, sentence, into)?,
                 Group::Words => {
-                    for (row, hypothesis) in sentence.hypotheses.iter().enumerate() {
-                        ngrams("words", batch.words(hypothesis.passage), 2, row, into);
+                    for (row, hypothesis) in batch.list(sentence).iter().enumerate() {
+                        into.ngrams(row, "words", batch.words(hypothesis.passage), 2);
                     }
                 }
                 _ => structures::add(self, *group, batch, sentence, into)?,
@@ -61,18 +79,23 @@ fn push_named<'a>(prefix: &str, field: &'a str, row: usize, into: &mut Builder) 
 }
 
 fn decoder(batch: &Batch, sentence: &Sentence, into: &mut Builder) {
-    let scores = sentence.hypotheses.iter().map(|hypothesis| hypothesis.score);
+    let scores = batch.list(sentence).iter().map(|hypothesis| hypothesis.score);
     let floor = scores.filter(|score| score.is_finite()).reduce(f64::min).unwrap_or(0.0) - 1.0;
-    for (row, hypothesis) in sentence.hypotheses.iter().enumerate() {
+    for (row, hypothesis) in batch.list(sentence).iter().enumerate() {
         into.real(row, format_args!("decoder:score"), hypothesis.score.max(floor));
         into.real(row, format_args!("decoder:log-rank"), (row as f64).ln_1p());
         push_named("decoder:feature:", batch.feature_field(hypothesis), row, into);
     }
 }
 
-fn own_columns(sentence: &Sentence, lines: Option<&[String]>, into: &mut Builder) -> Result<()> {
-    for (row, hypothesis) in sentence.hypotheses.iter().enumerate() {
-        for (name, value) in hypothesis.own_features() {
+fn own_columns(
+    batch: &Batch,
+    sentence: &Sentence,
+    lines: Option<&[String]>,
+    into: &mut Builder,
+) -> Result<()> {
+    for (row, hypothesis) in batch.list(sentence).iter().enumerate() {
+        for (name, value) in batch.details.features.get(hypothesis.row) {
             into.real(row, format_args!("columns:{name}"), *value);
         }
         if let Some(line) = lines.map(|lines| &lines[hypothesis.place as usize]) {
@@ -87,7 +110,7 @@ fn own_columns(sentence: &Sentence, lines: Option<&[String]>, into: &mut Builder
 }
 
 fn length(batch: &Batch, sentence: &Sentence, into: &mut Builder) {
-    for (row, hypothesis) in sentence.hypotheses.iter().enumerate() {
+    for (row, hypothesis) in batch.list(sentence).iter().enumerate() {
         let words = batch.words(hypothesis.passage);
         let count = words.clone().count() as f64;
         let characters = words.map(|word| word.chars().count()).sum::<usize>();
@@ -98,9 +121,9 @@ fn length(batch: &Batch, sentence: &Sentence, into: &mut Builder) {
 
 /// For each order, the sum over a hypothesis's n-grams of their posteriors in the list.
 fn consensus(batch: &Batch, sentence: &Sentence, into: &mut Builder) {
-    let texts = sentence.hypotheses.iter().map(|hypothesis| batch.get(hypothesis.passage.keys));
+    let texts = batch.list(sentence).iter().map(|hypothesis| batch.get(hypothesis.passage.keys));
     let bags = Bags::of_words(texts, bleu::ORDER, usize::MAX);
-    let weights = Weighting::Rank.weights(sentence);
+    let weights = Weighting::Rank.weights(batch, sentence);
     let total: f64 = weights.iter().sum();
     for (n, order) in (1..).zip(&bags.orders) {
         let mut posteriors = vec![0.0; order.size()];

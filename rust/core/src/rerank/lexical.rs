@@ -31,7 +31,7 @@ pub(super) fn model1(
     };
     let mut from_nothing = vec![0.0; source.len()];
     explains("").into_iter().for_each(|(at, it)| from_nothing[at as usize] = it.into());
-    let words = sentence.hypotheses.iter().flat_map(|it| batch.words(it.passage));
+    let words = batch.list(sentence).iter().flat_map(|it| batch.words(it.passage));
     let words: Vec<_> = words.collect::<HashSet<_>>().into_iter().collect();
     let (supports, copies) =
         (lexicon.forward_support(&source, &words), HashSet::from_iter(&source));
@@ -40,7 +40,7 @@ pub(super) fn model1(
         .zip(supports)
         .map(|(it, support)| (*it, (support, copies.contains(it), explains(it))));
     let known: HashMap<_, _> = facts.collect();
-    for (row, hypothesis) in sentence.hypotheses.iter().enumerate() {
+    for (row, hypothesis) in batch.list(sentence).iter().enumerate() {
         let (mut forward, mut unexplained, mut copied, mut length) = (0.0, 0.0, 0.0, 1.0);
         let mut received: Vec<_> = from_nothing.iter().map(|&sum| (sum, 0.0)).collect();
         for word in batch.words(hypothesis.passage) {

@@ -5,6 +5,7 @@ use std::fmt::{Arguments, Write};
 use foldhash::HashMap;
 
 use crate::lexicon::Vocabulary;
+use crate::text::ngrams::{Sequence, word_symbol};
 
 /// A row's columns rise. Column 0 has no name and is never used.
 #[derive(Debug)]
@@ -81,6 +82,7 @@ impl Weights {
 pub(super) struct Builder {
     pub matrix: Matrix,
     name: String,
+    ngram_columns: HashMap<u64, u32>,
     reals: Vec<(u32, usize, f64)>,
     rows: Vec<Vec<(u32, f32)>>,
 }
@@ -122,18 +124,31 @@ impl Builder {
         self.rows.iter_mut().for_each(|row| self.matrix.push_row(row));
         self.matrix.list_starts.push(self.matrix.rows() as u64);
     }
-}
 
-pub(super) fn ngrams<'a>(
-    group: &str,
-    items: impl Iterator<Item = &'a str>,
-    order: usize,
-    row: usize,
-    into: &mut Builder,
-) {
-    let padded: Vec<_> = ["<s>"].into_iter().chain(items).chain(["</s>"]).collect();
-    let longer = (2..=order).flat_map(|n| padded.windows(n));
-    for gram in padded[1..padded.len() - 1].windows(1).chain(longer) {
-        into.binary(row, format_args!("{group}:{}", gram.join(" ")));
+    /// Adds a binary feature for each n-gram up to the order. The longer ones reach past the ends.
+    pub fn ngrams<'a>(
+        &mut self,
+        row: usize,
+        group: &str,
+        items: impl Iterator<Item = &'a str>,
+        order: usize,
+    ) {
+        let padded: Vec<_> = ["<s>"].into_iter().chain(items).chain(["</s>"]).collect();
+        let sequence = Sequence::of(padded.iter().map(|item| word_symbol(item)));
+        for size in 1..=order {
+            for (start, ngram) in sequence.ngrams(size).enumerate() {
+                if size == 1 && (start == 0 || start == padded.len() - 1) {
+                    continue;
+                }
+                // Spelling a name out is slow, so it is done only once.
+                let column =
+                    self.ngram_columns.entry(ngram ^ word_symbol(group)).or_insert_with(|| {
+                        self.matrix
+                            .names
+                            .add(&format!("{group}:{}", padded[start..][..size].join(" ")))
+                    });
+                self.rows[row].push((*column, 1.0));
+            }
+        }
     }
 }

@@ -10,7 +10,7 @@ pub(super) fn add(batch: &Batch, list: &Sentence, into: &mut Builder) -> Result<
         refuse!("the meaning features need an encoder; give --meaning");
     }
     let source = list.source.and_then(|it| batch.encoded(it));
-    let all: Vec<_> = list.hypotheses.iter().map(|it| batch.encoded(it.passage)).collect();
+    let all: Vec<_> = batch.list(list).iter().map(|it| batch.encoded(it.passage)).collect();
     for (row, own) in all.iter().enumerate().filter_map(|(row, it)| Some((row, (*it)?))) {
         let top = all.iter().take(DEPTH).flatten();
         let sum: f32 = top.map(|it| Matches::kept(batch, own, it).likeness()).sum();

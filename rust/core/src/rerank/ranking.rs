@@ -15,12 +15,12 @@ pub struct Ranking<'a> {
 /// Ties keep the decoder's order, and an empty hypothesis is last whatever its score.
 pub fn rank<'a>(batch: &'a Batch, mut scores: Option<&[f64]>) -> Result<Vec<Ranking<'a>>> {
     let rankings = batch.sentences.iter().map(|sentence| {
-        let rows = sentence.hypotheses.len().max(1);
+        let rows = batch.list(sentence).len().max(1);
         let own = scores.as_mut().map(|scores| scores.split_off(..rows));
         if let Some(None) = own {
             refuse!("there are fewer scores than hypotheses");
         }
-        let hypotheses = sentence.hypotheses.iter().enumerate();
+        let hypotheses = batch.list(sentence).iter().enumerate();
         let mut hypotheses: Vec<_> = hypotheses
             .map(|(row, it)| (it, own.flatten().map_or(it.score, |own| own[row])))
             .collect();

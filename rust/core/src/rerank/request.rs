@@ -1,8 +1,7 @@
 //! Which features to extract, and from what.
 
-use crate::confidence::Report;
+use crate::confidence::Model;
 use crate::lexicon::Lexicon;
-use crate::lists::Batch;
 use crate::syntax::Parses;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
@@ -30,6 +29,6 @@ pub struct Extractor<'a> {
     pub lexicon: Option<&'a Lexicon>,
     pub parses: Option<&'a Parses>,
     pub source_parses: Option<&'a Parses>,
-    /// The batch's [`Batch::members`], and a review of each.
-    pub reviews: Option<(&'a Batch, &'a [Report])>,
+    /// It gives each hypothesis its risk.
+    pub reviewer: Option<&'a Model>,
 }

@@ -1,7 +1,7 @@
 //! Binary features from tags and trees.
 
 use super::alignment::Alignment;
-use super::matrix::{Builder, ngrams};
+use super::matrix::Builder;
 use super::request::{Extractor, Group};
 use crate::error::{Result, excerpt, refuse};
 use crate::lists::{Batch, Passage, Sentence};
@@ -35,7 +35,7 @@ pub(super) fn add(
     into: &mut Builder,
 ) -> Result<()> {
     let source = || tree_of(batch, sentence.source, extractor.source_parses, "--source-syntax");
-    for (row, hypothesis) in sentence.hypotheses.iter().enumerate() {
+    for (row, hypothesis) in batch.list(sentence).iter().enumerate() {
         let tree = tree_of(batch, Some(hypothesis.passage), extractor.parses, "--syntax")?;
         let alignment = || Alignment::new(batch, sentence, hypothesis, extractor.lexicon);
         let mut found = |name: std::fmt::Arguments| into.binary(row, name);
@@ -48,7 +48,7 @@ pub(super) fn add(
             Group::Fragments => fragments(tree, &mut found),
             Group::Elementary => elementary_trees(tree, &mut found),
             Group::FragmentPairs => fragment_pairs(tree, source()?, &alignment()?, &mut found),
-            _ => ngrams("pos-ngrams", tree.tags().into_iter(), 3, row, into),
+            _ => into.ngrams(row, "pos-ngrams", tree.tags().into_iter(), 3),
         }
     }
     Ok(())

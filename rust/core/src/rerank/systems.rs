@@ -2,27 +2,21 @@
 
 use super::matrix::Builder;
 use crate::confidence::Report;
-use crate::error::{Result, refuse};
-use crate::lists::{Batch, Sentence};
-use crate::pool::Pool;
+use crate::pool::Pools;
 
-pub(super) fn add(
-    reviews: Option<(&Batch, &[Report])>,
-    list: &Sentence,
-    into: &mut Builder,
-) -> Result<()> {
-    let Some((members, reports)) = reviews else { refuse!("the systems features need a review") };
-    let own = members.sentences.iter().zip(reports).skip(into.matrix.rows());
-    for (row, (sentence, report)) in own.take(list.hypotheses.len()).enumerate() {
-        if let Some(name) = sentence.system() {
+/// `pools` and `reports` are of the batch's members, which are the matrix's rows.
+pub(super) fn add(pools: &Pools, reports: &[Report], rows: usize, into: &mut Builder) {
+    let first = into.matrix.rows();
+    for (row, report) in reports[first..][..rows].iter().enumerate() {
+        if let Some(name) = &report.system {
             into.binary(row, format_args!("systems:is:{name}"));
         }
-        let pool = Pool::of(members, sentence);
-        let standing = &pool.standing;
-        for (&(at, other), likeness) in pool.members.iter().zip(&standing.likeness) {
+        let pool = pools.get(first + row);
+        for (member, &likeness) in pool.members.iter().zip(&pool.agreement.likeness) {
             // Its likeness to itself would only say again which engine it is from.
-            let likeness = if at == Some(row) { standing.nearness } else { *likeness };
-            if let Some(name) = other.system() {
+            let likeness =
+                if member.rank == Some(row) { pool.agreement.mean_likeness } else { likeness };
+            if let Some(name) = pools.batch.system(member.output) {
                 into.real(row, format_args!("systems:like:{name}"), likeness.into());
             }
         }
@@ -31,5 +25,4 @@ pub(super) fn add(
             into.real(row, format_args!("systems:penalty"), segment.expected_penalty);
         }
     }
-    Ok(())
 }

@@ -6,6 +6,7 @@
 
 mod clean;
 pub mod marks;
+pub mod ngrams;
 mod pieces;
 pub mod placeholders;
 pub mod script;

@@ -37,13 +37,8 @@ fn any_of(branches: &[&str]) -> Regex {
     RegexBuilder::new(&branches.join("|")).unicode(false).build().expect("a valid pattern")
 }
 
-static FIRST_EDITION: LazyLock<Regex> = LazyLock::new(|| any_of(MARKUP));
 static ALL: LazyLock<Regex> = LazyLock::new(|| any_of(&[CODES, MARKUP, MORE].concat()));
 static UNKNOWN_WORD: LazyLock<Regex> = LazyLock::new(|| any_of(&["<<unk>>", "<unk>"]));
-
-pub(super) fn of_first_edition(text: &str) -> Vec<Range<usize>> {
-    FIRST_EDITION.find_iter(text.as_bytes()).map(|it| it.range()).collect()
-}
 
 /// fairseq writes the two, so that an unknown word never matches the reference's.
 pub(super) fn unknown_words(text: &str) -> Vec<Range<usize>> {

@@ -1,5 +1,8 @@
 //! Facts about characters and scripts.
 
+use icu_properties::CodePointMapData;
+use icu_properties::props::BidiClass;
+
 use super::words::{is_space, words};
 
 /// It changes how text is drawn or broken, and not what it says.
@@ -21,6 +24,26 @@ pub fn is_hangul(c: char) -> bool {
 pub fn is_unspaced(c: char) -> bool {
     is_ideographic(c)
         || matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}')
+}
+
+/// Decides by a share of its letters, since the first may be those of a name or a placeholder.
+pub fn is_right_to_left(text: &str) -> bool {
+    let classes = CodePointMapData::<BidiClass>::new();
+    let is_backward =
+        |c: &char| [BidiClass::RightToLeft, BidiClass::ArabicLetter].contains(&classes.get(*c));
+    let letters = text.chars().filter(|c| c.is_alphabetic());
+    !text.is_ascii() && 3 * letters.clone().filter(is_backward).count() > letters.count()
+}
+
+/// The language whose shapes a browser should give to Chinese characters in this text.
+pub fn typeface_language(text: &str) -> Option<&'static str> {
+    if text.contains(|c| ('\u{3041}'..='\u{30ff}').contains(&c)) {
+        Some("ja")
+    } else if text.contains(is_hangul) {
+        Some("ko")
+    } else {
+        text.contains(is_ideographic).then_some("zh")
+    }
 }
 
 pub const UNSPLIT: &str = "the text has no spaces between its words, as Chinese, Japanese and Thai \
@@ -49,7 +72,7 @@ pub fn looks_unsplit(text: &str) -> bool {
 
 /// About how many Latin letters it takes to say as much.
 #[inline]
-pub fn heft(c: char) -> f32 {
+pub fn letters_in(c: char) -> f32 {
     match c {
         '\0'..='\x7f' => f32::from(!is_space(c)),
         // An accent counts with its letter, whether they are composed or not.
@@ -63,11 +86,11 @@ pub fn heft(c: char) -> f32 {
 }
 
 /// A length that is about the same for a text and its translation.
-pub fn heft_of(text: &str) -> f32 {
+pub fn letter_count(text: &str) -> f32 {
     if text.is_ascii() {
         return text.bytes().filter(|&it| !is_space(it.into())).count() as f32;
     }
-    text.chars().map(heft).sum()
+    text.chars().map(letters_in).sum()
 }
 
 /// The script that most of a text's letters are in. Chinese and Japanese count as one.
@@ -87,14 +110,14 @@ pub fn script_of(text: &str) -> Option<&'static str> {
     if text.is_ascii() {
         return text.bytes().any(|it| it.is_ascii_alphabetic()).then_some(SCRIPTS[0].1);
     }
-    let mut hefts = [0.0; SCRIPTS.len()];
+    let mut lengths = [0.0; SCRIPTS.len()];
     for c in text.chars().filter(|c| c.is_alphabetic()) {
         let is_latin = c < SCRIPTS[0].0 || ('\u{1e00}'..'\u{1f00}').contains(&c);
         let script = if is_latin { Some(0) } else { SCRIPTS.iter().position(|it| c < it.0) };
-        script.iter().for_each(|&it| hefts[it] += heft(c));
+        script.iter().for_each(|&it| lengths[it] += letters_in(c));
     }
-    let all: f32 = hefts.iter().sum();
-    hefts.iter().position(|it| *it > 0.7 * all).map(|it| SCRIPTS[it].1)
+    let all: f32 = lengths.iter().sum();
+    lengths.iter().position(|it| *it > 0.7 * all).map(|it| SCRIPTS[it].1)
 }
 
 /// Whether it ends as a sentence does.

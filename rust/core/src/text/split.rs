@@ -15,12 +15,11 @@ pub enum Boundaries {
     Unicode,
 }
 
-/// Each of the `whole` ranges is one word. `literal` takes invisible characters for letters.
+/// Each of the `whole` ranges is one word.
 pub(super) fn spans(
     text: &str,
     boundaries: Boundaries,
     whole: Vec<Range<usize>>,
-    literal: bool,
 ) -> Vec<Range<usize>> {
     let mut spans = Vec::with_capacity(text.len() / 4);
     let mut done = 0;
@@ -37,7 +36,7 @@ pub(super) fn spans(
             {
                 let Range { start, end } = range_in(text, word);
                 spans.extend([start..end - 1, end - 1..end]);
-            } else if !literal && word.contains(|c: char| is_invisible(c) || c.is_whitespace()) {
+            } else if word.contains(|c: char| is_invisible(c) || c.is_whitespace()) {
                 for run in word.split(char::is_whitespace) {
                     split_visible(run, range_in(text, run).start, &mut spans);
                 }

@@ -18,11 +18,6 @@ pub enum Scheme {
 }
 
 impl Scheme {
-    /// The first edition of the splitting knew two schemes.
-    pub(super) fn of_first_edition(text: &str) -> Self {
-        if text.contains(SENTENCEPIECE_SPACE) { Self::SentencePiece } else { Self::Bpe }
-    }
-
     /// One for all the texts of a list, since a short one may not show it.
     pub fn of<'a>(texts: impl Iterator<Item = &'a str> + Clone) -> Self {
         let any = |shows: fn(&str) -> bool| texts.clone().any(shows);

@@ -21,8 +21,6 @@ pub struct Tokenizer {
     pub unescape: bool,
     pub factors: bool,
     pub protect: bool,
-    /// Models from before the second edition of the rules have none, and keep the first.
-    pub edition: u8,
 }
 
 /// Stands for white space inside a protected word, such as `<a href="x">`.
@@ -39,13 +37,9 @@ impl Tokenizer {
         Self { lowercase: false, factors: false, ..*self }.is_plain()
     }
 
-    fn is_first_edition(&self) -> bool {
-        self.edition < 2
-    }
-
     /// How the pieces of a list's texts are joined, unless that is decided for each.
     pub fn scheme<'a>(&self, texts: impl Iterator<Item = &'a str> + Clone) -> Option<Scheme> {
-        (self.subwords && !self.is_first_edition()).then(|| Scheme::of(texts))
+        self.subwords.then(|| Scheme::of(texts))
     }
 
     /// Drops factors, joins subwords and undoes escapes, as far as each is asked for.
@@ -59,8 +53,7 @@ impl Tokenizer {
             text = clean::drop_factors(&text).into();
         }
         if self.subwords {
-            let scheme = scheme.or_else(|| self.scheme([&*text].into_iter()));
-            text = scheme.unwrap_or_else(|| Scheme::of_first_edition(&text)).join(&text).into();
+            text = scheme.unwrap_or_else(|| Scheme::of([&*text].into_iter())).join(&text).into();
         }
         if self.unescape {
             text = clean::unescape(&text).into();
@@ -70,13 +63,12 @@ impl Tokenizer {
 
     /// Where the words of a clean text lie, in bytes.
     pub fn spans(&self, clean: &str) -> Vec<Range<usize>> {
-        let whole = match (self.protect, self.is_first_edition(), self.tokenize) {
-            (true, true, _) => placeholders::of_first_edition(clean),
-            (true, false, _) => placeholders::find(clean),
-            (false, false, Boundaries::Unicode) => placeholders::unknown_words(clean),
-            _ => Vec::new(),
+        let whole = match (self.protect, self.tokenize) {
+            (true, _) => placeholders::find(clean),
+            (false, Boundaries::Unicode) => placeholders::unknown_words(clean),
+            (false, Boundaries::Whitespace) => Vec::new(),
         };
-        split::spans(clean, self.tokenize, whole, self.is_first_edition())
+        split::spans(clean, self.tokenize, whole)
     }
 
     /// The words of a clean text as they are compared.
@@ -95,7 +87,7 @@ impl Tokenizer {
             keys.push(' ');
         }
         keys.pop();
-        if self.tokenize == Boundaries::Unicode && !self.is_first_edition() && !keys.is_ascii() {
+        if self.tokenize == Boundaries::Unicode && !keys.is_ascii() {
             keys.retain(|c| !is_invisible(c));
         }
         // Raw text from two tools may spell an accent in two ways.

@@ -13,14 +13,18 @@ fn hypothesis(batch: &Batch, it: &Hypothesis, given: Option<&Value>) -> Map<Stri
     let mut fields = Map::from_iter([("text".to_owned(), Value::Null)]);
     fields.extend(given.and_then(Value::as_object).cloned().unwrap_or_default());
     fields["text"] = batch.get(it.passage.text).into();
-    let (details, rest) = (batch.details(it), batch.get(it.fields).trim());
-    let features: Map<_, _> =
-        details.features.iter().map(|it| (it.0.clone(), it.1.into())).collect();
+    let (logprobs, rest) = (batch.token_logprobs(it), batch.get(it.fields).trim());
+    let (system, tokens): (_, Vec<_>) = (batch.system(it), batch.tokens(it).collect());
+    let features = batch.details.features.get(it.row).iter();
+    let features: Map<_, _> = features.map(|(name, value)| (name.clone(), json!(value))).collect();
+    let ratings = batch.details.ratings.get(it.row);
     for (name, is_there, value) in [
-        ("system", details.system.is_some(), json!(details.system)),
-        ("tokens", !details.tokens.is_empty(), json!(details.tokens)),
-        ("token_logprobs", !details.token_logprobs.is_empty(), json!(details.token_logprobs)),
+        ("system", system.is_some(), json!(system)),
+        ("tokens", !tokens.is_empty(), json!(tokens)),
+        ("token_logprobs", !logprobs.is_empty(), json!(logprobs)),
         ("features", !features.is_empty(), features.into()),
+        // Those that came with fields of the user's own are kept as they were.
+        ("ratings", !ratings.is_empty() && !fields.contains_key("ratings"), json!(ratings)),
         ("decoder_fields", !rest.is_empty(), rest.into()),
     ] {
         fields.extend(is_there.then(|| (name.to_owned(), value)));
@@ -48,7 +52,7 @@ pub fn record(batch: &Batch, ranking: &Ranking) -> Value {
     // Tags and word features are for the judged words, which a new best may have changed.
     let same_words = sentence.given.is_some()
         || ranking.hypotheses.first().map(|it| text(&it.0.passage))
-            == Some(text(&sentence.judged()));
+            == Some(text(&batch.judged(sentence)));
     let mut fields = Map::from_iter([("id".to_owned(), json!(sentence.id))]);
     fields.extend(
         whole

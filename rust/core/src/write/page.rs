@@ -1,23 +1,28 @@
-//! What the review page knows of each segment, as a line of JSON.
-
-use std::sync::Arc;
+//! What the page knows of each segment, as a line of JSON.
 
 use serde::Serialize;
 
+use super::terminal::word_notes;
 use crate::checks::Issue;
-use crate::confidence::{Doubt, Outputs, Report};
+use crate::confidence::{Doubt, Output, Report};
 use crate::lists::Id;
+use crate::lists::ratings::Severity;
+use crate::text::script::{is_right_to_left, typeface_language};
+
+/// Confidences are written as whole numbers, of which this many are certainty.
+const CERTAIN: f64 = 10_000.0;
 
 #[derive(Serialize)]
 struct Segment<'a> {
     id: &'a Id,
     risk: f64,
-    penalty: f64,
+    urgency: f64,
     issues: &'a [Issue],
+    notes: Vec<String>,
     spans: &'a [Doubt],
     marked: usize,
-    /// For each: the gap before it, its length, its confidence in 10,000, and `major` in 100.
-    words: Vec<usize>,
+    /// Five numbers for each word: see [`runs`].
+    runs: Vec<usize>,
     /// Its place in the pool, which has its engine and its text.
     own: usize,
     /// Only the first of a pool's members has it.
@@ -28,38 +33,87 @@ struct Segment<'a> {
 #[derive(Serialize)]
 struct Shared<'a> {
     group: &'a Id,
-    source: &'a Option<String>,
-    pool: &'a [(Option<String>, String)],
+    source: Text<'a>,
+    pool: Vec<Member<'a>>,
 }
 
-fn words(report: &Report) -> Vec<usize> {
-    let mut end = 0;
-    let each = report.words.iter().flat_map(|it| {
-        let gap = it.start - std::mem::replace(&mut end, it.end);
-        let [confidence, major] = [1e4 * it.confidence, 100.0 * it.major.unwrap_or(0.0)];
-        [gap, it.end - it.start, confidence.round() as usize, major.round() as usize]
+#[derive(Serialize)]
+struct Text<'a> {
+    text: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lang: Option<&'static str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    rtl: bool,
+}
+
+impl<'a> Text<'a> {
+    fn of(text: Option<&'a str>) -> Self {
+        Self {
+            text,
+            lang: text.and_then(typeface_language),
+            rtl: text.is_some_and(is_right_to_left),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Member<'a> {
+    system: &'a Option<String>,
+    #[serde(flatten)]
+    text: Text<'a>,
+    /// For each word, the characters before it and its own.
+    cuts: Vec<usize>,
+}
+
+impl<'a> Member<'a> {
+    fn of(Output { system, text, words }: &'a Output) -> Self {
+        let mut done = 0;
+        let edges = words.iter().flat_map(|word| [word.start, word.end]);
+        let cuts = edges.map(|edge| text[std::mem::replace(&mut done, edge)..edge].chars().count());
+        Self { system, text: Text::of(Some(text)), cuts: cuts.collect() }
+    }
+}
+
+/// Every span that some threshold gives, so that the page can move the threshold.
+///
+/// A word that becomes doubtful joins the doubtful words around it in one span, which lasts until
+/// the next neighbour joins. For each word, this gives the confidences at which its span begins
+/// and ends, the span's words before and after it, and whether it is major.
+fn runs(report: &Report) -> Vec<usize> {
+    let levels: Vec<_> =
+        report.words.iter().map(|it| (CERTAIN * it.confidence).round() as usize).collect();
+    let each = levels.iter().enumerate().flat_map(|(at, &level)| {
+        let before = levels[..at].iter().rev().take_while(|&&other| other <= level).count();
+        let after = levels[at + 1..].iter().take_while(|&&other| other < level).count();
+        let neighbours = [(at - before).checked_sub(1), Some(at + after + 1)];
+        let until = neighbours.into_iter().filter_map(|it| levels.get(it?).copied()).min();
+        let severity = Doubt::of(&report.words[at - before..=at + after]).severity;
+        let is_major = usize::from(severity == Some(Severity::Major));
+        [level, until.unwrap_or(2 * CERTAIN as usize), before, after, is_major]
     });
     each.collect()
 }
 
-/// The reports must have kept their outputs.
+/// The reports must have their contexts, and be in the input's order.
 pub fn segments(reports: &[Report]) -> Vec<u8> {
-    let mut last: Option<&Outputs> = None;
-    let all = reports.iter().filter_map(|report| {
-        let it = report.segment.as_ref()?;
-        let (pool, own) = it.outputs.as_ref()?;
-        let is_new = last.replace(pool).is_none_or(|last| !Arc::ptr_eq(last, pool));
+    let segments = reports.iter().filter_map(|report| {
+        let context = report.context.as_ref()?;
         Some(Segment {
             id: &report.id,
-            risk: it.risk,
-            penalty: it.expected_penalty,
-            issues: &it.issues,
+            risk: report.risk(),
+            urgency: report.urgency(),
+            issues: report.issues(),
+            notes: word_notes(report),
             spans: &report.spans,
-            marked: report.words.iter().filter(|it| !it.ok).count(),
-            words: words(report),
-            own: *own,
-            shared: is_new.then_some(Shared { group: &it.group, source: &report.source, pool }),
+            marked: report.words.iter().filter(|word| !word.ok).count(),
+            runs: runs(report),
+            own: context.own,
+            shared: (context.own == 0).then(|| Shared {
+                group: report.group.as_ref().unwrap_or(&report.id),
+                source: Text::of(report.source.as_deref()),
+                pool: context.outputs.iter().map(Member::of).collect(),
+            }),
         })
     });
-    super::lines::json(&all.collect::<Vec<_>>())
+    super::lines::json(&segments.collect::<Vec<_>>())
 }

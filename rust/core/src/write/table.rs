@@ -62,7 +62,9 @@ pub fn rows(batch: &Batch, values: &[f32], width: usize) -> String {
     let (mut table, mut rows) = (String::new(), values.chunks_exact(width));
     for sentence in &batch.sentences {
         let id = id_cell(&sentence.id, '\t');
-        for ((at, word), row) in batch.written_words(sentence.judged()).enumerate().zip(&mut rows) {
+        for ((at, word), row) in
+            batch.written_words(batch.judged(sentence)).enumerate().zip(&mut rows)
+        {
             write!(table, "{id}\t{at}\t{}", cell(word, '\t'))
                 .and_then(|()| row.iter().try_for_each(|value| write!(table, "\t{value}")))
                 .expect("memory takes all text");

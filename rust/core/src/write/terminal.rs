@@ -34,8 +34,14 @@ fn marked(report: &Report, [open, close]: [&str; 2]) -> String {
 }
 
 fn notes(report: &Report) -> Vec<String> {
-    let issues = report.segment.iter().flat_map(|it| &it.issues);
-    let mut notes: Vec<_> = issues.map(|it| format!("{}: {}", it.kind, it.message)).collect();
+    let mut notes: Vec<_> = report.issues().iter().map(ToString::to_string).collect();
+    notes.extend(word_notes(report));
+    notes
+}
+
+/// What the list has in place of each doubtful word, and where words may be missing.
+pub(super) fn word_notes(report: &Report) -> Vec<String> {
+    let mut notes = Vec::new();
     for word in &report.words {
         let others = word.alternatives.iter().flatten();
         let others = others.map(|it| format!("{} {:.0}%", it.shown(), 100.0 * it.posterior));
@@ -55,10 +61,7 @@ fn notes(report: &Report) -> Vec<String> {
 /// The id, the risk or else the expected share of wrong words, and the text with its doubtful spans marked.
 pub fn text(reports: &[Report], colour: bool) -> String {
     let lines = reports.iter().map(|report| {
-        let (id, error) = (
-            printable(&report.id.to_string()),
-            100.0 * report.segment.as_ref().map_or(report.expected_error, |it| it.risk),
-        );
+        let (id, error) = (printable(&report.id.to_string()), 100.0 * report.risk());
         let system =
             report.system.as_ref().map(|it| format!("[{}] ", printable(it))).unwrap_or_default();
         let text = marked(report, if colour { RED_AND_UNDERLINED } else { BRACKETED });

@@ -10,20 +10,20 @@ fn log(probability: f64) -> f64 {
     (probability + 1e-5).ln()
 }
 
-fn lexicon<'a>(judged: &Judged<'a>) -> &'a Lexicon {
+fn lexicon<'a>(judged: &Judged<'a, '_>) -> &'a Lexicon {
     judged.lexicon.expect("the columns declare that they need it")
 }
 
 struct Forward(Vec<Support>);
 
 impl Work for Forward {
-    fn of(it: &Judged) -> Self {
-        Self(lexicon(it).forward_support(&it.source, it.words))
+    fn of(judged: &Judged) -> Self {
+        Self(lexicon(judged).forward_support(&judged.source, judged.words))
     }
 }
 
 fn forward(value: fn(&Support) -> f64) -> impl Fn(&Judged) -> Vec<f64> {
-    move |it| it.work::<Forward>().0.iter().map(value).collect()
+    move |judged| judged.work::<Forward>().0.iter().map(value).collect()
 }
 
 /// From p(source word | word).
@@ -37,14 +37,14 @@ struct Reverse {
 }
 
 impl Work for Reverse {
-    fn of(it: &Judged) -> Self {
-        let (lexicon, zeros) = (lexicon(it), it.constant(0.0));
-        let ids: Vec<_> = it.words.iter().map(|word| lexicon.target.id(word)).collect();
+    fn of(judged: &Judged) -> Self {
+        let (lexicon, zeros) = (lexicon(judged), judged.constant(0.0));
+        let ids: Vec<_> = judged.words.iter().map(|word| lexicon.target.id(word)).collect();
         let mut found =
             Self { max: zeros.clone(), sum: zeros.clone(), share: zeros, received: Vec::new() };
         // A source word at a time, so that memory is in step with the length and not its square.
-        for theirs in it.source.iter().map(|word| lexicon.source.id(word)) {
-            let explained = it.each(|at| {
+        for theirs in judged.source.iter().map(|word| lexicon.source.id(word)) {
+            let explained = judged.each(|at| {
                 theirs.zip(ids[at]).map_or(0.0, |(theirs, ours)| lexicon.reverse.get(theirs, ours))
             });
             let received: f64 = explained.iter().sum();
@@ -60,13 +60,13 @@ impl Work for Reverse {
 }
 
 /// The position of the source word that best explains each word.
-fn best(it: &Judged) -> Vec<Option<usize>> {
-    it.work::<Forward>().0.iter().map(|support| support.best).collect()
+fn best(judged: &Judged) -> Vec<Option<usize>> {
+    judged.work::<Forward>().0.iter().map(|support| support.best).collect()
 }
 
 /// For each gap, how far the source position jumps across it.
-fn jumps(it: &Judged) -> Vec<f64> {
-    let best = best(it);
+fn jumps(judged: &Judged) -> Vec<f64> {
+    let best = best(judged);
     let inner = best.windows(2).map(|pair| {
         pair[0].zip(pair[1]).map_or(1.0, |(from, to)| ((from + 1).abs_diff(to) as f64).ln_1p())
     });
@@ -82,35 +82,48 @@ pub(super) fn declare(table: &mut Table) {
     table.add_with_context("LogIbm1Avg", "The log of Ibm1Avg", forward(|it| log(it.mean)));
     table.add_with_context("LogIbm1Max", "The log of Ibm1Max", forward(|it| log(it.max)));
     // A word has met more source words the more often it occurs. That serves for any lexicon.
-    table.add_with_context("Frequency", "The log of the number of source words it has met", |it| {
-        let partners = |id| lexicon(it).forward.row(id).0.len() as f64;
-        it.each(|at| lexicon(it).target.id(it.words[at]).map_or(0.0, partners).ln_1p())
+    table.add_with_context(
+        "Frequency",
+        "The log of the number of source words it has met",
+        |judged| {
+            let partners = |id| lexicon(judged).forward.row(id).0.len() as f64;
+            judged.each(|at| {
+                lexicon(judged).target.id(judged.words[at]).map_or(0.0, partners).ln_1p()
+            })
+        },
+    );
+    table.add_with_context(
+        "ReverseMax",
+        "The highest probability it gives a source word",
+        |judged| judged.work::<Reverse>().max.clone(),
+    );
+    table.add("LogReverseSum", "The log of the probability it gives all source words", |judged| {
+        judged.work::<Reverse>().sum.iter().copied().map(log).collect()
     });
-    table.add_with_context("ReverseMax", "The highest probability it gives a source word", |it| {
-        it.work::<Reverse>().max.clone()
+    table.add("ShareOfSource", "Its largest share in explaining a source word", |judged| {
+        judged.work::<Reverse>().share.clone()
     });
-    table.add("LogReverseSum", "The log of the probability it gives all source words", |it| {
-        it.work::<Reverse>().sum.iter().copied().map(log).collect()
+    table.add("Coverage", "How well the sentence explains the source words", |judged| {
+        let logs: Vec<_> = judged.work::<Reverse>().received.iter().copied().map(log).collect();
+        judged.constant(mean(&logs))
     });
-    table.add("ShareOfSource", "Its largest share in explaining a source word", |it| {
-        it.work::<Reverse>().share.clone()
-    });
-    table.add("Coverage", "How well the sentence explains the source words", |it| {
-        let logs: Vec<_> = it.work::<Reverse>().received.iter().copied().map(log).collect();
-        it.constant(mean(&logs))
-    });
-    table.add("OffDiagonal", "How far its best source word lies from its own place", |it| {
+    table.add("OffDiagonal", "How far its best source word lies from its own place", |judged| {
         let (best, place) =
-            (best(it), |at: usize, of: &[&str]| (at as f64 + 0.5) / of.len() as f64);
-        it.each(|at| best[at].map_or(0.0, |to| place(to, &it.source) - place(at, it.words)).abs())
+            (best(judged), |at: usize, of: &[&str]| (at as f64 + 0.5) / of.len() as f64);
+        judged.each(|at| {
+            best[at].map_or(0.0, |to| place(to, &judged.source) - place(at, judged.words)).abs()
+        })
     });
-    table.add("JumpBefore", "The jump in the source from the word before", |it| {
-        jumps(it)[..it.words.len()].to_vec()
+    table.add("JumpBefore", "The jump in the source from the word before", |judged| {
+        jumps(judged)[..judged.words.len()].to_vec()
     });
-    table.add("JumpAfter", "The jump in the source to the word after", |it| jumps(it).split_off(1));
-    table.add("SourceFrequency", "Frequency, for its best source word", |it| {
-        let partners = |id| lexicon(it).reverse.row(id).0.len() as f64;
-        let ids = best(it).into_iter().map(|best| lexicon(it).source.id(it.source[best?]));
+    table.add("JumpAfter", "The jump in the source to the word after", |judged| {
+        jumps(judged).split_off(1)
+    });
+    table.add("SourceFrequency", "Frequency, for its best source word", |judged| {
+        let partners = |id| lexicon(judged).reverse.row(id).0.len() as f64;
+        let ids =
+            best(judged).into_iter().map(|best| lexicon(judged).source.id(judged.source[best?]));
         ids.map(|id| id.map_or(0.0, partners).ln_1p()).collect()
     });
 }

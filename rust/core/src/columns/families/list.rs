@@ -23,17 +23,20 @@ pub(super) fn declare(table: &mut Table) {
                 "The list's share, by rank, that has the word and the {reach} after {place}"
             );
             // A word with n words to its right is the nth next word with its history.
-            table.add(&format!("Right{reach}:Rank{name}"), &meaning, move |it| {
+            table.add(&format!("Right{reach}:Rank{name}"), &meaning, move |judged| {
                 let by_history: Vec<_> =
-                    (0..=reach).map(|history| it.posteriors(Rank, method, history)).collect();
-                it.each(|at| {
-                    let reach = reach.min(it.words.len() - 1 - at);
+                    (0..=reach).map(|history| judged.posteriors(Rank, method, history)).collect();
+                judged.each(|at| {
+                    let reach = reach.min(judged.words.len() - 1 - at);
                     by_history[reach][at + reach]
                 })
             });
         }
-        table.context(&format!("0-Rank{name}"), Arc::new(move |it| it.posteriors(Rank, method, 0)));
+        table.context(
+            &format!("0-Rank{name}"),
+            Arc::new(move |judged| judged.posteriors(Rank, method, 0)),
+        );
     }
     table.weights = Some(Weights::Fixed(Freq));
-    table.context("1-FreqAny", Arc::new(|it| it.posteriors(Freq, ANY, 1)));
+    table.context("1-FreqAny", Arc::new(|judged| judged.posteriors(Freq, ANY, 1)));
 }

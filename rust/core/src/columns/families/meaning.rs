@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use crate::columns::column::{Need, Set, Table};
 use crate::columns::judged::{Judged, Work, greatest, mean};
-use crate::meaning::{Best, Coverage, Matches, encoded_others};
-use crate::pool::Pool;
+use crate::lists::vectors::Best;
+use crate::meaning::{Coverage, Matches, encoded_others};
 use crate::text::script::script_of;
 
 /// A value for each of the translation's pieces. It is empty where an input is missing.
@@ -26,16 +26,18 @@ struct Sense {
 }
 
 impl Work for Sense {
-    fn of(it: &Judged) -> Self {
-        let Some(own) = it.batch.encoded(it.sentence.judged()) else { return Self::default() };
-        let pool = Pool::of(it.batch, it.sentence);
-        let against = |(other, share)| (Matches::kept(it.batch, own, other), share);
+    fn of(judged: &Judged) -> Self {
+        let Some(own) = judged.batch.encoded(judged.passage()) else { return Self::default() };
+        let pool = judged.pool();
+        let against = |(other, share)| (Matches::kept(judged.batch, own, other), share);
         let sense = Self {
-            words: it.batch.spans(it.sentence.judged()).iter().map(|it| own.within(it)).collect(),
-            others: encoded_others(it.batch, &pool).into_iter().map(against).collect(),
+            words: judged.batch.spans(judged.passage()).iter().map(|it| own.within(it)).collect(),
+            others: encoded_others(judged.batch, pool).into_iter().map(against).collect(),
             ..Self::default()
         };
-        let Some(coverage) = Coverage::of(it.batch, it.sentence, &pool) else { return sense };
+        let Some(coverage) = Coverage::of(judged.batch, judged.sentence, pool) else {
+            return sense;
+        };
         let (ours, theirs) = (coverage.matches.own(), coverage.matches.other());
         let lost = |piece: usize| f64::from(coverage.shortfall(|it| it.other()[piece].contrast));
         let mut stranded = vec![0f64; ours.len()];
@@ -46,7 +48,7 @@ impl Work for Sense {
         Self {
             shortfall: ours.iter().map(|it| lost(it.piece)).collect(),
             stranded,
-            renamed: renamed(it, &sense.words, &coverage),
+            renamed: renamed(judged, &sense.words, &coverage),
             behind: [means(0), means(1)],
             gap: f64::from(coverage.gap().1).ln_1p(),
             source: Some(coverage.matches),
@@ -56,9 +58,9 @@ impl Work for Sense {
 }
 
 /// How far each word's spelling is from that of the number or name that it is aligned with.
-fn renamed(it: &Judged, words: &[Range<usize>], coverage: &Coverage) -> Vec<f64> {
-    let spans = it.sentence.source.map(|source| it.batch.spans(source)).unwrap_or_default();
-    it.each(|at| {
+fn renamed(judged: &Judged, words: &[Range<usize>], coverage: &Coverage) -> Vec<f64> {
+    let spans = judged.sentence.source.map(|source| judged.batch.spans(source)).unwrap_or_default();
+    judged.each(|at| {
         let pieces = coverage.matches.own()[words[at].clone()].iter().filter(|it| it.is_mutual);
         let Some(best) = pieces.max_by(|a, b| a.contrast.total_cmp(&b.contrast)) else {
             return 0.0;
@@ -66,7 +68,7 @@ fn renamed(it: &Judged, words: &[Range<usize>], coverage: &Coverage) -> Vec<f64>
         let start = coverage.source.pieces[best.piece].start;
         let place = spans.partition_point(|it| it.end <= start);
         let (ours, theirs) =
-            (it.words[at], spans.get(place).map_or("", |it| &coverage.text[it.clone()]));
+            (judged.words[at], spans.get(place).map_or("", |it| &coverage.text[it.clone()]));
         let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
         let is_name = place > 0
             && at > 0
@@ -89,11 +91,11 @@ fn by_word(
     of: fn(&[f64]) -> f64,
     pieces: impl Fn(&Sense) -> Pieces,
 ) -> impl Fn(&Judged) -> Vec<f64> {
-    move |it| {
-        let sense = it.work::<Sense>();
+    move |judged| {
+        let sense = judged.work::<Sense>();
         match pieces(&sense) {
-            pieces if pieces.is_empty() => it.constant(0.0),
-            pieces => it.each(|at| of(&pieces[sense.words[at].clone()])),
+            pieces if pieces.is_empty() => judged.constant(0.0),
+            pieces => judged.each(|at| of(&pieces[sense.words[at].clone()])),
         }
     }
 }
@@ -107,31 +109,31 @@ fn in_source(value: fn(&Best) -> f32) -> impl Fn(&Sense) -> Pieces + Copy {
 }
 
 fn in_others(value: fn(&Best) -> f32, any: bool) -> impl Fn(&Sense) -> Pieces + Copy {
-    move |it| {
+    move |sense| {
         let wanting = |piece: usize| {
-            let all = it.others.iter().map(|(other, share)| (value(&other.own()[piece]), share));
+            let all = sense.others.iter().map(|(other, share)| (value(&other.own()[piece]), share));
             1.0 - if any {
                 all.map(|it| it.0).fold(0.0, f32::max)
             } else {
                 all.map(|it| it.0 * it.1).sum()
             }
         };
-        (0..it.others.first().map_or(0, |it| it.0.own().len()))
+        (0..sense.others.first().map_or(0, |it| it.0.own().len()))
             .map(|it| wanting(it).into())
             .collect()
     }
 }
 
 fn less_mean(pieces: impl Fn(&Sense) -> Pieces) -> impl Fn(&Sense) -> Pieces {
-    move |it| {
-        let own = pieces(it);
+    move |sense| {
+        let own = pieces(sense);
         let usual = mean(&own);
         own.into_iter().map(|it| it - usual).collect()
     }
 }
 
 fn overall(value: fn(&Sense) -> f64) -> impl Fn(&Judged) -> Vec<f64> {
-    move |it| it.constant(value(&it.work::<Sense>()))
+    move |judged| judged.constant(value(&judged.work::<Sense>()))
 }
 
 /// How far each piece's place in the source is from where its neighbours' would put it.
@@ -192,9 +194,9 @@ pub(super) fn declare(table: &mut Table) {
         "The most of that, for any source piece whose best match it is",
         by_word(worst, |it| it.stranded.clone()),
     );
-    table.add("Renamed", "How unlike the aligned number or name it is spelt", |it| {
-        let sense = it.work::<Sense>();
-        it.each(|at| sense.renamed.get(at).copied().unwrap_or(0.0))
+    table.add("Renamed", "How unlike the aligned number or name it is spelt", |judged| {
+        let sense = judged.work::<Sense>();
+        judged.each(|at| sense.renamed.get(at).copied().unwrap_or(0.0))
     });
     let (unmeant, unechoed) = (in_others(cosine, false), in_others(contrast, false));
     table.add_with_context(

@@ -11,7 +11,7 @@ mod pool;
 mod rivals;
 mod soft;
 mod source;
-mod strays;
+mod surface;
 mod words;
 
 use super::column::{Column, Table};
@@ -27,7 +27,7 @@ const FAMILIES: &[fn(&mut Table)] = &[
     rivals::declare,
     pool::declare,
     decoder::declare,
-    strays::declare,
+    surface::declare,
     soft::declare,
     meaning::declare,
 ];

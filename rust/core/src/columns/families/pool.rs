@@ -1,31 +1,21 @@
 //! How far the other translations in a pool bear each word out.
 
 use crate::columns::column::{Set, Table};
-use crate::columns::judged::{Judged, Work, mean};
-use crate::pool::{Pool, Standing, WordSupport};
-
-struct Among {
-    standing: Standing,
-}
-
-impl Work for Among {
-    fn of(it: &Judged) -> Self {
-        Self { standing: Pool::of(it.batch, it.sentence).standing.into_owned() }
-    }
-}
+use crate::columns::judged::{Judged, mean};
+use crate::pool::{Agreement, WordSupport};
 
 /// How much support is wanting, so that a word with no pool has 0.
 fn wanting(support: impl Fn(&WordSupport) -> f32) -> impl Fn(&Judged) -> Vec<f64> {
-    move |it| {
-        let words = &it.work::<Among>().standing.words;
-        it.each(|at| words.get(at).map_or(0.0, |word| (1.0 - support(word)).max(0.0).into()))
+    move |judged| {
+        let words = &judged.pool().agreement.words;
+        judged.each(|at| words.get(at).map_or(0.0, |word| (1.0 - support(word)).max(0.0).into()))
     }
 }
 
-fn overall(value: fn(&Standing) -> f32) -> impl Fn(&Judged) -> Vec<f64> {
-    move |it| {
-        let standing = &it.work::<Among>().standing;
-        it.constant(if standing.words.is_empty() { 0.0 } else { value(standing).into() })
+fn overall(value: fn(&Agreement) -> f32) -> impl Fn(&Judged) -> Vec<f64> {
+    move |judged| {
+        let agreement = &judged.pool().agreement;
+        judged.constant(if agreement.words.is_empty() { 0.0 } else { value(agreement).into() })
     }
 }
 
@@ -48,20 +38,20 @@ pub(super) fn declare(table: &mut Table) {
         wanting(|it| it.word),
     );
     table.add("UnsharedStem", "The others' share that lacks its start", wanting(|it| it.stem));
-    table.add("Disputed", "Whether any other lacks it, or the middle n-grams over it", |it| {
-        let own = wanting(|it| it.word.min(it.best[1]))(it);
-        let is_alone = it.work::<Among>().standing.words.is_empty();
-        it.each(|at| (is_alone || own[at] > 1e-3).into())
+    table.add("Disputed", "Whether any other lacks it, or the middle n-grams over it", |judged| {
+        let own = wanting(|it| it.word.min(it.best[1]))(judged);
+        let is_alone = judged.pool().agreement.words.is_empty();
+        judged.each(|at| (is_alone || own[at] > 1e-3).into())
     });
-    table.add("StandsOut", "UnsharedMiddle, less the sentence's mean", |it| {
-        let own = wanting(|it| it.mean[1])(it);
+    table.add("StandsOut", "UnsharedMiddle, less the sentence's mean", |judged| {
+        let own = wanting(|it| it.mean[1])(judged);
         let usual = mean(&own);
-        it.each(|at| own[at] - usual)
+        judged.each(|at| own[at] - usual)
     });
     let against = |support: fn(&WordSupport) -> f32, of: fn(f64, f64) -> f64| {
-        move |it: &Judged| {
-            let discord = 1.0 - f64::from(it.work::<Among>().standing.accord);
-            wanting(support)(it).into_iter().map(|own| of(own, discord)).collect()
+        move |judged: &Judged| {
+            let discord = 1.0 - f64::from(judged.pool().agreement.mutual_likeness);
+            wanting(support)(judged).into_iter().map(|own| of(own, discord)).collect()
         }
     };
     table.add(
@@ -79,14 +69,19 @@ pub(super) fn declare(table: &mut Table) {
         "The cube of UnsharedLongest",
         against(|it| it.mean[3], |own, _| own.powi(3)),
     );
-    table.add("OddPunctuation", "UnsharedWord, if it has no letter or digit", |it| {
-        let own = wanting(|it| it.word)(it);
-        it.each(|at| if it.words[at].contains(char::is_alphanumeric) { 0.0 } else { own[at] })
+    table.add("OddPunctuation", "UnsharedWord, if it has no letter or digit", |judged| {
+        let own = wanting(|it| it.word)(judged);
+        judged
+            .each(|at| if judged.words[at].contains(char::is_alphanumeric) { 0.0 } else { own[at] })
     });
-    table.add("Alone", "Whether there is no other", |it| {
-        it.constant(it.work::<Among>().standing.words.is_empty().into())
+    table.add("Alone", "Whether there is no other", |judged| {
+        judged.constant(judged.pool().agreement.words.is_empty().into())
     });
-    table.add("Distance", "How unlike the others the sentence is", overall(|it| 1.0 - it.nearness));
+    table.add(
+        "Distance",
+        "How unlike the others the sentence is",
+        overall(|it| 1.0 - it.mean_likeness),
+    );
     table.add(
         "LeastDistance",
         "How unlike the nearest other it is",
@@ -95,7 +90,11 @@ pub(super) fn declare(table: &mut Table) {
             1.0 - others.map(|it| *it.0).fold(0.0, f32::max)
         }),
     );
-    table.add("Discord", "How unlike each other the others are", overall(|it| 1.0 - it.accord));
+    table.add(
+        "Discord",
+        "How unlike each other the others are",
+        overall(|it| 1.0 - it.mutual_likeness),
+    );
     table.add("Isolation", "How unlike its own nearest each other is", overall(|it| it.isolation));
     table.add(
         "NovelWords",
@@ -111,14 +110,18 @@ pub(super) fn declare(table: &mut Table) {
     table.add(
         "Astray",
         "How far Outlier is above 0.15",
-        overall(|it| (it.accord - it.nearness - 0.15).max(0.0)),
+        overall(|it| (it.mutual_likeness - it.mean_likeness - 0.15).max(0.0)),
     );
     table.add(
         "WrongScript",
         "Whether most of the others are in another script",
         overall(|it| it.odd_script.is_some().into()),
     );
-    table.add("Outlier", "Distance, less Discord", overall(|it| it.accord - it.nearness));
+    table.add(
+        "Outlier",
+        "Distance, less Discord",
+        overall(|it| it.mutual_likeness - it.mean_likeness),
+    );
     table.add(
         "Lacking",
         "The share of what the others agree on that it lacks",
@@ -127,7 +130,7 @@ pub(super) fn declare(table: &mut Table) {
     table.add(
         "Excess",
         "The log of its length over the others'",
-        overall(|it| ((it.heft + 5.0) / (it.usual_heft + 5.0)).ln().clamp(-1.0, 1.0)),
+        overall(|it| ((it.length + 5.0) / (it.usual_length + 5.0)).ln().clamp(-1.0, 1.0)),
     );
     table.add(
         "Others",

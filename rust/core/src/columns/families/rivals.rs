@@ -24,9 +24,9 @@ struct Contest {
 struct Contests(Vec<Contest>);
 
 impl Work for Contests {
-    fn of(it: &Judged) -> Self {
-        let weights = Weighting::Rank.weights(it.sentence);
-        let found = tally(it.batch, it.sentence, &weights[..weights.len().min(DEPTH)]);
+    fn of(judged: &Judged) -> Self {
+        let weights = Weighting::Rank.weights(judged.batch, judged.sentence);
+        let found = tally(judged.batch, judged.sentence, &weights[..weights.len().min(DEPTH)]);
         let mut spellings = HashMap::default();
         for Rival { word, .. } in found.places.iter().flat_map(|place| &place.rivals) {
             spellings.entry(*word).or_insert_with(|| Spelling::of(word));
@@ -35,7 +35,7 @@ impl Work for Contests {
             spellings.iter().map(|(word, spelling)| (*word, *spelling)).collect();
         let surprise = |share: f64| if share > 0.0 { -share * share.ln() } else { 0.0 };
         let contests = found.places.iter().enumerate().map(|(at, Place { own, rivals })| {
-            let (word, spelling) = (it.words[at], Spelling::of(it.words[at]));
+            let (word, spelling) = (judged.words[at], Spelling::of(judged.words[at]));
             let shares = || rivals.iter().map(|it| it.posterior);
             let alike = |it: &Rival| it.posterior * spelling.likeness(spellings[it.word]);
             let others =
@@ -57,7 +57,7 @@ impl Work for Contests {
 }
 
 fn of(value: fn(&Contest) -> f64) -> impl Fn(&Judged) -> Vec<f64> {
-    move |it| it.work::<Contests>().0.iter().map(value).collect()
+    move |judged| judged.work::<Contests>().0.iter().map(value).collect()
 }
 
 pub(super) fn declare(table: &mut Table) {
@@ -70,7 +70,7 @@ pub(super) fn declare(table: &mut Table) {
     table.add("InsertedAfter", "The list's share with more after it", of(|it| it.inserted[1]));
     table.add("NearLev", "Its share, with credit for rivals spelt like it", of(|it| it.near));
     table.add("NearestRival", "Its likeness to the nearest rival anywhere", of(|it| it.nearest));
-    table.add("Hypotheses", "The log of the list's size", |it| {
-        it.constant((it.sentence.hypotheses.len() as f64).ln_1p())
+    table.add("Hypotheses", "The log of the list's size", |judged| {
+        judged.constant((judged.list().len() as f64).ln_1p())
     });
 }

@@ -13,7 +13,7 @@ struct Soft(Vec<Vec<[f32; METHODS]>>);
 
 impl Work for Soft {
     fn of(it: &Judged) -> Self {
-        let (batch, judged) = (it.batch, it.sentence.judged());
+        let (batch, judged) = (it.batch, it.passage());
         let split = |passage: Passage| -> Option<(&Encoded, Vec<_>)> {
             let encoded = batch.encoded(passage)?;
             Some((encoded, batch.spans(passage).iter().map(|it| encoded.within(it)).collect()))
@@ -37,7 +37,7 @@ impl Work for Soft {
             });
             Some(each.collect())
         };
-        let top = it.sentence.hypotheses.iter().take(DEPTH);
+        let top = it.list().iter().take(DEPTH);
         Self(top.map(|it| against(it.passage).unwrap_or_default()).collect())
     }
 }
@@ -52,7 +52,7 @@ pub(super) fn declare(table: &mut Table) {
         for (method, (method_name, place)) in PLACES.into_iter().enumerate() {
             let meaning = format!("The list's mean, by {by}, of its cosine {place}");
             table.add(&format!("Soft{name}{method_name}"), &meaning, move |it| {
-                let (soft, weights) = (it.work::<Soft>(), weighting.weights(it.sentence));
+                let (soft, weights) = (it.work::<Soft>(), weighting.weights(it.batch, it.sentence));
                 let total = weights[..soft.0.len()].iter().sum::<f64>().max(f64::MIN_POSITIVE);
                 it.each(|at| {
                     let all = soft.0.iter().zip(&weights);

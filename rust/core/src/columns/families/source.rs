@@ -5,14 +5,18 @@ use crate::columns::spelling::Spelling;
 
 pub(super) fn declare(table: &mut Table) {
     table.begin(Set::Extended, &[Need::Source]);
-    table.add_with_context("Copied", "Whether the source has the same word", |it| {
-        it.each(|at| it.source.contains(&it.words[at]).into())
+    table.add_with_context("Copied", "Whether the source has the same word", |judged| {
+        judged.each(|at| judged.source.contains(&judged.words[at]).into())
     });
-    table.add("NearSource", "Its likeness to the source word that is spelt most like it", |it| {
-        let spellings: Vec<_> = it.source.iter().map(|word| Spelling::of(word)).collect();
-        it.each(|at| Spelling::of(it.words[at]).nearest(&spellings))
-    });
-    table.add("LengthRatio", "The log of the sentence's length over the source's", |it| {
-        it.constant(((it.words.len() + 1) as f64 / (it.source.len() + 1) as f64).ln())
+    table.add(
+        "NearSource",
+        "Its likeness to the source word that is spelt most like it",
+        |judged| {
+            let spellings: Vec<_> = judged.source.iter().map(|word| Spelling::of(word)).collect();
+            judged.each(|at| Spelling::of(judged.words[at]).nearest(&spellings))
+        },
+    );
+    table.add("LengthRatio", "The log of the sentence's length over the source's", |judged| {
+        judged.constant(((judged.words.len() + 1) as f64 / (judged.source.len() + 1) as f64).ln())
     });
 }

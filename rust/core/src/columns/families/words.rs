@@ -15,8 +15,8 @@ struct Shape {
 struct Shapes(Vec<Shape>);
 
 impl Work for Shapes {
-    fn of(it: &Judged) -> Self {
-        let shapes = it.batch.written_words(it.sentence.judged()).map(|word| Shape {
+    fn of(judged: &Judged) -> Self {
+        let shapes = judged.batch.written_words(judged.passage()).map(|word| Shape {
             letters: word.chars().count() as f64,
             punctuation: !word.contains(char::is_alphanumeric),
             digit: word.contains(char::is_numeric),
@@ -27,7 +27,7 @@ impl Work for Shapes {
 }
 
 fn shape(value: fn(&Shape) -> f64) -> impl Fn(&Judged) -> Vec<f64> {
-    move |it| it.work::<Shapes>().0.iter().map(value).collect()
+    move |judged| judged.work::<Shapes>().0.iter().map(value).collect()
 }
 
 struct Copies {
@@ -36,16 +36,16 @@ struct Copies {
 }
 
 impl Work for Copies {
-    fn of(it: &Judged) -> Self {
+    fn of(judged: &Judged) -> Self {
         let mut counts = HashMap::<&str, f64>::default();
-        let earlier = it.each(|at| {
-            let count = counts.entry(it.words[at]).or_default();
+        let earlier = judged.each(|at| {
+            let count = counts.entry(judged.words[at]).or_default();
             // Most words come once, and a logarithm is slow.
             Some(std::mem::replace(count, *count + 1.0))
                 .filter(|it| *it > 0.0)
                 .map_or(0.0, f64::ln_1p)
         });
-        Self { earlier, all: it.each(|at| counts[it.words[at]].ln()) }
+        Self { earlier, all: judged.each(|at| counts[judged.words[at]].ln()) }
     }
 }
 
@@ -59,20 +59,20 @@ pub(super) fn declare(table: &mut Table) {
     );
     table.add("Digit", "Whether it has a digit", shape(|it| it.digit.into()));
     table.add("Capital", "Whether it starts with a capital", shape(|it| it.capital.into()));
-    table.add("EarlierCopies", "The log of its count in the sentence so far", |it| {
-        it.work::<Copies>().earlier.clone()
+    table.add("EarlierCopies", "The log of its count in the sentence so far", |judged| {
+        judged.work::<Copies>().earlier.clone()
     });
-    table.add("Copies", "The log of its count in the sentence", |it| {
-        it.work::<Copies>().all.clone()
+    table.add("Copies", "The log of its count in the sentence", |judged| {
+        judged.work::<Copies>().all.clone()
     });
-    table.add("Position", "How far through the sentence it is", |it| {
-        it.each(|at| (at as f64 + 0.5) / it.words.len() as f64)
+    table.add("Position", "How far through the sentence it is", |judged| {
+        judged.each(|at| (at as f64 + 0.5) / judged.words.len() as f64)
     });
-    table.add("NearStart", "One over its place", |it| it.each(|at| 1.0 / (at + 1) as f64));
-    table.add("NearEnd", "One over its place from the end", |it| {
-        it.each(|at| 1.0 / (it.words.len() - at) as f64)
+    table.add("NearStart", "One over its place", |judged| judged.each(|at| 1.0 / (at + 1) as f64));
+    table.add("NearEnd", "One over its place from the end", |judged| {
+        judged.each(|at| 1.0 / (judged.words.len() - at) as f64)
     });
-    table.add("Words", "The log of the sentence's length", |it| {
-        it.constant((it.words.len() as f64).ln())
+    table.add("Words", "The log of the sentence's length", |judged| {
+        judged.constant((judged.words.len() as f64).ln())
     });
 }

@@ -1,0 +1,4 @@
+from .naive_bayes import SmoothedNaiveBayes
+from .plsda import PLSDA
+
+__all__ = ["PLSDA", "SmoothedNaiveBayes"]

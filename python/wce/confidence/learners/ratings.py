@@ -1,0 +1,192 @@
+"""Learns from people's ratings: which words they mark, how severely, and each segment's risk.
+
+Each part adds to what a starting model says. Without one, it learns a model for any team: each
+shard is then one team's ratings, with an intercept of its own, and settings are chosen by how
+they do on shards that are left out.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wce import _core
+from wce.base.arrays import Bools, Floats, Folds, Singles, Texts
+from wce.base.parallel import one_blas_thread, ordered_map, thread_count
+from wce.classifiers import trees
+from wce.classifiers.folds import assign_folds, documents
+from wce.classifiers.linear import linear
+from wce.classifiers.logistic import calibration_of, fit_line, log_loss
+from wce.confidence.examples import Examples
+from wce.confidence.learners.search import Fit
+from wce.confidence.model import Model
+from wce.errors import InputError
+
+FOLDS = 4
+PENALTIES = (1.0, 0.1, 0.01, 0.001)
+ROUNDS = (0, 10, 25, 50, 80, 120)
+RATE = 0.1
+MOST_ENGINES = 64
+_NO_LINE: dict[str, Any] = {"weights": {}, "intercept": 0.0}
+
+
+class Change(NamedTuple):
+    """What a fit adds to the starting log-odds. `levels` has what each engine or team adds."""
+
+    slopes: Floats
+    intercept: float
+    levels: dict[str, float]
+
+
+class Targets(NamedTuple):
+    """Rows to fit. Each `level` names the row's engine or team, which gets an intercept."""
+
+    values: Singles | Floats
+    shares: Floats
+    weights: Floats
+    start: Floats
+    level: Texts
+    folds: Folds
+
+    def only(self, kept: Bools) -> "Targets":
+        return Targets(*(column[kept] for column in self))  # type: ignore[arg-type]
+
+    def odds(self, change: Change) -> Floats:
+        levels = [change.levels.get(name, 0.0) for name in self.level]
+        return np.asarray(self.start + self.values @ change.slopes + change.intercept + levels)
+
+
+@dataclass(frozen=True)
+class _Fitter:
+    start: Model | None
+    seed: int
+    threads: int
+
+    def line(self, rows: Targets, penalty: float, least: Floats | float) -> Change:
+        names = [name for name, _ in Counter(rows.level).most_common(MOST_ENGINES) if name]
+        width, members = rows.values.shape[1], rows.level[:, None] == np.array(names, object)
+        # A team's own rate must not be learnt from the features, so it is free.
+        penalties = np.repeat([penalty, penalty if self.start else 0], [width, len(names)])
+        bounds = np.append(np.broadcast_to(least, width), [-np.inf] * len(names))
+        design = np.hstack([rows.values, members])
+        slopes, intercept = fit_line(
+            design, rows.shares, rows.weights, rows.start, penalties, bounds
+        )
+        # An engine or team that is not known counts as an average one.
+        average = float(slopes[width:] @ members.mean(axis=0))
+        levels = dict(zip(names, (slopes[width:] - average).tolist(), strict=True))
+        return Change(slopes[:width], intercept + average, levels)
+
+    def held_out(self, rows: Targets, predict: Any) -> Floats:
+        """Gives each fold's rows the rows of log-odds that `predict` makes without them."""
+        masks = [rows.folds == fold for fold in np.unique(rows.folds)]
+        found = list(ordered_map(predict, masks, self.threads))
+        odds = np.empty((len(found[0]), len(rows.folds)))
+        for held, own in zip(masks, found, strict=True):
+            odds[:, held] = own
+        return odds
+
+    def best_penalty(self, rows: Targets, least: Floats | float = -np.inf) -> float:
+        if len(np.unique(rows.folds)) < 2:
+            return PENALTIES[0]
+
+        def predict(held: Bools) -> list[Floats]:
+            own, others = rows.only(~held), rows.only(held)
+            return [others.odds(self.line(own, penalty, least)) for penalty in PENALTIES]
+
+        return PENALTIES[log_loss(self.held_out(rows, predict), rows.shares, rows.weights).argmin()]
+
+    def words(self, rows: Targets, words: Texts) -> tuple[dict[str, Any], dict[str, float], Floats]:
+        """Fits a line and trees. Gives the scorer, the engines' shifts and the held-out odds."""
+        penalty = self.best_penalty(rows)
+
+        def grown(held: Bools, rounds: int) -> tuple[Change, Any, dict[str, Any], Singles]:
+            own = rows.only(~held)
+            change = self.line(own, penalty, -np.inf)
+            rates, columns, held_columns = _core.fit_word_rates(
+                words[~held], own.shares > 0.5, words[held]
+            )
+            values = np.hstack([own.values, columns], dtype=np.float32)
+            given = {"init_score": own.odds(change), "weight": own.weights / own.weights.mean()}
+            booster = trees.grow(values, own.shares, max(rounds, 1), RATE, self.seed, **given)
+            return change, booster, rates, np.hstack([rows.values[held], held_columns])
+
+        def predict(held: Bools) -> Floats:
+            change, booster, _, values = grown(held, ROUNDS[-1])
+            return rows.only(held).odds(change) + trees.staged_outputs(booster, values, ROUNDS)
+
+        odds = self.held_out(rows, predict)
+        best = log_loss(odds, rows.shares, rows.weights).argmin()
+        change, booster, rates, _ = grown(np.zeros(len(words), bool), ROUNDS[best])
+        earlier = self.start._words["scorer"] if self.start else None
+        forest = trees.as_arrays(booster, ROUNDS[best], earlier)
+        return (
+            _moved(earlier, change) | forest | rates | {"kind": "boosted"},
+            change.levels,
+            odds[best],
+        )
+
+    def segments(self, rows: Targets, name: str) -> dict[str, Any]:
+        """Fits the line of the `risk` or the `penalty`. Nothing that is worse may lower it."""
+        names = _core.segment_features()
+        earlier = self.start._raters["segments"][name] if self.start else _NO_LINE
+        weights = np.array([earlier["weights"].get(it, 0.0) for it in names])
+        rows = rows._replace(start=rows.values @ weights + earlier["intercept"])
+        least = np.where(np.array(names) == "Alone", -np.inf, -weights)
+        change = self.line(rows, self.best_penalty(rows, least), least)
+        return {
+            "weights": dict(zip(names, (weights + change.slopes).tolist(), strict=True)),
+            "intercept": earlier["intercept"] + change.intercept,
+            "engines": change.levels if self.start else {},
+        }
+
+
+def _moved(earlier: dict[str, Any] | None, change: Change) -> dict[str, Any]:
+    earlier = earlier or {"weights": 0.0, "intercept": 0.0}
+    return linear(
+        earlier["weights"] + change.slopes, earlier["intercept"] + change.intercept
+    ).content
+
+
+def learn(examples: Examples, start: Model | None) -> Fit:
+    _, values, words, labels = examples.whole()
+    rated, marked, major = labels["marks"].T
+    if not rated.any():
+        raise InputError('no hypothesis has "ratings", with "errors" in each')
+    unmarked, is_rated, lengths = 1 - marked / rated.clip(1), rated > 0, examples.lengths
+    correct = unmarked[is_rated] > 0.5
+    if correct.all() or not correct.any():
+        raise InputError("the ratings mark all words or none, and training needs both kinds")
+    count, majors, penalties = labels["rating_sums"].T
+    family = documents(examples.survey["source"], examples.survey["group"])
+    level, folds = labels["systems"], np.zeros(len(count), np.uint8)
+    if start is None:
+        family = examples.ends.searchsorted(np.arange(len(count)), "right")
+        level = family.astype(str).astype(object)
+    folds[count > 0] = assign_folds(family[count > 0], examples.seed, FOLDS)
+    fitter = _Fitter(start, examples.seed, thread_count(examples.workers.threads))
+
+    def by_word(shares: Floats, weights: Floats, scorer: dict[str, Any] | None) -> Targets:
+        odds = _core.Scorer(scorer)(values, words) if scorer else np.zeros(len(words))
+        rows = Targets(values, shares, weights, odds, level.repeat(lengths), folds.repeat(lengths))
+        return rows.only(weights > 0)
+
+    with one_blas_thread():
+        rows = by_word(unmarked, rated, start._words["scorer"] if start else None)
+        scorer, engines, held_out = fitter.words(rows, words[is_rated])
+        severity = start._raters["severity"] if start else None
+        rows = by_word(major / marked.clip(1), marked, severity)
+        severity = _moved(severity, fitter.line(rows, fitter.best_penalty(rows), -np.inf))
+
+        # The risk is fitted on confidences that are as far from the truth as new text's will be.
+        confidences = np.ones(len(words))
+        confidences[is_rated] = calibration_of(held_out, correct)(held_out)
+        features = _core.with_doubts(labels["segments"], words, confidences, lengths.tolist())
+        segments = {}
+        for name, sums in {"risk": majors, "penalty": penalties / _core.MOST_PENALTY}.items():
+            rows = Targets(features, sums / count.clip(1), count, count, level, folds)
+            segments[name] = fitter.segments(rows.only(count > 0), name)
+    raters = {"severity": severity, "engines": engines if start else {}, "segments": segments}
+    facts = {"classifier": "boosted", "sentences": int(np.count_nonzero(count))}
+    return Fit(_core.Scorer(scorer), 1.0, held_out, correct, facts, raters=raters)

@@ -1,0 +1,1 @@
+"""CSV, TSV and XLSX, in and out."""

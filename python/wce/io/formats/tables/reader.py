@@ -1,0 +1,183 @@
+"""Reads a table with a row for each segment, and keeps its other columns."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+from wce.errors import InputError, OptionError, warn
+from wce.io.files import FilePath, name_of
+from wce.io.formats.document import Document, Output, Segment
+from wce.io.formats.tables.sheets import TOP_ROWS, Book, Formula, Row, Sheet, column_key, read_book
+from wce.io.inputs import Inputs
+
+# What a queue adds. A table that has them all is one, and gets them anew.
+FINDINGS = ("risk", "expected_penalty", "issues", "doubtful")
+_MQM_COLUMNS = ("seg_id", "rater", "category", "severity")
+# A column's name as it is compared, and its number among those of that name.
+Key: TypeAlias = tuple[str, int]
+_SHEET: Key = ("sheet", -1)
+
+
+@dataclass
+class Table(Document):
+    """Each segment's `place` is its `Row`, with a cell for each name of the `header`."""
+
+    header: list[str] = field(default_factory=list)
+    target_at: int = 0
+    delimiter: str | None = None
+    # What the file holds that a queue would not.
+    extras: list[str] = field(default_factory=list)
+
+
+class KeyedRow(NamedTuple):
+    row: Row
+    cells: dict[Key, str]
+
+    def text(self, name: str) -> str:
+        return self.cells.get((column_key(name), 0), "")
+
+
+class HeaderFit(NamedTuple):
+    """How well a row would do as the header. The greatest is best."""
+
+    has_all: bool
+    names_found: int
+    # Where no name is found, the widest row makes the most helpful message.
+    width: int
+
+
+class _Reader:
+    def __init__(self, file: str, inputs: Inputs) -> None:
+        named = inputs.with_columns or ()
+        self.file, self.engines = (
+            file,
+            list(map(str, [named] if isinstance(named, str | int) else named)),
+        )
+        self.source = inputs.source_column or "source"
+        self.target = inputs.target_column or "target"
+        if column_key(self.source) in map(column_key, [self.target, *self.engines]):
+            raise OptionError(f"the column {self.source!r} is the source, and no translation of it")
+        self.needed = [*filter(None, [inputs.source_column]), self.target, *self.engines]
+        # Each with its name as written.
+        self.columns = dict[Key, str]()
+        self.extras = list[str]()
+
+    def fit(self, row: Row) -> HeaderFit:
+        keys = set(map(column_key, row.cells)) - {""}
+        found = sum(column_key(it) in keys for it in {self.source, *self.needed})
+        has_all = all(column_key(it) in keys for it in self.needed)
+        return HeaderFit(has_all, found, 0 if found else len(keys))
+
+    def header(self, rows: list[Row]) -> Row:
+        return max(rows[:TOP_ROWS], key=self.fit, default=Row(1, 1, []))
+
+    def lacking(self, header: Row) -> str:
+        missing = next(
+            it for it in self.needed if column_key(it) not in map(column_key, header.cells)
+        )
+        has = [repr(it[:40]) for it in header.cells if it.strip()]
+        return f"no column is named {missing!r}, among {', '.join(has[:20])}"
+
+    def usable_sheets(self, book: Book) -> list[Sheet]:
+        """The sheets that show and have the columns. Any other that comes close gets a warning."""
+        usable, causes = list[Sheet](), list[str]()
+        for sheet in book.sheets:
+            header = self.header(sheet.rows)
+            fit = self.fit(header)
+            if fit.has_all and not sheet.is_hidden:
+                usable.append(sheet)
+            elif fit.names_found or (fit.width > 1 and len(sheet.rows) > 1 and not sheet.is_hidden):
+                cause = "it is hidden" if sheet.is_hidden else self.lacking(header)
+                causes.append(f"the sheet {sheet.name!r} is left out, since {cause}")
+            elif sheet.rows:
+                self.extras.append(f"the sheet {sheet.name!r}")
+        if not usable:
+            best = self.header([self.header(sheet.rows) for sheet in book.sheets])
+            if self.fit(best).has_all or not "".join(best.cells).strip():
+                raise InputError(causes[0] if causes else "it is empty", self.file)
+            hint = "name them with --source-column, --target-column and --with-column"
+            raise InputError(f"{self.lacking(best)}; {hint}", self.file, best.line)
+        for cause in causes:
+            warn(f"{self.file}: {cause}")
+        return usable
+
+    def keyed_rows(self, sheet: Sheet, is_delimited: bool) -> list[KeyedRow]:
+        header, counts, keys = self.header(sheet.rows), Counter[str](), list[Key]()
+        for name in map(column_key, header.cells):
+            keys.append((name, counts[name]))
+            counts[name] += 1
+        for name in (self.source, *self.needed):
+            if counts[column_key(name)] > 1:
+                raise InputError(f"two columns are named {name!r}", self.file, header.line)
+        is_queue, found = all(counts[it] for it in FINDINGS), list[KeyedRow]()
+        added = [*FINDINGS, "row"] if keys[-1] == ("row", 0) else FINDINGS
+        for row in sheet.rows:
+            cells = row.cells
+            if cells == header.cells or not "".join(cells).strip():
+                continue
+            if row.line < header.line:
+                self.extras.append("the rows above the header")
+                continue
+            if "".join(cells[len(keys) :]).strip():
+                cause = f"{len(cells)} cells under {len(keys)} names; does a text lack its quotes?"
+                raise InputError(cause, self.file, row.line)
+            if is_queue and is_delimited:
+                cells = [it.removeprefix("'") for it in cells]
+            # A queue that is reviewed again keeps the numbers that its rows had at first.
+            if is_queue and "row" in added and cells[-1].isdecimal():
+                row = row._replace(number=int(cells[-1]))
+            found.append(KeyedRow(row, dict(zip(keys, cells, strict=False)) | {_SHEET: sheet.name}))
+        for key, name in zip(keys, header.cells, strict=True):
+            is_used = key[0] or any(it.cells.get(key) for it in found)
+            if is_used and not (is_queue and key[0] in added):
+                self.columns.setdefault(key, name)
+        return found
+
+    def has_text(self, keyed: KeyedRow) -> bool:
+        """A row without any is a total, a heading or a note."""
+        return any(keyed.text(name).strip() for name in (self.source, *self.needed))
+
+    def segment(self, id: int | str, keyed: KeyedRow) -> Segment:
+        for name in (self.source, *self.needed):
+            if isinstance(formula := keyed.text(name), Formula):
+                cause = f"the formula {formula:.80} has no stored value; save the file from Excel"
+                raise InputError(cause, self.file, keyed.row.line)
+        has_target = (column_key(self.target), 0) in keyed.cells and self.has_text(keyed)
+        return Segment(
+            id,
+            keyed.row.line,
+            keyed.text(self.source) or None,
+            keyed.text(self.target) if has_target else None,
+            [Output(self.columns[column_key(it), 0], keyed.text(it)) for it in self.engines],
+            place=keyed.row._replace(cells=[keyed.cells.get(key, "") for key in self.columns]),
+        )
+
+
+def read(path: FilePath, inputs: Inputs) -> Table:
+    reader = _Reader(name_of(path), inputs)
+    book = read_book(path, lambda rows: reader.fit(reader.header(rows)))
+    sheets = reader.usable_sheets(book)
+    rows = [row for sheet in sheets for row in reader.keyed_rows(sheet, bool(book.delimiter))]
+    if all((name, 0) in reader.columns for name in _MQM_COLUMNS):
+        raise InputError("an MQM table must start with its header, and have tabs", reader.file)
+    if len(sheets) > 1:
+        reader.columns[_SHEET] = "sheet"
+    if (column_key(reader.source), 0) not in reader.columns and inputs.source is None:
+        warn(f"{reader.file}: no column is named 'source'; name it with --source-column")
+    ids = [row.text("id").strip() for row in rows]
+    is_named = any(ids)
+    segments = [
+        reader.segment((ids[at] or f"line {keyed.row.line}") if is_named else at, keyed)
+        for at, keyed in enumerate(rows)
+    ]
+    target_key = (column_key(reader.target), 0)
+    return Table(
+        reader.file,
+        segments,
+        has_ids=all(id for id, row in zip(ids, rows, strict=True) if reader.has_text(row)),
+        system=reader.columns[target_key] if reader.engines else None,
+        header=list(reader.columns.values()),
+        target_at=list(reader.columns).index(target_key),
+        delimiter=book.delimiter,
+        extras=list(dict.fromkeys(book.extras + reader.extras)),
+    )

@@ -1,0 +1,124 @@
+"""The rows of a table, as CSV, TSV or XLSX. Each cell is the text that a spreadsheet shows."""
+
+import csv
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any, NamedTuple, Self
+
+from wce import _core
+from wce.errors import InputError, naming
+from wce.io.chunks import read_lines
+from wce.io.files import FilePath, content_suffix, name_of, reading
+
+# A title and empty rows may come before the header.
+TOP_ROWS = 50
+
+
+class Value(str):
+    """A number, a date or a truth value as it shows, with what lies behind that."""
+
+    value: float
+    number_format: str | None
+
+    def __new__(cls, shown: str, value: float, number_format: str | None = None) -> Self:
+        cell = super().__new__(cls, shown)
+        cell.value, cell.number_format = value, number_format
+        return cell
+
+
+class Formula(str):
+    """A formula that no spreadsheet has computed."""
+
+
+class Row(NamedTuple):
+    """`number` is the row's in a spreadsheet. Cells with line breaks put its `line` further on."""
+
+    line: int
+    number: int
+    cells: list[str]
+
+
+class Sheet(NamedTuple):
+    name: str
+    rows: list[Row]
+    is_hidden: bool = False
+
+
+class Book(NamedTuple):
+    """`extras` names what a workbook holds besides its cells, such as comments."""
+
+    sheets: list[Sheet]
+    delimiter: str | None
+    extras: list[str]
+
+
+def column_key(name: str) -> str:
+    """A column's name as it is compared: in any case, and with any spaces."""
+    return " ".join(str(name).split()).casefold()
+
+
+def read_book(path: FilePath, fit: Callable[[list[Row]], Any]) -> Book:
+    """Reads a table. Its delimiter is the one that gives the top rows the greatest `fit`."""
+    if content_suffix(path) == ".xlsx":
+        return _workbook(path)
+    lines = [f"{line}\n" for line in read_lines(path)]
+    csv.field_size_limit(max(csv.field_size_limit(), _core.limit("line_bytes")))
+    delimiters = ",;\t" if content_suffix(path) == ".csv" else "\t;,"
+    # Excel reads such a first line, and shows no row for it.
+    declared = re.fullmatch(r'"?sep=(.)"?\s*', lines[0], re.IGNORECASE) if lines else None
+    if declared:
+        delimiters, lines = declared[1], lines[1:]
+
+    def top(delimiter: str) -> list[Row]:
+        rows = list[Row]()
+        with suppress(csv.Error):
+            rows += islice(_rows(lines, 1, delimiter=delimiter, skipinitialspace=True), TOP_ROWS)
+        return rows
+
+    delimiter = max(delimiters, key=lambda it: fit(top(it)))
+    rows = _all_rows(lines, 2 if declared else 1, delimiter, name_of(path))
+    return Book([Sheet("", rows)], delimiter, [])
+
+
+def _rows(lines: list[str], first_line: int, **dialect: Any) -> Iterator[Row]:
+    reader, line = csv.reader(lines, **dialect), first_line
+    for number, cells in enumerate(reader, 1):
+        yield Row(line, number, cells)
+        line = first_line + reader.line_num
+
+
+def _all_rows(lines: list[str], first_line: int, delimiter: str, file: str) -> list[Row]:
+    if delimiter == "\t" and not _core.is_quoted("".join(lines)):
+        return [Row(first_line + at, at + 1, it[:-1].split("\t")) for at, it in enumerate(lines)]
+    # In a table typed as `a, b`, the space is part of the delimiter. Elsewhere it is the cell's.
+    top = (line.split(delimiter) for line in lines[:TOP_ROWS])
+    header = next((cells for cells in top if len(cells) > 1 and all(map(str.strip, cells))), [])
+    is_spaced = all(cell.startswith(" ") for cell in header[1:])
+    rows = list[Row]()
+    try:
+        rows += _rows(
+            lines, first_line, delimiter=delimiter, skipinitialspace=is_spaced, strict=True
+        )
+    except csv.Error as error:
+        line = rows[-1].line + 1 if rows else first_line
+        cause = f"a quotation mark or a line break is out of place ({str(error).split(' - ')[0]})"
+        raise InputError(cause, file, line) from None
+    return rows
+
+
+def _cell(given: str | tuple[Any, ...]) -> str:
+    if isinstance(given, str):
+        return given
+    return Formula(*given) if len(given) == 1 else Value(*given)
+
+
+def _workbook(path: FilePath) -> Book:
+    with reading(path) as (file, _), naming({None: name_of(path)}):
+        book = _core.read_workbook(file.read())
+    sheets = []
+    for sheet in book["sheets"]:
+        rows = [Row(number, number, list(map(_cell, cells))) for number, cells in sheet["rows"]]
+        sheets.append(Sheet(sheet["name"], rows, sheet["is_hidden"]))
+    return Book(sheets, None, book["extras"])

@@ -1,0 +1,121 @@
+"""The queue as a table: a row for each segment, with the user's own columns."""
+
+import codecs
+import io
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any, NamedTuple
+
+from wce import _core
+from wce._core import Findings
+from wce.errors import OutputError, warn
+from wce.io.formats.document import Document
+from wce.io.formats.tables.reader import FINDINGS, Table
+from wce.io.formats.tables.sheets import Value
+
+_MOST_ROWS, _MOST_CHARACTERS = 1_048_576, 32_767
+_ESCAPED = re.compile(r"[\x00-\x08\x0b-\x1f]|_x[0-9a-fA-F]{4}_")
+_LOOKS: dict[str, dict[str, Any]] = {
+    "plain": {},
+    "minor": {"font_color": "#B45309", "underline": 1},
+    "major": {"font_color": "#C00000", "underline": 2, "bold": True},
+}
+
+
+class Queue(NamedTuple):
+    header: list[str]
+    target_at: int
+    rows: list[tuple[list[str], Findings]]
+    delimiter: str | None
+
+
+def _number(value: float) -> Value:
+    return Value(f"{value:.15g}", value)
+
+
+def queue_of(entries: Iterable[Findings], document: Document | None, all: bool) -> Queue:
+    """Makes a row for each entry. With `all`, its target is the text of the row's `system`."""
+    table = document if isinstance(document, Table) else None
+    header, target_at = ["id", "source", "target"], 2
+    added = ["system", *FINDINGS] if all else [*FINDINGS]
+    if table:
+        header, target_at, added = table.header, table.target_at, [*added, "row"]
+        if table.extras:
+            lost = ", ".join(table.extras)
+            warn(f"{table.name}: the queue has the cells' values, and leaves out {lost}")
+    own, rows = {it.id: it.place for it in table.segments} if table else {}, []
+    for entry in entries:
+        id = _number(entry.id) if isinstance(entry.id, int) else entry.id
+        cells = list(own[entry.id].cells) if table else [id, entry.source or "", ""]
+        if cells[target_at] != entry.text:
+            cells[target_at] = entry.text
+        if all:
+            cells.append(entry.system or "")
+        cells += [_number(round(entry.risk, 3)), _number(round(entry.expected_penalty, 3))]
+        cells += ["\n".join(entry.issues), entry.doubtful]
+        if table:
+            cells.append(_number(own[entry.id].number))
+        rows.append((cells, entry))
+    taken = {it.strip().casefold() for it in header}
+    added = [f"wce_{it}" if it in taken else it for it in added]
+    return Queue(header + added, target_at, rows, table.delimiter if table else None)
+
+
+def delimited(queue: Queue, format: str) -> Iterator[bytes]:
+    """Excel needs the byte-order mark, and where it saves semicolons, it expects decimal commas."""
+    delimiter = "\t" if format == "tsv" else ";" if queue.delimiter == ";" else ","
+
+    def shown(cell: str) -> str:
+        return cell.replace(".", ",") if delimiter == ";" and isinstance(cell, Value) else cell
+
+    yield codecs.BOM_UTF8 * (format == "csv") + _core.table_rows([queue.header], delimiter)
+    yield _core.table_rows([list(map(shown, cells)) for cells, _ in queue.rows], delimiter)
+
+
+def _pieces(text: str, entry: Findings | None, looks: dict[str, Any]) -> list[Any]:
+    pieces, done = list[Any](), 0
+    # XlsxWriter escapes such characters twice in a text that has several looks.
+    for mark in entry.marks if entry and not _ESCAPED.search(text) else ():
+        pieces += [text[done : mark.start], looks[mark.severity], text[mark.start : mark.end]]
+        done = mark.end
+    pieces = [it for it in [*pieces, text[done:]] if it != ""]
+    # XlsxWriter would take such a text for its own markup.
+    if pieces == [text] and text.startswith("<r>") and text.endswith("</r>"):
+        return [text[0], looks["plain"], text[1:]]
+    return pieces
+
+
+def workbook(queue: Queue) -> bytes:
+    """Text is only ever written as a string, so no cell is a formula or a link."""
+    from xlsxwriter import Workbook
+
+    if len(queue.rows) >= _MOST_ROWS:
+        raise OutputError(f"a sheet holds {_MOST_ROWS:,} rows; write .csv")
+    book = Workbook(content := io.BytesIO(), {"in_memory": True, "nan_inf_to_errors": False})
+    sheet, cell = book.add_worksheet("Queue"), {"text_wrap": True, "valign": "top"}
+    looks = {name: book.add_format(cell | it) for name, it in _LOOKS.items()}
+    number_look = cache(lambda code: book.add_format(cell | {"num_format": code or "General"}))
+    sheet.set_row(0, None, book.add_format({"bold": True, "bottom": 1}))
+    for row, (cells, entry) in enumerate([(queue.header, None), *queue.rows]):
+        for at, value in enumerate(cells):
+            if isinstance(value, Value):
+                sheet.write(row, at, value.value, number_look(value.number_format))
+                continue
+            # Excel counts an emoji as two.
+            if len(value.encode("utf-16-le")) // 2 > _MOST_CHARACTERS:
+                raise OutputError(f"row {row + 1} has more text than a cell holds; write .csv")
+            match _pieces(value, entry if at == queue.target_at else None, looks):
+                case [look, text] if not isinstance(look, str):
+                    sheet.write_string(row, at, text, look)
+                case [_, _, _, *_] as pieces:
+                    sheet.write_rich_string(row, at, *pieces, looks["plain"])
+                case [text]:
+                    sheet.write_string(row, at, text, looks["plain"] if row else None)
+    for at, name in enumerate(queue.header):
+        longest = max((len(cells[at]) for cells, _ in queue.rows[:1000]), default=0)
+        sheet.set_column(at, at, min(55, max(len(name) + 4, longest + 2)))
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, len(queue.rows), len(queue.header) - 1)
+    book.close()
+    return content.getvalue()

@@ -1,0 +1,93 @@
+"""Reviewing from Python."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+from typing import Any, Unpack
+
+from wce import _core
+from wce.base.options import takes_options
+from wce.confidence.results import ScoredSentence
+from wce.errors import InputError, OptionError
+from wce.io.encoder import attach_vectors
+from wce.io.files import is_path, refuse_frame
+from wce.io.inputs import AnyInputs, inputs_of
+from wce.io.nbest import ListLike
+from wce.io.settings import core_settings
+from wce.judging.judge import Judging
+from wce.options import ReviewCorpusOptions, ReviewOptions
+
+
+@takes_options
+def review(
+    translation: str | ListLike,
+    others: Iterable[str] | Mapping[str, str] = (),
+    **options: Unpack[ReviewOptions],
+) -> ScoredSentence:
+    """Says what a reviewer would correct in one translation.
+
+    Parameters
+    ----------
+    translation
+        The text to judge, or one list.
+    others
+        Other engines' translations, perhaps by each engine's name.
+    **options
+
+    Returns
+    -------
+    ScoredSentence
+        With its `risk`, `issues`, and a severity for each span.
+
+    Examples
+    --------
+    >>> found = wce.review("Take 40.", ["Take 4.", "Have 4."], source="Nimm 4.")
+    >>> found.issues[0].message
+    'The source has 4; the translation has 40'
+    """
+    judging = Judging.of(options, reviews=True)
+    if isinstance(others, Mapping):
+        entries: list[Any] = [{"text": text, "system": name} for name, text in others.items()]
+    else:
+        entries = [others] if isinstance(others, str) else list(others)
+    if isinstance(translation, str):
+        translation = {"translation": translation, "hypotheses": entries, "wce:verbatim": True}
+    elif translation is None or isinstance(translation, float):
+        raise InputError(f"the translation is {translation}; give a string, which may be empty")
+    elif entries:
+        raise OptionError("a list holds its own others; give `others` with one translation")
+    settings = core_settings(options, judging.model)
+    batch = _core.single(settings, translation, None, options.get("source"))
+    attach_vectors(batch, options, judging.model)
+    return judging.arranged(judging.judge()(batch)).sentences()[0]
+
+
+@takes_options
+def review_corpus(
+    lists: AnyInputs | Iterable[str] = None, **options: Unpack[ReviewCorpusOptions]
+) -> Iterator[ScoredSentence]:
+    """Reviews each segment, lazily unless there is a `budget` or an order to `sort` by.
+
+    Parameters
+    ----------
+    lists
+        A file of translations or of lists, an iterable of either, or `Inputs`.
+    **options
+
+    Returns
+    -------
+    Iterator[ScoredSentence]
+        One for each segment, or with `all`, for each output.
+
+    Examples
+    --------
+    >>> found = wce.review_corpus("examples/t5-small.de", others=["examples/llm.de"])
+    >>> next(found).system
+    't5-small'
+    """
+    if isinstance(lists, Iterable) and not is_path(lists):
+        refuse_frame(lists, None)
+        plain = {"wce:verbatim": True}
+        lists = (plain | {"hypotheses": [it]} if isinstance(it, str) else it for it in iter(lists))  # type: ignore[arg-type]
+    inputs = inputs_of(lists, options)
+    judging = Judging.of(inputs._options() | options, reviews=True)
+    return chain.from_iterable(judging.map(judging.open(inputs), _core.Reports.sentences))

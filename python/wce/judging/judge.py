@@ -1,0 +1,78 @@
+"""One run's settings, and the way from a corpus to its reports."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Self, TypeVar
+
+import numpy as np
+
+from wce import _core
+from wce.base.options import choice, listed
+from wce.confidence.builtin import open_model
+from wce.confidence.model import Model
+from wce.errors import OptionError
+from wce.io.corpus import Corpus
+from wce.io.glossary import read_glossary
+from wce.io.inputs import Inputs
+
+Result = TypeVar("Result")
+_ASKED = ("threshold", "budget", "alternatives", "gaps", "all", "sort")
+
+
+def kinds_in(name: str, given: str | Iterable[str]) -> list[str]:
+    """Gives the kinds of issue that an option names. `all` is all of them."""
+    kinds = list(filter(None, listed(given)))
+    for kind in kinds:
+        choice(name, kind, [*_core.issue_kinds(), "all"])
+    return _core.issue_kinds() if "all" in kinds else kinds
+
+
+@dataclass(frozen=True)
+class Judging:
+    """A model, and what is `asked` of it. If it `reviews`, the checks run too."""
+
+    model: Model
+    asked: dict[str, Any]
+    reviews: bool
+    glossary: list[tuple[str, str]]
+    skip: list[str]
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any], reviews: bool) -> Self:
+        model = open_model(options, "errors" if reviews else "reference")
+        if reviews and not model._raters:
+            raise OptionError(
+                "the model has not learnt what reviewers mark; train one with --ratings"
+            )
+        if "threshold" in options and "budget" in options:
+            raise OptionError("give --threshold or --budget, not both")
+        asked = {name: options[name] for name in _ASKED if name in options}
+        columns = options.get("source_column"), options.get("target_column")
+        glossary = read_glossary(options.get("glossary"), *columns)
+        return cls(model, asked, reviews, glossary, kinds_in("skip", options.get("skip", ())))
+
+    def open(self, inputs: Inputs) -> Corpus:
+        corpus = Corpus(inputs, self.model, all=self.asked.get("all", False), or_plain=self.reviews)
+        self.model._check_request(corpus.has_lists, self.asked)
+        return corpus
+
+    def judge(self) -> Callable[[_core.Batch], _core.Reports]:
+        checks = _core.Checks(self.skip, self.glossary) if self.reviews else None
+        return lambda batch: self.model._reports(batch, self.asked, checks)
+
+    def arranged(self, reports: _core.Reports) -> _core.Reports:
+        """Applies the budget and the order. Words that tie at the budget's edge stay unmarked."""
+        if "budget" in self.asked:
+            confidences = np.append(np.sort(reports.confidences()), np.inf)
+            reports.mark_below(confidences[round(self.asked["budget"] * (len(confidences) - 1))])
+        if self.asked.get("sort") == "risk":
+            reports.sort()
+        return reports
+
+    def map(self, corpus: Corpus, work: Callable[[_core.Reports], Result]) -> Iterator[Result]:
+        """Applies `work` to each batch's reports, or to all at once for a budget or an order."""
+        judge = self.judge()
+        if "budget" in self.asked or self.asked.get("sort") == "risk":
+            yield work(self.arranged(_core.Reports.joined(list(corpus.map(judge)))))
+        else:
+            yield from corpus.map(lambda batch: work(judge(batch)))

@@ -1,0 +1,77 @@
+// A decision is a list of steps, so that each can be undone: accept, mark, omission or take.
+// It is stored under its segment's text, so it also survives a new review of the same file.
+function storageKey({ id, system, source, text }) {
+  const whole = JSON.stringify([byId("name").textContent, id, system, source.text, text]);
+  let [low, high] = [0x811c9dc5, 0x1234567];
+  for (let at = 0; at < whole.length; at++) {
+    low = Math.imul(low ^ whole.charCodeAt(at), 0x01000193);
+    high = Math.imul(high ^ low, 0x5bd1e995) ^ (high >>> 15);
+  }
+  return `wce:${(low >>> 0).toString(36)}:${(high >>> 0).toString(36)}`;
+}
+
+let isStored = true;
+
+function loadDecisions() {
+  try {
+    if (localStorage.length) {
+      for (const it of segments) it.steps = JSON.parse(localStorage.getItem(storageKey(it))) ?? [];
+    }
+  } catch {
+    isStored = false;
+  }
+  for (const it of segments) it.steps ??= [];
+}
+
+function setSteps(segment, steps) {
+  segment.steps = steps;
+  try {
+    if (steps.length) localStorage.setItem(storageKey(segment), JSON.stringify(steps));
+    else localStorage.removeItem(storageKey(segment));
+  } catch {
+    isStored = false;
+  }
+}
+
+// Taking another output says that it is good, and nothing of this one, which so gets no rating.
+function decisionOf(segment) {
+  let [rating, taken] = [null, null];
+  for (const { kind, text, ...span } of segment.steps) {
+    if (kind === "take") {
+      taken = othersOf(segment).find((it) => it.text === text && it.system === span.system);
+      continue;
+    }
+    if (kind === "accept") [rating, taken] = [null, null];
+    rating ??= { errors: [], omissions: 0 };
+    if (kind === "omission") rating.omissions += 1;
+    if (kind === "mark") {
+      rating.errors = [...rating.errors.filter((it) => it.end <= span.start || it.start >= span.end), span];
+    }
+  }
+  return { rating, taken };
+}
+
+// A pool for each source that has a decision, as `wce train --ratings` reads them.
+function decisionsAsLines() {
+  const records = new Map();
+  for (const segment of segments.filter((it) => it.steps.length)) {
+    const { id, source, pool, own, first } = segment;
+    if (!records.has(first)) {
+      const hypotheses = pool.map(({ system, text }) => ({ system, text }));
+      records.set(first, { id, group: first.group, source: source.text, hypotheses });
+    }
+    const { hypotheses } = records.get(first);
+    const { rating, taken } = decisionOf(segment);
+    if (rating) hypotheses[own].ratings = [rating];
+    if (taken) {
+      hypotheses[taken.at].ratings ??= [{ errors: [], omissions: 0 }];
+      hypotheses[taken.at].taken = true;
+    }
+  }
+  return [...records.values()].map((it) => `${JSON.stringify(it)}\n`).join("");
+}
+
+function download() {
+  const href = URL.createObjectURL(new Blob([decisionsAsLines()], { type: "application/jsonl" }));
+  element("a", { href, download: `${byId("name").textContent}.ratings.jsonl` }).click();
+}

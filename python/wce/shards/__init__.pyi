@@ -1,0 +1,5 @@
+from .outputs import featurize, review, score
+from .shard import Shard
+from .training import train, train_lexicon
+
+__all__ = ["Shard", "featurize", "review", "score", "train", "train_lexicon"]

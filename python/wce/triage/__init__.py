@@ -1,1 +1,0 @@
-"""What a reviewer would correct, and what to read first."""

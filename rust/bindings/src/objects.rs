@@ -1,0 +1,137 @@
+//! Reads Python's objects as serde reads JSON, so that one declaration of a record serves both.
+
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyBytes, PyDict, PyFloat, PyInt, PyList, PyMapping, PyString};
+use serde::de::value::{Error, MapDeserializer, SeqDeserializer};
+use serde::de::{Deserializer, Error as _, IntoDeserializer, Visitor};
+
+/// An object that holds itself has no end, and no real record comes near this.
+const MOST_DEPTH: usize = 64;
+
+#[derive(Clone)]
+pub struct Object<'py> {
+    value: Bound<'py, PyAny>,
+    depth: usize,
+    /// Whether what JSON has no form for is read as its `str`, as suits a field that is only passed on.
+    is_lenient: bool,
+}
+
+fn failure(error: PyErr) -> Error {
+    Error::custom(error)
+}
+
+pub fn type_name(value: &Bound<PyAny>) -> String {
+    value.get_type().name().map(|name| name.to_string()).unwrap_or_default()
+}
+
+impl<'py> Object<'py> {
+    pub fn of(value: &Bound<'py, PyAny>) -> Self {
+        Self { value: value.clone(), depth: 0, is_lenient: false }
+    }
+
+    pub fn lenient(value: &Bound<'py, PyAny>) -> Self {
+        Self { is_lenient: true, ..Self::of(value) }
+    }
+
+    fn inner(&self, value: Bound<'py, PyAny>) -> Self {
+        Self { value, depth: self.depth + 1, is_lenient: self.is_lenient }
+    }
+
+    /// A field that is `None` is one that is left out.
+    fn visit_dict<'de, V: Visitor<'de>>(
+        &self,
+        dict: &Bound<'py, PyDict>,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        let fields = dict.iter().filter(|(_, value)| self.depth > 0 || !value.is_none());
+        let fields = fields.map(|(name, value)| match name.str() {
+            Ok(name) => (self.inner(name.into_any()), self.inner(value)),
+            Err(_) => (self.inner(name), self.inner(value)),
+        });
+        MapDeserializer::new(fields).deserialize_any(visitor)
+    }
+
+    /// NumPy's, pandas' and PyTorch's values, other mappings and other iterables.
+    #[cold]
+    fn visit_rare<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        let (value, py) = (&self.value, self.value.py());
+        if let Ok(method) = value.getattr(intern!(py, "tolist")) {
+            self.inner(method.call0().map_err(failure)?).deserialize_any(visitor)
+        } else if let Ok(mapping) = value.cast::<PyMapping>() {
+            let dict = PyDict::new(py);
+            dict.update(mapping).map_err(failure)?;
+            self.visit_dict(&dict, visitor)
+        } else if let Some(items) =
+            value.try_iter().ok().filter(|_| !value.is_instance_of::<PyBytes>())
+        {
+            let items: Vec<_> = items.collect::<PyResult<_>>().map_err(failure)?;
+            SeqDeserializer::new(items.into_iter().map(|it| self.inner(it)))
+                .deserialize_any(visitor)
+        } else if self.is_lenient {
+            visitor.visit_string(value.to_string())
+        } else {
+            Err(Error::invalid_type(serde::de::Unexpected::Other(&type_name(value)), &visitor))
+        }
+    }
+}
+
+impl<'de> Deserializer<'de> for Object<'_> {
+    type Error = Error;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        let value = &self.value;
+        if self.depth > MOST_DEPTH {
+            Err(Error::custom(format!("more than {MOST_DEPTH} levels of nesting")))
+        } else if let Ok(text) = value.cast::<PyString>() {
+            visitor.visit_str(text.to_str().map_err(failure)?)
+        } else if let Ok(dict) = value.cast::<PyDict>() {
+            self.visit_dict(dict, visitor)
+        } else if let Ok(list) = value.cast::<PyList>() {
+            SeqDeserializer::new(list.iter().map(|it| self.inner(it))).deserialize_any(visitor)
+        } else if value.is_none() {
+            visitor.visit_unit()
+        } else if let Ok(number) = value.cast::<PyFloat>() {
+            visitor.visit_f64(number.value())
+        } else if let Ok(truth) = value.cast::<PyBool>() {
+            visitor.visit_bool(truth.is_true())
+        } else if value.is_instance_of::<PyInt>() {
+            match value.extract() {
+                Ok(number) => visitor.visit_i64(number),
+                Err(_) => visitor.visit_f64(value.extract().map_err(failure)?),
+            }
+        } else {
+            self.visit_rare(visitor)
+        }
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        if self.value.is_none() { visitor.visit_none() } else { visitor.visit_some(self) }
+    }
+
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_unit()
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        _: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        visitor.visit_enum(self.value.to_string().into_deserializer())
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf unit unit_struct
+        newtype_struct seq tuple tuple_struct map struct identifier
+    }
+}
+
+impl<'de> IntoDeserializer<'de, Error> for Object<'_> {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
+    }
+}

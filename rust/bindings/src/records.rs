@@ -1,0 +1,114 @@
+//! A caller's list for one sentence, as a record: strings, a dict, or an `NBestList`.
+
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyBytes, PyDict, PyList, PyMapping, PyString, PyType};
+use serde::Deserialize;
+use wce_core::Error;
+use wce_core::lists::Record;
+
+use crate::calls::{convert, raise};
+use crate::objects::{Object, type_name};
+
+/// The fields that hold a value for each hypothesis. Only an `NBestList` has the last.
+const COLUMNS: [&str; 4] = ["tokens", "token_logprobs", "features", "details"];
+
+fn refusal(cause: String) -> PyErr {
+    raise(Error::new(cause))
+}
+
+fn is_nbest_list(item: &Bound<PyAny>) -> PyResult<bool> {
+    static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+    item.is_instance(CLASS.import(item.py(), "wce.io.nbest", "NBestList")?)
+}
+
+/// Moves each of the `columns` into the hypotheses, which is where JSON Lines has them.
+fn with_columns_inside<'py>(
+    fields: Bound<'py, PyDict>,
+    columns: &[&str],
+) -> PyResult<Bound<'py, PyDict>> {
+    let py = fields.py();
+    let Some(texts) = fields.get_item(intern!(py, "hypotheses"))? else { return Ok(fields) };
+    let mut entries = Vec::new();
+    for &name in columns {
+        let Some(column) = fields.get_item(name)?.filter(|it| !it.is_none()) else { continue };
+        if entries.is_empty() {
+            for text in texts.try_iter()? {
+                entries.push(PyDict::from_sequence(PyList::new(py, [("text", text?)])?.as_any())?);
+            }
+            fields.set_item(intern!(py, "hypotheses"), &entries)?;
+        }
+        if column.len()? != entries.len() {
+            let (found, wanted) = (column.len()?, entries.len());
+            return Err(refusal(format!("{found} sequences of {name} for {wanted} hypotheses")));
+        }
+        for (entry, value) in entries.iter().zip(column.try_iter()?) {
+            match name {
+                "details" => entry.update(value?.cast()?)?,
+                _ => entry.set_item(name, value?)?,
+            }
+        }
+        fields.del_item(name)?;
+    }
+    Ok(fields)
+}
+
+/// The item's fields, by the names that JSON Lines has.
+fn fields_of<'py>(item: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyDict>> {
+    let (py, fields) = (item.py(), PyDict::new(item.py()));
+    if let Ok(mapping) = item.cast::<PyMapping>() {
+        fields.update(mapping)?;
+        return with_columns_inside(fields, &COLUMNS[..3]);
+    }
+    if is_nbest_list(item)? {
+        if let Ok(extra) = item.getattr(intern!(py, "extra"))?.cast() {
+            fields.update(extra)?;
+        }
+        fields.update(item.getattr(intern!(py, "__dict__"))?.cast()?)?;
+        fields.del_item(intern!(py, "extra"))?;
+        return with_columns_inside(fields, &COLUMNS);
+    }
+    let is_text = item.is_instance_of::<PyString>() || item.is_instance_of::<PyBytes>();
+    if is_text || !item.hasattr("__iter__")? || item.hasattr("columns")? {
+        let kind = type_name(item);
+        return Err(refusal(format!(
+            "a list must be an NBestList or a sequence of strings, not {kind}"
+        )));
+    }
+    fields.set_item(
+        intern!(py, "hypotheses"),
+        PyList::new(py, item.try_iter()?.collect::<PyResult<Vec<_>>>()?)?,
+    )?;
+    Ok(fields)
+}
+
+/// With `keeps_fields`, the record holds the fields that are not read too, as JSON.
+pub fn record_of(item: &Bound<PyAny>, keeps_fields: bool) -> PyResult<Record> {
+    if item.is_exact_instance_of::<PyList>()
+        && let Ok(entries) = Deserialize::deserialize(Object::of(item))
+    {
+        return Ok(Record::of(entries));
+    }
+    // Most dicts can be read as they are.
+    if item.is_exact_instance_of::<PyDict>()
+        && let Ok(record) = Record::read(Object::of(item))
+        && record.unknown.iter().all(|(name, _)| !keeps_fields && !COLUMNS.contains(&&**name))
+    {
+        return Ok(record);
+    }
+    let fields = fields_of(item)?;
+    if fields
+        .get_item(intern!(item.py(), "hypotheses"))?
+        .is_some_and(|it| it.is_instance_of::<PyString>())
+    {
+        return Err(refusal("the hypotheses must be a sequence of strings, not one string".into()));
+    }
+    let mut record =
+        Record::read(Object::of(&fields)).or_else(|_| convert(&fields)).map_err(raise)?;
+    if keeps_fields && !record.unknown.is_empty() {
+        let whole = serde_json::Value::deserialize(Object::lenient(&fields));
+        record.whole = Some(whole.map_err(|error| refusal(error.to_string()))?.to_string());
+    }
+    Ok(record)
+}

@@ -1,0 +1,139 @@
+//! A segment's risk and expected penalty, from its words, its pool and its checks.
+//!
+//! Cutting a translation short or failing a check raises each feature but the first and the
+//! last, which it does not touch. The weights of those features are never negative.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Deserializer};
+
+use super::report::{Assessment, Report, rounded};
+use crate::checks::{Checks, Issue, Readings, kinds};
+use crate::classify::logistic;
+use crate::lists::ratings::MOST_PENALTY;
+use crate::lists::{Batch, Sentence};
+use crate::meaning::{Coverage, Matches};
+use crate::pool::{Pool, Pools};
+use crate::text::script::{is_closed, letter_count};
+
+/// The doubt in what is missing, which is as much as in a word that is marked.
+const MISSING_DOUBT: f64 = 0.3;
+
+pub fn feature_names() -> Vec<&'static str> {
+    let own =
+        ["Length", "Doubt", "SharpDoubt", "Missing", "BreaksOff", "Lacking", "Distance", "Outlier"];
+    [&own[..], &kinds(), &["Uncovered", "LessCovering", "Alone"]].concat()
+}
+
+/// The features of a segment, but for those of its words: see [`set_doubts`].
+fn features(
+    batch: &Batch,
+    sentence: &Sentence,
+    pool: &Pool,
+    coverage: Option<&Coverage>,
+    issues: &[Issue],
+) -> Vec<f64> {
+    let (text, source_text) =
+        (batch.get(batch.judged(sentence).text), sentence.raw_source.map(|it| batch.get(it)));
+    let (agreement, own) = (&pool.agreement, f64::from(pool.agreement.length));
+    let source = source_text.map(|it| 0.85 * f64::from(letter_count(it))).filter(|it| *it > 0.0);
+    let expected =
+        if pool.is_alone() { source.unwrap_or(own) } else { agreement.usual_length.into() } + 1.0;
+    let missing = (expected - 1.0 - own).max(0.0) / expected;
+    let in_pool = |value: f32| if pool.is_alone() { 0.0 } else { f64::from(value) };
+    let model =
+        source_text.or(pool.others().next().map(|(it, _)| batch.get(it.output.passage.text)));
+    let should_close = model.is_some_and(is_closed);
+    let failed = kinds().map(|kind| f64::from(issues.iter().any(|it| it.kind == kind)));
+    let own = [
+        (expected + 10.0).ln(),
+        0.0,
+        0.0,
+        missing,
+        (should_close && !is_closed(text)).into(),
+        in_pool(agreement.lacking),
+        in_pool(1.0 - agreement.mean_likeness),
+        in_pool((agreement.mutual_likeness - agreement.mean_likeness).max(0.0)),
+    ];
+    // An empty translation covers nothing.
+    let nothing = f32::from(
+        batch.vectors.get().is_some() && batch.words(batch.judged(sentence)).next().is_none(),
+    );
+    let lost = coverage
+        .map_or([nothing; 2], |it| [1.0 - it.matches.covered(), it.shortfall(Matches::covered)]);
+    [&own[..], &failed, &lost.map(f64::from), &[pool.is_alone().into()]].concat()
+}
+
+/// Runs the checks on each sentence, and gives its issues and its features.
+pub fn examine(pools: &Pools, checks: &Checks) -> Vec<(Vec<Issue>, Vec<f64>)> {
+    let (batch, mut readings) = (pools.batch, Readings::default());
+    let examined = batch.sentences.iter().enumerate().map(|(place, sentence)| {
+        let pool = pools.get(place);
+        let coverage = Coverage::of(batch, sentence, pool);
+        let issues = checks.run(batch, sentence, pool, coverage.as_ref(), &mut readings);
+        let features = features(batch, sentence, pool, coverage.as_ref(), &issues);
+        (issues, features)
+    });
+    examined.collect()
+}
+
+/// Fills in the two features that depend on the words' confidences.
+pub fn set_doubts<'a>(features: &mut [f64], words: impl Iterator<Item = (&'a str, f64)> + Clone) {
+    let [length, doubt, sharp_doubt, missing, ..] = features else { return };
+    let expected = length.exp() - 10.0;
+    let mean_doubt = |power: i32| {
+        let each = words.clone().map(|(word, confidence)| {
+            (1.0 - confidence).powi(power) * f64::from(letter_count(word))
+        });
+        let sum = each.sum::<f64>() / expected + *missing * MISSING_DOUBT.powi(power);
+        (sum + 0.02f64.powi(power)).ln() / f64::from(power)
+    };
+    (*doubt, *sharp_doubt) = (mean_doubt(1), mean_doubt(3));
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Line {
+    #[serde(deserialize_with = "by_name")]
+    weights: Vec<f64>,
+    intercept: f64,
+    /// What each known engine adds.
+    engines: HashMap<String, f64>,
+}
+
+/// A stored model names its features, so that there can be more of them later.
+fn by_name<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<f64>, D::Error> {
+    let named = HashMap::<String, f64>::deserialize(from)?;
+    Ok(feature_names().into_iter().map(|it| named.get(it).copied().unwrap_or(0.0)).collect())
+}
+
+impl Line {
+    fn of(&self, features: &[f64], system: Option<&str>) -> f64 {
+        let sum: f64 =
+            self.weights.iter().zip(features).map(|(weight, value)| weight * value).sum();
+        sum + self.intercept + system.and_then(|it| self.engines.get(it)).unwrap_or(&0.0)
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Segments {
+    /// The log-odds of a major error, and of the penalty as a share of the most.
+    risk: Line,
+    penalty: Line,
+}
+
+impl Segments {
+    /// Runs the checks, and gives each report its risk.
+    pub(super) fn assess(&self, pools: &Pools, reports: &mut [Report], checks: &Checks) {
+        for (report, (issues, mut features)) in reports.iter_mut().zip(examine(pools, checks)) {
+            set_doubts(&mut features, report.words.iter().map(|it| (&*it.word, it.confidence)));
+            let system = report.system.as_deref();
+            report.segment = Some(Assessment {
+                risk: rounded(logistic(self.risk.of(&features, system))),
+                expected_penalty: rounded(
+                    MOST_PENALTY * logistic(self.penalty.of(&features, system)),
+                ),
+                issues,
+            });
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The n-grams of a sequence, as hashes, and a table that gives each a slot.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use foldhash::fast::FixedState;
+
+const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// Symbols, kept so that any stretch of them hashes in constant time.
+#[derive(Default)]
+pub struct Sequence {
+    /// The polynomial hash of each prefix.
+    prefixes: Vec<u64>,
+}
+
+/// The symbol for a word.
+#[inline]
+pub fn word_symbol(word: &str) -> u64 {
+    FixedState::default().hash_one(word.as_bytes())
+}
+
+impl Sequence {
+    pub fn of(symbols: impl Iterator<Item = u64>) -> Self {
+        let mut sequence = Self::default();
+        sequence.set(symbols);
+        sequence
+    }
+
+    #[inline]
+    pub fn set(&mut self, symbols: impl Iterator<Item = u64>) {
+        let mut hash = 0u64;
+        self.prefixes.clear();
+        self.prefixes.push(hash);
+        self.prefixes.extend(symbols.map(|symbol| {
+            hash = hash.wrapping_add(symbol).wrapping_add(1).wrapping_mul(BASE);
+            hash
+        }));
+    }
+
+    pub fn symbols(&self) -> usize {
+        self.prefixes.len() - 1
+    }
+
+    pub fn hash(&self, stretch: Range<usize>) -> u64 {
+        let power = BASE.wrapping_pow(stretch.len() as u32);
+        self.prefixes[stretch.end].wrapping_sub(self.prefixes[stretch.start].wrapping_mul(power))
+    }
+
+    /// The hash of each n-gram of this order, from left to right.
+    #[inline]
+    pub fn ngrams(&self, order: usize) -> impl Iterator<Item = u64> {
+        let power = BASE.wrapping_pow(order as u32);
+        let ends = self.prefixes.get(order..).filter(|_| order > 0).unwrap_or_default();
+        ends.iter()
+            .zip(&self.prefixes)
+            .map(move |(end, start)| end.wrapping_sub(start.wrapping_mul(power)))
+    }
+}
+
+/// A value for each n-gram. The default value marks a slot that is free.
+///
+/// The keys are hashes already, and a slot never moves, so each is looked up only once.
+pub struct Slots<T> {
+    keys: Vec<u64>,
+    pub values: Vec<T>,
+}
+
+impl<T: Copy + Default + PartialEq> Slots<T> {
+    /// For at most this many distinct n-grams.
+    pub fn with_room(room: usize) -> Self {
+        let size = (room + room / 4 + 2).next_power_of_two();
+        Self { keys: vec![0; size], values: vec![T::default(); size] }
+    }
+
+    /// The n-gram's slot, or the free one that it takes if it is given a value.
+    #[inline(always)]
+    pub fn find(&mut self, ngram: u64) -> usize {
+        let size = self.keys.len();
+        let mut slot = (ngram.wrapping_mul(BASE) >> (64 - size.ilog2())) as usize;
+        while (self.values[slot] != T::default()) & (self.keys[slot] != ngram) {
+            slot = (slot + 1) & (size - 1);
+        }
+        self.keys[slot] = ngram;
+        slot
+    }
+}
