@@ -18,7 +18,9 @@ from .errors import (
 from .evaluation.scores import evaluate
 from .io.inputs import Inputs
 from .io.nbest import NBestList
+from .io.tokens import TokenLists
 from .judging.calls import review, review_corpus
+from .judging.filtering import filter
 from .lexicon import Lexicon
 from .loading import load
 
@@ -39,6 +41,7 @@ __all__ = [
     "OutputError",
     "ScoredSentence",
     "Span",
+    "TokenLists",
     "WceError",
     "WceWarning",
     "Word",
@@ -47,6 +50,7 @@ __all__ = [
     "evaluate",
     "evaluation",
     "featurize",
+    "filter",
     "io",
     "iter_features",
     "load",

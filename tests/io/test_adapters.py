@@ -46,7 +46,7 @@ def test_an_impossible_token_gives_finite_output(value):
     assert json.loads(json.dumps(result.to_dict(), allow_nan=False))["words"][0]["logprob"] == -100
 
 
-@pytest.mark.parametrize("adapter", [wce.io.from_ctranslate2, wce.io.from_vllm, wce.io.from_openai])
+@pytest.mark.parametrize("adapter", [wce.io.from_vllm, wce.io.from_openai])
 def test_a_whole_batch_is_refused(adapter):
     with pytest.raises(wce.InputError, match="not list"):
         adapter([object()])
@@ -82,3 +82,33 @@ def test_transformers_stops_at_any_end_token_and_refuses_logits():
         assert wce.score(found).text == "▁a"
     with pytest.raises(wce.InputError, match="logits"):
         wce.io.from_transformers(rows, tokenizer, prompt_length=0, transition_scores=[[9] * 3] * 3)
+
+
+def test_a_whole_batch_gives_what_its_inputs_give_one_by_one():
+    results = [{"hypotheses": [["▁das", "▁Ha", "us"]], "scores": [score]} for score in (-0.5, -1)]
+    assert wce.io.from_ctranslate2(results) == list(map(wce.io.from_ctranslate2, results))
+
+    pieces = ["<pad>", "</s>", "▁a", "▁b", "c"]
+
+    class Tokenizer(list):
+        eos_token_id, pad_token_id = 1, 0
+
+        def convert_ids_to_tokens(self, ids):
+            return [self[id] for id in ids]
+
+        def batch_decode(self, rows, **_):
+            return [
+                "".join(self[id] for id in row if id > 1).replace("▁", " ").strip() for row in rows
+            ]
+
+    rows = [[0, 2, 4, 1], [0, 3, 1, 0], [0, 2, 2, 2], [0, 3, 4, 4], [0, 3, 3, 1], [0, 2, 1, 0]]
+    output = SimpleNamespace(sequences=rows, sequences_scores=[-1, -2, -3, -0.5, -1, -4])
+
+    def lists(index):
+        return wce.io.from_transformers(
+            output, Tokenizer(pieces), num_return_sequences=3, index=index
+        )
+
+    with pytest.warns(wce.WceWarning, match="cut off"):
+        expected = list(wce.score_corpus([lists(0), lists(1)]))
+    assert list(wce.score_corpus(lists(None))) == expected

@@ -1,7 +1,7 @@
 """The model that needs no training."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from functools import cache
 from importlib.resources import as_file, files
@@ -11,6 +11,7 @@ from wce import _core
 from wce.base.options import choice, takes_options
 from wce.confidence.model import Model
 from wce.confidence.results import ScoredSentence
+from wce.confidence.streams import SentenceStream
 from wce.io.encoder import Encoder, open_encoder, wants_meaning
 from wce.io.inputs import AnyInputs, inputs_of
 from wce.io.nbest import ListLike
@@ -73,9 +74,7 @@ def score(
 
 
 @takes_options
-def score_corpus(
-    lists: AnyInputs, **options: Unpack[ScoreCorpusOptions]
-) -> Iterator[ScoredSentence]:
+def score_corpus(lists: AnyInputs, **options: Unpack[ScoreCorpusOptions]) -> SentenceStream:
     """Judges each sentence with the built-in model, lazily and in order.
 
     Parameters

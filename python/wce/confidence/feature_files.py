@@ -4,15 +4,14 @@ import shutil
 import tempfile
 import zipfile
 from collections.abc import Callable
-from dataclasses import replace
 from typing import BinaryIO
 
 import numpy as np
 
-from wce.base.extras import require
 from wce.confidence.features import features_of, offsets_of
 from wce.confidence.recipe import Recipe
-from wce.errors import InputError, OptionError
+from wce.errors import OptionError
+from wce.io.arrow import write_parquet
 from wce.io.corpus import Corpus
 from wce.io.files import FilePath, content_suffix, with_header, writing
 
@@ -45,18 +44,8 @@ def _write_npz(corpus: Corpus, recipe: Recipe, file: BinaryIO) -> None:
 
 
 def _write_parquet(corpus: Corpus, recipe: Recipe, file: BinaryIO) -> None:
-    arrow, parquet = (require(module, "parquet") for module in ("pyarrow", "pyarrow.parquet"))
     named = corpus.opening().has_named_ids()
-    fields = [("id", "string" if named else "int64"), ("position", "int64"), ("word", "string")]
-    schema = arrow.schema([*fields, *((name, "float32") for name in recipe.names)])
-    with parquet.ParquetWriter(file, schema) as writer:
-        for part in corpus.map(lambda batch: features_of(batch, recipe)):
-            if named:
-                part = replace(part, ids=[str(id) for id in part.ids])
-            elif not all(isinstance(id, int) for id in part.ids):
-                cause = "Parquet needs ids that are all numbers or all strings"
-                raise InputError(cause, corpus.name)
-            writer.write(arrow.table(part.to_dict(), schema=schema))
+    write_parquet(corpus.map(lambda batch: features_of(batch, recipe)._table(named)), file)
 
 
 _WRITERS: dict[str, Callable[[Corpus, Recipe, BinaryIO], None]] = {

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from operator import length_hint
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import numpy as np
@@ -11,6 +12,7 @@ from wce import _core
 from wce.base.arrays import Indices, Singles
 from wce.base.options import takes_options
 from wce.confidence.recipe import Recipe, open_corpus
+from wce.errors import OptionError
 from wce.io.files import names_a_file
 from wce.io.inputs import AnyInputs, inputs_of
 from wce.options import FeaturizeOptions
@@ -76,6 +78,14 @@ class Features:
             **dict(zip(self.names, self.values.T, strict=True)),
         }
 
+    def _table(self, named: bool | None = None) -> _core.Frame:
+        words = vars(self).get("words", vars(self).get("_batches"))
+        return _core.feature_table(self.values, self.names, self.offsets, self.ids, words, named)
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        """Gives the columns of `to_dict` to any library that reads Arrow."""
+        return self._table().__arrow_c_stream__()
+
     def __repr__(self) -> str:
         words, columns = self.values.shape
         return f"<Features: {len(self.ids)} sentences, {words} words, {columns} columns>"
@@ -114,11 +124,13 @@ def iter_features(
     40
     """
     corpus, recipe = open_corpus(inputs_of(lists, options), options)
-    yield from corpus.map(lambda batch: features_of(batch, recipe))
+    yield from corpus.map(lambda batch: features_of(batch, recipe), recipe.columns.ids_suffice())
 
 
 @takes_options
-def featurize(lists: AnyInputs = None, **options: Unpack[FeaturizeOptions]) -> Features:
+def featurize(
+    lists: AnyInputs = None, *, out: Singles | None = None, **options: Unpack[FeaturizeOptions]
+) -> Features:
     """Computes the features of each word of each list's best hypothesis, or of `translations`.
 
     Extended features use each input that the data has, but for those `without`.
@@ -127,6 +139,8 @@ def featurize(lists: AnyInputs = None, **options: Unpack[FeaturizeOptions]) -> F
     ----------
     lists
         The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
+    out
+        A float32 matrix to write into, such as a decoder's loop uses again. `values` is its top.
     **options
 
     Returns
@@ -141,19 +155,37 @@ def featurize(lists: AnyInputs = None, **options: Unpack[FeaturizeOptions]) -> F
     """
     inputs = inputs_of(lists, options)
     corpus, recipe = open_corpus(inputs, options)
-    size = os.path.getsize(corpus.name) if names_a_file(inputs.lists) else 0
-    values, rows, read = np.empty((0, len(recipe.names)), np.float32), 0, 0
+    width, rows, read = len(recipe.names), 0, 0
+    values = np.empty((0, width), np.float32) if out is None else _checked_room(out, width)
+    is_file = names_a_file(inputs.lists)
+    size = os.path.getsize(corpus.name) if is_file else length_hint(inputs.lists)
     lengths, ids, words = list[Indices](), list[int | str](), list[_core.HeldWords]()
-    for batch, (part, offsets) in corpus.map(lambda it: (it, recipe.columns.compute(it))):
-        rows, read = rows + len(part), read + batch.text_size
+
+    def compute(batch: _core.Batch) -> tuple[_core.Batch, Singles, Indices]:
+        # One thread takes the batches in turn, so it knows where each one's rows belong.
+        return batch, *recipe.columns.compute(batch, values[rows:] if corpus.threads == 1 else None)
+
+    for batch, part, offsets in corpus.map(compute, recipe.columns.ids_suffice()):
+        start, rows = rows, rows + int(offsets[-1])
+        read += batch.text_size if is_file else len(batch)
         if rows > len(values):
+            if out is not None:
+                raise OptionError(f"`out` has {len(out)} rows, and there are more words than that")
             # Fresh memory is slow, so the matrix is given its likely size at once.
             likely = min(int(1.25 * rows * size / max(read, 1)), _MOST_GUESSED // part[0].nbytes)
-            earlier, values = values, np.empty((max(likely, 2 * rows), part.shape[1]), np.float32)
-            values[: rows - len(part)] = earlier[: rows - len(part)]
-        values[rows - len(part) : rows] = part
+            earlier, values = values, np.empty((max(likely, 2 * rows), width), np.float32)
+            values[:start] = earlier[:start]
+        values[start : start + len(part)] = part
         lengths.append(np.diff(offsets))
         ids += batch.ids()
         words.append(batch.written_words())
-    values.resize((rows, values.shape[1]), refcheck=False)
-    return Features(values, recipe.names, offsets_of(lengths), ids, [])._with_words(words)
+    if out is None:
+        values.resize((rows, width), refcheck=False)
+    return Features(values[:rows], recipe.names, offsets_of(lengths), ids, [])._with_words(words)
+
+
+def _checked_room(out: Singles, width: int) -> Singles:
+    is_matrix = isinstance(out, np.ndarray) and out.shape[1:] == (width,)
+    if not (is_matrix and out.dtype == np.float32 and out.flags.carray):
+        raise OptionError(f"`out` must be a contiguous float32 matrix of {width} columns")
+    return out

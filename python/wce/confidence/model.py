@@ -1,7 +1,6 @@
 """A confidence model: all that scoring needs."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
+from collections.abc import Mapping, Sequence
 from typing import Any, Self, TypeAlias, Unpack
 
 import numpy as np
@@ -10,6 +9,7 @@ from wce import _core
 from wce.base.options import declared, number, takes_options
 from wce.confidence.recipe import Recipe
 from wce.confidence.results import ScoredSentence
+from wce.confidence.streams import SentenceStream
 from wce.errors import InputError, OptionError
 from wce.io.corpus import Corpus
 from wce.io.encoder import attach_vectors
@@ -136,7 +136,7 @@ class Model(Stored):
     @takes_options
     def score_corpus(
         self, lists: AnyInputs = None, **options: Unpack[ScoreCorpusOptions]
-    ) -> Iterator[ScoredSentence]:
+    ) -> SentenceStream:
         """Judges each sentence, lazily and in order.
 
         Parameters
@@ -157,7 +157,8 @@ class Model(Stored):
         """
         corpus = Corpus(inputs_of(lists, options), self)
         self._check_request(corpus.has_lists, options)
-        return chain.from_iterable(corpus.map(lambda it: self._reports(it, options).sentences()))
+        ids_suffice = self._recipe.columns.ids_suffice() and not options.get("alternatives")
+        return SentenceStream(corpus.map(lambda batch: self._reports(batch, options), ids_suffice))
 
     def _reports(
         self, batch: _core.Batch, options: Mapping[str, Any], checks: _core.Checks | None = None

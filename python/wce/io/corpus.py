@@ -1,5 +1,6 @@
 """Lists and the files beside them, as a stream of batches."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from itertools import chain
@@ -8,6 +9,7 @@ from typing import Any, Literal, TypeAlias, TypeVar
 from wce import _core
 from wce.base.parallel import ordered_map, thread_count
 from wce.errors import InputError, OptionError, naming
+from wce.io.arrow import is_table, tables_in
 from wce.io.chunks import Notes, file_chunks, item_chunks
 from wce.io.encoder import open_encoder
 from wce.io.files import (
@@ -19,12 +21,13 @@ from wce.io.files import (
     refuse_frame,
 )
 from wce.io.formats import names_columns, open_document
-from wce.io.formats.tables.reader import Table
-from wce.io.inputs import Inputs, Lists
+from wce.io.formats.tables.reader import Table, engine_columns
+from wce.io.inputs import Inputs
 from wce.io.lines import Lines, file_names, label_lines, parallel_blocks
 from wce.io.pairing import RequestOrder, warn_of_mismatches
 from wce.io.settings import Owner, core_settings, text_settings
 from wce.io.sides import Sides, engines_in, system_names
+from wce.io.tokens import TokenLists
 
 Result = TypeVar("Result")
 # Lists, and the lines that go with them by their file's role.
@@ -41,6 +44,7 @@ class Corpus:
     References and tags are read only if it is `labelled`, which may give them opened. With `all`,
     each hypothesis is a sentence. With `or_plain` or other engines, a file in no format of lists is
     translations. An encoder sees only the top of each list, unless the caller `reranks`.
+    If it `keeps_rows`, batches keep their lines of JSON, and `rows` gets each one's part of a table.
     """
 
     def __init__(
@@ -54,31 +58,38 @@ class Corpus:
         all: bool = False,
         or_plain: bool = False,
         reranks: bool = False,
+        keeps_rows: bool = False,
     ) -> None:
         lists, translations, given = inputs.lists, inputs.translations, inputs._options()
         if lists is None and translations is None:
             raise OptionError("there is nothing to read; give lists, or --translations")
-        if lists is not None and not is_path(lists) and not isinstance(lists, Iterable):
-            raise InputError(f"expected a path or an iterable of lists, not {type(lists).__name__}")
-        refuse_frame(lists, None)
+        if not (
+            lists is None or is_path(lists) or is_table(lists) or isinstance(lists, TokenLists)
+        ):
+            if not isinstance(lists, Iterable):
+                raise InputError(f"expected a path, a table or lists, not {type(lists).__name__}")
+            refuse_frame(lists, None)
         self.text = text_settings(given, owner)
         self.encoder, self._whole_lists = open_encoder(given, owner), reranks
         self.threads = thread_count(given.get("threads"))
         self._first_id: int = given.get("first_id", 0)
         others = engines_in(inputs.others)
         or_plain = (or_plain or bool(others)) and _ending(lists) not in JSON_ENDINGS
-        self._settings = core_settings(given, owner, or_plain=or_plain, keeps_fields=reranks)
+        self._settings = core_settings(
+            given, owner, or_plain=or_plain, keeps_fields=reranks, keeps_lines=keeps_rows
+        )
+        self.rows, self._keeps_rows = deque[_core.Frame](), keeps_rows
         self._is_file = lists is None or is_path(lists)
         labels = label_lines(inputs.references, inputs.tags) if labelled is True else labelled
         self._sides = Sides(inputs, labels or [])
         # The columns that are named may be those of another engine's table.
-        is_table = names_columns(inputs) and FORMAT_ENDINGS.isdisjoint(map(_ending, others))
-        self.document = open_document(lists, inputs, is_table)
+        insists = names_columns(inputs) and FORMAT_ENDINGS.isdisjoint(map(_ending, others))
+        self.document = None if is_table(lists) else open_document(lists, inputs, insists)
         systems = system_names(lists if translations is None else translations, inputs.others)
         self.system = (self.document and self.document.system) or systems[0]
         self._sides.add_engines(inputs, systems[1:], self.document)
         self.has_lists = lists is not None or bool(others)
-        self._unread = self._jobs_without_lists() if lists is None else self._jobs(lists)
+        self._unread = self._jobs_without_lists() if lists is None else self._jobs(inputs)
         self._peeked: list[_core.Batch] = []
         self._how = {
             "written": "json" if _ending(translations) in JSON_ENDINGS else written,
@@ -118,9 +129,14 @@ class Corpus:
         batch = self._scan(job) if isinstance(job, tuple) else job
         return self.encoder.attach(batch, self.threads, self._whole_lists)
 
-    def map(self, work: Callable[[_core.Batch], Result]) -> Iterator[Result]:
-        """Applies `work` to each batch, on several threads, and gives the results in order."""
+    def map(
+        self, work: Callable[[_core.Batch], Result], ids_suffice: bool = False
+    ) -> Iterator[Result]:
+        """Applies `work` to each batch, on several threads, and gives the results in order.
 
+        If `ids_suffice` for it, hypotheses that are token ids are not written out as text.
+        """
+        self._how["ids_suffice"] = ids_suffice and not self.encoder
         is_paired = bool(self._sides.files or self.document)
 
         def scan_and_work(job: _Job | _core.Batch) -> tuple[Result, Any, Any, Any]:
@@ -165,13 +181,30 @@ class Corpus:
         if len(plain) < len(self._sides.files):
             self._sides.check_ended(count, self.name)
 
-    def _jobs(self, lists: Lists) -> Iterator[_Job | None]:
+    def _table_chunks(self, inputs: Inputs) -> Iterator[_core.Chunk]:
+        layout = {"source": inputs.source_column, "target": inputs.target_column}
+        layout |= {"others": engine_columns(inputs), "system": self.system}
+        count = 0
+        for rows in tables_in(inputs.lists):
+            if len(rows) or not count:
+                self.rows.extend([rows] if self._keeps_rows else [])
+                yield rows._chunk(self._settings, layout, count)
+                count += len(rows)
+
+    def _chunks(self, inputs: Inputs) -> Iterator[_core.Chunk | None]:
+        lists = inputs.lists
         if self.document:
-            chunks = item_chunks(self.document.records(self.system), self._settings)
-        elif isinstance(lists, Iterable) and not is_path(lists):
-            chunks = item_chunks(enumerate(lists, 1), self._settings)
-        else:
-            chunks = file_chunks(lists, self._settings, bool(self._how["all"]))
+            return item_chunks(self.document.records(self.system), self._settings)
+        if isinstance(lists, TokenLists):
+            return lists._chunks(self._settings)
+        if is_table(lists):
+            return self._table_chunks(inputs)
+        if is_path(lists):
+            return file_chunks(lists, self._settings, bool(self._how["all"]))
+        return item_chunks(enumerate(lists, 1), self._settings)
+
+    def _jobs(self, inputs: Inputs) -> Iterator[_Job | None]:
+        chunks = self._chunks(inputs)
         count, first_id = 0, None
         for chunk in chunks:
             if chunk is None:

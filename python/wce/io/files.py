@@ -1,5 +1,6 @@
 """Opens files: compressed or not, and whole or not at all."""
 
+import codecs
 import errno
 import io
 import lzma
@@ -25,25 +26,10 @@ TABLE_ENDINGS = (".csv", ".tsv", ".xlsx")
 JSON_ENDINGS = (".jsonl", ".json", ".ndjson")
 # Formats that are not read, and whose syntax must not be judged as text.
 FOREIGN_ENDINGS = {
-    *(".po", ".pot", ".strings", ".stringsdict", ".xcstrings", ".properties", ".resx", ".ftl"),
-    *(".yaml", ".yml", ".toml", ".ini", ".php", ".xml", ".html", ".htm", ".tbx", ".sgm"),
-    *(
-        ".srt",
-        ".vtt",
-        ".ass",
-        ".ssa",
-        ".sbv",
-        ".ttml",
-        ".lrc",
-        ".js",
-        ".rc",
-        ".xls",
-        ".ods",
-        ".doc",
-        ".docx",
-        ".odt",
-    ),
-    *(".pptx", ".rtf", ".pdf", ".zip", ".npz", ".npy", ".parquet"),
+    f".{ending}"
+    for ending in """po pot strings stringsdict xcstrings properties resx ftl yaml yml toml ini php
+    xml html htm tbx sgm srt vtt ass ssa sbv ttml lrc js rc xls ods doc docx odt pptx rtf pdf zip
+    npz npy parquet""".split()  # noqa: SIM905
 }
 # Endings that promise a format, whether or not it is one that we write.
 FORMAT_ENDINGS = {*XLIFF_ENDINGS, ".tmx", *TABLE_ENDINGS, *JSON_ENDINGS, *FOREIGN_ENDINGS}
@@ -64,7 +50,9 @@ def names_a_file(item: object) -> bool:
 def refuse_frame(given: object, name: str | None) -> None:
     """Going through a data frame, or a dict of columns, would give only the columns' names."""
     if isinstance(given, Mapping) or hasattr(given, "columns"):
-        cause = f"a {type(given).__name__} has columns; give one of them, or a dict for each row"
+        cause = (
+            f"a {type(given).__name__} has columns; give one of them, or a data frame as the lists"
+        )
         raise InputError(cause, name)
 
 
@@ -96,6 +84,13 @@ def reading(path: FilePath) -> Iterator[tuple[io.BufferedIOBase, BinaryIO]]:
         if stream is not file:
             stack.enter_context(stream)
         yield cast(io.BufferedIOBase, stream), file
+
+
+def starts_with_mark(path: FilePath) -> bool:
+    if not names_a_file(path):
+        return False
+    with reading(path) as (file, _):
+        return file.read(3).startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
 
 
 @contextmanager

@@ -6,12 +6,14 @@ from dataclasses import make_dataclass
 from typing import TYPE_CHECKING, Any, Self, TypeAlias, Unpack
 
 from wce.base.options import declared, only, takes_options
+from wce.io.arrow import ArrowTable
 from wce.io.files import FilePath
 from wce.io.lines import LineSource
 from wce.io.nbest import ListLike
+from wce.io.tokens import TokenLists
 from wce.options import InputOptions, Options
 
-Lists: TypeAlias = FilePath | Iterable[ListLike]
+Lists: TypeAlias = FilePath | Iterable[ListLike | str] | TokenLists | ArrowTable
 
 Others: TypeAlias = FilePath | Sequence[LineSource] | Mapping[str, LineSource]
 
@@ -44,7 +46,8 @@ class Inputs(Fields):
         Parameters
         ----------
         lists
-            A file of lists, XLIFF, TMX or a table, or an iterable with a list for each sentence.
+            A file of lists, XLIFF, TMX or a table, an Arrow table, `TokenLists`, or an iterable
+            with a list for each sentence.
         **options
         """
         vars(self).update(dict.fromkeys(declared(InputOptions)) | options, lists=lists)

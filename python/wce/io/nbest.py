@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeAlias
 
+from wce.io.tokens import TokenLists
+
 
 @dataclass
 class NBestList:
@@ -66,7 +68,7 @@ class NBestList:
 
 
 # A mapping has the fields of a line of JSON Lines.
-ListLike: TypeAlias = NBestList | Iterable[str] | Mapping[str, Any]
+ListLike: TypeAlias = NBestList | Iterable[str] | Mapping[str, Any] | TokenLists
 
 
 def from_record(record: dict[str, Any]) -> NBestList:

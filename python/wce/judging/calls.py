@@ -1,19 +1,18 @@
 """Reviewing from Python."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain
+from collections.abc import Iterable, Mapping
 from typing import Any, Unpack
 
 from wce import _core
 from wce.base.options import takes_options
 from wce.confidence.results import ScoredSentence
+from wce.confidence.streams import SentenceStream
 from wce.errors import InputError, OptionError
 from wce.io.encoder import attach_vectors
-from wce.io.files import is_path, refuse_frame
 from wce.io.inputs import AnyInputs, inputs_of
 from wce.io.nbest import ListLike
 from wce.io.settings import core_settings
-from wce.judging.judge import Judging
+from wce.judging.judge import Judging, with_plain_texts
 from wce.options import ReviewCorpusOptions, ReviewOptions
 
 
@@ -63,8 +62,8 @@ def review(
 
 @takes_options
 def review_corpus(
-    lists: AnyInputs | Iterable[str] = None, **options: Unpack[ReviewCorpusOptions]
-) -> Iterator[ScoredSentence]:
+    lists: AnyInputs = None, **options: Unpack[ReviewCorpusOptions]
+) -> SentenceStream:
     """Reviews each segment, lazily unless there is a `budget` or an order to `sort` by.
 
     Parameters
@@ -84,10 +83,6 @@ def review_corpus(
     >>> next(found).system
     't5-small'
     """
-    if isinstance(lists, Iterable) and not is_path(lists):
-        refuse_frame(lists, None)
-        plain = {"wce:verbatim": True}
-        lists = (plain | {"hypotheses": [it]} if isinstance(it, str) else it for it in iter(lists))  # type: ignore[arg-type]
-    inputs = inputs_of(lists, options)
+    inputs = with_plain_texts(inputs_of(lists, options))
     judging = Judging.of(inputs._options() | options, reviews=True)
-    return chain.from_iterable(judging.map(judging.open(inputs), _core.Reports.sentences))
+    return SentenceStream(judging.map(judging.open(inputs), lambda reports: reports))

@@ -10,8 +10,10 @@ from wce import _core
 from wce.base.options import choice, listed
 from wce.confidence.builtin import open_model
 from wce.confidence.model import Model
-from wce.errors import OptionError
+from wce.errors import InputError, OptionError
+from wce.io.arrow import is_table
 from wce.io.corpus import Corpus
+from wce.io.files import is_path, refuse_frame
 from wce.io.glossary import read_glossary
 from wce.io.inputs import Inputs
 
@@ -25,6 +27,20 @@ def kinds_in(name: str, given: str | Iterable[str]) -> list[str]:
     for kind in kinds:
         choice(name, kind, [*_core.issue_kinds(), "all"])
     return _core.issue_kinds() if "all" in kinds else kinds
+
+
+def with_plain_texts(inputs: Inputs) -> Inputs:
+    """Lets each item of an iterable be one translation, in place of a list."""
+    lists = inputs.lists
+    if is_path(lists) or is_table(lists) or not isinstance(lists, Iterable):
+        return inputs
+    refuse_frame(lists, None)
+    if getattr(lists, "ndim", 1) > 1:
+        raise InputError("an array's columns have no names; give the data frame, or one column")
+    plain = {"wce:verbatim": True}
+    return inputs._with(
+        lists=(plain | {"hypotheses": [it]} if isinstance(it, str) else it for it in lists)
+    )
 
 
 @dataclass(frozen=True)
@@ -51,13 +67,17 @@ class Judging:
         glossary = read_glossary(options.get("glossary"), *columns)
         return cls(model, asked, reviews, glossary, kinds_in("skip", options.get("skip", ())))
 
-    def open(self, inputs: Inputs) -> Corpus:
-        corpus = Corpus(inputs, self.model, all=self.asked.get("all", False), or_plain=self.reviews)
+    def open(self, inputs: Inputs, keeps_rows: bool = False) -> Corpus:
+        all = self.asked.get("all", False)
+        corpus = Corpus(inputs, self.model, all=all, or_plain=self.reviews, keeps_rows=keeps_rows)
         self.model._check_request(corpus.has_lists, self.asked)
         return corpus
 
+    def checks(self) -> _core.Checks | None:
+        return _core.Checks(self.skip, self.glossary) if self.reviews else None
+
     def judge(self) -> Callable[[_core.Batch], _core.Reports]:
-        checks = _core.Checks(self.skip, self.glossary) if self.reviews else None
+        checks = self.checks()
         return lambda batch: self.model._reports(batch, self.asked, checks)
 
     def arranged(self, reports: _core.Reports) -> _core.Reports:

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
 from wce import _core
 from wce.errors import OptionError
+from wce.io.arrow import write_parquet
 from wce.io.corpus import Corpus
 from wce.io.files import (
     FORMAT_ENDINGS,
@@ -16,12 +18,13 @@ from wce.io.files import (
     content_suffix,
     with_header,
     write_blocks,
+    writing,
 )
 from wce.io.formats.tables.writer import delimited, queue_of, workbook
 from wce.judging.judge import Judging
 from wce.judging.page import page
 
-_ENDINGS = {f".{name}": name for name in ("html", "csv", "tsv", "tags", "jsonl")}
+_ENDINGS = {f".{name}": name for name in ("html", "csv", "tsv", "tags", "jsonl", "parquet")}
 _ENDINGS |= {".htm": "html", ".json": "jsonl"}
 _REVIEW_ENDINGS = _ENDINGS | {".xlsx": "xlsx"} | dict.fromkeys(XLIFF_ENDINGS, "xliff")
 _WORD_COLUMNS = ("id", "position", "word", "start", "end", "confidence", "ok")
@@ -60,17 +63,24 @@ class Writer:
         """Judges the corpus and writes the result, whole or not at all."""
         untranslated = len(corpus.document.untranslated()) if corpus.document else 0
         summary = _core.Summary(self.judging.asked.get("all", False), untranslated)
-        write_blocks(
-            self._blocks(corpus, summary, colour), output, self.format in ("summary", "text")
-        )
+        if self.format == "parquet":
+            named = corpus.opening().has_named_ids()
+            with writing(output) as file:
+                write_parquet(self._parts(corpus, summary, lambda it: it.to_table(named)), file)
+        else:
+            is_styled = self.format in ("summary", "text")
+            write_blocks(self._blocks(corpus, summary, colour), output, is_styled)
         return summary
 
-    def _blocks(self, corpus: Corpus, summary: _core.Summary, colour: bool) -> Iterator[bytes]:
-        def parts(render: Callable[[_core.Reports], Any]) -> Iterator[Any]:
-            for reports, part in self.judging.map(corpus, lambda it: (it, render(it))):
-                summary.add(reports)
-                yield part
+    def _parts(
+        self, corpus: Corpus, summary: _core.Summary, render: Callable[[_core.Reports], Any]
+    ) -> Iterator[Any]:
+        for reports, part in self.judging.map(corpus, lambda it: (it, render(it))):
+            summary.add(reports)
+            yield part
 
+    def _blocks(self, corpus: Corpus, summary: _core.Summary, colour: bool) -> Iterator[bytes]:
+        parts = partial(self._parts, corpus, summary)
         findings = chain.from_iterable(parts(_core.Reports.findings))
         match self.format:
             case "jsonl":

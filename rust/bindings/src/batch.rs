@@ -136,6 +136,21 @@ impl Batch {
         self.each(|sentence| self.0.judged_system(sentence))
     }
 
+    /// Of each sentence, as its file has it: the judged `text`, the `source`, or its line of `json`.
+    fn originals(&self, part: &str) -> Vec<&str> {
+        let batch = &self.0;
+        self.each(|sentence| match part {
+            "source" => {
+                batch.get(sentence.native_source.or(sentence.raw_source).unwrap_or_default())
+            }
+            "json" => batch.get(sentence.whole.unwrap_or_default()),
+            _ => {
+                let native = batch.translation(sentence).and_then(|it| batch.native_text(it));
+                native.unwrap_or(batch.get(batch.judged(sentence).text))
+            }
+        })
+    }
+
     fn written_words(&self) -> HeldWords {
         let (mut texts, mut ends) = (String::new(), Vec::new());
         for sentence in &self.0.sentences {
@@ -245,7 +260,7 @@ pub struct HeldWords {
 
 #[pymethods]
 impl HeldWords {
-    fn to_list(&self) -> Vec<&str> {
+    pub fn to_list(&self) -> Vec<&str> {
         let starts = [&0].into_iter().chain(&self.ends);
         let texts = starts.zip(&self.ends).map(|(&start, &end)| &self.texts[start..end]);
         texts.flat_map(|text| self.tokenizer.spans(text).into_iter().map(|it| &text[it])).collect()

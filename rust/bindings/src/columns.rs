@@ -1,7 +1,7 @@
 //! From a batch to features.
 
-use numpy::PyArrayMethods;
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
+use numpy::{PyArrayMethods, PyReadwriteArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use pythonize::pythonize;
@@ -44,13 +44,21 @@ impl Columns {
         self.0.places.clone()
     }
 
+    fn ids_suffice(&self) -> bool {
+        self.0.ids_suffice()
+    }
+
+    /// The rows and the offsets. Rows that fit in `room` are written there, and none are given.
+    #[pyo3(signature = (batch, room = None))]
     fn compute<'py>(
         &self,
         py: Python<'py>,
         batch: &Batch,
+        mut room: Option<PyReadwriteArray2<f32>>,
     ) -> PyResult<(Matrix<'py, f32>, Vector<'py, i64>)> {
-        let features =
-            interruptible_if(py, batch.is_long(), |it| self.0.compute(&Pools::of(&batch.0), it))?;
+        let room = room.as_mut().map(|it| it.as_slice_mut()).transpose()?.unwrap_or_default();
+        let compute = |control: &_| self.0.compute_into(&Pools::of(&batch.0), room, control);
+        let features = interruptible_if(py, batch.is_long(), compute)?;
         let offsets = PyArray1::from_iter(py, features.offsets.iter().map(|&row| row as i64));
         Ok((matrix(py, features.values, features.width)?, offsets))
     }

@@ -1,6 +1,6 @@
 //! The module `wce._core`: conversions, errors, and letting go of the GIL.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod batch;
 mod calls;
@@ -19,6 +19,8 @@ mod pls;
 mod records;
 mod report;
 mod rerank;
+mod tables;
+mod tokens;
 mod vectors;
 
 use pyo3::prelude::*;
@@ -64,6 +66,10 @@ mod _core {
     #[pymodule_export]
     use crate::findings::{Findings, Mark, Summary};
 
+    #[pymodule_export]
+    use crate::tables::{Frame, TableStream, feature_table};
+    #[pymodule_export]
+    use crate::tokens::{TokenArrays, Vocabulary};
     #[pymodule_export]
     use crate::vectors::Encoded;
 

@@ -13,6 +13,7 @@ use wce_core::text::Tokenizer;
 use crate::batch::Batch;
 use crate::calls::{convert, raise, warn};
 use crate::records::record_of;
+use crate::tokens::{self, TokenArrays};
 
 #[pyclass(frozen, module = "wce._core")]
 pub struct Settings {
@@ -122,6 +123,18 @@ fn replace<T: serde::de::DeserializeOwned>(
     Ok(())
 }
 
+/// The arrays of a `TokenLists`, which must hold one sentence.
+fn token_arrays<'py>(item: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, TokenArrays>>> {
+    if item.is_instance_of::<PyList>() || !item.hasattr("_arrays")? {
+        return Ok(None);
+    }
+    if let count @ (0 | 2..) = item.len()? {
+        let cause = format!("the TokenLists has {count} sentences; use the call for a corpus");
+        return Err(raise(wce_core::Error::new(cause)));
+    }
+    Ok(Some(item.getattr("_arrays")?.cast_into()?))
+}
+
 /// One sentence as a batch of one. It has no line for errors to name.
 #[pyfunction]
 #[pyo3(signature = (settings, item, scores, source = None, translation = None, word_features = None))]
@@ -133,14 +146,26 @@ pub fn single(
     translation: Option<&Bound<PyAny>>,
     word_features: Option<&Bound<PyAny>>,
 ) -> PyResult<Batch> {
-    let (mut record, settings) =
-        (record_of(item, settings.reading.keeps_fields)?, settings.current()?);
+    let arrays = token_arrays(item)?;
+    let mut record = match arrays {
+        Some(_) => convert(&item.getattr("_order")?).map_err(raise)?,
+        None => record_of(item, settings.reading.keeps_fields)?,
+    };
+    let settings = settings.current()?;
     replace(&mut record.scores, "scores", scores)?;
     replace(&mut record.source, "source", source)?;
     replace(&mut record.translation, "translation", translation)?;
     replace(&mut record.word_features, "word_features", word_features)?;
-    let batch = item.py().detach(|| lists::Batch::of_records([(record, 0, 0)], settings));
+    let batch = match arrays {
+        Some(arrays) => arrays.get().batch(
+            item.py(),
+            0..1,
+            &tokens::Reading { record, settings, has_lines: false },
+        ),
+        None => item.py().detach(|| lists::Batch::of_records([(record, 0, 0)], settings)),
+    };
     let mut batch = batch.map_err(raise)?;
+    batch.spell().map_err(raise)?;
     batch.settle();
     batch.notes.0.iter().try_for_each(|note| warn(item.py(), &note.message))?;
     Ok(Batch(batch))

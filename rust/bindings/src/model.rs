@@ -1,12 +1,14 @@
 //! A confidence model, from the parts that its file keeps.
 
+use numpy::IntoPyArray;
 use pyo3::prelude::*;
+use wce_core::confidence::filter::Filter;
 use wce_core::confidence::{Head, Model, Raters, Wanted};
 use wce_core::pool::Pools;
 use wce_core::text::Tokenizer;
 
 use crate::batch::Batch;
-use crate::calls::{Plain, convert, interruptible_if, raise};
+use crate::calls::{Plain, Vector, convert, interruptible_if, raise};
 use crate::checks::Checks;
 use crate::classify::scorer_of;
 use crate::columns::Columns;
@@ -57,5 +59,19 @@ impl Judge {
             Wanted { threshold, alternatives, gaps, context, checks: checks.map(|it| &it.0) };
         let judge = |control: &_| self.0.judge(&Pools::of(&batch.0), wanted, control);
         interruptible_if(py, batch.is_long(), judge).map(Reports)
+    }
+
+    /// Whether each sentence passes, and how many had too few alternatives to.
+    fn passes<'py>(
+        &self,
+        py: Python<'py>,
+        batch: &Batch,
+        filter: Plain<Filter>,
+        checks: Option<&Checks>,
+    ) -> PyResult<(Vector<'py, bool>, usize)> {
+        let checks = checks.map(|it| &it.0);
+        let apply = |control: &_| filter.0.apply(&self.0, &Pools::of(&batch.0), checks, control);
+        let sifted = interruptible_if(py, batch.is_long(), apply)?;
+        Ok((sifted.passes.into_pyarray(py), sifted.unjudged))
     }
 }

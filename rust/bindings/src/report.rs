@@ -9,12 +9,11 @@ use pyo3::{IntoPyObjectExt, intern};
 use pythonize::pythonize;
 use wce_core::checks::Issue;
 use wce_core::confidence;
-use wce_core::write::filter::Filter;
 use wce_core::write::{lines, page, table, terminal};
 
-use crate::calls::{Plain, Vector, raise};
-use crate::files::PlainLines;
+use crate::calls::{Vector, raise};
 use crate::findings::Findings;
+use crate::tables::{self, Frame};
 
 /// An instance of a class of `wce.confidence.results`. Its `__init__` would take twice as long.
 macro_rules! instance {
@@ -156,10 +155,9 @@ impl Reports {
         py.detach(|| terminal::text(&self.0, colour).into())
     }
 
-    /// The kept texts and their sources. Then how many were seen, kept, and could not be judged.
-    fn filter(&self, py: Python, filter: Plain<Filter>) -> PyResult<([PlainLines; 2], [usize; 3])> {
-        let kept = py.detach(|| filter.0.apply(&self.0)).map_err(raise)?;
-        Ok(([kept.texts.into(), kept.sources.into()], [kept.seen, kept.kept, kept.unjudged]))
+    /// A row for each sentence. Ids are strings if they are `named`, or else if any is.
+    fn to_table(&self, py: Python, named: Option<bool>) -> PyResult<Frame> {
+        py.detach(|| tables::of_reports(&self.0, named)).map_err(raise)
     }
 }
 

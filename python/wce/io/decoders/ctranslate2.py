@@ -5,6 +5,7 @@ from itertools import takewhile
 from typing import Any
 
 from wce import _core
+from wce.errors import InputError
 from wce.io.decoders.fields import field, finish_reasons, required
 from wce.io.nbest import NBestList
 
@@ -19,13 +20,13 @@ def from_ctranslate2(
     token_scores: Sequence[Any] = (),
     samples: bool = False,
     source: str | None = None,
-) -> NBestList:
-    """Reads what CTranslate2 gives for one sentence.
+) -> Any:
+    """Reads what CTranslate2 gives for one sentence, or for a batch.
 
     Parameters
     ----------
     result
-        One `TranslationResult` of `translate_batch`.
+        One `TranslationResult` of `translate_batch`, or the list of them all.
     length_penalty, max_decoding_length, end_token
         What the decoder got, since the result does not hold them.
     detokenize
@@ -39,7 +40,7 @@ def from_ctranslate2(
 
     Returns
     -------
-    NBestList
+    NBestList, or a list of them
         For `score`, or for a reranker.
 
     Examples
@@ -49,6 +50,12 @@ def from_ctranslate2(
     >>> found.hypotheses, found.scores
     (['das Haus'], [-2.0])
     """
+    if isinstance(result, list):
+        if token_scores or source:
+            raise InputError("`token_scores` and `source` go with one result, and not with a batch")
+        decoding = {"max_decoding_length": max_decoding_length, "end_token": end_token}
+        same: dict[str, Any] = decoding | {"detokenize": detokenize, "samples": samples}
+        return [from_ctranslate2(one, length_penalty, **same) for one in result]
     outputs = required(result, "hypotheses", "one result of translate_batch")
     whole = [
         list(takewhile(lambda it: it != end_token and not _core.is_end(it), it)) for it in outputs

@@ -3,13 +3,15 @@
 //! Each word of a hypothesis becomes a mask of the translation's positions that hold it. All else
 //! is arithmetic on those masks, with one hypothesis in each vector lane.
 
+mod id_pattern;
 mod myers;
 #[cfg(test)]
 pub(crate) mod naive;
 mod pattern;
 pub(crate) mod rivals;
 
-pub(crate) use myers::{ANY, Aligner, HISTORIES, LEV, LONG, METHODS};
+pub(crate) use id_pattern::IdPattern;
+pub(crate) use myers::{ANY, Aligner, HISTORIES, LEV, LONG, METHODS, Prepared};
 pub(crate) use pattern::{BLOCK, Pattern};
 
 use crate::simd::{Kernel, Portable, Vector};

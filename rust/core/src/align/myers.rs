@@ -4,8 +4,9 @@
 //! Each pass takes one block through all columns, so that its state stays in registers. `ALONE`
 //! says that there is one block, which has nothing to hand on to another.
 
+use super::id_pattern::IdPattern;
 use super::pattern::{BLOCK, Pattern};
-use crate::lists::Span;
+use crate::lists::{Batch, Hypothesis, Span};
 use crate::simd::{MOST_LANES, Vector, one_turn_at_a_time};
 use crate::text::is_space;
 
@@ -17,6 +18,28 @@ pub(crate) const METHODS: usize = 3;
 pub(crate) const LEV: usize = 0;
 const TARGET: usize = 1;
 pub(crate) const ANY: usize = 2;
+
+/// A translation that is ready to be matched, as words or as token ids.
+#[derive(Clone, Copy)]
+pub(crate) enum Prepared<'a, 'b> {
+    Words(&'a Pattern<'b>),
+    Ids(&'a IdPattern<'b>),
+}
+
+impl Prepared<'_, '_> {
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        match self {
+            Self::Words(pattern) => pattern.len(),
+            Self::Ids(pattern) => pattern.len(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn blocks(self) -> usize {
+        self.len().div_ceil(BLOCK).max(1)
+    }
+}
 
 /// What the walk back needs of one block of one column.
 #[derive(Clone, Copy)]
@@ -82,13 +105,49 @@ impl<V: Vector> Aligner<V> {
         buffer: &[u8],
         texts: impl Iterator<Item = Span> + Clone,
     ) {
-        let (zero, blocks) = (V::splat(0), pattern.blocks());
+        self.scan(pattern, buffer, texts, pattern.blocks());
+        self.align_scanned(pattern.len());
+    }
+
+    /// Aligns up to `V::LANES` hypotheses, one in each lane.
+    #[inline(always)]
+    pub fn align_group(&mut self, translation: Prepared, batch: &Batch, group: &[Hypothesis]) {
+        let (buffer, texts) = (batch.buffer().as_bytes(), group.iter().map(|it| it.passage.keys));
         // With a known number of blocks, the loop over them unrolls.
-        match blocks {
-            1 => self.scan(pattern, buffer, texts, 1),
-            2 => self.scan(pattern, buffer, texts, 2),
-            _ => self.scan(pattern, buffer, texts, blocks),
+        match (translation, translation.blocks()) {
+            (Prepared::Words(pattern), 1) => self.scan(pattern, buffer, texts, 1),
+            (Prepared::Words(pattern), 2) => self.scan(pattern, buffer, texts, 2),
+            (Prepared::Words(pattern), blocks) => self.scan(pattern, buffer, texts, blocks),
+            (Prepared::Ids(pattern), 1) => self.scan_ids(pattern, batch, group, 1),
+            (Prepared::Ids(pattern), 2) => self.scan_ids(pattern, batch, group, 2),
+            (Prepared::Ids(pattern), blocks) => self.scan_ids(pattern, batch, group, blocks),
         }
+        self.align_scanned(translation.len());
+    }
+
+    #[inline(always)]
+    fn scan_ids(
+        &mut self,
+        pattern: &IdPattern,
+        batch: &Batch,
+        group: &[Hypothesis],
+        blocks: usize,
+    ) {
+        (self.lengths, self.columns) = ([0; _], 0);
+        for (lane, hypothesis) in group.iter().enumerate() {
+            let ids = batch.details.token_ids.get(hypothesis.row);
+            if self.masks.len() < ids.len() * blocks * V::LANES {
+                self.masks.resize(ids.len() * blocks * V::LANES, 0);
+            }
+            pattern.scan::<V>(ids, blocks, lane, &mut self.masks);
+            (self.lengths[lane], self.columns) = (ids.len() as u32, self.columns.max(ids.len()));
+        }
+    }
+
+    /// Aligns the masks against a translation of this many `rows`.
+    #[inline(always)]
+    fn align_scanned(&mut self, rows: usize) {
+        let (zero, blocks) = (V::splat(0), rows.div_ceil(BLOCK).max(1));
         if self.cells.len() < self.columns * blocks {
             self.cells
                 .resize(self.columns * blocks, Cell { equal: zero, diagonal: zero, exit: zero });
@@ -96,7 +155,7 @@ impl<V: Vector> Aligner<V> {
         self.confirmed.resize(blocks, [[zero; _]; _]);
         if blocks == 1 {
             self.forward::<true>(0);
-            self.backward::<true>(0, pattern.len());
+            self.backward::<true>(0, rows);
         } else {
             self.carries.clear();
             self.carries.resize(self.columns, Self::first_carry());
@@ -104,7 +163,7 @@ impl<V: Vector> Aligner<V> {
                 self.forward::<false>(block);
             }
             for block in (0..blocks).rev() {
-                self.backward::<false>(block, BLOCK.min(pattern.len() - block * BLOCK));
+                self.backward::<false>(block, BLOCK.min(rows - block * BLOCK));
             }
         }
         let mut carries = [V::splat(1); HISTORIES];

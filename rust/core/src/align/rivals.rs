@@ -1,6 +1,6 @@
 //! What the other hypotheses have in each word's place.
 
-use super::myers::{Aligner, LONG};
+use super::myers::{Aligner, LONG, Prepared};
 use super::pattern::Pattern;
 use crate::lists::{Batch, Sentence};
 use crate::simd::{Kernel, Portable, Vector};
@@ -56,11 +56,7 @@ impl<'a> Kernel for Job<'a, '_> {
         let total: f64 = weights.iter().sum();
         let groups = batch.list(sentence)[..weights.len()].chunks(V::LANES);
         for (first, group) in (0..).step_by(V::LANES).zip(groups) {
-            aligner.align(
-                &pattern,
-                batch.buffer().as_bytes(),
-                group.iter().map(|it| it.passage.keys),
-            );
+            aligner.align_group(Prepared::Words(&pattern), batch, group);
             for (lane, hypothesis) in group.iter().enumerate() {
                 let (rank, posterior) = (first + lane, weights[first + lane] / total);
                 linked.clear();

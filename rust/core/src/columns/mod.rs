@@ -4,6 +4,7 @@ mod bit_sums;
 mod column;
 mod evidence;
 mod families;
+mod few;
 mod judged;
 mod plan;
 mod posteriors;

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::column::{Code, Column, Need, Values, View, Weights};
+use super::column::{Code, Column, Need, Set, Values, View, Weights};
 use super::families::declared;
 use super::judged::Judged;
 use super::posteriors::{PAPER, Posteriors, Sums, one_at_a_time};
-use crate::align::{LONG, Pattern};
+use crate::align::{IdPattern, LONG, Pattern, Prepared};
 use crate::control::Control;
 use crate::error::{Result, excerpt, refuse};
 use crate::lexicon::Lexicon;
@@ -118,12 +118,33 @@ impl Columns {
         self.needs.contains(&need)
     }
 
+    /// Whether no column reads the text of any hypothesis but the judged one.
+    pub fn ids_suffice(&self) -> bool {
+        self.columns.iter().all(|column| match column.code {
+            Code::Posterior { .. } => true,
+            Code::Words(..) => {
+                !column.needs.contains(&Need::Lists)
+                    && !matches!(column.set, Set::Review | Set::Meaning)
+            }
+        })
+    }
+
     pub fn compute(&self, pools: &Pools, control: &Control) -> Result<Features> {
+        self.compute_into(pools, &mut [], control)
+    }
+
+    /// If the rows fit in `room`, they are written there, and the result has no values of its own.
+    pub fn compute_into(
+        &self,
+        pools: &Pools,
+        room: &mut [f32],
+        control: &Control,
+    ) -> Result<Features> {
         let batch = pools.batch;
         if self.needs(Need::Meaning) && batch.vectors.get().is_none() {
             refuse!("the features need an encoder; give --meaning");
         }
-        batch.settings.isa.run(Job { plan: self, pools, control })
+        batch.settings.isa.run(Job { plan: self, pools, room, control })
     }
 
     #[inline(always)]
@@ -186,6 +207,7 @@ impl Columns {
 struct Job<'a, 'b> {
     plan: &'a Columns,
     pools: &'a Pools<'b>,
+    room: &'a mut [f32],
     control: &'a Control,
 }
 
@@ -194,7 +216,7 @@ impl Kernel for Job<'_, '_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Self::Output {
-        let Self { plan, pools, control } = self;
+        let Self { plan, pools, room, control } = self;
         let batch = pools.batch;
         let (mut values, mut offsets) = (Vec::new(), vec![0]);
         let mut weights = vec![Vec::new(); plan.weightings.len()];
@@ -206,32 +228,49 @@ impl Kernel for Job<'_, '_> {
             push_words::<V>(batch.buffer(), keys.start..keys.end, &mut all_words);
             ends.push(all_words.len());
         }
-        values.reserve_exact(all_words.len() * plan.width);
-        let (mut pattern, mut posteriors) = (Pattern::new(), Posteriors::<V>::new());
+        let has_room = all_words.len() * plan.width <= room.len();
+        values.reserve_exact(if has_room { 0 } else { all_words.len() * plan.width });
+        let weighted = plan.columns.iter().filter(|column| column.weights.is_some()).count();
+        let needs_sums = !has_paper || weighted > PAPER || plan.posteriors.len() > PAPER;
+        let (mut pattern, mut id_pattern) = (Pattern::new(), IdPattern::default());
+        let mut posteriors = Posteriors::<V>::new();
         for (place, (sentence, end)) in batch.sentences.iter().zip(ends).enumerate() {
-            let words = &all_words[offsets[offsets.len() - 1]..end];
-            let start = values.len();
-            values.resize(start + words.len() * plan.width, 0.0);
+            let words = &all_words[offsets[place]..end];
+            let own = offsets[place] * plan.width..end * plan.width;
             offsets.push(end);
             if words.is_empty() {
                 continue;
             }
             control.check()?;
+            let rows = if has_room {
+                &mut room[own]
+            } else {
+                values.resize(own.end, 0.0);
+                &mut values[own]
+            };
+            let list = batch.list(sentence);
+            let is_direct = !needs_sums && Posteriors::<V>::is_few(list) && words.len() <= LONG;
             if !plan.weightings.is_empty() {
-                plan.weightings
-                    .iter()
-                    .zip(&mut weights)
-                    .for_each(|(it, to)| it.write(batch, sentence, to));
-                let (buffer, list) = (batch.buffer().as_bytes(), batch.list(sentence));
-                pattern.set(batch.buffer(), words);
-                if words.len() > LONG {
-                    posteriors.sums = one_at_a_time(&pattern, buffer, list, &weights, control)?;
+                for (weighting, to) in plan.weightings.iter().zip(&mut weights) {
+                    weighting.write(batch, sentence, to);
+                }
+                let translation = if sentence.is_unspelt {
+                    id_pattern.set(batch.details.token_ids.get(list[0].row));
+                    Prepared::Ids(&id_pattern)
                 } else {
-                    posteriors.compute(&pattern, buffer, list, &weights, control)?;
+                    pattern.set(batch.buffer(), words);
+                    Prepared::Words(&pattern)
+                };
+                if is_direct {
+                    posteriors.write_few(translation, batch, list, &weights, rows);
+                } else if words.len() > LONG {
+                    posteriors.sums = one_at_a_time(translation, batch, list, &weights, control)?;
+                } else {
+                    posteriors.compute(translation, batch, list, &weights, control)?;
                 }
             }
-            let (rows, sums) = (&mut values[start..], &posteriors.sums);
-            if has_paper {
+            let sums = &posteriors.sums;
+            if has_paper && !is_direct {
                 sums.write_paper(rows, plan.width);
             }
             for &[place, weighting, method, history] in
@@ -239,8 +278,10 @@ impl Kernel for Job<'_, '_> {
             {
                 plan.fill(rows, place, sums.get(weighting, method, history));
             }
-            plan.fill_others(rows, pools, place, words, sums)
-                .map_err(|error| error.at(sentence.line))?;
+            if !plan.others.is_empty() || !sentence.word_features.is_empty() {
+                plan.fill_others(rows, pools, place, words, sums)
+                    .map_err(|error| error.at(sentence.line))?;
+            }
         }
         Ok(Features { values, width: plan.width, offsets })
     }

@@ -1,24 +1,16 @@
 //! The weighted share of a list that confirms each word: the paper's equation 4.
 
+use std::ops::Range;
+
 use super::bit_sums::{BitSums, Masks, TILE, TOGETHER, Units};
-use crate::align::{Aligner, BLOCK, HISTORIES, METHODS, Pattern};
+use super::few::{FEW, Subsets};
+use crate::align::{Aligner, BLOCK, HISTORIES, METHODS, Prepared};
 use crate::control::Control;
 use crate::error::Result;
-use crate::lists::Hypothesis;
+use crate::lists::{Batch, Hypothesis};
 use crate::simd::{Portable, Vector, one_turn_at_a_time};
 
 const TILE_MASS: f64 = (1u64 << 30) as f64;
-/// Up to this many hypotheses, a table of the posterior of each subset is quicker than sums.
-const FEW: usize = 6;
-/// Each bit as the lowest of a byte.
-static SPREAD: [u64; 256] = {
-    let (mut table, mut byte) = ([0; 256], 1);
-    while byte < 256 {
-        table[byte] = table[byte >> 1] << 8 | (byte & 1) as u64;
-        byte += 1;
-    }
-    table
-};
 const KINDS: usize = METHODS * HISTORIES;
 /// By history, then three weightings, then method.
 pub(super) const PAPER: usize = 3 * KINDS;
@@ -69,6 +61,7 @@ pub(super) struct Posteriors<V> {
     units: [Units; TILE],
     totals: Vec<f64>,
     bit_sums: BitSums,
+    subsets: Subsets,
     pub sums: Sums,
 }
 
@@ -81,39 +74,58 @@ impl<V: Vector> Posteriors<V> {
             units: [[0; _]; _],
             totals: Vec::new(),
             bit_sums: BitSums::new(),
+            subsets: Subsets::new(),
             sums: Sums::default(),
         }
+    }
+
+    /// Whether a list is short enough for a table of subsets.
+    #[inline(always)]
+    pub fn is_few(list: &[Hypothesis]) -> bool {
+        (1..=FEW.min(V::LANES)).contains(&list.len())
+    }
+
+    /// Starts each row with the paper's columns, for a list that `is_few`, and keeps no sums.
+    #[inline(always)]
+    pub fn write_few(
+        &mut self,
+        translation: Prepared,
+        batch: &Batch,
+        list: &[Hypothesis],
+        weights: &[Vec<f64>],
+        rows: &mut [f32],
+    ) {
+        self.set_totals(weights);
+        let worth = self.set_units(weights, 0, 0..list.len());
+        self.subsets.weigh(&self.units[..list.len()], worth);
+        self.aligner.align_group(translation, batch, list);
+        self.subsets.write_paper(&self.aligner, rows, rows.len() / translation.len());
     }
 
     #[inline(always)]
     pub fn compute(
         &mut self,
-        pattern: &Pattern,
-        buffer: &[u8],
+        translation: Prepared,
+        batch: &Batch,
         list: &[Hypothesis],
         weights: &[Vec<f64>],
         control: &Control,
     ) -> Result<()> {
-        self.sums.words = pattern.len();
-        if !(1..=FEW).contains(&list.len()) {
+        let groups = weights.len().div_ceil(TOGETHER);
+        self.sums.words = translation.len();
+        if !Self::is_few(list) {
             self.sums.values.clear();
         }
-        self.sums.values.resize(weights.len().div_ceil(TOGETHER) * KINDS * pattern.len(), [0.0; _]);
-        if self.confirmed.len() < pattern.blocks() * KINDS {
-            self.confirmed.resize(pattern.blocks() * KINDS, [0; _]);
+        self.sums.values.resize(groups * KINDS * translation.len(), [0.0; _]);
+        if self.confirmed.len() < translation.blocks() * KINDS {
+            self.confirmed.resize(translation.blocks() * KINDS, [0; _]);
         }
-        self.totals.clear();
-        self.totals.extend(weights.iter().map(|weights| sum(weights)));
+        self.set_totals(weights);
         for (start, tile) in (0..).step_by(TILE).zip(list.chunks(TILE)) {
-            self.align_tile(pattern, buffer, tile, control)?;
-            for (group, together) in weights.chunks(TOGETHER).enumerate() {
-                let mut worth = [0.0; TOGETHER];
-                for (k, weights) in together.iter().enumerate() {
-                    let units = self.units.iter_mut().map(|units| &mut units[k]);
-                    worth[k] = to_units(&weights[start..][..tile.len()], units)
-                        / self.totals[group * TOGETHER + k];
-                }
-                if list.len() <= FEW {
+            self.align_tile(translation, batch, tile, control)?;
+            for group in 0..groups {
+                let worth = self.set_units(weights, group, start..start + tile.len());
+                if Self::is_few(list) {
                     self.look_up_few(list.len(), group, worth);
                 } else {
                     self.bit_sums.weigh(&self.units[..tile.len()]);
@@ -125,18 +137,40 @@ impl<V: Vector> Posteriors<V> {
     }
 
     #[inline(always)]
+    fn set_totals(&mut self, weights: &[Vec<f64>]) {
+        self.totals.clear();
+        self.totals.extend(weights.iter().map(|weights| sum(weights)));
+    }
+
+    /// Rounds a tile's weights, for a group of weightings. Gives the posterior of a unit of each.
+    #[inline(always)]
+    fn set_units(
+        &mut self,
+        weights: &[Vec<f64>],
+        group: usize,
+        tile: Range<usize>,
+    ) -> [f64; TOGETHER] {
+        let mut worth = [0.0; TOGETHER];
+        for (k, weights) in weights[group * TOGETHER..].iter().take(TOGETHER).enumerate() {
+            let units = self.units.iter_mut().map(|units| &mut units[k]);
+            worth[k] = to_units(&weights[tile.clone()], units) / self.totals[group * TOGETHER + k];
+        }
+        worth
+    }
+
+    #[inline(always)]
     fn align_tile(
         &mut self,
-        pattern: &Pattern,
-        buffer: &[u8],
+        translation: Prepared,
+        batch: &Batch,
         tile: &[Hypothesis],
         control: &Control,
     ) -> Result<()> {
         for (at, group) in (0..).step_by(V::LANES).zip(tile.chunks(V::LANES)) {
             control.check()?;
-            self.aligner.align(pattern, buffer, group.iter().map(|it| it.passage.keys));
+            self.aligner.align_group(translation, batch, group);
             let blocks = self.confirmed.as_chunks_mut::<KINDS>().0.iter_mut();
-            for (block, kinds) in blocks.take(pattern.blocks()).enumerate() {
+            for (block, kinds) in blocks.take(translation.blocks()).enumerate() {
                 for (masks, confirmed) in
                     kinds.iter_mut().zip(self.aligner.confirmed(block).as_flattened())
                 {
@@ -149,27 +183,12 @@ impl<V: Vector> Posteriors<V> {
 
     #[inline(always)]
     fn look_up_few(&mut self, count: usize, group: usize, worth: [f64; TOGETHER]) {
-        let (mut units, mut posteriors) =
-            ([[0u32; TOGETHER]; 1 << FEW], [[0.0; TOGETHER]; 1 << FEW]);
-        for set in 1..1usize << count.min(FEW) {
-            let (rest, last) = (units[set & (set - 1)], self.units[set.trailing_zeros() as usize]);
-            units[set] = std::array::from_fn(|k| rest[k].wrapping_add(last[k]));
-            posteriors[set] = std::array::from_fn(|k| f64::from(units[set][k] as i32) * worth[k]);
-        }
+        self.subsets.weigh(&self.units[..count], worth);
         let words = self.sums.words;
         for kind in 0..KINDS {
             let sums = &mut self.sums.values[(group * KINDS + kind) * words..][..words];
             for (block, sums) in sums.chunks_mut(BLOCK).enumerate() {
-                let mut sets = [0u64; BLOCK / 8];
-                for mask in self.confirmed[block * KINDS + kind][..count].iter().rev() {
-                    one_turn_at_a_time();
-                    sets = std::array::from_fn(|at| {
-                        2 * sets[at] + SPREAD[(mask >> (8 * at)) as usize & 255]
-                    });
-                }
-                for (sum, &set) in sums.iter_mut().zip(sets.map(u64::to_le_bytes).as_flattened()) {
-                    *sum = posteriors[usize::from(set) % (1 << FEW)];
-                }
+                self.subsets.write_sums(self.aligner.confirmed(block).as_flattened()[kind], sums);
             }
         }
     }
@@ -194,14 +213,14 @@ impl<V: Vector> Posteriors<V> {
 
 #[cold]
 pub(super) fn one_at_a_time(
-    pattern: &Pattern,
-    buffer: &[u8],
+    translation: Prepared,
+    batch: &Batch,
     list: &[Hypothesis],
     weights: &[Vec<f64>],
     control: &Control,
 ) -> Result<Sums> {
     let mut posteriors = Posteriors::<Portable<1>>::new();
-    posteriors.compute(pattern, buffer, list, weights, control)?;
+    posteriors.compute(translation, batch, list, weights, control)?;
     Ok(posteriors.sums)
 }
 

@@ -1,5 +1,6 @@
 //! Word confidence: the model, its reports, and tags, after González-Rubio and others (2013).
 
+pub mod filter;
 pub mod gaps;
 mod model;
 mod report;

@@ -32,7 +32,7 @@ impl Drop for Batch {
 }
 
 impl Batch {
-    pub(crate) fn new(settings: Settings) -> Self {
+    pub fn new(settings: Settings) -> Self {
         let (buffer, sentences, hypotheses, details, notes, vectors) = Default::default();
         Self { buffer, sentences, hypotheses, details, settings, notes, vectors }
     }
@@ -175,11 +175,15 @@ impl Batch {
 
     /// Whether the list has fewer than two different hypotheses.
     pub fn lacks_evidence(&self, sentence: &Sentence) -> bool {
-        let same =
-            |pair: &[Hypothesis]| self.words(pair[0].passage).eq(self.words(pair[1].passage));
+        let ids = |hypothesis: &Hypothesis| self.details.token_ids.get(hypothesis.row);
+        let same = |pair: &[Hypothesis]| match sentence.is_unspelt {
+            true => ids(&pair[0]) == ids(&pair[1]),
+            false => self.words(pair[0].passage).eq(self.words(pair[1].passage)),
+        };
         self.list(sentence).windows(2).all(same)
     }
 
+    #[inline]
     pub(crate) fn append(&mut self, text: &str) -> Span {
         let start = self.buffer.len();
         self.buffer.push_str(text);

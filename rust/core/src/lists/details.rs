@@ -20,10 +20,12 @@ impl<T> Default for ListColumn<T> {
 }
 
 impl<T> ListColumn<T> {
+    #[inline]
     fn range(&self, row: Row) -> Range<usize> {
         self.ranges.get(row.0 as usize).cloned().unwrap_or_default()
     }
 
+    #[inline]
     pub fn get(&self, row: Row) -> &[T] {
         &self.values[self.range(row)]
     }
@@ -33,11 +35,19 @@ impl<T> ListColumn<T> {
         &mut self.values[range]
     }
 
+    pub(crate) fn reserve(&mut self, rows: usize, values: usize) {
+        self.ranges.reserve(rows + 1);
+        self.values.reserve(values);
+    }
+
+    #[inline]
     pub(crate) fn set(&mut self, row: Row, values: impl IntoIterator<Item = T>) {
         let (start, row) = (self.values.len(), row.0 as usize);
         self.values.extend(values);
         if self.values.len() > start {
-            self.ranges.resize(self.ranges.len().max(row + 1), 0..0);
+            while self.ranges.len() <= row {
+                self.ranges.push(0..0);
+            }
             self.ranges[row] = start..self.values.len();
         }
     }
@@ -58,6 +68,8 @@ pub struct Details {
     pub native_texts: ListColumn<Span>,
     /// The decoder's pieces.
     pub tokens: ListColumn<Span>,
+    /// The decoder's ids, where it gave those and no text.
+    pub token_ids: ListColumn<u32>,
     /// One for each token, and perhaps one more for the end of the sentence.
     pub token_logprobs: ListColumn<f64>,
     /// The user's own features, by name.
@@ -67,6 +79,7 @@ pub struct Details {
 
 impl Details {
     /// Gives a hypothesis a row of its own, unless it has one.
+    #[inline]
     pub(crate) fn claim(&mut self, row: &mut Row) -> Row {
         if *row == Row::default() {
             self.rows += 1;

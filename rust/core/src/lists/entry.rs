@@ -105,6 +105,10 @@ impl<'de> Deserialize<'de> for Entry {
                 Ok(if entry.text == NULL { Entry::missing() } else { entry })
             }
 
+            fn visit_none<E: de::Error>(self) -> std::result::Result<Entry, E> {
+                self.visit_unit()
+            }
+
             fn visit_unit<E: de::Error>(self) -> std::result::Result<Entry, E> {
                 Ok(Entry::missing())
             }

@@ -78,7 +78,10 @@ impl Batch {
     /// An empty text has few tokens to pay for, so it may have the best score. It goes last,
     /// unless the decoder was certain of it.
     fn demote_empty(&mut self, list: &mut [Hypothesis], line: usize) {
-        let has_text = |it: &Hypothesis| !trim(self.get(it.passage.text)).is_empty();
+        let has_text = |it: &Hypothesis| {
+            !trim(self.get(it.passage.text)).is_empty()
+                || !self.details.token_ids.get(it.row).is_empty()
+        };
         if let Some(empty @ 1..) = list.iter().position(has_text)
             && (list[empty].score.next_up()..0.0).contains(&list[0].score)
         {
@@ -116,7 +119,9 @@ impl Batch {
 
     /// The number of tokens that the decoder divided by, with the end of the sentence.
     fn decoder_length(&self, hypothesis: &Hypothesis) -> usize {
-        match (self.token_logprobs(hypothesis).len(), self.tokens(hypothesis).len()) {
+        let tokens =
+            self.tokens(hypothesis).len().max(self.details.token_ids.get(hypothesis.row).len());
+        match (self.token_logprobs(hypothesis).len(), tokens) {
             (0, 0) => words(self.get(hypothesis.passage.text)).count() + 1,
             (0, tokens) => tokens + 1,
             (scored, _) => scored,

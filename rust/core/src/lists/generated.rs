@@ -54,3 +54,8 @@ pub(crate) fn keep_answer(entry: &mut Entry, source: Option<&str>) {
         entry.text.truncate(before_end(&entry.text).len());
     }
 }
+
+/// Whether there is anything in a text for `keep_answer` to cut.
+pub(super) fn has_marks(text: &str) -> bool {
+    answer_start(text.as_bytes()).is_some() || before_end(text).len() < text.len()
+}

@@ -15,6 +15,7 @@ mod record;
 mod sentence;
 mod side;
 pub(crate) mod spare;
+mod token_ids;
 pub mod vectors;
 mod weights;
 
@@ -30,4 +31,6 @@ pub use options::{Reading, Settings};
 pub use record::{LEFT_OUT, Record};
 pub use sentence::{Hypothesis, Id, Passage, Sentence, Span};
 pub use side::Side;
+pub(crate) use token_ids::MOST_UNSPELT;
+pub use token_ids::Vocabulary;
 pub use weights::Weighting;

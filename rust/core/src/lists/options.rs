@@ -22,6 +22,8 @@ pub struct Reading {
     pub or_plain: bool,
     /// Whether the fields that are not read are kept, for a job that writes the lists again.
     pub keeps_fields: bool,
+    /// Whether each line of JSON is kept as it is.
+    pub keeps_lines: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -6,7 +6,7 @@ use super::batch::Batch;
 use super::details::fits;
 use super::entry::{Entry, Strings};
 use super::finish::Marks;
-use super::generated::keep_answer;
+use super::generated::{has_marks, keep_answer};
 use super::json;
 use super::options::{Convention, Settings};
 use super::sentence::{Hypothesis, Id, Sentence};
@@ -19,6 +19,8 @@ pub struct Record {
     pub source: Option<String>,
     pub translation: Option<Entry>,
     pub hypotheses: Option<Vec<Entry>>,
+    /// In place of `hypotheses`, where each id is a word.
+    pub token_ids: Option<Vec<Vec<i64>>>,
     /// A score for each hypothesis, in place of their own.
     pub scores: Option<Vec<Option<f64>>>,
     /// The hypotheses are already best first, whatever their scores say.
@@ -123,9 +125,12 @@ impl Batch {
     }
 
     /// Adds a record as the sentence with this index, read from this line.
-    pub(crate) fn push(&mut self, mut record: Record, index: usize, line: usize) -> Result<()> {
+    pub fn push(&mut self, mut record: Record, index: usize, line: usize) -> Result<()> {
         for (name, of_hypothesis) in &record.unknown {
             self.notes.unknown_field(name, *of_hypothesis, line);
+        }
+        if let Some(lists) = record.token_ids.take().filter(|_| record.hypotheses.is_none()) {
+            return self.push_ids(record, lists.iter().map(Vec::as_slice), None, index, line);
         }
         if record.hypotheses.is_none() && record.translation.is_none() {
             let hints = self.notes.0.iter().filter(|it| it.message.contains("\"hypotheses\""));
@@ -138,34 +143,86 @@ impl Batch {
         // One text, or one from each engine, may well start with a word such as `de_DE`.
         let is_decoders_list = entries.iter().any(|it| it.1.is_decoded())
             || entries.len() > 1 && entries.iter().all(|it| it.1.system.is_none());
-        let reading = self.settings.reading;
-        let convention = record.convention.overridden_by(&reading);
         // Scores of only some hypotheses cannot be compared with the rest.
-        let scores: Vec<_> =
-            entries.iter().map(|it| it.1.score).collect::<Option<_>>().unwrap_or_default();
-        let id =
-            record.id.unwrap_or(Id::Number((index as u64).saturating_add(reading.first_id) as i64));
-        let mut sentence = Sentence::new(id, index, line, record.samples || reading.samples);
-        (sentence.offered, sentence.is_scored) = (offered, scores.iter().any(Option::is_some));
-        sentence.whole = record.whole.map(|it| self.append(&it));
-        sentence.native_source = record.native_source.map(|it| self.append(&it));
-        sentence.is_request = record.is_request;
-        sentence.is_decoded = is_decoders_list && !record.verbatim;
-        let mut list = Vec::with_capacity(entries.len());
+        record.scores = entries.iter().map(|it| it.1.score).collect();
+        let first = self.hypotheses.len();
         self.buffer.reserve(entries.iter().map(|it| it.1.text.len()).sum());
         for (place, entry) in entries {
-            list.push(Hypothesis { place, ..self.hypothesis(entry)? });
+            let hypothesis = self.hypothesis(entry)?;
+            self.hypotheses.push(Hypothesis { place, ..hypothesis });
         }
-        if sentence.is_scored {
+        let sentence = self.begin(&mut record, first, index, line);
+        let is_decoded = is_decoders_list && !record.verbatim;
+        self.close(record, Sentence { offered, is_decoded, ..sentence })
+    }
+
+    /// As `push`, for a record whose hypotheses are these bare texts. It spares a copy of each.
+    pub fn push_texts<'a>(
+        &mut self,
+        mut record: Record,
+        texts: impl Iterator<Item = &'a str> + Clone,
+        index: usize,
+        line: usize,
+    ) -> Result<()> {
+        let (start, first) = (self.buffer.len(), self.hypotheses.len());
+        for (place, text) in (0..).zip(texts.clone()) {
+            let hypothesis = Hypothesis { place, ..Hypothesis::of(self.append(text)) };
+            self.hypotheses.push(hypothesis);
+        }
+        let may_have_marks =
+            memchr::memchr2(b'>', b']', &self.buffer.as_bytes()[start..]).is_some();
+        if may_have_marks && texts.clone().any(has_marks) {
+            self.buffer.truncate(start);
+            self.hypotheses.truncate(first);
+            record.hypotheses = Some(texts.map(|text| text.to_owned().into()).collect());
+            return self.push(record, index, line);
+        }
+        let sentence = self.begin(&mut record, first, index, line);
+        let is_decoded = sentence.offered > 1 || record.scores.is_some();
+        self.close(record, Sentence { is_decoded, ..sentence })
+    }
+
+    /// Starts the sentence whose list is the batch's hypotheses from the `first` on.
+    pub(super) fn begin(
+        &mut self,
+        record: &mut Record,
+        first: usize,
+        index: usize,
+        line: usize,
+    ) -> Sentence {
+        let reading = self.settings.reading;
+        let number = (index as u64).saturating_add(reading.first_id) as i64;
+        let id = record.id.take().unwrap_or(Id::Number(number));
+        Sentence {
+            list: first..self.hypotheses.len(),
+            offered: self.hypotheses.len() - first,
+            whole: record.whole.take().map(|json| self.append(&json)),
+            native_source: record.native_source.take().map(|text| self.append(&text)),
+            is_request: record.is_request,
+            ..Sentence::new(id, index, line, record.samples || reading.samples)
+        }
+    }
+
+    /// Scores and sorts the sentence's list, adds the rest of its record, and keeps it.
+    pub(super) fn close(&mut self, record: Record, mut sentence: Sentence) -> Result<()> {
+        let (convention, line) =
+            (record.convention.overridden_by(&self.settings.reading), sentence.line);
+        let mut hypotheses = std::mem::take(&mut self.hypotheses);
+        let list = &mut hypotheses[sentence.list.clone()];
+        if let Some(scores) = &record.scores {
+            if scores.len() != list.len() {
+                refuse!("{} scores for {} hypotheses", scores.len(), list.len());
+            }
+            sentence.is_scored = scores.iter().any(Option::is_some);
             let worst = if convention.costs { f64::INFINITY } else { f64::NEG_INFINITY };
-            for (hypothesis, score) in list.iter_mut().zip(scores) {
+            for (hypothesis, score) in list.iter_mut().zip(scores).filter(|_| sentence.is_scored) {
                 hypothesis.score = score.map_or(worst, json::restore_infinity);
             }
         }
         let source = record.source.as_deref().unwrap_or_default();
         let marks = if sentence.is_decoded { Marks::UnlessIn(source) } else { Marks::AreText };
-        self.finish(&mut list, convention, !record.ranked, marks, line)?;
-        self.set_list(&mut sentence, &list);
+        self.finish(list, convention, !record.ranked, marks, line)?;
+        self.hypotheses = hypotheses;
         sentence.given = record.translation.map(|it| self.given(it, marks, source)).transpose()?;
         if let Some(source) = record.source {
             self.set_source(&mut sentence, &source)?;

@@ -87,9 +87,11 @@ pub struct Sentence {
     pub is_scored: bool,
     /// Whether a decoder made the list, and may have left its marks in the texts.
     pub is_decoded: bool,
+    /// Whether its hypotheses are token ids, of which only the best has been written as text.
+    pub is_unspelt: bool,
     /// Whether it is a line of Batch output, whose lines come in any order.
     pub is_request: bool,
-    /// The input's JSON, if it has fields of the user's own.
+    /// The input's JSON, if the job writes it again.
     pub whole: Option<Span>,
     pub samples: bool,
     pub source: Option<Passage>,
@@ -119,6 +121,7 @@ impl Sentence {
             offered: 0,
             is_scored: false,
             is_decoded: false,
+            is_unspelt: false,
             is_request: false,
             native_source: None,
             whole: None,

@@ -38,6 +38,8 @@ pub struct Side {
     pub systems: Vec<String>,
     /// Whether each hypothesis is judged in turn, as a sentence of its own.
     pub all: bool,
+    /// Whether the job can do with token ids, so that they need not be written as text.
+    pub ids_suffice: bool,
 }
 
 impl Batch {

@@ -49,14 +49,13 @@ pub(super) fn record(line: &str, settings: &Settings) -> Result<Record> {
         true => json::parse_with(line, settings, |from| Record::read(from)),
         false => Err(Error::new("expected a JSON object with \"hypotheses\"")),
     };
-    let ours = ours.map(|record| {
-        let is_kept = settings.reading.keeps_fields && !record.unknown.is_empty();
-        Record { whole: is_kept.then(|| line.to_owned()), ..record }
-    });
-    match ours {
-        Ok(record) if record.hypotheses.is_some() => Ok(record),
-        ours => OTHER_WRITERS.iter().find_map(|read| read(line, settings)).unwrap_or(ours),
-    }
+    let record = match ours {
+        Ok(record) if record.hypotheses.is_some() => record,
+        ours => OTHER_WRITERS.iter().find_map(|read| read(line, settings)).unwrap_or(ours)?,
+    };
+    let reading = settings.reading;
+    let is_kept = reading.keeps_lines || reading.keeps_fields && !record.unknown.is_empty();
+    Ok(Record { whole: is_kept.then(|| line.to_owned()), ..record })
 }
 
 fn scan(text: &str, first_line: usize, first: usize, settings: Settings) -> Result<Batch> {

@@ -77,6 +77,11 @@ impl<const N: usize> Vector for Portable<N> {
     }
 
     #[inline(always)]
+    fn top_bits(self) -> usize {
+        self.0.iter().rev().fold(0, |bits, lane| 2 * bits + (lane >> 31) as usize)
+    }
+
+    #[inline(always)]
     fn is_zero(self) -> Self {
         self.zip(self, |lane, _| u32::from(lane == 0).wrapping_neg())
     }

@@ -20,6 +20,8 @@ pub(crate) trait Vector:
     /// Compares lanes that are below 2^31.
     fn greater(self, other: Self) -> Self;
     fn is_zero(self) -> Self;
+    /// The highest bit of each lane, with the first lane's lowest.
+    fn top_bits(self) -> usize;
     /// A bit for each byte in `low..=high`.
     fn bytes_between(bytes: &[u8; 64], low: u8, high: u8) -> u64;
     /// A bit for each byte that is the same in both.

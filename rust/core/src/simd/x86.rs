@@ -84,6 +84,7 @@ impl Vector for Avx2 {
         fn shift_left(self, bits: u32) -> Self { Self(_mm256_sllv_epi32(self.0, Self::splat(bits).0)) }
         fn shift_right(self, bits: u32) -> Self { Self(_mm256_srlv_epi32(self.0, Self::splat(bits).0)) }
         fn greater(self, other: Self) -> Self { Self(_mm256_cmpgt_epi32(self.0, other.0)) }
+        fn top_bits(self) -> usize { _mm256_movemask_ps(_mm256_castsi256_ps(self.0)) as usize }
         fn is_zero(self) -> Self { Self(_mm256_cmpeq_epi32(self.0, _mm256_setzero_si256())) }
         fn prefetch(bytes: &[u8], at: usize) { _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(at).cast()) }
         fn bytes_between(bytes: &[u8; 64], low: u8, high: u8) -> u64 {
@@ -121,6 +122,7 @@ impl Vector for Avx512 {
         fn greater(self, other: Self) -> Self {
             Self(_mm512_movm_epi32(_mm512_cmpgt_epi32_mask(self.0, other.0)))
         }
+        fn top_bits(self) -> usize { _mm512_movepi32_mask(self.0).into() }
         fn is_zero(self) -> Self { Self(_mm512_movm_epi32(_mm512_testn_epi32_mask(self.0, self.0))) }
         fn smear(self) -> Self {
             Self(_mm512_srlv_epi32(Self::splat(u32::MAX).0, _mm512_lzcnt_epi32(self.0)))

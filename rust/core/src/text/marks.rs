@@ -34,6 +34,9 @@ pub fn is_end(token: &str) -> bool {
 
 /// Without the end marks and the padding at its end.
 pub fn before_end(mut text: &str) -> &str {
+    if !text.trim_ascii_end().ends_with('>') {
+        return text;
+    }
     // In `<s>old</s>`, it closes struck-out text.
     let is_markup = |rest: &str| rest.contains("<s>") && !rest.starts_with("<s> ");
     while let Some(rest) = ENDS.iter().find_map(|end| {

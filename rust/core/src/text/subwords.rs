@@ -40,6 +40,21 @@ impl Scheme {
         }
     }
 
+    /// The one whose mark the most pieces of a whole vocabulary have, if any has one.
+    pub fn of_vocabulary(pieces: &[String]) -> Option<Self> {
+        let count = |has_mark: fn(&str) -> bool| pieces.iter().filter(|it| has_mark(it)).count();
+        let counts = [
+            (Self::WordPiece, count(|it| continuation(it).is_some())),
+            (Self::ByteLevel, count(|it| it.starts_with('Ġ'))),
+            (Self::Bpe, count(|it| it.ends_with(BPE_JOINER))),
+            (Self::Joiner, count(|it| it.contains(OPENNMT_JOINER))),
+            (Self::SentencePiece, count(|it| it.contains(SENTENCEPIECE_SPACE))),
+        ];
+        let (scheme, marked) = counts.into_iter().max_by_key(|(_, marked)| *marked)?;
+        // A vocabulary of whole words may hold a hashtag or a Maltese name.
+        (marked * 100 > pieces.len()).then_some(scheme)
+    }
+
     pub fn join(self, text: &str) -> String {
         let mut bytes = Vec::with_capacity(text.len());
         match self {

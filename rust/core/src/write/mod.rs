@@ -1,6 +1,5 @@
 //! Reports and features as users get them. A format is one file.
 
-pub mod filter;
 pub mod findings;
 pub mod lines;
 pub mod lists;

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 from wce.errors import InputError, OptionError, warn
-from wce.io.files import FilePath, name_of
+from wce.io.files import FilePath, name_of, starts_with_mark
 from wce.io.formats.document import Document, Output, Segment
 from wce.io.formats.tables.sheets import TOP_ROWS, Book, Formula, Row, Sheet, column_key, read_book
 from wce.io.inputs import Inputs
@@ -25,6 +25,8 @@ class Table(Document):
     header: list[str] = field(default_factory=list)
     target_at: int = 0
     delimiter: str | None = None
+    # Whether it starts with a byte-order mark, as Excel needs.
+    has_mark: bool = False
     # What the file holds that a queue would not.
     extras: list[str] = field(default_factory=list)
 
@@ -46,13 +48,14 @@ class HeaderFit(NamedTuple):
     width: int
 
 
+def engine_columns(inputs: Inputs) -> list[str]:
+    named = inputs.with_columns or ()
+    return list(map(str, [named] if isinstance(named, str | int) else named))
+
+
 class _Reader:
     def __init__(self, file: str, inputs: Inputs) -> None:
-        named = inputs.with_columns or ()
-        self.file, self.engines = (
-            file,
-            list(map(str, [named] if isinstance(named, str | int) else named)),
-        )
+        self.file, self.engines = file, engine_columns(inputs)
         self.source = inputs.source_column or "source"
         self.target = inputs.target_column or "target"
         if column_key(self.source) in map(column_key, [self.target, *self.engines]):
@@ -179,5 +182,6 @@ def read(path: FilePath, inputs: Inputs) -> Table:
         header=list(reader.columns.values()),
         target_at=list(reader.columns).index(target_key),
         delimiter=book.delimiter,
+        has_mark=starts_with_mark(path),
         extras=list(dict.fromkeys(book.extras + reader.extras)),
     )

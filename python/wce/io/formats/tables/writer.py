@@ -1,11 +1,12 @@
 """The queue as a table: a row for each segment, with the user's own columns."""
 
 import codecs
+import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from wce import _core
 from wce._core import Findings
@@ -26,7 +27,7 @@ _LOOKS: dict[str, dict[str, Any]] = {
 class Queue(NamedTuple):
     header: list[str]
     target_at: int
-    rows: list[tuple[list[str], Findings]]
+    rows: list[tuple[list[str], Findings | None]]
     delimiter: str | None
 
 
@@ -44,7 +45,8 @@ def queue_of(entries: Iterable[Findings], document: Document | None, all: bool) 
         if table.extras:
             lost = ", ".join(table.extras)
             warn(f"{table.name}: the queue has the cells' values, and leaves out {lost}")
-    own, rows = {it.id: it.place for it in table.segments} if table else {}, []
+    own = {it.id: it.place for it in table.segments} if table else {}
+    rows = list[tuple[list[str], Findings | None]]()
     for entry in entries:
         id = _number(entry.id) if isinstance(entry.id, int) else entry.id
         cells = list(own[entry.id].cells) if table else [id, entry.source or "", ""]
@@ -71,6 +73,19 @@ def delimited(queue: Queue, format: str) -> Iterator[bytes]:
 
     yield codecs.BOM_UTF8 * (format == "csv") + _core.table_rows([queue.header], delimiter)
     yield _core.table_rows([list(map(shown, cells)) for cells, _ in queue.rows], delimiter)
+
+
+def write_rows(table: Table, rows: list[list[str]], format: str, file: BinaryIO) -> None:
+    """Writes some of a table's own rows. From CSV or TSV to either, no cell changes."""
+    if table.extras:
+        warn(f"{table.name}: the rows are written without {', '.join(table.extras)}")
+    queue = Queue(table.header, table.target_at, [(cells, None) for cells in rows], table.delimiter)
+    if format == "xlsx" or not table.delimiter:
+        file.writelines([workbook(queue)] if format == "xlsx" else delimited(queue, format))
+        return
+    delimiter = "\t" if format == "tsv" else table.delimiter.replace("\t", ",")
+    csv.writer(text := io.StringIO(), delimiter=delimiter).writerows([table.header, *rows])
+    file.write(text.getvalue().encode("utf-8-sig" if table.has_mark else "utf-8"))
 
 
 def _pieces(text: str, entry: Findings | None, looks: dict[str, Any]) -> list[Any]:

@@ -1,0 +1,29 @@
+"""A corpus's results, as Python's objects or as a table."""
+
+from collections.abc import Iterator
+
+from wce import _core
+from wce.confidence.results import ScoredSentence
+from wce.errors import OptionError
+
+
+class SentenceStream(Iterator[ScoredSentence]):
+    """Gives a `ScoredSentence` for each sentence, lazily. It can be read once.
+
+    A library that reads Arrow takes it whole instead, with a row for each sentence.
+    """
+
+    def __init__(self, batches: Iterator[_core.Reports]) -> None:
+        self._batches, self._is_begun = batches, False
+        self._sentences = (sentence for reports in batches for sentence in reports.sentences())
+
+    def __next__(self) -> ScoredSentence:
+        self._is_begun = True
+        return next(self._sentences)
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        if "_table" not in vars(self):
+            if self._is_begun:
+                raise OptionError("some of these results have been taken; make the call again")
+            self._table = _core.Reports.joined(list(self._batches)).to_table(None)
+        return self._table.__arrow_c_stream__()

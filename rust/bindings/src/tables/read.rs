@@ -1,0 +1,272 @@
+//! From a table's rows to a batch.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Float64Type, Int32Type, Int64Type};
+use arrow_array::{Array, ArrayRef, RecordBatch};
+use arrow_schema::Field;
+use serde::Deserialize;
+use wce_core::lists::{Batch, Entry, Record, Settings};
+use wce_core::{Error, Result};
+
+use super::columns::{Lists, Texts, decoded, list_start};
+
+const LIST_COLUMNS: [&str; 2] = ["hypotheses", "token_ids"];
+const OTHER_FIELDS: &[&str] = &[
+    "id",
+    "source",
+    "translation",
+    "scores",
+    "ranked",
+    "samples",
+    "reference",
+    "references",
+    "tags",
+    "group",
+    "word_features",
+];
+/// A row of a few outputs costs about as much as this many hypotheses of a list.
+const ROW_COST: usize = 4;
+
+/// The columns that the user has named, and the name of the engine if no column gives it.
+#[derive(Deserialize)]
+pub struct Layout {
+    source: Option<String>,
+    target: Option<String>,
+    others: Vec<String>,
+    system: String,
+}
+
+/// How many of the first rows hold about this many hypotheses. It is at least one.
+pub fn rows_holding(rows: &RecordBatch, hypotheses: usize) -> usize {
+    let lists = LIST_COLUMNS.iter().find_map(|name| rows.column_by_name(name));
+    let start = |row| lists.and_then(|it| list_start(it, row)).unwrap_or(0) + ROW_COST * row;
+    (1..rows.num_rows()).find(|&row| start(row) - start(0) >= hypotheses).unwrap_or(rows.num_rows())
+}
+
+/// Some columns, to be read a row at a time as JSON's fields are.
+struct Fields<'a>(Option<serde_arrow::Deserializer<'a>>);
+
+type Named = Vec<(Arc<Field>, ArrayRef)>;
+
+fn picked(rows: &RecordBatch, is_wanted: impl Fn(&str, &ArrayRef) -> bool) -> Named {
+    let columns = rows.schema_ref().fields().iter().zip(rows.columns());
+    let wanted = columns.filter(|(field, array)| is_wanted(field.name(), array));
+    let named = wanted.map(|(field, array)| {
+        let array = decoded(array);
+        (Arc::new(Field::new(field.name(), array.data_type().clone(), true)), array)
+    });
+    named.collect()
+}
+
+/// Turns the library's `cause (data_type: …, field: "$.name.element")` into a message of ours.
+fn column_fault(error: serde_arrow::Error) -> Error {
+    let whole = error.to_string();
+    let path = whole.split_once("field: \"$.").map_or("", |(_, path)| path);
+    let name = path.split(['.', '"']).next().unwrap_or_default();
+    Error::new(format!("the column {name:?} cannot be read: {:.200}", error.message()))
+}
+
+impl<'a> Fields<'a> {
+    fn of(columns: &'a Named, arrays: &'a [ArrayRef]) -> Result<Self> {
+        let fields: Vec<_> = columns.iter().map(|(field, _)| field.clone()).collect();
+        for (field, array) in columns {
+            serde_arrow::Deserializer::from_arrow(
+                std::slice::from_ref(field),
+                std::slice::from_ref(array),
+            )
+            .map_err(|_| {
+                Error::new(format!(
+                    "the column {:?} is of type {}, which is not read",
+                    field.name(),
+                    field.data_type()
+                ))
+            })?;
+        }
+        let all =
+            (!fields.is_empty()).then(|| serde_arrow::Deserializer::from_arrow(&fields, arrays));
+        all.transpose().map(Self).map_err(column_fault)
+    }
+
+    fn row<T: for<'de> Deserialize<'de> + Default>(&self, row: usize) -> Result<T> {
+        let item = self.0.as_ref().and_then(|all| all.get(row));
+        item.map_or(Ok(T::default()), |item| T::deserialize(item).map_err(column_fault))
+    }
+}
+
+/// Reads each row's `columns` as a record, and lets `push` add it to the batch.
+fn each_record(
+    count: usize,
+    columns: Named,
+    first: usize,
+    mut push: impl FnMut(Record, usize, usize) -> Result<()>,
+) -> Result<()> {
+    let arrays: Vec<_> = columns.iter().map(|(_, array)| array.clone()).collect();
+    let fields = Fields::of(&columns, &arrays)?;
+    (0..count).try_for_each(|row| {
+        fields
+            .row(row)
+            .and_then(|record| push(record, row, first + row))
+            .map_err(|error| error.at(first + row + 1))
+    })
+}
+
+pub fn batch(
+    rows: &RecordBatch,
+    layout: &Layout,
+    first: usize,
+    settings: Settings,
+) -> Result<Batch> {
+    let mut batch = Batch::new(settings);
+    let has = |name: &str| rows.column_by_name(name).is_some();
+    let is_named = layout.target.is_some() || !layout.others.is_empty();
+    let has_text = |name| rows.column_by_name(name).and_then(Texts::of).is_some();
+    if !is_named && (LIST_COLUMNS.into_iter().any(has) || has_text("translation") && !has("target"))
+    {
+        add_lists(&mut batch, rows, layout, first)?;
+    } else {
+        add_pairs(&mut batch, rows, layout, first)?;
+    }
+    Ok(batch)
+}
+
+/// Rows with the fields of JSON Lines. The columns that hold most of the data are read in place.
+fn add_lists(batch: &mut Batch, rows: &RecordBatch, layout: &Layout, first: usize) -> Result<()> {
+    let lists = |name| rows.column_by_name(name).and_then(Lists::of);
+    let texts = lists("hypotheses").and_then(|lists| Some((Texts::of(&lists.items)?, lists)));
+    let ids = lists("token_ids")
+        .filter(|_| rows.column_by_name("hypotheses").is_none())
+        .and_then(|lists| Some((Lists::of(&lists.items)?, lists)))
+        .filter(|(ids, _)| {
+            ids.items.as_primitive_opt::<Int64Type>().is_some()
+                || ids.items.as_primitive_opt::<Int32Type>().is_some()
+        });
+    let scores = lists("scores").filter(|it| it.items.as_primitive_opt::<Float64Type>().is_some());
+    let sources = layout
+        .source
+        .as_ref()
+        .map(|name| text_column(rows, name))
+        .transpose()?
+        .map(|(_, texts)| texts);
+    let in_place = [
+        ("hypotheses", texts.is_some()),
+        ("token_ids", ids.is_some()),
+        ("scores", scores.is_some()),
+    ];
+    let is_ours = |name: &str| LIST_COLUMNS.contains(&name) || OTHER_FIELDS.contains(&name);
+    let fields = picked(rows, |name, _| is_ours(name) && !in_place.contains(&(name, true)));
+    let keeps_fields = batch.settings.reading.keeps_fields;
+    let extras = picked(rows, |name, _| {
+        keeps_fields && (!is_ours(name) || name == "hypotheses" && texts.is_none())
+    });
+    let extra_arrays: Vec<_> = extras.iter().map(|(_, array)| array.clone()).collect();
+    let extras = Fields::of(&extras, &extra_arrays)?;
+    let count = texts.as_ref().map_or(0, |(_, lists)| lists.items.len());
+    batch.reserve(rows.num_rows(), count, 0);
+    each_record(rows.num_rows(), fields, first, |mut record, row, index| {
+        record.whole = Some(extras.row::<serde_json::Value>(row)?)
+            .filter(|it| !it.is_null())
+            .map(|it| it.to_string());
+        if let Some(sources) = &sources {
+            record.source = sources.get(row).map(String::from);
+        }
+        if let Some(scores) = &scores {
+            let values = &scores.items.as_primitive::<Float64Type>().values()[scores.range(row)];
+            record.scores = Some(values.iter().copied().map(Some).collect());
+        }
+        if let Some((texts, lists)) = &texts {
+            let own = lists.range(row).map(|at| texts.get(at).unwrap_or_default());
+            batch.push_texts(record, own, index, index + 1)
+        } else if let Some((ids, lists)) = &ids {
+            let own = lists.range(row).map(|at| ids.range(at));
+            match ids.items.as_primitive_opt::<Int64Type>() {
+                Some(wide) => {
+                    batch.push_ids(record, own.map(|it| &wide.values()[it]), None, index, index + 1)
+                }
+                None => {
+                    let narrow = ids.items.as_primitive::<Int32Type>().values();
+                    batch.push_ids(record, own.map(|it| &narrow[it]), None, index, index + 1)
+                }
+            }
+        } else {
+            if record.token_ids.is_none() {
+                record.hypotheses.get_or_insert_default();
+            }
+            batch.push(record, index, index + 1)
+        }
+    })
+}
+
+/// Finds a column whatever its case, or a struct's field as in `translation.de`. Gives its own name too.
+fn column(rows: &RecordBatch, name: &str) -> Option<(String, ArrayRef)> {
+    let names: Vec<_> = rows.schema_ref().fields().iter().map(|field| field.name()).collect();
+    let exact = names.iter().position(|own| *own == name);
+    if let Some(at) =
+        exact.or_else(|| names.iter().position(|own| own.trim().eq_ignore_ascii_case(name)))
+    {
+        return Some((names[at].clone(), rows.column(at).clone()));
+    }
+    let (outer, inner) = name.split_once('.')?;
+    Some((name.into(), rows.column_by_name(outer)?.as_struct_opt()?.column_by_name(inner)?.clone()))
+}
+
+fn text_column(rows: &RecordBatch, name: &str) -> Result<(String, Texts)> {
+    let Some((name, array)) = column(rows, name) else {
+        let names: Vec<_> = rows
+            .schema_ref()
+            .fields()
+            .iter()
+            .take(20)
+            .map(|it| format!("{:?}", it.name()))
+            .collect();
+        return Err(Error::new(format!(
+            "no column is named {name:?}, among {}; give one named \"hypotheses\", or name them with \
+             --source-column, --target-column and --with-column",
+            names.join(", ")
+        )));
+    };
+    let wrong = || {
+        Error::new(format!("the column {name:?} is of type {}, and not text", array.data_type()))
+    };
+    let texts = Texts::of(&array).ok_or_else(wrong)?;
+    Ok((name, texts))
+}
+
+/// Rows of a source and its translations, as a spreadsheet has them.
+fn add_pairs(batch: &mut Batch, rows: &RecordBatch, layout: &Layout, first: usize) -> Result<()> {
+    let names = [layout.target.as_deref().unwrap_or("target")]
+        .into_iter()
+        .chain(layout.others.iter().map(|it| &**it));
+    let mut outputs = names.map(|name| text_column(rows, name)).collect::<Result<Vec<_>>>()?;
+    let source = match &layout.source {
+        Some(name) => Some(text_column(rows, name)?),
+        None => column(rows, "source").map(|(name, _)| text_column(rows, &name)).transpose()?,
+    };
+    let mut seen = HashSet::new();
+    if let Some((name, _)) = source.iter().chain(&outputs).find(|(name, _)| !seen.insert(name)) {
+        return Err(Error::new(format!("the column {name:?} is named in two roles")));
+    }
+    if layout.others.is_empty() {
+        outputs[0].0.clone_from(&layout.system);
+    }
+    if source.is_none() && first == 0 && rows.num_rows() > 0 {
+        batch.notes.add("no column is named 'source'; name it with --source-column", 1);
+    }
+    // Any table may have columns of these names, in types that mean something else.
+    let fields = picked(rows, |name, array| match name {
+        "id" | "group" => array.data_type().is_integer() || Texts::of(array).is_some(),
+        _ => name == "reference" && Texts::of(array).is_some(),
+    });
+    each_record(rows.num_rows(), fields, first, |mut record, row, index| {
+        let entries = outputs.iter().map(|(system, texts)| Entry {
+            system: Some(system.as_str().into()),
+            ..texts.get(row).unwrap_or_default().to_owned().into()
+        });
+        record.hypotheses = Some(entries.collect());
+        record.source = source.as_ref().and_then(|(_, texts)| texts.get(row)).map(String::from);
+        (record.ranked, record.verbatim) = (true, true);
+        batch.push(record, index, index + 1)
+    })
+}

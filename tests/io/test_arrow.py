@@ -1,0 +1,145 @@
+import csv
+import json
+
+import datasets
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+import wce
+from tests.support import output_of
+
+LISTS = [
+    {"id": "a", "hypotheses": ["das Haus", "ein Haus", "das Heim"], "scores": [-2.0, -1.0, -3.0]},
+    {"id": "b", "hypotheses": ["<think>hm</think> gut so", "gut"], "scores": [-1.0, -2.0]},
+    {"id": "c", "hypotheses": [], "scores": []},
+    {"id": "d", "hypotheses": ["ein Baum", "der Baum"], "scores": [-0.5, -0.6]},
+]
+PAIRS = {
+    "id": [7, 8, 9, 10],
+    "Source": ["Take 4 pills.", "Take 4 pills.", "Hello {name}!", "Save"],
+    "target": ["Nimm 4 Pillen.", "Nimm 40 Pillen.", "Hallo {name}!", None],
+    "price": [1.5, None, 3.0, 4.0],
+}
+LIBRARIES = {
+    "pyarrow": pa.Table.from_pylist,
+    "reader": lambda rows: pa.Table.from_pylist(rows).to_reader(1),
+    "polars": pl.DataFrame,
+    "pandas": pd.DataFrame,
+    "datasets": datasets.Dataset.from_list,
+}
+PAIR_ROWS = pa.table(PAIRS).to_pylist()
+
+
+@pytest.mark.parametrize("library", LIBRARIES)
+def test_each_library_gives_the_results_of_records(library):
+    assert list(wce.score_corpus(LIBRARIES[library](LISTS))) == list(wce.score_corpus(LISTS))
+    found = wce.review_corpus(LIBRARIES[library](PAIR_ROWS))
+    kinds = {it.id: [issue.kind for issue in it.issues] for it in found}
+    assert kinds == {7: [], 8: ["number"], 9: [], 10: ["omission"]}
+
+
+@pytest.mark.parametrize(
+    "text", [pa.large_string(), pa.string_view(), pa.dictionary(pa.int8(), pa.string())]
+)
+@pytest.mark.parametrize("container", [pa.list_, pa.large_list])
+def test_every_layout_of_text_is_read_from_a_slice(text, container):
+    schema = pa.schema(
+        {"id": text, "hypotheses": container(text), "scores": container(pa.float32())}
+    )
+    table = pa.Table.from_pylist(LISTS, schema)[1:]
+    assert list(wce.score_corpus(table)) == list(wce.score_corpus(LISTS[1:]))
+
+
+def test_objects_nulls_and_token_ids_are_read():
+    rows = [
+        {
+            "source": None,
+            "hypotheses": [{"text": "a b", "score": -2.0}, None, {"text": "a c", "score": -1.0}],
+        },
+        {"source": "x", "hypotheses": None},
+    ]
+    assert [it.text for it in wce.score_corpus(pa.Table.from_pylist(rows))] == ["a c", ""]
+    ids = [[[1, 2, 3], [1, 4]], [[5], [5], [6]], [[7, 8], [8]]]
+    expected = wce.featurize([[" ".join(map(str, it)) for it in own] for own in ids[1:]]).values
+    for kind in (pa.int64(), pa.int32(), pa.uint16()):
+        table = pa.table({"token_ids": pa.array(ids, pa.list_(pa.list_(kind)))})[1:]
+        np.testing.assert_array_equal(wce.featurize(table).values, expected)
+
+
+def test_columns_can_be_named_and_nested():
+    table = pl.DataFrame({"translation": [{"en": "Take 4.", "de": "Nimm 40."}], "b": ["Nimm 4."]})
+    table = table.with_columns(pl.col("b").cast(pl.Categorical))
+    named = {"source_column": "translation.en", "target_column": "translation.de"}
+    found = list(wce.review_corpus(table, **named, with_columns=["b"], all=True))
+    assert [(it.system, len(it.issues)) for it in found] == [("translation.de", 1), ("b", 0)]
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        ({"text": ["a"]}, 'no column is named "target", among "text"'),
+        ({"target": [1]}, 'column "target" is of type Int64'),
+        ({"hypotheses": [[1, 2]]}, 'column "hypotheses"'),
+        ({"hypotheses": [["a"]], "scores": ["high"]}, 'column "scores"'),
+        ({"hypotheses": [["a"]], "scores": [[1.0, 2.0]]}, "2 scores for 1 hypotheses"),
+    ],
+)
+def test_a_wrong_column_is_named(columns, message):
+    with pytest.raises(wce.InputError, match=message):
+        wce.featurize(pa.table(columns))
+
+
+def test_results_are_tables():
+    features = wce.featurize(LISTS)
+    expected = pl.DataFrame(features.to_dict() | {"id": features.to_dict()["id"].tolist()})
+    assert pl.DataFrame(wce.featurize(LISTS)).equals(expected)
+    assert pl.DataFrame(features).equals(expected)
+
+    def without_nulls(value):
+        if isinstance(value, dict):
+            return {name: without_nulls(it) for name, it in value.items() if it is not None}
+        return list(map(without_nulls, value)) if isinstance(value, list) else value
+
+    for results in (
+        lambda: wce.review_corpus(pa.table(PAIRS)),
+        lambda: wce.score_corpus(LISTS, gaps=True),
+    ):
+        assert without_nulls(pa.table(results()).to_pylist()) == [it.to_dict() for it in results()]
+        assert len(pl.DataFrame(results())) == 4
+
+
+@pytest.mark.parametrize("library", LIBRARIES)
+def test_filter_keeps_every_column(library):
+    kept = wce.filter(LIBRARIES[library](PAIR_ROWS), fail_on="all")
+    assert pa.table(kept).to_pylist() == PAIR_ROWS[::2]
+    rest = wce.filter(LIBRARIES[library](PAIR_ROWS), fail_on="all", invert=True)
+    assert pl.DataFrame(rest)["id"].to_list() == [8, 10]
+
+
+def test_commands_take_and_give_parquet(tmp_path):
+    pq.write_table(pa.table(PAIRS), source := tmp_path / "in.parquet", row_group_size=1)
+    output_of("filter", source, "--fail-on", "all", "-o", tmp_path / "kept.parquet")
+    assert pq.read_table(tmp_path / "kept.parquet").equals(pa.Table.from_pylist(PAIR_ROWS[::2]))
+    output_of("review", source, "-o", tmp_path / "review.parquet")
+    assert pq.read_table(tmp_path / "review.parquet")["id"].to_pylist() == PAIRS["id"]
+    source.write_bytes(source.read_bytes()[:-9])
+    with pytest.raises(wce.InputError, match=r"in\.parquet: the table cannot be read"):
+        wce.featurize(source)
+
+
+def test_filter_keeps_the_rows_of_csv_and_json_lines(write, tmp_path):
+    table = write("in.csv", 'id;source;target;note\n01;-5 °C;-5 °C;"a;b"\n02;Take 4.;Nimm 40.;x\n')
+    output_of("filter", table, "--fail-on", "number", "-o", tmp_path / "kept.csv")
+    rows = list(csv.reader((tmp_path / "kept.csv").read_text().splitlines(), delimiter=";"))
+    assert rows == [["id", "source", "target", "note"], ["01", "-5 °C", "-5 °C", "a;b"]]
+    records = [{"source": "Take 4.", "hypotheses": [f"Nimm {n}."], "own": [n]} for n in (40, 4)]
+    lines = write("in.jsonl", "".join(f"{json.dumps(it)}\n" for it in records))
+    output_of("filter", lines, "--fail-on", "number", "-o", tmp_path / "kept.jsonl")
+    assert (tmp_path / "kept.jsonl").read_text() == f"{json.dumps(records[1])}\n"
+    assert (
+        wce.filter(lines, fail_on="number") == wce.filter(records, fail_on="number") == records[1:]
+    )

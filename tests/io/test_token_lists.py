@@ -1,0 +1,131 @@
+import random
+
+import numpy as np
+import pytest
+
+import wce
+from tests.reference import posteriors
+
+PIECES = [
+    "<pad>",
+    "</s>",
+    "▁das",
+    "▁ein",
+    "▁Ha",
+    "us",
+    "▁ist",
+    "▁alt",
+    ".",
+    "<0xC3>",
+    "<0x96>",
+    "l",
+]
+
+
+def random_lists(seed, sizes, longest=40):
+    rng = random.Random(seed)
+    return [
+        [
+            ([rng.choice([3, 5, 8, 70_000]) for _ in range(rng.randint(1, longest))], -rank / 3)
+            for rank in range(size)
+        ]
+        for size in sizes
+    ]
+
+
+def padded(lists, dtype=np.int64):
+    shape = len(lists), max(map(len, lists))
+    ids = np.full((*shape, max(len(ids) for own in lists for ids, _ in own)), -1).astype(dtype)
+    scores, lengths = np.full(shape, -np.inf), np.zeros(shape, int)
+    for sentence, own in enumerate(lists):
+        for rank, (row, score) in enumerate(own):
+            ids[sentence, rank, : len(row)] = row
+            scores[sentence, rank], lengths[sentence, rank] = score, len(row)
+    return wce.TokenLists(ids, scores, lengths)
+
+
+def as_text(lists):
+    return [
+        wce.NBestList([" ".join(map(str, ids)) for ids, _ in own], [s for _, s in own])
+        for own in lists
+    ]
+
+
+@pytest.mark.parametrize("simd", wce._core.instruction_sets())
+@pytest.mark.parametrize("dtype", [np.int64, np.int32, np.uint32, np.uint64])
+def test_features_equal_the_equations_and_those_of_text(simd, dtype, monkeypatch):
+    monkeypatch.setenv("WCE_SIMD", simd)
+    lists = (
+        random_lists(0, [3, 1, 2, 5, 6, 7, 20, 300])
+        + random_lists(1, [4, 9], 120)
+        + random_lists(4, [3], 300)
+    )
+    values = wce.featurize(padded(lists, dtype)).values
+    expected = np.vstack([posteriors.features(own) for own in lists])
+    np.testing.assert_allclose(values, expected, atol=1e-5)
+    np.testing.assert_array_equal(values, wce.featurize(as_text(lists)).values)
+
+
+def test_every_call_takes_them():
+    lists = random_lists(2, [8] * 30, longest=8)
+    ids, texts = padded(lists), as_text(lists)
+    references = [own.hypotheses[1] for own in texts]
+    for call in [
+        lambda it: wce.featurize(it, features="extended").values.tolist(),
+        lambda it: wce.featurize(it, translations=references).values.tolist(),
+        lambda it: list(wce.score_corpus(it)),
+        lambda it: list(wce.score_corpus(it, alternatives=True)),
+        lambda it: list(wce.review_corpus(it)),
+        lambda it: wce.train(it, references=references).threshold,
+        lambda it: [own.indices for own in wce.rerank.mbr_corpus(it)],
+    ]:
+        assert call(ids) == call(texts)
+    assert wce.score(padded(lists[:1])) == wce.score(texts[0])
+    assert wce.rerank.mbr(padded(lists[:1])).index == wce.rerank.mbr(texts[0]).index
+
+
+@pytest.mark.parametrize("vocabulary", [PIECES, {piece: id for id, piece in enumerate(PIECES)}])
+def test_pieces_join_into_the_decoded_text(vocabulary):
+    ids = [[0, 2, 4, 5, 6, 7, 8, 1], [0, 3, 4, 5, 1, 0, 0, 0], [0, 2, 6, 9, 10, 11, 1, 7]]
+    texts, scores = ["das Haus ist alt.", "ein Haus", "das istÖl"], [-1.0, -0.5, -2.0]
+    lists = wce.TokenLists(ids, scores, vocabulary=vocabulary)
+    assert wce.score(lists, alternatives=True) == wce.score(texts, scores, alternatives=True)
+    assert wce.rerank.mbr(lists).hypotheses == wce.rerank.mbr(texts, scores).hypotheses
+
+
+def test_a_view_of_an_array_is_not_copied():
+    ids = np.arange(24).reshape(2, 3, 4)
+    lists = wce.TokenLists(ids[:, :, 1:])
+    assert np.shares_memory(lists.ids, ids)
+    assert wce.featurize(lists).words == ["1", "2", "3", "13", "14", "15"]
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_the_output_is_written_into_given_memory(threads):
+    lists, out = padded(random_lists(3, [5] * 9)), np.full((400, 36), np.nan, np.float32)
+    features = wce.featurize(lists, out=out, threads=threads)
+    assert np.shares_memory(features.values, out)
+    np.testing.assert_array_equal(features.values, wce.featurize(lists).values)
+    for wrong in (out[:5], out[:, :3], out.astype(float)):
+        with pytest.raises(wce.OptionError, match="`out`"):
+            wce.featurize(lists, out=wrong)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"ids": [[[1, -1]]]}, "id is -1; if that is padding"),
+        ({"ids": [[[1, 2**40]]]}, "must be below"),
+        ({"ids": [[[1, 99]]], "vocabulary": PIECES}, "has 12 pieces"),
+        ({"ids": [[[1, 2]]], "lengths": [[3]]}, "a length is 3"),
+        ({"ids": [[[1, 2]]], "lengths": [[-1]]}, "a length is -1"),
+        ({"ids": [[[1, 2]]], "scores": [[0, 0]]}, r"shape \(1, 2\)"),
+        ({"ids": [[[1, 2]]], "scores": [[np.nan]]}, "a score is NaN"),
+        ({"ids": [[[1.5]]]}, "whole numbers"),
+        ({"ids": [[[1], [1, 2]]]}, "padded array"),
+        ({"ids": [1, 2]}, "by positions"),
+    ],
+)
+def test_bad_arrays_are_refused(arguments, message):
+    with pytest.raises(wce.InputError, match=message):
+        wce.featurize(wce.TokenLists(**arguments))
