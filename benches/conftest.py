@@ -8,7 +8,6 @@ from itertools import cycle, groupby, islice
 import numpy as np
 import pytest
 
-from benches.plot import draw
 from benches.yardstick import aligner
 from tests.reference.posteriors import read_lists
 from tests.support import lines_of
@@ -91,15 +90,9 @@ def race(benchmark):
     return run
 
 
-def pytest_addoption(parser):
-    parser.addoption("--plot", metavar="FILE", help="Draw the speed-ups that have a target.")
-
-
 def pytest_terminal_summary(terminalreporter, config):
     results = config._benchmarksession.benchmarks
     terminalreporter.section("medians, and their ratio to the peer's time")
     for result in results:
         facts = "; ".join(f"{name} {value:.4g}" for name, value in result.extra_info.items())
         terminalreporter.line(f"{result.name:45} {facts}")
-    if path := config.getoption("plot"):
-        draw({result.name: result.extra_info for result in results}, path)

@@ -1,34 +1,73 @@
-"""The speeds that have a target. Each is on one thread, unless its name says two."""
+"""The speeds in the manual's main table. Each is on one thread, unless its name says two."""
 
 import gzip
 import json
 import os
 import subprocess
 
+import pyarrow as pa
 import pytest
 from sacrebleu import BLEU
 from systran_align import generate_alignment_probabilities
 
 import wce
-from benches.yardstick import aligner
+from benches.yardstick import align_file, aligner, token_arrays
 from tests.reference.posteriors import read_lists
 from tests.support import WCE, lines_of
-from wce.confidence.recipe import open_corpus
 from wce.io.files import reading
 
-ROUNDS = 21
+ROUNDS = 15
 os.environ |= {"RAYON_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 
-def test_file(race, yardstick, deep_file):
-    race(lambda: wce.featurize(deep_file, threads=1), yardstick, ROUNDS)
+@pytest.fixture(scope="module")
+def lists(deep_lists, corpora, en_sw_cut):
+    """Gives each shape of lists: deep, 100-best, and 5-best forty times over."""
+    return {
+        "deep": deep_lists,
+        "100-best": list(read_lists(lines_of(corpora / "en-sw/nbest.gz")).values()),
+        "5-best": list(read_lists(lines_of(en_sw_cut(5, 999 * 40))).values()),
+    }
 
 
-def test_kernel(race, yardstick, deep_file):
-    """A scanned list is still text, so this includes finding and comparing the words."""
-    corpus, recipe = open_corpus(wce.Inputs(deep_file), {})
-    batches = list(corpus.batches())
-    race(lambda: [recipe.columns.compute(batch) for batch in batches], yardstick, ROUNDS)
+@pytest.mark.parametrize("shape", ["deep", "100-best", "5-best"])
+def test_token_ids(race, lists, shape):
+    arrays = token_arrays(lists[shape])
+    race(lambda: wce.featurize(wce.TokenLists(*arrays), threads=1), aligner(lists[shape]), ROUNDS)
+
+
+def test_token_ids_into_used_memory(race, lists):
+    arrays = token_arrays(lists["5-best"])
+    out = wce.featurize(wce.TokenLists(*arrays)).values
+    race(
+        lambda: wce.featurize(wce.TokenLists(*arrays), out=out, threads=1),
+        aligner(lists["5-best"]),
+        ROUNDS,
+    )
+
+
+def test_arrow_text(race, yardstick, deep_lists):
+    texts = [[" ".join(words) for words, _ in scored] for scored in deep_lists]
+    scores = [[score for _, score in scored] for scored in deep_lists]
+    table = pa.table({"hypotheses": texts, "scores": scores})
+    race(lambda: wce.featurize(table, threads=1), yardstick, ROUNDS)
+
+
+@pytest.mark.parametrize("shape", ["deep", "5-best"])
+def test_file(race, deep_file, en_sw_cut, shape):
+    path = deep_file if shape == "deep" else en_sw_cut(5, 999 * 40)
+    race(lambda: wce.featurize(path, threads=1), lambda: align_file(path), 7)
+
+
+def test_dicts_against_json_lines(race, lists, tmp_path):
+    records = [
+        {"hypotheses": [{"text": " ".join(words), "score": score} for words, score in scored]}
+        for scored in lists["100-best"]
+    ]
+    (path := tmp_path / "lists.jsonl").write_text("".join(f"{json.dumps(it)}\n" for it in records))
+    race(
+        *(lambda given=given: wce.featurize(given, threads=1) for given in (records, path)), ROUNDS
+    )
 
 
 def test_two_threads(race, deep_file):
@@ -44,17 +83,6 @@ def test_compressed_on_two_threads(race, corpora):
                 pass
 
     race(lambda: wce.featurize(path, threads=2), unpack, ROUNDS)
-
-
-@pytest.mark.parametrize("how", ["whole", "with words", "streamed"])
-def test_five_best(race, en_sw_cut, how):
-    path = en_sw_cut(5, 999 * 40)
-    ours = {
-        "whole": lambda: wce.featurize(path, threads=1),
-        "with words": lambda: wce.featurize(path, threads=1).words,
-        "streamed": lambda: sum(len(it.values) for it in wce.iter_features(path, threads=1)),
-    }
-    race(ours[how], aligner(read_lists(lines_of(path)).values()), ROUNDS)
 
 
 def test_review(race, corpora, tmp_path):

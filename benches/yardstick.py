@@ -1,5 +1,6 @@
 """The fastest library that aligns. It does nothing else, on strings with one character a word."""
 
+import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 
@@ -18,3 +19,29 @@ def aligner(lists):
                 editops(first, text)
 
     return align
+
+
+def align_file(path, editops=Levenshtein.editops):
+    """What a user's own script would do: read each line, split it, and align it to its list's best."""
+    with open(path, encoding="utf-8") as lines:
+        current = None
+        for line in lines:
+            id, text, _ = line.split(" ||| ", 2)
+            words = text.split()
+            if id != current:
+                current, first = id, words
+            editops(first, words)
+
+
+def token_arrays(lists):
+    """The ids, scores and lengths that a decoder would hold, with one vocabulary for all."""
+    shape, numbers = (len(lists), max(map(len, lists))), {}
+    ids = np.zeros((*shape, max(len(words) for own in lists for words, _ in own)), np.int32)
+    scores, lengths = np.full(shape, -np.inf), np.zeros(shape, np.int64)
+    for sentence, scored in enumerate(lists):
+        for rank, (words, score) in enumerate(scored):
+            ids[sentence, rank, : len(words)] = [
+                numbers.setdefault(it, len(numbers)) for it in words
+            ]
+            scores[sentence, rank], lengths[sentence, rank] = score, len(words)
+    return ids, scores, lengths
