@@ -44,6 +44,7 @@ Switch: TypeAlias = bool | None
 File = partial(Option, metavar="FILE")
 Files = partial(Option, metavar="FILE", repeats=True)
 Name = partial(Option, metavar="NAME")
+Tag = partial(Option, metavar="TAG")
 Names = partial(Option, metavar="NAMES", repeats=True)
 Share = partial(Option, bounds=(0, 1))
 Count = partial(Option, bounds=(1, inf))
@@ -153,7 +154,18 @@ class Labels(Referenced, total=False):
     tags: Annotated["LineSource | None", File("OK or BAD for each word, in place of references.")]
 
 
-class InputOptions(Beside, Labels, Pooling, Options):
+class Languages(TypedDict, total=False):
+    source_language: Annotated[
+        str | None, Tag("Such as en. Else the file's, or what its opening is in.")
+    ]
+    target_language: Annotated[str | None, Tag("The same for the translations, such as pt-BR.")]
+
+
+class CorpusOptions(Options, Languages):
+    """What `Inputs` holds beside its files."""
+
+
+class InputOptions(Beside, Labels, Pooling, CorpusOptions):
     """Of `Inputs`."""
 
 
@@ -186,7 +198,7 @@ class ModelChoice(TypedDict, total=False):
     model: Annotated["Model | FilePath | None", File("A trained model. Else, a built-in one.")]
 
 
-class Checking(TypedDict, total=False):
+class Checking(Languages, total=False):
     glossary: Annotated["Terms | None", File("A table of terms and their translations.")]
     skip: Annotated[Iterable[str], Names(f"Turn these checks off: {_KINDS}.")]
 
@@ -270,7 +282,7 @@ class TagOptions(TextOptions, total=False):
     gaps: Annotated[Switch, Option("Tag the gaps too, so that N words get 2N + 1 tags.")]
 
 
-class TrainingChoices(Learning, TaggingChoice, Options, total=False):
+class TrainingChoices(Learning, TaggingChoice, CorpusOptions, total=False):
     ratings: Annotated[Switch, Option("Learn what reviewers mark, for `review`.")]
     gaps: Annotated[Switch, Option("Also learn where words are missing.")]
     threshold_for: Annotated[Criterion, Option("Pick the threshold for this measure.", "mcc")]

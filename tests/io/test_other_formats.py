@@ -70,9 +70,11 @@ def test_a_data_frame_is_not_taken_for_its_column_names():
     columns = {"source": ["Take 4.", "Go."], "target": ["Nimm 4.", "Geh."]}
     for given in (columns, pd.DataFrame(columns)):
         with pytest.raises(wce.InputError, match="has columns"):
-            list(wce.review_corpus(given))
-        with pytest.raises(wce.InputError, match="has columns"):
             list(wce.review_corpus(columns["target"], source=given))
+    with pytest.raises(wce.InputError, match="has columns"):
+        list(wce.review_corpus(columns))
+    with pytest.raises(wce.InputError, match="have no names"):
+        list(wce.review_corpus(pd.DataFrame(columns).to_numpy()))
 
 
 @pytest.mark.parametrize("text", ["de_DE ist der Standard.", "Es endet mit </think> oder </s>"])

@@ -40,7 +40,7 @@ def test_it_marks_the_word_that_no_other_has():
 def test_outputs_that_agree_get_no_mark(text, size):
     result = wce.review(text, [text] * (size - 1))
     assert len(result.words) > 1
-    assert (result.spans, result.issues, result.low_evidence) == ([], [], False)
+    assert (result.spans, result.issues, result.low_evidence) == ([], [], True)
 
 
 def test_copies_of_one_engine_do_not_outvote_the_rest():

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
+from functools import cached_property
 from itertools import chain
 from typing import Any, Literal, TypeAlias, TypeVar
 
@@ -18,6 +19,7 @@ from wce.io.files import (
     content_suffix,
     is_path,
     name_of,
+    names_a_file,
     refuse_frame,
 )
 from wce.io.formats import names_columns, open_document
@@ -73,6 +75,10 @@ class Corpus:
         self.encoder, self._whole_lists = open_encoder(given, owner), reranks
         self.threads = thread_count(given.get("threads"))
         self._first_id: int = given.get("first_id", 0)
+        # A pipe is not kept waiting for an opening where the languages have been given.
+        is_pipe = is_path(lists) and not names_a_file(lists)
+        is_told = is_pipe and inputs.source_language and inputs.target_language
+        self._has_pools = (all or getattr(owner, "_raters", None)) and not is_told
         others = engines_in(inputs.others)
         or_plain = (or_plain or bool(others)) and _ending(lists) not in JSON_ENDINGS
         self._settings = core_settings(
@@ -109,15 +115,24 @@ class Corpus:
         """For work on this corpus's batches outside `map`."""
         return naming(file_names(self._sides.files) | {None: self.name})
 
-    def opening(self, brief: bool = False) -> _core.Opening:
-        """What the first sentences have, however they are cut. `map` still gives them."""
-        opening = _core.Opening(brief)
-        is_whole = any(map(opening.add, self._peeked))
+    def _peek(self, add: Callable[[_core.Batch], bool]) -> None:
+        """Shows `add` the first batches until it has seen enough. `map` still gives them."""
+        is_whole = any(map(add, self._peeked))
         with self.naming():
             while not is_whole and (job := next(filter(None, self._unread), None)):
                 self._peeked.append(self._scan(job))
-                is_whole = opening.add(self._peeked[-1])
+                is_whole = add(self._peeked[-1])
+
+    def opening(self, brief: bool = False) -> _core.Opening:
+        """Tells what inputs the first sentences have, however they are cut."""
+        self._peek((opening := _core.Opening(brief)).add)
         return opening
+
+    @cached_property
+    def survey(self) -> _core.Survey:
+        """The languages and the usual length of a translation, by the first sentences."""
+        self._peek((survey := _core.Survey()).add)
+        return survey
 
     def _scan(self, job: _Job) -> _core.Batch:
         chunk, blocks = job
@@ -137,10 +152,13 @@ class Corpus:
         If `ids_suffice` for it, hypotheses that are token ids are not written out as text.
         """
         self._how["ids_suffice"] = ids_suffice and not self.encoder
+        survey = self.survey if self._has_pools else None
         is_paired = bool(self._sides.files or self.document)
 
         def scan_and_work(job: _Job | _core.Batch) -> tuple[Result, Any, Any, Any]:
             batch = self._scan(job) if isinstance(job, tuple) else job
+            if survey:
+                survey.inform(batch)
             sketches = _core.Sketches(batch) if is_paired else None
             return work(batch), batch.notes(), batch.requests(), sketches
 

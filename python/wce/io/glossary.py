@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
+from wce import _core
 from wce.errors import InputError
 from wce.io.files import FORMAT_ENDINGS, TABLE_ENDINGS, FilePath, content_suffix, is_path, name_of
 from wce.io.formats.tables.sheets import TOP_ROWS, Sheet, column_key, read_book
@@ -63,3 +64,9 @@ def read_glossary(
         cause = "expected two columns: a term of the source, and its translation"
         raise InputError(cause, name_of(terms))
     return pairs
+
+
+def from_language(pairs: list[tuple[str, str]], language: str | None) -> list[tuple[str, str]]:
+    """Turns a glossary around if its first row is a header that has the source's language last."""
+    is_backward = language and _core.is_same_language(pairs[0][1], language)
+    return [(target, term) for term, target in pairs[1:]] if is_backward else pairs

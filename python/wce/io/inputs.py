@@ -11,7 +11,7 @@ from wce.io.files import FilePath
 from wce.io.lines import LineSource
 from wce.io.nbest import ListLike
 from wce.io.tokens import TokenLists
-from wce.options import InputOptions, Options
+from wce.options import CorpusOptions, InputOptions
 
 Lists: TypeAlias = FilePath | Iterable[ListLike | str] | TokenLists | ArrowTable
 
@@ -54,7 +54,7 @@ class Inputs(Fields):
 
     def _options(self) -> dict[str, Any]:
         """Gives those that say how to read the files."""
-        return only(Options, vars(self))
+        return only(CorpusOptions, vars(self))
 
     def _with(self, **changes: Any) -> Self:
         changed = copy(self)

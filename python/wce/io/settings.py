@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Protocol, TypeAlias
 from wce import _core
 from wce.base.options import declared, flag, only
 from wce.errors import OptionError
-from wce.options import Reading, TextOptions
+from wce.options import Languages, Reading, TextOptions
 
 Text: TypeAlias = dict[str, Any]
 
@@ -41,4 +41,6 @@ def text_settings(given: Mapping[str, object], owner: Owner | None = None) -> Te
 def core_settings(
     given: Mapping[str, object], owner: Owner | None = None, **more: bool
 ) -> _core.Settings:
-    return _core.Settings(only(Reading, given) | text_settings(given, owner) | more)
+    return _core.Settings(
+        only(Reading, given) | only(Languages, given) | text_settings(given, owner) | more
+    )

@@ -60,6 +60,8 @@ class Sieve:
             **options,
             "without": failing_kinds(options.get("fail_on"), self.judging, self.corpus),
         }
+        if "max_risk" not in options:
+            self.judging.skip.extend(set(_core.issue_kinds()) - set(self._wanted["without"]))
         self._wanted |= {"keep_low_evidence": True} if reviews else {}
 
     def __iter__(self) -> Iterator[Sifted]:

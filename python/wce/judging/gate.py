@@ -11,7 +11,7 @@ from wce.judging.judge import Judging, kinds_in
 
 def _idle_check(named: list[str], opening: _core.Opening) -> str | None:
     """Says why a named check cannot run on sentences like these, if one cannot."""
-    needs = dict(_core.check_needs())
+    needs = {check["kind"]: check["needs"] for check in _core.declared_checks()}
     for kind in named if not opening.has_source() else ():
         if needs[kind] == "source":
             return f"--fail-on {kind} could never fail without the source; give --source"

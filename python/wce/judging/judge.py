@@ -14,7 +14,7 @@ from wce.errors import InputError, OptionError
 from wce.io.arrow import is_table
 from wce.io.corpus import Corpus
 from wce.io.files import is_path, refuse_frame
-from wce.io.glossary import read_glossary
+from wce.io.glossary import from_language, read_glossary
 from wce.io.inputs import Inputs
 
 Result = TypeVar("Result")
@@ -71,6 +71,10 @@ class Judging:
         all = self.asked.get("all", False)
         corpus = Corpus(inputs, self.model, all=all, or_plain=self.reviews, keeps_rows=keeps_rows)
         self.model._check_request(corpus.has_lists, self.asked)
+        if self.glossary:
+            declared = corpus.document and corpus.document.segments[0].source_language
+            language = inputs.source_language or declared or corpus.survey.source_language()
+            self.glossary[:] = from_language(self.glossary, language)
         return corpus
 
     def checks(self) -> _core.Checks | None:

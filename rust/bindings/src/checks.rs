@@ -25,8 +25,8 @@ pub fn issue_kinds() -> Vec<&'static str> {
 }
 
 #[pyfunction]
-pub fn check_needs(py: Python) -> PyResult<Bound<PyAny>> {
-    Ok(pythonize::pythonize(py, &checks::needs().to_vec())?)
+pub fn declared_checks(py: Python) -> PyResult<Bound<PyAny>> {
+    Ok(pythonize::pythonize(py, &checks::CHECKS.to_vec())?)
 }
 
 #[pyfunction]

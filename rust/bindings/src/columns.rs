@@ -5,10 +5,13 @@ use numpy::{PyArrayMethods, PyReadwriteArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use pythonize::pythonize;
+use std::sync::OnceLock;
 use wce_core::checks::Checks;
+use wce_core::checks::pools_of;
 use wce_core::columns::{self, Evidence, Features, Recipe, Set};
 use wce_core::confidence::{gaps, risk};
-use wce_core::pool::Pools;
+use wce_core::lists::Usual;
+use wce_core::reading;
 
 use crate::batch::Batch;
 use crate::calls::{Matrix, Plain, Vector, interruptible_if, matrix, raise, require};
@@ -57,7 +60,7 @@ impl Columns {
         mut room: Option<PyReadwriteArray2<f32>>,
     ) -> PyResult<(Matrix<'py, f32>, Vector<'py, i64>)> {
         let room = room.as_mut().map(|it| it.as_slice_mut()).transpose()?.unwrap_or_default();
-        let compute = |control: &_| self.0.compute_into(&Pools::of(&batch.0), room, control);
+        let compute = |control: &_| self.0.compute_into(&pools_of(&batch.0), room, control);
         let features = interruptible_if(py, batch.is_long(), compute)?;
         let offsets = PyArray1::from_iter(py, features.offsets.iter().map(|&row| row as i64));
         Ok((matrix(py, features.values, features.width)?, offsets))
@@ -70,7 +73,7 @@ impl Columns {
         batch: &Batch,
     ) -> PyResult<(Matrix<'py, f32>, Matrix<'py, f64>)> {
         let (words, segments) = interruptible_if(py, batch.is_long(), |control| {
-            let pools = Pools::of(&batch.0);
+            let pools = pools_of(&batch.0);
             Ok((self.0.compute(&pools, control)?, risk::examine(&pools, &Checks::default())))
         })?;
         let segments = segments.into_iter().flat_map(|(_, features)| features).collect();
@@ -141,4 +144,34 @@ pub fn gap_rows<'py>(
     let rows = Features { values: values.to_vec()?, width: values.shape()[1], offsets };
     let found = py.detach(|| gaps::features(&rows));
     Ok((matrix(py, found.values, found.width)?, words.collect::<Vec<_>>().into_pyarray(py)))
+}
+
+/// Finds what is usual in a corpus from its first batches, and then tells each batch.
+#[pyclass(module = "wce._core")]
+#[derive(Default)]
+pub struct Survey {
+    survey: reading::Survey,
+    usual: OnceLock<Usual>,
+}
+
+#[pymethods]
+impl Survey {
+    #[new]
+    fn new() -> Self {
+        Self::default()
+    }
+
+    /// Gives whether it has seen enough.
+    fn add(&mut self, batch: &Batch) -> bool {
+        self.survey.add(&batch.0);
+        self.survey.is_whole()
+    }
+
+    fn inform(&self, batch: &Batch) {
+        batch.0.usual.get_or_init(|| *self.usual.get_or_init(|| self.survey.usual()));
+    }
+
+    fn source_language(&self) -> Option<String> {
+        self.usual.get_or_init(|| self.survey.usual()).source_language.map(|it| it.to_string())
+    }
 }

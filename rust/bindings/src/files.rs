@@ -76,3 +76,8 @@ impl Watch {
         Ok(pythonize(py, &self.0.findings())?)
     }
 }
+
+#[pyfunction]
+pub fn is_for_one_count(tag: Option<&str>, form: &str) -> bool {
+    language::Language::is_for_one_count(tag.and_then(language::Language::of), form)
+}

@@ -32,13 +32,15 @@ mod _core {
     #[pymodule_export]
     use crate::classify::{Calibration, Scorer, best_threshold, fit_bayes, fit_word_rates};
     #[pymodule_export]
-    use crate::columns::{Columns, Opening, declared_columns, gap_rows};
+    use crate::columns::{Columns, Opening, Survey, declared_columns, gap_rows};
     #[pymodule_export]
     use crate::decoders::{
         check_logprobs, is_end, is_opening, join_lists, join_subwords, response,
     };
     #[pymodule_export]
-    use crate::files::{PlainLines, Sketches, Watch, is_quoted, is_same_language, read_workbook};
+    use crate::files::{
+        PlainLines, Sketches, Watch, is_for_one_count, is_quoted, is_same_language, read_workbook,
+    };
     #[pymodule_export]
     use crate::learn::{
         boost, choose, column_factors, good_and_bad, loss_and_gradient, relative_rows, train_online,
@@ -62,7 +64,7 @@ mod _core {
     use crate::{available_threads, check_limit, instruction_sets, limit, printable};
 
     #[pymodule_export]
-    use crate::checks::{Checks, check_needs, issue_kinds, segment_features, with_doubts};
+    use crate::checks::{Checks, declared_checks, issue_kinds, segment_features, with_doubts};
     #[pymodule_export]
     use crate::findings::{Findings, Mark, Summary};
 

@@ -2,9 +2,9 @@
 
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
+use wce_core::checks::pools_of;
 use wce_core::confidence::filter::Filter;
 use wce_core::confidence::{Head, Model, Raters, Wanted};
-use wce_core::pool::Pools;
 use wce_core::text::Tokenizer;
 
 use crate::batch::Batch;
@@ -57,7 +57,7 @@ impl Judge {
         let (py, batch) = (batch.py(), batch.get());
         let wanted =
             Wanted { threshold, alternatives, gaps, context, checks: checks.map(|it| &it.0) };
-        let judge = |control: &_| self.0.judge(&Pools::of(&batch.0), wanted, control);
+        let judge = |control: &_| self.0.judge(&pools_of(&batch.0), wanted, control);
         interruptible_if(py, batch.is_long(), judge).map(Reports)
     }
 
@@ -70,7 +70,7 @@ impl Judge {
         checks: Option<&Checks>,
     ) -> PyResult<(Vector<'py, bool>, usize)> {
         let checks = checks.map(|it| &it.0);
-        let apply = |control: &_| filter.0.apply(&self.0, &Pools::of(&batch.0), checks, control);
+        let apply = |control: &_| filter.0.apply(&self.0, &pools_of(&batch.0), checks, control);
         let sifted = interruptible_if(py, batch.is_long(), apply)?;
         Ok((sifted.passes.into_pyarray(py), sifted.unjudged))
     }

@@ -17,6 +17,7 @@ pub mod pls;
 pub mod pool;
 pub mod quality;
 pub mod read;
+pub mod reading;
 pub mod rerank;
 mod simd;
 pub mod syntax;

@@ -1,13 +1,13 @@
 //! What the targets share. An input's first two bytes are switches, and the rest is the file.
 
 use wce_core::checks::Checks;
+use wce_core::checks::pools_of;
 use wce_core::classify::{Calibration, Linear, Scorer};
 use wce_core::columns::{Columns, Evidence, Opening, Recipe, Set};
 use wce_core::confidence::risk;
 use wce_core::confidence::tags::{Layouts, Tagging};
 use wce_core::confidence::{Head, Model, Wanted};
 use wce_core::lists::{Batch, Reading, Settings, Side};
-use wce_core::pool::Pools;
 use wce_core::quality::Metric;
 use wce_core::read::{FORMATS, Lines, Splitter};
 use wce_core::rerank::{Extractor, Group, ranking};
@@ -50,16 +50,16 @@ pub fn consume(batch: &Batch) -> Result<Vec<f32>> {
     };
     let (control, mut opening) = (Control::default(), Opening::new(false));
     let lists = columns(Set::Paper, Evidence { lists: true, ..Evidence::default() })?;
-    let paper = lists.compute(&Pools::of(batch), &control)?;
+    let paper = lists.compute(&pools_of(batch), &control)?;
     assert!(paper.values.iter().all(|value| (0.0..=1.0).contains(value)));
     opening.add(batch);
     if let Ok(extended) =
-        columns(Set::Extended, opening.evidence())?.compute(&Pools::of(batch), &control)
+        columns(Set::Extended, opening.evidence())?.compute(&pools_of(batch), &control)
     {
         assert!(extended.values.iter().all(|value| value.is_finite()));
     }
     let members = batch.members();
-    let pools = Pools::of(&members);
+    let pools = pools_of(&members);
     let review = columns(Set::Review, Evidence::default())?.compute(&pools, &control)?;
     assert!(review.values.iter().all(|value| value.is_finite()));
     members.sentences.iter().for_each(|sentence| drop(members.word_marks(sentence)));
@@ -76,8 +76,7 @@ pub fn consume(batch: &Batch) -> Result<Vec<f32>> {
         threshold: 0.9,
     };
     let wanted = Wanted { alternatives: true, context: true, ..Wanted::default() };
-    let reports =
-        Model::new(None, lists, head, None)?.judge(&Pools::of(batch), wanted, &control)?;
+    let reports = Model::new(None, lists, head, None)?.judge(&pools_of(batch), wanted, &control)?;
     let _ = (lines::json(&reports), terminal::text(&reports, true));
     page::segments(&reports);
 

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 from wce.errors import InputError, warn_of_lines
 
+_KEY = re.compile(r"[A-Za-z][\w-]*([._][\w-]+)+")
+
 
 class Output(NamedTuple):
     """One engine's translation. `native` is its text with the file's own tags, if it has any."""
@@ -35,6 +37,8 @@ class Segment:
     target_language: str | None = None
     # Where it lies in its file, for the writer of that format.
     place: Any = None
+    # What else the file says, by the fields of the core's `Declared`.
+    declared: dict[str, Any] = field(default_factory=dict)
 
 
 def bare_text(text: str) -> str:
@@ -68,6 +72,16 @@ class Document:
         """The segments that have a source and no target. A table's row of totals has neither."""
         return [it for it in self.segments if it.target is None and (it.source or "").strip()]
 
+    def _keys(self) -> set[int | str]:
+        """The segments whose source is a name such as `cart.empty`: its own id, or as most are."""
+        alike = [
+            it
+            for it in self.translated()
+            if it.source != it.target and _KEY.fullmatch(it.source or "")
+        ]
+        is_usual = len(alike) > max(1, len(self.segments) / 2)
+        return {it.id for it in alike if is_usual or str(it.id).endswith(it.source or "")}
+
     def records(self, system: str) -> Iterator[tuple[int, dict[str, Any]]]:
         """Gives each translated segment's line, and its fields as JSON Lines would have them."""
         left_out = [it for it in self.segments if it.target is None]
@@ -75,6 +89,11 @@ class Document:
             raise InputError("it has no translated segment", self.name)
         if left_out:
             warn_of_lines(self.name, left_out[0].line, len(left_out), "there is no target to judge")
+        if keys := self._keys():
+            first = next(it for it in self.segments if it.id in keys)
+            warn_of_lines(
+                self.name, first.line, len(keys), "the source is only a key, so it is not compared"
+            )
         for segment in self.translated():
             own = Output(system, segment.target or "", segment.native_target)
             outputs, names = [], Counter[str]()
@@ -82,7 +101,16 @@ class Document:
                 names[name] += 1
                 distinct = name if names[name] == 1 else f"{name} {names[name]}"
                 outputs.append({"text": text, "system": distinct, "wce:native": native})
-            record = {"id": segment.id, "source": segment.source, "group": segment.group}
+            record = {
+                "id": segment.id,
+                "source": None if segment.id in keys else segment.source,
+                "group": segment.group,
+            }
+            languages = {
+                "source_language": segment.source_language,
+                "target_language": segment.target_language,
+            }
+            record |= {"wce:declared": segment.declared | languages}
             record |= {"ranked": True, "wce:verbatim": True}
             record |= {"wce:native_source": segment.native_source}
             yield segment.line, record | {"hypotheses": outputs}

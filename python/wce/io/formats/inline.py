@@ -12,6 +12,8 @@ _ANNOTATIONS = {"mrk", "sm", "em"}
 _OPENING, _CLOSING, _WRAPPING = {"bx", "bpt", "sc"}, {"ex", "ept", "ec"}, {"g", "pc", "hi"}
 # XLIFF 1.2 lets a translation repeat these under the same id.
 _CLONABLE = {"g", "x", "bx"}
+# Angular writes both ends of a pair as codes that stand alone.
+_ANGULAR_END = re.compile(r"(START|CLOSE)_(\w+?)(_\d+)?")
 _SHOWN = {"opening": "<{}>", "closing": "</{}>", "whole": "<{}/>"}
 
 
@@ -97,12 +99,16 @@ def pieces_of(root: Element, is_translatable: bool) -> Iterator[Text | Code]:
             yield text(child, "cp")
         elif kind in _OPENING or kind in _CLOSING:
             yield Code(child, "opening" if kind in _OPENING else "closing")
+        elif kind in ("x", "ph") and (end := _ANGULAR_END.fullmatch(child.get("id", ""))):
+            yield Code(child, "opening" if end[1] == "START" else "closing")
         elif kind and kind not in _ANNOTATIONS:
             yield Code(child, "whole")
         yield text(child, "tail")
 
 
 def _pair_id(code: Element) -> str | None:
+    if end := _ANGULAR_END.fullmatch(code.get("id", "")):
+        return end[2]
     found: str | None = code.get("rid") or code.get("startRef") or code.get("i") or code.get("id")
     return found
 

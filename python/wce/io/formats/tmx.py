@@ -72,13 +72,17 @@ def read(path: FilePath, inputs: Inputs) -> Document:
         id, variants = unit.get("tuid", str(number)), _variants(unit)
         if not variants:
             continue
-        language = inputs.source_column or unit.get("srclang", usual) or "*all*"
+        language = (
+            inputs.source_column or inputs.source_language or unit.get("srclang", usual) or "*all*"
+        )
         if language == "*all*":
             # Any language may be the source, so the first unit's first is, all through.
             language = usual = variants[0].language if usual in (None, "", "*all*") else usual
         if source := _source_among(variants, language):
             others = [it for it in variants if it is not source]
-            segments += _segments(id, unit.sourceline, source, others, inputs.target_column)
+            segments += _segments(
+                id, unit.sourceline, source, others, inputs.target_column or inputs.target_language
+            )
         else:
             has = ", ".join(it.language for it in variants)
             cause = f"unit {id} has no {language}, only {has}"

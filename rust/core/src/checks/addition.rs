@@ -1,38 +1,176 @@
-//! The translation has a stretch that none of the others has.
+//! The translation has something that translates nothing, as a language model's remarks do.
 
+use super::check::{Check, Needs};
 use super::issue::{Found, quoted};
 use super::segment::Segment;
+use crate::language::{Language, other_language};
+use crate::reading::message::Syntax;
+use crate::reading::{Pair, Text};
 use crate::text::script::letter_count;
 
-pub(super) fn check(it: &Segment) -> Option<Found> {
-    let (own, of_source) = (it.agreement.length, it.source.map(letter_count));
-    if it.is_alone() {
-        let times = own / of_source.filter(|source| own > 2.0 * source + 25.0)?;
-        return Some(Found(
-            format!("The translation is {times:.1} times as long as the source"),
-            None,
-        ));
+pub(super) const CHECK: Check = Check {
+    kind: "addition",
+    finds: "A language model's preamble or note, far more text than the source, or a stretch that no other output has",
+    example: ["Close the door.", "Here is the translation: Schließen Sie die Tür."],
+    needs: Needs::SourceOrOthers,
+    breakage: |pair| remark(pair).or_else(|| too_long(pair)),
+    find: |segment| unshared_stretch(segment).into_iter().collect(),
+};
+
+const COLONS: [char; 2] = [':', '：'];
+const STOPS: [char; 6] = ['.', '!', '?', '。', '！', '？'];
+const BRACKETS: [char; 4] = ['(', '（', '[', '【'];
+
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().map(str::trim).filter(|line| !line.is_empty())
+}
+
+/// How a part at either end of the text is set apart from the rest, in a way that the source is not.
+#[derive(Clone, Copy, PartialEq)]
+enum Apart {
+    ByLine,
+    ByMark,
+    BySentence,
+}
+
+fn candidates<'a>(text: &'a str, source: &str) -> Vec<(&'a str, Apart)> {
+    let (text, mut found) = (text.trim(), Vec::new());
+    let has_more = |marks: &[char]| text.matches(marks).count() > source.matches(marks).count();
+    if text.contains('\n') && lines(text).count() > lines(source).count() {
+        // A line that is indented goes on from the one before it.
+        let last = text.lines().next_back().filter(|line| !line.starts_with([' ', '\t']));
+        found.extend(
+            [lines(text).next(), last].into_iter().flatten().map(|line| (line, Apart::ByLine)),
+        );
     }
-    let excess = own - it.agreement.usual_length;
+    let ends_sentence =
+        |&(at, stop): &(usize, &str)| stop.len() > 1 || text[at + 1..].starts_with([' ', '\n']);
+    let stops: Vec<_> = text
+        .match_indices(STOPS)
+        .filter(ends_sentence)
+        .map(|(at, stop)| at + stop.len())
+        .filter(|&end| end < text.len())
+        .collect();
+    if has_more(&COLONS) {
+        found.extend(
+            text.match_indices(COLONS)
+                .next()
+                .filter(|&(at, colon)| at + colon.len() < text.len())
+                .map(|(at, colon)| (&text[..at + colon.len()], Apart::ByMark)),
+        );
+        let last_colon = text.rfind(COLONS).unwrap_or(0);
+        found.extend(
+            stops
+                .iter()
+                .rfind(|&&end| end < last_colon)
+                .map(|&end| (text[end..].trim_start(), Apart::ByMark)),
+        );
+    }
+    if has_more(&BRACKETS) && text.trim_end_matches(STOPS).ends_with([')', '）', ']', '】']) {
+        found.extend(
+            text.rfind(BRACKETS).filter(|&at| at > 0).map(|at| (&text[at..], Apart::ByMark)),
+        );
+    }
+    if let Some((&first, &last)) = stops.first().zip(stops.last()) {
+        found.extend(
+            [&text[..first], text[last..].trim_start()].map(|part| (part, Apart::BySentence)),
+        );
+    }
+    found
+}
+
+/// A first or last part that the source has nothing like, and that is about something else.
+fn remark(pair: Pair) -> Option<Found> {
+    let (own, source, expected) = (pair.own, pair.source()?, pair.context.expected_letters()?);
+    let is_remark = |&(part, apart): &(&str, Apart)| {
+        let read = Text::of(part, Syntax::default(), own.language);
+        let rest = own.letters - read.letters;
+        if read.words.is_empty() || rest < 0.5 * expected {
+            return false;
+        }
+        let is_foreign = || {
+            own.language
+                .is_some_and(|it| other_language(&pair.new_words(&read.words), it).is_some())
+        };
+        let speaks_of_translating = || {
+            let in_english = Text::of(part, Syntax::default(), Language::english());
+            let has_it = |text: &Text| !text.listed(&text.data().translating).is_empty();
+            (has_it(&read) || has_it(&in_english))
+                && !source.data().translating.is_empty()
+                && !has_it(source)
+                && read.words.len() <= 30
+        };
+        let is_spare = (rest - expected).abs() < (own.letters - expected).abs();
+        let is_labelled = part.ends_with(COLONS) && !source.text.contains(COLONS)
+            || part.starts_with(BRACKETS)
+            || part.contains(COLONS) && !source.text.contains(COLONS);
+        match apart {
+            // A catalog's translator may break a long line anew, but not at the end of a sentence.
+            Apart::ByLine => {
+                let is_own_line = is_labelled || is_spare && part.ends_with(STOPS);
+                is_own_line && !source.text.contains('\n')
+                    || is_foreign()
+                    || speaks_of_translating()
+            }
+            Apart::ByMark => {
+                is_foreign() && !part.starts_with(BRACKETS)
+                    || speaks_of_translating()
+                    || part.starts_with(BRACKETS)
+                        && part.contains(COLONS)
+                        && read.words.len() > 3
+                        && !source.text.contains(COLONS)
+                    || is_foreign() && read.words.len() > 5
+            }
+            Apart::BySentence => {
+                read.words.len() > 3 && is_foreign()
+                    || is_spare
+                        && read.words.len() > 2
+                        && speaks_of_translating()
+                        && !read.listed(&read.data().task).is_empty()
+            }
+        }
+    };
+    let (part, _) = candidates(own.text, source.text).into_iter().find(is_remark)?;
+    Some(
+        Found::new(format!("{} is a remark, which the source lacks", quoted(part)))
+            .at(own.text, part),
+    )
+}
+
+fn too_long(pair: Pair) -> Option<Found> {
+    let (own, expected) = (pair.own.letters, pair.context.expected_letters()?);
+    let times = own / pair.source()?.letters.max(1.0);
+    (own > 2.0 * expected + 35.0)
+        .then(|| Found::new(format!("The translation is {times:.1} times as long as the source")))
+}
+
+fn unshared_stretch(segment: &Segment) -> Option<Found> {
+    let (agreement, text) = (&segment.pool.agreement, segment.own.text);
+    let excess = agreement.length - agreement.usual_length;
     // It may be the others that leave something out.
+    let fits_source =
+        segment.pool.context.expected_letters().is_some_and(|it| segment.own.letters < 1.05 * it);
     if excess < 18.0
-        || excess < 0.2 * it.agreement.usual_length
-        || of_source.is_some_and(|source| own < 1.05 * source)
+        || excess < 0.2 * agreement.usual_length
+        || fits_source
+        || segment.own.forms.len() > 1
     {
         return None;
     }
-    let (mut run, mut start, mut best) = (0.0, None, (0.0, 0..0));
-    for (span, support) in it.spans().into_iter().zip(&it.agreement.words) {
-        run += (1.0 - 4.0 * support.mean[2]).max(-1.0) * letter_count(&it.text[span.clone()]);
+    let (mut run, mut start, mut best, mut place) = (0.0, None, 0.0, 0..0);
+    for (span, support) in segment.spans().into_iter().zip(&agreement.words) {
+        run += (1.0 - 4.0 * support.mean[2]).max(-1.0) * letter_count(&text[span.clone()]);
         let first = *start.get_or_insert(span.start);
         if run <= 0.0 {
             (run, start) = (0.0, None);
-        } else if run > best.0 {
-            best = (run, first..span.end);
+        } else if run > best {
+            (best, place) = (run, first..span.end);
         }
     }
-    let is_longest = it.others.iter().all(|other| own - letter_count(other.text) > 0.5 * excess);
-    (is_longest && best.0 > 15.0 && best.0 > 0.4 * excess).then(|| {
-        Found(format!("None of the others has {}", quoted(&it.text[best.1.clone()])), Some(best.1))
+    let is_longest =
+        segment.others.iter().all(|other| segment.own.letters - other.letters > 0.5 * excess);
+    (is_longest && best > 15.0 && best > 0.4 * excess).then(|| {
+        Found::new(format!("None of the others has {}", quoted(&text[place.clone()])))
+            .at(text, &text[place])
     })
 }

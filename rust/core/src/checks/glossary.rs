@@ -1,38 +1,19 @@
 //! The translation lacks the term that the user's glossary gives for a word of the source.
 
-use foldhash::HashMap;
-
+use super::check::{Check, Needs};
 use super::issue::{Found, quoted};
-use super::prose::prose;
 use super::segment::Segment;
-use super::word_lists::lower;
-use crate::text::script::{is_hangul, is_unspaced};
+use super::terms::{Term, Word, words};
+use crate::text::script::is_hangul;
 
-#[derive(Clone, Debug)]
-struct Term {
-    written: String,
-    words: Vec<String>,
-    /// Any of them will do.
-    targets: Vec<String>,
-}
-
-/// By their first word, the longest first.
-#[derive(Clone, Debug, Default)]
-pub struct Glossary(HashMap<String, Vec<Term>>);
-
-fn words(text: &str) -> Vec<String> {
-    let spaced: String = lower(text)
-        // What Turkish's `İ` leaves behind.
-        .replace('\u{307}', "")
-        .chars()
-        .flat_map(|c| if is_unspaced(c) { vec![' ', c, ' '] } else { vec![c] })
-        .collect();
-    spaced
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|it| !it.is_empty())
-        .map(String::from)
-        .collect()
-}
+pub(super) const CHECK: Check = Check {
+    kind: "glossary",
+    finds: "The source has a term of `--glossary`, and the translation has no form of what that gives",
+    example: ["Check the hard disk.", "Prüfen Sie das Laufwerk."],
+    needs: Needs::Source,
+    breakage: |_| None,
+    find,
+};
 
 /// With one of these before it, a term means its opposite.
 const OPPOSITES: &[&str] = &["de", "des", "dé", "dés", "dis", "un", "non", "ne", "nie", "не"];
@@ -57,78 +38,48 @@ fn is_form_of(word: &str, term: &str) -> bool {
     }
 }
 
-/// The terms that a word of the source may be: itself, its singular, or itself without a particle.
-fn bases(word: &str) -> Vec<String> {
-    let mut found = vec![word.to_owned()];
-    for (ending, own) in [("s", ""), ("es", ""), ("ies", "y")] {
-        found.extend(
-            word.strip_suffix(ending).filter(|it| it.len() > 2).map(|it| format!("{it}{own}")),
-        );
-    }
-    let ends = word.char_indices().skip(2).take(8).filter(|it| is_hangul(it.1));
-    found.extend(ends.map(|it| word[..it.0].to_owned()));
-    found
+/// A target such as `melden … an` is in parts, which may stand anywhere.
+fn is_used(target: &str, own: &[Word]) -> bool {
+    target.replace("...", "…").split('…').map(words).all(|wanted| {
+        let is_here = |run: &[Word]| {
+            run.iter().zip(&wanted).all(|(word, term)| is_form_of(&word.small, &term.small))
+        };
+        wanted.is_empty() || own.windows(wanted.len()).any(is_here)
+    })
 }
 
-impl Glossary {
-    pub fn new(pairs: Vec<(String, String)>) -> Self {
-        let mut terms = HashMap::<_, Vec<Term>>::default();
-        for (written, target) in pairs {
-            let words = words(&written);
-            let Some(first) = words.first() else { continue };
-            let alike = terms.entry(first.clone()).or_default();
-            match alike.iter_mut().find(|it| it.words == words) {
-                Some(known) => known.targets.push(target),
-                None => alike.push(Term { written, words, targets: vec![target] }),
-            }
+fn find(segment: &Segment) -> Vec<Found> {
+    let Some(source) = segment.source.filter(|_| !segment.glossary.is_empty()) else {
+        return Vec::new();
+    };
+    let (theirs, own) = (words(&source.message().prose.join(" ")), words(segment.own.text));
+    let (mut found, mut at) = (Vec::<Found>::new(), 0);
+    while at < theirs.len() {
+        // `US` is not `us`.
+        let is_there = |term: &Term| {
+            term.written.contains(char::is_lowercase)
+                || term.written.len() > 4
+                || source.text.contains(&term.written)
+        };
+        let starts_word = at == 0 || !theirs[at - 1].is_joined;
+        let longest = segment
+            .glossary
+            .longest(&theirs[at..], source.language)
+            .filter(|(term, _)| starts_word && is_there(term));
+        at += longest.map_or(1, |(_, count)| count);
+        let Some((Term { written, targets }, _)) = longest else { continue };
+        if targets.iter().any(|target| is_used(target, &own)) {
+            continue;
         }
-        terms
-            .values_mut()
-            .for_each(|it| it.sort_by_key(|term| std::cmp::Reverse(term.words.len())));
-        Self(terms)
-    }
-
-    pub(super) fn check(&self, it: &Segment) -> Vec<Found> {
-        let Some(text) = it.source.filter(|_| !self.0.is_empty()) else { return Vec::new() };
-        let (source, own) = (words(&prose(text).join(" ")), words(it.text));
-        let (mut found, mut at): (Vec<Found>, _) = (Vec::new(), 0);
-        while at < source.len() {
-            let starts_here = |term: &&Term| {
-                // `US` is not `us`.
-                let is_initials =
-                    !term.written.contains(char::is_lowercase) && term.written.len() <= 4;
-                (!is_initials || text.contains(&term.written))
-                    && source.len() - at >= term.words.len()
-                    && term
-                        .words
-                        .iter()
-                        .zip(&source[at..])
-                        .all(|(wanted, word)| bases(word).contains(wanted))
-            };
-            let term = bases(&source[at])
-                .iter()
-                .filter_map(|it| self.0.get(it))
-                .flatten()
-                .find(starts_here);
-            at += term.map_or(1, |it| it.words.len());
-            let Some(Term { written, targets, .. }) = term else { continue };
-            let is_used = |target: &String| {
-                let wanted = words(target);
-                wanted.is_empty()
-                    || own
-                        .windows(wanted.len())
-                        .any(|it| it.iter().zip(&wanted).all(|(word, term)| is_form_of(word, term)))
-            };
-            let choices: Vec<_> = targets.iter().map(|it| quoted(it)).collect();
-            let message = format!(
-                "The glossary gives {} for {}; the translation lacks it",
-                choices.join(" or "),
-                quoted(written)
-            );
-            if !targets.iter().any(is_used) && found.iter().all(|it| it.0 != message) {
-                found.push(Found(message, None));
-            }
+        let choices: Vec<_> = targets.iter().map(|target| quoted(target)).collect();
+        let message = format!(
+            "The glossary gives {} for {}; the translation lacks it",
+            choices.join(" or "),
+            quoted(written)
+        );
+        if found.iter().all(|known| known.message != message) {
+            found.push(Found::new(message));
         }
-        found
     }
+    found
 }

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use crate::text::range_in;
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Issue {
     pub kind: &'static str,
@@ -26,15 +28,35 @@ impl std::fmt::Display for Issue {
     }
 }
 
-/// A message, and the bytes of the translation that it is about.
-pub(super) struct Found(pub String, pub Option<Range<usize>>);
+pub(super) struct Found {
+    pub message: String,
+    /// The bytes of the translation that it is about.
+    place: Option<Range<usize>>,
+}
 
 impl Found {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), place: None }
+    }
+
+    /// Places it at a `part` of the translation's `text`.
+    pub fn at(self, text: &str, part: &str) -> Self {
+        Self { place: Some(range_in(text, part)), ..self }
+    }
+
     pub fn issue(self, kind: &'static str, text: &str) -> Issue {
         let characters = |byte: usize| text[..byte].chars().count();
-        let (start, end) = self.1.map(|it| (characters(it.start), characters(it.end))).unzip();
-        Issue { kind, message: self.0, start, end, source_start: None, source_end: None }
+        let (start, end) = self.place.map(|it| (characters(it.start), characters(it.end))).unzip();
+        Issue { kind, message: self.message, start, end, source_start: None, source_end: None }
     }
+}
+
+/// A text from the start of the first of some of its words to the end of the last.
+pub(super) fn stretch<'a>(text: &'a str, words: &[&str]) -> &'a str {
+    let ends = words.first().zip(words.last());
+    ends.map_or(&text[..0], |(first, last)| {
+        &text[range_in(text, first).start..range_in(text, last).end]
+    })
 }
 
 /// Some of a user's text, short enough for a message.

@@ -1,64 +1,50 @@
 //! Named checks for errors that are not one doubtful word. A check is a file, and a row here.
 
 mod addition;
+mod check;
+mod garbled;
 mod glossary;
 mod issue;
-mod languages;
 mod negation;
-mod negators;
 mod number;
-mod number_words;
-mod numerals;
 mod omission;
 mod placeholder;
-mod prose;
-mod reading;
 mod repetition;
 mod segment;
-mod signs;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod untranslated;
-mod word_lists;
 
-pub use glossary::Glossary;
-use issue::Found;
+pub use check::{Check, Needs};
 pub use issue::Issue;
-pub use reading::Readings;
 use segment::Segment;
+pub use terms::Glossary;
 
-use crate::lists::{Batch, Sentence};
+use crate::lists::Batch;
 use crate::meaning::Coverage;
-use crate::pool::Pool;
+use crate::pool::Pools;
+use crate::reading::Pair;
 
-type Check = fn(&Segment, &Glossary) -> Vec<Found>;
-
-/// What a check compares the translation with. Without that, it can find nothing.
-#[derive(Clone, Copy, Debug, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Needs {
-    Nothing,
-    SourceOrOthers,
-    Source,
-}
-
-const CHECKS: [(&str, Needs, Check); 8] = [
-    ("omission", Needs::SourceOrOthers, |it, _| omission::check(it).into_iter().collect()),
-    ("addition", Needs::SourceOrOthers, |it, _| addition::check(it).into_iter().collect()),
-    ("untranslated", Needs::SourceOrOthers, |it, _| untranslated::check(it).into_iter().collect()),
-    ("repetition", Needs::Nothing, |it, _| repetition::check(it).into_iter().collect()),
-    ("number", Needs::SourceOrOthers, |it, _| number::check(it)),
-    ("negation", Needs::SourceOrOthers, |it, _| negation::check(it).into_iter().collect()),
-    ("placeholder", Needs::SourceOrOthers, |it, _| placeholder::check(it)),
-    ("glossary", Needs::Source, |it, glossary| glossary.check(it)),
+pub const CHECKS: [Check; 9] = [
+    omission::CHECK,
+    addition::CHECK,
+    untranslated::CHECK,
+    garbled::CHECK,
+    repetition::CHECK,
+    number::CHECK,
+    negation::CHECK,
+    placeholder::CHECK,
+    glossary::CHECK,
 ];
 
-pub fn needs() -> [(&'static str, Needs); CHECKS.len()] {
-    CHECKS.map(|(kind, needs, _)| (kind, needs))
+pub fn kinds() -> [&'static str; CHECKS.len()] {
+    CHECKS.map(|check| check.kind)
 }
 
-pub fn kinds() -> [&'static str; CHECKS.len()] {
-    CHECKS.map(|it| it.0)
+/// A batch's pools, in which no output is a witness that the source alone shows to be broken.
+pub fn pools_of(batch: &Batch) -> Pools<'_> {
+    Pools::new(batch, |pair: Pair| CHECKS.iter().any(|check| (check.breakage)(pair).is_some()))
 }
 
 #[derive(Clone, Debug, Default)]
@@ -68,23 +54,27 @@ pub struct Checks {
 }
 
 impl Checks {
+    /// Finds the issues of the batch's sentence at this place.
     pub fn run<'a>(
         &self,
-        batch: &'a Batch,
-        sentence: &'a Sentence,
-        pool: &Pool<'a>,
+        pools: &Pools<'a>,
+        place: usize,
         coverage: Option<&Coverage<'a>>,
-        readings: &mut Readings<'a>,
     ) -> Vec<Issue> {
-        let segment = Segment::of(batch, sentence, pool, coverage, readings);
-        let on = CHECKS.iter().filter(|(kind, ..)| !self.off.iter().any(|it| it == kind));
-        let found = on.flat_map(|&(kind, _, check)| {
-            check(&segment, &self.glossary).into_iter().map(move |it| (kind, it))
-        });
-        let issues = found.map(|(kind, it)| match it.issue(kind, segment.text) {
-            issue if kind == "omission" => omission::with_source(issue, &segment),
-            issue => issue,
-        });
-        issues.collect()
+        let segment = Segment::of(pools, place, coverage, &self.glossary);
+        let mut issues = Vec::new();
+        for check in CHECKS.iter().filter(|check| !self.off.iter().any(|kind| kind == check.kind)) {
+            let breakage =
+                segment.pool.own.is_broken.then(|| (check.breakage)(segment.pool.pair())).flatten();
+            for found in breakage.map_or_else(|| (check.find)(&segment), |found| vec![found]) {
+                let issue = found.issue(check.kind, segment.own.text);
+                issues.push(if check.kind == "omission" {
+                    omission::with_source(issue, &segment)
+                } else {
+                    issue
+                });
+            }
+        }
+        issues
     }
 }

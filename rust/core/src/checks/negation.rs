@@ -1,129 +1,188 @@
-//! A negation is lost or gained.
+//! A negation is lost or gained. Any word that could carry one, such as `invalid`, keeps this silent.
 
+use super::check::{Check, Needs};
 use super::issue::{Found, quoted};
-use super::languages::Language;
 use super::segment::Segment;
+use crate::language::Language;
+use crate::reading::Text;
 use crate::text::range_in;
 
-/// A text's words, and the negators among them.
-struct Negated<'a> {
-    text: &'a str,
-    words: &'a [&'a str],
-    negators: &'a [&'a str],
+pub(super) const CHECK: Check = Check {
+    kind: "negation",
+    finds: "A negation is lost or gained, and no word could carry it. With no other output, only in a short sentence",
+    example: ["Do not open the door.", "Öffnen Sie die Tür."],
+    needs: Needs::SourceOrOthers,
+    breakage: |_| None,
+    find,
+};
+
+/// In letters. A longer sentence has too many ways to be turned around.
+const SHORT: f32 = 60.0;
+
+fn knows_negation(text: &Text) -> bool {
+    !text.data().negators.is_empty()
 }
 
-impl Negated<'_> {
-    fn position(&self, negator: &str) -> usize {
-        let start = range_in(self.text, negator).start;
-        self.words.partition_point(|it| range_in(self.text, it).end <= start)
-    }
-
-    /// How many of the words around another text's negator it has in a row, with none of its own.
-    fn affirms(&self, other: &Negated, negator: &str, language: Language) -> usize {
-        let at = other.position(negator).min(other.words.len());
-        let before = other.words[..at].iter().rev().take(3);
-        let stem = language.affirmed(negator);
-        let after = stem.iter().chain(other.words.iter().skip(at + 1)).take(3);
-        let same = |(a, b): &(&&str, &&str)| a.eq_ignore_ascii_case(b);
-        let negated: Vec<_> = self.negators.iter().map(|it| self.position(it)).collect();
-        let first = after.clone().next().copied().unwrap_or_default();
-        let starts = (0..self.words.len()).filter(|&at| self.words[at].eq_ignore_ascii_case(first));
-        let found = starts.map(|at| {
-            let (left, right) = self.words.split_at(at);
-            let left = left.iter().rev().zip(before.clone()).take_while(same).count();
-            let right = right.iter().zip(after.clone()).take_while(same).count();
-            let left = left + usize::from(stem.is_some() && right > 0);
-            // With as many negators, it may only have its own elsewhere.
-            (
-                left + right,
-                right > 0
-                    && (left > 0 && negated.len() > 1 || other.negators.len() > negated.len()),
-                at,
-            )
-        });
-        let is_negated = |at: usize| negated.iter().any(|&it| it + 4 > at && it < at + 3);
-        let best = found.filter(|it| it.1).max_by_key(|it| (it.0, is_negated(it.2)));
-        best.filter(|it| !is_negated(it.2)).map_or(0, |it| it.0)
-    }
+fn carriers(text: &Text) -> usize {
+    text.listed(&text.data().carriers).len()
 }
 
 fn shown(negator: &str) -> String {
     quoted(if negator.eq_ignore_ascii_case("t") { "n’t" } else { negator })
 }
 
-pub(super) fn check(it: &Segment) -> Option<Found> {
-    let (language, source_language) = (it.language(), Language::of(it.original.votes()));
-    if language == Some(Language::Other) {
+fn lost(negator: &str, model_has: &str) -> Found {
+    Found::new(format!("{model_has} {}; the translation lacks that negation", shown(negator)))
+}
+
+fn gained(own: &Text, negator: &str, model_has: &str) -> Found {
+    Found::new(format!("The translation has {}; {model_has} no negation there", shown(negator)))
+        .at(own.text, negator)
+}
+
+fn find(segment: &Segment) -> Vec<Found> {
+    // A copy of the source or a refusal is not in the language whose words these are.
+    if segment.pool.own.is_broken || segment.source.is_some_and(|it| it.words == segment.own.words)
+    {
+        return Vec::new();
+    }
+    against_source(segment).or_else(|| against_others(segment)).into_iter().collect()
+}
+
+fn against_source(segment: &Segment) -> Option<Found> {
+    let (own, source) = (segment.own, segment.source?);
+    // A question may be put either way, and a slogan of several sentences is seldom put word for word.
+    let is_statement = !source.text.contains(['?', '？']) && !source.text.trim_end().contains(". ");
+    if !knows_negation(own)
+        || !knows_negation(source)
+        || source.letters > SHORT
+        || own.words.is_empty()
+        || !is_statement
+    {
         return None;
     }
-    let (ours, original) = (it.own.negations(language), it.original.negations(source_language));
-    let ((own, own_hints), source) = (
-        &*ours,
-        it.source.filter(|_| source_language != Some(Language::Other)).map(|_| &original.0),
-    );
-    let gained = |word: &str, other| {
-        Found(
-            format!("The translation has {}; {other} no negation there", shown(word)),
-            Some(it.place(word, word)),
-        )
+    // A witness that does the same shows that the language says it that way.
+    let is_usual = || {
+        segment
+            .share(|other| other.negators().is_empty() == own.negators().is_empty())
+            .is_some_and(|it| it >= 0.5)
     };
-    let lost = |word: &str, other| {
-        Found(format!("{other} {}; the translation lacks that negation", shown(word)), None)
+    // A set phrase such as `or not` may be put with a negator, and `is not valid` as `must be valid`.
+    let could_say_it = |plain: &Text, negated: &Text| {
+        let demands = |text: &Text| !text.listed(&text.data().demands).is_empty();
+        carriers(plain) > 0
+            || !plain.listed(&plain.data().negators).is_empty()
+            || demands(plain) && !demands(negated)
+            || is_usual()
     };
-    if it.is_alone() {
-        return match (&own[..], &source?[..]) {
-            ([], [word, ..]) if language.is_some() && *own_hints == 0 => {
-                Some(lost(word, "The source has"))
-            }
-            ([word, ..], [])
-                if source_language.is_some() && language.is_some() && original.1 == 0 =>
-            {
-                Some(gained(word, "the source has"))
-            }
-            _ => None,
-        };
+    // A source has many more ways to say it than its list has, so only the plainest gain counts.
+    let is_bare_word = |negator: &str| {
+        let is_affixed =
+            own.language.is_some_and(Language::joins_words) || own.data().negating_prefix.len() > 1;
+        !is_affixed
+            && source.letters <= SHORT / 2.0
+            && source.words.len() > 2
+            && !source.text.contains(negator)
+    };
+    match (own.negators(), source.negators()) {
+        ([], [negator]) if !could_say_it(own, source) => Some(lost(negator, "The source has")),
+        ([negator], []) if is_bare_word(negator) && !could_say_it(source, own) => {
+            Some(gained(own, negator, "the source has"))
+        }
+        _ => None,
     }
-    let others: Vec<_> = it.others.iter().map(|it| it.negations(language)).collect();
-    let theirs: Vec<_> = others.iter().map(|it| &it.0[..]).collect();
-    let share = |holds: &dyn Fn(usize) -> bool| {
-        theirs.iter().filter(|it| holds(it.len())).count() as f32 / theirs.len() as f32
-    };
-    let of_source = source.map(Vec::len).filter(|count| source_language.is_some() || *count > 0);
-    // It may say the same by a word that the others have less of, such as `without`.
-    let fewest_hints = others.iter().filter(|it| it.0.len() > own.len()).map(|it| it.1).max();
-    let rewords = fewest_hints.is_some_and(|count| *own_hints > count);
-    let needed = if of_source.is_some_and(|count| count > own.len()) { 0.5 } else { 1.0 };
-    if share(&|count| count > own.len()) >= needed
-        && !rewords
-        && (own.is_empty() || of_source.is_none_or(|it| it > own.len()))
+}
+
+fn position(text: &Text, negator: &str) -> usize {
+    let start = range_in(text.text, negator).start;
+    text.words.partition_point(|word| range_in(text.text, word).end <= start)
+}
+
+/// How many of the words around a witness's negator the text has in a row, with no negator of its own.
+fn affirmed_run(own: &Text, other: &Text, negator: &str) -> usize {
+    let at = position(other, negator).min(other.words.len());
+    let before = other.words[..at].iter().rev().take(3);
+    let prefix = own.data().negating_prefix;
+    let has_prefix = !prefix.is_empty()
+        && negator.get(..prefix.len()).is_some_and(|it| it.eq_ignore_ascii_case(prefix));
+    let stem = has_prefix.then(|| &negator[prefix.len()..]).filter(|stem| stem.len() > 1);
+    let after = stem.iter().chain(other.words.iter().skip(at + 1)).take(3);
+    let same = |(a, b): &(&&str, &&str)| a.eq_ignore_ascii_case(b);
+    let negated: Vec<_> = own.negators().iter().map(|it| position(own, it)).collect();
+    let first = after.clone().next().copied().unwrap_or_default();
+    let starts = (0..own.words.len()).filter(|&at| own.words[at].eq_ignore_ascii_case(first));
+    let runs = starts.filter_map(|at| {
+        let (left, right) = own.words.split_at(at);
+        let left = left.iter().rev().zip(before.clone()).take_while(same).count()
+            + usize::from(stem.is_some());
+        let right = right.iter().zip(after.clone()).take_while(same).count();
+        // With as many negators, it may only have its own elsewhere.
+        let counts = left > 0 && negated.len() > 1 || other.negators().len() > negated.len();
+        counts.then(|| (left + right, negated.iter().any(|&it| it + 4 > at && it < at + 3)))
+    });
+    runs.max().filter(|(_, is_negated)| !is_negated).map_or(0, |(length, _)| length)
+}
+
+fn against_others(segment: &Segment) -> Option<Found> {
+    let (own, others) = (segment.own, &segment.others);
+    if others.is_empty()
+        || !knows_negation(own)
+        || others.iter().chain([&own]).all(|it| it.negators().is_empty())
     {
-        let all = theirs.iter().copied().flatten();
-        let word = all.clone().find(|word| !own.contains(word)).or(all.clone().next())?;
-        return Some(lost(word, "The others have"));
+        return None;
+    }
+    let count = own.negators().len();
+    let of_source = segment
+        .source
+        .filter(|source| knows_negation(source))
+        .map(|source| source.negators().len());
+    let source_has_more = of_source.is_some_and(|it| it > count);
+    let more: Vec<_> = others.iter().filter(|other| other.negators().len() > count).collect();
+    // It may say the same by a word that the others have less of, such as `without`.
+    let rewords =
+        || more.iter().map(|other| carriers(other)).max().is_some_and(|most| carriers(own) > most);
+    let needed = if source_has_more { 0.5 } else { 0.75 };
+    // A source that says it by a word such as `invalid` may be translated either way.
+    let source_allows = || {
+        of_source == Some(0)
+            && segment.source.is_some_and(|it| carriers(it) > 0)
+            && carriers(own) > 0
+            && own.letters < SHORT
+    };
+    if more.len() as f32 >= needed * others.len() as f32
+        && (count == 0 || of_source.is_none() || source_has_more)
+        && !rewords()
+        && !source_allows()
+    {
+        let mut all = more.iter().flat_map(|other| other.negators());
+        let negator = all.clone().find(|word| !own.negators().contains(word)).or(all.next())?;
+        return Some(lost(negator, "The others have"));
     }
     // In a paragraph the counts vary too much, so the place must show it.
-    if let Some(language) = language {
-        let ours = Negated { text: it.text, words: &it.own.words, negators: own };
-        let denied = it.others.iter().zip(&theirs).filter_map(|(other, negators)| {
-            let other = Negated { text: other.text, words: &other.words, negators };
-            let each =
-                negators.iter().take(8).map(|word| (ours.affirms(&other, word, language), *word));
-            each.max_by_key(|it| it.0)
-        });
-        let denied: Vec<_> = denied.collect();
-        let votes = denied.iter().map(|it| it.0.saturating_sub(1).min(3)).sum::<usize>() as f32;
-        let needed = match of_source {
-            Some(0) => 1.5,
-            Some(count) if count > own.len() && !rewords => 0.25,
-            _ => 0.75,
-        };
-        if votes >= needed * others.len() as f32 {
-            return Some(lost(denied.iter().max_by_key(|it| it.0)?.1, "The others have"));
-        }
+    let denials = others.iter().filter_map(|other| {
+        other
+            .negators()
+            .iter()
+            .take(8)
+            .map(|word| (affirmed_run(own, other, word), *word))
+            .max_by_key(|(run, _)| *run)
+    });
+    let denials: Vec<_> = denials.collect();
+    let votes = denials.iter().map(|(run, _)| run.saturating_sub(1).min(3)).sum::<usize>() as f32;
+    let needed = || match of_source {
+        Some(0) => 1.0,
+        _ if source_has_more && !rewords() => 0.25,
+        _ => 0.5,
+    };
+    if votes > 0.0 && votes >= needed() * others.len() as f32 {
+        return Some(lost(denials.iter().max_by_key(|(run, _)| *run)?.1, "The others have"));
     }
-    let most_hints = others.iter().map(|it| it.1).min().unwrap_or(0);
-    let is_new =
-        share(&|count| count < own.len()) == 1.0 && of_source.is_none_or(|count| count < own.len());
-    let word = own.iter().find(|word| !theirs.iter().copied().flatten().any(|it| it == *word))?;
-    (is_new && most_hints <= *own_hints).then(|| gained(word, "the others have"))
+    let is_new = others.iter().all(|other| other.negators().len() < count)
+        && of_source.is_none_or(|it| it < count);
+    let negator = own
+        .negators()
+        .iter()
+        .find(|word| is_new && others.iter().all(|other| !other.negators().contains(word)))?;
+    let is_reworded = others.iter().any(|other| carriers(other) > carriers(own));
+    (!is_reworded && others.len() > 1).then(|| gained(own, negator, "the others have"))
 }

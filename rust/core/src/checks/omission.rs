@@ -1,78 +1,114 @@
 //! The translation is cut short, or lacks a stretch that the others agree on.
 
+use super::check::{Check, Needs};
 use super::issue::{Found, Issue, quoted};
 use super::segment::Segment;
 use crate::meaning::Matches;
-use crate::text::script::{is_closed, letter_count};
+use crate::reading::{Pair, Text};
+use crate::text::range_in;
+use crate::text::script::is_closed;
 
-pub(super) fn check(it: &Segment) -> Option<Found> {
-    by_length(it).or_else(|| by_meaning(it))
+pub(super) const CHECK: Check = Check {
+    kind: "omission",
+    finds: "No text, far less text than the source, a text that breaks off, or a lost stretch that the other outputs agree on",
+    example: ["The museum stays closed on public holidays.", "Das Museum bleibt"],
+    needs: Needs::SourceOrOthers,
+    breakage: too_short,
+    find: |segment| {
+        empty(segment)
+            .or_else(|| shorter_than_others(segment))
+            .or_else(|| by_meaning(segment))
+            .into_iter()
+            .collect()
+    },
+};
+
+/// Points at the last word, if the text `breaks_off` there.
+fn at_end(found: Found, own: &Text, breaks_off: bool) -> Found {
+    match own.words.last().filter(|_| breaks_off) {
+        Some(word) => found.at(own.text, own.text[range_in(own.text, word).start..].trim_end()),
+        None => found,
+    }
+}
+
+fn too_short(pair: Pair) -> Option<Found> {
+    let (own, source, expected) = (pair.own, pair.source()?, pair.context.expected_letters()?);
+    if own.text.trim().is_empty() {
+        return None;
+    }
+    if own.words.is_empty()
+        && own.numerals().is_empty()
+        && source.words.len() > 1
+        && source.letters >= 8.0
+    {
+        return Some(Found::new("The translation has none of the source's words"));
+    }
+    // Thai ends a sentence with no mark.
+    let has_stops = own.language.is_none_or(|language| language.code() != "th");
+    let breaks_off = has_stops && is_closed(source.text) && !is_closed(own.text);
+    let (share, missing) = (own.letters / expected, expected - own.letters);
+    let is_short = share < 0.42 && missing > 25.0 || breaks_off && share < 0.62 && missing > 15.0;
+    let percent = 100.0 * own.letters / source.letters;
+    is_short.then(|| {
+        at_end(
+            Found::new(format!("The translation is only {percent:.0}% as long as the source")),
+            own,
+            breaks_off,
+        )
+    })
+}
+
+fn empty(segment: &Segment) -> Option<Found> {
+    let has_more = segment.model().is_some() || segment.is_missing();
+    (segment.own.text.trim().is_empty() && has_more).then(|| Found::new("The translation is empty"))
+}
+
+fn shorter_than_others(segment: &Segment) -> Option<Found> {
+    let (own, agreement) = (segment.own, &segment.pool.agreement);
+    // Where most of the others end a sentence, so should it.
+    let breaks_off = !is_closed(own.text) && segment.share(|other| is_closed(other.text))? > 0.5;
+    let (share, missing) =
+        (agreement.length / agreement.usual_length, agreement.usual_length - agreement.length);
+    let is_short = share < 0.62 && missing > 14.0 || breaks_off && share < 0.76 && missing > 3.0;
+    let has_gap = agreement.missing.letters > 28.0
+        && missing > 0.75 * agreement.missing.letters
+        && share < 0.88;
+    // It may be the others that add something.
+    let fits_source = segment
+        .pool
+        .context
+        .expected_letters()
+        .is_some_and(|it| own.letters > 0.95 * it || it - own.letters < 10.0);
+    if !(is_short || has_gap) || fits_source && !breaks_off || own.forms.len() > 1 {
+        return None;
+    }
+    let message = match segment.lacking().filter(|_| agreement.missing.letters > 6.0) {
+        Some(stretch) => format!("The others have {}; the translation lacks it", quoted(stretch)),
+        None => format!("The translation is only {:.0}% as long as the others", 100.0 * share),
+    };
+    Some(at_end(Found::new(message), own, breaks_off))
 }
 
 /// An idiom, or a language that the encoder hardly knows, leaves source words unmatched too. So
 /// the translation must also be on the short side, or cover much less than the others do.
-fn by_meaning(it: &Segment) -> Option<Found> {
-    let (coverage, agreement) = (it.coverage?, it.agreement);
-    let expected = if it.is_alone() { letter_count(it.source?) } else { agreement.usual_length };
-    let (gap, share) = (coverage.gap().1, agreement.length / expected);
+fn by_meaning(segment: &Segment) -> Option<Found> {
+    let (coverage, agreement) = (segment.coverage?, &segment.pool.agreement);
+    let expected =
+        if segment.pool.is_alone() { segment.source?.letters } else { agreement.usual_length };
+    let ((_, gap), share) = (coverage.gap(), agreement.length / expected);
     let lost = 1.0 - coverage.matches.covered();
     let is_short = share < 0.75 && lost > 0.4 || share < 0.88 && lost > 0.5 && gap > 25.0;
     (gap > 8.0 && (is_short || coverage.shortfall(Matches::covered) > 0.25))
-        .then(|| Found("Part of the source is not translated".into(), None))
+        .then(|| Found::new("Part of the source is not translated"))
 }
 
 /// Points at the source's words that nothing translates, where an encoder tells which they are.
-pub(super) fn with_source(issue: Issue, it: &Segment) -> Issue {
-    let source = it.source.unwrap_or_default();
-    let gap = it.coverage.map(|it| it.gap().0).filter(|it| !it.is_empty());
-    let Some(bytes) = gap.and_then(|gap| it.widened_in_source(gap)) else { return issue };
+pub(super) fn with_source(issue: Issue, segment: &Segment) -> Issue {
+    let source = segment.pool.pair().source_text();
+    let gap = segment.coverage.map(|coverage| coverage.gap().0).filter(|gap| !gap.is_empty());
+    let Some(bytes) = gap.and_then(|gap| segment.widened_in_source(gap)) else { return issue };
     let [source_start, source_end] =
         [bytes.start, bytes.end].map(|it| Some(source[..it].chars().count()));
     let message = format!("Nothing translates {}", quoted(&source[bytes]));
     Issue { message, source_start, source_end, ..issue }
-}
-
-fn by_length(it: &Segment) -> Option<Found> {
-    let (own, agreement) = (it.agreement.length, it.agreement);
-    if it.text.trim().is_empty() {
-        let has_more = it.source.is_some() || !it.is_alone() || it.is_missing();
-        return has_more.then(|| Found("The translation is empty".into(), None));
-    }
-    // Placeholders count in both lengths alike. Where all the others end a sentence, so should it.
-    let breaks_off = !is_closed(it.text)
-        && it
-            .share(|it| is_closed(it.text))
-            .map_or(it.source.is_some_and(is_closed), |it| it > 0.5);
-    let of_source = it.source.map(|source| own / letter_count(source));
-    let message = if it.is_alone() {
-        let (share, missing) = of_source.map(|share| (share, own / share - own))?;
-        let is_short =
-            share < 0.5 && missing > 20.0 || breaks_off && share < 0.72 && missing > 10.0;
-        is_short.then(|| {
-            format!("The translation is only {:.0}% as long as the source", 100.0 * share)
-        })?
-    } else {
-        let (share, missing) = (own / agreement.usual_length, agreement.usual_length - own);
-        let is_short =
-            share < 0.62 && missing > 10.0 || breaks_off && share < 0.76 && missing > 3.0;
-        let has_gap = agreement.missing.letters > 28.0
-            && missing > 0.75 * agreement.missing.letters
-            && share < 0.88;
-        // It may be the others that add something.
-        let fits_source = of_source.is_some_and(|it| it > 1.1) && !breaks_off;
-        if !(is_short || has_gap) || fits_source {
-            return None;
-        }
-        match it.lacking().filter(|_| agreement.missing.letters > 6.0) {
-            Some(stretch) => {
-                format!("The others have {}; the translation lacks it", quoted(stretch))
-            }
-            None => format!("The translation is only {:.0}% as long as the others", 100.0 * share),
-        }
-    };
-    let end = it.text.trim_end().len();
-    Some(Found(
-        message,
-        breaks_off.then(|| it.own.words.last().map_or(0, |word| it.place(word, word).start)..end),
-    ))
 }

@@ -1,153 +1,271 @@
-//! A tag, address or placeholder of the source is lost, added or broken.
+//! A variable, tag or address of the source is lost, added or changed, so that a program would fail.
 
-use foldhash::HashSet;
-
+use super::check::{Check, Needs};
 use super::issue::Found;
 use super::segment::Segment;
-use crate::text::placeholders::{self, forms};
+use crate::language::Language;
+use crate::reading::message::{Choice, Kind, Message, Variable};
+use crate::reading::{Text, spelt_out};
 
-/// What must be the same in both texts, and how it is written.
-type Part<'a> = (String, &'a str);
+pub(super) const CHECK: Check = Check {
+    kind: "placeholder",
+    finds: "A variable differs in name, position or type, or a tag or address is lost, added or out of order. Each plural form counts by itself",
+    example: ["%1$s has %2$d files.", "%2$s hat %1$d Dateien."],
+    needs: Needs::SourceOrOthers,
+    breakage: |_| None,
+    find,
+};
 
-fn tag_name(tag: &str) -> &str {
-    tag.split([' ', '>']).next().unwrap_or_default().trim_end_matches('/')
+const MOST_SHOWN: usize = 5;
+const PLURAL_SELECTORS: [&str; 6] = ["zero", "one", "two", "few", "many", "other"];
+/// HTML's tags that need no closing one.
+const LONE_TAGS: [&str; 6] = ["br", "hr", "img", "p", "li", "wbr"];
+
+/// What two texts are compared by.
+struct Comparison<'a, 'b> {
+    language: Option<Language>,
+    /// The names of the tags that either text closes.
+    closed: Vec<&'b str>,
+    lost: Vec<&'b Variable<'a>>,
+    added: Vec<&'b Variable<'a>>,
 }
 
-/// Its attributes may be translated, but for where it leads.
-fn tag_key(tag: &str) -> String {
-    let address = [" href=", " src="].iter().find_map(|it| tag.split_once(it));
-    let address =
-        address.and_then(|it| it.1.split(['"', '\'', ' ', '>']).find(|it| !it.is_empty()));
-    format!("{} {}", tag_name(tag).to_lowercase(), address.unwrap_or_default())
+fn is_same(one: &Variable, other: &Variable) -> bool {
+    let is_untyped =
+        one.kind == Kind::Argument && (one.value_type.is_empty() || other.value_type.is_empty());
+    one.kind == other.kind
+        && one.name == other.name
+        && (one.value_type == other.value_type || is_untyped)
 }
 
-fn distinct(mut parts: Vec<Part>) -> Vec<Part> {
-    parts.sort_by(|a, b| a.0.cmp(&b.0));
-    parts.dedup_by(|a, b| a.0 == b.0);
-    parts
+fn all_variables<'a, 'b>(text: &'b Text<'a>) -> impl Iterator<Item = &'b Variable<'a>> {
+    text.forms.iter().flat_map(|(form, _)| form.all_variables())
 }
 
-fn parts<'a>(text: &'a str, found: &mut Vec<Part<'a>>, depth: usize) {
-    for written in placeholders::find(text).into_iter().map(|it| &text[it]) {
-        let mut fields = written.trim_matches(['{', '}']).splitn(3, ',').map(str::trim);
-        match (written.as_bytes()[0], [fields.next(), fields.next(), fields.next()]) {
-            // An entity is a character.
-            (b'&', _) => {}
-            (b'<', _) if written.ends_with('>') => found.push((tag_key(written), written)),
-            // Languages differ in their plural forms, but each message needs `other`.
-            (b'{', [Some(name), Some(kind), _]) => {
-                let has_other = forms(written).any(|it| it.0 == "other");
-                found.push((format!("{{{name},{kind},{has_other}"), written));
-                let mut inner = Vec::new();
-                for (selector, form) in forms(written).filter(|_| depth < 8) {
-                    if kind == "select" && selector != "other" {
-                        inner.push((format!("{{{name},{selector}"), selector));
-                    } else if let Some(at) = form.find('#').filter(|_| kind != "select") {
-                        inner.push((format!("{{{name}}}"), &form[at..=at]));
-                    }
-                    parts(form, &mut inner, depth + 1);
-                }
-                found.extend(distinct(inner));
+/// Those that are shown whatever the count is, or for the counts that no other form takes.
+fn required<'a, 'b>(message: &'b Message<'a>) -> Vec<&'b Variable<'a>> {
+    let defaults = message.choices.iter().filter_map(|choice| {
+        choice.forms.iter().find(|(selector, _)| *selector == "other").or(choice.forms.last())
+    });
+    message.variables.iter().chain(defaults.flat_map(|(_, form)| required(form))).collect()
+}
+
+impl<'a, 'b> Comparison<'a, 'b> {
+    /// Words in angle brackets, such as `<No title>`, are text.
+    fn counts(&self, variable: &Variable) -> bool {
+        let Variable { kind, name, written, .. } = variable;
+        *kind != Kind::Tag
+            || name.starts_with(|c: char| c == '/' || c.is_ascii_digit())
+            || written.contains('=')
+            || written.ends_with("/>")
+            || LONE_TAGS.contains(&&**name)
+            || self.closed.contains(&&**name)
+    }
+
+    /// Whether a message shows a variable in each of its forms that needs it.
+    fn always_has(&self, message: &Message, variable: &Variable, source: &Message) -> bool {
+        let in_each_form = |choice: &Choice| {
+            let theirs = source.all_choices().find(|it| it.variable.name == choice.variable.name);
+            choice.forms.iter().all(|(selector, form)| {
+                let is_for_one = selector.starts_with(|c: char| c == '=' || c.is_ascii_digit())
+                    || Language::is_for_one_count(self.language, selector);
+                let is_count = choice.variable.name == variable.name;
+                let twin = theirs.and_then(|it| it.forms.iter().find(|(own, _)| own == selector));
+                let twin_lacks_it = twin
+                    .is_some_and(|(_, twin)| !twin.all_variables().any(|it| is_same(it, variable)));
+                let may_lack = if is_count && choice.is_plural {
+                    is_for_one
+                } else {
+                    twin_lacks_it && *selector != "other"
+                };
+                may_lack || self.always_has(form, variable, source)
+            })
+        };
+        let in_any_form = |choice: &&Choice| {
+            choice
+                .forms
+                .iter()
+                .any(|(_, form)| form.all_variables().any(|it| is_same(it, variable)))
+        };
+        message.variables.iter().any(|it| is_same(it, variable))
+            || message.choices.iter().filter(in_any_form).any(in_each_form)
+    }
+
+    /// Adds what one form of the translation lacks. It may leave out its count if it `spells` that.
+    fn add_lost(&mut self, own: &'b Message<'a>, source: &'b Message<'a>, mut spells: bool) {
+        let mut seen = Vec::<&Variable>::new();
+        for variable in required(source).into_iter().filter(|it| it.kind != Kind::StrayPercent) {
+            // A tag comes in pairs, so its number counts. A variable may be named once or often.
+            let earlier = seen.iter().filter(|it| is_same(it, variable)).count();
+            let is_plain_tag =
+                variable.kind == Kind::Tag && own.choices.is_empty() && source.choices.is_empty();
+            let is_there = match is_plain_tag {
+                true => own.variables.iter().filter(|it| is_same(it, variable)).count() > earlier,
+                false => earlier > 0 || self.always_has(own, variable, source),
+            };
+            seen.push(variable);
+            let is_count = variable.kind == Kind::Argument
+                && !["s", "@"].contains(&&*variable.value_type.as_str())
+                || required(source).len() == 1;
+            if !is_there
+                && self.counts(variable)
+                && !(is_count && variable.kind == Kind::Argument && std::mem::take(&mut spells))
+                && !self.lost.iter().any(|it| std::ptr::eq(*it, variable))
+            {
+                self.lost.push(variable);
             }
-            // Arguments may be numbered, to change their order.
-            (b'%', _) if !written.ends_with('%') => found.push((
-                written.split_once('$').map_or(written.to_owned(), |it| format!("%{}", it.1)),
-                written,
-            )),
-            _ => found.push((written.replace(' ', ""), written)),
         }
     }
-}
 
-fn all(text: &str) -> Vec<Part<'_>> {
-    let mut found = Vec::new();
-    parts(text, &mut found, 0);
-    found
+    fn add_extras(&mut self, own: &'b Text<'a>, source: &'b Text<'a>) {
+        let selectors = |text: &'b Text<'a>| {
+            text.forms.iter().flat_map(|(form, _)| form.all_choices()).map(|it| &it.variable)
+        };
+        let known: Vec<_> = all_variables(source).chain(selectors(source)).collect();
+        let is_simple = |text: &Text| text.forms.len() == 1 && text.message().choices.is_empty();
+        let mut seen = Vec::<&Variable>::new();
+        for variable in all_variables(own).chain(selectors(own)) {
+            let earlier = seen.iter().filter(|it| is_same(it, variable)).count();
+            let allowed = known.iter().filter(|it| is_same(it, variable)).count();
+            seen.push(variable);
+            let is_extra = if variable.kind == Kind::Tag && is_simple(own) && is_simple(source) {
+                earlier >= allowed
+            } else {
+                allowed + earlier == 0
+            };
+            // A colon before a word is only a variable where the source has that one.
+            if is_extra && self.counts(variable) && !variable.name.starts_with(':') {
+                self.added.push(variable);
+            }
+        }
+    }
 }
 
 /// The first closing tag that does not close the last one opened.
-fn misplaced_tag(text: &str) -> Option<&str> {
-    let found = placeholders::find(text).into_iter().map(|it| &text[it]);
-    let tags: Vec<_> = found.filter(|it| it.starts_with('<') && !it.ends_with("/>")).collect();
-    let closed: HashSet<_> = tags.iter().filter_map(|it| tag_name(it).strip_prefix("</")).collect();
+fn misplaced_tag<'a>(text: &Text<'a>) -> Option<&'a str> {
+    let tags = text
+        .message()
+        .variables
+        .iter()
+        .filter(|it| it.kind == Kind::Tag && !it.written.ends_with("/>"));
+    let is_closed = |name: &str| tags.clone().any(|it| it.name.strip_prefix('/') == Some(name));
     let mut open = Vec::new();
-    tags.into_iter().find(|tag| match tag_name(tag).strip_prefix("</") {
-        Some(name) => open.pop() != Some(name),
-        None => {
-            open.extend(Some(&tag_name(tag)[1..]).filter(|it| closed.contains(it)));
-            false
+    for tag in tags.clone() {
+        match tag.name.strip_prefix('/') {
+            Some(name) if open.pop() != Some(name) => return Some(tag.written),
+            None if is_closed(&tag.name) => open.push(&*tag.name),
+            _ => {}
         }
+    }
+    None
+}
+
+/// A form that the program would never pick, or a lack of one that it needs.
+fn bad_selector(own: &Text, source: &Text) -> Option<Found> {
+    own.message().all_choices().find_map(|choice| {
+        let theirs =
+            source.message().all_choices().find(|it| it.variable.name == choice.variable.name);
+        let has = |choice: &Choice, wanted: &str| {
+            choice.forms.iter().any(|(selector, _)| *selector == wanted)
+        };
+        let is_valid = |selector: &str| match choice.is_plural {
+            true => {
+                PLURAL_SELECTORS.contains(&selector)
+                    || selector.starts_with(|c: char| c == '=' || c.is_ascii_digit())
+            }
+            false => theirs.is_none() || selector == "other",
+        };
+        let mut selectors = choice.forms.iter().map(|(selector, _)| *selector);
+        if let Some(selector) =
+            selectors.find(|it| !is_valid(it) && !theirs.is_some_and(|theirs| has(theirs, it)))
+        {
+            return Some(
+                Found::new(format!(
+                    "“{selector:.40}” selects no form; such keywords are not translated"
+                ))
+                .at(own.text, selector),
+            );
+        }
+        let lacks_default = !has(choice, "other") && theirs.is_some_and(|it| has(it, "other"));
+        lacks_default.then(|| {
+            Found::new("A choice lacks its form “other”").at(own.text, choice.variable.written)
+        })
     })
 }
 
-/// The arguments of `printf` that have neither a number nor a name, and so go by their order.
-fn by_order<'a>(parts: &[Part<'a>]) -> Vec<&'a str> {
-    let is_so = |it: &&str| it.starts_with('%') && !it[1..].contains(['$', '(', '{', '%', '#']);
-    parts.iter().map(|it| it.1).filter(is_so).collect()
-}
-
-/// For a translation that has all the right parts.
-fn out_of_order(it: &Segment, source: &str, ours: &[Part], theirs: &[Part]) -> Option<Found> {
-    if let Some(tag) = misplaced_tag(it.text).filter(|_| misplaced_tag(source).is_none()) {
-        let message = format!("{tag:.80} is out of place: it does not close the tag before it");
-        return Some(Found(message, Some(it.place(tag, tag))));
-    }
-    let (ours, theirs) = (by_order(ours), by_order(theirs));
-    let (own, _) =
-        ours.iter().zip(&theirs).find(|it| it.0 != it.1 && ours.len() == theirs.len())?;
-    let message = format!(
-        "The source has {:.80} in that order; to move them, number them as in %2$s",
-        theirs.join(" ")
-    );
-    Some(Found(message, Some(it.place(own, own))))
-}
-
-pub(super) fn check(it: &Segment) -> Vec<Found> {
-    let Some(model) = it.model().map(|it| it.text) else { return Vec::new() };
-    let (mut ours, mut theirs) = (all(it.text), all(model));
-    // Plural forms between bars, of which each language has its own number.
-    if !theirs.is_empty()
-        && model.contains('|')
-        && model.matches('|').count() != it.text.matches('|').count()
-    {
-        (ours, theirs) = (distinct(ours), distinct(theirs));
-    }
-    let (mut added, mut lost) = (ours.clone(), theirs.clone());
-    lost.retain(|theirs| {
-        added.iter().position(|it| it.0 == theirs.0).map(|at| added.remove(at)).is_none()
-    });
-    if lost.is_empty() && added.is_empty() {
-        let source = it.source.filter(|_| ours.len() > 1);
-        return source
-            .and_then(|source| out_of_order(it, source, &ours, &theirs))
-            .into_iter()
-            .collect();
-    }
-    // An address may be glued to the words around it, and a word in angle brackets is no tag.
-    lost.retain(|(_, written)| it.text.matches(written).count() < model.matches(written).count());
-    added.retain(|(_, written)| model.matches(written).count() < it.text.matches(written).count());
-    let share = |key: &str| it.share(|other| all(other.text).iter().any(|it| it.0 == key));
-    let is_certain = |key: &str| {
-        it.source.is_some()
-            && (!key.starts_with('<') || model.contains("</") || model.contains("/>"))
+fn find(segment: &Segment) -> Vec<Found> {
+    let (Some(source), own) = (segment.model(), segment.own) else { return Vec::new() };
+    let is_bare = |text: &Text| {
+        text.forms.iter().all(|(form, _)| form.variables.is_empty() && form.choices.is_empty())
     };
-    lost.retain(|(key, _)| is_certain(key) || share(key).is_none_or(|it| it >= 0.5));
-    added.retain(|(key, _)| is_certain(key) || share(key).is_none_or(|it| it < 0.5));
-    let has = if it.source.is_some() { "The source has" } else { "The others have" };
-    let found =
-        (0..added.len().max(lost.len()).min(5)).map(|at| match (lost.get(at), added.get(at)) {
-            (Some((_, theirs)), Some((_, ours))) => Found(
-                format!("{has} {theirs:.80}; the translation has {ours:.80}"),
-                Some(it.place(ours, ours)),
-            ),
-            (None, Some((_, ours))) => Found(
-                format!("The translation has an extra {ours:.80}"),
-                Some(it.place(ours, ours)),
-            ),
-            _ => Found(
-                format!("{has} {:.80}; the translation lacks it, or has broken it", lost[at].1),
-                None,
-            ),
-        });
-    found.collect()
+    if is_bare(own) && is_bare(source) {
+        return Vec::new();
+    }
+    let closing = all_variables(own).chain(all_variables(source)).filter(|it| it.kind == Kind::Tag);
+    let closed = closing.filter_map(|it| it.name.strip_prefix('/')).collect();
+    let mut comparison =
+        Comparison { language: own.language, closed, lost: Vec::new(), added: Vec::new() };
+    let plural = segment.pool.context.declared.spells_count;
+    for (place, (form, is_for_one)) in own.forms.iter().enumerate() {
+        let is_last = place + 1 == own.forms.len();
+        let twin = if is_last {
+            None
+        } else {
+            source.forms.get(place).filter(|_| place + 1 < source.forms.len())
+        };
+        // Without a word for it, a count that the source's first form shows has been lost.
+        let may_have_word = || {
+            place > 0
+                || !own.data().knows_small_numbers()
+                || spelt_out(&Text::of(&form.prose.concat(), Default::default(), own.language))
+                    .contains(&1.into())
+        };
+        let spells = *is_for_one
+            || plural == Some(true)
+            || !is_last
+                && Language::is_for_one_count(own.language, &place.to_string())
+                && may_have_word();
+        comparison.add_lost(form, twin.map_or(source.message(), |(twin, _)| twin), spells);
+    }
+    comparison.add_extras(own, source);
+    let Comparison { mut lost, mut added, .. } = comparison;
+    // A plural form may show the count that the source's singular says in a word.
+    if plural.is_some() && lost.is_empty() && added.len() == 1 && added[0].kind == Kind::Argument {
+        added.clear();
+    }
+    // An address may be glued to the words around it, and code may get other quotation marks.
+    lost.retain(|it| it.kind != Kind::Literal || !own.text.contains(it.written.trim_matches('`')));
+    added.retain(|it| {
+        it.kind != Kind::Literal
+            || !source.text.contains(it.written)
+                && (!lost.is_empty() || it.written.starts_with(['$', '{']))
+    });
+    if segment.source.is_none() {
+        let share = |variable: &Variable| {
+            segment.share(|other| all_variables(other).any(|it| is_same(it, variable)))
+        };
+        lost.retain(|variable| share(variable) >= Some(0.5));
+        added.retain(|variable| share(variable) < Some(0.5));
+    }
+    let has = segment.model_has();
+    let differences = (0..added.len().max(lost.len()).min(MOST_SHOWN)).map(|at| match (lost.get(at), added.get(at)) {
+        (None, Some(ours)) if ours.kind == Kind::StrayPercent => Found::new("A lone % breaks the format; write %%").at(own.text, ours.written),
+        (Some(theirs), Some(ours)) if theirs.name == ours.name && ours.kind == Kind::Argument && !ours.written.contains(['$', '(', '{']) => {
+            let message = format!("{has} {:.80} where the translation has {:.80}; to move them, number them as in %2$s", theirs.written, ours.written);
+            Found::new(message).at(own.text, ours.written)
+        }
+        (Some(theirs), Some(ours)) => Found::new(format!("{has} {:.80}; the translation has {:.80}", theirs.written, ours.written)).at(own.text, ours.written),
+        (None, Some(ours)) => Found::new(format!("The translation has an extra {:.80}", ours.written)).at(own.text, ours.written),
+        _ => Found::new(format!("{has} {:.80}; the translation lacks it, or has broken it", lost[at].written)),
+    });
+    let mut found: Vec<_> = differences.chain(bad_selector(own, source)).collect();
+    if let Some(tag) =
+        misplaced_tag(own).filter(|_| found.is_empty() && misplaced_tag(source).is_none())
+    {
+        found.push(
+            Found::new(format!("{tag:.80} is out of place: it does not close the tag before it"))
+                .at(own.text, tag),
+        );
+    }
+    found
 }

@@ -2,9 +2,21 @@
 
 use std::ops::Range;
 
-use super::issue::{Found, quoted};
+use super::check::{Check, Needs};
+use super::issue::{Found, quoted, stretch};
 use super::segment::Segment;
+use crate::reading::Text;
+use crate::text::range_in;
 use crate::text::script::letter_count;
+
+pub(super) const CHECK: Check = Check {
+    kind: "repetition",
+    finds: "Words that come again and again, where the source's do not",
+    example: ["The museum stays closed today.", "Das Museum bleibt zu zu zu zu."],
+    needs: Needs::Nothing,
+    breakage: |pair| unmeant_loop(pair.own, &[pair.source()?]),
+    find,
+};
 
 const LONGEST_UNIT: usize = 60;
 
@@ -28,7 +40,10 @@ fn longest_loop(words: &[&str]) -> Option<(Range<usize>, usize)> {
             let (range, times) = (at - run - unit..at, 1 + std::mem::take(&mut run) / unit);
             let length =
                 || words[range.start..][..unit].iter().map(|it| letter_count(it)).sum::<f32>();
-            let loops = times >= 3 || times == 2 && unit >= 3 && length() >= 14.0;
+            // A script with no spaces may well have one letter three times.
+            let loops = times >= 3
+                && (unit > 1 || words[range.start].chars().count() > 1 || times >= 6)
+                || times == 2 && unit >= 3 && length() >= 14.0;
             if loops && best.as_ref().is_none_or(|it| range.len() > it.0.len()) {
                 best = Some((range, unit));
             }
@@ -37,29 +52,38 @@ fn longest_loop(words: &[&str]) -> Option<(Range<usize>, usize)> {
     best
 }
 
-pub(super) fn check(it: &Segment) -> Option<Found> {
-    let (range, unit) = longest_loop(&it.own.words)?;
-    let times = range.len() / unit;
-    // Numbers are no words here, so a list of them may look like a loop.
-    let place = it.place(it.own.words[range.start], it.own.words[range.end - 1]);
-    let digits = |at: usize| {
-        let between = it.place(
-            it.own.words[range.start + at * unit],
-            it.own.words[range.start + (at + 1) * unit - 1],
-        );
-        let gap = it
-            .own
-            .words
-            .get(range.start + (at + 1) * unit)
-            .map_or(between.end, |next| it.place(next, next).start);
-        it.text[between.start..gap].matches(char::is_numeric).collect::<String>()
+/// The longest loop, unless half of the `models` repeat about as much.
+fn unmeant_loop(own: &Text, models: &[&Text]) -> Option<Found> {
+    let (range, unit) = longest_loop(&own.words)?;
+    let (words, times) = (&own.words[range], |range: Range<usize>, unit| range.len() / unit);
+    let count = words.len() / unit;
+    // Numbers and signs are no words here, so a list or `--port=PORT port` may look like a loop.
+    let between = |turn: usize| {
+        let start = range_in(own.text, words[turn * unit]).start;
+        let end = words
+            .get((turn + 1) * unit)
+            .map_or(own.text.len(), |next| range_in(own.text, next).start);
+        own.text[start..end]
+            .matches(|c: char| c.is_numeric() || "=-".contains(c))
+            .collect::<String>()
     };
-    let as_much = |words: &[&str]| {
-        longest_loop(words).is_some_and(|(theirs, unit)| theirs.len() / unit + 1 >= times)
+    let as_much = |model: &&&Text| {
+        longest_loop(&model.words).is_some_and(|(range, unit)| times(range, unit) + 1 >= count)
     };
-    let is_meant = as_much(&it.original.words)
-        || it.share(|other| as_much(&other.words)).is_some_and(|it| it >= 0.5);
-    let first = &it.text[it.place(it.own.words[range.start], it.own.words[range.start + unit - 1])];
-    (!is_meant && digits(0) == digits(1))
-        .then(|| Found(format!("{} comes {times} times in a row", quoted(first)), Some(place)))
+    let is_meant = !models.is_empty() && 2 * models.iter().filter(as_much).count() >= models.len();
+    let message =
+        format!("{} comes {count} times in a row", quoted(stretch(own.text, &words[..unit])));
+    (!is_meant && between(0) == between(1))
+        .then(|| Found::new(message).at(own.text, stretch(own.text, words)))
+}
+
+/// With a source, the `breakage` has said all.
+fn find(segment: &Segment) -> Vec<Found> {
+    segment
+        .source
+        .is_none()
+        .then(|| unmeant_loop(segment.own, &segment.others))
+        .flatten()
+        .into_iter()
+        .collect()
 }

@@ -1,49 +1,44 @@
-//! What a check sees: the translation, its source and its pool, as plain text.
+//! What a check sees: the translation, its source and its witnesses.
 
 use std::ops::Range;
-use std::rc::Rc;
 
-use super::languages::Language;
-use super::reading::{Readings, Text};
+use super::terms::Glossary;
 use crate::lists::{Batch, Sentence};
 use crate::meaning::Coverage;
-use crate::pool::{Agreement, Pool, Stretch};
-use crate::text::range_in;
+use crate::pool::{Pool, Pools, Stretch};
+use crate::reading::Text;
 
 pub(super) struct Segment<'a, 'b> {
-    pub text: &'a str,
-    pub source: Option<&'a str>,
-    pub own: Rc<Text<'a>>,
-    /// It is empty if there is no source.
-    pub original: Rc<Text<'a>>,
-    pub others: Vec<Rc<Text<'a>>>,
-    pub agreement: &'b Agreement,
+    pub own: &'b Text<'a>,
+    pub source: Option<&'b Text<'a>>,
+    pub others: Vec<&'b Text<'a>>,
+    pub pool: &'b Pool<'a>,
     pub coverage: Option<&'b Coverage<'a>>,
+    pub glossary: &'b Glossary,
     batch: &'a Batch,
     sentence: &'a Sentence,
-    pool: &'b Pool<'a>,
 }
 
 impl<'a, 'b> Segment<'a, 'b> {
     pub fn of(
-        batch: &'a Batch,
-        sentence: &'a Sentence,
-        pool: &'b Pool<'a>,
+        pools: &'b Pools<'a>,
+        place: usize,
         coverage: Option<&'b Coverage<'a>>,
-        readings: &mut Readings<'a>,
+        glossary: &'b Glossary,
     ) -> Self {
-        let text = batch.get(batch.judged(sentence).text);
-        let source =
-            sentence.source.map(|it| batch.get(it.text)).filter(|it| !it.trim().is_empty());
-        let mut read = |text| readings.of(sentence.index, text);
-        let (own, original) = (read(text), read(source.unwrap_or_default()));
-        let others = pool.others().map(|(it, _)| read(batch.get(it.output.passage.text))).collect();
-        let agreement = &pool.agreement;
-        Self { text, source, own, original, others, agreement, coverage, batch, sentence, pool }
-    }
-
-    pub fn is_alone(&self) -> bool {
-        self.pool.is_alone()
+        let (batch, pool) = (pools.batch, pools.get(place));
+        let others = pool.others().map(|(member, _)| &*member.text).collect();
+        let (own, source) = (&*pool.own.text, pool.context.source.as_ref());
+        Self {
+            own,
+            source,
+            others,
+            pool,
+            coverage,
+            glossary,
+            batch,
+            sentence: &batch.sentences[place],
+        }
     }
 
     /// Whether the input has no translation at all, as after a failed request.
@@ -51,29 +46,20 @@ impl<'a, 'b> Segment<'a, 'b> {
         self.batch.translation(self.sentence).is_none()
     }
 
-    /// The translation's. The others help where it is short, or fits several.
-    pub fn language(&self) -> Option<Language> {
-        let own =
-            Language::of(self.own.votes()).filter(|it| it.is_one() && self.own.words.len() >= 12);
-        own.or_else(|| {
-            Language::of(self.own.votes().chain(self.others.iter().flat_map(|it| it.votes())))
-        })
+    /// The source, or else the first witness, to stand in for it as far as the rest agree.
+    pub fn model(&self) -> Option<&'b Text<'a>> {
+        self.source.or(self.others.first().copied())
     }
 
-    /// The source, or else the first other, to stand in for it as far as the rest agree.
-    pub fn model(&self) -> Option<&Text<'a>> {
-        self.source.map(|_| &self.original).or(self.others.first()).map(|it| &**it)
+    /// How a message starts that says what the `model` has.
+    pub fn model_has(&self) -> &'static str {
+        if self.source.is_some() { "The source has" } else { "The others have" }
     }
 
-    /// The share of the others for which this holds, if there are any.
-    pub fn share(&self, holds: impl Fn(&Text) -> bool) -> Option<f32> {
+    /// The share of the witnesses for which this holds, if there are any.
+    pub fn share(&self, holds: impl Fn(&Text<'a>) -> bool) -> Option<f32> {
         let count = self.others.len();
         (count > 0).then(|| self.others.iter().filter(|it| holds(it)).count() as f32 / count as f32)
-    }
-
-    /// From the start of one part of the text to the end of a later one.
-    pub fn place(&self, first: &str, last: &str) -> Range<usize> {
-        range_in(self.text, first).start..range_in(self.text, last).end
     }
 
     /// Where the words lie that the pool's supports are for.
@@ -89,9 +75,9 @@ impl<'a, 'b> Segment<'a, 'b> {
             .reduce(|a, b| a.start..b.end)
     }
 
-    /// The longest stretch that the others agree on and the translation lacks.
+    /// The longest stretch that the witnesses agree on and the translation lacks.
     pub fn lacking(&self) -> Option<&'a str> {
-        let Stretch { member, words, .. } = &self.agreement.missing;
+        let Stretch { member, words, .. } = &self.pool.agreement.missing;
         let passage = self.pool.members.get(*member).filter(|_| !words.is_empty())?.output.passage;
         let spans = self.batch.spans(passage);
         Some(

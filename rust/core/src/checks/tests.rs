@@ -1,18 +1,38 @@
 use proptest::prelude::*;
 
-use super::{Checks, Glossary};
+use super::{CHECKS, Checks, Glossary};
 use crate::align::naive;
+use crate::checks::pools_of;
 use crate::lists::Batch;
-use crate::pool::Pools;
 
 fn issues(source: &str, texts: &[&str]) -> Vec<(&'static str, String)> {
-    let batch =
-        Batch::of_json(&[&serde_json::json!({"source": source, "hypotheses": texts}).to_string()]);
+    found_in(serde_json::json!({"source": source, "hypotheses": texts}))
+}
+
+fn found_in(record: serde_json::Value) -> Vec<(&'static str, String)> {
+    let batch = Batch::of_json(&[&record.to_string()]);
     let glossary = Glossary::new(vec![("hard disk".into(), "Festplatte".into())]);
-    let (checks, sentence) = (Checks { off: Vec::new(), glossary }, &batch.sentences[0]);
-    let found =
-        checks.run(&batch, sentence, Pools::of(&batch).get(0), None, &mut Default::default());
+    let found = Checks { off: Vec::new(), glossary }.run(&pools_of(&batch), 0, None);
     found.into_iter().map(|it| (it.kind, it.message)).collect()
+}
+
+/// As `issues`, where the two languages are known.
+fn issues_in([from, to]: [&str; 2], source: &str, texts: &[&str]) -> Vec<(&'static str, String)> {
+    let declared = serde_json::json!({"source_language": from, "target_language": to});
+    found_in(serde_json::json!({"source": source, "hypotheses": texts, "wce:declared": declared}))
+}
+
+#[test]
+fn each_checks_example_has_just_its_issue() {
+    for check in CHECKS {
+        let [source, translation] = check.example;
+        let kinds: Vec<_> = issues_in(["en", "de"], source, &[translation])
+            .into_iter()
+            .map(|(kind, _)| kind)
+            .collect();
+        assert_eq!(kinds.iter().filter(|kind| **kind != check.kind).count(), 0, "{translation}");
+        assert!(!kinds.is_empty(), "{translation}");
+    }
 }
 
 #[test]

@@ -1,70 +1,103 @@
-//! The translation copies the source, or is in another script than the others.
+//! The translation is the source, or some of it, or is in another language than it should be.
 
 use foldhash::HashSet;
 
-use super::issue::{Found, quoted};
-use super::reading::Text;
+use super::check::{Check, Needs};
+use super::issue::{Found, quoted, stretch};
 use super::segment::Segment;
-use crate::text::script::{is_closed, letter_count, script_of};
+use crate::language::{guess, other_language};
+use crate::reading::{Pair, Text};
+use crate::text::script::letter_count;
+
+pub(super) const CHECK: Check = Check {
+    kind: "untranslated",
+    finds: "A copy of the source or of a long stretch of it, another language or script, or a language model's refusal",
+    example: ["The museum stays closed.", "The museum stays closed."],
+    needs: Needs::SourceOrOthers,
+    breakage: |pair| whole_copy(pair).or_else(|| in_other_language(pair)).or_else(|| reply(pair)),
+    find: |segment| copied_stretch(segment).into_iter().collect(),
+};
 
 /// Names and titles are rightly copied, so a stretch counts by its words in small letters.
-fn prose_heft(words: &[&str]) -> f32 {
+fn prose_length(words: &[&str]) -> f32 {
     words.iter().filter(|it| !it.starts_with(char::is_uppercase)).map(|it| letter_count(it)).sum()
+}
+
+fn whole_copy(pair: Pair) -> Option<Found> {
+    let (own, source) = (pair.own, pair.source()?);
+    let is_copy =
+        own.words.len() == source.words.len() && own.small_words() == source.small_words();
+    if !is_copy || own.words.is_empty() || pair.context.is_one_language {
+        return None;
+    }
+    // A title in capitals is told from a name by its language's frequent words.
+    let is_sentence = || own.words.len() >= 5 && guess(&own.words).is_some();
+    let is_prose = own.words.len() > 1
+        && prose_length(&own.words) >= 8.0
+        && own.text.trim().contains(|c: char| c.is_whitespace() || !c.is_ascii());
+    (pair.context.declared.is_new || is_prose || is_sentence()).then(|| {
+        Found::new("The translation is a copy of the source")
+            .at(own.text, stretch(own.text, &own.words))
+    })
+}
+
+fn in_other_language(pair: Pair) -> Option<Found> {
+    let (own, expected) = (pair.own, pair.context.sure_language?);
+    other_language(&own.words, expected)?;
+    // It may be only the names and terms that it keeps from the source.
+    let found = other_language(&pair.new_words(&own.words), expected)?;
+    Some(
+        Found::new(format!("The translation is in {found}, and should be in {expected}"))
+            .at(own.text, own.text),
+    )
+}
+
+/// A model speaks of itself and its task, where the source speaks of neither.
+fn reply(pair: Pair) -> Option<Found> {
+    let (own, source) = (pair.own, pair.source()?);
+    let count = |text: &Text| text.listed(&text.data().task).len();
+    let is_reply = own.letters < 250.0
+        && !source.data().task.is_empty()
+        && !own.listed(&own.data().first_person).is_empty()
+        && count(own) >= 2
+        && count(source) == 0;
+    is_reply.then(|| {
+        Found::new("The text is a language model's reply, and no translation")
+            .at(own.text, own.text)
+    })
 }
 
 fn sketch(word: &str) -> usize {
     word.bytes().fold(0usize, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into())) % 128
 }
 
-fn copied(it: &Segment) -> Option<Found> {
+/// A quotation or a title may stay as it is, so this heeds the witnesses.
+fn copied_stretch(segment: &Segment) -> Option<Found> {
+    let (own, source) =
+        (segment.own, segment.source.filter(|_| !segment.pool.context.is_one_language)?);
     // A first look, since few translations share five words in a row with their source.
-    let firsts = it.original.words.iter().fold(0u128, |all, it| all | 1 << sketch(it));
-    let mut alike = it.own.words.split(|it| firsts >> sketch(it) & 1 == 0);
-    alike.find(|run| run.len() >= it.own.words.len().min(5))?;
-    let pairs: HashSet<_> = it.original.words.windows(2).collect();
-    let runs = it.own.words.chunk_by(|left, right| pairs.contains(&[*left, *right][..]));
+    let firsts = source.words.iter().fold(0u128, |all, word| all | 1 << sketch(word));
+    let mut alike = own.words.split(|word| firsts >> sketch(word) & 1 == 0);
+    alike.find(|run| run.len() >= own.words.len().min(5))?;
+    let pairs: HashSet<_> = source.words.windows(2).collect();
+    let runs = own.words.chunk_by(|left, right| pairs.contains(&[*left, *right][..]));
     let run = runs.max_by_key(|run| run.len())?;
-    let is_whole = it.own.words == it.original.words;
-    let least = match (is_whole, it.is_alone()) {
-        (true, false) => 0.0,
-        (true, true) => 8.0,
-        (false, false) => 24.0,
-        (false, true) => 40.0,
-    };
-    if !is_whole && run.len() < 5 || prose_heft(run) < least {
+    let is_whole = own.words == source.words;
+    let least = if segment.others.is_empty() { 40.0 } else { 24.0 };
+    let is_long = run.len() >= 5 && prose_length(run) >= least;
+    // Japanese and Chinese share their characters.
+    let shares_script = own
+        .language
+        .zip(source.language)
+        .is_some_and(|(one, other)| one.joins_words() && other.joins_words());
+    if !(is_long && !shares_script || is_whole && segment.others.len() > 1) {
         return None;
     }
     let copies_too = |other: &Text| {
-        let theirs: HashSet<_> = other.words.iter().map(|it| it.to_lowercase()).collect();
-        5 * run.iter().filter(|it| theirs.contains(&it.to_lowercase())).count() >= 4 * run.len()
+        5 * run.iter().filter(|word| other.words.contains(word)).count() >= 4 * run.len()
     };
-    let place = it.place(run[0], run[run.len() - 1]);
-    let message = match is_whole {
-        true => "The translation is a copy of the source".to_owned(),
-        false => format!("{} is copied from the source", quoted(&it.text[place.clone()])),
-    };
-    // One engine that translates a whole sentence shows that it can be done.
-    let most = if is_whole && it.source.is_some_and(is_closed) && prose_heft(run) >= 16.0 {
-        1.0
-    } else {
-        0.5
-    };
-    it.share(copies_too).is_none_or(|share| share < most).then_some(Found(message, Some(place)))
-}
-
-fn in_odd_script(it: &Segment) -> Option<Found> {
-    let [own, usual] = it.agreement.odd_script.filter(|_| it.agreement.length >= 12.0)?;
-    // It may be the others that copy the source, and names may be kept as the source has them.
-    let of_source: HashSet<_> = it.original.words.iter().collect();
-    let script = |text: &Text| {
-        let new = text.words.iter().filter(|word| !of_source.contains(word));
-        script_of(&new.copied().collect::<String>())
-    };
-    let message = format!("The translation is in {own} script; the others are in {usual} script");
-    (script(&it.own) != Some(usual) && it.share(|other| script(other) == Some(usual))? >= 0.5)
-        .then_some(Found(message, Some(0..it.text.len())))
-}
-
-pub(super) fn check(it: &Segment) -> Option<Found> {
-    copied(it).or_else(|| in_odd_script(it))
+    let part = stretch(own.text, run);
+    let found =
+        Found::new(format!("{} is copied from the source", quoted(part))).at(own.text, part);
+    segment.share(copies_too).is_none_or(|share| share < 0.5).then_some(found)
 }

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Deserializer};
 
 use super::report::{Assessment, Report, rounded};
-use crate::checks::{Checks, Issue, Readings, kinds};
+use crate::checks::{Checks, Issue, kinds};
 use crate::classify::logistic;
 use crate::lists::ratings::MOST_PENALTY;
 use crate::lists::{Batch, Sentence};
@@ -66,11 +66,11 @@ fn features(
 
 /// Runs the checks on each sentence, and gives its issues and its features.
 pub fn examine(pools: &Pools, checks: &Checks) -> Vec<(Vec<Issue>, Vec<f64>)> {
-    let (batch, mut readings) = (pools.batch, Readings::default());
+    let batch = pools.batch;
     let examined = batch.sentences.iter().enumerate().map(|(place, sentence)| {
         let pool = pools.get(place);
         let coverage = Coverage::of(batch, sentence, pool);
-        let issues = checks.run(batch, sentence, pool, coverage.as_ref(), &mut readings);
+        let issues = checks.run(pools, place, coverage.as_ref());
         let features = features(batch, sentence, pool, coverage.as_ref(), &issues);
         (issues, features)
     });

@@ -1,4 +1,5 @@
 use super::{Head, Model, Report, Wanted, gaps};
+use crate::checks::pools_of;
 use crate::classify::{Bayes, Calibration, Forest, Linear, Node, Scorer, WordRates};
 use crate::columns::{Columns, Features, Recipe};
 use crate::control::Control;
@@ -23,7 +24,7 @@ fn model(tokenizer: Option<Tokenizer>, words: Scorer, gaps: Option<Scorer>) -> R
 fn judged(words: Scorer, gaps: Option<Scorer>, wanted: Wanted, lines: &[&str]) -> Vec<Report> {
     let model = model(None, words, gaps).unwrap();
     model
-        .judge(&crate::pool::Pools::of(&Batch::of_json(lines)), wanted, &Control::default())
+        .judge(&crate::pool::pools_of(&Batch::of_json(lines)), wanted, &Control::default())
         .unwrap()
 }
 
@@ -98,7 +99,7 @@ fn parts_that_do_not_fit_are_refused() {
     assert!(
         folded
             .unwrap()
-            .judge(&crate::pool::Pools::of(&batch), Wanted::default(), &Control::default())
+            .judge(&crate::pool::pools_of(&batch), Wanted::default(), &Control::default())
             .is_err()
     );
 }

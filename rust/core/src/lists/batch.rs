@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::annotations::{self, Links, Phrase};
+use super::declared::Usual;
 use super::details::{Details, fits};
 use super::notes::Notes;
 use super::options::Settings;
@@ -23,6 +24,8 @@ pub struct Batch {
     pub settings: Settings,
     pub notes: Notes,
     pub vectors: OnceLock<Arc<Vectors>>,
+    /// What the opening of its corpus shows.
+    pub usual: OnceLock<Usual>,
 }
 
 impl Drop for Batch {
@@ -33,8 +36,8 @@ impl Drop for Batch {
 
 impl Batch {
     pub fn new(settings: Settings) -> Self {
-        let (buffer, sentences, hypotheses, details, notes, vectors) = Default::default();
-        Self { buffer, sentences, hypotheses, details, settings, notes, vectors }
+        let (buffer, sentences, hypotheses, details, notes, vectors, usual) = Default::default();
+        Self { buffer, sentences, hypotheses, details, settings, notes, vectors, usual }
     }
 
     /// A sentence's hypotheses, best first.

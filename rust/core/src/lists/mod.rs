@@ -2,6 +2,7 @@
 
 pub(crate) mod annotations;
 mod batch;
+mod declared;
 mod details;
 mod entry;
 mod finish;
@@ -21,6 +22,7 @@ mod weights;
 
 pub use annotations::{Phrase, named_values};
 pub use batch::Batch;
+pub use declared::{Declared, Flag, Usual};
 pub use details::{Details, check_logprobs};
 pub use entry::{Entry, Strings};
 pub(crate) use finish::Marks;

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use crate::error::Result;
+use crate::language::Language;
 use crate::limits::Limits;
 use crate::simd::Isa;
 use crate::text::Tokenizer;
@@ -16,6 +17,8 @@ pub struct Reading {
     pub log_base: Option<f64>,
     pub length_penalty: Option<f64>,
     pub first_id: u64,
+    pub source_language: Option<Language>,
+    pub target_language: Option<Language>,
     /// The lines of each list, in a file that has only the hypotheses' texts.
     pub list_size: Option<usize>,
     /// Whether a file in no format of lists is plain translations.

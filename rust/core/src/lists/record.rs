@@ -3,6 +3,7 @@
 use serde::{Deserialize, Deserializer};
 
 use super::batch::Batch;
+use super::declared::Declared;
 use super::details::fits;
 use super::entry::{Entry, Strings};
 use super::finish::Marks;
@@ -32,6 +33,8 @@ pub struct Record {
     /// The source with its file's own tags.
     #[serde(rename = "wce:native_source")]
     pub native_source: Option<String>,
+    #[serde(rename = "wce:declared")]
+    pub declared: Declared,
     /// It is a line of Batch output, whose lines come in any order.
     #[serde(skip)]
     pub is_request: bool,
@@ -199,6 +202,7 @@ impl Batch {
             whole: record.whole.take().map(|json| self.append(&json)),
             native_source: record.native_source.take().map(|text| self.append(&text)),
             is_request: record.is_request,
+            declared: record.declared,
             ..Sentence::new(id, index, line, record.samples || reading.samples)
         }
     }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::declared::Declared;
 use crate::error::Input;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -65,6 +66,18 @@ pub struct Hypothesis {
 impl Hypothesis {
     /// The place of a `translation`, which has none in the list.
     pub const GIVEN: u32 = u32::MAX;
+    /// Stands in where a sentence has no output.
+    pub const NONE: Self = {
+        let span = Span { start: 0, end: 0 };
+        Self {
+            passage: Passage { text: span, keys: span },
+            score: 0.0,
+            fields: span,
+            row: Row(0),
+            place: 0,
+            had_end: false,
+        }
+    };
 
     /// One that has only this text, which is not yet split into words.
     #[inline(always)]
@@ -94,6 +107,7 @@ pub struct Sentence {
     /// The input's JSON, if the job writes it again.
     pub whole: Option<Span>,
     pub samples: bool,
+    pub declared: Declared,
     pub source: Option<Passage>,
     /// The source as it came, before the tokenizer cleaned it.
     pub raw_source: Option<Span>,
@@ -117,6 +131,7 @@ impl Sentence {
             index,
             line,
             samples,
+            declared: Declared::default(),
             list: 0..0,
             offered: 0,
             is_scored: false,

@@ -145,6 +145,7 @@ impl Batch {
         let mut members = Self::new(self.settings);
         members.buffer.clone_from(&self.buffer);
         members.vectors.clone_from(&self.vectors);
+        members.usual.clone_from(&self.usual);
         members.hypotheses.clone_from(&self.hypotheses);
         members.details.clone_from(&self.details);
         let listed = |it: &Sentence| Sentence { given: None, ..it.clone() };

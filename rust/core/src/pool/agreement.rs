@@ -137,7 +137,7 @@ impl Analysis {
     pub fn agreement(&self, own: usize) -> Agreement {
         let others = || (0..self.weights.len()).filter(|&it| it != own && self.weights[it] > 0.0);
         let total: f32 = others().map(|it| self.weights[it]).sum();
-        let length = self.lengths.get(own).copied().unwrap_or(0.0);
+        let length = self.lengths[own];
         if others().next().is_none() {
             return Agreement { length, usual_length: length, ..Agreement::default() };
         }

@@ -1,4 +1,7 @@
 //! The pool of each of a batch's sentences. Each list is analysed once, for all its members.
+//!
+//! Only a witness speaks for or against an output. A copy of it is none, and nor is a broken output,
+//! so adding either to a pool changes nothing for the rest.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -6,93 +9,131 @@ use std::rc::Rc;
 use super::agreement::{Agreement, Analysis};
 use super::grams::{Grams, Members, Spelt};
 use crate::lists::{Batch, Hypothesis, Sentence};
-use crate::text::script::script_of;
+use crate::reading::{Context, Pair, Text};
+use crate::text::script::{letter_count, script_of};
 
-/// Of a longer list, the top stands for the rest.
-const MOST: usize = Members::BITS as usize;
+/// Of a longer list, the top stands for the rest. One place is kept for an output from outside it.
+const MOST: usize = Members::BITS as usize - 1;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Member<'a> {
     pub output: &'a Hypothesis,
     /// Its place in the list, unless it is given apart.
     pub rank: Option<usize>,
+    pub text: Rc<Text<'a>>,
+    pub is_broken: bool,
 }
 
 /// The outputs of one source, as seen from the one that is judged.
 pub struct Pool<'a> {
-    /// The judged one is among them.
+    pub context: Rc<Context<'a>>,
+    pub own: Member<'a>,
+    /// The witnesses, and among them the judged output's text.
     pub members: Rc<[Member<'a>]>,
     pub agreement: Agreement,
 }
 
 impl<'a> Pool<'a> {
     /// The witnesses for the judged output, each with its share of their weight.
-    pub fn others(&self) -> impl Iterator<Item = (Member<'a>, f32)> + Clone {
-        let weighed = self.members.iter().copied().zip(self.agreement.shares.iter().copied());
+    pub fn others(&self) -> impl Iterator<Item = (&Member<'a>, f32)> + Clone {
+        let weighed = self.members.iter().zip(self.agreement.shares.iter().copied());
         weighed.filter(|(_, share)| *share > 0.0)
     }
 
     pub fn is_alone(&self) -> bool {
         self.agreement.shares.is_empty()
     }
+
+    pub fn pair(&self) -> Pair<'a, '_> {
+        Pair { own: &self.own.text, context: &self.context }
+    }
 }
 
 /// The pools of a batch. They are worked out when one is first wanted.
 pub struct Pools<'a> {
     pub batch: &'a Batch,
+    is_broken: fn(Pair) -> bool,
     all: OnceCell<Vec<Pool<'a>>>,
 }
 
 impl<'a> Pools<'a> {
-    pub fn of(batch: &'a Batch) -> Self {
-        Self { batch, all: OnceCell::new() }
+    /// The checks know what `is_broken`: see their `pools_of`.
+    pub(crate) fn new(batch: &'a Batch, is_broken: fn(Pair) -> bool) -> Self {
+        Self { batch, is_broken, all: OnceCell::new() }
     }
 
     /// The pool of the batch's sentence at this place.
     pub fn get(&self, place: usize) -> &Pool<'a> {
-        &self.all.get_or_init(|| self.analyse_all())[place]
+        let lists = || self.batch.sentences.chunk_by(|_, next| next.member > Some(0));
+        &self.all.get_or_init(|| lists().flat_map(|list| self.of_list(list)).collect())[place]
     }
 
-    fn analyse_all(&self) -> Vec<Pool<'a>> {
-        let mut pools = Vec::with_capacity(self.batch.sentences.len());
-        for sentences in self.batch.sentences.chunk_by(|_, next| next.member > Some(0)) {
-            let mut shared = None;
-            for sentence in sentences {
-                let own = sentence.member.unwrap_or(0);
-                pools.push(if sentence.given.is_some() || own >= MOST {
-                    let (members, analysis) = self.analyse(self.with_outsider(sentence));
-                    Pool { members, agreement: analysis.agreement(0) }
-                } else {
-                    let (members, analysis) =
-                        shared.get_or_insert_with(|| self.analyse(self.listed(sentence)));
-                    Pool { members: members.clone(), agreement: analysis.agreement(own) }
-                });
+    fn keys(&self, member: &Member) -> &'a str {
+        self.batch.get(member.output.passage.keys)
+    }
+
+    fn member(
+        &self,
+        context: &Context<'a>,
+        output: &'a Hypothesis,
+        rank: Option<usize>,
+    ) -> Member<'a> {
+        let text = Rc::new(context.read(self.batch.get(output.passage.text)));
+        let is_broken =
+            text.text.trim().is_empty() || (self.is_broken)(Pair { own: &text, context });
+        Member { output, rank, text, is_broken }
+    }
+
+    /// The pools of the sentences that share one list.
+    fn of_list(&self, sentences: &'a [Sentence]) -> Vec<Pool<'a>> {
+        let context = Rc::new(Context::of(self.batch, &sentences[0]));
+        let (mut listed, mut witnesses) = (Vec::new(), Vec::new());
+        for (rank, output) in self.batch.list(&sentences[0]).iter().enumerate().take(2 * MOST) {
+            let member = self.member(&context, output, Some(rank));
+            let is_new = witnesses.iter().all(|known| self.keys(known) != self.keys(&member));
+            if is_new && !member.is_broken && witnesses.len() < MOST {
+                witnesses.push(member.clone());
             }
+            listed.push(member);
         }
-        pools
+        let (witnesses, shared): (Rc<[_]>, _) = (witnesses.into(), OnceCell::new());
+        let pools = sentences.iter().map(|sentence| {
+            let rank = Some(sentence.member.unwrap_or(0)).filter(|_| sentence.given.is_none());
+            let own = rank.and_then(|rank| listed.get(rank).cloned()).unwrap_or_else(|| {
+                self.member(
+                    &context,
+                    self.batch.translation(sentence).unwrap_or(&Hypothesis::NONE),
+                    rank,
+                )
+            });
+            let place = witnesses.iter().position(|known| self.keys(known) == self.keys(&own));
+            let (members, agreement) = match place {
+                _ if witnesses.len() == usize::from(place.is_some()) => {
+                    let length = letter_count(self.keys(&own));
+                    (
+                        witnesses.clone(),
+                        Agreement { length, usual_length: length, ..Agreement::default() },
+                    )
+                }
+                Some(place) => (
+                    witnesses.clone(),
+                    shared.get_or_init(|| self.analyse(&witnesses)).agreement(place),
+                ),
+                None => {
+                    let members: Rc<[_]> = [&own].into_iter().chain(&*witnesses).cloned().collect();
+                    (members.clone(), self.analyse(&members).agreement(0))
+                }
+            };
+            Pool { context: context.clone(), own, members, agreement }
+        });
+        pools.collect()
     }
 
-    fn listed(&self, sentence: &'a Sentence) -> impl Iterator<Item = Member<'a>> + use<'a> {
-        let list = self.batch.list(sentence).iter().enumerate();
-        list.map(|(rank, output)| Member { output, rank: Some(rank) })
-    }
-
-    /// The members, where the judged one is not in the top of the list.
-    fn with_outsider(&self, sentence: &'a Sentence) -> impl Iterator<Item = Member<'a>> + use<'a> {
-        let (batch, judged) = (self.batch, self.batch.translation(sentence));
-        // A decoder's list may hold the translation too, which is no second opinion.
-        let text = batch.get(batch.judged(sentence).text);
-        let twin = batch.list(sentence).iter().position(|it| batch.get(it.passage.text) == text);
-        let twin = sentence.member.or(twin.filter(|_| sentence.is_scored));
-        let others = self.listed(sentence).filter(move |member| member.rank != twin);
-        judged.map(|output| Member { output, rank: None }).into_iter().chain(others)
-    }
-
-    fn analyse(&self, members: impl Iterator<Item = Member<'a>>) -> (Rc<[Member<'a>]>, Analysis) {
-        let members: Rc<[_]> = members.take(MOST).collect();
-        let keys = members.iter().map(|member| self.batch.get(member.output.passage.keys));
-        let grams = Grams::of(keys.clone().map(Spelt::of).collect());
-        let analysis = Analysis::of(grams, keys.map(script_of).collect());
-        (members, analysis)
+    fn analyse(&self, members: &[Member]) -> Analysis {
+        let keys = members.iter().map(|member| self.keys(member));
+        Analysis::of(
+            Grams::of(keys.clone().map(Spelt::of).collect()),
+            keys.map(script_of).collect(),
+        )
     }
 }

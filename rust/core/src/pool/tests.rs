@@ -9,7 +9,7 @@ fn agreements(texts: &[impl serde::Serialize], all: bool) -> Vec<Agreement> {
     if all {
         batch.judge_all();
     }
-    let pools = Pools::of(&batch);
+    let pools = pools_of(&batch);
     (0..batch.sentences.len()).map(|place| pools.get(place).agreement.clone()).collect()
 }
 

@@ -4,6 +4,7 @@ use super::matrix::{Builder, Matrix};
 use super::request::{Extractor, Group};
 use super::{lexical, meaning, structures, systems};
 use crate::checks::Checks;
+use crate::checks::pools_of;
 use crate::confidence::{Report, Wanted};
 use crate::control::Control;
 use crate::error::{Error, Result, excerpt, refuse};
@@ -17,7 +18,7 @@ impl Extractor<'_> {
     pub fn extract(&self, batch: &Batch, mut columns: Option<&[String]>) -> Result<Matrix> {
         let reviewer = self.reviewer.filter(|_| self.groups.contains(&Group::Systems));
         let members = reviewer.map(|_| batch.members());
-        let (pools, checks) = (members.as_ref().map(Pools::of), Checks::default());
+        let (pools, checks) = (members.as_ref().map(pools_of), Checks::default());
         let wanted = Wanted { checks: Some(&checks), ..Wanted::default() };
         let reports = reviewer.zip(pools.as_ref());
         let reports = reports.map(|(model, pools)| model.judge(pools, wanted, &Control::default()));

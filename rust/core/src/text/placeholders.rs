@@ -69,7 +69,7 @@ fn url_length(text: &str) -> usize {
 }
 
 /// Up to the brace that closes the first.
-fn braces_length(text: &str) -> Option<usize> {
+pub fn braces_length(text: &str) -> Option<usize> {
     let mut depth = 0;
     let closes = |byte| {
         depth += i32::from(byte == b'{') - i32::from(byte == b'}');

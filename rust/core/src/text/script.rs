@@ -79,6 +79,8 @@ pub fn letters_in(c: char) -> f32 {
         '\u{300}'..'\u{370}' => 0.0,
         '\u{3041}'..='\u{30ff}' => 1.5,
         '\u{ac00}'..='\u{d7af}' => 2.0,
+        // Each of Ethiopic's letters is a syllable.
+        '\u{1200}'..='\u{135a}' => 2.0,
         _ if c < '\u{3041}' => f32::from(!c.is_whitespace()),
         _ if is_ideographic(c) => 3.0,
         _ => 1.0,

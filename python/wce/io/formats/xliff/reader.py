@@ -15,6 +15,7 @@ from wce.io.formats.inline import Code, Inline, Text, pieces_of
 from wce.io.formats.markup import XML_LANG, Element, name, own_tag, parse
 from wce.io.inputs import Inputs
 
+_NEW_STATES = {"new", "needs-translation", "initial"}
 # How Trados names the shapes of the tags that it keeps in the header.
 _TRADOS_SHAPES = {"bpt": "opening", "ept": "closing", "ph": "whole", "st": "whole"}
 
@@ -160,6 +161,21 @@ def _originals(parent: Element) -> dict[str, str]:
     return found
 
 
+def _declared(part: UnitPart, language: str | None) -> dict[str, object]:
+    """Reads a segment's state, and which plural form it is."""
+    unit, owner = part.unit, None if part.target is None else part.target.getparent()
+    states = [it.get("state") for it in (part.target, owner) if it is not None]
+    declared: dict[str, object] = {"is_new": not _NEW_STATES.isdisjoint(states)}
+    # Apple names the form in the unit's id.
+    form = re.search(r"/(zero|one|two|few|many|other):dict/|\.plural\.(\w+)$", unit.get("id", ""))
+    if unit.getparent().get("restype") == "x-gettext-plurals":
+        place = str(len(list(unit.itersiblings(unit.tag, preceding=True))))
+        declared["spells_count"] = _core.is_for_one_count(language, place)
+    elif form:
+        declared["spells_count"] = _core.is_for_one_count(language, form[1] or form[2])
+    return declared
+
+
 def _segments(file: Element, prefix: str | None, root: Element) -> Iterator[Segment]:
     is_second, in_header = is_second_version(root), _originals(file)
     for unit in file.iter(own_tag(root, "unit" if is_second else "trans-unit")):
@@ -188,6 +204,7 @@ def _segments(file: Element, prefix: str | None, root: Element) -> Iterator[Segm
                 file.get("source-language", root.get("srcLang")),
                 language,
                 part,
+                _declared(part, language),
             )
 
 

@@ -14,7 +14,12 @@ from wce.io.formats.xliff.reader import Xliff, inlines, is_second_version
 ITS = "http://www.w3.org/2005/11/its"
 # These tell our marks and notes from anyone else's.
 _AUTHOR, _ANNOTATOR = "wce", "localization-quality-issue|wce"
-_TYPES = {None: "uncategorized", "repetition": "duplication", "number": "numbers"}
+_TYPES = {
+    None: "uncategorized",
+    "repetition": "duplication",
+    "garbled": "characters",
+    "number": "numbers",
+}
 _TYPES |= {"negation": "mistranslation", "placeholder": "markup", "glossary": "terminology"}
 _SEVERITIES = {"minor": "25", "major": "75"}
 

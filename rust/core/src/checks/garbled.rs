@@ -1,0 +1,133 @@
+//! The text was damaged on its way: by a wrong encoding, by escaping, or by a model's own markup.
+
+use encoding_rs::WINDOWS_1252;
+
+use super::check::{Check, Needs};
+use super::issue::{Found, quoted, stretch};
+use crate::language::{Script, script, script_name};
+use crate::reading::Pair;
+use crate::text::placeholders;
+
+pub(super) const CHECK: Check = Check {
+    kind: "garbled",
+    finds: "Mojibake, U+FFFD, a code fence, an entity, a spreadsheet's error or a word in a stray script, which the source lacks",
+    example: ["Close the door.", "SchlieÃŸen Sie die TÃ¼r."],
+    needs: Needs::Nothing,
+    breakage,
+    find: |_| Vec::new(),
+};
+
+const CELL_ERRORS: [&str; 6] = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#ERROR!", "#DIV/0!"];
+
+/// The byte that Windows-1252 or Latin-1 shows as this character, if that is not ASCII.
+fn as_byte(c: char) -> Option<u8> {
+    match c {
+        '\u{80}'..='\u{ff}' => Some(c as u8),
+        '\u{152}'..='\u{2dc}' | '\u{2013}'..='\u{2122}' => {
+            match WINDOWS_1252.encode(&c.to_string()) {
+                (bytes, _, false) => Some(bytes[0]),
+                _ => None,
+            }
+        }
+        _ => None,
+    }
+}
+
+/// A run of characters that is UTF-8 read as a single-byte encoding.
+fn mojibake(text: &str) -> Option<&str> {
+    // Each starts with a letter from `Â` to `ô`.
+    memchr::memchr(0xc3, text.as_bytes())?;
+    let mut found =
+        text.char_indices().filter(|(_, c)| ('Â'..='ô').contains(c)).filter_map(|(at, first)| {
+            let length = (first as u8).leading_ones() as usize;
+            let bytes: Vec<_> = text[at..].chars().take(length).map_while(as_byte).collect();
+            let meant = str::from_utf8(&bytes).ok()?.chars().next()?;
+            let end = text[at..].chars().take(length).map(char::len_utf8).sum::<usize>();
+            Some((&text[at..at + end], first, meant))
+        });
+    // By chance, `ß“` and `é »` are such runs too. Those come alone, and stand for rare characters.
+    let is_telling = |&(_, first, meant): &(&str, char, char)| {
+        "ÂÃâ".contains(first)
+            || first == 'ð'
+            || ('\u{100}'..'\u{180}').contains(&meant) && first != 'Å'
+            || meant == '\u{feff}'
+    };
+    let runs: Vec<_> = found.by_ref().take(32).collect();
+    let are_joined = runs
+        .windows(2)
+        .any(|pair| pair[0].0.as_ptr().wrapping_add(pair[0].0.len()) == pair[1].0.as_ptr());
+    let has_letters = runs.iter().filter(|(_, _, meant)| *meant < '\u{180}').count() > 1;
+    runs.iter().find(|run| are_joined || has_letters || is_telling(run)).map(|(run, ..)| *run)
+}
+
+fn entity(text: &str) -> Option<&str> {
+    let found =
+        text.contains('&').then(|| placeholders::find(text))?.into_iter().map(|range| &text[range]);
+    found
+        .into_iter()
+        .find(|it| it.starts_with('&') && it.len() > 3 && !it[1..].starts_with(char::is_uppercase))
+}
+
+/// Letters of a script that neither the language nor the source has. Latin names may stand anywhere.
+fn stray_script(pair: Pair) -> Option<Found> {
+    let (own, script_of) =
+        (pair.own, |word: &str| word.chars().filter_map(script).find(|it| *it != Script::Latin));
+    if own.text.bytes().all(|byte| byte < 0xcd) {
+        return None;
+    }
+    let is_at_home = |script: Script| match own.language {
+        Some(language) => language.is_written_in(script),
+        None => {
+            3 * own.words.iter().filter(|word| script_of(word).is_some()).count() > own.words.len()
+        }
+    };
+    let is_stray = |word: &&str| {
+        script_of(word).is_some_and(|it| {
+            !is_at_home(it)
+                && (it != Script::Greek
+                    || word.chars().filter(|&c| script(c) == Some(it)).count() > 2)
+        })
+    };
+    let mut runs = own
+        .words
+        .chunk_by(|left, right| is_stray(left) && is_stray(right))
+        .filter(|run| is_stray(&run[0]));
+    // A text that is wholly in another script is not translated, which is another check's to say.
+    let run = runs.find(|run| {
+        run.len() < own.words.len() && run.iter().any(|word| !pair.source_text().contains(word))
+    })?;
+    let (part, name) = (stretch(own.text, run), script_name(script_of(run[0])?));
+    pair.source().map(|_| {
+        Found::new(format!("{} is in {name} script, and not from the source", quoted(part)))
+            .at(own.text, part)
+    })
+}
+
+fn breakage(pair: Pair) -> Option<Found> {
+    let (text, source) = (pair.own.text, pair.source_text());
+    let first = |mark: &str| text.matches(mark).next().filter(|_| !source.contains(mark));
+    let found =
+        |what: &str, part: &str| Found::new(format!("The translation has {what}")).at(text, part);
+    if let Some(part) = first("\u{fffd}") {
+        return Some(found("U+FFFD, where a character was lost", part));
+    }
+    if let Some(part) = first("```") {
+        return Some(found("a code fence", part));
+    }
+    if CELL_ERRORS.contains(&text.trim()) && text.trim() != source.trim() {
+        return Some(found(&format!("only a spreadsheet's error, {}", text.trim()), text));
+    }
+    if let Some(part) = mojibake(text).filter(|_| mojibake(source).is_none()) {
+        return Some(found(
+            &format!("{}, which is UTF-8 read in another encoding", quoted(part)),
+            part,
+        ));
+    }
+    // Where the source is markup, a translation may need entities of its own.
+    let is_markup = || entity(source).is_some() || source.contains("</");
+    let part = entity(text).filter(|part| {
+        pair.source().is_some()
+            && (!is_markup() || text.contains("&amp;amp;") && !source.contains(part))
+    });
+    part.map(|part| found(&format!("the entity {part}"), part)).or_else(|| stray_script(pair))
+}

@@ -1,0 +1,92 @@
+//! The languages' files. `rust/core/languages/README.md` says what each line holds.
+
+use std::sync::OnceLock;
+
+use super::word_list::WordList;
+
+macro_rules! files {
+    ($($code:literal)*) => { [$(($code, include_str!(concat!("../../languages/", $code, ".txt")))),*] };
+}
+
+pub(super) const FILES: &[(&str, &str)] = &files!("en" "de" "fr" "es" "it" "pt" "nl" "ru" "uk" "cs" "pl" "zh" "ja" "sv" "da" "nb" "fi" "tr" "ro" "hu" "id" "vi" "ko" "ar" "he" "hi" "th" "sr" "uz" "kk");
+
+#[derive(Debug, Default)]
+pub struct Data {
+    pub negators: WordList,
+    pub set_phrases: Vec<&'static str>,
+    pub negating_prefix: &'static str,
+    pub carriers: WordList,
+    pub demands: WordList,
+    /// Each word with a value that it may have.
+    pub numbers: Vec<(&'static str, u64)>,
+    pub number_endings: WordList,
+    pub tenths: WordList,
+    pub minus: WordList,
+    pub afternoon: WordList,
+    pub years_ahead: Option<u64>,
+    pub first_person: WordList,
+    pub task: WordList,
+    pub translating: WordList,
+    /// Each with what it replaces.
+    pub plural_endings: Vec<(&'static str, &'static str)>,
+    pub other_script: &'static str,
+}
+
+fn lines(file: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
+    file.lines().filter_map(|line| line.split_once(": "))
+}
+
+pub(super) fn line(file: &'static str, wanted: &str) -> &'static str {
+    lines(file).find(|(name, _)| *name == wanted).map_or("", |(_, words)| words)
+}
+
+impl Data {
+    /// That of the file at this place in `FILES`. Without one, it is empty.
+    pub(super) fn of(file: Option<u8>) -> &'static Self {
+        static READ: [OnceLock<Data>; FILES.len() + 1] = [const { OnceLock::new() }; _];
+        let at = file.map_or(FILES.len(), usize::from);
+        READ[at].get_or_init(|| Self::read(FILES.get(at).map_or("", |(_, file)| file)))
+    }
+
+    fn read(file: &'static str) -> Self {
+        let list = |name| WordList::new(line(file, name));
+        let numbers = lines(file).filter_map(|(name, words)| Some((name.parse().ok()?, words)));
+        let endings = line(file, "plural_endings").split_whitespace();
+        Self {
+            negators: list("negators"),
+            set_phrases: line(file, "set_phrases")
+                .split(", ")
+                .filter(|it| !it.is_empty())
+                .collect(),
+            negating_prefix: line(file, "negating_prefix"),
+            carriers: list("carriers"),
+            demands: list("demands"),
+            numbers: numbers
+                .flat_map(|(value, words)| words.split(' ').map(move |word| (word, value)))
+                .collect(),
+            number_endings: list("number_endings"),
+            tenths: list("tenths"),
+            minus: list("minus"),
+            afternoon: list("afternoon"),
+            years_ahead: line(file, "years_ahead").parse().ok(),
+            first_person: list("first_person"),
+            task: list("task"),
+            translating: list("translating"),
+            plural_endings: endings.map(|it| it.split_once('=').unwrap_or((it, ""))).collect(),
+            other_script: line(file, "other_script"),
+        }
+    }
+
+    /// What a whole word in small letters may stand for.
+    pub fn values_of(&self, word: &str) -> impl Iterator<Item = u64> {
+        let is_form = move |stem: &str| {
+            word.strip_prefix(stem)
+                .is_some_and(|end| end.is_empty() || self.number_endings.has(end))
+        };
+        self.numbers.iter().filter(move |(stem, _)| is_form(stem)).map(|(_, value)| *value)
+    }
+
+    pub fn knows_small_numbers(&self) -> bool {
+        self.numbers.iter().any(|(_, value)| *value == 1)
+    }
+}

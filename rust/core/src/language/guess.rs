@@ -1,0 +1,212 @@
+//! Tells languages apart. Frequent words are quick, and whatlang has the last word where it can.
+
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+use whatlang::{Detector, Lang};
+
+use super::data::{FILES, line};
+use super::scripts::{Script, is_in_use, script, script_name};
+use super::tag::Language;
+use super::word_list::lower;
+use crate::text::script::letters_in;
+
+/// For each frequent word, a bit for each file that has it.
+static FREQUENT: LazyLock<HashMap<&str, u64>> = LazyLock::new(|| {
+    let mut files = HashMap::default();
+    for (at, (_, file)) in FILES.iter().enumerate() {
+        for word in line(file, "frequent").split_whitespace() {
+            *files.entry(word).or_default() |= 1 << at;
+        }
+    }
+    files
+});
+static KNOWN: LazyLock<Vec<(Lang, Language)>> = LazyLock::new(|| {
+    Lang::all().iter().filter_map(|&lang| Some((lang, Language::of(lang.code())?))).collect()
+});
+/// No frequent word has more bytes.
+const LONGEST: usize = 12;
+
+fn in_whatlang(language: Language) -> Option<Lang> {
+    KNOWN.iter().find(|(_, known)| known.code() == language.code()).map(|(lang, _)| *lang)
+}
+
+fn detected(text: &str) -> Option<Language> {
+    let found = whatlang::detect(text).filter(|it| it.is_reliable())?.lang();
+    KNOWN.iter().find(|(lang, _)| *lang == found).map(|(_, language)| *language)
+}
+
+/// For each word that is frequent anywhere, the files that have it.
+fn signs(words: &[&str]) -> impl Iterator<Item = u64> {
+    words
+        .iter()
+        .filter(|word| word.len() <= LONGEST)
+        .filter_map(|word| FREQUENT.get(&*lower(word)).copied())
+}
+
+/// The files, each with its number of these signs, the most first.
+fn ranked(signs: impl Iterator<Item = u64>) -> Vec<(usize, usize)> {
+    let signs: Vec<_> = signs.collect();
+    let count = |file: usize| signs.iter().filter(|&&files| files >> file & 1 == 1).count();
+    let mut ranked: Vec<_> = (0..FILES.len()).map(|file| (file, count(file))).collect();
+    ranked.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    ranked
+}
+
+/// The script that has the most of these words' letters, and how many it has.
+fn main_script(words: &[&str]) -> Option<(Script, f32)> {
+    let mut sizes: Vec<(Script, f32)> = Vec::new();
+    for word in words {
+        let Some(own) = word.chars().next().and_then(script) else { continue };
+        let size = word.chars().map(letters_in).sum();
+        match sizes.iter_mut().find(|(known, _)| *known == own) {
+            Some((_, sum)) => *sum += size,
+            None => sizes.push((own, size)),
+        }
+    }
+    sizes.into_iter().max_by(|one, other| one.1.total_cmp(&other.1))
+}
+
+/// The share of the words' Chinese characters that a written form does not use, if there are several.
+fn unused_share(words: &[&str], written_form: &str) -> f32 {
+    let characters =
+        words.iter().flat_map(|word| word.chars()).filter(|&c| script(c) == Some(Script::Han));
+    let unused = characters.clone().filter(|&c| !is_in_use(c, written_form)).count();
+    if unused < 2 { 0.0 } else { unused as f32 / characters.count() as f32 }
+}
+
+fn has_kana(words: &[&str]) -> bool {
+    let kana =
+        words.iter().filter(|word| word.starts_with(|c| script(c) == Some(Script::Hiragana)));
+    10 * kana.count() > words.len()
+}
+
+/// The language of these words, if they show it.
+pub fn guess(words: &[&str]) -> Option<Language> {
+    match main_script(words)?.0 {
+        Script::Han | Script::Hiragana if has_kana(words) => Language::of("ja"),
+        Script::Han if unused_share(words, "Hans") > unused_share(words, "Hant") => {
+            Language::of("zh-Hant")
+        }
+        Script::Han => Language::of("zh"),
+        Script::Latin | Script::Cyrillic => {
+            let ranked = ranked(signs(words));
+            let ((file, best), (_, second)) = (ranked[0], ranked[1]);
+            let is_clear =
+                best > second && (best >= 2 || words.len() <= 3) && 7 * best >= words.len();
+            if is_clear {
+                Language::of(FILES[file].0)
+            } else {
+                (words.len() >= 6).then(|| detected(&words.join(" ")))?
+            }
+        }
+        _ => detected(&words.join(" ")),
+    }
+}
+
+/// The name of the language or script that these words are in, if that is surely not the `expected` one.
+pub fn other_language(words: &[&str], expected: Language) -> Option<String> {
+    let (main, size) = main_script(words)?;
+    if !expected.is_written_in(main) {
+        let own = words.iter().filter(|word| {
+            word.starts_with(|c| script(c).is_some_and(|it| expected.is_written_in(it)))
+        });
+        let is_foreign = size >= 10.0 && words.len() >= 3 && 5 * own.count() < words.len();
+        return is_foreign.then(|| format!("{} script", script_name(main)));
+    }
+    if main == Script::Han {
+        return match expected.written_form() {
+            "Jpan" | "Kore" if has_kana(words) || words.len() < 10 => None,
+            "Jpan" => {
+                (unused_share(words, "Jpan") > 0.0 || words.len() >= 25).then(|| "Chinese".into())
+            }
+            _ if has_kana(words) && words.len() >= 6 => Some("Japanese".into()),
+            "Hant" => (unused_share(words, "Hant") > 0.1).then(|| "simplified Chinese".into()),
+            "Hans" => (unused_share(words, "Hans") > 0.1).then(|| "traditional Chinese".into()),
+            _ => None,
+        };
+    }
+    if ![Script::Latin, Script::Cyrillic].contains(&main) {
+        return None;
+    }
+    let own_bit = expected.file.map_or(0, |file| 1 << file);
+    let (own, foreign): (Vec<_>, Vec<_>) = signs(words).partition(|files| files & own_bit != 0);
+    let has_none = own.is_empty() && words.len() >= 8;
+    if foreign.len() < 2 && !has_none || 3 * own.len() > words.len() + foreign.len() {
+        return None;
+    }
+    let (file, count) = ranked(foreign.into_iter())[0];
+    // Code and abbreviations are full of single letters.
+    let long_words: Vec<_> =
+        words.iter().copied().filter(|word| word.chars().nth(1).is_some()).collect();
+    let has_long = signs(&long_words).any(|files| files & own_bit == 0 && files >> file & 1 == 1);
+    let only_own = own.iter().filter(|&&files| files >> file & 1 == 0).count();
+    let (text, expected_lang) = (words.join(" "), in_whatlang(expected));
+    if has_long && long_words.len() >= 4 && count >= 2 + 2 * only_own && 8 * count >= words.len() {
+        let rival = in_whatlang(Language::of(FILES[file].0)?)?;
+        let has_list = FREQUENT.values().any(|files| files & own_bit != 0);
+        let is_sure = match expected_lang {
+            // Words that are frequent in a neighbour say little against a language with no list.
+            _ if !has_list && (rival != Lang::Eng || 4 * count < words.len() || count < 3) => false,
+            Some(own) if count < 4 + 4 * only_own => {
+                Detector::with_allowlist(vec![own, rival]).detect_lang(&text) == Some(rival)
+            }
+            _ => true,
+        };
+        if is_sure {
+            return Some(rival.eng_name().into());
+        }
+    }
+    let found = expected_lang.filter(|_| has_none && own_bit != 0).and_then(|_| detected(&text))?;
+    (found.code() != expected.code()).then(|| in_whatlang(found).map(|it| it.eng_name().into()))?
+}
+
+/// Finds the language that most of some texts are in.
+#[derive(Clone, Debug, Default)]
+pub struct Poll {
+    votes: Vec<(Language, usize)>,
+    sample: String,
+    texts: usize,
+}
+
+impl Poll {
+    /// whatlang is seldom wrong on this much text, and knows languages that have no file.
+    const AMPLE_BYTES: usize = 600;
+
+    pub fn add(&mut self, words: &[&str]) {
+        self.texts += 1;
+        if self.sample.len() < 10 * Self::AMPLE_BYTES {
+            self.sample.extend(words.iter().take(40).flat_map(|word| [word, " "]));
+        }
+        let Some(language) = guess(words) else { return };
+        match self.votes.iter_mut().find(|(known, _)| known.code() == language.code()) {
+            // A short text may have no character that is only traditional.
+            Some((known, count)) => {
+                (*known, *count) = (
+                    if language.written_form() == "Hant" && *count < 3 { language } else { *known },
+                    *count + 1,
+                )
+            }
+            None => self.votes.push((language, 1)),
+        }
+    }
+
+    pub fn winner(&self) -> Option<Language> {
+        let cast: usize = self.votes.iter().map(|(_, count)| count).sum();
+        let most = self.votes.iter().max_by_key(|(_, count)| *count).copied();
+        let leader = most
+            .filter(|&(_, count)| 5 * count > 3 * cast && 5 * count >= self.texts)
+            .map(|(it, _)| it);
+        let words: Vec<_> = self.sample.split(' ').collect();
+        if leader.is_some_and(|it| it.is_written_in(Script::Han)) {
+            return guess(&words)
+                .filter(|it| Some(it.code()) == leader.as_ref().map(Language::code))
+                .or(leader);
+        }
+        let is_split = leader.is_none() && 2 * cast > self.texts;
+        let whole = (self.sample.len() >= Self::AMPLE_BYTES && !is_split)
+            .then(|| detected(&self.sample))
+            .flatten();
+        whole.or(leader)
+    }
+}

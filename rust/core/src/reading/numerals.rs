@@ -1,0 +1,245 @@
+//! The numbers that a text has in digits, each with every value that it may stand for.
+
+use icu_properties::CodePointMapData;
+use icu_properties::props::GeneralCategory;
+
+use super::amount::Amount;
+use crate::language::{Language, lower};
+use crate::text::range_in;
+
+pub struct Numeral<'a> {
+    pub text: &'a str,
+    /// With its unit, or its word such as `million`.
+    pub phrase: &'a str,
+    pub values: Vec<Amount>,
+    /// The values times what that word may stand for.
+    pub scaled: Vec<Amount>,
+    /// The values of its parts, if it may be several numbers, as in a date or a list.
+    pub parts: Vec<Amount>,
+    /// It ends a name, as in `CO2`.
+    pub is_glued: bool,
+    /// The word cannot be anything else, as `m` can.
+    has_scale: bool,
+    unit: Option<usize>,
+}
+
+pub fn overlap(left: &[Amount], right: &[Amount]) -> bool {
+    left.iter().any(|own| right.contains(own))
+}
+
+impl Numeral<'_> {
+    /// A unit or a scale counts only where both have one, since a language's own may not be known.
+    pub fn equals(&self, other: &Self) -> bool {
+        let is_same = self.text == other.text || overlap(&self.values, &other.values);
+        self.unit.zip(other.unit).is_none_or(|(own, theirs)| own == theirs)
+            && (is_same && !(self.has_scale && other.has_scale)
+                || self.values.is_empty() && self.parts == other.parts
+                || overlap(&self.scaled, &other.scaled)
+                || overlap(&self.scaled, &other.values)
+                || overlap(&self.values, &other.scaled))
+    }
+}
+
+/// Symbols that translation does not change, each with its other spellings.
+const UNITS: &[&str] = &[
+    "µg μg ug mcg мкг",
+    "mg мг",
+    "g",
+    "kg кг",
+    "ml мл",
+    "cl",
+    "dl",
+    "l",
+    "mm мм",
+    "cm см",
+    "km км",
+    "°c ºc ℃",
+    "°f ºf ℉",
+    "kb ko",
+    "mb mo",
+    "gb go",
+    "$",
+    "€",
+    "£",
+];
+
+fn unit(symbol: &str) -> Option<usize> {
+    let symbol = lower(symbol);
+    UNITS.iter().position(|it| it.split(' ').any(|it| symbol == it))
+}
+
+/// Unicode has each script's digits in a run from 0 to 9.
+#[inline]
+fn digit(c: char) -> Option<u8> {
+    if c < '\u{660}' {
+        return c.to_digit(10).map(|value| value as u8);
+    }
+    let is_digit = |code: &u32| {
+        CodePointMapData::<GeneralCategory>::new().get32(*code) == GeneralCategory::DecimalNumber
+    };
+    let run = (0..=c as u32).rev().take_while(is_digit).count();
+    run.checked_sub(1).map(|value| (value % 10) as u8)
+}
+
+const POINTS: [char; 3] = ['.', '．', '٫'];
+
+/// The digits and marks at the start of a text that belong together.
+fn extent(text: &str) -> usize {
+    let chars: Vec<_> =
+        text.char_indices().take_while(|(_, c)| !c.is_alphabetic()).take(128).collect();
+    let is_digit = |at: usize| chars.get(at).is_some_and(|(_, c)| digit(*c).is_some());
+    let joins = |at: usize| match chars[at].1 {
+        '.' | ',' | '，' | '．' | '٫' | '٬' => is_digit(at + 1),
+        ' ' | '\u{a0}' | '\u{202f}' | '\u{2009}' | '\'' | '’' => {
+            (1..4).all(|it| is_digit(at + it)) && !is_digit(at + 4)
+        }
+        _ => is_digit(at),
+    };
+    let last = (0..chars.len()).take_while(|&at| joins(at)).last();
+    last.map_or(0, |at| chars[at].0 + chars[at].1.len_utf8())
+}
+
+/// Its values as one number, and the values of its groups. The language settles `1,500`.
+fn readings(text: &str, language: Option<Language>) -> (Vec<Amount>, Vec<Amount>) {
+    let groups: Vec<Vec<u8>> = text
+        .split(|c| digit(c).is_none())
+        .map(|it| it.chars().filter_map(digit).collect())
+        .collect();
+    let (all, last) = (groups.concat(), &groups[groups.len() - 1]);
+    if groups.len() == 1 {
+        return (vec![Amount::of_digits(&all, 0)], Vec::new());
+    }
+    let marks: Vec<_> = text.chars().filter(|&c| digit(c).is_none()).collect();
+    let (&mark, earlier) = marks.split_last().expect("a mark between groups");
+    // India has groups of two before the last.
+    let are_thousands = |groups: &[Vec<u8>]| {
+        groups[1..].iter().all(|it| (2..=3).contains(&it.len()))
+            && groups[1..].last().is_none_or(|it| it.len() == 3)
+    };
+    let is_point = POINTS.contains(&mark);
+    let may_be_whole = are_thousands(&groups)
+        && earlier.iter().all(|&it| it == mark)
+        && groups[0].iter().any(|&it| it > 0);
+    let may_be_decimal = (is_point || [',', '，'].contains(&mark))
+        && !earlier.contains(&mark)
+        && are_thousands(&groups[..groups.len() - 1]);
+    let is_own_decimal = language.map(|it| it.has_decimal_comma != is_point);
+    let is_whole =
+        may_be_whole && !(may_be_decimal && is_own_decimal == Some(true) && last != &[0, 0, 0]);
+    let is_decimal =
+        may_be_decimal && !(may_be_whole && (is_own_decimal == Some(false) || last == &[0, 0, 0]));
+    let values = [
+        is_whole.then(|| Amount::of_digits(&all, 0)),
+        is_decimal.then(|| Amount::of_digits(&all, last.len())),
+    ];
+    let parts =
+        groups.iter().filter(|_| !groups[0].is_empty()).map(|group| Amount::of_digits(group, 0));
+    (values.into_iter().flatten().collect(), parts.collect())
+}
+
+const SPACES: [char; 3] = [' ', '\u{a0}', '\u{202f}'];
+
+fn first_word(text: &str) -> &str {
+    let text = text.trim_start_matches(|c| SPACES.contains(&c) || "-多余".contains(c));
+    let length = match text.chars().next() {
+        Some(sign @ ('$' | '€' | '£' | '℃' | '℉')) => Some(sign.len_utf8()),
+        _ => text.find(|c: char| !c.is_alphabetic() && !"°़्".contains(c)),
+    };
+    &text[..length.unwrap_or(text.len())]
+}
+
+/// What the words at the start of a text may multiply a number by, and those words.
+fn scales(text: &str, language: Option<Language>) -> (Vec<Amount>, &str) {
+    let (word, data) = (first_word(text), Language::data(language));
+    if language.is_some_and(Language::joins_words) {
+        let (mut rest, mut product) = (word, Amount::from(1));
+        while let Some((own, value)) = data.numbers.iter().find(|(own, value)| {
+            *value >= 10 && Amount::from(*value).digits == 1 && rest.starts_with(own)
+        }) {
+            (rest, product) = (&rest[own.len()..], product.times((*value).into()));
+        }
+        let used = &word[..word.len() - rest.len()];
+        return if used.is_empty() { (Vec::new(), word) } else { (vec![product], used) };
+    }
+    let large = |word: &str| {
+        data.values_of(&lower(word))
+            .filter(|value| *value >= 100)
+            .map(Amount::from)
+            .collect::<Vec<_>>()
+    };
+    let own = large(word);
+    if own.is_empty() {
+        return (own, word);
+    }
+    // As in `mil millones`.
+    let next = first_word(&text[range_in(text, word).end..]);
+    match times(&own, &large(next)) {
+        both if both.is_empty() => (own, word),
+        both => (both, &text[range_in(text, word).start..range_in(text, next).end]),
+    }
+}
+
+fn times(values: &[Amount], scales: &[Amount]) -> Vec<Amount> {
+    values.iter().flat_map(|value| scales.iter().map(|&scale| value.times(scale))).collect()
+}
+
+/// Whether a number that comes next is part of a name, as in `CO2` or `COVID-19`.
+fn is_name(before: &str) -> bool {
+    let is_capital = |c: char| c.is_ascii_uppercase();
+    before.ends_with(|c: char| c.is_ascii_alphabetic())
+        || before.strip_suffix('-').is_some_and(|it| it.ends_with(is_capital))
+}
+
+pub(super) fn in_digits<'a>(prose: &[&'a str], language: Option<Language>) -> Vec<Numeral<'a>> {
+    let mut found: Vec<Numeral> = Vec::new();
+    for mut rest in prose.iter().copied() {
+        let (mut carried, first) = (None::<Amount>, found.len());
+        while let Some(mut start) = rest.find(|c| digit(c).is_some()) {
+            // As in `.5`.
+            if rest[..start].strip_suffix('.').is_some_and(|it| {
+                it.ends_with([' ', '(', '-', '$']) || it.is_empty() && found.len() == first
+            }) {
+                start -= 1;
+            }
+            let (before, from) = rest.split_at(start);
+            let (own, after) = from.split_at(extent(from));
+            let ((values, parts), (scales, word)) =
+                (readings(own, language), scales(after, language));
+            let mut scaled = times(&values, &scales);
+            let mut has_scale = word.len() > 1 && scales.iter().any(|it| it.whole() >= Some(1000));
+            match (found[first..].last_mut(), carried.zip(scaled.last().or(values.last()))) {
+                // In `1億2000万`, each part also stands for the whole.
+                (Some(earlier), Some((carried, &last))) if start <= 4 => {
+                    earlier.scaled.push(carried.plus(last));
+                    scaled.push(carried.plus(last));
+                    has_scale = false;
+                }
+                // As in `2 to 3 million`.
+                (Some(earlier), _) if start <= 7 && earlier.scaled.is_empty() => {
+                    earlier.scaled = times(&earlier.values, &scales)
+                }
+                _ => {}
+            }
+            carried =
+                scaled.last().copied().filter(|_| language.is_some_and(Language::joins_words));
+            let sign = before.strip_suffix(['$', '€', '£']).map(|it| &before[it.len()..]);
+            let unit = unit(sign.unwrap_or(word));
+            let says_more = !scales.is_empty() || unit.is_some() && sign.is_none();
+            let end = if says_more { range_in(rest, word).end } else { start + own.len() };
+            let (phrase, is_glued) =
+                (&rest[start - sign.map_or(0, str::len)..end], is_name(before));
+            found.push(Numeral {
+                text: own,
+                phrase,
+                is_glued,
+                values,
+                scaled,
+                parts,
+                has_scale,
+                unit,
+            });
+            rest = after;
+        }
+    }
+    found
+}

@@ -1,0 +1,122 @@
+//! One text, read once however many checks and members of its pool look at it.
+
+use std::cell::OnceCell;
+
+use compact_str::CompactString;
+
+use super::message::{self, Message, Syntax, listed_forms};
+use super::numerals::{Numeral, in_digits};
+use crate::language::{Data, Language, WordList, lower};
+use crate::text::range_in;
+use crate::text::script::{is_invisible, is_unspaced, letter_count};
+
+pub struct Text<'a> {
+    pub text: &'a str,
+    /// The one that it should be in.
+    pub language: Option<Language>,
+    /// One, unless it lists plural forms between bars. Each with whether it is for one count.
+    pub forms: Vec<(Message<'a>, bool)>,
+    /// Those of the last form's prose.
+    pub words: Vec<&'a str>,
+    /// The length of that prose.
+    pub letters: f32,
+    small_words: OnceCell<Vec<CompactString>>,
+    numerals: OnceCell<Vec<Numeral<'a>>>,
+    negators: OnceCell<Vec<&'a str>>,
+}
+
+/// Runs of letters, whatever the text options say. In a script with no spaces, each letter.
+pub fn words_of<'a>(prose: &[&'a str]) -> Vec<&'a str> {
+    let mut words = Vec::with_capacity(prose.iter().map(|part| part.len() / 4).sum());
+    let parts = |c: char| match c {
+        '\0'..='\x7f' => !c.is_ascii_alphabetic(),
+        '\u{300}'..'\u{370}' | '\u{400}'..'\u{482}' | '\u{4e00}'..='\u{9fff}' => false,
+        // The viramas of Indic scripts are no letters to Unicode.
+        '\u{900}'..'\u{e00}' => c.is_numeric() || "।॥".contains(c),
+        _ => !(c.is_alphabetic() || is_invisible(c)),
+    };
+    for mut run in prose.iter().flat_map(|it| it.split(parts)) {
+        while let Some(first) = run.chars().next() {
+            let length = if is_unspaced(first) {
+                first.len_utf8()
+            } else if run.bytes().all(|byte| byte < 0xe0) {
+                run.len()
+            } else {
+                run.find(is_unspaced).unwrap_or(run.len())
+            };
+            words.extend(Some(&run[..length]).filter(|word| !word.chars().all(is_invisible)));
+            run = &run[length..];
+        }
+    }
+    words
+}
+
+impl<'a> Text<'a> {
+    pub fn of(text: &'a str, syntax: Syntax, language: Option<Language>) -> Self {
+        let forms = listed_forms(text).into_iter();
+        let forms: Vec<_> =
+            forms.map(|(form, is_one)| (message::parse(form, syntax), is_one)).collect();
+        let prose = &forms[forms.len() - 1].0.prose;
+        let (words, letters) = (words_of(prose), prose.iter().map(|it| letter_count(it)).sum());
+        let (small_words, numerals, negators) = Default::default();
+        Self { text, language, forms, words, letters, small_words, numerals, negators }
+    }
+
+    pub fn data(&self) -> &'static Data {
+        Language::data(self.language)
+    }
+
+    /// The last form, which is the whole of most texts.
+    pub fn message(&self) -> &Message<'a> {
+        &self.forms[self.forms.len() - 1].0
+    }
+
+    pub fn small_words(&self) -> &[CompactString] {
+        self.small_words.get_or_init(|| self.words.iter().map(|word| lower(word)).collect())
+    }
+
+    pub fn numerals(&self) -> &[Numeral<'a>] {
+        self.numerals.get_or_init(|| in_digits(&self.message().prose, self.language))
+    }
+
+    /// Its words that are in one of its language's lists.
+    pub fn listed(&self, list: &WordList) -> Vec<&'a str> {
+        if self.language.is_some_and(Language::joins_words) {
+            return self.message().prose.iter().flat_map(|part| list.inside(part)).collect();
+        }
+        let words = self.words.iter().zip(self.small_words());
+        words.filter(|(_, small)| list.has(small)).map(|(word, _)| *word).collect()
+    }
+
+    /// The words that surely negate.
+    pub fn negators(&self) -> &[&'a str] {
+        self.negators.get_or_init(|| {
+            let mut found = self.listed(&self.data().negators);
+            found.retain(|word| {
+                let start = range_in(self.text, word).start;
+                // A lone `t` negates only as in `don't`.
+                let is_letter =
+                    word.eq_ignore_ascii_case("t") && !self.text[..start].ends_with(['\'', '’']);
+                let is_option = self.text[..start].ends_with("--");
+                !is_letter
+                    && !is_option
+                    && !self.data().set_phrases.iter().any(|phrase| self.has_around(start, phrase))
+            });
+            found
+        })
+    }
+
+    /// Whether it has this phrase in small letters, in a place that covers this byte.
+    fn has_around(&self, byte: usize, phrase: &str) -> bool {
+        let starts = phrase.char_indices().filter_map(|(at, _)| byte.checked_sub(at));
+        let is_apart = self.language.is_some_and(|language| !language.joins_words());
+        starts.into_iter().any(|start| {
+            let Some(stretch) = self.text.get(start..start + phrase.len()) else { return false };
+            let is_in_word = self.text[..start].ends_with(char::is_alphabetic)
+                || phrase.ends_with(char::is_alphabetic)
+                    && self.text[start + phrase.len()..].starts_with(char::is_alphabetic);
+            !(is_apart && is_in_word)
+                && stretch.chars().flat_map(char::to_lowercase).eq(phrase.chars())
+        })
+    }
+}
