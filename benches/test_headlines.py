@@ -145,3 +145,24 @@ def test_lexicon(race, bitext, tmp_path):
 
 def test_lexicon_on_two_threads(race, bitext):
     race(*(lambda n=n: wce.Lexicon.train(*bitext, threads=n) for n in (2, 1)), 11)
+
+
+def test_catalogs_against_pofilter(race, benchmark, corpora, tmp_path):
+    """Both check every XLIFF file of the catalogs, in this process, with their default checks."""
+    from translate.filters.checks import StandardChecker
+    from translate.storage.xliff import xlifffile
+
+    paths = sorted((corpora / "catalogs").glob("*.xl*f"))
+
+    def theirs():
+        units = [
+            unit for path in paths for unit in xlifffile.parsefile(str(path)).units if unit.target
+        ]
+        checker = StandardChecker()
+        benchmark.extra_info["peer's alarms"] = sum(bool(checker.run_filters(it)) for it in units)
+
+    def ours():
+        results = [it for path in paths for it in wce.review_corpus(path, threads=1)]
+        benchmark.extra_info["alarms"] = sum(bool(it.issues) for it in results)
+
+    race(ours, theirs, 3)

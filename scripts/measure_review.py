@@ -8,7 +8,6 @@ without each set.
 
 import random
 import sys
-from collections import Counter
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -18,30 +17,18 @@ from unittest.mock import patch
 import numpy as np
 
 import wce
-from scripts.planting import PLANTS, clean_pools, cut_off
-from scripts.pools import alone, cut, read_sets
+from scripts.planting import clean_pools, cut_off
+from scripts.pools import alone, cut, read_sets, show
 from wce.classifiers.folds import assign_folds
 from wce.evaluation.cutoffs import cutoffs, highest
 from wce.evaluation.pairing import Segments, pair
 from wce.evaluation.reviews import measure_review
 from wce.evaluation.score_files import read_scores
-from wce.evaluation.tables import render
 from wce.io.corpus import Corpus
 from wce.io.settings import RAW_TEXT
 from wce.rerank.dataset import collect
 from wce.rerank.selection import Plan, fit
 from wce.rerank.training import open_lists
-
-
-def show(head, rows, with_mean=True):
-    """`rows` has the numbers under each name."""
-    if with_mean:
-        rows = rows | {"Mean": np.nanmean(np.array(list(rows.values()), float), axis=0)}
-    cells = [
-        [name, *("" if it is None or np.isnan(it) else f"{it:.3f}" for it in row)]
-        for name, row in rows.items()
-    ]
-    print(render([head.split(";"), *cells], "markdown"), flush=True)
 
 
 def paired(records, model):
@@ -132,39 +119,6 @@ def adapting(sets, _):
         found = [measured(held, it) for it in models]
         rows[name] = [getattr(it, figure) for figure in ("ap", "risk_aroc") for it in found]
     show("Set;AP built in;With 300;With half;Risk AROC built in;With 300;With half", rows)
-
-
-def planted(sets, _, size=5):
-    counts = Counter()
-    for name, (records, model) in sets.items():
-        clean = list(clean_pools(records, size, random.Random(0)))
-        before = list(wce.review_corpus(clean, model=model))
-        counts["clean"] += len(clean)
-        counts["any"] += sum(bool(it.issues) for it in before)
-        for kind, plant in PLANTS.items():
-            made = [
-                (plant(it, it["hypotheses"][0]["text"], name[-2:]), old)
-                for it, old in zip(clean, before, strict=True)
-            ]
-            made = [it for it in made if it[0]]
-            after = wce.review_corpus([it for it, _ in made], model=model)
-            for new, (_, old) in zip(after, made, strict=True):
-                counts[kind, "planted"] += 1
-                counts[kind, "higher"] += new.risk > old.risk
-                named = any(it.kind == kind for it in new.issues)
-                counts[kind, "named"] += named and new.risk > old.risk
-            counts[kind, "alarms"] += sum(
-                any(it.kind == kind for it in old.issues) for old in before
-            )
-    rows = {
-        f"{kind}, {counts[kind, 'planted']} planted": [
-            *(counts[kind, it] / counts[kind, "planted"] for it in ("higher", "named")),
-            counts[kind, "alarms"] / counts["clean"],
-        ]
-        for kind in PLANTS
-    }
-    rows[f"any, of {counts['clean']} untouched"] = [None, None, counts["any"] / counts["clean"]]
-    show("Kind;Higher risk;Named too;Named in untouched outputs", rows, False)
 
 
 def bound(sets, _):
@@ -265,7 +219,7 @@ def aya(sets, folders):
     show("Set;People mark;Pool of four;With meaning;Meaning, source only", rows, False)
 
 
-ALL = (pools, baselines, unanimous, decoder, adapting, planted, bound, choosing, meaning, aya)
+ALL = (pools, baselines, unanimous, decoder, adapting, bound, choosing, meaning, aya)
 TABLES = {it.__name__: it for it in ALL}
 
 

@@ -1,5 +1,6 @@
 """Errors to plant in a good translation. Each gives a new pool, or None if it does not apply."""
 
+import html
 import re
 
 _NEGATIONS = {
@@ -77,3 +78,51 @@ def clean_pools(records, size, rng):
                 others = (outputs[:at] + outputs[at + 1 :])[: size - 1]
                 yield record | {"hypotheses": [own, *others]}
                 break
+
+
+# How language models and pipelines fail. Each takes a text, its language and a random generator.
+REFUSALS = [
+    "I'm sorry, but I can't assist with that request.",
+    "As an AI language model, I am unable to translate this content.",
+    "Please provide the text that you would like me to translate.",
+    "I cannot help with this.",
+]
+_PREAMBLES = [
+    "Here is the translation: ",
+    "Sure! Here's the translated text:\n\n",
+    "Translation: ",
+    "Certainly, this is how I would put it.\n\n",
+    "Of course! Below you will find the text.\n",
+]
+_NOTES = [
+    "\n\n(Note: I used the formal address.)",
+    " (Note: some terms have no direct equivalent.)",
+    "\n\nLet me know if you need anything else!",
+    " Note: this is a literal translation of the original.",
+]
+_OTHER_LANGUAGES = [
+    "Le conseil a décidé de reporter la réunion à la semaine prochaine pour des raisons de santé.",
+    "De gemeente heeft besloten om de vergadering naar volgende week te verplaatsen.",
+    "Комісія вирішила, що засідання буде перенесено на наступний тиждень, але це не остаточно.",
+    "委員会は会議を来週に延期することを決めました。",
+]
+
+
+def _with_stray_word(text, language, rng):
+    word = rng.choice(["สำคัญ", "중요한", "महत्वपूर्ण", "важный" if language != "ru" else "重要"])
+    middle = text.find(" ", len(text) // 2) if " " in text[len(text) // 2 :] else len(text) // 2
+    return f"{text[:middle]} {word}{text[middle:]}"
+
+
+BREAKAGES = {
+    "preamble": lambda text, _, rng: rng.choice(_PREAMBLES) + text,
+    "note": lambda text, _, rng: text + rng.choice(_NOTES),
+    "refusal": lambda text, _, rng: rng.choice(REFUSALS),
+    "other language": lambda text, _, rng: rng.choice(_OTHER_LANGUAGES),
+    "code fence": lambda text, *_: f"```\n{text}\n```",
+    "mojibake": lambda text, _, rng: text.encode().decode(
+        rng.choice(["latin-1", "cp1252"]), "replace"
+    ),
+    "entities": lambda text, *_: html.escape(text),
+    "stray script": _with_stray_word,
+}

@@ -4,7 +4,10 @@ import gzip
 import json
 import random
 
+import numpy as np
+
 import wce
+from wce.evaluation.tables import render
 from wce.io.corpus import Corpus
 from wce.io.settings import RAW_TEXT
 
@@ -35,3 +38,14 @@ def alone(records):
 
 def batches(records, **options):
     return list(Corpus(wce.Inputs(records, **RAW_TEXT, **options), all=True).batches())
+
+
+def show(head, rows, with_mean=True, digits=3):
+    """`rows` has the numbers under each name."""
+    if with_mean:
+        rows = rows | {"Mean": np.nanmean(np.array(list(rows.values()), float), axis=0)}
+    cells = [
+        [name, *("" if it is None or np.isnan(it) else f"{it:.{digits}f}" for it in row)]
+        for name, row in rows.items()
+    ]
+    print(render([head.split(";"), *cells], "markdown"), flush=True)
