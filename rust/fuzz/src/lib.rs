@@ -32,9 +32,8 @@ pub fn settings_and_file(input: &[u8]) -> Option<(Settings, &[u8])> {
         log_base: on(list, 3).then_some(2.0),
         length_penalty: on(list, 4).then_some(0.6),
         first_id: on(list, 5).into(),
-        list_size: None,
-        or_plain: false,
         keeps_fields: true,
+        ..Reading::default()
     };
     let mut settings = Settings::new(reading, tokenizer).ok()?;
     // The usual limit allows inputs that are valid but slow.

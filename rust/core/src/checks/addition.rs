@@ -28,9 +28,9 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
 /// How a part at either end of the text is set apart from the rest, in a way that the source is not.
 #[derive(Clone, Copy, PartialEq)]
 enum Apart {
-    ByLine,
-    ByMark,
-    BySentence,
+    Line,
+    Mark,
+    Sentence,
 }
 
 fn candidates<'a>(text: &'a str, source: &str) -> Vec<(&'a str, Apart)> {
@@ -40,7 +40,7 @@ fn candidates<'a>(text: &'a str, source: &str) -> Vec<(&'a str, Apart)> {
         // A line that is indented goes on from the one before it.
         let last = text.lines().next_back().filter(|line| !line.starts_with([' ', '\t']));
         found.extend(
-            [lines(text).next(), last].into_iter().flatten().map(|line| (line, Apart::ByLine)),
+            [lines(text).next(), last].into_iter().flatten().map(|line| (line, Apart::Line)),
         );
     }
     let ends_sentence =
@@ -56,24 +56,23 @@ fn candidates<'a>(text: &'a str, source: &str) -> Vec<(&'a str, Apart)> {
             text.match_indices(COLONS)
                 .next()
                 .filter(|&(at, colon)| at + colon.len() < text.len())
-                .map(|(at, colon)| (&text[..at + colon.len()], Apart::ByMark)),
+                .map(|(at, colon)| (&text[..at + colon.len()], Apart::Mark)),
         );
         let last_colon = text.rfind(COLONS).unwrap_or(0);
         found.extend(
             stops
                 .iter()
                 .rfind(|&&end| end < last_colon)
-                .map(|&end| (text[end..].trim_start(), Apart::ByMark)),
+                .map(|&end| (text[end..].trim_start(), Apart::Mark)),
         );
     }
     if has_more(&BRACKETS) && text.trim_end_matches(STOPS).ends_with([')', '）', ']', '】']) {
-        found.extend(
-            text.rfind(BRACKETS).filter(|&at| at > 0).map(|at| (&text[at..], Apart::ByMark)),
-        );
+        found
+            .extend(text.rfind(BRACKETS).filter(|&at| at > 0).map(|at| (&text[at..], Apart::Mark)));
     }
     if let Some((&first, &last)) = stops.first().zip(stops.last()) {
         found.extend(
-            [&text[..first], text[last..].trim_start()].map(|part| (part, Apart::BySentence)),
+            [&text[..first], text[last..].trim_start()].map(|part| (part, Apart::Sentence)),
         );
     }
     found
@@ -106,13 +105,13 @@ fn remark(pair: Pair) -> Option<Found> {
             || part.contains(COLONS) && !source.text.contains(COLONS);
         match apart {
             // A catalog's translator may break a long line anew, but not at the end of a sentence.
-            Apart::ByLine => {
+            Apart::Line => {
                 let is_own_line = is_labelled || is_spare && part.ends_with(STOPS);
                 is_own_line && !source.text.contains('\n')
                     || is_foreign()
                     || speaks_of_translating()
             }
-            Apart::ByMark => {
+            Apart::Mark => {
                 is_foreign() && !part.starts_with(BRACKETS)
                     || speaks_of_translating()
                     || part.starts_with(BRACKETS)
@@ -121,7 +120,7 @@ fn remark(pair: Pair) -> Option<Found> {
                         && !source.text.contains(COLONS)
                     || is_foreign() && read.words.len() > 5
             }
-            Apart::BySentence => {
+            Apart::Sentence => {
                 read.words.len() > 3 && is_foreign()
                     || is_spare
                         && read.words.len() > 2

@@ -78,7 +78,9 @@ fn stray_script(pair: Pair) -> Option<Found> {
     let is_at_home = |script: Script| match own.language {
         Some(language) => language.is_written_in(script),
         None => {
-            3 * own.words.iter().filter(|word| script_of(word).is_some()).count() > own.words.len()
+            // Names that are kept from the source say nothing of the language.
+            let words = pair.new_words(&own.words);
+            3 * words.iter().filter(|word| script_of(word).is_some()).count() > words.len()
         }
     };
     let is_stray = |word: &&str| {

@@ -105,13 +105,14 @@ impl<'a, 'b> Comparison<'a, 'b> {
             };
             seen.push(variable);
             let is_count = variable.kind == Kind::Argument
-                && !["s", "@"].contains(&&*variable.value_type.as_str())
+                && !["s", "@"].contains(&variable.value_type.as_str())
                 || required(source).len() == 1;
-            if !is_there
-                && self.counts(variable)
-                && !(is_count && variable.kind == Kind::Argument && std::mem::take(&mut spells))
-                && !self.lost.iter().any(|it| std::ptr::eq(*it, variable))
-            {
+            if is_there || !self.counts(variable) {
+                continue;
+            }
+            let is_spelt_out =
+                is_count && variable.kind == Kind::Argument && std::mem::take(&mut spells);
+            if !is_spelt_out && !self.lost.iter().any(|it| std::ptr::eq(*it, variable)) {
                 self.lost.push(variable);
             }
         }

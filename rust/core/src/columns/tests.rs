@@ -83,7 +83,7 @@ const RICH: &str = r#"{"source": "a b", "scores": [-1, -2, -4],
 fn compute(batch: &Batch, names: Vec<String>, scales: &[f64]) -> (Columns, Features) {
     let recipe = Recipe { names, scales: scales.to_vec(), ..Recipe::default() };
     let columns = Columns::new(recipe).unwrap();
-    let features = columns.compute(&crate::pool::pools_of(batch), &Control::default()).unwrap();
+    let features = columns.compute(&pools_of(batch), &Control::default()).unwrap();
     (columns, features)
 }
 

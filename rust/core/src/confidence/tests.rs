@@ -23,9 +23,7 @@ fn model(tokenizer: Option<Tokenizer>, words: Scorer, gaps: Option<Scorer>) -> R
 
 fn judged(words: Scorer, gaps: Option<Scorer>, wanted: Wanted, lines: &[&str]) -> Vec<Report> {
     let model = model(None, words, gaps).unwrap();
-    model
-        .judge(&crate::pool::pools_of(&Batch::of_json(lines)), wanted, &Control::default())
-        .unwrap()
+    model.judge(&pools_of(&Batch::of_json(lines)), wanted, &Control::default()).unwrap()
 }
 
 fn verdicts(words: Scorer) -> Vec<bool> {
@@ -97,9 +95,6 @@ fn parts_that_do_not_fit_are_refused() {
         model(Some(Tokenizer { lowercase: true, ..Default::default() }), agreement(), None);
     let batch = Batch::of_json(&[LIST]);
     assert!(
-        folded
-            .unwrap()
-            .judge(&crate::pool::pools_of(&batch), Wanted::default(), &Control::default())
-            .is_err()
+        folded.unwrap().judge(&pools_of(&batch), Wanted::default(), &Control::default()).is_err()
     );
 }

@@ -1,7 +1,8 @@
 use proptest::prelude::*;
 
-use super::{Agreement, Pools};
+use super::Agreement;
 use crate::align::naive;
+use crate::checks::pools_of;
 use crate::lists::Batch;
 
 fn agreements(texts: &[impl serde::Serialize], all: bool) -> Vec<Agreement> {
