@@ -1,32 +1,175 @@
-"""Rebuilds the model behind `wce review` with the product's own trainer.
+"""Rebuilds the models behind `wce review` with the product's own trainer.
 
-Usage: python -m scripts.build_errors CORPORA
+Usage: python -m scripts.build_errors CORPORA errors|meaning [MODELS]
+
+With MODELS, it also writes into that folder, for each set, a model that has not seen that set.
 """
 
+import json
+import random
+import re
 import sys
+import warnings
+from itertools import islice
 from pathlib import Path
 
 import wce
-from scripts.pools import cut, read_sets
+from scripts.planting import BREAKAGES, PLANTS, clean_pools
+from scripts.pools import alone, cut, read_sets
+from wce import _core
 from wce.base.workers import Workers
+from wce.confidence.builtin import with_encoder
 from wce.confidence.examples import Examples
 from wce.confidence.pieces import Kept, read_pieces
+from wce.confidence.recipe import Recipe
 from wce.confidence.training import fit_model
+from wce.io.chunks import read_lines
 from wce.io.corpus import Corpus
+from wce.io.encoder import open_encoder
 from wce.io.settings import RAW_TEXT
 
 BUILT_IN = Path(__file__).parent.parent / "python/wce/confidence"
-OPTIONS = {"ratings": True, "seed": 0, "threshold_for": "mcc", "classifier": "boosted"}
+OPTIONS = {
+    "ratings": True,
+    "by_team": True,
+    "seed": 0,
+    "threshold_for": "mcc",
+    "classifier": "boosted",
+}
+SET_FOLDS = 3
+# Stored models may still name these. On sets that were left out, the model does as well without.
+UNUSED = re.compile(
+    r"Words|Isolation|NovelWords|Others|OtherScript|Heft|LeastDistance|"
+    r"Astray|WrongScript|Variety|NovelGrams|UnmatchedLong.*|\w+:Carried|(Previous|Next):UnsharedShort"
+)
 
 
-def main(corpora):
-    recipe, parts = wce.builtin_model("errors")._recipe, []
-    for records in read_sets(corpora).values():
-        corpus = Corpus(wce.Inputs(cut(records, 4), **RAW_TEXT), all=True)
-        parts.append(Kept(read_pieces(corpus, recipe, ["ratings"]), recipe))
-    model = fit_model(Examples.of(parts, recipe, Workers()), None, OPTIONS, None)
-    model.save(BUILT_IN / "errors.wce")
+def some(records, letters, seed):
+    """Takes pools at random up to this much text, so that each set weighs about the same."""
+    taken = []
+    for record in random.Random(seed).sample(records, len(records)):
+        taken.append(record)
+        letters -= sum(len(it["text"].encode()) for it in record["hypotheses"])
+        # An opening needs twenty pools to show how far they usually differ.
+        if letters <= 0 and len(taken) > 24:
+            break
+    return taken
+
+
+def with_planted_errors(records, language):
+    """Raters see few broken outputs, so these teach the risk what each check is worth."""
+    rng, pools = random.Random(0), list(clean_pools(records, 4, random.Random(0)))
+    makers = [*PLANTS.values(), *BREAKAGES.values(), None]
+    for at, pool in enumerate(rng.sample(pools, min(len(pools), 2 * len(makers)))):
+        make, (own, *others) = makers[at % len(makers)], [it["text"] for it in pool["hypotheses"]]
+        if make in PLANTS.values():
+            pool = make(pool, own, language) or pool
+            text, *others = [it["text"] for it in pool["hypotheses"]]
+        else:
+            text = make(own, language, rng) if make else rng.choice(pools)["hypotheses"][0]["text"]
+        if text != own or make is PLANTS["placeholder"]:
+            rated = {"text": text, "ratings": [{"errors": [], "omissions": 1}]}
+            yield pool | {"hypotheses": [rated, *others[: 3 * (at // len(makers))]]}
+
+
+def post_edits(folder, with_logprobs, with_beam):
+    """WMT21's tags as ratings, since only they come with a decoder's scores."""
+    beams = {}
+    for line in read_lines(folder / "nbest.gz") if with_beam else ():
+        id, text, _, score = line.split(" ||| ")[:4]
+        beams.setdefault(int(id), []).append({"text": text, "score": float(score)})
+    ending = ".gz" if folder.name == "train" else ""
+    files = (
+        read_lines(folder / f"{name}{ending}")
+        for name in ("source.txt", "translation.jsonl", "tags.txt")
+    )
+    for id, (source, line, tags) in enumerate(zip(*files, strict=True)):
+        own = json.loads(line) if with_logprobs else {"text": json.loads(line)["text"]}
+        # Every other tag is a gap's.
+        words = zip(re.finditer(r"\S+", own["text"]), tags.split()[1::2], strict=True)
+        errors = [
+            {"start": it.start(), "end": it.end(), "severity": "minor"}
+            for it, tag in words
+            if tag == "BAD"
+        ]
+        own["ratings"] = [{"errors": errors}]
+        if with_beam:
+            yield {"source": source, "translation": own, "hypotheses": beams[id]}
+        else:
+            yield {"source": source, "hypotheses": [own]}
+
+
+def pieces(records, recipe, without=None, all=True, **options):
+    """`without` names the labels that these records cannot give."""
+    corpus = Corpus(wce.Inputs(list(records), **RAW_TEXT, **options), all=all)
+    for piece in read_pieces(corpus, recipe, ["ratings"]):
+        if without:
+            piece.labels[without][:] = 0
+        yield piece
+
+
+def set_pieces(name, records, recipe):
+    """One set, in each way that users come: with pools of any size or none, and a memory or none."""
+    if recipe.encoder:
+        pools = some(cut(records, 4), 14_000, 0)
+        yield from pieces(pools, recipe, meaning=True)
+        yield from pieces(alone(pools), recipe, meaning=True)
+        return
+    for size, letters in {2: 8_000, 4: 70_000, 6: 10_000}.items():
+        yield from pieces(some(cut(records, size, size), letters, size), recipe)
+    yield from pieces(some(cut(records, 1), 4_000, 1), recipe)
+    yield from pieces(some(cut(records, 1, 5), 10_000, 5), recipe, memory=records)
+    yield from pieces(some(cut(records, 4, 6), 10_000, 6), recipe, memory=records)
+    yield from pieces(with_planted_errors(records, name[-2:]), recipe, "marks", memory=records)
+
+
+def decoder_pieces(folder, recipe):
+    memory = wce.Inputs(
+        translations=folder / "train/postedit.txt.gz", source=folder / "train/source.txt.gz"
+    )
+    ways = [
+        (True, False, None),
+        (True, True, None),
+        (False, True, None),
+        (True, False, memory),
+        (False, False, memory),
+    ]
+    for at, (with_logprobs, with_beam, memory) in enumerate(ways):
+        records = list(post_edits(folder / "dev", with_logprobs, with_beam))
+        records = records[at::4] if at < 4 else records
+        yield from pieces(records, recipe, "rating_sums", all=False, memory=memory)
+    records = islice(post_edits(folder / "train", False, False), 1500)
+    yield from pieces(records, recipe, "rating_sums", memory=memory)
+
+
+def main(corpora, kind, models=None):
+    start, evidence = None, {"lists": False, "source": False, "logprobs": False, "word_features": 0}
+    names = [
+        it for it in _core.Columns.allowed("review", evidence, False) if not UNUSED.fullmatch(it)
+    ]
+    recipe = Recipe("review", evidence, names, (1.0,), None)
+    if kind == "meaning":
+        start = with_encoder(wce.builtin_model("errors"), open_encoder({"meaning": True}))
+        recipe = start._recipe
+    parts = {
+        name: Kept(set_pieces(name, records, recipe), recipe)
+        for name, records in read_sets(corpora).items()
+    }
+    always = [] if start else [Kept(decoder_pieces(corpora / "en-de-wmt21", recipe), recipe)]
+
+    def model_without(left_out):
+        kept = [part for name, part in parts.items() if name not in left_out]
+        return fit_model(Examples.of(kept + always, recipe, Workers()), None, OPTIONS, start)
+
+    model = model_without([])
+    model.save(BUILT_IN / f"{kind}.wce")
+    print(model.describe()["training"], flush=True)
+    for fold in range(SET_FOLDS) if models else ():
+        model = model_without(left_out := list(parts)[fold::SET_FOLDS])
+        for name in left_out:
+            model.save(Path(models) / f"{name}.wce")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    warnings.simplefilter("ignore", wce.WceWarning)
+    main(Path(sys.argv[1]), *sys.argv[2:])

@@ -2,28 +2,28 @@
 
 Usage: python -m scripts.measure_review CORPORA MODELS [TABLE...]
 
-MODELS is the folder where `scripts.build_errors` and `scripts.build_meaning` have put models
-without each set.
+MODELS is the folder where `scripts.build_errors` has put a model without each set.
 """
 
 import random
 import sys
+import warnings
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
-from types import SimpleNamespace
 from unittest.mock import patch
 
 import numpy as np
 
 import wce
-from scripts.planting import clean_pools, cut_off
-from scripts.pools import alone, cut, read_sets, show
+from scripts.planting import REFUSALS
+from scripts.pools import cut, read_sets, show
 from wce.classifiers.folds import assign_folds
+from wce.classifiers.measures import calibration_error
 from wce.evaluation.cutoffs import cutoffs, highest
 from wce.evaluation.pairing import Segments, pair
 from wce.evaluation.reviews import measure_review
 from wce.evaluation.score_files import read_scores
+from wce.io.chunks import read_lines
 from wce.io.corpus import Corpus
 from wce.io.settings import RAW_TEXT
 from wce.rerank.dataset import collect
@@ -40,85 +40,130 @@ def measured(records, model):
     return measure_review(*paired(records, model), resamples=0)
 
 
-def halves(records):
-    groups = sorted({it["group"] for it in records})
-    first = set(random.Random(0).sample(groups, len(groups) // 2))
-    return [[it for it in records if (it["group"] in first) == side] for side in (True, False)]
-
-
 def pools(sets, _):
-    words, segments = {}, {}
+    rows, risks = {}, []
     for name, (records, model) in sets.items():
-        it, four, two = (measured(cut(records, size), model) for size in (99, 4, 2))
-        words[name] = [it.people_mark, it.marked, it.ap, it.mcc, it.precision, it.recall, it.f1]
-        words[name] += [four.ap, four.mcc, two.ap, two.mcc]
-        segments[name] = [it.risk_aroc, it.length_aroc, it.caught, it.length_caught]
-        segments[name] += [four.risk_aroc, it.engine_agreement]
-    head = "Set;People mark;It marks;AP;MCC;Precision;Recall;F1"
-    show(f"{head};AP of 4;MCC of 4;AP of 2;MCC of 2", words)
-    head = "Set;Risk AROC;By length;Caught;By length;Risk AROC of 4;Engines in order"
-    show(head, segments)
-
-
-def baselines(sets, _):
-    rows = {}
-    for name, (records, _) in sets.items():
-        inputs = wce.Inputs(records, **RAW_TEXT)
-        scored = Corpus(inputs, all=True).map(
-            lambda it: wce.builtin_model()._reports(it, {}).sentences()
-        )
-        pairs = pair(read_scores(chain.from_iterable(scored)), Corpus(inputs, all=True))
-        it = measure_review(*pairs, resamples=0)
-        rows[name] = [it.marked, it.ap, it.mcc, it.rater_mcc]
-    show("Set;Score marks;AP;MCC;One rater's MCC with another", rows)
-
-
-def unanimous(sets, _):
-    rows = {}
-    for name, (records, model) in sets.items():
-        results, same = iter(wce.review_corpus(records, all=True, model=model)), []
-        for record in records:
-            pool = [next(results) for _ in record["hypotheses"]]
-            shared = set.intersection(*({word.word for word in it.words} for it in pool))
-            same += [not word.ok for it in pool for word in it.words if word.word in shared]
-        copies = [it | {"hypotheses": it["hypotheses"][:1] * 5} for it in records]
-        words = [w for it in wce.review_corpus(copies, model=model) for w in it.words]
-        rows[name] = [np.mean(same), np.mean([not it.ok for it in words])]
-    show("Set;Marked, of words that every output has;Marked, of five identical outputs", rows)
-
-
-def decoder(_, folders):
-    folder, rows = folders.corpora / "en-de-wmt21/test", {}
-    inputs = wce.Inputs(
-        folder / "nbest.gz",
-        source=folder / "source.txt",
-        translations=folder / "translation.jsonl",
-        tokenize="whitespace",
-        protect=False,
+        words, segments = paired(cut(records, 4), model)
+        found = measure_review(words, segments, resamples=0)
+        risks.append([segments.risk, segments.major, segments.ratings])
+        rows[name] = [
+            found.people_mark,
+            found.marked,
+            found.ap,
+            found.mcc,
+            found.precision,
+            found.risk_aroc,
+            found.length_aroc,
+        ]
+        rows[name] += [
+            found.caught,
+            found.length_caught,
+            segments.risk.mean(),
+            segments.major.sum() / segments.ratings.sum(),
+        ]
+    show(
+        "Set;People mark;It marks;AP;MCC;Precision;Risk AROC;By length;Caught;By length;Mean risk;Major rate",
+        rows,
     )
-    for name, run in {"score": wce.score_corpus, "review": wce.review_corpus}.items():
-        results = list(run(inputs))
-        marked = np.mean([not word.ok for it in results for word in it.words])
-        found = wce.evaluate(results, tags=folder / "tags.txt")
-        rows[name] = [found.aroc, found.mcc, marked]
-    show("Command;AROC;MCC;Words marked", rows, False)
+    print(
+        f"Calibration error of the risk: {calibration_error(*map(np.concatenate, zip(*risks, strict=True))):.3f}"
+    )
 
 
-def adapted(records, model):
-    """Trains as `train --ratings` does, but from a model that has not seen these records."""
-    with patch("wce.confidence.training.starting_model", return_value=model):
-        return wce.train(records, ratings=True)
+def steadiness(sets, corpora):
+    def marks(records, model):
+        results = wce.review_corpus(records, model=model)
+        return {
+            (at, word.start) for at, it in enumerate(results) for word in it.words if not word.ok
+        }
+
+    same = every = 0
+    for records, model in sets.values():
+        three = cut(records, 3)
+        refused = [
+            it | {"hypotheses": [*it["hypotheses"], REFUSALS[at % 4]]}
+            for at, it in enumerate(three)
+        ]
+        before, after = marks(three, model), marks(refused, model)
+        same, every = same + len(before & after), every + len(before | after)
+    print(f"Marks that stay the same with a refusal in the pool: {same / every:.3f}")
+    results = [
+        it
+        for path in sorted((corpora / "catalogs").glob("*.xl*f"))
+        for it in wce.review_corpus(path)
+    ]
+    print(
+        f"Words marked in the catalogs: {np.mean([not w.ok for it in results for w in it.words]):.4f}"
+    )
+
+
+def swaps(_, corpora):
+    """A thousand pairs are their own memory, with one in twenty swapped for one as long."""
+    files = {"en-de-wmt21": ("train/source.txt.gz", "train/postedit.txt.gz")}
+    files |= dict.fromkeys(("en-sw", "zh-en"), ("parallel.source.gz", "parallel.target.gz"))
+    rows = {}
+    for name, sides in files.items():
+        pairs = sorted(
+            set(zip(*(read_lines(corpora / name / side) for side in sides), strict=True))
+        )
+        pairs = sorted(random.Random(0).sample(pairs, 1000), key=lambda it: len(it[1]))
+        is_swapped, targets = (
+            np.isin(np.arange(1000) % 40, (19, 20)),
+            [target for _, target in pairs],
+        )
+        for at in range(19, 1000, 40):
+            targets[at : at + 2] = targets[at + 1], targets[at]
+        records = [
+            {"source": source, "hypotheses": [target]}
+            for (source, _), target in zip(pairs, targets, strict=True)
+        ]
+        results = wce.review_corpus(records, memory=records)
+        named = np.array([any(issue.kind == "mismatch" for issue in it.issues) for it in results])
+        rows[name] = [named[is_swapped].mean(), named[~is_swapped].mean()]
+    show("Pairs;Swapped ones named;Others named", rows, False)
+
+
+def post_edits(_, corpora):
+    folder, rows = corpora / "en-de-wmt21", {}
+    test, text = folder / "test", {"tokenize": "whitespace", "protect": False}
+    memory = wce.Inputs(
+        translations=folder / "train/postedit.txt.gz", source=folder / "train/source.txt.gz"
+    )
+    ways = {
+        "The source alone": {"translations": test / "translation.txt"},
+        "A memory of `train`": {"translations": test / "translation.txt", "memory": memory},
+        "A beam and log-probabilities": {
+            "lists": test / "nbest.gz",
+            "translations": test / "translation.jsonl",
+        },
+    }
+    for name, given in ways.items():
+        results = list(wce.review_corpus(source=test / "source.txt", **given, **text))
+        found = wce.evaluate(results, tags=test / "tags.txt")
+        rows[name] = [
+            found.aroc,
+            found.mcc,
+            np.mean([not w.ok for it in results for w in it.words]),
+        ]
+    show("Evidence;AROC;MCC;Words marked", rows, False)
 
 
 def adapting(sets, _):
+    """Trains as `train --ratings` does, but from a model that has not seen the set."""
     rows = {}
     for name, (records, model) in sets.items():
-        own, held = halves(records)
-        few = cut(random.Random(0).sample(own, min(len(own), 75)), 4)
-        models = [model, *(adapted(it, model) for it in (few, own))]
-        found = [measured(held, it) for it in models]
+        groups = sorted({it["group"] for it in records})
+        first = set(random.Random(0).sample(groups, len(groups) // 2))
+        own, held = (
+            [it for it in records if (it["group"] in first) == side] for side in (True, False)
+        )
+        cut_at = min(150, len(records) // 2)
+        with patch("wce.confidence.training.starting_model", return_value=model):
+            half, few = (wce.train(it, ratings=True) for it in (own, records[:cut_at]))
+        found = [measured(held, it) for it in (model, half)]
         rows[name] = [getattr(it, figure) for figure in ("ap", "risk_aroc") for it in found]
-    show("Set;AP built in;With 300;With half;Risk AROC built in;With 300;With half", rows)
+        rows[name].append(measured(records[cut_at:], few).marked)
+    show("Set;AP built in;With half;Risk AROC built in;With half;Marked after 150", rows)
 
 
 def bound(sets, _):
@@ -167,71 +212,15 @@ def choosing(sets, _, learner="log-linear"):
     show("Set;Best engine;Reranker;Ratio;Standard error", rows)
 
 
-def with_meaning(sets, folder):
-    for name, (records, model) in sets.items():
-        yield name, records, model, wce.Model.load(folder / f"{name}.meaning.wce")
-
-
-def meaning(sets, folders):
-    in_pools, single = {}, {}
-    for name, records, *models in with_meaning(sets, folders.models):
-        four = cut(records, 4)
-        found = [measured(four, it) for it in models]
-        in_pools[name] = [getattr(it, of) for of in ("ap", "mcc", "risk_aroc") for it in found]
-        in_pools[name].append(found[1].marked)
-        plain, it = (measured(alone(four), it) for it in models)
-        single[name] = [it.people_mark, plain.ap, it.ap, it.ap / it.people_mark]
-        single[name] += [it.length_aroc, it.risk_aroc]
-        clean = list(clean_pools(four, 1, random.Random(0)))
-        halved = [cut_off(it, it["hypotheses"][0]["text"], name[-2:]) for it in clean[1::4]]
-        for pools in (filter(None, halved), clean):
-            results = wce.review_corpus(pools, model=models[1])
-            single[name].append(
-                np.mean([any(i.kind == "omission" for i in it.issues) for it in results])
-            )
-    show("Set;AP;With meaning;MCC;With meaning;Risk AROC;With meaning;It marks", in_pools)
-    head = "Set;People mark;AP;With meaning;Times the share;Length's AROC;Risk AROC"
-    show(f"{head};Halves named;Whole ones named", single)
-
-
-def aya(sets, folders):
-    rows, sets = {}, {name: it for name, it in sets.items() if name.startswith("wmt24")}
-    for name, records, *models in with_meaning(sets, folders.models):
-        pools = []
-        for record in records:
-            own = [it for it in record["hypotheses"] if it["system"] == "Aya23"]
-            rest = [{"text": it["text"]} for it in record["hypotheses"] if it not in own]
-            if own:
-                pools.append(
-                    record
-                    | {
-                        "hypotheses": own
-                        + random.Random(len(pools)).sample(rest, min(3, len(rest)))
-                    }
-                )
-        single = [it | {"hypotheses": it["hypotheses"][:1]} for it in pools]
-        found = [
-            measured(pools, models[0]),
-            measured(pools, models[1]),
-            measured(single, models[1]),
-        ]
-        rows[name] = [found[0].people_mark, *(it.ap for it in found)]
-    show("Set;People mark;Pool of four;With meaning;Meaning, source only", rows, False)
-
-
-ALL = (pools, baselines, unanimous, decoder, adapting, bound, choosing, meaning, aya)
-TABLES = {it.__name__: it for it in ALL}
-
-
-def open_sets(corpora, models):
-    return {
-        name: (records, wce.Model.load(models / f"{name}.wce"))
+if __name__ == "__main__":
+    warnings.simplefilter("ignore", wce.WceWarning)
+    tables = {
+        it.__name__: it for it in (pools, steadiness, swaps, post_edits, adapting, bound, choosing)
+    }
+    corpora, models = map(Path, sys.argv[1:3])
+    sets = {
+        name: (records, wce.load(models / f"{name}.wce"))
         for name, records in read_sets(corpora).items()
     }
-
-
-if __name__ == "__main__":
-    corpora, models = map(Path, sys.argv[1:3])
-    sets = open_sets(corpora, models)
-    for table in sys.argv[3:] or TABLES:
-        TABLES[table](sets, SimpleNamespace(corpora=corpora, models=models))
+    for table in sys.argv[3:] or tables:
+        tables[table](sets, corpora)

@@ -161,7 +161,13 @@ class Languages(TypedDict, total=False):
     target_language: Annotated[str | None, Tag("The same for the translations, such as pt-BR.")]
 
 
-class CorpusOptions(Options, Languages):
+class Remembering(TypedDict, total=False):
+    memory: Annotated[
+        "AnyInputs", File("Past translations with their sources, or the input itself.")
+    ]
+
+
+class CorpusOptions(Options, Languages, Remembering):
     """What `Inputs` holds beside its files."""
 
 
@@ -198,7 +204,7 @@ class ModelChoice(TypedDict, total=False):
     model: Annotated["Model | FilePath | None", File("A trained model. Else, a built-in one.")]
 
 
-class Checking(Languages, total=False):
+class Checking(Languages, Remembering, total=False):
     glossary: Annotated["Terms | None", File("A table of terms and their translations.")]
     skip: Annotated[Iterable[str], Names(f"Turn these checks off: {_KINDS}.")]
 

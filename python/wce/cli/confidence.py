@@ -65,6 +65,11 @@ def train(output: ModelOutput, lists: Shards = None, **options: Any) -> None:
         f"MCC {found['mcc']:.3f}, CER {found['cer']:.3f} "
         f"({found['baseline_cer']:.3f} if every word is called correct)."
     )
+    if own := facts.get("held_out_ap"):
+        verdict = (
+            "" if own > facts["starting_ap"] else " So its words are judged as the built-in's are."
+        )
+        say(f"Held-out AP {own:.3f}, against {facts['starting_ap']:.3f} built in.{verdict}")
 
 
 @command(ModelChoice, example="wce threshold --model de.wce --recall 0.8")

@@ -18,6 +18,9 @@ def head_of(fit: Fit, criterion: Criterion) -> tuple[Head, dict[str, Any]]:
     calibration = calibration_of(fit.held_out, fit.correct)
     confidences = calibration(fit.held_out)
     threshold = _core.best_threshold(confidences, fit.correct, criterion)
+    if fit.cut is not None:
+        own = float(calibration(np.array([fit.cut]))[0])
+        threshold = own if criterion == "mcc" else min(threshold, own)
     percentiles = {
         name: np.percentile(values, range(101)).round(6).tolist()
         for name, values in {"all": confidences, "wrong": confidences[~fit.correct]}.items()

@@ -30,6 +30,8 @@ def at_every_scale(recipe: Recipe) -> Recipe:
 
 
 def _refuse_unused(options: Mapping[str, Any], inputs: Inputs) -> None:
+    if inputs.memory is not None and not options.get("ratings"):
+        raise OptionError("--memory is for --ratings; with references or tags, give a --lexicon")
     if options.get("interactions") and options["classifier"] != "pls":
         raise OptionError("--interactions is for --classifier pls")
     given = {role: getattr(inputs, role) for role in ("references", "tags", "word_features")}
@@ -93,7 +95,10 @@ def fit_model(
     is_paper = recipe.features == "paper" and recipe.evidence["lists"]
     with progress.track("Cross-validating on words"):
         if options.get("ratings"):
-            labels, fit = "ratings", ratings.learn(replace(examples, seed=seed), start)
+            labels, fit = (
+                "ratings",
+                ratings.learn(replace(examples, seed=seed), start, options.get("by_team", False)),
+            )
         else:
             labels = "given tags" if examples.tagged else options["tagging"]
             rows = examples.to_learn(options["tagging"], seed)

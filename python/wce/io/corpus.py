@@ -1,21 +1,23 @@
 """Lists and the files beside them, as a stream of batches."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any, Literal, TypeAlias, TypeVar
 
 from wce import _core
 from wce.base.parallel import ordered_map, thread_count
-from wce.errors import InputError, OptionError, naming
+from wce.errors import InputError, OptionError, naming, warn
 from wce.io.arrow import is_table, tables_in
 from wce.io.chunks import Notes, file_chunks, item_chunks
 from wce.io.encoder import open_encoder
 from wce.io.files import (
     FORMAT_ENDINGS,
     JSON_ENDINGS,
+    FilePath,
     content_suffix,
     is_path,
     name_of,
@@ -27,7 +29,7 @@ from wce.io.formats.tables.reader import Table, engine_columns
 from wce.io.inputs import Inputs
 from wce.io.lines import Lines, file_names, label_lines, parallel_blocks
 from wce.io.pairing import RequestOrder, warn_of_mismatches
-from wce.io.settings import Owner, core_settings, text_settings
+from wce.io.settings import Owner, Text, core_settings, text_settings
 from wce.io.sides import Sides, engines_in, system_names
 from wce.io.tokens import TokenLists
 
@@ -71,7 +73,7 @@ class Corpus:
             if not isinstance(lists, Iterable):
                 raise InputError(f"expected a path, a table or lists, not {type(lists).__name__}")
             refuse_frame(lists, None)
-        self.text = text_settings(given, owner)
+        self.text, self._inputs = text_settings(given, owner), inputs
         self.encoder, self._whole_lists = open_encoder(given, owner), reranks
         self.threads = thread_count(given.get("threads"))
         self._first_id: int = given.get("first_id", 0)
@@ -110,6 +112,10 @@ class Corpus:
         names = [side.name for side in self._sides.files] + [self.name] * (lists is not None)
         if names.count(name_of("-")) > 1:
             raise OptionError("only one input can be standard input")
+
+    @cached_property
+    def memory(self) -> _core.Memory | None:
+        return open_memory(self._inputs, self.text)
 
     def naming(self) -> AbstractContextManager[None]:
         """For work on this corpus's batches outside `map`."""
@@ -152,13 +158,15 @@ class Corpus:
         If `ids_suffice` for it, hypotheses that are token ids are not written out as text.
         """
         self._how["ids_suffice"] = ids_suffice and not self.encoder
-        survey = self.survey if self._has_pools else None
+        survey, memory = self.survey if self._has_pools else None, self.memory
         is_paired = bool(self._sides.files or self.document)
 
         def scan_and_work(job: _Job | _core.Batch) -> tuple[Result, Any, Any, Any]:
             batch = self._scan(job) if isinstance(job, tuple) else job
             if survey:
                 survey.inform(batch)
+            if memory:
+                memory.inform(batch)
             sketches = _core.Sketches(batch) if is_paired else None
             return work(batch), batch.notes(), batch.requests(), sketches
 
@@ -246,3 +254,40 @@ class Corpus:
         if first_id is not None and first_id > self._first_id:
             hint = f", counted from id {self._first_id}; try --first-id {first_id}"
         self._sides.check_ended(count, self.name, hint)
+
+
+def open_memory(inputs: Inputs, text: Text) -> _core.Memory | None:
+    """Trains on the `memory` of these inputs, if they have one. A file's model is kept for next time."""
+    given, own = inputs.memory, inputs.lists if inputs.translations is None else inputs.translations
+    if given is None:
+        return None
+    is_own = given is own or (
+        names_a_file(given) and names_a_file(own) and os.path.samefile(given, own)
+    )
+    if is_own and (isinstance(own, Iterator) or (is_path(own) and not names_a_file(own))):
+        raise OptionError("the input can be read only once, so it cannot be its own --memory")
+    if is_own or isinstance(given, Inputs):
+        past = inputs._with(others=None, memory=None) if is_own else given
+        return _trained_memory(past._with(**text), inputs.threads)
+    shared = {name: getattr(inputs, name) for name in ("source_language", "target_language")} | text
+    if names_a_file(given):
+        return _memory_of_file(given, os.stat(given).st_mtime_ns, inputs.threads, **shared)
+    return _trained_memory(Inputs(given, **shared), inputs.threads)
+
+
+@lru_cache(1)
+def _memory_of_file(
+    path: FilePath, _changed: int, threads: int | None, **options: Any
+) -> _core.Memory:
+    return _trained_memory(Inputs(path, **options), threads)
+
+
+def _trained_memory(inputs: Inputs, threads: int | None) -> _core.Memory:
+    corpus = Corpus(
+        inputs._with(threads=threads, meaning=None, encoder=None), name="the memory", or_plain=True
+    )
+    with corpus.naming():
+        memory = _core.Memory(corpus.map(_core.Sample), corpus.threads)
+    if not memory.finds_mismatches():
+        warn(f"{corpus.name}: the memory is too small or too noisy to find a mismatch")
+    return memory

@@ -8,10 +8,11 @@ from wce.base.options import takes_options
 from wce.confidence.results import ScoredSentence
 from wce.confidence.streams import SentenceStream
 from wce.errors import InputError, OptionError
+from wce.io.corpus import open_memory
 from wce.io.encoder import attach_vectors
 from wce.io.inputs import AnyInputs, inputs_of
 from wce.io.nbest import ListLike
-from wce.io.settings import core_settings
+from wce.io.settings import core_settings, text_settings
 from wce.judging.judge import Judging, with_plain_texts
 from wce.options import ReviewCorpusOptions, ReviewOptions
 
@@ -57,6 +58,10 @@ def review(
     settings = core_settings(options, judging.model)
     batch = _core.single(settings, translation, None, options.get("source"))
     attach_vectors(batch, options, judging.model)
+    if "memory" in options and (
+        memory := open_memory(inputs_of(None, options), text_settings(options, judging.model))
+    ):
+        memory.inform(batch)
     return judging.arranged(judging.judge()(batch)).sentences()[0]
 
 

@@ -13,7 +13,7 @@ def _idle_check(named: list[str], opening: _core.Opening) -> str | None:
     """Says why a named check cannot run on sentences like these, if one cannot."""
     needs = {check["kind"]: check["needs"] for check in _core.declared_checks()}
     for kind in named if not opening.has_source() else ():
-        if needs[kind] == "source":
+        if needs[kind] in ("source", "memory"):
             return f"--fail-on {kind} could never fail without the source; give --source"
         if needs[kind] == "source_or_others" and not opening.has_others():
             return f"--fail-on {kind} has nothing to compare with; give --source or --with"
@@ -31,6 +31,8 @@ def failing_kinds(fail_on: Iterable[str] | None, judging: Judging, corpus: Corpu
             raise OptionError(f"--fail-on {kind} could never fail, since --skip turns it off")
         if kind == "glossary" and not judging.glossary:
             raise OptionError("--fail-on glossary needs --glossary")
+        if kind == "mismatch" and not (corpus.memory and corpus.memory.finds_mismatches()):
+            raise OptionError("--fail-on mismatch needs a --memory of some hundred pairs or more")
     if not kinds:
         raise OptionError("--fail-on could never fail, since it leaves no check to run")
     if judging.glossary and "glossary" in kinds:

@@ -117,6 +117,6 @@ class Writer:
 
     def _queue(self, corpus: Corpus, findings: list[_core.Findings]) -> Iterable[bytes]:
         if "sort" not in self.judging.asked:
-            findings.sort(key=lambda it: -it.risk)
+            findings.sort(key=lambda it: (not it.issues, -it.risk))
         queue = queue_of(findings, corpus.document, self.judging.asked.get("all", False))
         return [workbook(queue)] if self.format == "xlsx" else delimited(queue, self.format)

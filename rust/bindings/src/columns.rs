@@ -11,7 +11,7 @@ use wce_core::checks::pools_of;
 use wce_core::columns::{self, Evidence, Features, Recipe, Set};
 use wce_core::confidence::{gaps, risk};
 use wce_core::lists::Usual;
-use wce_core::reading;
+use wce_core::survey;
 
 use crate::batch::Batch;
 use crate::calls::{Matrix, Plain, Vector, interruptible_if, matrix, raise, require};
@@ -150,7 +150,7 @@ pub fn gap_rows<'py>(
 #[pyclass(module = "wce._core")]
 #[derive(Default)]
 pub struct Survey {
-    survey: reading::Survey,
+    survey: survey::Survey,
     usual: OnceLock<Usual>,
 }
 

@@ -13,6 +13,7 @@ mod findings;
 mod learn;
 mod lexicon;
 mod lists;
+mod memory;
 mod model;
 mod objects;
 mod pls;
@@ -49,6 +50,8 @@ mod _core {
     use crate::lexicon::{Bitext, Counts, Tables, WordTable};
     #[pymodule_export]
     use crate::lists::{Chunk, Collector, Settings, Stream, input_formats, is_mqm, single};
+    #[pymodule_export]
+    use crate::memory::{Memory, Sample};
     #[pymodule_export]
     use crate::model::Judge;
     #[pymodule_export]

@@ -41,7 +41,11 @@ impl Judge {
         let (severity, engines) =
             (scorer_of(&raters.get_item("severity")?)?, raters.get_item("engines")?.extract()?);
         let segments = convert(&raters.get_item("segments")?).map_err(raise)?;
-        model.with_raters(Raters { severity, engines, segments }).map(Self).map_err(raise)
+        let needs_evidence = raters.call_method1("get", ("needs_evidence",))?.is_truthy()?;
+        model
+            .with_raters(Raters { severity, engines, segments, needs_evidence })
+            .map(Self)
+            .map_err(raise)
     }
 
     #[pyo3(signature = (batch, threshold, alternatives, gaps, context = false, checks = None))]

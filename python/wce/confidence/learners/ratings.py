@@ -1,8 +1,8 @@
 """Learns from people's ratings: which words they mark, how severely, and each segment's risk.
 
-Each part adds to what a starting model says. Without one, it learns a model for any team: each
-shard is then one team's ratings, with an intercept of its own, and settings are chosen by how
-they do on shards that are left out.
+Each part adds to what a starting model says, if there is one. `by_team`, it learns a model for any
+team: each shard is then one team's ratings, with an intercept of its own, and settings are chosen
+by how they do on shards that are left out.
 """
 
 from collections import Counter
@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.special import logit
 
 from wce import _core
 from wce.base.arrays import Bools, Floats, Folds, Singles, Texts
@@ -18,6 +20,7 @@ from wce.classifiers import trees
 from wce.classifiers.folds import assign_folds, documents
 from wce.classifiers.linear import linear
 from wce.classifiers.logistic import calibration_of, fit_line, log_loss
+from wce.classifiers.measures import Ranked, matthews
 from wce.confidence.examples import Examples
 from wce.confidence.learners.search import Fit
 from wce.confidence.model import Model
@@ -28,6 +31,8 @@ PENALTIES = (1.0, 0.1, 0.01, 0.001)
 ROUNDS = (0, 10, 25, 50, 80, 120)
 RATE = 0.1
 MOST_ENGINES = 64
+# The shares of the text that a threshold may mark. Past these, marks no longer say where to look.
+MARKED_SHARES = np.linspace(0.04, 0.2, 17)
 _NO_LINE: dict[str, Any] = {"weights": {}, "intercept": 0.0}
 
 
@@ -46,28 +51,29 @@ class Targets(NamedTuple):
     shares: Floats
     weights: Floats
     start: Floats
-    level: Texts
+    level: NDArray[np.str_]
     folds: Folds
 
     def only(self, kept: Bools) -> "Targets":
         return Targets(*(column[kept] for column in self))  # type: ignore[arg-type]
 
     def odds(self, change: Change) -> Floats:
-        levels = [change.levels.get(name, 0.0) for name in self.level]
+        levels = sum((self.level == name) * shift for name, shift in change.levels.items())
         return np.asarray(self.start + self.values @ change.slopes + change.intercept + levels)
 
 
 @dataclass(frozen=True)
 class _Fitter:
     start: Model | None
+    by_team: bool
     seed: int
     threads: int
 
     def line(self, rows: Targets, penalty: float, least: Floats | float) -> Change:
         names = [name for name, _ in Counter(rows.level).most_common(MOST_ENGINES) if name]
-        width, members = rows.values.shape[1], rows.level[:, None] == np.array(names, object)
+        width, members = rows.values.shape[1], rows.level[:, None] == np.array(names, str)
         # A team's own rate must not be learnt from the features, so it is free.
-        penalties = np.repeat([penalty, penalty if self.start else 0], [width, len(names)])
+        penalties = np.repeat([penalty, 0 if self.by_team else penalty], [width, len(names)])
         bounds = np.append(np.broadcast_to(least, width), [-np.inf] * len(names))
         design = np.hstack([rows.values, members])
         slopes, intercept = fit_line(
@@ -75,7 +81,7 @@ class _Fitter:
         )
         # An engine or team that is not known counts as an average one.
         average = float(slopes[width:] @ members.mean(axis=0))
-        levels = dict(zip(names, (slopes[width:] - average).tolist(), strict=True))
+        levels = dict(zip(map(str, names), (slopes[width:] - average).tolist(), strict=True))
         return Change(slopes[:width], intercept + average, levels)
 
     def held_out(self, rows: Targets, predict: Any) -> Floats:
@@ -97,7 +103,9 @@ class _Fitter:
 
         return PENALTIES[log_loss(self.held_out(rows, predict), rows.shares, rows.weights).argmin()]
 
-    def words(self, rows: Targets, words: Texts) -> tuple[dict[str, Any], dict[str, float], Floats]:
+    def words(
+        self, rows: Targets, words: Texts, for_trees: Bools
+    ) -> tuple[dict[str, Any], dict[str, float], Floats]:
         """Fits a line and trees. Gives the scorer, the engines' shifts and the held-out odds."""
         penalty = self.best_penalty(rows)
 
@@ -107,7 +115,7 @@ class _Fitter:
             rates, columns, held_columns = _core.fit_word_rates(
                 words[~held], own.shares > 0.5, words[held]
             )
-            values = np.hstack([own.values, columns], dtype=np.float32)
+            values = np.hstack([own.values * for_trees, columns], dtype=np.float32)
             given = {"init_score": own.odds(change), "weight": own.weights / own.weights.mean()}
             booster = trees.grow(values, own.shares, max(rounds, 1), RATE, self.seed, **given)
             return change, booster, rates, np.hstack([rows.values[held], held_columns])
@@ -138,7 +146,7 @@ class _Fitter:
         return {
             "weights": dict(zip(names, (weights + change.slopes).tolist(), strict=True)),
             "intercept": earlier["intercept"] + change.intercept,
-            "engines": change.levels if self.start else {},
+            "engines": {} if self.by_team else change.levels,
         }
 
 
@@ -149,7 +157,27 @@ def _moved(earlier: dict[str, Any] | None, change: Change) -> dict[str, Any]:
     ).content
 
 
-def learn(examples: Examples, start: Model | None) -> Fit:
+def _base_odds(rows: Targets) -> Floats:
+    """Gives each row what its team's rate of marks adds to the usual log-odds."""
+    team = np.unique(rows.level, return_inverse=True)[1]
+    odds = logit(np.bincount(team, rows.shares * rows.weights) / np.bincount(team, rows.weights))
+    return np.asarray((odds - odds.mean())[team])
+
+
+def _cut(odds: Floats, rows: Targets, teams: list[Bools]) -> float:
+    """Picks the log-odds to doubt below: the best mean MCC, with no team's share out of bounds."""
+    cuts = np.quantile(odds[np.any(teams, axis=0)], MARKED_SHARES)
+    shares, merits = np.zeros((2, len(teams), len(cuts)))
+    for at, team in enumerate(teams):
+        kept, size = odds[team] >= cuts[:, None], rows.weights[team]
+        good, bad = size * rows.shares[team], size * (1 - rows.shares[team])
+        shares[at] = 1 - kept @ size / size.sum()
+        merits[at] = matthews(kept @ good, kept @ bad, good.sum(), bad.sum())
+    is_allowed = shares.max(axis=0) <= MARKED_SHARES[-1]
+    return float(cuts[np.where(is_allowed, merits.mean(axis=0), -np.inf).argmax()])
+
+
+def learn(examples: Examples, start: Model | None, by_team: bool) -> Fit:
     _, values, words, labels = examples.whole()
     rated, marked, major = labels["marks"].T
     if not rated.any():
@@ -160,12 +188,15 @@ def learn(examples: Examples, start: Model | None) -> Fit:
         raise InputError("the ratings mark all words or none, and training needs both kinds")
     count, majors, penalties = labels["rating_sums"].T
     family = documents(examples.survey["source"], examples.survey["group"])
-    level, folds = labels["systems"], np.zeros(len(count), np.uint8)
-    if start is None:
+    level, folds = labels["systems"].astype(str), np.zeros(len(count), np.uint8)
+    if by_team:
         family = examples.ends.searchsorted(np.arange(len(count)), "right")
-        level = family.astype(str).astype(object)
-    folds[count > 0] = assign_folds(family[count > 0], examples.seed, FOLDS)
-    fitter = _Fitter(start, examples.seed, thread_count(examples.workers.threads))
+        level = family.astype(str)
+    is_used = (count > 0) | (
+        np.bincount(np.arange(len(count)).repeat(lengths), rated, len(count)) > 0
+    )
+    folds[is_used] = assign_folds(family[is_used], examples.seed, FOLDS)
+    fitter = _Fitter(start, by_team, examples.seed, thread_count(examples.workers.threads))
 
     def by_word(shares: Floats, weights: Floats, scorer: dict[str, Any] | None) -> Targets:
         odds = _core.Scorer(scorer)(values, words) if scorer else np.zeros(len(words))
@@ -174,19 +205,50 @@ def learn(examples: Examples, start: Model | None) -> Fit:
 
     with one_blas_thread():
         rows = by_word(unmarked, rated, start._words["scorer"] if start else None)
-        scorer, engines, held_out = fitter.words(rows, words[is_rated])
+        # Which words are wrong is one team's matter, and would tell trees which team it is.
+        known = np.full(len(correct), "", object) if by_team else words[is_rated]
+        # UsualDistance would tell them too, so only the line has it.
+        # How much a team marks is taken as given, so that no feature learns to tell it.
+        base, teams = _base_odds(rows) if by_team else 0, rows.level
+        own = (
+            rows._replace(start=rows.start + base, level=np.full(len(teams), ""))
+            if by_team
+            else rows
+        )
+        scorer, engines, held_out = fitter.words(
+            own, known, np.array(examples.names) != "UsualDistance"
+        )
+        held_out = held_out - base
+        wrong = (1 - rows.shares) * rows.weights
+        own_ap, start_ap = (
+            Ranked(-odds).ap(wrong, rows.weights) for odds in (held_out, rows.start)
+        )
+        if start and own_ap <= start_ap:
+            scorer, engines, held_out = start._words["scorer"], {}, rows.start
+        in_pool = values[is_rated, examples.names.index("Alone")] == 0
+        groups = [in_pool & (teams == name) for name in set(teams)] if by_team else []
+        cut = _cut(held_out, rows, [it for it in groups if it.any()] or [np.ones(len(teams), bool)])
         severity = start._raters["severity"] if start else None
-        rows = by_word(major / marked.clip(1), marked, severity)
+        rows = by_word(major / marked.clip(1), marked * (count > 0).repeat(lengths), severity)
         severity = _moved(severity, fitter.line(rows, fitter.best_penalty(rows), -np.inf))
 
         # The risk is fitted on confidences that are as far from the truth as new text's will be.
-        confidences = np.ones(len(words))
-        confidences[is_rated] = calibration_of(held_out, correct)(held_out)
+        odds = _core.Scorer(scorer)(values, words)
+        odds[is_rated] = held_out
+        confidences = calibration_of(held_out, correct)(odds)
         features = _core.with_doubts(labels["segments"], words, confidences, lengths.tolist())
         segments = {}
         for name, sums in {"risk": majors, "penalty": penalties / _core.MOST_PENALTY}.items():
             rows = Targets(features, sums / count.clip(1), count, count, level, folds)
             segments[name] = fitter.segments(rows.only(count > 0), name)
-    raters = {"severity": severity, "engines": engines if start else {}, "segments": segments}
+    raters: dict[str, Any] = {
+        "severity": severity,
+        "engines": {} if by_team else engines,
+        "segments": segments,
+    }
+    # A team that rates single outputs has taught it what to doubt in those.
+    alone = features[count > 0, _core.segment_features().index("Alone")]
+    raters["needs_evidence"] = bool(by_team or alone.mean() < 0.5)
     facts = {"classifier": "boosted", "sentences": int(np.count_nonzero(count))}
-    return Fit(_core.Scorer(scorer), 1.0, held_out, correct, facts, raters=raters)
+    facts |= {"held_out_ap": own_ap, "starting_ap": start_ap}
+    return Fit(_core.Scorer(scorer), 1.0, held_out, correct, facts, raters=raters, cut=cut)

@@ -15,7 +15,8 @@ from wce.classifiers.logistic import calibration_of
 class Fit:
     """`held_out` outputs go with the labels in `correct`. `curves` is for figures.
 
-    `raters` is what else a learner of ratings has found: severity, engines and risk.
+    `raters` is what else a learner of ratings has found: severity, engines and risk. It
+    also picks the output to `cut` at, since it must keep the marked share in bounds.
     """
 
     scorer: Any
@@ -25,6 +26,7 @@ class Fit:
     chosen: dict[str, Any]
     curves: dict[str, list[float]] = field(default_factory=dict)
     raters: dict[str, Any] | None = None
+    cut: float | None = None
 
 
 def calibrated_error(outputs: Floats, correct: Bools) -> float:

@@ -19,12 +19,12 @@ function issueCounts() {
 }
 
 function showWorkload() {
-  const urgent = segments.filter((it) => it.issues.length || it.risk >= URGENT_RISK);
-  const alone = segments.filter((it) => !othersOf(it).some((other) => other.text)).length;
+  const urgent = segments.filter((it) => it.issues.length || (!it.alone && it.risk >= URGENT_RISK));
+  const alone = segments.filter((it) => it.alone).length;
   const part = (some, all, noun) => element("p", {}, element("b", {}, some.toLocaleString("en")), ` of ${counted(all, noun)}`);
   const notes = [
     `They have an issue, or a risk of ${percent(URGENT_RISK)} or more.`,
-    `In all, expect a major error in about ${counted(Math.round(sum(segments, (it) => it.risk)), "segment")}.`,
+    2 * alone < segments.length ? `In all, expect a major error in about ${counted(Math.round(sum(segments, (it) => it.risk)), "segment")}.` : "",
     alone ? `With no other output to compare: ${counted(alone, "segment")}.` : "",
   ];
   byId("workload").append(

@@ -2,7 +2,7 @@
 
 use super::myers::{Aligner, LONG, Prepared};
 use super::pattern::Pattern;
-use crate::lists::{Batch, Sentence};
+use crate::lists::{Batch, Hypothesis, Sentence};
 use crate::simd::{Kernel, Portable, Vector};
 
 #[derive(Clone, Debug)]
@@ -29,7 +29,17 @@ pub(crate) struct Tally<'a> {
 
 /// Aligns as many of the first hypotheses as there are weights.
 pub(crate) fn tally<'a>(batch: &'a Batch, sentence: &Sentence, weights: &[f64]) -> Tally<'a> {
-    let job = Job { batch, sentence, weights };
+    tally_among(batch, sentence, &batch.list(sentence)[..weights.len()], weights)
+}
+
+/// Aligns these `others`, each with its weight.
+pub(crate) fn tally_among<'a>(
+    batch: &'a Batch,
+    sentence: &Sentence,
+    others: &[Hypothesis],
+    weights: &[f64],
+) -> Tally<'a> {
+    let job = Job { batch, sentence, others, weights };
     match batch.words(batch.judged(sentence)).nth(LONG) {
         Some(_) => job.run::<Portable<1>>(),
         None => batch.settings.isa.run(job),
@@ -39,6 +49,7 @@ pub(crate) fn tally<'a>(batch: &'a Batch, sentence: &Sentence, weights: &[f64]) 
 struct Job<'a, 'b> {
     batch: &'a Batch,
     sentence: &'b Sentence,
+    others: &'b [Hypothesis],
     weights: &'b [f64],
 }
 
@@ -47,14 +58,14 @@ impl<'a> Kernel for Job<'a, '_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Tally<'a> {
-        let Self { batch, sentence, weights } = self;
+        let Self { batch, sentence, others, weights } = self;
         let words: Vec<_> = batch.words(batch.judged(sentence)).collect();
         let (mut pattern, mut aligner) = (Pattern::new(), Aligner::<V>::new());
         pattern.set(batch.buffer(), &words);
         let mut places = vec![Place::default(); words.len()];
         let (mut insertions, mut linked) = (vec![0.0; words.len() + 1], Vec::new());
         let total: f64 = weights.iter().sum();
-        let groups = batch.list(sentence)[..weights.len()].chunks(V::LANES);
+        let groups = others.chunks(V::LANES);
         for (first, group) in (0..).step_by(V::LANES).zip(groups) {
             aligner.align_group(Prepared::Words(&pattern), batch, group);
             for (lane, hypothesis) in group.iter().enumerate() {

@@ -13,6 +13,7 @@ pub enum Needs {
     Nothing,
     SourceOrOthers,
     Source,
+    Memory,
 }
 
 #[derive(Clone, Copy, Serialize)]

@@ -5,6 +5,7 @@ mod check;
 mod garbled;
 mod glossary;
 mod issue;
+mod mismatch;
 mod negation;
 mod number;
 mod omission;
@@ -26,7 +27,7 @@ use crate::meaning::Coverage;
 use crate::pool::Pools;
 use crate::reading::Pair;
 
-pub const CHECKS: [Check; 9] = [
+pub const CHECKS: [Check; 10] = [
     omission::CHECK,
     addition::CHECK,
     untranslated::CHECK,
@@ -36,6 +37,7 @@ pub const CHECKS: [Check; 9] = [
     negation::CHECK,
     placeholder::CHECK,
     glossary::CHECK,
+    mismatch::CHECK,
 ];
 
 pub fn kinds() -> [&'static str; CHECKS.len()] {

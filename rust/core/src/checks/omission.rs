@@ -1,5 +1,7 @@
 //! The translation is cut short, or lacks a stretch that the others agree on.
 
+use unicode_segmentation::UnicodeSegmentation;
+
 use super::check::{Check, Needs};
 use super::issue::{Found, Issue, quoted};
 use super::segment::Segment;
@@ -10,7 +12,7 @@ use crate::text::script::is_closed;
 
 pub(super) const CHECK: Check = Check {
     kind: "omission",
-    finds: "No text, far less text than the source, a text that breaks off, or a lost stretch that the other outputs agree on",
+    finds: "No text, far less text than the source, a text that breaks off, or a lost stretch that the other outputs or the memory show",
     example: ["The museum stays closed on public holidays.", "Das Museum bleibt"],
     needs: Needs::SourceOrOthers,
     breakage: too_short,
@@ -18,6 +20,7 @@ pub(super) const CHECK: Check = Check {
         empty(segment)
             .or_else(|| shorter_than_others(segment))
             .or_else(|| by_meaning(segment))
+            .or_else(|| by_memory(segment))
             .into_iter()
             .collect()
     },
@@ -87,6 +90,28 @@ fn shorter_than_others(segment: &Segment) -> Option<Found> {
         None => format!("The translation is only {:.0}% as long as the others", 100.0 * share),
     };
     Some(at_end(Found::new(message), own, breaks_off))
+}
+
+/// The translation has a sentence less, and the memory finds nothing in it for one of the source's.
+fn by_memory(segment: &Segment) -> Option<Found> {
+    let (recalled, source) = (segment.recalled.filter(|it| !it.is_mismatch)?, segment.source?.text);
+    let sentences = |text| {
+        str::split_sentence_bound_indices(text).filter(|(_, it)| it.contains(char::is_alphabetic))
+    };
+    let is_shorter = segment.own.letters < 0.9 * segment.pool.context.expected_letters()?;
+    if !is_shorter || sentences(segment.own.text).count() >= sentences(source).count() {
+        return None;
+    }
+    let spans = segment.source_spans();
+    let (_, lost) = sentences(source).find(|&(start, sentence)| {
+        let words = spans
+            .iter()
+            .zip(&recalled.source)
+            .filter(|(span, _)| (start..start + sentence.len()).contains(&span.start));
+        let known: Vec<_> = words.filter_map(|(_, support)| *support).collect();
+        known.len() >= 4 && known.iter().sum::<f32>() < -0.5 * known.len() as f32
+    })?;
+    Some(Found::new(format!("By the memory, nothing translates {}", quoted(lost.trim()))))
 }
 
 /// An idiom, or a language that the encoder hardly knows, leaves source words unmatched too. So

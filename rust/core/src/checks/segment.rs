@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::terms::Glossary;
-use crate::lists::{Batch, Sentence};
+use crate::lists::{Batch, Recalled, Sentence};
 use crate::meaning::Coverage;
 use crate::pool::{Pool, Pools, Stretch};
 use crate::reading::Text;
@@ -15,6 +15,7 @@ pub(super) struct Segment<'a, 'b> {
     pub pool: &'b Pool<'a>,
     pub coverage: Option<&'b Coverage<'a>>,
     pub glossary: &'b Glossary,
+    pub recalled: Option<&'a Recalled>,
     batch: &'a Batch,
     sentence: &'a Sentence,
 }
@@ -36,6 +37,7 @@ impl<'a, 'b> Segment<'a, 'b> {
             pool,
             coverage,
             glossary,
+            recalled: batch.recalled(place),
             batch,
             sentence: &batch.sentences[place],
         }
@@ -67,9 +69,14 @@ impl<'a, 'b> Segment<'a, 'b> {
         self.batch.spans(self.batch.judged(self.sentence))
     }
 
+    /// Where the source's words lie.
+    pub fn source_spans(&self) -> Vec<Range<usize>> {
+        self.batch.spans(self.sentence.source.unwrap_or_default())
+    }
+
     /// The whole words of the source that these bytes touch.
     pub fn widened_in_source(&self, bytes: Range<usize>) -> Option<Range<usize>> {
-        let spans = self.batch.spans(self.sentence.source?).into_iter();
+        let spans = self.source_spans().into_iter();
         spans
             .filter(|it| it.end > bytes.start && it.start < bytes.end)
             .reduce(|a, b| a.start..b.end)

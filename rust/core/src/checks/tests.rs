@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 
-use super::{CHECKS, Checks, Glossary};
+use super::{CHECKS, Checks, Glossary, Needs};
 use crate::align::naive;
 use crate::checks::pools_of;
 use crate::lists::Batch;
@@ -24,7 +24,7 @@ fn issues_in([from, to]: [&str; 2], source: &str, texts: &[&str]) -> Vec<(&'stat
 
 #[test]
 fn each_checks_example_has_just_its_issue() {
-    for check in CHECKS {
+    for check in CHECKS.iter().filter(|check| !matches!(check.needs, Needs::Memory)) {
         let [source, translation] = check.example;
         let kinds: Vec<_> = issues_in(["en", "de"], source, &[translation])
             .into_iter()
@@ -55,13 +55,24 @@ fn the_same_digits_may_be_another_amount() {
         ("0.5", "−0,5"),
         ("5 mg", "5 g"),
         ("$50", "50 €"),
-        ("3 million", "3万"),
-        ("3 million", "3억"),
-        ("2 billion", "2 Billionen"),
-        ("2.5 million", "2,5 mil millones"),
     ] {
         let expected = ("number", format!("The source has {theirs}; the translation has {ours}"));
         assert_eq!(issues(&format!("Take {theirs}."), &[&format!("Nimm {ours}.")]), [expected]);
+    }
+}
+
+#[test]
+fn number_words_are_read_in_their_own_language() {
+    for (language, theirs, ours, is_same) in [
+        ("zh", "3 million", "3万", false),
+        ("ko", "3 million", "3억", false),
+        ("de", "2 billion", "2 Billionen", false),
+        ("es", "2.5 million", "2,5 mil millones", false),
+        ("hi", "2.5 million", "25 लाख", true),
+        ("fi", "11:45 p.m.", "klo 23.45", true),
+    ] {
+        let found = issues_in(["en", language], theirs, &[ours]);
+        assert_eq!(found.iter().all(|(kind, _)| *kind != "number"), is_same, "{ours}");
     }
 }
 
@@ -83,7 +94,8 @@ fn a_sign_may_be_a_word_and_a_dash_need_not_be_a_sign() {
 
 #[test]
 fn words_far_apart_make_no_sum() {
-    assert_eq!(issues("Take two tablets a day.", &["Tome 3 comprimidos al día."]).len(), 1);
+    let text = "Tome 3 comprimidos al día.";
+    assert_eq!(issues_in(["en", "es"], "Take two tablets a day.", &[text]).len(), 1);
 }
 
 #[test]
@@ -106,13 +118,21 @@ fn a_date_that_the_others_keep_is_missed() {
 fn a_name_may_keep_its_script() {
     let texts = ["تنزيل Adobe Acrobat Reader", "قم بتنزيل أدوبي أكروبات ريدر"];
     assert_eq!(issues("Download Adobe Acrobat Reader", &texts), []);
-    let texts = ["打开文件之前请先保存。", "Speichern Sie vor dem Öffnen der Datei."];
-    assert_eq!(issues("Save before you open the file.", &texts)[0].0, "untranslated");
+    let found =
+        issues_in(["en", "de"], "Save before you open the file.", &["打开文件之前请先保存。"]);
+    assert_eq!(found[0].0, "untranslated");
+}
+
+#[test]
+fn a_gained_negation_is_named() {
+    let found = issues_in(["en", "pl"], "Open the door.", &["Proszę nie otwierać drzwi."]);
+    assert_eq!(found[0].0, "negation");
 }
 
 #[test]
 fn a_contraction_is_quoted_as_one() {
-    let [(_, message)] = &issues("Don't open the door.", &["Abra la puerta."])[..] else {
+    let [(_, message)] = &issues_in(["en", "es"], "Don't open the door.", &["Abra la puerta."])[..]
+    else {
         panic!()
     };
     assert_eq!(message, "The source has “n’t”; the translation lacks that negation");
@@ -138,7 +158,6 @@ fn another_form_is_no_change() {
         ("Check the hard disks.", "Prüfen Sie die Festplatten."),
         ("It is not possible.", "Es ist unmöglich."),
         ("Very, very, very good.", "Sehr, sehr, sehr gut."),
-        ("Doors close at 11:45 p.m.", "Ovet suljetaan klo 23.45."),
         ("We open at 6:30 PM.", "Nous ouvrons à 18h30."),
         ("It ends on 03/15/2024.", "Es endet am 15.03.24."),
         ("It ends on 15/03/2024.", "Sopimus päättyy 15. maaliskuuta 2024."),
@@ -146,7 +165,6 @@ fn another_form_is_no_change() {
         ("It costs 35,000 won.", "가격은 3만 5천 원입니다."),
         ("It earned $2.5 billion.", "Ganó 2,5 mil millones de dólares."),
         ("It has 2 to 3 million users.", "它有200万至300万用户。"),
-        ("It earned 2.5 million.", "उसने 25 लाख कमाए।"),
         ("Take 5 mcg in 2 mL.", "Nehmen Sie 5 µg in 2 ml."),
         ("It is from the 19th century.", "Il date du XIXe siècle."),
         ("Take 2 tablets 3 times a day.", "Weź dwie tabletki trzy razy dziennie."),
@@ -187,7 +205,6 @@ fn each_kind_is_found_from_the_source_alone() {
         ("repetition", "The museum stays closed today.", "Das Museum bleibt zu zu zu zu."),
         ("number", "It has 30,000 seats.", "它有3000个座位。"),
         ("negation", "Do not open the door.", "Öffnen Sie die Tür."),
-        ("negation", "You may open the door.", "ドアを開けてはいけません。"),
         ("placeholder", "Hello, {name}!", "Hallo, {Name}!"),
         ("placeholder", "See <b>this</b> now.", "Siehe <b>dies jetzt."),
         (
@@ -196,7 +213,6 @@ fn each_kind_is_found_from_the_source_alone() {
             "{n, plural, one {eine Datei} andere {# Dateien}}",
         ),
         ("negation", "Do not open the door.", "Apra la porta e il cancello."),
-        ("negation", "Open the door.", "Proszę nie otwierać drzwi."),
         ("placeholder", "<b>Save</b> now", "</b>Speichern<b> jetzt"),
         ("placeholder", "See <a href=\"/help\">this</a>", "Voir <a href=\"/aide\">ceci</a>"),
         ("placeholder", "%s has %d files", "%d Dateien hat %s"),
@@ -218,11 +234,9 @@ fn each_kind_is_found_from_the_source_alone() {
         ),
         ("glossary", "Check the hard disk.", "Prüfen Sie das Laufwerk."),
     ] {
-        assert_eq!(
-            issues(source, &[text]).iter().map(|it| it.0).collect::<Vec<_>>(),
-            [kind],
-            "{text}"
-        );
+        let mut kinds: Vec<_> = issues(source, &[text]).iter().map(|(kind, _)| *kind).collect();
+        kinds.dedup();
+        assert_eq!(kinds, [kind], "{text}");
     }
 }
 

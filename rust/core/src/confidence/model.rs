@@ -44,6 +44,8 @@ pub struct Raters {
     /// What each known engine adds to the outputs for its words.
     pub engines: HashMap<String, f64>,
     pub segments: Segments,
+    /// Whether a sentence gets no marks where there is nothing to compare it with.
+    pub needs_evidence: bool,
 }
 
 /// What one call asks of a model.
@@ -57,6 +59,19 @@ pub struct Wanted<'a> {
     pub context: bool,
     /// With these, each segment is reviewed: it gets its issues and its risk.
     pub checks: Option<&'a Checks>,
+}
+
+/// By itself, the source says little of a string that is shorter than this, in letters.
+const SHORT_STRING: f32 = 40.0;
+
+/// Whether anything but its own looks speaks for or against the words of the sentence at this place.
+fn has_evidence(pools: &Pools, place: usize) -> bool {
+    let (batch, pool) = (pools.batch, pools.get(place));
+    let knows_source = batch.recalled(place).is_some()
+        || batch.vectors.get().is_some() && pool.context.source.is_some();
+    !pool.is_alone()
+        || knows_source && pool.own.text.letters >= SHORT_STRING
+        || batch.word_logprobs(&batch.sentences[place]).is_some()
 }
 
 pub struct Model {
@@ -126,10 +141,13 @@ impl Model {
             // A model that reads no list is never short of one.
             report.low_evidence = uses_lists && batch.lacks_evidence(sentence);
             report.gaps = gaps.as_ref().map(|it| it[rows[0] + before..=rows[1] + before].to_vec());
-            if self.raters.is_some() {
+            if let Some(raters) = &self.raters {
                 let majors = report.words.iter_mut().zip(&severities[rows[0]..]);
                 majors.for_each(|(word, &odds)| word.major = Some(logistic(odds)));
-                report.mark_below(threshold);
+                let is_guess = raters.needs_evidence
+                    && wanted.threshold.is_none()
+                    && !has_evidence(pools, before);
+                report.mark_below(if is_guess { 0.0 } else { threshold });
                 report.low_evidence = pools.get(before).is_alone();
                 report.system = batch.judged_system(sentence).map(String::from);
             }

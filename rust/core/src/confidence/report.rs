@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::align::rivals::tally;
 use crate::checks::Issue;
-use crate::lists::ratings::Severity;
+use crate::lists::ratings::{MOST_PENALTY, Severity};
 use crate::lists::{Batch, Hypothesis, Id, Sentence, Weighting};
 use crate::text::WordLogprobs;
 
@@ -245,9 +245,11 @@ impl Report {
         self.segment.as_ref().map_or(self.expected_error, |it| it.risk)
     }
 
-    /// Reading in this order finds the most penalty for each character.
+    /// Issues come first. Then this order finds the most penalty for each character that is read.
     pub fn urgency(&self) -> f64 {
-        let per_character = |it: &Assessment| it.expected_penalty / self.size().max(1) as f64;
+        let lead = if self.issues().is_empty() { 0.0 } else { MOST_PENALTY };
+        let per_character =
+            |it: &Assessment| lead + it.expected_penalty / self.size().max(1) as f64;
         self.segment.as_ref().map_or(self.expected_error, per_character)
     }
 

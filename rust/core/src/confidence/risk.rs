@@ -11,7 +11,7 @@ use super::report::{Assessment, Report, rounded};
 use crate::checks::{Checks, Issue, kinds};
 use crate::classify::logistic;
 use crate::lists::ratings::MOST_PENALTY;
-use crate::lists::{Batch, Sentence};
+use crate::lists::{Batch, Recalled, Sentence};
 use crate::meaning::{Coverage, Matches};
 use crate::pool::{Pool, Pools};
 use crate::text::script::{is_closed, letter_count};
@@ -22,7 +22,12 @@ const MISSING_DOUBT: f64 = 0.3;
 pub fn feature_names() -> Vec<&'static str> {
     let own =
         ["Length", "Doubt", "SharpDoubt", "Missing", "BreaksOff", "Lacking", "Distance", "Outlier"];
-    [&own[..], &kinds(), &["Uncovered", "LessCovering", "Alone"]].concat()
+    [
+        &own[..],
+        &kinds(),
+        &["Uncovered", "LessCovering", "Unrecalled", "SourceUnrecalled", "Others", "Alone"],
+    ]
+    .concat()
 }
 
 /// The features of a segment, but for those of its words: see [`set_doubts`].
@@ -31,6 +36,7 @@ fn features(
     sentence: &Sentence,
     pool: &Pool,
     coverage: Option<&Coverage>,
+    recalled: Option<&Recalled>,
     issues: &[Issue],
 ) -> Vec<f64> {
     let (text, source_text) =
@@ -61,7 +67,17 @@ fn features(
     );
     let lost = coverage
         .map_or([nothing; 2], |it| [1.0 - it.matches.covered(), it.shortfall(Matches::covered)]);
-    [&own[..], &failed, &lost.map(f64::from), &[pool.is_alone().into()]].concat()
+    let unrecalled = recalled.map_or([0.0; 2], |it| {
+        [&it.target, &it.source].map(|side| Recalled::mean_lack(side).into())
+    });
+    [
+        &own[..],
+        &failed,
+        &lost.map(f64::from),
+        &unrecalled,
+        &[agreement.others.ln_1p().into(), pool.is_alone().into()],
+    ]
+    .concat()
 }
 
 /// Runs the checks on each sentence, and gives its issues and its features.
@@ -71,7 +87,8 @@ pub fn examine(pools: &Pools, checks: &Checks) -> Vec<(Vec<Issue>, Vec<f64>)> {
         let pool = pools.get(place);
         let coverage = Coverage::of(batch, sentence, pool);
         let issues = checks.run(pools, place, coverage.as_ref());
-        let features = features(batch, sentence, pool, coverage.as_ref(), &issues);
+        let features =
+            features(batch, sentence, pool, coverage.as_ref(), batch.recalled(place), &issues);
         (issues, features)
     });
     examined.collect()

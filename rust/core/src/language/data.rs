@@ -41,11 +41,21 @@ pub(super) fn line(file: &'static str, wanted: &str) -> &'static str {
 }
 
 impl Data {
-    /// That of the file at this place in `FILES`. Without one, it is empty.
+    /// That of the file at this place in `FILES`. Without one, it is all but empty.
     pub(super) fn of(file: Option<u8>) -> &'static Self {
         static READ: [OnceLock<Data>; FILES.len() + 1] = [const { OnceLock::new() }; _];
         let at = file.map_or(FILES.len(), usize::from);
-        READ[at].get_or_init(|| Self::read(FILES.get(at).map_or("", |(_, file)| file)))
+        READ[at].get_or_init(|| {
+            FILES.get(at).map_or_else(Self::for_any_language, |(_, file)| Self::read(file))
+        })
+    }
+
+    /// Words such as `million` are loans all over the world, and knowing one only spares an alarm.
+    fn for_any_language() -> Self {
+        let numbers = FILES.iter().flat_map(|(_, file)| Self::read(file).numbers);
+        let numbers =
+            numbers.filter(|&(word, value)| value >= 1_000_000 && word.len() > 5).collect();
+        Self { numbers, number_endings: WordList::new("s e en er"), ..Self::default() }
     }
 
     fn read(file: &'static str) -> Self {

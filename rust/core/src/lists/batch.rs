@@ -9,6 +9,7 @@ use super::declared::Usual;
 use super::details::{Details, fits};
 use super::notes::Notes;
 use super::options::Settings;
+use super::recalled::Recalled;
 use super::sentence::{Hypothesis, Passage, Sentence, Span};
 use super::vectors::{Encoded, Vectors};
 use crate::error::{Error, Result, refuse};
@@ -26,6 +27,8 @@ pub struct Batch {
     pub vectors: OnceLock<Arc<Vectors>>,
     /// What the opening of its corpus shows.
     pub usual: OnceLock<Usual>,
+    /// For each sentence, if there is a memory.
+    pub recalled: OnceLock<Vec<Option<Recalled>>>,
 }
 
 impl Drop for Batch {
@@ -36,8 +39,9 @@ impl Drop for Batch {
 
 impl Batch {
     pub fn new(settings: Settings) -> Self {
-        let (buffer, sentences, hypotheses, details, notes, vectors, usual) = Default::default();
-        Self { buffer, sentences, hypotheses, details, settings, notes, vectors, usual }
+        let (buffer, sentences, hypotheses, details, notes, vectors, usual, recalled) =
+            Default::default();
+        Self { buffer, sentences, hypotheses, details, settings, notes, vectors, usual, recalled }
     }
 
     /// A sentence's hypotheses, best first.
@@ -93,6 +97,11 @@ impl Batch {
 
     pub fn words(&self, passage: Passage) -> impl DoubleEndedIterator<Item = &str> + Clone {
         words(self.get(passage.keys))
+    }
+
+    /// What the memory says of the sentence at this place, if there is one and the sentence has a source.
+    pub fn recalled(&self, place: usize) -> Option<&Recalled> {
+        self.recalled.get()?.get(place)?.as_ref()
     }
 
     /// Its vectors, if it has been encoded and has any piece.

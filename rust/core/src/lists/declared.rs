@@ -38,4 +38,6 @@ pub struct Usual {
     pub target_language: Option<Language>,
     /// A translation's length over its source's, where there were enough of them.
     pub length_ratio: Option<f32>,
+    /// How unlike each other the outputs of one source are, where there were enough pools.
+    pub distance: Option<f32>,
 }

@@ -5,12 +5,10 @@ mod context;
 pub mod message;
 mod number_words;
 mod numerals;
-mod opening;
 mod text;
 
 pub use amount::Amount;
 pub use context::{Context, Pair};
 pub use number_words::spelt_out;
 pub use numerals::{Numeral, overlap};
-pub use opening::Survey;
 pub use text::{Text, words_of};

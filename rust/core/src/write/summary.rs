@@ -153,7 +153,8 @@ impl Summary {
                 .or_default()
                 .add(report, assessment.expected_penalty);
         }
-        let place = self.worst.partition_point(|other| other.risk() >= report.risk());
+        let rank = |report: &Report| (!report.issues().is_empty(), report.risk());
+        let place = self.worst.partition_point(|other| rank(other) >= rank(report));
         if place < WORST_SHOWN {
             self.worst.insert(place, report.clone());
             self.worst.truncate(WORST_SHOWN);
@@ -172,13 +173,17 @@ impl Summary {
             0 | 1 => String::new(),
             count => format!(" from {count} engines together"),
         };
-        let (segments, major) =
-            (grouped(self.segments), grouped(self.expected_major.round() as usize));
+        // With nothing to compare, a risk goes by little but length, and their sum means nothing.
+        let expected = match 2 * self.alone < self.segments {
+            true => format!(
+                ", with about {} expected to hold a major error",
+                grouped(self.expected_major.round() as usize)
+            ),
+            false => String::new(),
+        };
         let percent = 100.0 * self.marked_share();
         let mut lines = vec![
-            format!(
-                "Segments: {segments}{together}, with about {major} expected to hold a major error."
-            ),
+            format!("Segments: {}{together}{expected}.", grouped(self.segments)),
             format!(
                 "Words marked: {} of {} ({percent:.0}%).",
                 grouped(self.marked),
@@ -191,8 +196,8 @@ impl Summary {
         }
         if self.alone > 0 {
             lines.push(format!(
-                "{} had no other output to compare with, so only the source and any \
-                 log-probabilities were used. Other engines' translations, after --with, help most.",
+                "{} had no other output to compare with, or only copies and broken ones. For doubtful \
+                 words, give other engines' translations after --with, or past ones after --memory.",
                 grouped(self.alone)
             ));
         }
@@ -226,7 +231,7 @@ impl Summary {
             text.extend(lines.iter().map(|line| printable(line) + "\n"));
             text.push('\n');
         }
-        text += "The segments with the highest risk of a major error:\n";
+        text += "The segments to read first, by their issues and their risk of a major error:\n";
         text += &terminal::text(&self.worst, colour);
         text + "\nFor all segments, give -o with a name in .html, .xlsx or .jsonl.\n"
     }

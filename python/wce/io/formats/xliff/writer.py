@@ -20,7 +20,12 @@ _TYPES = {
     "garbled": "characters",
     "number": "numbers",
 }
-_TYPES |= {"negation": "mistranslation", "placeholder": "markup", "glossary": "terminology"}
+_TYPES |= {
+    "negation": "mistranslation",
+    "mismatch": "mistranslation",
+    "placeholder": "markup",
+    "glossary": "terminology",
+}
 _SEVERITIES = {"minor": "25", "major": "75"}
 
 

@@ -5,6 +5,7 @@ mod lexical;
 mod list;
 mod logprobs;
 mod meaning;
+mod memory;
 mod own;
 mod paper;
 mod pool;
@@ -12,6 +13,7 @@ mod rivals;
 mod soft;
 mod source;
 mod surface;
+mod witnesses;
 mod words;
 
 use super::column::{Column, Table};
@@ -30,6 +32,8 @@ const FAMILIES: &[fn(&mut Table)] = &[
     surface::declare,
     soft::declare,
     meaning::declare,
+    witnesses::declare,
+    memory::declare,
 ];
 
 /// Every column, in the order that a feature set has them.

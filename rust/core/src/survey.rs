@@ -1,20 +1,23 @@
-//! Finds a corpus's languages, and how long its translations are, from its first segments.
+//! Finds from a corpus's first segments its languages, its usual lengths, and how its outputs differ.
 
-use super::message::Syntax;
-use super::text::Text;
+use crate::checks::pools_of;
 use crate::language::Poll;
 use crate::lists::{Batch, Usual};
+use crate::reading::Text;
+use crate::reading::message::Syntax;
 
 const SEGMENTS: usize = 100;
 /// The ratio of a short segment says little, and so does that of a few.
 const LEAST_LETTERS: f32 = 20.0;
 const LEAST_RATIOS: usize = 10;
+const LEAST_POOLS: usize = 20;
 
 #[derive(Clone, Debug, Default)]
 pub struct Survey {
     sources: Poll,
     targets: Poll,
     ratios: Vec<f32>,
+    distances: Vec<f32>,
     segments: usize,
 }
 
@@ -24,9 +27,20 @@ impl Survey {
     }
 
     pub fn add(&mut self, batch: &Batch) {
-        let firsts = batch.sentences.iter().filter(|it| it.member.unwrap_or(0) == 0);
-        for sentence in firsts.take(SEGMENTS.saturating_sub(self.segments)) {
+        let firsts =
+            batch.sentences.iter().enumerate().filter(|(_, it)| it.member.unwrap_or(0) == 0);
+        let pools = pools_of(batch);
+        for (place, sentence) in firsts.take(SEGMENTS.saturating_sub(self.segments)) {
             self.segments += 1;
+            let has_others = batch.list(sentence).len() + usize::from(sentence.given.is_some()) > 1;
+            if let Some(pool) = has_others
+                .then(|| pools.get(place))
+                .filter(|it| !it.is_alone() && !it.own.is_broken)
+            {
+                self.distances.push(
+                    1.0 - (pool.agreement.mean_likeness + pool.agreement.mutual_likeness) / 2.0,
+                );
+            }
             let source = sentence.source.map_or("", |it| batch.get(it.text));
             let read = |text| Text::of(text, Syntax::of(source, sentence.declared.flag), None);
             let source = read(source);
@@ -52,6 +66,8 @@ impl Survey {
         Usual {
             source_language: self.sources.winner(),
             target_language: self.targets.winner(),
+            distance: (self.distances.len() >= LEAST_POOLS)
+                .then(|| self.distances.iter().sum::<f32>() / self.distances.len() as f32),
             length_ratio: median.filter(|_| ratios.len() >= LEAST_RATIOS),
         }
     }
