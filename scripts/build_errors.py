@@ -37,6 +37,7 @@ OPTIONS = {
     "classifier": "boosted",
 }
 SET_FOLDS = 3
+WRONG_WORDS = 80
 # Stored models may still name these. On sets that were left out, the model does as well without.
 UNUSED = re.compile(
     r"Words|Isolation|NovelWords|Others|OtherScript|Heft|LeastDistance|"
@@ -70,6 +71,20 @@ def with_planted_errors(records, language):
         if text != own or make is PLANTS["placeholder"]:
             rated = {"text": text, "ratings": [{"errors": [], "omissions": 1}]}
             yield pool | {"hypotheses": [rated, *others[: 3 * (at // len(makers))]]}
+
+
+def with_wrong_words(records):
+    """The sets' engines seldom put a wholly wrong word where all the others agree. Users' do."""
+    rng, pools = random.Random(1), list(clean_pools(records, 4, random.Random(1)))
+    for pool in rng.sample(pools, min(len(pools), WRONG_WORDS)):
+        own, *others = [it["text"] for it in pool["hypotheses"]]
+        shared = [it for it in re.finditer(r"\w{4,}", own) if all(it[0] in text for text in others)]
+        foreign = re.findall(r"\w{4,}", rng.choice(pools)["hypotheses"][0]["text"])
+        if shared and foreign and (word := rng.choice(foreign)) not in own:
+            start, end = rng.choice(shared).span()
+            errors = [{"start": start, "end": start + len(word), "severity": "major"}]
+            rated = {"text": own[:start] + word + own[end:], "ratings": [{"errors": errors}]}
+            yield pool | {"hypotheses": [rated, *others[: rng.choice((2, 3))]]}
 
 
 def post_edits(folder, with_logprobs, with_beam):
@@ -120,6 +135,7 @@ def set_pieces(name, records, recipe):
     yield from pieces(some(cut(records, 1), 4_000, 1), recipe)
     yield from pieces(some(cut(records, 1, 5), 10_000, 5), recipe, memory=records)
     yield from pieces(some(cut(records, 4, 6), 10_000, 6), recipe, memory=records)
+    yield from pieces(with_wrong_words(records), recipe, "rating_sums", all=False)
     yield from pieces(with_planted_errors(records, name[-2:]), recipe, "marks", memory=records)
 
 

@@ -108,7 +108,8 @@ def test_decisions_survive_a_reload_and_train_a_model(opened, tmp_path):
         marked,
         "major",
     )
-    assert (omissions, " " in marked) == (1, True)
+    assert omissions == 1
+    assert len(wce.review(marked).words) == 2
     assert [it.get("taken") for it in replaced] == [None, None, True]
     assert "ratings" not in replaced[0]
     output_of("train", path, "--ratings", "-o", tmp_path / "ours.wce")

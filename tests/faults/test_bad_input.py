@@ -14,7 +14,7 @@ COMMANDS = [
     "review LISTS --source SOURCE -o out.tsv",
     "featurize LISTS --source SOURCE --lexicon LEXICON -o out.tsv",
     "train LISTS --references REFERENCES -o out.tsv",
-    "filter LISTS --translations TRANSLATIONS --min-confidence 0.5 -o out.tsv",
+    "filter LISTS --translations TRANSLATIONS --min-confidence 0.5 -o out.txt",
     "experiment LISTS --references REFERENCES -o study",
     "evaluate SCORES --references REFERENCES -o out.tsv",
     "lexicon SOURCE REFERENCES -o out.tsv",

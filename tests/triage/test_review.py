@@ -86,11 +86,13 @@ def test_a_budget_marks_that_share_of_the_words():
     assert max(doubted) < min(it["confidence"] for it in words if it["ok"])
 
 
-def test_the_queue_is_by_penalty_for_each_character():
+def test_the_queue_has_issues_first_and_then_penalty_for_each_character():
     queue = json_lines_of("review", *POOL, "--sort", "risk")
     rates = [it["expected_penalty"] / len("".join(it["text"].split())) for it in queue]
     assert sorted(it["id"] for it in queue) == list(range(16))
-    assert (np.diff(rates) <= 0).all()
+    order = [(not it["issues"], -rate) for it, rate in zip(queue, rates, strict=True)]
+    assert order == sorted(order)
+    assert queue[0]["issues"]
 
 
 @pytest.mark.parametrize(

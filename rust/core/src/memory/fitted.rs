@@ -34,7 +34,11 @@ fn share_below(sorted: &[f32], score: f32) -> f32 {
 /// The highest score that few good pairs fall below. Some of the `own` may be swapped themselves.
 fn cutoff(own: &[f32], swapped: &[f32]) -> Option<f32> {
     // Nearly all that score worse than most swapped pairs are such pairs.
-    let wrong_share = 2.0 * share_below(own, *swapped.get(swapped.len() / 2)?);
+    // In a small memory that count is noisy, and too low a one would hide the rest, so two are taken.
+    let estimate = |part: f32| {
+        Some(share_below(own, *swapped.get((swapped.len() as f32 * part) as usize)?) / part)
+    };
+    let wrong_share = estimate(0.5)?.max(estimate(0.75)?);
     let is_allowed = |&score: &f32| {
         let found = share_below(swapped, score);
         score < 0.0
@@ -42,7 +46,7 @@ fn cutoff(own: &[f32], swapped: &[f32]) -> Option<f32> {
             && share_below(own, score) - wrong_share * found <= FALSE_ALARMS
     };
     let upper_half = swapped[swapped.len() / 2..].iter().copied();
-    upper_half.take_while(is_allowed).last().filter(|_| wrong_share < 0.35 && own.len() >= 50)
+    upper_half.rev().find(is_allowed).filter(|_| wrong_share < 0.35 && own.len() >= 50)
 }
 
 impl Memory {

@@ -30,7 +30,8 @@ pub fn listed_forms(text: &str) -> Vec<(&str, bool)> {
             return all;
         }
         let is_balanced = |form: &&str| form.matches('{').count() == form.matches('}').count();
-        if forms.len() <= 6 && forms.iter().all(is_balanced) && are_alike(before_last, last) {
+        let is_plural = are_alike(before_last, last) || are_alike(last, before_last);
+        if forms.len() <= 6 && forms.iter().all(is_balanced) && is_plural {
             return forms.into_iter().map(|form| (form, false)).collect();
         }
     }
