@@ -22,7 +22,7 @@ from wce.classifiers.measures import calibration_error
 from wce.evaluation.cutoffs import cutoffs, highest
 from wce.evaluation.pairing import Segments, pair
 from wce.evaluation.reviews import measure_review
-from wce.evaluation.score_files import read_scores
+from wce.evaluation.verdicts import read_verdicts
 from wce.io.chunks import read_lines
 from wce.io.corpus import Corpus
 from wce.io.settings import RAW_TEXT
@@ -32,7 +32,7 @@ from wce.rerank.training import open_lists
 
 
 def paired(records, model):
-    reviewed = read_scores(wce.review_corpus(records, all=True, model=model))
+    reviewed = read_verdicts(wce.review_corpus(records, all=True, model=model))
     return pair(reviewed, Corpus(wce.Inputs(records, **RAW_TEXT), all=True))
 
 
@@ -152,11 +152,7 @@ def adapting(sets, _):
     """Trains as `train --ratings` does, but from a model that has not seen the set."""
     rows = {}
     for name, (records, model) in sets.items():
-        groups = sorted({it["group"] for it in records})
-        first = set(random.Random(0).sample(groups, len(groups) // 2))
-        own, held = (
-            [it for it in records if (it["group"] in first) == side] for side in (True, False)
-        )
+        own, held = halves(records)
         cut_at = min(150, len(records) // 2)
         with patch("wce.confidence.training.starting_model", return_value=model):
             half, few = (wce.train(it, ratings=True) for it in (own, records[:cut_at]))
@@ -164,6 +160,67 @@ def adapting(sets, _):
         rows[name] = [getattr(it, figure) for figure in ("ap", "risk_aroc") for it in found]
         rows[name].append(measured(records[cut_at:], few).marked)
     show("Set;AP built in;With half;Risk AROC built in;With half;Marked after 150", rows)
+
+
+def halves(records):
+    groups = sorted({it["group"] for it in records})
+    first = set(random.Random(0).sample(groups, len(groups) // 2))
+    return [[it for it in records if (it["group"] in first) == side] for side in (True, False)]
+
+
+def changed(records, change):
+    return [it | {"hypotheses": [own | change(own) for own in it["hypotheses"]]} for it in records]
+
+
+def judges(sets, _):
+    """Each half of the documents trains for the other."""
+    records, model = sets["wmt23-en-de"]
+    plain = changed(records, lambda own: {"ratings": own["ratings"][1:]})
+    judged = changed(
+        records, lambda own: {"ratings": own["ratings"][1:], "judges": {"one": own["ratings"][0]}}
+    )
+    spans = (
+        {"id": it["id"], "system": own["system"], "spans": own["ratings"][0]["errors"]}
+        for it in records
+        for own in it["hypotheses"]
+    )
+    rows = {"The judge alone": [wce.evaluate(spans, ratings=plain).ap]}
+    for name, given in {"Trained without it": plain, "Trained with it": judged}.items():
+        parts, results = halves(given), []
+        for own, held in (parts, parts[::-1]):
+            with patch("wce.confidence.training.starting_model", return_value=model):
+                results += wce.review_corpus(held, all=True, model=wce.train(own, ratings=True))
+        rows[name] = [wce.evaluate(results, ratings=given).ap]
+    show("Predicts two raters of wmt23-en-de;AP", rows, False)
+
+    def penalty(own):
+        weights = {"minor": 1, "major": 5}
+        sums = (
+            sum(weights[error["severity"]] for error in it["errors"]) + 5 * it["omissions"]
+            for it in own["ratings"]
+        )
+        return np.minimum(list(sums), 25).mean()
+
+    rng, rows = random.Random(0), {}
+    for name, (records, _) in sets.items():
+        noisy = changed(records, lambda own: {"features": {"x": penalty(own) + rng.gauss(0, 0.3)}})
+        own, held = halves(noisy)
+        chosen = wce.rerank.train(own, ratings=True).rerank_corpus(held)
+        penalties = [list(map(penalty, it["hypotheses"])) for it in held]
+        ours = [row[it.index] for row, it in zip(penalties, chosen, strict=True)]
+        rows[name] = [np.mean(list(map(min, penalties))), np.mean(ours)]
+    show("Set;Best choice;Reranker with a strong feature", rows)
+
+
+def with_meaning(sets, _):
+    """Both built-in models have seen these sets, so only the gap between them means much."""
+    rows = {"Without": [], "With meaning": []}
+    for records, _ in sets.values():
+        sample = random.Random(1).sample(cut(records, 4, 1), 20)
+        for found, name in zip(rows.values(), ("errors", "meaning"), strict=True):
+            own = measured(sample, wce.builtin_model(name))
+            found.append([own.marked, own.ap, own.mcc])
+    show("Model;It marks;AP;MCC", {name: np.mean(it, axis=0) for name, it in rows.items()}, False)
 
 
 def bound(sets, _):
@@ -214,9 +271,8 @@ def choosing(sets, _, learner="log-linear"):
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", wce.WceWarning)
-    tables = {
-        it.__name__: it for it in (pools, steadiness, swaps, post_edits, adapting, bound, choosing)
-    }
+    measures = pools, steadiness, swaps, post_edits, adapting, judges, bound, choosing, with_meaning
+    tables = {it.__name__: it for it in measures}
     corpora, models = map(Path, sys.argv[1:3])
     sets = {
         name: (records, wce.load(models / f"{name}.wce"))

@@ -29,7 +29,7 @@ FigureFormat: TypeAlias = Literal["svg", "png"]
 Offsets: TypeAlias = Literal["code-points", "utf-16"]
 Order: TypeAlias = Literal["input", "risk"]
 ScoreFormat: TypeAlias = Literal["jsonl", "tags", "text", "html", "csv", "tsv", "parquet"]
-ReviewFormat: TypeAlias = Literal["summary", ScoreFormat, "xlsx", "xliff", "xliff-notes"]
+ReviewFormat: TypeAlias = Literal["summary", ScoreFormat, "xlsx", "xliff", "xliff-notes", "wmt"]
 TableWriter: TypeAlias = Literal["moses", "giza", "fast_align"]
 Learner: TypeAlias = Literal[
     "log-linear", "svm", "boosting", "perceptron", "multi-bias", "splitting", "ordinal", "winnow"
@@ -113,6 +113,9 @@ class Reading(ListReading, total=False):
     list_size: Annotated[int | None, Count("Read plain lines, this many for each sentence.")]
     source_column: Annotated[str | None, Name("A table's column of sources, or a TMX's language.")]
     target_column: Annotated[str | None, Name("The same for the translations.")]
+    system_column: Annotated[
+        str | None, Name("A table's column of engines, where each output has its own row.")
+    ]
     with_columns: Annotated[
         Sequence[str] | None, Names("Other engines' columns in a table.", flag="--with-column")
     ]
@@ -355,8 +358,8 @@ class ExperimentOptions(Beside, Labels, Learning, TestPart, Trials, Options, tot
 
 
 class ParseFiles(TypedDict, total=False):
-    syntax: Annotated[Any, File("ParseFiles of the hypotheses: CoNLL-U, brackets, or spacy:NAME.")]
-    source_syntax: Annotated[Any, File("ParseFiles of the source, likewise.")]
+    syntax: Annotated[Any, File("Parses of the hypotheses: CoNLL-U, brackets, or spacy:NAME.")]
+    source_syntax: Annotated[Any, File("Parses of the source, likewise.")]
 
 
 class RerankOptions(ParseFiles, OneSentence):
@@ -365,6 +368,14 @@ class RerankOptions(ParseFiles, OneSentence):
 
 class RerankCorpusOptions(Source, ParseFiles, Options, total=False):
     columns: Annotated["LineSource | None", File("Your own features, a line for each hypothesis.")]
+
+
+class Screening(Languages, total=False):
+    fail_on: Annotated[Iterable[str], Names("Rank last what has such an issue; all is any.")]
+
+
+class ApplyOptions(Screening, RerankCorpusOptions):
+    """Of `Reranker.rerank_corpus`."""
 
 
 class Tuning(Referenced, WithLexicon, RerankCorpusOptions, Seed, total=False):
@@ -398,7 +409,7 @@ class MbrOptions(Consensus, OneList):
     """Of `mbr`."""
 
 
-class MbrCorpusOptions(Consensus, Options):
+class MbrCorpusOptions(Consensus, Source, Screening, Options):
     """Of `mbr_corpus`."""
 
 

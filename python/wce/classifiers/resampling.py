@@ -1,6 +1,6 @@
 """Significance and intervals, by drawing whole sentences or documents at random."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
@@ -32,6 +32,13 @@ def paired_p_values(
     return np.asarray((hits + 1) / (trials + 1))
 
 
+def resampled_counts(units: int, resamples: int, seed: int) -> Iterator[Floats]:
+    """Gives how often each unit is drawn, for each resample."""
+    rng = np.random.default_rng(seed)
+    for _ in range(resamples):
+        yield np.bincount(rng.integers(0, units, units), minlength=units).astype(float)
+
+
 def bootstrap(
     measure: Callable[[Floats], Mapping[str, float]], units: int, resamples: int, seed: int
 ) -> dict[str, list[float]]:
@@ -39,9 +46,8 @@ def bootstrap(
 
     `measure` takes how often each unit counts, and gives NaN for what is not defined.
     """
-    rng, found = np.random.default_rng(seed), dict[str, list[float]]()
-    for _ in range(resamples):
-        counts = np.bincount(rng.integers(0, units, units), minlength=units).astype(float)
+    found = dict[str, list[float]]()
+    for counts in resampled_counts(units, resamples, seed):
         for name, value in measure(counts).items():
             if np.isfinite(value):
                 found.setdefault(name, []).append(value)

@@ -15,7 +15,7 @@ from wce.options import EvaluateOptions, ExperimentOptions, Trials
 @command(EvaluateOptions, Trials, example="wce evaluate test.scores.jsonl --references test.de")
 def evaluate(
     scores: Annotated[str, argument("SCORES", "What score or review wrote, or a number a word.")],
-    other: Annotated[str | None, argument("OTHER", "Other scores to compare with.")] = None,
+    rivals: Annotated[list[str] | None, argument("OTHER...", "Others to compare with.")] = None,
     plot_output: Annotated[
         str | None, file_option("Plot a review, as .svg or .png.", "--plot")
     ] = None,
@@ -32,18 +32,27 @@ def evaluate(
     if "ratings" not in options and ("max_major_rate" in options or plot_output):
         raise OptionError("--max-major-rate and --plot need --ratings")
     if "ratings" in options:
-        if other is not None:
-            raise OptionError("--ratings measures one review at a time")
-        from wce.cli.ratings import plotter, tables
+        from wce.cli.ratings import plotter, standings_table, tables
+        from wce.evaluation.systems import compare_systems
 
         plot = plotter(plot_output)
+        if rivals:
+            if "max_major_rate" in options:
+                raise OptionError("--max-major-rate is for one system at a time")
+            plot(standings := compare_systems([scores, *rivals], options))
+            if as_json:
+                return write_facts({"systems": [it._asdict() for it in standings]}, True, output)
+            return write_text(standings_table(standings), output)
         measures = wce.evaluate(scores, **options)
         plot(measures)
         if as_json:
             return write_facts(asdict(measures), True, output)
         return write_text(tables(measures, options.get("max_major_rate")), output)
-    if other is None:
+    if not rivals:
         return write_facts(asdict(wce.evaluate(scores, **options)), as_json, output)
+    other, *more = rivals
+    if more:
+        raise OptionError("without --ratings, only two sets of scores can be compared")
     found = asdict(wce.evaluation.compare(scores, other, trials=trials, **options))
     if as_json:
         return write_facts(found, True, output)

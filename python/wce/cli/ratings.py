@@ -5,6 +5,7 @@ from collections.abc import Callable
 from wce.base.extras import require
 from wce.errors import OptionError
 from wce.evaluation.reviews import ReviewMeasures
+from wce.evaluation.systems import Standing
 from wce.evaluation.tables import render
 from wce.io.files import content_suffix, write_blocks
 
@@ -17,6 +18,10 @@ _MEANINGS = {
     "precision": "Precision of the marks",
     "recall": "Recall of the marks",
     "f1": "WMT's character F1",
+    "kendall": "Kendall's tau with people's penalties",
+    "pearson": "Pearson's r with people's penalties",
+    "score_kendall": "Kendall's tau with people's scores",
+    "score_pearson": "Pearson's r with people's scores",
     "risk_aroc": "Risk AROC, for a major error",
     "length_aroc": "Risk AROC of length alone",
     "caught": "Penalty caught in a fifth of the text",
@@ -25,16 +30,33 @@ _MEANINGS = {
 }
 
 
-def plotter(output: str | None) -> Callable[[ReviewMeasures], None]:
+def plotter(output: str | None) -> Callable[[ReviewMeasures | list[Standing]], None]:
     """What stands in the way of a plot is said before anything is measured."""
     if output is None:
         return lambda _: None
     if (format := content_suffix(output)[1:]) not in ("svg", "png"):
         raise OptionError("the name of --plot must end in .svg or .png")
     require("matplotlib", "report")
-    from wce.evaluation.figures import draw_review
+    from wce.evaluation.figures import draw_review, draw_standings
 
-    return lambda found: write_blocks([draw_review(found, format)], output)
+    def plot(found: ReviewMeasures | list[Standing]) -> None:
+        image = (
+            draw_standings(found, format) if isinstance(found, list) else draw_review(found, format)
+        )
+        write_blocks([image], output)
+
+    return plot
+
+
+def standings_table(standings: list[Standing]) -> str:
+    def cell(standing: Standing, name: str) -> str:
+        p_value = f" (p {standing.p_values[name]:.2g})" if name in standing.p_values else ""
+        return f"{standing.measures[name]:.3f}{p_value}" if name in standing.measures else ""
+
+    names = [name for name in _MEANINGS if any(name in it.measures for it in standings)]
+    rows = [[_MEANINGS[name], *(cell(it, name) for it in standings)] for name in names]
+    table = render([["", *(it.system for it in standings)], *rows], "text")
+    return f"{table}Each p is of the gap to {standings[0].system}, by resampling documents.\n"
 
 
 def tables(found: ReviewMeasures, max_major_rate: float | None) -> str:

@@ -122,9 +122,15 @@ def starting_model(options: Mapping[str, Any]) -> Model:
 
 
 def with_encoder(model: Model, encoder: Encoder) -> Model:
-    content: dict[str, Any] = deepcopy(model._content()) | {"encoder": encoder.record}
-    content["evidence"]["meaning"] = True
-    columns = _core.Columns.allowed("paper", content["evidence"], False)
+    columns = _core.Columns.allowed("paper", {**model._recipe.evidence, "meaning": True}, False)
+    return with_columns(model, columns, "meaning", encoder=encoder.record)
+
+
+def with_columns(model: Model, columns: list[str], need: str, **changes: Any) -> Model:
+    """Adds those of the columns that it lacks, with no weight. They read the input `need`."""
+    content: dict[str, Any] = deepcopy(model._content()) | changes
+    columns = [name for name in columns if name not in content["feature_names"]]
+    content["evidence"][need] = True
     content["feature_names"] += columns
     content["words"]["scorer"]["width"] += len(columns)
     for scorer in (content["words"]["scorer"], content["raters"]["severity"]):

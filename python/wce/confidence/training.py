@@ -8,7 +8,7 @@ from typing import Any, Unpack
 from wce.base import progress
 from wce.base.options import declared, flag, takes_options
 from wce.base.workers import Workers
-from wce.confidence.builtin import starting_model
+from wce.confidence.builtin import starting_model, with_columns
 from wce.confidence.examples import Examples
 from wce.confidence.heads import head_of
 from wce.confidence.learners import learner, ratings
@@ -69,8 +69,10 @@ def train_on(shards: Sequence[Inputs], workers: Workers, options: Mapping[str, A
     start = None
     if options.get("ratings"):
         start = starting_model(shards[0]._options())
+        corpus = Reader(start._recipe, start, ["ratings"]).corpus(shards[0])
+        if judges := corpus.opening().judge_columns():
+            start = with_columns(start, judges, "judges")
         reader = Reader(start._recipe, start, ["ratings"])
-        corpus = reader.corpus(shards[0])
     else:
         corpus, recipe = open_corpus(shards[0], options, labelled=True)
         labels = [options["tagging"], "gaps"] if options.get("gaps") else [options["tagging"]]

@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from wce.evaluation.reviews import ReviewMeasures
+from wce.evaluation.systems import Standing
 
 Studies: TypeAlias = dict[str, dict[str, Any]]
 
@@ -154,4 +155,22 @@ def draw_review(found: ReviewMeasures, format: str) -> bytes:
             axes.axline((0, 0), slope=1, color="0.8", linewidth=1)
             axes.plot(*found.curves[name], marker=".", color=_COLOURS[4])
             axes.set(title=f"Calibration of {name}, by tenths", xlabel=x, ylabel=y)
+        return _image(figure, format)
+
+
+def draw_standings(standings: list[Standing], format: str) -> bytes:
+    """Draws a panel for each measure, with each system's value and its interval."""
+    names = dict.fromkeys(name for it in standings for name in it.measures if name != "marked")
+    with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
+        figure = Figure(figsize=(2 + 2 * len(names), 1 + len(standings) / 2), layout="constrained")
+        panels = figure.subplots(1, len(names), sharey=True, squeeze=False)[0]
+        for axes, name in zip(panels, names, strict=True):
+            for row, it in enumerate(standings):
+                if name in it.intervals:
+                    axes.plot(it.intervals[name], [-row, -row], color="0.6")
+                if name in it.measures:
+                    axes.plot(it.measures[name], -row, "o", color=_COLOURS[4])
+            axes.set(title=name.replace("_", " "))
+        labels = [it.system for it in standings]
+        panels[0].set_yticks(range(0, -len(labels), -1), labels, parse_math=False)
         return _image(figure, format)

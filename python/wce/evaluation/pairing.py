@@ -1,4 +1,4 @@
-"""Sets each reviewed segment beside the ratings of its text, and counts where they agree."""
+"""Sets each verdict beside the ratings of its text, and counts where they agree."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -8,11 +8,24 @@ import numpy as np
 
 from wce import _core
 from wce.base.arrays import Bools, Floats, Indices, Texts
-from wce.errors import InputError, warn
-from wce.evaluation.score_files import ScoreLine, Scores
+from wce.errors import InputError, OptionError, warn
+from wce.evaluation.verdicts import Span, Verdict, Verdicts, spans_of
 from wce.io.corpus import Corpus
+from wce.io.formats.tables.reader import Table
+from wce.io.inputs import inputs_of
+from wce.io.settings import RAW_TEXT
 
-_LEVELS = {None: 1, "minor": 1, "major": 2}
+
+class Rated(NamedTuple):
+    """Each rating has whether it has a major error, its penalty, its errors and its score."""
+
+    id: int | str
+    group: int | str | None
+    system: str | None
+    text: str
+    ratings: list[tuple[bool, float, list[Any], float | None]]
+    # WMT's F1 is the mean over language pairs. It leaves out a row with `None` here.
+    language_pair: str | None = ""
 
 
 class Words(NamedTuple):
@@ -26,7 +39,7 @@ class Words(NamedTuple):
 
 
 class Segments(NamedTuple):
-    """`major` and `penalty` are sums over the `ratings`.
+    """`major` and `penalty` are sums over the `ratings`, and `score` is their mean, or NaN.
 
     `overlap` is WMT's credit, then the characters in our spans and in the raters'. `pairs` counts
     characters over pairs of raters: all, those that the first marks, and those that both mark.
@@ -34,91 +47,149 @@ class Segments(NamedTuple):
 
     document: Indices
     system: Texts
+    language_pair: Texts
     size: Floats
     risk: Floats
     expected: Floats
     ratings: Floats
     major: Floats
     penalty: Floats
+    score: Floats
     overlap: Floats
     pairs: Floats
 
 
-def _field(item: Any, name: str) -> Any:
-    return item.get(name) if isinstance(item, Mapping) else getattr(item, name)
-
-
-def _levels(spans: list[Any], length: int) -> Indices:
-    """For each character: 0, or 1 in a minor span, or 2 in a major one."""
-    levels = np.zeros(length, np.int64)
+def _counts(spans: list[Span], length: int) -> Indices:
+    """Counts the minor spans, and the major ones, that each character lies in."""
+    counts = np.zeros((2, length), np.int64)
     for span in spans:
-        own = levels[_field(span, "start") : _field(span, "end")]
-        np.maximum(own, _LEVELS[_field(span, "severity")], out=own)
-    return levels
+        counts[int(span.is_major), span.start : span.end] += 1
+    return counts
 
 
-def _counted(line: ScoreLine, document: int, rated: Any) -> tuple[Any, Any]:
-    *_, system, text, ratings = rated
-    majors, penalties, errors = zip(*ratings, strict=True)
-    inked = np.fromiter((not it.isspace() for it in text), bool, len(text))
-    ours = _levels(_field(line.item, "spans"), len(text))
-    theirs = np.array([_levels(it, len(text)) for it in errors])
-    votes, count = (theirs > 0).sum(axis=0) * inked, len(ratings)
-    credit = ((ours * theirs > 0) * (1 + (ours == theirs))).sum() / 2
-    overlap = credit, count * (ours > 0).sum(), (theirs > 0).sum()
-    pairs = count * (count - 1) * inked.sum(), (count - 1) * votes.sum(), votes @ (votes - 1)
+def _credit(ours: Indices, theirs: Indices) -> float:
+    """A match of one severity gets full credit, and a match among what is left gets half."""
+    same = np.minimum(ours, theirs).sum()
+    return float(same + np.minimum(ours.sum(axis=0), theirs.sum(axis=0)).sum()) / 2
 
-    places = [(_field(it, "start"), _field(it, "end")) for it in _field(line.item, "words")]
-    starts, ends = np.array(places, np.int64).reshape(-1, 2).T
+
+def _stretches(counts: Indices) -> Floats:
+    """Stands in for the words of a system that has only spans. A major one is doubted more."""
+    doubts = np.where(counts[1] > 0, 1.0, (counts[0] > 0) / 2)
+    starts = np.flatnonzero(np.diff(doubts, prepend=-1))
+    ends = np.append(starts[1:], len(doubts))[: len(starts)]
+    return np.column_stack([starts, ends, doubts[starts], doubts[starts] > 0])
+
+
+def _counted(verdict: Verdict, rated: Rated, document: int) -> tuple[Words, Segments]:
+    majors, penalties, errors, scores = zip(*rated.ratings, strict=True)
+    length, count = len(rated.text), len(rated.ratings)
+    inked = np.fromiter((not it.isspace() for it in rated.text), bool, length)
+    ours = _counts(verdict.spans or [], length)
+    theirs = np.array([_counts(spans_of(it), length) for it in errors])
+    votes = theirs.any(axis=1).sum(axis=0) * inked
+    starts, ends, doubts, flags = (_stretches(ours) if verdict.words is None else verdict.words).T
     sums = np.pad(np.cumsum([inked * count, votes], axis=1), [(0, 0), (1, 0)])
-    words = [np.full(len(starts), document), 1 - line.confidences, ~line.ok]
-    # What `score` writes has no risk, and its expected error stands in.
-    error, risk, expected = (
-        _field(line.item, it) for it in ("expected_error", "risk", "expected_penalty")
+    sizes, marked = sums[:, ends.astype(int)] - sums[:, starts.astype(int)]
+    scored = [score for score in scores if score is not None]
+    fields: dict[str, Any] = {
+        "document": document,
+        "system": rated.system or "",
+        "language_pair": rated.language_pair,
+        "size": inked.sum(),
+        "risk": float(verdict.risk),
+        "expected": float(
+            verdict.risk * inked.sum() if verdict.expected is None else verdict.expected
+        ),
+        "ratings": count,
+        "major": sum(majors),
+        "penalty": sum(penalties),
+        "score": sum(scored) / len(scored) if scored else np.nan,
+        "overlap": (sum(_credit(ours, it) for it in theirs), count * ours.sum(), theirs.sum()),
+        "pairs": (
+            count * (count - 1) * inked.sum(),
+            (count - 1) * votes.sum(),
+            votes @ (votes - 1),
+        ),
+    }
+    return Words(np.full(len(starts), document), doubts, flags > 0, sizes, marked), Segments(
+        **fields
     )
-    guesses = (error, error * inked.sum()) if risk is None else (risk, expected)
-    return [*words, *(sums[:, ends] - sums[:, starts])], [
-        *(document, system or "", inked.sum(), *map(float, guesses)),
-        *(count, sum(majors), sum(penalties), overlap, pairs),
+
+
+def rated_corpus(options: Mapping[str, Any]) -> Corpus:
+    if options.keys() & {"references", "tags", "threshold_for"}:
+        raise OptionError("--ratings takes no --references, --tags or --threshold-for")
+    inputs = inputs_of(options["ratings"], {**RAW_TEXT, **options})
+    return Corpus(inputs._with(meaning=None, encoder=None), all=True)
+
+
+def read_rated(pools: Corpus) -> list[Rated]:
+    found = [Rated(*it) for batch in pools.map(_core.Batch.rated) for it in batch]
+    if not (isinstance(table := pools.document, Table) and table.is_long):
+        return found
+    rows = [table.row(it.id, it.system) for it in found]
+    sets = [table.cell(row, "set_id") for row in rows]
+    wanted = "official" if "official" in sets else None
+    pairs = (f"{table.cell(row, 'source_lang')}-{table.cell(row, 'target_lang')}" for row in rows)
+    return [
+        it._replace(language_pair=pair if wanted in (own, None) else None)
+        for it, pair, own in zip(found, pairs, sets, strict=True)
     ]
 
 
-def pair(scores: Scores, pools: Corpus) -> tuple[Words, Segments]:
-    """By text, and where that is not enough, by id and engine. Segments with no rating are left."""
-    by_text = defaultdict[str | None, list[Any]](list)
-    for batch in pools.map(_core.Batch.rated):
-        for rated in batch:
-            by_text[rated[3]].append(rated)
-    documents, found = dict[object, int](), []
-    strays = list[ScoreLine]()
-    for line in scores.lines:
-        if line.item is None:
-            raise InputError(
-                "plain numbers have no places; give what `wce review` writes", scores.name
+def matched(verdicts: Verdicts, rated: list[Rated], file: str) -> dict[int, Verdict]:
+    """Gives the verdict on each rated output that has one, by that output's place.
+
+    A verdict is matched by its text, and where that is not enough or missing, by id and engine.
+    """
+    places, found = defaultdict[object, list[int]](list), dict[int, Verdict]()
+    for at, it in enumerate(rated):
+        for key in (it.text, (str(it.id), it.system), (str(it.id), it.system, it.text)):
+            places[key].append(at)
+    strays = 0
+    for verdict in verdicts.all:
+        name = (str(verdict.id), verdict.system)
+        keys = [name] if verdict.text is None else [(*name, verdict.text), verdict.text]
+        free = next(
+            filter(None, ([at for at in places[key] if at not in found] for key in keys)), []
+        )
+        fits = {
+            at: (
+                rated[at].id == verdict.id,
+                rated[at].system == verdict.system,
+                bool(rated[at].ratings),
             )
-        if isinstance(line.item, Mapping) and line.item.get("offsets") == "utf-16":
-            cause = (
-                "its offsets are UTF-16 units, and ratings count characters; leave out --offsets"
-            )
-            raise InputError(cause, scores.name, line.line)
-        same, system = by_text[line.text], _field(line.item, "system")
-        if not same:
-            strays.append(line)
-            continue
-        rated = max(same, key=lambda it: (it[0] == line.id, it[2] == system, bool(it[4])))
-        same.remove(rated)
-        if not rated[4]:
-            continue
-        document = documents.setdefault(rated[0] if rated[1] is None else rated[1], len(documents))
-        try:
-            found.append(_counted(line, document, rated))
-        except (ValueError, TypeError, LookupError, AttributeError):
-            raise InputError("expected what `wce review` writes", scores.name, line.line) from None
-    if not any(len(words[0]) for words, _ in found):
-        raise InputError(f'none of its texts has "ratings" in {pools.name}', scores.name)
+            for at in free
+        }
+        if fits:
+            found[max(fits, key=fits.__getitem__)] = verdict
+        strays += not fits
+    found = {at: verdict for at, verdict in found.items() if rated[at].ratings}
+    if not any(rated[at].text.strip() for at in found):
+        raise InputError(f'none of its texts has "ratings" in {file}', verdicts.name)
     if strays:
-        count = f"{len(strays):,} of its {len(scores.lines):,} texts"
-        message = f"{scores.name}: {count} are not in {pools.name}, and are left out"
-        warn(message)
+        count = f"{strays:,} of its {len(verdicts.all):,} texts"
+        warn(f"{verdicts.name}: {count} are not in {file}, and are left out")
+    if unjudged := sum(
+        bool(it.language_pair and it.ratings) for at, it in enumerate(rated) if at not in found
+    ):
+        warn(f"{verdicts.name}: it lacks {unjudged:,} rows of {file}, which are left out")
+    return found
+
+
+def counted(verdicts: dict[int, Verdict], rated: list[Rated], file: str) -> tuple[Words, Segments]:
+    documents, found = dict[object, int](), []
+    for at, verdict in verdicts.items():
+        group = rated[at].id if rated[at].group is None else rated[at].group
+        try:
+            found.append(_counted(verdict, rated[at], documents.setdefault(group, len(documents))))
+        except IndexError:
+            raise InputError("a word lies outside the text", file, verdict.line) from None
     words, segments = (zip(*it, strict=True) for it in zip(*found, strict=True))
     return Words(*map(np.concatenate, words)), Segments(*map(np.array, segments))
+
+
+def pair(verdicts: Verdicts, pools: Corpus) -> tuple[Words, Segments]:
+    rated = read_rated(pools)
+    return counted(matched(verdicts, rated, pools.name), rated, verdicts.name)

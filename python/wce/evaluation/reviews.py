@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.stats import rankdata
+from scipy.stats import kendalltau, rankdata
 
 from wce.base.arrays import Floats
 from wce.classifiers.measures import Ranked, matthews, reliability
@@ -34,7 +34,11 @@ class ReviewMeasures:
     mcc, precision, recall
         Of the verdicts.
     f1
-        WMT's, over all characters of the spans, with half credit for a wrong severity.
+        WMT25's, over all characters of the spans, with half credit for a wrong severity.
+    kendall, pearson
+        Of the expected penalty with people's. For another system, of its score or its spans.
+    score_kendall, score_pearson
+        The same with people's scores, where the ratings have them. Above 0 is agreement.
     risk_aroc, length_aroc
         For whether a rating has a major error: by the risk, and by length alone.
     caught, length_caught
@@ -63,12 +67,16 @@ class ReviewMeasures:
     segments: int
     documents: int
     people_mark: float
-    marked: float
+    marked: float | None
     ap: float | None
-    mcc: float
+    mcc: float | None
     precision: float | None
     recall: float | None
     f1: float | None
+    kendall: float | None
+    pearson: float | None
+    score_kendall: float | None
+    score_pearson: float | None
     risk_aroc: float | None
     length_aroc: float | None
     caught: float | None
@@ -81,11 +89,29 @@ class ReviewMeasures:
     curves: dict[str, list[list[float]]] = field(repr=False)
 
 
-def _measurer(words: Words, segments: Segments) -> Callable[[Floats], dict[str, float]]:
+def _correlations(ours: Floats, theirs: Floats, counts: Floats) -> tuple[float, float]:
+    """Gives Kendall's tau-b and Pearson's r, over the segments where `theirs` is known."""
+    both = np.repeat([ours, theirs], (counts * np.isfinite(theirs)).astype(int), axis=1)
+    if not both.size or not np.ptp(both, axis=1).all():
+        return np.nan, np.nan
+    return kendalltau(
+        *both, method="asymptotic" if both.shape[1] > 2 else "auto"
+    ).statistic, np.corrcoef(both)[0, 1]
+
+
+def measurer(
+    words: Words, segments: Segments, has_marks: bool
+) -> Callable[[Floats], dict[str, float]]:
     """Makes a function from how often each document counts to the measures, or NaN."""
     doubt, risk, length = map(Ranked, (words.doubt, segments.risk, segments.size))
-    urgency = Ranked(segments.expected / segments.size.clip(1))
+    # Another system's scores may be on any scale, and its best then counts as no penalty.
+    urgency = Ranked((segments.expected - min(segments.expected.min(), 0)) / segments.size.clip(1))
     brevity = Ranked(-segments.size)
+    pairs = [
+        segments.language_pair == it
+        for it in dict.fromkeys(segments.language_pair)
+        if it is not None
+    ]
 
     @np.errstate(all="ignore")
     def measure(counts: Floats) -> dict[str, float]:
@@ -94,15 +120,25 @@ def _measurer(words: Words, segments: Segments) -> Callable[[Floats], dict[str, 
         each = counts[segments.document]
         ratings, major = segments.ratings * each, segments.major * each
         penalty, sizes = segments.penalty * each, segments.size * ratings
-        credit, ours, theirs = each @ segments.overlap
-        found = {
-            "people_mark": marked.sum() / rated.sum(),
+        credit, ours, theirs = np.reshape(
+            [(each * it) @ segments.overlap for it in pairs], (-1, 3)
+        ).T
+        of_marks = {
             "marked": flagged / rated.sum(),
             "ap": doubt.ap(marked, rated),
             "mcc": matthews(hits, flagged - hits, marked.sum(), rated.sum() - marked.sum()),
             "precision": hits / flagged,
             "recall": hits / marked.sum(),
-            "f1": 2 * credit / (ours + theirs),
+            "f1": np.mean(np.where(ours + theirs > 0, 2 * credit / (ours + theirs), 1)),
+        }
+        found = of_marks if has_marks else dict.fromkeys(of_marks, np.nan)
+        people = {"": segments.penalty / segments.ratings, "score_": -segments.score}
+        for prefix, faults in people.items():
+            found[f"{prefix}kendall"], found[f"{prefix}pearson"] = _correlations(
+                segments.expected, faults, each
+            )
+        found |= {
+            "people_mark": marked.sum() / rated.sum(),
             "risk_aroc": risk.aroc(major, ratings),
             "length_aroc": length.aroc(major, ratings),
             "caught": urgency.caught(penalty, sizes, READ_SHARE),
@@ -151,8 +187,9 @@ def measure_review(
     max_major_rate: float | None = None,
     seed: int = 0,
     resamples: int = RESAMPLES,
+    has_marks: bool = True,
 ) -> ReviewMeasures:
-    measure, documents = _measurer(words, segments), int(segments.document.max()) + 1
+    measure, documents = measurer(words, segments, has_marks), int(segments.document.max()) + 1
     found = measure(np.ones(documents))
     intervals = bootstrap(measure, documents, resamples, seed) if documents > 1 else {}
     table = cutoffs(segments)

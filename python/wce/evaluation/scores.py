@@ -11,14 +11,14 @@ from wce.base.options import only, takes_options
 from wce.classifiers.measures import Measures, measure
 from wce.confidence.pieces import survey_of
 from wce.errors import InputError, OptionError
-from wce.evaluation.pairing import pair
+from wce.evaluation.pairing import pair, rated_corpus
 from wce.evaluation.reviews import measure_review
 from wce.evaluation.score_files import ScoreLine, Scores, ScoreSource, read_scores
 from wce.evaluation.statistics import Outputs, labelled, randomization
+from wce.evaluation.verdicts import read_verdicts
 from wce.io.corpus import Corpus
-from wce.io.inputs import Inputs, inputs_of
+from wce.io.inputs import Inputs
 from wce.io.lines import Lines, label_lines
-from wce.io.settings import RAW_TEXT
 from wce.options import CompareOptions, Criterion, EvaluateOptions, Measuring, TextOptions
 
 
@@ -113,11 +113,9 @@ def evaluate(scores: ScoreSource, **options: Unpack[EvaluateOptions]) -> Any:
     1.0
     """
     if "ratings" in options:
-        if options.keys() & {"references", "tags", "threshold_for"}:
-            raise OptionError("--ratings takes no --references, --tags or --threshold-for")
-        inputs = inputs_of(options["ratings"], RAW_TEXT | options)._with(meaning=None, encoder=None)
-        paired = pair(read_scores(scores), Corpus(inputs, all=True))
-        return measure_review(*paired, options.get("max_major_rate"), options["seed"])
+        verdicts = read_verdicts(scores)
+        paired, rate = pair(verdicts, rated_corpus(options)), options.get("max_major_rate")
+        return measure_review(*paired, rate, options["seed"], has_marks=verdicts.has_marks())
     if "max_major_rate" in options:
         raise OptionError("--max-major-rate needs --ratings")
     read = read_scores(scores)

@@ -48,6 +48,7 @@ class Corpus:
     References and tags are read only if it is `labelled`, which may give them opened. With `all`,
     each hypothesis is a sentence. With `or_plain` or other engines, a file in no format of lists is
     translations. An encoder sees only the top of each list, unless the caller `reranks`.
+    One that `screens` runs the checks with no model.
     If it `keeps_rows`, batches keep their lines of JSON, and `rows` gets each one's part of a table.
     """
 
@@ -63,6 +64,7 @@ class Corpus:
         or_plain: bool = False,
         reranks: bool = False,
         keeps_rows: bool = False,
+        screens: bool = False,
     ) -> None:
         lists, translations, given = inputs.lists, inputs.translations, inputs._options()
         if lists is None and translations is None:
@@ -80,7 +82,7 @@ class Corpus:
         # A pipe is not kept waiting for an opening where the languages have been given.
         is_pipe = is_path(lists) and not names_a_file(lists)
         is_told = is_pipe and inputs.source_language and inputs.target_language
-        self._has_pools = (all or getattr(owner, "_raters", None)) and not is_told
+        self._has_pools = (all or screens or getattr(owner, "_raters", None)) and not is_told
         others = engines_in(inputs.others)
         or_plain = (or_plain or bool(others)) and _ending(lists) not in JSON_ENDINGS
         self._settings = core_settings(
@@ -93,6 +95,9 @@ class Corpus:
         # The columns that are named may be those of another engine's table.
         insists = names_columns(inputs) and FORMAT_ENDINGS.isdisjoint(map(_ending, others))
         self.document = None if is_table(lists) else open_document(lists, inputs, insists)
+        # Where each output has its own row, to judge only the first would pass the rest unread.
+        is_long = isinstance(self.document, Table) and self.document.is_long
+        self.judges_all = all or (is_long and not reranks)
         systems = system_names(lists if translations is None else translations, inputs.others)
         self.system = (self.document and self.document.system) or systems[0]
         self._sides.add_engines(inputs, systems[1:], self.document)
@@ -102,7 +107,7 @@ class Corpus:
         self._how = {
             "written": "json" if _ending(translations) in JSON_ENDINGS else written,
             "systems": [self.system, *self._sides.engines],
-            "all": all,
+            "all": self.judges_all,
         }
         if lists is None:
             self.name = self._sides.files[0].name
@@ -208,6 +213,8 @@ class Corpus:
             self._sides.check_ended(count, self.name)
 
     def _table_chunks(self, inputs: Inputs) -> Iterator[_core.Chunk]:
+        if inputs.system_column:
+            raise OptionError("--system-column is for CSV, TSV and XLSX; group the rows into lists")
         layout = {"source": inputs.source_column, "target": inputs.target_column}
         layout |= {"others": engine_columns(inputs), "system": self.system}
         count = 0

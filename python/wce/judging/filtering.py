@@ -77,8 +77,8 @@ class Sieve:
         return (part.rows._filter(part.kept) for part in parts if part.rows is not None)
 
     def cells(self, parts: Iterable[Sifted], table: Table) -> list[list[str]]:
-        rows = {segment.id: segment.place.cells for segment in table.segments}
-        return [rows[id] for part in parts for id in compress(part.batch.ids(), part.kept)]
+        each = (zip(it.batch.ids(), it.batch.systems(), it.kept, strict=True) for it in parts)
+        return [table.row(id, name).cells for id, name, kept in chain.from_iterable(each) if kept]
 
     def write(self, output: FilePath | None, source_output: FilePath | None) -> None:
         """Writes whole rows if the output's name asks for the input's kind, or else lines."""

@@ -70,6 +70,8 @@ class Judging:
     def open(self, inputs: Inputs, keeps_rows: bool = False) -> Corpus:
         all = self.asked.get("all", False)
         corpus = Corpus(inputs, self.model, all=all, or_plain=self.reviews, keeps_rows=keeps_rows)
+        if corpus.judges_all and self.reviews:
+            self.asked["all"] = True
         self.model._check_request(corpus.has_lists, self.asked)
         if self.glossary:
             declared = corpus.document and corpus.document.segments[0].source_language

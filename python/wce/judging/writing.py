@@ -20,6 +20,8 @@ from wce.io.files import (
     write_blocks,
     writing,
 )
+from wce.io.formats.tables import wmt
+from wce.io.formats.tables.reader import Table
 from wce.io.formats.tables.writer import delimited, queue_of, workbook
 from wce.judging.judge import Judging
 from wce.judging.page import page
@@ -99,6 +101,8 @@ class Writer:
                 )
             case "xliff" | "xliff-notes":
                 yield self._xliff(corpus, findings)
+            case "wmt":
+                yield self._submission(corpus, findings)
             case _ if self.judging.reviews:
                 yield from self._queue(corpus, list(findings))
             case _:
@@ -114,6 +118,14 @@ class Writer:
             raise OptionError("only an XLIFF file can be written back as XLIFF; try .xlsx or .html")
         own = (it for it in findings if it.system == corpus.system)
         return annotated(corpus.document, own, self.format == "xliff")
+
+    def _submission(self, corpus: Corpus, findings: Iterable[_core.Findings]) -> bytes:
+        table = corpus.document
+        if not (isinstance(table, Table) and set(wmt.NAMES.values()) <= set(table.header)):
+            raise OptionError(f"--format wmt needs a table with {', '.join(wmt.NAMES.values())}")
+        rows = [(table.row(it.id, it.system), it) for it in findings]
+        rows.sort(key=lambda pair: pair[0].line)
+        return wmt.submission(table.header, ((row.cells, it) for row, it in rows))
 
     def _queue(self, corpus: Corpus, findings: list[_core.Findings]) -> Iterable[bytes]:
         if "sort" not in self.judging.asked:

@@ -107,7 +107,7 @@ impl Batch {
         let all = self.try_each(|it| {
             let ratings = batch.ratings(it)?.iter();
             let ratings: Vec<_> =
-                ratings.map(|it| (it.has_major(), it.penalty(), &it.errors)).collect();
+                ratings.map(|it| (it.has_major(), it.penalty(), &it.errors, it.score)).collect();
             Ok((
                 &it.id,
                 &it.group,

@@ -109,6 +109,10 @@ impl Opening {
         Ok(pythonize(py, &self.0.evidence())?)
     }
 
+    fn judge_columns(&self) -> Vec<&String> {
+        self.0.judge_columns.iter().collect()
+    }
+
     fn has_source(&self) -> bool {
         self.0.has_source
     }

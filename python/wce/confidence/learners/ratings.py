@@ -135,16 +135,21 @@ class _Fitter:
             odds[best],
         )
 
-    def segments(self, rows: Targets, name: str) -> dict[str, Any]:
-        """Fits the line of the `risk` or the `penalty`. Nothing that is worse may lower it."""
+    def segments(self, rows: Targets, name: str, columns: list[int]) -> dict[str, Any]:
+        """Fits the line of the `risk` or the `penalty`. Nothing that is worse may lower it.
+
+        After the segment's own features, the rows have the means of these `columns` of its words.
+        """
         names = _core.segment_features()
         earlier = self.start._raters["segments"][name] if self.start else _NO_LINE
-        weights = np.array([earlier["weights"].get(it, 0.0) for it in names])
+        weights = np.array([earlier["weights"].get(it, 0.0) for it in names] + [0.0] * len(columns))
         rows = rows._replace(start=rows.values @ weights + earlier["intercept"])
-        least = np.where(np.array(names) == "Alone", -np.inf, -weights)
+        least = np.where([it == "Alone" for it in names] + [True] * len(columns), -np.inf, -weights)
         change = self.line(rows, self.best_penalty(rows, least), least)
+        fitted = (weights + change.slopes).tolist()
         return {
-            "weights": dict(zip(names, (weights + change.slopes).tolist(), strict=True)),
+            "weights": dict(zip(names, fitted, strict=False)),
+            "columns": list(zip(columns, fitted[len(names) :], strict=True)),
             "intercept": earlier["intercept"] + change.intercept,
             "engines": {} if self.by_team else change.levels,
         }
@@ -237,10 +242,15 @@ def learn(examples: Examples, start: Model | None, by_team: bool) -> Fit:
         odds[is_rated] = held_out
         confidences = calibration_of(held_out, correct)(odds)
         features = _core.with_doubts(labels["segments"], words, confidences, lengths.tolist())
-        segments = {}
+        judges = [at for at, name in enumerate(examples.names) if name.startswith("Judge:")]
+        sentence = np.arange(len(count)).repeat(lengths)
+        means = [
+            np.bincount(sentence, values[:, at], len(count)) / lengths.clip(1) for at in judges
+        ]
+        features, segments = np.column_stack([features, *means]), {}
         for name, sums in {"risk": majors, "penalty": penalties / _core.MOST_PENALTY}.items():
             rows = Targets(features, sums / count.clip(1), count, count, level, folds)
-            segments[name] = fitter.segments(rows.only(count > 0), name)
+            segments[name] = fitter.segments(rows.only(count > 0), name, judges)
     raters: dict[str, Any] = {
         "severity": severity,
         "engines": {} if by_team else engines,

@@ -18,6 +18,7 @@ from wce.io.files import (
     names_a_file,
 )
 from wce.io.formats.document import Document
+from wce.io.formats.tables import wmt
 from wce.io.formats.tables.sheets import TOP_ROWS, column_key
 from wce.io.inputs import Inputs
 
@@ -26,7 +27,9 @@ _READERS[".xlsx"] = "tables.reader"
 
 
 def names_columns(inputs: Inputs) -> bool:
-    return bool(inputs.source_column or inputs.target_column or inputs.with_columns)
+    return bool(
+        inputs.source_column or inputs.target_column or inputs.with_columns or inputs.system_column
+    )
 
 
 def _is_table(path: FilePath, inputs: Inputs, insists: bool) -> bool:
@@ -42,7 +45,9 @@ def _is_table(path: FilePath, inputs: Inputs, insists: bool) -> bool:
     if not names_columns(inputs):
         wanted.add("source")
     rows = ({column_key(cell.strip('" ')) for cell in re.split("[,;\t]", line)} for line in top)
-    return is_said or any(wanted <= cells and len(cells) > 1 for cells in rows)
+    return is_said or any(
+        (wanted <= cells and len(cells) > 1) or set(wmt.NAMES.values()) <= cells for cells in rows
+    )
 
 
 def open_document(file: object, inputs: Inputs, insists: bool = False) -> Document | None:

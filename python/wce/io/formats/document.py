@@ -18,6 +18,7 @@ class Output(NamedTuple):
     system: str
     text: str
     native: str | None = None
+    ratings: list[dict[str, Any]] | None = None
 
 
 @dataclass(slots=True)
@@ -39,6 +40,9 @@ class Segment:
     place: Any = None
     # What else the file says, by the fields of the core's `Declared`.
     declared: dict[str, Any] = field(default_factory=dict)
+    # The target's engine and ratings, where each segment has its own.
+    system: str | None = None
+    ratings: list[dict[str, Any]] | None = None
 
 
 def bare_text(text: str) -> str:
@@ -95,13 +99,19 @@ class Document:
                 self.name, first.line, len(keys), "the source is only a key, so it is not compared"
             )
         for segment in self.translated():
-            own = Output(system, segment.target or "", segment.native_target)
-            outputs, names = [], Counter[str]()
-            for name, text, native in [own, *segment.others]:
+            own = Output(
+                segment.system or system,
+                segment.target or "",
+                segment.native_target,
+                segment.ratings,
+            )
+            outputs, names = list[dict[str, Any]](), Counter[str]()
+            for name, text, native, ratings in [own, *segment.others]:
                 names[name] += 1
                 distinct = name if names[name] == 1 else f"{name} {names[name]}"
                 outputs.append({"text": text, "system": distinct, "wce:native": native})
-            record = {
+                outputs[-1] |= {"ratings": ratings} if ratings else {}
+            record: dict[str, Any] = {
                 "id": segment.id,
                 "source": None if segment.id in keys else segment.source,
                 "group": segment.group,

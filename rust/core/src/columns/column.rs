@@ -17,6 +17,7 @@ pub enum Need {
     Logprobs,
     WordFeatures,
     Meaning,
+    Judges,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]

@@ -1,9 +1,11 @@
 //! Which inputs a corpus has, and so which columns it allows.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::column::{Column, Need, Set};
-use super::families::declared;
+use super::families::{declared, judges};
 use crate::lists::{Batch, Id, Passage};
 
 const OPENING_SENTENCES: usize = 50;
@@ -29,7 +31,7 @@ impl Evidence {
             Need::Source => self.source || has_lexicon,
             Need::Lexicon => has_lexicon,
             Need::Logprobs => self.logprobs,
-            Need::WordFeatures => true,
+            Need::WordFeatures | Need::Judges => true,
             Need::Meaning => self.meaning,
         };
         let fits = |it: &Column| match set {
@@ -59,6 +61,8 @@ pub struct Opening {
     /// Whether any sentence has a source, and any has a second output.
     pub has_source: bool,
     pub has_others: bool,
+    /// The columns that any sentence's judges give.
+    pub judge_columns: BTreeSet<String>,
 }
 
 impl Opening {
@@ -88,6 +92,7 @@ impl Opening {
             self.has_named_ids |= matches!(sentence.id, Id::Name(_));
             if batch.words(batch.judged(sentence)).next().is_some() {
                 self.with_words += 1;
+                self.judge_columns.extend(judges::names(batch, sentence));
                 self.with_source += usize::from(sentence.source.is_some());
                 self.with_logprobs += usize::from(batch.word_logprobs(sentence).is_some());
             }

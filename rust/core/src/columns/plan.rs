@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::column::{Code, Column, Need, Set, Values, View, Weights};
-use super::families::declared;
+use super::families::{declared, judges};
 use super::judged::Judged;
 use super::posteriors::{PAPER, Posteriors, Sums, one_at_a_time};
 use crate::align::{IdPattern, LONG, Pattern, Prepared};
@@ -63,9 +63,14 @@ impl Columns {
             refuse!("there are no features");
         }
         let all = declared(recipe.word_features.min(recipe.names.len()));
-        let named = recipe.names.iter().map(|name| match all.iter().find(|it| it.name == *name) {
-            Some(column) => Ok(column.clone()),
-            None => refuse!("there is no feature {}; it may be from a newer wce", excerpt(name)),
+        let named = recipe.names.iter().map(|name| {
+            let declared = all.iter().find(|it| it.name == *name).cloned();
+            match declared.or_else(|| judges::column(name)) {
+                Some(column) => Ok(column),
+                None => {
+                    refuse!("there is no feature {}; it may be from a newer wce", excerpt(name))
+                }
+            }
         });
         let columns: Vec<_> = named.collect::<Result<_>>()?;
         let mut plan = Self {
@@ -172,6 +177,9 @@ impl Columns {
                  give them, or train --without logprobs"
             );
         };
+        if self.needs(Need::Judges) {
+            judges::require(&self.columns, batch, sentence)?;
+        }
         let (wanted, given) = (self.recipe.word_features, sentence.word_features.len());
         if wanted != given {
             refuse!("the features take {wanted} columns of --word-features, and {given} are given");

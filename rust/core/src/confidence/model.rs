@@ -158,7 +158,7 @@ impl Model {
         });
         let mut reports: Vec<_> = reports.collect();
         if let Some((raters, checks)) = self.raters.as_ref().zip(wanted.checks) {
-            raters.segments.assess(pools, &mut reports, checks);
+            raters.segments.assess(pools, &features, &mut reports, checks);
         }
         if wanted.context {
             add_contexts(batch, &mut reports);

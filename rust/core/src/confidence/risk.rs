@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer};
 use super::report::{Assessment, Report, rounded};
 use crate::checks::{Checks, Issue, kinds};
 use crate::classify::logistic;
+use crate::columns::Features;
 use crate::lists::ratings::MOST_PENALTY;
 use crate::lists::{Batch, Recalled, Sentence};
 use crate::meaning::{Coverage, Matches};
@@ -115,6 +116,9 @@ pub struct Line {
     intercept: f64,
     /// What each known engine adds.
     engines: HashMap<String, f64>,
+    /// Weights on the sentence's means of some columns of words, each with its place in a row.
+    #[serde(default)]
+    columns: Vec<(usize, f64)>,
 }
 
 /// A stored model names its features, so that there can be more of them later.
@@ -124,9 +128,10 @@ fn by_name<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<f64>, D::Error> {
 }
 
 impl Line {
-    fn of(&self, features: &[f64], system: Option<&str>) -> f64 {
+    fn of(&self, features: &[f64], system: Option<&str>, mean: impl Fn(usize) -> f64) -> f64 {
         let sum: f64 =
             self.weights.iter().zip(features).map(|(weight, value)| weight * value).sum();
+        let sum = self.columns.iter().fold(sum, |sum, &(place, weight)| sum + weight * mean(place));
         sum + self.intercept + system.and_then(|it| self.engines.get(it)).unwrap_or(&0.0)
     }
 }
@@ -140,14 +145,27 @@ pub struct Segments {
 
 impl Segments {
     /// Runs the checks, and gives each report its risk.
-    pub(super) fn assess(&self, pools: &Pools, reports: &mut [Report], checks: &Checks) {
-        for (report, (issues, mut features)) in reports.iter_mut().zip(examine(pools, checks)) {
+    pub(super) fn assess(
+        &self,
+        pools: &Pools,
+        words: &Features,
+        reports: &mut [Report],
+        checks: &Checks,
+    ) {
+        let examined = reports.iter_mut().zip(examine(pools, checks)).zip(words.offsets.windows(2));
+        for ((report, (issues, mut features)), bounds) in examined {
+            let rows =
+                words.values[bounds[0] * words.width..bounds[1] * words.width].chunks(words.width);
+            let mean = |place: usize| {
+                let values = rows.clone().filter_map(|row| row.get(place));
+                values.map(|value| f64::from(*value)).sum::<f64>() / rows.len().max(1) as f64
+            };
             set_doubts(&mut features, report.words.iter().map(|it| (&*it.word, it.confidence)));
             let system = report.system.as_deref();
             report.segment = Some(Assessment {
-                risk: rounded(logistic(self.risk.of(&features, system))),
+                risk: rounded(logistic(self.risk.of(&features, system, mean))),
                 expected_penalty: rounded(
-                    MOST_PENALTY * logistic(self.penalty.of(&features, system)),
+                    MOST_PENALTY * logistic(self.penalty.of(&features, system, mean)),
                 ),
                 issues,
             });

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::ratings::Rating;
+use super::ratings::{Judgment, Rating};
 use super::sentence::{Row, Span};
 use crate::error::{Result, refuse};
 
@@ -75,6 +75,8 @@ pub struct Details {
     /// The user's own features, by name.
     pub features: ListColumn<(String, f64)>,
     pub ratings: ListColumn<Rating>,
+    /// What other models say, by their names.
+    pub judges: ListColumn<(String, Judgment)>,
 }
 
 impl Details {

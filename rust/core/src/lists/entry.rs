@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::details::check_logprobs;
-use super::ratings::Rating;
+use super::ratings::{Judgment, Rating};
 
 /// A hypothesis: a string, or an object with `text`.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -24,6 +24,7 @@ pub struct Entry {
     pub finish_reason: Option<String>,
     pub system: Option<serde_json::Value>,
     pub ratings: Option<Vec<Rating>>,
+    pub judges: Option<BTreeMap<String, Judgment>>,
     /// The rest of a `|||` line.
     pub decoder_fields: Option<String>,
     /// The text with its file's own tags, where `text` has placeholders for them.

@@ -1,9 +1,9 @@
 //! What the ratings say of a batch's sentences and words.
 
 use super::batch::Batch;
-use super::ratings::{Marked, Rating, Severity};
+use super::ratings::{Judgment, Rating, Severity, check_places};
 use super::sentence::Sentence;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// A word's characters that are not white space, counted once for each rating.
 #[derive(Clone, Copy, Debug, Default)]
@@ -18,26 +18,28 @@ impl Batch {
     pub fn ratings(&self, sentence: &Sentence) -> Result<&[Rating]> {
         let Some(judged) = self.translation(sentence) else { return Ok(&[]) };
         let ratings = self.details.ratings.get(judged.row);
-        let length = self.get(judged.passage.text).chars().count();
-        let mut errors = ratings.iter().flat_map(|rating| &rating.errors);
-        if let Some(Marked { start, end, .. }) =
-            errors.find(|it| it.start > it.end || it.end > length)
-        {
-            let cause = format!(
-                "an error runs from {start} to {end}, in a text of {length} characters; \
-                 offsets count characters, and not bytes"
-            );
-            return Err(Error::new(cause).at(sentence.line));
+        for rating in ratings {
+            check_places(&rating.errors, self.get(judged.passage.text))
+                .map_err(|error| error.at(sentence.line))?;
         }
         Ok(ratings)
     }
 
+    /// What other models say of the hypothesis that a sentence judges, by their names.
+    pub fn judgments(&self, sentence: &Sentence) -> &[(String, Judgment)] {
+        self.translation(sentence).map_or(&[], |judged| self.details.judges.get(judged.row))
+    }
+
     /// Counts the raters' marks on each judged word.
     pub fn word_marks(&self, sentence: &Sentence) -> Result<Vec<WordMarks>> {
+        Ok(self.marks_by(self.ratings(sentence)?, sentence))
+    }
+
+    pub fn marks_by(&self, ratings: &[Rating], sentence: &Sentence) -> Vec<WordMarks> {
         let judged = self.judged(sentence);
         let characters: Vec<_> = self.get(judged.text).char_indices().collect();
-        let ratings = self.ratings(sentence)?.iter();
-        let severities: Vec<_> = ratings.map(|it| it.by_character(characters.len())).collect();
+        let severities: Vec<_> =
+            ratings.iter().map(|it| it.by_character(characters.len())).collect();
         let index_of = |byte: usize| characters.partition_point(|(start, _)| *start < byte);
         let words = self.spans(judged).into_iter().map(|word| {
             let mut marks = WordMarks::default();
@@ -50,6 +52,6 @@ impl Batch {
             }
             marks
         });
-        Ok(words.collect())
+        words.collect()
     }
 }

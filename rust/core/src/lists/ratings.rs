@@ -1,6 +1,8 @@
-//! The errors that people marked.
+//! The errors that people marked, and what other models say.
 
 use serde::{Deserialize, Serialize};
+
+use crate::error::{Result, refuse};
 
 pub const MOST_PENALTY: f64 = 25.0;
 
@@ -36,6 +38,39 @@ pub struct Rating {
     pub errors: Vec<Marked>,
     #[serde(default)]
     pub omissions: usize,
+    /// In place of the sum of the errors' usual weights.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub penalty: Option<f64>,
+    /// For the whole translation, on any scale where higher is better.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+}
+
+/// Another model's view of one translation.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Judgment {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub errors: Option<Vec<Marked>>,
+}
+
+impl Judgment {
+    pub fn as_rating(&self) -> Rating {
+        Rating { errors: self.errors.clone().unwrap_or_default(), ..Rating::default() }
+    }
+}
+
+/// Refuses an error that does not lie within the text.
+pub(super) fn check_places(errors: &[Marked], text: &str) -> Result<()> {
+    let length = text.chars().count();
+    match errors.iter().find(|it| it.start > it.end || it.end > length) {
+        Some(Marked { start, end, .. }) => refuse!(
+            "an error runs from {start} to {end}, in a text of {length} characters; \
+             offsets count characters, and not bytes"
+        ),
+        None => Ok(()),
+    }
 }
 
 impl Rating {
@@ -50,7 +85,7 @@ impl Rating {
 
     pub fn penalty(&self) -> f64 {
         let minors = self.errors.iter().filter(|it| it.severity == Severity::Minor).count();
-        ((minors + 5 * self.majors()) as f64).min(MOST_PENALTY)
+        self.penalty.unwrap_or((minors + 5 * self.majors()) as f64).clamp(0.0, MOST_PENALTY)
     }
 
     /// The worst mark on each of a text's characters.

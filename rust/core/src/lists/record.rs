@@ -10,8 +10,9 @@ use super::finish::Marks;
 use super::generated::{has_marks, keep_answer};
 use super::json;
 use super::options::{Convention, Settings};
+use super::ratings::check_places;
 use super::sentence::{Hypothesis, Id, Sentence};
-use crate::error::{FORMATS_READ, Input, Result, refuse};
+use crate::error::{FORMATS_READ, Input, Result, excerpt, refuse};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, expecting = "an object with \"hypotheses\"")]
@@ -289,6 +290,16 @@ impl Batch {
         if let Some(ratings) = entry.ratings {
             let row = self.details.claim(&mut hypothesis.row);
             self.details.ratings.set(row, ratings);
+        }
+        if let Some(judges) = entry.judges {
+            for (name, judgment) in &judges {
+                check_places(judgment.errors.as_deref().unwrap_or_default(), &entry.text)?;
+                if judgment.score.is_some_and(|score| !(score as f32).is_finite()) {
+                    refuse!("the score of the judge {} is not a finite number", excerpt(name));
+                }
+            }
+            let row = self.details.claim(&mut hypothesis.row);
+            self.details.judges.set(row, judges);
         }
         if entry.tokens.is_some() || entry.token_logprobs.is_some() {
             let tokens: Vec<_> = entry.tokens.iter().flatten().map(|it| self.append(it)).collect();

@@ -57,6 +57,16 @@ fn unmarked(marked: &str) -> (String, Vec<(usize, usize)>) {
     (text, spans)
 }
 
+/// Google's weights, after Freitag and others (2021).
+fn weight(category: &str, severity: Severity) -> f64 {
+    match severity {
+        _ if category.starts_with("non-translation") => 25.0,
+        Severity::Major => 5.0,
+        Severity::Minor if category.starts_with("fluency/punctuation") => 0.1,
+        Severity::Minor => 1.0,
+    }
+}
+
 impl Table {
     fn read_rows(&mut self, text: &str, first_line: usize) -> Result<()> {
         let mut dialect = csv::ReaderBuilder::new();
@@ -101,13 +111,17 @@ impl Table {
             segment.outputs.entry(system.to_owned()).or_insert((text, IndexMap::new()));
         let (rating, length) =
             (ratings.entry(rater.to_owned()).or_default(), known.chars().count());
+        let penalty = rating.penalty.get_or_insert(0.0);
         let Some(severity) = severity.filter(|_| !category.starts_with("source")) else {
             return Ok(());
         };
+        *penalty += weight(&category, severity);
         if spans.is_empty() && category.starts_with("non-translation") {
             spans.push((0, length));
         }
-        rating.omissions += usize::from(spans.is_empty() && category.contains("omission"));
+        // A rating's `omissions` are major. A minor one shows only in its penalty.
+        let is_omission = spans.is_empty() && category.contains("omission");
+        rating.omissions += usize::from(is_omission && severity == Severity::Major);
         let errors = spans.into_iter().map(|(start, end)| Marked {
             start: start.min(length),
             end: end.min(length),

@@ -95,9 +95,25 @@ fn own_columns(
     lines: Option<&[String]>,
     into: &mut Builder,
 ) -> Result<()> {
+    // A missing score would count as 0, which is the best or the worst on many scales.
+    let judges_of = |row| {
+        let judges = batch.details.judges.get(row).iter();
+        judges.map(|(name, it)| (name, it.score.is_some(), it.errors.is_some()))
+    };
+    if batch.list(sentence).windows(2).any(|two| !judges_of(two[0].row).eq(judges_of(two[1].row))) {
+        refuse!("its hypotheses must all have the same \"judges\", with the same fields");
+    }
     for (row, hypothesis) in batch.list(sentence).iter().enumerate() {
         for (name, value) in batch.details.features.get(hypothesis.row) {
             into.real(row, format_args!("columns:{name}"), *value);
+        }
+        for (name, judgment) in batch.details.judges.get(hypothesis.row) {
+            let penalty = judgment.errors.as_ref().map(|_| judgment.as_rating().penalty());
+            for (part, value) in [("score", judgment.score), ("penalty", penalty)] {
+                if let Some(value) = value {
+                    into.real(row, format_args!("columns:judge:{name}:{part}"), value);
+                }
+            }
         }
         if let Some(line) = lines.map(|lines| &lines[hypothesis.place as usize]) {
             let mut finite = !line.trim().is_empty();

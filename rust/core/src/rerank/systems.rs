@@ -32,7 +32,7 @@ pub(super) fn add(pools: &Pools, reports: &[Report], rows: usize, into: &mut Bui
             }
         }
         into.real(row, format_args!("systems:copies"), (copies as f64).ln_1p());
-        if let Some(segment)        if let Some(segment) = &report.segment {
+        if let Some(segment) = &report.segment {
             into.real(row, format_args!("systems:risk"), segment.risk);
             into.real(row, format_args!("systems:penalty"), segment.expected_penalty);
         }

@@ -18,6 +18,8 @@ fn hypothesis(batch: &Batch, it: &Hypothesis, given: Option<&Value>) -> Map<Stri
     let features = batch.details.features.get(it.row).iter();
     let features: Map<_, _> = features.map(|(name, value)| (name.clone(), json!(value))).collect();
     let ratings = batch.details.ratings.get(it.row);
+    let judges = batch.details.judges.get(it.row).iter();
+    let judges: Map<_, _> = judges.map(|(name, it)| (name.clone(), json!(it))).collect();
     for (name, is_there, value) in [
         ("system", system.is_some(), json!(system)),
         ("tokens", !tokens.is_empty(), json!(tokens)),
@@ -25,6 +27,7 @@ fn hypothesis(batch: &Batch, it: &Hypothesis, given: Option<&Value>) -> Map<Stri
         ("features", !features.is_empty(), features.into()),
         // Those that came with fields of the user's own are kept as they were.
         ("ratings", !ratings.is_empty() && !fields.contains_key("ratings"), json!(ratings)),
+        ("judges", !judges.is_empty() && !fields.contains_key("judges"), judges.into()),
         ("decoder_fields", !rest.is_empty(), rest.into()),
     ] {
         fields.extend(is_there.then(|| (name.to_owned(), value)));

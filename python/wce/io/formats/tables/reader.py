@@ -2,11 +2,13 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from functools import cached_property
+from typing import Any, NamedTuple, TypeAlias
 
 from wce.errors import InputError, OptionError, warn
 from wce.io.files import FilePath, name_of, starts_with_mark
 from wce.io.formats.document import Document, Output, Segment
+from wce.io.formats.tables import wmt
 from wce.io.formats.tables.sheets import TOP_ROWS, Book, Formula, Row, Sheet, column_key, read_book
 from wce.io.inputs import Inputs
 
@@ -29,6 +31,19 @@ class Table(Document):
     has_mark: bool = False
     # What the file holds that a queue would not.
     extras: list[str] = field(default_factory=list)
+    # Whether each output has its own row. A segment's `place` then has a `Row` for each engine.
+    is_long: bool = False
+
+    @cached_property
+    def _places(self) -> dict[int | str, Any]:
+        return {segment.id: segment.place for segment in self.segments}
+
+    def row(self, id: int | str, system: str | None) -> Row:
+        found: Row = self._places[id][system] if self.is_long else self._places[id]
+        return found
+
+    def cell(self, row: Row, name: str) -> str:
+        return row.cells[self.header.index(name)] if name in self.header else ""
 
 
 class KeyedRow(NamedTuple):
@@ -54,13 +69,21 @@ def engine_columns(inputs: Inputs) -> list[str]:
 
 
 class _Reader:
-    def __init__(self, file: str, inputs: Inputs) -> None:
+    def __init__(self, file: str, inputs: Inputs, usual: dict[str, str]) -> None:
+        """`usual` has the names of the columns that the `inputs` do not name."""
         self.file, self.engines = file, engine_columns(inputs)
-        self.source = inputs.source_column or "source"
-        self.target = inputs.target_column or "target"
+        self.source = inputs.source_column or usual["source"]
+        self.target = inputs.target_column or usual["target"]
+        self.system = inputs.system_column or usual.get("system")
+        if self.system and self.engines:
+            raise OptionError("engines have a column each, or a row each; leave out --with-column")
         if column_key(self.source) in map(column_key, [self.target, *self.engines]):
             raise OptionError(f"the column {self.source!r} is the source, and no translation of it")
-        self.needed = [*filter(None, [inputs.source_column]), self.target, *self.engines]
+        self.needed = [
+            *filter(None, [inputs.source_column, self.system]),
+            self.target,
+            *self.engines,
+        ]
         # Each with its name as written.
         self.columns = dict[Key, str]()
         self.extras = list[str]()
@@ -155,10 +178,51 @@ class _Reader:
             place=keyed.row._replace(cells=[keyed.cells.get(key, "") for key in self.columns]),
         )
 
+    def pooled(self, rows: list[KeyedRow], segments: list[Segment], system: str) -> list[Segment]:
+        """Joins the rows of each segment. An engine that comes again starts another pool."""
+        names = [name for name in ("id", *wmt.KEYS) if (name, 0) in self.columns]
+        pools, seen = dict[object, Segment](), Counter[object]()
+        for keyed, own in zip(rows, segments, strict=True):
+            if own.target is None:
+                continue
+            if not (engine := keyed.text(system).strip()):
+                raise InputError(f"the row names no engine in {system!r}", self.file, own.line)
+            try:
+                ratings = wmt.ratings_in(keyed.text)
+            except InputError as error:
+                raise InputError(error.cause, self.file, own.line) from None
+            id = "/".join(keyed.text(name) for name in names)
+            seen[id, own.source, engine] += 1
+            row, pool = (
+                own.place,
+                pools.setdefault((id, own.source, seen[id, own.source, engine]), own),
+            )
+            if pool is own:
+                own.id, own.system, own.ratings, own.place = (
+                    id or len(pools) - 1,
+                    engine,
+                    ratings,
+                    {},
+                )
+                own.group, own.source_language, own.target_language = (
+                    keyed.text(name) or None for name in ("doc_id", "source_lang", "target_lang")
+                )
+            else:
+                pool.others.append(Output(engine, own.target, ratings=ratings))
+            pool.place[engine] = row
+        return list(pools.values())
+
 
 def read(path: FilePath, inputs: Inputs) -> Table:
-    reader = _Reader(name_of(path), inputs)
-    book = read_book(path, lambda rows: reader.fit(reader.header(rows)))
+    file = name_of(path)
+    readers = [_Reader(file, inputs, {"source": "source", "target": "target"})]
+    readers += [] if inputs.with_columns else [_Reader(file, inputs, wmt.NAMES)]
+
+    def best_reader(rows: list[Row]) -> _Reader:
+        return max(readers, key=lambda reader: reader.fit(reader.header(rows)))
+
+    book = read_book(path, lambda rows: max(it.fit(it.header(rows)) for it in readers))
+    reader = best_reader(book.sheets[0].rows if book.sheets else [])
     sheets = reader.usable_sheets(book)
     rows = [row for sheet in sheets for row in reader.keyed_rows(sheet, bool(book.delimiter))]
     if all((name, 0) in reader.columns for name in _MQM_COLUMNS):
@@ -173,6 +237,8 @@ def read(path: FilePath, inputs: Inputs) -> Table:
         reader.segment((ids[at] or f"line {keyed.row.line}") if is_named else at, keyed)
         for at, keyed in enumerate(rows)
     ]
+    if reader.system:
+        segments = reader.pooled(rows, segments, reader.system)
     target_key = (column_key(reader.target), 0)
     return Table(
         reader.file,
@@ -182,6 +248,7 @@ def read(path: FilePath, inputs: Inputs) -> Table:
         header=list(reader.columns.values()),
         target_at=list(reader.columns).index(target_key),
         delimiter=book.delimiter,
+        is_long=bool(reader.system),
         has_mark=starts_with_mark(path),
         extras=list(dict.fromkeys(book.extras + reader.extras)),
     )

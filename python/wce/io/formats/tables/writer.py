@@ -39,25 +39,26 @@ def queue_of(entries: Iterable[Findings], document: Document | None, all: bool) 
     """Makes a row for each entry. With `all`, its target is the text of the row's `system`."""
     table = document if isinstance(document, Table) else None
     header, target_at = ["id", "source", "target"], 2
+    all = all and not (table and table.is_long)
     added = ["system", *FINDINGS] if all else [*FINDINGS]
     if table:
         header, target_at, added = table.header, table.target_at, [*added, "row"]
         if table.extras:
             lost = ", ".join(table.extras)
             warn(f"{table.name}: the queue has the cells' values, and leaves out {lost}")
-    own = {it.id: it.place for it in table.segments} if table else {}
     rows = list[tuple[list[str], Findings | None]]()
     for entry in entries:
         id = _number(entry.id) if isinstance(entry.id, int) else entry.id
-        cells = list(own[entry.id].cells) if table else [id, entry.source or "", ""]
+        own = table.row(entry.id, entry.system) if table else None
+        cells = list(own.cells) if own else [id, entry.source or "", ""]
         if cells[target_at] != entry.text:
             cells[target_at] = entry.text
         if all:
             cells.append(entry.system or "")
         cells += [_number(round(entry.risk, 3)), _number(round(entry.expected_penalty, 3))]
         cells += ["\n".join(entry.issues), entry.doubtful]
-        if table:
-            cells.append(_number(own[entry.id].number))
+        if own:
+            cells.append(_number(own.number))
         rows.append((cells, entry))
     taken = {it.strip().casefold() for it in header}
     added = [f"wce_{it}" if it in taken else it for it in added]

@@ -1,6 +1,7 @@
 //! The table of columns. A family is a file, and a row here.
 
 mod decoder;
+pub(super) mod judges;
 mod lexical;
 mod list;
 mod logprobs;
