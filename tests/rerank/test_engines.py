@@ -82,3 +82,19 @@ def test_the_commands_name_the_engine(tmp_path):
 def test_lists_with_no_ratings_are_refused():
     with pytest.raises(wce.InputError, match='two hypotheses with "ratings"'):
         wce.rerank.train([["a", "b"]] * 9, ratings=True)
+
+
+def test_what_fails_a_check_is_ranked_last():
+    texts = [
+        "Nehmen Sie 40 Tabletten pro Tag.",
+        "Nehmen Sie 40 Tabletten am Tag.",
+        "Nimm täglich 4.",
+    ]
+    lists = [{"source": "Take 4 tablets a day.", "hypotheses": it} for it in (texts, [], texts[:2])]
+    plain, screened = (list(wce.rerank.mbr_corpus(lists, **it)) for it in ({}, {"fail_on": "all"}))
+    assert screened[0].indices == [2, *plain[0].indices[:2]]
+    assert screened[2].indices == plain[2].indices
+    reranker = wce.rerank.train(list(pools(20, 0)), ratings=True)
+    assert next(reranker.rerank_corpus(lists, fail_on="number")).index == 2
+    with pytest.raises(wce.OptionError, match="glossary"):
+        wce.rerank.mbr_corpus(lists, fail_on="glossary")

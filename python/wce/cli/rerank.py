@@ -16,15 +16,14 @@ from wce.io.corpus import Corpus
 from wce.io.files import contents, write_blocks
 from wce.io.inputs import inputs_of
 from wce.options import (
+    ApplyOptions,
     CompareRerankersOptions,
     MbrCorpusOptions,
     Pooling,
     Reading,
-    RerankCorpusOptions,
     RerankTrainOptions,
-    Source,
 )
-from wce.rerank.consensus import utilities
+from wce.rerank.consensus import map_consensus
 
 group = Typer(no_args_is_help=True, rich_markup_mode=None, help="Choose among the hypotheses.")
 app.add_typer(group, name="rerank")
@@ -76,7 +75,7 @@ def train(lists: Lists, output: ModelOutput, **options: Any) -> None:
 
 
 @command(
-    RerankCorpusOptions,
+    ApplyOptions,
     Pooling,
     within=group,
     example="wce rerank apply test.nbest.gz --model de.reranker",
@@ -95,17 +94,14 @@ def apply(
 
 @command(
     MbrCorpusOptions,
-    Source,
     Pooling,
     within=group,
     example="wce rerank mbr test.nbest.gz --metric bleu",
 )
 def mbr(lists: Lists, format: Format = "text", output: Output = None, **options: Any) -> None:
     """Choose the hypothesis that is most like the others. It needs no training."""
-    corpus = Corpus(inputs_of(lists, options), reranks=True)
-    _write_rankings(
-        lambda write: corpus.map(lambda it: write(it, utilities(it, options))), format, output
-    )
+    inputs = inputs_of(lists, options)
+    _write_rankings(lambda write: map_consensus(write, inputs, options), format, output)
 
 
 @command(

@@ -1,19 +1,22 @@
 """Minimum Bayes risk: the hypothesis that is most like the others. It needs no training."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain
-from typing import Any, Unpack
+from typing import Any, TypeVar, Unpack
 
 from wce import _core
 from wce.base.arrays import Floats
 from wce.base.options import takes_options
 from wce.io.corpus import Corpus
 from wce.io.encoder import attach_vectors
-from wce.io.inputs import AnyInputs, inputs_of
+from wce.io.inputs import AnyInputs, Inputs, inputs_of
 from wce.io.nbest import ListLike
 from wce.io.settings import core_settings
 from wce.options import MbrCorpusOptions, MbrOptions
 from wce.rerank.results import Reranked, reranked
+from wce.rerank.screening import screen_for
+
+Output = TypeVar("Output")
 
 
 def utilities(batch: _core.Batch, options: Mapping[str, Any]) -> Floats:
@@ -69,5 +72,14 @@ def mbr_corpus(lists: AnyInputs, **options: Unpack[MbrCorpusOptions]) -> Iterato
     >>> [it.index for it in wce.rerank.mbr_corpus([["das Heim", "das Haus", "ein Haus"]])]
     [1]
     """
-    corpus = Corpus(inputs_of(lists, options), reranks=True)
-    return chain.from_iterable(corpus.map(lambda batch: reranked(batch, utilities(batch, options))))
+    return chain.from_iterable(map_consensus(reranked, inputs_of(lists, options), options))
+
+
+def map_consensus(
+    render: Callable[[_core.Batch, Floats | None], Output],
+    inputs: Inputs,
+    options: Mapping[str, Any],
+) -> Iterator[Output]:
+    corpus = Corpus(inputs, reranks=True, screens="fail_on" in options)
+    screen = screen_for(corpus, options)
+    return corpus.map(lambda batch: render(batch, screen(batch, utilities(batch, options))))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import Any, Self, TypeAlias, TypeVar, Unpack, get_args
 
 import numpy as np
@@ -18,9 +18,10 @@ from wce.io.inputs import AnyInputs, Inputs, inputs_of
 from wce.io.nbest import ListLike
 from wce.io.settings import Text, core_settings
 from wce.lexicon import Lexicon
-from wce.options import RerankCorpusOptions, RerankOptions, SyntaxGroup
+from wce.options import ApplyOptions, RerankOptions, SyntaxGroup
 from wce.rerank.features import Extractor, group_of, parse_groups
 from wce.rerank.results import Reranked, reranked
+from wce.rerank.screening import screen_for
 from wce.rerank.syntax import Syntax, open_syntax
 from wce.storage.stored import Stored
 
@@ -115,7 +116,7 @@ class Reranker(Stored):
 
     @takes_options
     def rerank_corpus(
-        self, lists: AnyInputs, **options: Unpack[RerankCorpusOptions]
+        self, lists: AnyInputs, **options: Unpack[ApplyOptions]
     ) -> Iterator[Reranked]:
         """Sorts each list, lazily and in order.
 
@@ -141,8 +142,10 @@ class Reranker(Stored):
     def _map(
         self, render: _Render[Output], inputs: Inputs, options: Mapping[str, Any]
     ) -> Iterator[Output]:
-        corpus, extractor = Corpus(inputs, self, reranks=True), self._extractor(options)
-        scored = extractor.map(corpus, options.get("columns"), partial(self._scored, render))
+        corpus = Corpus(inputs, self, reranks=True, screens="fail_on" in options)
+        screen, extractor = screen_for(corpus, options), self._extractor(options)
+        work = partial(self._scored, lambda batch, scores: render(batch, screen(batch, scores)))
+        scored = extractor.map(corpus, options.get("columns"), work)
         return self._checked(scored, corpus.name)
 
     def _extractor(self, options: Mapping[str, Any]) -> Extractor:
@@ -167,6 +170,9 @@ class Reranker(Stored):
             for kind, names in self._given.items()
             if names and not any(map(matrix.has_prefix, names))
         }
+        judges = (name for name in self._given["columns"] if name.startswith("columns:judge:"))
+        if (lost := next(filterfalse(matrix.has_prefix, judges), None)) and any(batch.list_sizes()):
+            raise InputError(f'the reranker needs {lost}; give it in each hypothesis\'s "judges"')
         scores = self._weights.scores(matrix) if self._groups else None
         return render(batch, scores), lacking if any(batch.list_sizes()) else None
 
@@ -195,7 +201,8 @@ class Reranker(Stored):
             "source": self._lexicon or self._pairs,
             "syntax": any(group in get_args(SyntaxGroup) for group in self._groups),
             "source syntax": self._pairs,
-            "columns": self._given["columns"],
+            "columns": any(":judge:" not in name for name in self._given["columns"]),
+            "judges": any(":judge:" in name for name in self._given["columns"]),
             "meaning": self._encoder,
         }
         return {

@@ -18,6 +18,10 @@ from wce.rerank.learners import LEARNERS, Problem
 FOLDS = 5
 # The best of several settings gains a little by luck, so a gain must also pass this two-sided test.
 LARGEST_P_VALUE = 0.1
+# The penalty that suits many weak features would drown one strong one, such as a metric's score.
+# So the user's own columns, and the review's, are also tried this many times as free of it.
+FREEDOMS = (1, 10, 100)
+_REVIEWS = ("systems:risk", "systems:penalty", "systems:copies")
 
 
 @dataclass(frozen=True)
@@ -55,8 +59,12 @@ def fit(data: Dataset, lists: Numbers, plan: Plan, threads: int) -> Tuned:
     grid = grid[:2] if is_rated and method.setting == "penalty" else grid
     base = data.base if "decoder" in plan.groups else None
 
-    def problem(lists: Numbers) -> Problem:
+    is_own = (data.columns_of(["columns"]) | np.isin(data.names, _REVIEWS)) & wanted
+    freedoms = FREEDOMS if is_own.any() and method.setting == "penalty" and not setting else (1,)
+
+    def problem(lists: Numbers, freedom: float) -> Problem:
         factors = _core.column_factors(data.rows, lists, options["min_lists"]) * wanted
+        factors[is_own] *= freedom
         quality, statistics = data.quality._deltas(lists), data.quality.statistics
         start, shares = data.best_engines(lists, plan.groups), (options["good"], options["bad"])
         return Problem(data.rows, lists, factors, quality, statistics, base, *shares, seed, start)
@@ -71,7 +79,8 @@ def fit(data: Dataset, lists: Numbers, plan: Plan, threads: int) -> Tuned:
 
             def held_out(fold: int) -> list[Starts]:
                 own = lists[folds != fold]
-                path = [data.best_engines(own, plan.groups), *method.path(problem(own), grid)]
+                path = [data.best_engines(own, plan.groups)]
+                path += [it for free in freedoms for it in method.path(problem(own, free), grid)]
                 return [data.choose(lists[folds == fold], weights) for weights in path]
 
             first, *chosen = np.hstack(
@@ -90,11 +99,13 @@ def fit(data: Dataset, lists: Numbers, plan: Plan, threads: int) -> Tuned:
             # What is held near the best engine risks little, and a sample seldom proves its gain.
             is_cautious = is_rated and plan.learner == "log-linear" and bool(baseline.any())
             gains = scores[best] > before and (is_cautious or p_value <= LARGEST_P_VALUE)
+        freedom, best = freedoms[best // len(grid)], best % len(grid)
         facts[method.setting] = grid[best]
+        facts |= {"freedom": freedom} if len(freedoms) > 1 else {}
         if not gains and not options.get("always_rerank"):
             facts |= {"keeps_best_engine": True} if baseline.any() else {}
             return Tuned(baseline, baseline, facts, False)
-        final = problem(lists)
+        final = problem(lists, freedom)
         *_, weights = method.path(
             final, grid[: best + 1] if method.setting == "penalty" else [grid[best]]
         )

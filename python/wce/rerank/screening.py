@@ -1,0 +1,35 @@
+"""Ranks the hypotheses that fail a check below all that pass."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from wce import _core
+from wce.base.arrays import Floats
+from wce.confidence.builtin import builtin_model
+from wce.io.corpus import Corpus
+from wce.judging.gate import failing_kinds
+from wce.judging.judge import Judging
+
+# Takes a batch and its hypotheses' scores, or `None` for its own order, to the scores to rank by.
+Screen: TypeAlias = Callable[[_core.Batch, Floats | None], Floats | None]
+
+
+def screen_for(corpus: Corpus, options: Mapping[str, Any]) -> Screen:
+    if "fail_on" not in options:
+        return lambda _, scores: scores
+    judging = Judging(builtin_model("errors"), {}, True, [], [])
+    wanted = {"without": failing_kinds(options["fail_on"], judging, corpus)}
+    checks = judging.checks()
+
+    def screened(batch: _core.Batch, scores: Floats | None) -> Floats:
+        passes, _ = judging.model._judge.passes(batch.members(), wanted, checks)
+        sizes = np.maximum(batch.list_sizes(), 1)
+        starts = sizes.cumsum() - sizes
+        if scores is None:
+            scores = (starts.repeat(sizes) - np.arange(sizes.sum())).astype(float)
+        spread = np.maximum.reduceat(scores, starts) - np.minimum.reduceat(scores, starts)
+        return np.where(passes, scores, scores - (spread + 1).repeat(sizes))
+
+    return screened
