@@ -54,7 +54,7 @@ def test_any_table_can_name_its_engines(write):
         "source,target,engine,note",
         "Take 4.,Nimm 4.,a,x",
         "Stop.,Halt.,a,y",
-        "Take 4.,Nimm 40.,b,z",
+        "take 4 ,Nimm 40.,b,z",
     ]
     given = write("long.csv", "\n".join(lines))
     results = json_lines_of("review", given, "--system-column", "engine", "-q")

@@ -115,9 +115,9 @@ def test_filter_drops_by_check_and_by_risk():
     texts = lines_of(ENGINES[0])
     assert output_of("filter", *POOL, "--fail-on", "all", "--invert").splitlines() == texts[2:5:2]
     risks = [it["risk"] for it in json_lines_of("review", *POOL)]
-    kept = [text for text, risk in zip(texts, risks, strict=True) if risk <= 0.15]
+    kept = [text for text, risk in zip(texts, risks, strict=True) if risk <= 0.25]
     assert 0 < len(kept) < 16
-    assert output_of("filter", *POOL, "--max-risk", 0.15).splitlines() == kept
+    assert output_of("filter", *POOL, "--max-risk", 0.25).splitlines() == kept
 
 
 def test_a_terminal_gets_a_summary_with_the_engines():

@@ -9,7 +9,7 @@ import numpy as np
 from wce import _core
 from wce.base.arrays import Bools, Floats, Indices, Texts
 from wce.errors import InputError, OptionError, warn
-from wce.evaluation.verdicts import Span, Verdict, Verdicts, spans_of
+from wce.evaluation.verdicts import ErrorSpan, Verdict, Verdicts, spans_of
 from wce.io.corpus import Corpus
 from wce.io.formats.tables.reader import Table
 from wce.io.inputs import inputs_of
@@ -59,7 +59,7 @@ class Segments(NamedTuple):
     pairs: Floats
 
 
-def _counts(spans: list[Span], length: int) -> Indices:
+def _counts(spans: list[ErrorSpan], length: int) -> Indices:
     """Counts the minor spans, and the major ones, that each character lies in."""
     counts = np.zeros((2, length), np.int64)
     for span in spans:

@@ -9,7 +9,7 @@ from wce.classifiers.resampling import resampled_counts
 from wce.errors import InputError, warn
 from wce.evaluation.pairing import counted, matched, rated_corpus, read_rated
 from wce.evaluation.reviews import RESAMPLES, measurer
-from wce.evaluation.verdicts import Span, Verdict, read_verdicts
+from wce.evaluation.verdicts import ErrorSpan, Verdict, read_verdicts
 from wce.io.files import FilePath
 
 MARK_MEASURES: tuple[str, ...] = ("f1", "ap", "mcc", "marked")
@@ -49,7 +49,7 @@ def compare_systems(files: Sequence[FilePath], options: Mapping[str, Any]) -> li
     # One verdict serves both baselines: it marks all of the text, and its risk is the length.
     lengths = {at: len(rated[at].text) for at in common}
     trivial = {
-        at: Verdict(0, at, None, None, [Span(0, size, False)], None, size, size)
+        at: Verdict(0, at, None, None, [ErrorSpan(0, size, False)], None, size, size)
         for at, size in lengths.items()
     }
     both = MARK_MEASURES + SEGMENT_MEASURES

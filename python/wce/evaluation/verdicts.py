@@ -21,7 +21,7 @@ _IS_MAJOR = {None: False, "minor": False, "major": True, "critical": True}
 _EXPECTED = 'expected what `wce review` writes, or an object with "spans" or a "score"'
 
 
-class Span(NamedTuple):
+class ErrorSpan(NamedTuple):
     start: int
     end: int
     is_major: bool
@@ -34,7 +34,7 @@ class Verdict(NamedTuple):
     id: object
     system: str | None
     text: str | None
-    spans: list[Span] | None
+    spans: list[ErrorSpan] | None
     # A row for each: its start, its end, its doubt, and whether it is marked.
     words: Floats | None
     risk: float
@@ -54,9 +54,9 @@ def _field(item: Any, name: str) -> Any:
     return item.get(name) if isinstance(item, Mapping) else getattr(item, name, None)
 
 
-def spans_of(items: Iterable[Any]) -> list[Span]:
+def spans_of(items: Iterable[Any]) -> list[ErrorSpan]:
     spans = [
-        Span(_field(it, "start"), _field(it, "end"), _IS_MAJOR[_field(it, "severity")])
+        ErrorSpan(_field(it, "start"), _field(it, "end"), _IS_MAJOR[_field(it, "severity")])
         for it in items
     ]
     if not all(type(start) is type(end) is int and 0 <= start <= end for start, end, _ in spans):

@@ -21,6 +21,7 @@ LARGEST_P_VALUE = 0.1
 # The penalty that suits many weak features would drown one strong one, such as a metric's score.
 # So the user's own columns, and the review's, are also tried this many times as free of it.
 FREEDOMS = (1, 10, 100)
+_FREEING_P_VALUE = 0.01
 _REVIEWS = ("systems:risk", "systems:penalty", "systems:copies")
 
 
@@ -89,7 +90,10 @@ def fit(data: Dataset, lists: Numbers, plan: Plan, threads: int) -> Tuned:
             if not baseline.any():
                 first = data.rows.list_starts[lists[np.argsort(folds, kind="stable")]]
             before, *scores = map(data.quality._score, [first, *chosen])
-            best = int(np.argmax(scores))
+            best, cautious = int(np.argmax(scores)), int(np.argmax(scores[: len(grid)]))
+            # More freedom is taken only for a clear gain, since it also fits noise.
+            if data.quality._p_value(chosen[best], chosen[cautious], 2000, seed) > _FREEING_P_VALUE:
+                best = cautious
             p_value = data.quality._p_value(chosen[best], first, 2000, seed)
             if is_rated:
                 facts |= {"baseline_penalty": -before, "held_out_penalty": -scores[best]}

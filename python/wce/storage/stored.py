@@ -1,5 +1,6 @@
 """What models and lexicons have in common: they are saved, loaded, pickled and described."""
 
+import pickle
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, Self, TypeVar
@@ -62,8 +63,13 @@ class Stored(ABC):
     def _digest(self) -> str:
         return archive.digest(self.KIND, self._content())
 
-    def __reduce__(self) -> tuple[Callable[[dict[str, Any]], Self], tuple[dict[str, Any]]]:
-        return self._from_content, (self._content(),)
+    def __reduce__(self) -> tuple[Callable[[bytes], Self], tuple[bytes]]:
+        # As bytes, since Dask sends bare arrays at any alignment, which the core cannot read.
+        return self._from_pickle, (pickle.dumps(self._content()),)
+
+    @classmethod
+    def _from_pickle(cls, content: bytes) -> Self:
+        return cls._from_content(pickle.loads(content))
 
 
 Kind = TypeVar("Kind", bound=Stored)

@@ -1,9 +1,11 @@
 """Reads a table with a row for each segment, and keeps its other columns."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
+from unicodedata import normalize
 
 from wce.errors import InputError, OptionError, warn
 from wce.io.files import FilePath, name_of, starts_with_mark
@@ -180,7 +182,9 @@ class _Reader:
 
     def pooled(self, rows: list[KeyedRow], segments: list[Segment], system: str) -> list[Segment]:
         """Joins the rows of each segment. An engine that comes again starts another pool."""
-        names = [name for name in ("id", *wmt.KEYS) if (name, 0) in self.columns]
+        names = [name for name in wmt.KEYS if (name, 0) in self.columns]
+        # An id that is each row's own does not name a segment.
+        names += ["id"] if 1 < len({keyed.text("id") for keyed in rows}) < len(rows) else []
         pools, seen = dict[object, Segment](), Counter[object]()
         for keyed, own in zip(rows, segments, strict=True):
             if own.target is None:
@@ -192,18 +196,13 @@ class _Reader:
             except InputError as error:
                 raise InputError(error.cause, self.file, own.line) from None
             id = "/".join(keyed.text(name) for name in names)
-            seen[id, own.source, engine] += 1
-            row, pool = (
-                own.place,
-                pools.setdefault((id, own.source, seen[id, own.source, engine]), own),
-            )
+            # Engines' exports spell one source with other spaces, case and punctuation.
+            key = id, re.sub(r"\W", "", normalize("NFKC", own.source or "").casefold())
+            seen[key, engine] += 1
+            row, pool = own.place, pools.setdefault((key, seen[key, engine]), own)
             if pool is own:
-                own.id, own.system, own.ratings, own.place = (
-                    id or len(pools) - 1,
-                    engine,
-                    ratings,
-                    {},
-                )
+                own.id, own.place = id or len(pools) - 1, {}
+                own.system, own.ratings = engine, ratings
                 own.group, own.source_language, own.target_language = (
                     keyed.text(name) or None for name in ("doc_id", "source_lang", "target_lang")
                 )
