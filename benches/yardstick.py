@@ -22,7 +22,7 @@ def aligner(lists):
 
 
 def align_file(path, editops=Levenshtein.editops):
-    """What a user's own script would do: read each line, split it, and align it to its list's best."""
+    """What a user's script would do: read each line, split it, and align it to its list's best."""
     with open(path, encoding="utf-8") as lines:
         current = None
         for line in lines:

@@ -124,7 +124,7 @@ def pieces(records, recipe, without=None, all=True, **options):
 
 
 def set_pieces(name, records, recipe):
-    """One set, in each way that users come: with pools of any size or none, and a memory or none."""
+    """One set, in each way that users come: pools of any size or none, and a memory or none."""
     if recipe.encoder:
         pools = some(cut(records, 4), 14_000, 0)
         yield from pieces(pools, recipe, meaning=True)

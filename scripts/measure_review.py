@@ -62,12 +62,12 @@ def pools(sets, _):
             segments.major.sum() / segments.ratings.sum(),
         ]
     show(
-        "Set;People mark;It marks;AP;MCC;Precision;Risk AROC;By length;Caught;By length;Mean risk;Major rate",
+        "Set;People mark;It marks;AP;MCC;Precision;Risk AROC;By length;Caught;By length;"
+        "Mean risk;Major rate",
         rows,
     )
-    print(
-        f"Calibration error of the risk: {calibration_error(*map(np.concatenate, zip(*risks, strict=True))):.3f}"
-    )
+    error = calibration_error(*map(np.concatenate, zip(*risks, strict=True)))
+    print(f"Calibration error of the risk: {error:.3f}")
 
 
 def steadiness(sets, corpora):
@@ -92,9 +92,8 @@ def steadiness(sets, corpora):
         for path in sorted((corpora / "catalogs").glob("*.xl*f"))
         for it in wce.review_corpus(path)
     ]
-    print(
-        f"Words marked in the catalogs: {np.mean([not w.ok for it in results for w in it.words]):.4f}"
-    )
+    marked = np.mean([not word.ok for result in results for word in result.words])
+    print(f"Words marked in the catalogs: {marked:.4f}")
 
 
 def swaps(_, corpora):

@@ -48,8 +48,8 @@ class Corpus:
     References and tags are read only if it is `labelled`, which may give them opened. With `all`,
     each hypothesis is a sentence. With `or_plain` or other engines, a file in no format of lists is
     translations. An encoder sees only the top of each list, unless the caller `reranks`.
-    One that `screens` runs the checks with no model.
-    If it `keeps_rows`, batches keep their lines of JSON, and `rows` gets each one's part of a table.
+    One that `screens` runs the checks with no model. If it `keeps_rows`, batches keep their lines
+    of JSON, and `rows` gets each one's part of a table.
     """
 
     def __init__(
@@ -264,7 +264,7 @@ class Corpus:
 
 
 def open_memory(inputs: Inputs, text: Text) -> _core.Memory | None:
-    """Trains on the `memory` of these inputs, if they have one. A file's model is kept for next time."""
+    """Trains on the inputs' `memory`, if they have one. A file's model is kept for next time."""
     given, own = inputs.memory, inputs.lists if inputs.translations is None else inputs.translations
     if given is None:
         return None

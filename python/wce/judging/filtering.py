@@ -41,7 +41,7 @@ class Sifted(NamedTuple):
 
 
 class Sieve:
-    """One run of a filter. Its `counts` have the sentences that were `seen`, `kept` and `unjudged`."""
+    """One run of a filter. It `counts` the sentences that were `seen`, `kept` and `unjudged`."""
 
     def __init__(self, inputs: Inputs, options: Mapping[str, Any]) -> None:
         reviews = "max_risk" in options or "fail_on" in options
