@@ -106,7 +106,7 @@ def test_a_far_cell_costs_nothing_and_a_repeated_one_meets_a_limit(tmp_path):
     long = "word " * 6000
     for cells in (
         [(k, 1, long) for k in range(2, 20_000)],
-        [(k, k, "x") for k in range(2, 16_000)],
+        [(k, k, "x") for k in range(2, 3_000)],
     ):
         path = workbook(tmp_path / "large.xlsx", cells)
         assert "set WCE_MAX_CELL_BYTES" in refusal_of("review", path, **settings)
