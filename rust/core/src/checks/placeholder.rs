@@ -222,7 +222,7 @@ fn find(segment: &Segment) -> Vec<Found> {
                     .contains(&1.into())
         };
         let spells = *is_for_one
-            || plural == Some(true)
+            || plural == Some(true) && may_have_word()
             || !is_last
                 && Language::is_for_one_count(own.language, &place.to_string())
                 && may_have_word();

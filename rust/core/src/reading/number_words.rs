@@ -58,6 +58,10 @@ fn roman(word: &str) -> Option<u64> {
 
 /// Every value that a text's words may stand for.
 pub fn spelt_out(text: &Text) -> Vec<Amount> {
+    text.spelt_out.get_or_init(|| read_words(text)).clone()
+}
+
+fn read_words(text: &Text) -> Vec<Amount> {
     let words = text.words.iter().zip(text.small_words());
     let each: Vec<Vec<_>> = words
         .map(|(word, small)| text.data().values_of(small).chain(roman(word)).collect())

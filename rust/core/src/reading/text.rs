@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use compact_str::CompactString;
 
+use super::amount::Amount;
 use super::message::{self, Message, Syntax, listed_forms};
 use super::numerals::{Numeral, in_digits};
 use crate::language::{Data, Language, WordList, lower};
@@ -23,6 +24,7 @@ pub struct Text<'a> {
     small_words: OnceCell<Vec<CompactString>>,
     numerals: OnceCell<Vec<Numeral<'a>>>,
     negators: OnceCell<Vec<&'a str>>,
+    pub(super) spelt_out: OnceCell<Vec<Amount>>,
 }
 
 /// Runs of letters, whatever the text options say. In a script with no spaces, each letter.
@@ -58,8 +60,8 @@ impl<'a> Text<'a> {
             forms.map(|(form, is_one)| (message::parse(form, syntax), is_one)).collect();
         let prose = &forms[forms.len() - 1].0.prose;
         let (words, letters) = (words_of(prose), prose.iter().map(|it| letter_count(it)).sum());
-        let (small_words, numerals, negators) = Default::default();
-        Self { text, language, forms, words, letters, small_words, numerals, negators }
+        let (small_words, numerals, negators, spelt_out) = Default::default();
+        Self { text, language, forms, words, letters, small_words, numerals, negators, spelt_out }
     }
 
     pub fn data(&self) -> &'static Data {
@@ -98,7 +100,12 @@ impl<'a> Text<'a> {
                 let is_letter =
                     word.eq_ignore_ascii_case("t") && !self.text[..start].ends_with(['\'', '’']);
                 let is_option = self.text[..start].ends_with("--");
+                // A menu marks its shortcut within a word, as in `zapyta_nie`.
+                let is_word_end = self.text[..start]
+                    .strip_suffix(['_', '&'])
+                    .is_some_and(|before| before.ends_with(char::is_alphabetic));
                 !is_letter
+                    && !is_word_end
                     && !is_option
                     && !self.data().set_phrases.iter().any(|phrase| self.has_around(start, phrase))
             });

@@ -110,6 +110,9 @@ impl Parser {
         let one =
             |variable: Variable<'a>| (variable.written.len(), Piece::Variables(vec![variable]));
         let own = match rest.as_bytes() {
+            [b'%', b'{', ..] if !self.syntax.has_percent_braces && !self.syntax.is_printf => {
+                return Some((1, Piece::Variables(Vec::new())));
+            }
             [b'{', ..] | [b'%' | b'$', b'{', ..] => braces::read(rest, &mut self.counts.braces)
                 .map(|found| match found {
                     braces::Found::Variable(variable) => one(variable),

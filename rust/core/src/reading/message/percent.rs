@@ -32,11 +32,13 @@ static COLON: LazyLock<Regex> =
 /// Which of the ambiguous syntaxes a message and its translations are in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Syntax {
-    is_printf: bool,
+    pub(super) is_printf: bool,
     /// A `%` is only ever text.
     is_plain: bool,
     is_qt: bool,
     pub(super) has_colons: bool,
+    /// A `%` before braces is part of the variable, as in Ruby. In Turkish it is a percentage's sign.
+    pub(super) has_percent_braces: bool,
 }
 
 impl Syntax {
@@ -44,10 +46,11 @@ impl Syntax {
     pub fn of(source: &str, flag: Option<Flag>) -> Self {
         let bytes = source.as_bytes();
         let has_colons = source.contains(':') && COLON.is_match(bytes);
+        let has_percent_braces = source.contains("%{");
         if flag.is_some() || !source.contains('%') {
             let [is_printf, is_plain, is_qt] =
                 [Flag::Printf, Flag::NoPrintf, Flag::Qt].map(|it| flag == Some(it));
-            return Self { is_printf, is_plain, is_qt, has_colons };
+            return Self { is_printf, is_plain, is_qt, has_colons, has_percent_braces };
         }
         // In `20%off`, it is a percentage.
         let starts_argument = |at: usize| {
@@ -61,7 +64,13 @@ impl Syntax {
             |at: usize| source[..at].rsplit(' ').next().is_some_and(|word| word.contains("://"));
         let is_printf = unescaped.any(|at| starts_argument(at) && !in_address(at));
         let is_plain = DATE.is_match(bytes);
-        Self { is_printf, is_plain, is_qt: !is_printf && FIRST_OF_QT.is_match(bytes), has_colons }
+        Self {
+            is_printf,
+            is_plain,
+            is_qt: !is_printf && FIRST_OF_QT.is_match(bytes),
+            has_colons,
+            has_percent_braces,
+        }
     }
 }
 
