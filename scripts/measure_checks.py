@@ -31,7 +31,7 @@ def report(results, sources, wanted=lambda result: result.issues):
 def catalogs(corpora):
     """Alarms on shipped translations, and how many are named once a variable is taken out."""
     rows = {}
-    for label, pattern in {"XLIFF": "*.xl*f"}.items():
+    for label, pattern in {"XLIFF": "*.xl*f", "PO": "*.po"}.items():
         counts, rng = Counter(), random.Random(0)
         for path in sorted((corpora / "catalogs").glob(pattern)):
             records = [record for _, record in open_document(path, wce.Inputs()).records("own")]

@@ -6,9 +6,12 @@ MODELS is the folder where `scripts.build_errors` has put a model without each s
 """
 
 import random
+import re
 import sys
 import warnings
+from collections import Counter
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from unittest.mock import patch
 
@@ -211,6 +214,58 @@ def judges(sets, _):
     show("Set;Best choice;Reranker with a strong feature", rows)
 
 
+def penalty_in(output, start, end):
+    """The raters' mean penalty in some characters. An error's is spread evenly over its own."""
+    total = 0.0
+    for rating in output["ratings"]:
+        for error in rating["errors"]:
+            shared = max(0, min(end, error["end"]) - max(start, error["start"]))
+            weight = 5 if error["severity"] == "major" else 1
+            total += weight * shared / max(1, error["end"] - error["start"])
+    return total / len(output["ratings"])
+
+
+def penalty_in_words(output, words, near):
+    """The same for the place of these `words` that is nearest to this share of the text."""
+    starts = [found.start() for found in re.finditer(re.escape(words), output["text"])]
+    if not starts:
+        return None
+    start = min(starts, key=lambda at: abs(at / len(output["text"]) - near))
+    return penalty_in(output, start, start + len(words))
+
+
+def suggestions(sets, _):
+    """No model has a part in them. Pure deletions do not count, since nothing is marked in one."""
+    rows, sums = {}, Counter()
+    for name, (records, _) in sets.items():
+        pools, own = cut(records, 5), Counter()
+        results = wce.review_corpus(pools, all=True)
+        for pool in pools:
+            by_system = {output["system"]: output for output in pool["hypotheses"]}
+            for result in islice(results, len(by_system)):
+                output = by_system[result.system]
+                own.update(outputs=1, marked=penalty_in(output, 0, len(result.text)))
+                for it in (it for it in result.suggestions if it.text.strip()):
+                    near = it.start / len(result.text)
+                    theirs = [
+                        penalty_in_words(by_system[s], it.text.strip(), near) for s in it.systems
+                    ]
+                    own["new"] += np.mean([penalty for penalty in theirs if penalty is not None])
+                    own.update(suggestions=1, old=penalty_in(output, it.start, it.end))
+        rows[name] = own
+        sums.update(own)
+    rows = {
+        name: [
+            it["suggestions"] / it["outputs"],
+            it["old"] / it["new"],
+            it["old"] / it["marked"],
+            (it["old"] - it["new"]) / it["marked"],
+        ]
+        for name, it in (rows | {"All": sums}).items()
+    }
+    show("Set;For each output;Penalty ratio;Penalty replaced;Net of the new words", rows, False)
+
+
 def with_meaning(sets, _):
     """Both built-in models have seen these sets, so only the gap between them means much."""
     rows = {"Without": [], "With meaning": []}
@@ -270,7 +325,8 @@ def choosing(sets, _, learner="log-linear"):
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", wce.WceWarning)
-    measures = pools, steadiness, swaps, post_edits, adapting, judges, bound, choosing, with_meaning
+    measures = [pools, steadiness, swaps, post_edits, suggestions, adapting, judges, bound]
+    measures += [choosing, with_meaning]
     tables = {it.__name__: it for it in measures}
     corpora, models = map(Path, sys.argv[1:3])
     sets = {

@@ -3,7 +3,7 @@ from .confidence.builtin import builtin_model, score, score_corpus
 from .confidence.features import Features, featurize, iter_features
 from .confidence.labels import tag
 from .confidence.model import Model
-from .confidence.results import Alternative, Gap, Issue, ScoredSentence, Span, Word
+from .confidence.results import Alternative, Gap, Issue, ScoredSentence, Span, Suggestion, Word
 from .confidence.training import train
 from .errors import (
     ClusterError,
@@ -41,6 +41,7 @@ __all__ = [
     "OutputError",
     "ScoredSentence",
     "Span",
+    "Suggestion",
     "TokenLists",
     "WceError",
     "WceWarning",

@@ -29,7 +29,9 @@ FigureFormat: TypeAlias = Literal["svg", "png"]
 Offsets: TypeAlias = Literal["code-points", "utf-16"]
 Order: TypeAlias = Literal["input", "risk"]
 ScoreFormat: TypeAlias = Literal["jsonl", "tags", "text", "html", "csv", "tsv", "parquet"]
-ReviewFormat: TypeAlias = Literal["summary", ScoreFormat, "xlsx", "xliff", "xliff-notes", "wmt"]
+ReviewFormat: TypeAlias = Literal[
+    "summary", ScoreFormat, "xlsx", "xliff", "xliff-notes", "po", "wmt"
+]
 TableWriter: TypeAlias = Literal["moses", "giza", "fast_align"]
 Learner: TypeAlias = Literal[
     "log-linear", "svm", "boosting", "perceptron", "multi-bias", "splitting", "ordinal", "winnow"
@@ -59,14 +61,15 @@ class TextOptions(TypedDict, total=False):
 
     tokenize: Annotated[
         Literal["whitespace", "unicode"] | None,
-        Option("Split at spaces, or at Unicode's word breaks, as a review does."),
+        Option("Where words end. A model has its own way: unicode for review, else whitespace."),
     ]
     lowercase: Annotated[Switch, Option("Compare words without their case.")]
     subwords: Annotated[Switch, Option("Join BPE and SentencePiece pieces.")]
     unescape: Annotated[Switch, Option("Undo Moses' escapes, such as &apos;.")]
     factors: Annotated[Switch, Option("Keep only the first factor of word|tag|lemma.")]
     protect: Annotated[
-        Switch, Option("Keep <b>, {name} and %s whole.", flag="--protect/--no-protect")
+        Switch,
+        Option("Keep <b>, {name} and %s whole, as review does.", flag="--protect/--no-protect"),
     ]
 
 
@@ -100,7 +103,15 @@ class ListReading(TextOptions, Threads, total=False):
     first_id: Annotated[int | None, Option("The id of the first list, if it is not 0.")]
 
 
-class Reading(ListReading, total=False):
+class ColumnNames(TypedDict, total=False):
+    source_column: Annotated[str | None, Name("A table's column of sources, or a TMX's language.")]
+    target_column: Annotated[str | None, Name("The same for the translations.")]
+    system_column: Annotated[
+        str | None, Name("A table's column of engines, where each output has its own row.")
+    ]
+
+
+class Reading(ListReading, ColumnNames, total=False):
     """How to read a corpus."""
 
     input_format: Annotated[
@@ -111,11 +122,6 @@ class Reading(ListReading, total=False):
         ),
     ]
     list_size: Annotated[int | None, Count("Read plain lines, this many for each sentence.")]
-    source_column: Annotated[str | None, Name("A table's column of sources, or a TMX's language.")]
-    target_column: Annotated[str | None, Name("The same for the translations.")]
-    system_column: Annotated[
-        str | None, Name("A table's column of engines, where each output has its own row.")
-    ]
     with_columns: Annotated[
         Sequence[str] | None, Names("Other engines' columns in a table.", flag="--with-column")
     ]
@@ -235,6 +241,8 @@ class FailOn(TypedDict, total=False):
 
 class Failing(FailOn, total=False):
     fail_above: Annotated[float | None, Share("Exit with 3 above this risk, as --fail-on does.")]
+    baseline: Annotated["FilePath | None", File("Accepted issues, which do not fail.")]
+    update_baseline: Annotated[Switch, Option("Accept today's issues, in the --baseline file.")]
 
 
 class FilterOptions(ModelChoice, Beside, Pooling, Checking, FailOn, Options, total=False):

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
 import wce
-from tests.support import POOL, output_of
+from tests.support import EXAMPLES, POOL, ROOT, output_of
 
 MARKUP = '</script><img src=x onerror="document.title=1"> <!-- $name & <b>4</b>'
 
@@ -169,3 +169,69 @@ def test_the_budget_gives_the_spans_of_the_command(opened):
     assert [[(it["start"], it["end"], it["severity"]) for it in own] for own in found] == [
         [(it.start, it.end, it.severity) for it in result.spans] for result in results
     ]
+
+
+def test_edits_survive_a_reload_and_go_into_the_file(opened, write, tmp_path):
+    offer = (
+        "<alt-trans origin='{}'><target>Das Ufer ist <g id='1'>hoch</g> hier.</target></alt-trans>"
+    )
+    content = f"""<xliff version="1.2"><file>
+    <trans-unit id="a"><source>The bank is <g id='1'>steep</g> here.</source>
+      <target>Die Bank ist <g id='1'>steil</g> hier.</target><note>Of a river.</note>
+      {offer.format("x")}{offer.format("y")}</trans-unit>
+    <trans-unit id="b"><source>Hello {{name}}<x id='1'/></source>
+      <target>Hallo {{name}}<x id='1'/></target></trans-unit>
+    <trans-unit id="c"><source>Open</source><target>Auf</target></trans-unit></file></xliff>"""
+    page = opened(path := write("a.xlf", content))
+    page.select_option("#order", "place")
+    expect(page.locator("article .notes").first).to_have_text("Of a river.")
+    page.focus("article")
+    press(page, "s s")
+    expect(page.locator(".edited")).to_have_text("Das Ufer ist <1>hoch</1> hier.")
+    press(page, "u a t")
+    for text, said in [
+        ("Hi {name}", "<1/> is missing."),
+        ("Hi<1/>", "{name} is missing. Do it again"),
+    ]:
+        page.fill("textarea", text)
+        press(page, "Enter")
+        expect(page.locator(".fault")).to_contain_text(said)
+    page.fill("textarea", "{name}<1/>")
+    press(page, "Home")
+    page.keyboard.type("Guten Tag, ")
+    press(page, "Enter j t x Escape")
+    page.reload()
+    expect(page.locator("#status")).to_contain_text("2 decided")
+
+    saved = tmp_path / "r.jsonl"
+    first, second = (it["hypotheses"][0] for it in downloaded(page, saved))
+    assert first["ratings"][0]["errors"] == [{"start": 0, "end": 8, "severity": "minor"}]
+    assert second["ratings"][0]["errors"] == [{"start": 0, "end": 5, "severity": "minor"}]
+    wanted = content.replace("Die Bank", "Das Ufer").replace("Hallo", "Guten Tag,")
+    assert output_of("apply", path, saved) == wanted
+
+
+def test_what_is_typed_is_saved_on_leaving_and_one_page_serves_several_files(
+    opened, write, tmp_path
+):
+    files = write("a.de", "Eins\n"), write("b.de", "Zwei\n")
+    page = opened(*files)
+    page.select_option("#order", "place")
+    page.focus("article")
+    press(page, "j t End !")
+    assert len(downloaded(page, saved := tmp_path / "r.jsonl")) == 1
+    assert [output_of("apply", file, saved) for file in files] == ["Eins\n", "Zwei!\n"]
+
+
+def test_decisions_that_the_first_release_saved_still_load_and_apply(opened, tmp_path):
+    stored, path = ROOT / "tests/promises/format-1", EXAMPLES / "help.xlf"
+    page = opened(path)
+    kept = json.loads((stored / "browser-storage.json").read_text("utf-8"))
+    page.evaluate("(kept) => Object.assign(localStorage, kept)", kept)
+    page.reload()
+    expect(page.locator("#status")).to_contain_text("3 decided")
+    downloaded(page, again := tmp_path / "again.jsonl")
+    applied = output_of("apply", path, stored / "decisions.jsonl")
+    assert applied == output_of("apply", path, again)
+    assert applied.count("Bewahren Sie das Medikament") == 2
+    output_of("train", stored / "decisions.jsonl", "--ratings", "-o", tmp_path / "ours.wce")

@@ -115,7 +115,15 @@ def test_the_queue_has_the_worst_first_with_own_columns_and_no_formula(write, tm
     queue, again = tmp_path / "queue.csv", tmp_path / "again.csv"
     output_of("review", write("a.csv", saved(ROWS, ";")), "-o", queue)
     header, *rows = csv.reader(io.StringIO(queue.read_text("utf-8-sig")), delimiter=";")
-    assert header == [*ROWS[0], "risk", "expected_penalty", "issues", "doubtful", "row"]
+    assert header == [
+        *ROWS[0],
+        "risk",
+        "expected_penalty",
+        "issues",
+        "doubtful",
+        "suggestions",
+        "row",
+    ]
     assert rows[0][:4] == ROWS[2]
     assert "the translation has 40" in rows[0][6]
     assert [it[4] for it in rows] == sorted((it[4] for it in rows), reverse=True)
@@ -136,7 +144,7 @@ def test_the_workbook_is_coloured_frozen_filtered_and_only_text(write, tmp_path)
         tmp_path / "q.xlsx",
     )
     sheet = openpyxl.load_workbook(tmp_path / "q.xlsx", rich_text=True).active
-    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", "A1:J4")
+    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", "A1:K4")
     assert [it.value for it in sheet[1]][4:6] == ["risk", "wce_risk"]
     assert all(it.data_type != "f" for row in sheet for it in row)
     (dose,) = (row[2].value for row in sheet if row[0].value == "-5")

@@ -64,7 +64,7 @@ def segments(path):
 def written(path, **options):
     writer = Writer(Judging.of(options, reviews=True), "xliff", "code-points")
     with tempfile.TemporaryDirectory() as folder:
-        writer.write(writer.judging.open(wce.Inputs(path)), output := Path(folder, "out.xlf"))
+        writer.write([wce.Inputs(path)], output := Path(folder, "out.xlf"))
         return output.read_bytes()
 
 

@@ -22,6 +22,8 @@ def good_files(tmp_path_factory, model, lexicon):
     )
     (folder / "scores").write_text(output_of("score", LISTS))
     (folder / "translations").write_text(output_of("rerank", "mbr", LISTS))
+    (folder / "plain").write_text("Eins\nZwei\nDrei\n")
+    (folder / "decisions").write_text('{"id": 0, "hypotheses": [{"text": "Eins"}]}\n' * 3)
     (folder / "table").write_text("Haus house 0.75\ndas house 0.25\ndas the 1\n")
     return folder
 

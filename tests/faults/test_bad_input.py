@@ -12,6 +12,7 @@ from wce.cli.app import app
 COMMANDS = [
     "score LISTS --source SOURCE --model MODEL -o out.tsv",
     "review LISTS --source SOURCE -o out.tsv",
+    "apply PLAIN DECISIONS -o out.txt",
     "featurize LISTS --source SOURCE --lexicon LEXICON -o out.tsv",
     "train LISTS --references REFERENCES -o out.tsv",
     "filter LISTS --translations TRANSLATIONS --min-confidence 0.5 -o out.txt",
@@ -29,7 +30,7 @@ COMMANDS = [
     "rerank texts LISTS -o out.tsv",
 ]
 SIDES = {"SOURCE", "REFERENCES", "TRANSLATIONS"}
-TEXTS = SIDES | {"LISTS", "SCORES", "TABLE"}
+TEXTS = SIDES | {"LISTS", "SCORES", "TABLE", "PLAIN", "DECISIONS"}
 STORED = {"MODEL", "LEXICON", "RERANKER"}
 
 
@@ -106,6 +107,6 @@ def test_swapped_arguments_are_refused(refusal, command):
     else:
         swapped = last.join(part.replace(last, first) for part in command.split(first))
     assert re.match(
-        r"(lists|scores|source|references|translations|lexicon|model|reranker)[:,] ",
+        r"(lists|scores|source|references|translations|lexicon|model|reranker|decisions)[:,] ",
         refusal(swapped.lower()),
     )

@@ -29,7 +29,7 @@ def test_another_format_is_never_plain_lines(write, format, role):
     assert it.value.file == str(path)
 
 
-@pytest.mark.parametrize("name", ["a.po", "a.SRT", "a.yml.gz", "a.docx"])
+@pytest.mark.parametrize("name", ["a.pot", "a.SRT", "a.yml.gz", "a.docx"])
 def test_an_ending_is_enough_to_refuse_a_file(write, name):
     with pytest.raises(wce.InputError, match="files are not read; wce reads"):
         wce.review_corpus(write(name, "Nimm 40.\n"))

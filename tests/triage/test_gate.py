@@ -1,8 +1,11 @@
-"""A gate can always fail."""
+"""A gate can always fail, says where, and can stay on."""
+
+import re
+import shutil
 
 import pytest
 
-from tests.support import refusal_of, run
+from tests.support import json_lines_of, output_of, refusal_of, run
 
 UNITS = """<xliff><file>
 <trans-unit id="1"><source>Open the door.</source></trans-unit>
@@ -36,3 +39,75 @@ def test_a_failed_request_fails_and_a_row_of_totals_does_not(write):
     assert run("review", failed, "--fail-on", "all").returncode == 3
     table = write("a.csv", "id,source,target\na,Take 4.,Nimm 4.\nTotal,,\n")
     assert run("review", table, "--fail-on", "all").returncode == 0
+
+
+def catalog(*pairs):
+    return "".join(f'msgid "{source}"\nmsgstr "{text}"\n\n' for source, text in pairs)
+
+
+def failures(*arguments, **settings):
+    """The status, and what is said of each issue up to its message."""
+    done = run("review", *arguments, **settings)
+    return done.returncode, re.findall(r"^(\S+:\d+: \w+): ", done.stderr.decode(), re.MULTILINE)
+
+
+def test_several_files_give_one_report_and_one_status(write, tmp_path):
+    write("a.po", catalog(("Take 4.", "Nimm 4."), ("Take 5.", "Nimm 50.")))
+    write("b.xlf", UNITS), write("c.csv", "source,target\nHi {a},Hallo {a}\nHi {b},Hallo\n")
+    write("new.po", catalog(("Take 4.", "")))
+    files = ["a.po", "b.xlf", "c.csv", "new.po"]
+    wanted = [
+        "a.po:5: number",
+        "b.xlf:2: untranslated",
+        "c.csv:3: placeholder",
+        "new.po:2: untranslated",
+    ]
+    assert failures(*files, "--fail-on", "all", cwd=tmp_path) == (3, wanted)
+    assert failures(*files, "--fail-on", "repetition", cwd=tmp_path) == (0, [])
+    assert "Segments: 5." in output_of("review", *files, cwd=tmp_path)
+    found = json_lines_of("review", *files, "--format", "jsonl", cwd=tmp_path)
+    assert [it["file"] for it in found] == ["a.po", "a.po", "b.xlf", "c.csv", "c.csv"]
+    assert "c.csv:3" in output_of("review", *files, "--format", "csv", cwd=tmp_path)
+    for _ in range(2):
+        each = failures(*files[:3], "--fail-on", "number", "-o", "{name}.html", cwd=tmp_path)
+        assert each == (3, wanted[:1])
+
+
+def test_an_accepted_issue_passes_until_its_text_changes(write, tmp_path):
+    known, gate = ("Take 5.", "Nimm 50."), ["--baseline", "accepted.jsonl"]
+    write("a.po", catalog(known, ("Open", ""))), write("b.po", catalog(known))
+    assert "--update-baseline" in refusal_of("review", "a.po", *gate, cwd=tmp_path)
+    assert failures("a.po", "b.po", *gate, "--update-baseline", cwd=tmp_path) == (0, [])
+    first = (tmp_path / "accepted.jsonl").read_text()
+    assert len(first.splitlines()) == 3
+
+    write("a.po", catalog(("New", "Neu"), ("Open", ""), known))
+    assert failures(tmp_path / "a.po", "--baseline", tmp_path / "accepted.jsonl") == (0, [])
+    assert failures("a.po", *gate, "--update-baseline", cwd=tmp_path) == (0, [])
+    assert (tmp_path / "accepted.jsonl").read_text() == first
+
+    write("a.po", catalog(("Take 5.", "Nimm 50!"))), write("b.po", catalog(known, known))
+    assert failures("a.po", "b.po", *gate, cwd=tmp_path) == (
+        3,
+        ["a.po:2: number", "b.po:5: number"],
+    )
+
+
+def test_a_baseline_is_not_overwritten_if_it_is_something_else(write):
+    path, other = write("a.po", catalog(("a", "b"))), write("notes.txt", "Mine.\n")
+    assert "line 1" in refusal_of("review", path, "--baseline", other, "--update-baseline")
+    assert other.read_text() == "Mine.\n"
+
+
+def test_all_shipped_catalogs_pass_until_one_gets_a_fault(corpora, tmp_path):
+    shutil.copytree(
+        corpora / "catalogs", tmp_path, dirs_exist_ok=True, copy_function=shutil.copyfile
+    )
+    gate = [*sorted(it.name for it in tmp_path.iterdir()), "--fail-on", "all", "--baseline", "b"]
+    assert failures(*gate, "--update-baseline", cwd=tmp_path) == (0, [])
+    assert failures(*gate, cwd=tmp_path) == (0, [])
+    lines = (tmp_path / "transmission.pl.po").read_text().split("\n")
+    at = lines.index('msgstr "Usuwanie pliku torrent „{path}”"')
+    lines[at] = lines[at].replace("path", "plik")
+    (tmp_path / "transmission.pl.po").write_text("\n".join(lines))
+    assert failures(*gate, cwd=tmp_path) == (3, [f"transmission.pl.po:{at + 1}: placeholder"])

@@ -31,8 +31,7 @@ def score(lists: Shards = None, output: Output = None, **options: Any) -> None:
     if is_terminal(output):
         options.setdefault("format", "text")
     writer = Writer.of(options, output, reviews=False)
-    corpus = writer.judging.open(inputs_of(first(lists), options))
-    summary = writer.write(corpus, output, wants_colour(output))
+    summary = writer.write([inputs_of(first(lists), options)], output, wants_colour(output))
     is_built_in = "model" not in options and not writer.judging.model._raters
     if is_built_in and is_terminal(output) and summary.marked_share > 0.5:
         say(

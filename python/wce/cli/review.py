@@ -1,5 +1,7 @@
-"""The command that says what a reviewer would correct."""
+"""The commands that say what a reviewer would correct, and that write the corrections back."""
 
+from collections.abc import Sequence
+from functools import partial
 from typing import Annotated, Any
 
 from typer import Exit
@@ -9,18 +11,21 @@ from wce.base.options import only
 from wce.cli.app import command
 from wce.cli.console import is_terminal, say, wants_colour
 from wce.cli.options import Output, argument
-from wce.cli.sharding import first, report, shards_of
+from wce.cli.sharding import files_beside, is_pattern, report, shards_of
 from wce.errors import OptionError
+from wce.io.files import FORMAT_ENDINGS, XLIFF_ENDINGS, content_suffix, write_blocks, write_faults
 from wce.io.inputs import inputs_of
-from wce.judging.gate import failing_kinds, failures
+from wce.judging.applying import applied
+from wce.judging.gate import Gate
 from wce.judging.writing import Writer
-from wce.options import Failing, ReviewCorpusOptions, ReviewWriting
+from wce.options import ColumnNames, Failing, ReviewCorpusOptions, ReviewWriting
+from wce.shards.shard import outputs_of
 
 # Apart from 1, for a fault, and 2, for a mistyped command.
 FAILED = 3
 _FILES = (
-    "Translations: a line each, XLIFF, TMX, CSV, TSV, XLSX, or n-best lists. "
-    "Several files are shards, each reviewed by itself; other engines go after --with."
+    "Translations: a line each, XLIFF, PO, TMX, CSV, TSV, XLSX, or n-best lists. Several files "
+    "give one report, or one each if -o has {name} in it. Other engines go after --with."
 )
 
 
@@ -37,20 +42,60 @@ def review(
     **options: Any,
 ) -> None:
     """Mark what a reviewer would correct, and say which segments to read first."""
-    if shards := shards_of(lists, options, output=output):
-        if only(Failing, options):
-            raise OptionError(
-                "--fail-on and --fail-above take one file, since shards may be skipped"
-            )
-        return report(wce.shards.review(shards, **options), shards)
-    if is_terminal(output) and options.setdefault("format", "summary") == "xlsx":
+    gate = Gate(options, partial(say, always=True))
+    if is_pattern(output or "") or "client" in options:
+        shards = shards_of(lists, options, output=output)
+        if not only(Failing, options):
+            return report(wce.shards.review(shards, **options), shards)
+        if "client" in options:
+            raise OptionError("a gate runs here, so leave out --scheduler")
+        # None is skipped as up to date, since the gate must see them all.
+        writer = Writer.of(options, output, reviews=True)
+        for shard, path in zip(shards, outputs_of(shards), strict=True):
+            with write_faults(path):
+                path.parent.mkdir(parents=True, exist_ok=True)
+            writer.write([inputs_of(shard, options)], path, gate=gate)
+    else:
+        _write_one_report(lists or [None], output, options, gate)
+    gate.finish()
+    if gate.baseline:
+        say(f"Issues accepted in {options['baseline']}: {gate.accepted:,}.")
+    if gate.failed:
+        reasons = ", ".join(f"{kind} in {count}" for kind, count in gate.failed.items())
+        say(f"wce: failed: {reasons}", always=True)
+        raise Exit(FAILED)
+
+
+def _write_one_report(
+    leads: Sequence[str | None], output: str | None, options: dict[str, Any], gate: Gate
+) -> None:
+    is_for_people = is_terminal(output) or (not output and (len(leads) > 1 or gate.baseline))
+    if is_for_people:
+        options.setdefault("format", "summary")
+    if is_terminal(output) and options["format"] == "xlsx":
         raise OptionError("a workbook cannot be shown; give -o with a name in .xlsx")
     writer = Writer.of(options, output, reviews=True)
-    corpus = writer.judging.open(inputs_of(first(lists), options))
-    kinds = failing_kinds(options.get("fail_on"), writer.judging, corpus)
-    summary = writer.write(corpus, output, wants_colour(output))
+    files = [inputs_of(lead, options | files_beside(lead, options)) for lead in leads]
+    summary = writer.write(files, output, wants_colour(output), gate)
     for line in summary.lines() if writer.format != "summary" else ():
         say(line)
-    if reasons := failures(summary, kinds, options.get("fail_above", 1)):
-        say(f"wce: failed: {', '.join(reasons)}", always=True)
-        raise Exit(FAILED)
+
+
+@command(ColumnNames, picks_format=True, example="wce apply de.xlf de.xlf.ratings.jsonl -o new.xlf")
+def apply(
+    file: Annotated[str, argument("FILE", "What was reviewed: XLIFF, PO, a table or plain lines.")],
+    decisions: Annotated[str, argument("DECISIONS", "What the review page saved.")],
+    output: Output = None,
+    **options: Any,
+) -> None:
+    """Write the edits from the review page into your file, and change nothing else."""
+    endings = {content_suffix(file), content_suffix(output or file)}
+    if (
+        len(endings) > 1
+        and content_suffix(output or "") in FORMAT_ENDINGS
+        and endings - {*XLIFF_ENDINGS}
+    ):
+        raise OptionError(f"apply keeps the file's format, so end {output} as {file} ends")
+    content, count = applied(file, decisions, inputs_of(file, options))
+    write_blocks([content], output)
+    say(f"Segments changed: {count:,}.")

@@ -1,6 +1,6 @@
 """From the command's arguments to shards."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from wce.shards import Shard
 _PLACEHOLDERS = ("{dir}", "{name}")
 
 
-def _is_pattern(name: str) -> bool:
+def is_pattern(name: str) -> bool:
     return any(placeholder in name for placeholder in _PLACEHOLDERS)
 
 
@@ -26,6 +26,17 @@ def _filled(pattern: str, lead: str) -> str:
 
 def first(lists: Sequence[str] | None) -> str | None:
     return lists[0] if lists else None
+
+
+def files_beside(lead: str | None, options: Mapping[str, Any]) -> dict[str, Any]:
+    """The other files that the options name, with their placeholders filled for this one."""
+    sides = {side: options[side] for side in (*ROLES, "output") if lead and options.get(side)}
+    return {
+        side: _filled(names, lead or "")
+        if isinstance(names, str)
+        else [Path(_filled(str(name), lead or "")) for name in names]
+        for side, names in sides.items()
+    }
 
 
 def shards_of(
@@ -45,7 +56,7 @@ def shards_of(
         for side, it in sides.items()
         if it
     }
-    patterns = [_is_pattern(name) for names in given.values() for name in names]
+    patterns = [is_pattern(name) for names in given.values() for name in names]
     if len(leads or ()) < 2 and "client" not in options and not any(patterns):
         return []
     if not leads:
@@ -57,21 +68,15 @@ def shards_of(
         )
     for side, names in given.items():
         options.pop(side, None)
-        if len(leads) > 1 and not all(map(_is_pattern, names)):
+        if len(leads) > 1 and not all(map(is_pattern, names)):
             called = "the last file" if role == "source" else flag(side).replace("others", "with")
             raise OptionError(
                 f"there are {len(leads)} shards, {leads[0]} to {leads[-1]}, and each needs its own "
                 f"file; put {{name}} or {{dir}} in {called}"
             )
 
-    def shard(lead: str) -> Shard:
-        files: dict[str, Any] = {role: lead}
-        for side, names in given.items():
-            filled = [_filled(name, lead) for name in names]
-            files[side] = filled[0] if len(filled) == 1 else filled
-        return Shard(**files)
-
-    return [shard(lead) for lead in leads]
+    each: list[dict[str, Any]] = [files_beside(lead, sides) | {role: lead} for lead in leads]
+    return [Shard(**files) for files in each]
 
 
 def report(written: Sequence[Path], shards: Sequence[Shard]) -> None:

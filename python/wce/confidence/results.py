@@ -136,6 +136,34 @@ class Issue:
     source_end: int | None = None
 
 
+@dataclass(slots=True)
+class Suggestion:
+    """Words that the other outputs agree on, in place of a stretch of the translation.
+
+    Attributes
+    ----------
+    start, end
+        The stretch, in characters. They are equal where words are only added.
+    text
+        What goes in its place, with any space that it needs.
+    systems
+        The outputs that have it. One with no name has its place in the list, from 1.
+    message
+        In plain words.
+
+    Examples
+    --------
+    >>> wce.review("Nimm 40 mit.", ["Nimm 4 mit.", "Nimm 4 mit!"]).suggestions[0].message
+    '2 of 2 others have “4” for “40”'
+    """
+
+    start: int
+    end: int
+    text: str
+    systems: list[str]
+    message: str
+
+
 class _Handle:
     """The core sets only the report. Each field is made from that when it is first read."""
 
@@ -176,6 +204,8 @@ class ScoredSentence(_Handle):
         In a review: 1 for each minor error to expect, and 5 for each major one, up to 25.
     issues
         In a review, what the checks found.
+    suggestions
+        In a review, a `Suggestion` for each stretch where the others agree on other words.
 
     Examples
     --------
@@ -195,6 +225,7 @@ class ScoredSentence(_Handle):
     risk: float | None = None
     expected_penalty: float | None = None
     issues: list[Issue] | None = None
+    suggestions: list[Suggestion] | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `wce score` writes as a line of JSON."""

@@ -27,12 +27,12 @@ JSON_ENDINGS = (".jsonl", ".json", ".ndjson")
 # Formats that are not read, and whose syntax must not be judged as text.
 FOREIGN_ENDINGS = {
     f".{ending}"
-    for ending in """po pot strings stringsdict xcstrings properties resx ftl yaml yml toml ini php
+    for ending in """pot strings stringsdict xcstrings properties resx ftl yaml yml toml ini php
     xml html htm tbx sgm srt vtt ass ssa sbv ttml lrc js rc xls ods doc docx odt pptx rtf pdf zip
     npz npy parquet""".split()  # noqa: SIM905
 }
 # Endings that promise a format, whether or not it is one that we write.
-FORMAT_ENDINGS = {*XLIFF_ENDINGS, ".tmx", *TABLE_ENDINGS, *JSON_ENDINGS, *FOREIGN_ENDINGS}
+FORMAT_ENDINGS = {*XLIFF_ENDINGS, ".tmx", ".po", *TABLE_ENDINGS, *JSON_ENDINGS, *FOREIGN_ENDINGS}
 
 
 def is_path(value: object) -> TypeGuard[FilePath]:

@@ -1,7 +1,7 @@
 """One run's settings, and the way from a corpus to its reports."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -66,6 +66,10 @@ class Judging:
         columns = options.get("source_column"), options.get("target_column")
         glossary = read_glossary(options.get("glossary"), *columns)
         return cls(model, asked, reviews, glossary, kinds_in("skip", options.get("skip", ())))
+
+    def copy(self) -> Self:
+        """For another file, since `open` fits the settings to the one that it opens."""
+        return replace(self, asked=dict(self.asked), glossary=list(self.glossary))
 
     def open(self, inputs: Inputs, keeps_rows: bool = False) -> Corpus:
         all = self.asked.get("all", False)

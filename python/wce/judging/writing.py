@@ -1,8 +1,7 @@
 """Scores or a review, in each format of output."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, Self
@@ -10,7 +9,6 @@ from typing import Any, Self
 from wce import _core
 from wce.errors import OptionError
 from wce.io.arrow import write_parquet
-from wce.io.corpus import Corpus
 from wce.io.files import (
     FORMAT_ENDINGS,
     XLIFF_ENDINGS,
@@ -20,15 +18,20 @@ from wce.io.files import (
     write_blocks,
     writing,
 )
+from wce.io.formats.original import content_of
 from wce.io.formats.tables import wmt
 from wce.io.formats.tables.reader import Table
 from wce.io.formats.tables.writer import delimited, queue_of, workbook
+from wce.io.inputs import Inputs
+from wce.judging.gate import Gate
 from wce.judging.judge import Judging
 from wce.judging.page import page
 
 _ENDINGS = {f".{name}": name for name in ("html", "csv", "tsv", "tags", "jsonl", "parquet")}
 _ENDINGS |= {".htm": "html", ".json": "jsonl"}
-_REVIEW_ENDINGS = _ENDINGS | {".xlsx": "xlsx"} | dict.fromkeys(XLIFF_ENDINGS, "xliff")
+_REVIEW_ENDINGS = _ENDINGS | {".xlsx": "xlsx", ".po": "po"} | dict.fromkeys(XLIFF_ENDINGS, "xliff")
+# These are one file with more in it, or have no place for a file's name.
+_FOR_ONE_FILE = ("xliff", "xliff-notes", "po", "wmt", "parquet", "tags")
 _WORD_COLUMNS = ("id", "position", "word", "start", "end", "confidence", "ok")
 
 
@@ -61,74 +64,123 @@ class Writer:
             judging = replace(judging, asked=judging.asked | for_page)
         return cls(judging, format, options["offsets"])
 
-    def write(self, corpus: Corpus, output: FilePath | None, colour: bool = False) -> _core.Summary:
-        """Judges the corpus and writes the result, whole or not at all."""
-        untranslated = len(corpus.document.untranslated()) if corpus.document else 0
-        summary = _core.Summary(self.judging.asked.get("all", False), untranslated)
+    def write(
+        self,
+        files: Sequence[Inputs],
+        output: FilePath | None,
+        colour: bool = False,
+        gate: Gate | None = None,
+    ) -> _core.Summary:
+        """Judges the files and writes one result, whole or not at all."""
+        if len(files) > 1 and self.format in _FOR_ONE_FILE:
+            raise OptionError(f"each file needs its own {self.format}; put {{name}} in --output")
+        run = _Run(self, files, gate)
         if self.format == "parquet":
-            named = corpus.opening().has_named_ids()
+            named = run.corpus.opening().has_named_ids()
             with writing(output) as file:
-                write_parquet(self._parts(corpus, summary, lambda it: it.to_table(named)), file)
+                write_parquet(run.parts(lambda reports: reports.to_table(named)), file)
         else:
-            is_styled = self.format in ("summary", "text")
-            write_blocks(self._blocks(corpus, summary, colour), output, is_styled)
-        return summary
+            write_blocks(run.blocks(colour), output, self.format in ("summary", "text"))
+        return run.summary
 
-    def _parts(
-        self, corpus: Corpus, summary: _core.Summary, render: Callable[[_core.Reports], Any]
-    ) -> Iterator[Any]:
-        for reports, part in self.judging.map(corpus, lambda it: (it, render(it))):
-            summary.add(reports)
-            yield part
 
-    def _blocks(self, corpus: Corpus, summary: _core.Summary, colour: bool) -> Iterator[bytes]:
-        parts = partial(self._parts, corpus, summary)
-        findings = chain.from_iterable(parts(_core.Reports.findings))
-        match self.format:
+class _Run:
+    """One output being written. `corpus` is the file that is being read."""
+
+    def __init__(self, writer: Writer, files: Sequence[Inputs], gate: Gate | None) -> None:
+        self._writer, self._files, self._gate = writer, files, gate
+        self._is_of_several = len(files) > 1
+        self.summary, self._notes = _core.Summary(), list[tuple[str | None, int | str, list[str]]]()
+        self._open(files[0])
+
+    def _open(self, inputs: Inputs) -> None:
+        self._judging = self._writer.judging.copy()
+        self.corpus = corpus = self._judging.open(inputs)
+        untranslated = len(corpus.document.untranslated()) if corpus.document else 0
+        self.summary.begin_file(self._judging.asked.get("all", False), untranslated)
+        if self._gate:
+            self._gate.begin_file(self._judging, corpus)
+        if corpus.document and self._writer.format == "html":
+            file = corpus.name if self._is_of_several else None
+            self._notes += [(file, it.id, it.notes) for it in corpus.document.segments if it.notes]
+
+    def parts(self, render: Callable[[_core.Reports], Any]) -> Iterator[Any]:
+        def rendered(reports: _core.Reports) -> tuple[_core.Reports, Any]:
+            if self._is_of_several:
+                reports.name_file(self.corpus.name)
+            return reports, render(reports)
+
+        for at, inputs in enumerate(self._files):
+            if at:
+                self._open(inputs)
+            # A language that nobody has started on must not stop the gate for the others.
+            document = self.corpus.document
+            is_new = document and document.untranslated() and not document.translated()
+            if is_new and (self._is_of_several or (self._gate and self._gate.baseline)):
+                continue
+            for reports, part in self._judging.map(self.corpus, rendered):
+                self.summary.add(reports)
+                if self._gate:
+                    self._gate.add(reports, self.corpus)
+                yield part
+
+    def blocks(self, colour: bool) -> Iterator[bytes]:
+        format, reviews = self._writer.format, self._judging.reviews
+        findings = chain.from_iterable(self.parts(_core.Reports.findings))
+        match format:
             case "jsonl":
-                yield from parts(lambda reports: reports.jsonl(self.offsets == "utf-16"))
+                in_utf16 = self._writer.offsets == "utf-16"
+                yield from self.parts(lambda reports: reports.jsonl(in_utf16))
             case "tags":
-                yield from parts(_core.Reports.tags)
+                yield from self.parts(_core.Reports.tags)
             case "text":
-                yield from parts(lambda reports: reports.text(colour))
+                yield from self.parts(lambda reports: reports.text(colour))
             case "summary":
-                yield from parts(lambda _: b"")
-                yield summary.text(colour)
+                yield from self.parts(lambda _: b"")
+                yield self.summary.text(colour)
             case "html":
-                segments = b"".join(parts(_core.Reports.page_data))
-                yield page(
-                    segments, summary.engines(), Path(corpus.name).name, self.judging.reviews
-                )
-            case "xliff" | "xliff-notes":
-                yield self._xliff(corpus, findings)
+                segments = b"".join(self.parts(_core.Reports.page_data))
+                name = "several files" if self._is_of_several else Path(self.corpus.name).name
+                yield page(segments, self.summary.engines(), self._notes, name, reviews)
+            case "xliff" | "xliff-notes" | "po":
+                own = (it for it in findings if it.system == self.corpus.system)
+                yield self._po(own) if format == "po" else self._xliff(own, format == "xliff")
             case "wmt":
-                yield self._submission(corpus, findings)
-            case _ if self.judging.reviews:
-                yield from self._queue(corpus, list(findings))
+                yield self._submission(findings)
+            case _ if reviews:
+                yield from self._queue(list(findings), format)
             case _:
-                separator = "," if self.format == "csv" else "\t"
-                rows = parts(lambda reports: reports.table(separator))
+                separator = "," if format == "csv" else "\t"
+                rows = self.parts(lambda reports: reports.table(separator))
                 yield from with_header(separator.join(_WORD_COLUMNS), rows)
 
-    def _xliff(self, corpus: Corpus, findings: Iterable[_core.Findings]) -> bytes:
+    def _xliff(self, findings: Iterable[_core.Findings], with_marks: bool) -> bytes:
         from wce.io.formats.xliff.reader import Xliff
         from wce.io.formats.xliff.writer import annotated
 
-        if not isinstance(corpus.document, Xliff):
+        if not isinstance(self.corpus.document, Xliff):
             raise OptionError("only an XLIFF file can be written back as XLIFF; try .xlsx or .html")
-        own = (it for it in findings if it.system == corpus.system)
-        return annotated(corpus.document, own, self.format == "xliff")
+        return annotated(self.corpus.document, findings, with_marks)
 
-    def _submission(self, corpus: Corpus, findings: Iterable[_core.Findings]) -> bytes:
-        table = corpus.document
+    def _po(self, findings: Iterable[_core.Findings]) -> bytes:
+        from wce.io.formats.po.reader import Catalog
+        from wce.io.formats.po.writer import annotated
+
+        if not isinstance(self.corpus.document, Catalog):
+            raise OptionError("only a PO file can be written back as PO; try .xlsx or .html")
+        return annotated(self.corpus.document, content_of(self.corpus.name), findings)
+
+    def _submission(self, findings: Iterable[_core.Findings]) -> bytes:
+        table = self.corpus.document
         if not (isinstance(table, Table) and set(wmt.NAMES.values()) <= set(table.header)):
             raise OptionError(f"--format wmt needs a table with {', '.join(wmt.NAMES.values())}")
         rows = [(table.row(it.id, it.system), it) for it in findings]
         rows.sort(key=lambda pair: pair[0].line)
         return wmt.submission(table.header, ((row.cells, it) for row, it in rows))
 
-    def _queue(self, corpus: Corpus, findings: list[_core.Findings]) -> Iterable[bytes]:
-        if "sort" not in self.judging.asked:
+    def _queue(self, findings: list[_core.Findings], format: str) -> Iterable[bytes]:
+        if "sort" not in self._judging.asked:
             findings.sort(key=lambda it: (not it.issues, -it.risk))
-        queue = queue_of(findings, corpus.document, self.judging.asked.get("all", False))
-        return [workbook(queue)] if self.format == "xlsx" else delimited(queue, self.format)
+        document = None if self._is_of_several else self.corpus.document
+        queue = queue_of(findings, document, self._judging.asked.get("all", False))
+        return [workbook(queue)] if format == "xlsx" else delimited(queue, format)

@@ -103,7 +103,7 @@ def featurize(shards: Iterable[Shard], **options: Unpack[ShardFeaturizeOptions])
 
 
 def _write_judged(writer: Writer, shard: Inputs, output: Path) -> None:
-    writer.write(writer.judging.open(shard), output)
+    writer.write([shard], output)
 
 
 def _judge_all(shards: Iterable[Shard], options: dict[str, Any], reviews: bool) -> list[Path]:

@@ -1,7 +1,5 @@
 //! What a review found, for Python's writers: in each segment, and in sum.
 
-use std::collections::HashMap;
-
 use pyo3::prelude::*;
 use wce_core::confidence::Report;
 use wce_core::lists::Id;
@@ -27,6 +25,8 @@ enum Name {
 
 #[pyclass(frozen, get_all, module = "wce._core")]
 pub struct Findings {
+    file: Option<String>,
+    line: usize,
     id: Name,
     system: Option<String>,
     source: Option<String>,
@@ -35,6 +35,7 @@ pub struct Findings {
     expected_penalty: f64,
     /// Each issue as a line.
     issues: Vec<String>,
+    suggestions: Vec<String>,
     doubtful: String,
     marks: Vec<Mark>,
     /// The issues that are about the whole text.
@@ -59,6 +60,8 @@ impl Findings {
                 message: issue.message.clone(),
             });
         Self {
+            file: report.file.clone(),
+            line: report.line,
             id: match &report.id {
                 Id::Number(number) => Name::Number(*number),
                 Id::Name(name) => Name::Text(name.clone()),
@@ -69,6 +72,7 @@ impl Findings {
             risk: report.risk(),
             expected_penalty: report.segment.as_ref().map_or(0.0, |it| it.expected_penalty),
             issues: report.issues().iter().map(ToString::to_string).collect(),
+            suggestions: report.suggestions().iter().map(|it| it.message.clone()).collect(),
             doubtful: findings::doubtful_words(report),
             marks: marks.collect(),
             unplaced: unplaced.collect(),
@@ -82,8 +86,12 @@ pub struct Summary(summary::Summary);
 #[pymethods]
 impl Summary {
     #[new]
-    fn new(compares_engines: bool, untranslated: usize) -> Self {
-        Self(summary::Summary::new(compares_engines, untranslated))
+    fn new() -> Self {
+        Self(summary::Summary::default())
+    }
+
+    fn begin_file(&mut self, compares_engines: bool, untranslated: usize) {
+        self.0.begin_file(compares_engines, untranslated);
     }
 
     fn add(&mut self, py: Python, reports: &Reports) {
@@ -93,21 +101,6 @@ impl Summary {
     #[getter]
     fn marked_share(&self) -> f64 {
         self.0.marked_share()
-    }
-
-    #[getter]
-    fn highest_risk(&self) -> f64 {
-        self.0.highest_risk
-    }
-
-    #[getter]
-    fn untranslated(&self) -> usize {
-        self.0.untranslated
-    }
-
-    #[getter]
-    fn issues(&self) -> HashMap<&'static str, usize> {
-        self.0.issues.0.clone()
     }
 
     fn lines(&self) -> Vec<String> {

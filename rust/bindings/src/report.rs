@@ -9,6 +9,7 @@ use pyo3::{IntoPyObjectExt, intern};
 use pythonize::pythonize;
 use wce_core::checks::Issue;
 use wce_core::confidence;
+use wce_core::suggest::Suggestion;
 use wce_core::write::{lines, page, table, terminal};
 
 use crate::calls::{Vector, raise};
@@ -94,6 +95,14 @@ impl Report {
                     .transpose()?
                     .into_bound_py_any(py)
             }
+            "suggestions" => {
+                let suggestion = |it: &Suggestion| {
+                    instance!(py, "Suggestion", start: it.start, end: it.end, text: &it.text,
+                    systems: &it.systems, message: &it.message)
+                };
+                let all = report.segment.as_ref().map(|it| list(py, &it.suggestions, suggestion));
+                all.transpose()?.into_bound_py_any(py)
+            }
             _ => Err(PyAttributeError::new_err(name.to_owned())),
         }
     }
@@ -130,6 +139,18 @@ impl Reports {
 
     fn findings(&self, py: Python) -> Vec<Findings> {
         py.detach(|| self.0.iter().map(Findings::of).collect())
+    }
+
+    /// Those of the segments that have an issue of these kinds, or more than this risk.
+    fn failing(&self, kinds: Vec<String>, most_risk: f64) -> Vec<Findings> {
+        let is_named = |issue: &Issue| kinds.iter().any(|kind| kind == issue.kind);
+        let fails =
+            |it: &&confidence::Report| it.risk() > most_risk || it.issues().iter().any(is_named);
+        self.0.iter().filter(fails).map(Findings::of).collect()
+    }
+
+    fn name_file(&mut self, file: &str) {
+        self.0.iter_mut().for_each(|report| report.file = Some(file.to_owned()));
     }
 
     fn page_data(&self, py: Python) -> Vec<u8> {

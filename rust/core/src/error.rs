@@ -2,7 +2,7 @@
 
 /// For a message about a file that is in none of them.
 pub const FORMATS_READ: &str =
-    "wce reads plain lines, XLIFF, TMX, CSV, TSV, XLSX, JSON Lines and decoders' n-best lists";
+    "wce reads plain lines, XLIFF, PO, TMX, CSV, TSV, XLSX, JSON Lines and decoders' n-best lists";
 
 /// The input that holds a fault. The caller knows the name of its file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

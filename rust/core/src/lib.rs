@@ -21,6 +21,7 @@ pub mod read;
 pub mod reading;
 pub mod rerank;
 mod simd;
+pub mod suggest;
 pub mod survey;
 pub mod syntax;
 pub mod text;

@@ -22,8 +22,17 @@ from wce.io.formats.tables import wmt
 from wce.io.formats.tables.sheets import TOP_ROWS, column_key
 from wce.io.inputs import Inputs
 
-_READERS = dict.fromkeys(XLIFF_ENDINGS, "xliff.reader") | {".tmx": "tmx"}
+_READERS = dict.fromkeys(XLIFF_ENDINGS, "xliff.reader") | {".tmx": "tmx", ".po": "po.reader"}
 _READERS[".xlsx"] = "tables.reader"
+_CONVERTERS = dict.fromkeys([".strings", ".properties"], "prop2po") | {".resx": "resx2po"}
+_CONVERTERS |= dict.fromkeys([".yaml", ".yml"], "yaml2po") | dict.fromkeys(
+    [".srt", ".ass"], "sub2po"
+)
+_CONVERTERS |= {f".{name}": f"{name}2po" for name in ("ini", "php", "rc", "toml")}
+_HINTS = {end: f". The Translate Toolkit's {it} makes PO of it" for end, it in _CONVERTERS.items()}
+_HINTS |= dict.fromkeys([".xcstrings", ".stringsdict"], ". Xcode exports it as XLIFF")
+_HINTS[".xml"] = ". If it is XLIFF or TMX, end its name in .xlf or .tmx. android2po reads Android's"
+_HINTS[".pot"] = ". It is a template, with no translations"
 
 
 def names_columns(inputs: Inputs) -> bool:
@@ -51,7 +60,7 @@ def _is_table(path: FilePath, inputs: Inputs, insists: bool) -> bool:
 
 
 def open_document(file: object, inputs: Inputs, insists: bool = False) -> Document | None:
-    """Opens XLIFF, TMX or a table, and gives `None` for lists or plain lines.
+    """Opens XLIFF, PO, TMX or a table, and gives `None` for lists or plain lines.
 
     `inputs` names the columns. If the caller `insists`, a file with any other name is a table.
     """
@@ -62,7 +71,7 @@ def open_document(file: object, inputs: Inputs, insists: bool = False) -> Docume
     if not reader and (inputs.input_format or inputs.list_size):
         return None
     if ending in FOREIGN_ENDINGS:
-        hint = ". If it is XLIFF or TMX, end its name in .xlf or .tmx" if ending == ".xml" else ""
+        hint = _HINTS.get(ending, "")
         raise InputError(f"{ending} files are not read; {_core.FORMATS_READ}{hint}", name_of(file))
     if not reader and not _is_table(file, inputs, insists):
         return None

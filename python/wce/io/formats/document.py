@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from wce._core import Findings
 from wce.errors import InputError, warn_of_lines
 
 _KEY = re.compile(r"[A-Za-z][\w-]*([._][\w-]+)+")
@@ -43,6 +44,22 @@ class Segment:
     # The target's engine and ratings, where each segment has its own.
     system: str | None = None
     ratings: list[dict[str, Any]] | None = None
+    # What the file tells its translator.
+    notes: list[str] = field(default_factory=list)
+
+
+class Edit(NamedTuple):
+    """A segment, and the text that a person wants as its target."""
+
+    segment: Segment
+    text: str
+
+
+def note_lines(result: Findings) -> list[str]:
+    """What a translator is told of a segment. With no finding, it is nothing."""
+    lines = [*result.issues, *([f"Doubtful: {result.doubtful}"] if result.doubtful else [])]
+    lines += result.suggestions
+    return [f"Risk of a major error: {result.risk:.0%}", *lines] if lines else []
 
 
 def bare_text(text: str) -> str:
@@ -71,6 +88,10 @@ class Document:
 
     def translated(self) -> list[Segment]:
         return [it for it in self.segments if it.target is not None]
+
+    def targets(self) -> list[Segment]:
+        """A segment for each translation that the file itself is to deliver."""
+        return self.translated()
 
     def untranslated(self) -> list[Segment]:
         """The segments that have a source and no target. A table's row of totals has neither."""

@@ -42,6 +42,22 @@ class Text(NamedTuple):
             return "\ufffd"
 
 
+class Shown(NamedTuple):
+    """What a piece adds to the text that is judged."""
+
+    text: str
+    piece: Text | Code
+
+    def is_fixed(self) -> bool:
+        """Whether it is protected text, which shows as a code."""
+        return isinstance(self.piece, Text) and self.text != self.piece.value()
+
+
+def is_wrapping(code: Element) -> bool:
+    """Whether it holds text, so that its own two tags are the ends of the pair."""
+    return name(code) in _WRAPPING
+
+
 def _is_deleted(mark: Element) -> bool:
     """Whether it is a tracked deletion of Trados or memoQ."""
     return mark.get("mtype") in ("x-sdl-deleted", "x-sdl-feedback-deleted") or any(
@@ -57,7 +73,7 @@ def _is_renumbered(code: Element) -> bool:
 
 def _stands_for_another_tag(code: Element, original: Element) -> bool:
     """Whether its native code is not the source's. A quoted value may be translated."""
-    if name(code) in _WRAPPING or name(code) != name(original) or len(code) or len(original):
+    if is_wrapping(code) or name(code) != name(original) or len(code) or len(original):
         return False
     tags = [re.sub(r"\s|\"[^\"]*\"|'[^']*'", "", it.text or "") for it in (code, original)]
     return all(tags) and tags[0] != tags[1]
@@ -78,7 +94,7 @@ def pieces_of(root: Element, is_translatable: bool) -> Iterator[Text | Code]:
         child = next(children, None)
         if child is None:
             parents.pop()
-            if name(parent) in _WRAPPING:
+            if is_wrapping(parent):
                 yield Code(parent, "closing")
             if parents:
                 yield text(parent, "tail")
@@ -153,14 +169,16 @@ class Inline:
         }
         # Each stretch of plain text, with where it starts.
         self.runs = list[tuple[int, Text]]()
-        self.text, native = "", list[str]()
+        self.text, self.shown, native = "", list[Shown](), list[str]()
         for piece in pieces:
+            done = len(self.text)
             if isinstance(piece, Code):
                 native.append(_native(piece, self.originals))
                 self._add_code(piece)
             elif value := piece.value():
                 native.append(value)
                 self._add_text(piece, value)
+            self.shown.append(Shown(self.text[done:], piece))
         self.native = None if (joined := "".join(native)) == self.text else joined
 
     def _add_text(self, piece: Text, value: str) -> None:
@@ -176,7 +194,7 @@ class Inline:
         # TMX's highlight is written back, but a translation need not have it.
         if name(element) == "hi":
             return
-        pair = element if name(element) in _WRAPPING else _pair_id(element)
+        pair = element if is_wrapping(element) else _pair_id(element)
         if code.shape == "closing" and pair not in self._open:
             # After tracked changes, memoQ's two ends of a pair no longer have the same id.
             unclosed = (it for it in reversed(self._open) if isinstance(it, str | None))
@@ -203,7 +221,7 @@ class Inline:
         """Gives `None` for a copy that the source's code allows."""
         # A `sub` inside a code is translated, so it is no part of what the code is.
         content = [name(code), code.get("ctype", "")]
-        if name(code) not in _WRAPPING:
+        if not is_wrapping(code):
             content += [code.text or "", *(it.tail or "" for it in code)]
         by_content = self._occurrence("".join(content))
         key = code.get("x") or code.get("id") or code.get("startRef")

@@ -6,7 +6,6 @@ from typing import Any, TypeAlias
 from lxml import etree
 
 from wce.errors import InputError
-from wce.io.files import FilePath, name_of, reading
 
 Element: TypeAlias = Any
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
@@ -27,27 +26,23 @@ def _cause(error: Any, content: bytes) -> str:
     return f"it is not well-formed XML: {said}"
 
 
-def parse(path: FilePath, root_name: str) -> tuple[Element, bytes]:
-    """The root, and the first bytes. Nothing that the file points to is fetched or expanded."""
+def parsed(content: bytes, file: str, root_name: str) -> Element:
+    """Gives the root. Nothing that the file points to is fetched or expanded."""
     parser = etree.XMLParser(
         resolve_entities=False, no_network=True, strip_cdata=False, huge_tree=True
     )
-    with reading(path) as (file, _):
-        content = file.read()
     if not content.strip():
-        raise InputError("it is empty", name_of(path))
+        raise InputError("it is empty", file)
     try:
         root = etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:
-        raise InputError(_cause(error, content), name_of(path), error.lineno) from None
+        raise InputError(_cause(error, content), file, error.lineno) from None
     declared = root.getroottree().docinfo.internalDTD
     for entity in [*(declared.entities() if declared else ()), *root.iter(etree.Entity)]:
-        raise InputError(f"it has the entity &{entity.name};, and entities are off", name_of(path))
+        raise InputError(f"it has the entity &{entity.name};, and entities are off", file)
     if name(root) != root_name:
-        raise InputError(
-            f"expected <{root_name}>, but it starts with <{name(root)}>", name_of(path)
-        )
-    return root, content[:4]
+        raise InputError(f"expected <{root_name}>, but it starts with <{name(root)}>", file)
+    return root
 
 
 def name(element: Element) -> str:

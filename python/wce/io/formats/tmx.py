@@ -8,7 +8,8 @@ from wce.errors import InputError, warn_of_lines
 from wce.io.files import FilePath, name_of
 from wce.io.formats.document import Document, Segment
 from wce.io.formats.inline import Inline, pieces_of
-from wce.io.formats.markup import XML_LANG, Element, parse
+from wce.io.formats.markup import XML_LANG, Element, parsed
+from wce.io.formats.original import content_of
 from wce.io.inputs import Inputs
 
 
@@ -44,9 +45,10 @@ def _source_among(variants: list[Variant], wanted: str) -> Variant | None:
 
 
 def _segments(
-    id: str, line: int, source: Variant, others: list[Variant], wanted: str | None
+    id: str, unit: Element, source: Variant, others: list[Variant], wanted: str | None
 ) -> Iterator[Segment]:
     read = Inline(list(pieces_of(source.text, True)))
+    line, notes = unit.sourceline, [it.text for it in unit.iterchildren("{*}note") if it.text]
     targets = _serving(others, wanted) if wanted else others
     if not targets:
         yield Segment(id, line, read.text, None)
@@ -61,11 +63,12 @@ def _segments(
             native_target=target.native,
             source_language=source.language,
             target_language=language,
+            notes=notes,
         )
 
 
 def read(path: FilePath, inputs: Inputs) -> Document:
-    root, file = parse(path, "tmx")[0], name_of(path)
+    root, file = parsed(content_of(path), name_of(path), "tmx"), name_of(path)
     usual = next((it.get("srclang") for it in root.iterchildren("{*}header")), None)
     segments, lacking = list[Segment](), list[InputError]()
     for number, unit in enumerate(root.iter("{*}tu"), 1):
@@ -80,9 +83,8 @@ def read(path: FilePath, inputs: Inputs) -> Document:
             language = usual = variants[0].language if usual in (None, "", "*all*") else usual
         if source := _source_among(variants, language):
             others = [it for it in variants if it is not source]
-            segments += _segments(
-                id, unit.sourceline, source, others, inputs.target_column or inputs.target_language
-            )
+            wanted = inputs.target_column or inputs.target_language
+            segments += _segments(id, unit, source, others, wanted)
         else:
             has = ", ".join(it.language for it in variants)
             cause = f"unit {id} has no {language}, only {has}"

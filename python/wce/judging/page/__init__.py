@@ -2,11 +2,22 @@
 
 import base64
 import hashlib
+import json
 from html import escape
 from importlib.resources import files
 from string import Template
 
-_SCRIPTS = ("dom", "segments", "decisions", "text", "article", "overview", "queue")
+_SCRIPTS = (
+    "dom",
+    "segments",
+    "text",
+    "edits",
+    "decisions",
+    "editor",
+    "article",
+    "overview",
+    "queue",
+)
 
 
 def _read(name: str) -> str:
@@ -18,8 +29,11 @@ def _embedded(data: bytes) -> str:
     return data.decode().replace("<", "\\u003c")
 
 
-def page(segment_lines: bytes, engines: bytes, name: str, reviews: bool) -> bytes:
-    """Makes the page from the core's JSON: a line for each segment, and the engines' ranking."""
+def page(segment_lines: bytes, engines: bytes, notes: object, name: str, reviews: bool) -> bytes:
+    """Makes the page from the core's JSON: a line for each segment, and the engines' ranking.
+
+    `notes` has the file, the id and the notes of each segment that has any for its translator.
+    """
     segments = b"[%s]" % segment_lines.strip().replace(b"\n", b",")
     script = "\n".join(['"use strict";', *(_read(f"{it}.js") for it in _SCRIPTS)])
     html = Template(_read("page.html")).substitute(
@@ -27,6 +41,7 @@ def page(segment_lines: bytes, engines: bytes, name: str, reviews: bool) -> byte
         name=escape(name),
         style=_read("page.css"),
         engines=_embedded(engines),
+        notes=_embedded(json.dumps(notes).encode()),
         segments=_embedded(segments),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

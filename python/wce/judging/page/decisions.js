@@ -1,7 +1,7 @@
-// A decision is a list of steps, so that each can be undone: accept, mark, omission or take.
+// A decision is a list of steps, so that each can be undone: accept, mark, omission, take or edit.
 // It is stored under its segment's text, so it also survives a new review of the same file.
-function storageKey({ id, system, source, text }) {
-  const whole = JSON.stringify([byId("name").textContent, id, system, source.text, text]);
+function storageKey({ file, id, system, source, text }) {
+  const whole = JSON.stringify([file ?? byId("name").textContent, id, system, source.text, text]);
   let [low, high] = [0x811c9dc5, 0x1234567];
   for (let at = 0; at < whole.length; at++) {
     low = Math.imul(low ^ whole.charCodeAt(at), 0x01000193);
@@ -35,12 +35,14 @@ function setSteps(segment, steps) {
 
 // Taking another output says that it is good, and nothing of this one, which so gets no rating.
 function decisionOf(segment) {
-  let [rating, taken] = [null, null];
+  let [rating, taken, edited] = [null, null, null];
   for (const { kind, text, ...span } of segment.steps) {
     if (kind === "take") {
       taken = othersOf(segment).find((it) => it.text === text && it.system === span.system);
+      edited = null;
       continue;
     }
+    if (kind === "edit") [edited, taken] = [text === segment.text ? null : text, null];
     if (kind === "accept") [rating, taken] = [null, null];
     rating ??= { errors: [], omissions: 0 };
     if (kind === "omission") rating.omissions += 1;
@@ -48,24 +50,29 @@ function decisionOf(segment) {
       rating.errors = [...rating.errors.filter((it) => it.end <= span.start || it.start >= span.end), span];
     }
   }
-  return { rating, taken };
+  // An edit rates the words that it changed, unless a mark has done so.
+  const isUnmarked = (error) => rating.errors.every((it) => it.end < error.start || it.start > error.end);
+  if (edited !== null) rating.errors.push(...errorsOf(segment, edited).filter(isUnmarked));
+  return { rating, taken, edited };
 }
 
-// A pool for each source that has a decision, as `wce train --ratings` reads them.
+// A pool for each source that has a decision, as `wce apply` and `wce train --ratings` read them.
 function decisionsAsLines() {
   const records = new Map();
   for (const segment of segments.filter((it) => it.steps.length)) {
-    const { id, source, pool, own, first } = segment;
+    const { file, id, source, pool, own, first } = segment;
     if (!records.has(first)) {
       const hypotheses = pool.map(({ system, text }) => ({ system, text }));
-      records.set(first, { id, group: first.group, source: source.text, hypotheses });
+      records.set(first, { file, id, group: first.group, source: source.text, hypotheses });
     }
     const { hypotheses } = records.get(first);
-    const { rating, taken } = decisionOf(segment);
+    const { rating, taken, edited } = decisionOf(segment);
+    if (edited !== null) hypotheses[own].edited = edited;
     if (rating) hypotheses[own].ratings = [rating];
     if (taken) {
       hypotheses[taken.at].ratings ??= [{ errors: [], omissions: 0 }];
       hypotheses[taken.at].taken = true;
+      hypotheses[own].edited = taken.text;
     }
   }
   return [...records.values()].map((it) => `${JSON.stringify(it)}\n`).join("");

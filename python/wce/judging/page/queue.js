@@ -11,7 +11,7 @@ function showStatus() {
   const decided = segments.filter((it) => it.steps.length).length;
   const warning = isStored ? "" : " This browser does not keep decisions, so download them before you leave.";
   byId("status").textContent = `Showing ${queue.length.toLocaleString("en")} of ${counted(segments.length, "segment")}; ${decided} decided.${warning}`;
-  byId("download").disabled = !decided;
+  byId("download").disabled = !decided && !main.querySelector("textarea");
 }
 
 function showMore() {
@@ -26,7 +26,7 @@ function showQueue() {
     (!engine || it.system === engine) &&
     (!kind || it.issues.some((issue) => kind === "any" || issue.kind === kind)) &&
     !(undecidedOnly && it.steps.length) &&
-    (!wanted || (it.searched ??= folded([it.id, it.source.text, it.text].join("\n"))).includes(wanted));
+    (!wanted || (it.searched ??= folded([it.file, it.id, it.source.text, it.text].join("\n"))).includes(wanted));
   queue = segments.filter(passes).sort(ORDERS[byId("order").value]);
   main.replaceChildren();
   showMore();
@@ -38,6 +38,15 @@ function move(article, step) {
   (step > 0 ? article.nextElementSibling : article.previousElementSibling)?.focus();
 }
 
+// Drawing an article anew takes the focus from its editor, which must not count as leaving it.
+let isDrawing = false;
+
+function refill(article) {
+  isDrawing = true;
+  fill(article);
+  isDrawing = false;
+}
+
 // It gives whether the key did anything.
 function act(article, key, withShift) {
   const selected = selectionIn(article.querySelector(".target"));
@@ -45,7 +54,8 @@ function act(article, key, withShift) {
   const isDone = press(article.segment, key, withShift);
   if (isDone === undefined) return false;
   getSelection().removeAllRanges();
-  fill(article).focus();
+  refill(article);
+  (article.querySelector("textarea") ?? article).focus();
   showStatus();
   if (isDone) move(article, 1);
   return true;
@@ -54,7 +64,10 @@ function act(article, key, withShift) {
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select, #download")) return;
   const article = event.target.closest("article");
-  if (!article) {
+  if (event.target.matches("textarea")) {
+    const key = event.key === "Enter" && !event.shiftKey ? "Save" : event.key;
+    if (["Save", "Escape"].includes(key) && !event.isComposing && act(article, key)) event.preventDefault();
+  } else if (!article) {
     if (event.key === "j" || event.key === "k") main.firstElementChild?.focus();
   } else if (Object.hasOwn(MOVES, event.key)) {
     move(article, MOVES[event.key]);
@@ -62,6 +75,16 @@ document.addEventListener("keydown", (event) => {
   } else if (act(article, event.key, event.shiftKey)) event.preventDefault();
 });
 main.addEventListener("click", ({ target }) => target.matches("button") && act(target.closest("article"), target.value));
+// Leaving the editor for another part of the page saves what was typed.
+main.addEventListener("focusout", ({ target, relatedTarget }) => {
+  const article = target.closest("article");
+  if (isDrawing || !target.matches("textarea") || article.contains(relatedTarget) || !document.hasFocus()) return;
+  article.segment.fault = null;
+  saveDraft(article.segment);
+  refill(article);
+  showStatus();
+});
+addEventListener("beforeunload", (event) => segments.some((it) => it.draft != null && it.draft !== currentText(it)) && event.preventDefault());
 main.addEventListener("focusin", ({ target }) => target === main.lastElementChild && showMore());
 byId("download").addEventListener("click", download);
 byId("controls").addEventListener("submit", (event) => event.preventDefault());
@@ -69,12 +92,12 @@ byId("controls").addEventListener("input", ({ target }) => {
   if (target.id !== "budget") return showQueue();
   setBudget(target.value / 100);
   byId("share").value = percent(markedWords() / Math.max(1, allWords));
-  [...main.children].forEach(fill);
+  [...main.children].forEach(refill);
 });
 // Another tab has decided something.
 addEventListener("storage", () => {
   loadDecisions();
-  [...main.children].forEach(fill);
+  [...main.children].forEach(refill);
   showStatus();
 });
 

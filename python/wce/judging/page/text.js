@@ -21,10 +21,12 @@ function markedText(className, output, marks) {
   return paragraph(className, output, pieces);
 }
 
-// Another output, with what it adds to ours and what it drops, by the longest common subsequence.
-function differences(ours, theirs) {
-  const [a, b] = [ours, theirs].map(piecesOf);
-  if (a.length * b.length > MOST_CELLS) return paragraph("", theirs, [theirs.text]);
+const lengthOf = (text) => [...text].length;
+
+// Cuts two lists of words into runs that are the same or differ, by the longest common subsequence.
+// A run has each side's text, and where that starts.
+function compare(a, b) {
+  if (a.length * b.length > MOST_CELLS) return [{ same: false, ours: a.join(""), theirs: b.join(""), start: 0, theirStart: 0 }];
   const [left, right] = [a, b].map((words) => words.map((it) => it.trim()));
   const common = Array.from({ length: a.length + 1 }, () => new Uint16Array(b.length + 1));
   for (let i = a.length - 1; i >= 0; i--) {
@@ -33,14 +35,29 @@ function differences(ours, theirs) {
     }
   }
   const runs = [];
-  const add = (tag, word) => (runs.at(-1)?.tag === tag ? (runs.at(-1).text += word) : runs.push({ tag, text: word }));
+  let [start, theirStart] = [0, 0];
+  const add = (same, ours, theirs) => {
+    if (runs.at(-1)?.same !== same) runs.push({ same, ours: "", theirs: "", start, theirStart });
+    runs.at(-1).ours += ours;
+    runs.at(-1).theirs += theirs;
+    start += lengthOf(ours);
+    theirStart += lengthOf(theirs);
+  };
   for (let i = 0, j = 0; i < a.length || j < b.length; ) {
-    if (left[i] === right[j]) add("span", b[(i++, j++)]);
-    else if (j === b.length || (i < a.length && common[i + 1][j] >= common[i][j + 1])) add("del", a[i++]);
-    else add("ins", b[j++]);
+    if (left[i] === right[j]) add(true, a[i++], b[j++]);
+    else if (j === b.length || (i < a.length && common[i + 1][j] >= common[i][j + 1])) add(false, a[i++], "");
+    else add(false, "", b[j++]);
   }
-  const spaced = ({ tag, text }) => [element(tag, {}, text.trimEnd()), text.slice(text.trimEnd().length)];
-  return paragraph("", theirs, runs.flatMap(spaced));
+  return runs;
+}
+
+// The text in an element, and the space after it outside.
+const spaced = (tag, text) => (text ? [element(tag, {}, text.trimEnd()), text.slice(text.trimEnd().length)] : []);
+
+// Another output, with what it adds to ours and what it drops.
+function differences(ours, theirs) {
+  const shown = (run) => (run.same ? run.theirs : [...spaced("del", run.ours), ...spaced("ins", run.theirs)]);
+  return paragraph("", theirs, compare(piecesOf(ours), piecesOf(theirs)).flatMap(shown));
 }
 
 // The characters that the mouse has selected within an element.

@@ -131,6 +131,16 @@ fn report_fields() -> Vec<FieldRef> {
                 ("source_end", Int64),
             ]),
         ),
+        (
+            "suggestions",
+            list(&[
+                ("start", Int64),
+                ("end", Int64),
+                ("text", LargeUtf8),
+                ("systems", DataType::new_large_list(LargeUtf8, true)),
+                ("message", LargeUtf8),
+            ]),
+        ),
     ])
 }
 

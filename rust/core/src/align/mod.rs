@@ -4,6 +4,7 @@
 //! is arithmetic on those masks, with one hypothesis in each vector lane.
 
 mod id_pattern;
+mod linking;
 mod myers;
 #[cfg(test)]
 pub(crate) mod naive;
@@ -11,6 +12,7 @@ mod pattern;
 pub(crate) mod rivals;
 
 pub(crate) use id_pattern::IdPattern;
+pub(crate) use linking::each_alignment;
 pub(crate) use myers::{ANY, Aligner, HISTORIES, LEV, LONG, METHODS, Prepared};
 pub(crate) use pattern::{BLOCK, Pattern};
 

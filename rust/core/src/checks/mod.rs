@@ -24,7 +24,7 @@ pub use terms::Glossary;
 
 use crate::lists::Batch;
 use crate::meaning::Coverage;
-use crate::pool::Pools;
+use crate::pool::{Pool, Pools};
 use crate::reading::Pair;
 
 pub const CHECKS: [Check; 10] = [
@@ -63,7 +63,18 @@ impl Checks {
         place: usize,
         coverage: Option<&Coverage<'a>>,
     ) -> Vec<Issue> {
-        let segment = Segment::of(pools, place, coverage, &self.glossary);
+        self.run_in(pools.get(place), pools.batch, place, coverage)
+    }
+
+    /// The same, for whichever text is the `pool`'s own.
+    pub(crate) fn run_in<'a>(
+        &self,
+        pool: &Pool<'a>,
+        batch: &'a Batch,
+        place: usize,
+        coverage: Option<&Coverage<'a>>,
+    ) -> Vec<Issue> {
+        let segment = Segment::of(pool, batch, place, coverage, &self.glossary);
         let mut issues = Vec::new();
         for check in CHECKS.iter().filter(|check| !self.off.iter().any(|kind| kind == check.kind)) {
             let breakage =

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::terms::Glossary;
 use crate::lists::{Batch, Recalled, Sentence};
 use crate::meaning::Coverage;
-use crate::pool::{Pool, Pools, Stretch};
+use crate::pool::{Pool, Stretch};
 use crate::reading::Text;
 
 pub(super) struct Segment<'a, 'b> {
@@ -22,12 +22,12 @@ pub(super) struct Segment<'a, 'b> {
 
 impl<'a, 'b> Segment<'a, 'b> {
     pub fn of(
-        pools: &'b Pools<'a>,
+        pool: &'b Pool<'a>,
+        batch: &'a Batch,
         place: usize,
         coverage: Option<&'b Coverage<'a>>,
         glossary: &'b Glossary,
     ) -> Self {
-        let (batch, pool) = (pools.batch, pools.get(place));
         let others = pool.others().map(|(member, _)| &*member.text).collect();
         let (own, source) = (&*pool.own.text, pool.context.source.as_ref());
         Self {

@@ -12,6 +12,7 @@ use crate::control::Control;
 use crate::error::{Result, refuse};
 use crate::pls::Design;
 use crate::pool::Pools;
+use crate::suggest::suggestions;
 use crate::text::Tokenizer;
 
 /// From features to verdicts.
@@ -59,6 +60,8 @@ pub struct Wanted<'a> {
     pub context: bool,
     /// With these, each segment is reviewed: it gets its issues and its risk.
     pub checks: Option<&'a Checks>,
+    /// Whether a review also says what to write.
+    pub suggestions: bool,
 }
 
 /// By itself, the source says little of a string that is shorter than this, in letters.
@@ -159,6 +162,12 @@ impl Model {
         let mut reports: Vec<_> = reports.collect();
         if let Some((raters, checks)) = self.raters.as_ref().zip(wanted.checks) {
             raters.segments.assess(pools, &features, &mut reports, checks);
+            if wanted.suggestions {
+                let issues: Vec<_> = reports.iter().map(Report::issues).collect();
+                let found = suggestions(pools, &issues, checks);
+                let segments = reports.iter_mut().filter_map(|report| report.segment.as_mut());
+                segments.zip(found).for_each(|(segment, own)| segment.suggestions = own);
+            }
         }
         if wanted.context {
             add_contexts(batch, &mut reports);

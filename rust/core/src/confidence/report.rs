@@ -10,6 +10,7 @@ use crate::align::rivals::tally;
 use crate::checks::Issue;
 use crate::lists::ratings::{MOST_PENALTY, Severity};
 use crate::lists::{Batch, Hypothesis, Id, Sentence, Weighting};
+use crate::suggest::Suggestion;
 use crate::text::WordLogprobs;
 
 const MOST_ALTERNATIVES: usize = 5;
@@ -65,6 +66,11 @@ pub struct Verdict {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
+    /// Where several files give one report.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    #[serde(skip)]
+    pub line: usize,
     pub id: Id,
     pub text: String,
     pub words: Vec<Word>,
@@ -137,6 +143,7 @@ pub struct Assessment {
     pub risk: f64,
     pub expected_penalty: f64,
     pub issues: Vec<Issue>,
+    pub suggestions: Vec<Suggestion>,
 }
 
 pub(crate) fn rounded(value: f64) -> f64 {
@@ -192,6 +199,8 @@ impl Report {
         let words: Vec<_> = words.collect();
         let mean = words.iter().map(|it| it.confidence).sum::<f64>() / words.len().max(1) as f64;
         Self {
+            file: None,
+            line: sentence.line,
             id: sentence.id.clone(),
             text: text.to_owned(),
             expected_error: rounded(1.0 - mean),
@@ -232,6 +241,9 @@ impl Report {
             it.start.iter_mut().chain(&mut it.end).for_each(|at| shift(&ours, at));
             it.source_start.iter_mut().chain(&mut it.source_end).for_each(|at| shift(&theirs, at));
         }
+        for it in self.segment.iter_mut().flat_map(|it| &mut it.suggestions) {
+            [&mut it.start, &mut it.end].into_iter().for_each(|at| shift(&ours, at));
+        }
         self.offsets = Some("utf-16");
     }
 
@@ -255,6 +267,10 @@ impl Report {
 
     pub fn issues(&self) -> &[Issue] {
         self.segment.as_ref().map_or(&[], |it| &it.issues)
+    }
+
+    pub fn suggestions(&self) -> &[Suggestion] {
+        self.segment.as_ref().map_or(&[], |it| &it.suggestions)
     }
 
     /// Tells each doubtful word what the list has in its place, with the scores at this scale.

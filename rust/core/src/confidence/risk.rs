@@ -168,6 +168,7 @@ impl Segments {
                     MOST_PENALTY * logistic(self.penalty.of(&features, system, mean)),
                 ),
                 issues,
+                suggestions: Vec::new(),
             });
         }
     }

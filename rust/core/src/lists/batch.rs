@@ -29,6 +29,8 @@ pub struct Batch {
     pub usual: OnceLock<Usual>,
     /// For each sentence, if there is a memory.
     pub recalled: OnceLock<Vec<Option<Recalled>>>,
+    /// Translations with a suggestion taken. Kept here, they can be read beside the rest of their pools.
+    pub(crate) drafts: OnceLock<Vec<String>>,
 }
 
 impl Drop for Batch {
@@ -39,9 +41,20 @@ impl Drop for Batch {
 
 impl Batch {
     pub fn new(settings: Settings) -> Self {
-        let (buffer, sentences, hypotheses, details, notes, vectors, usual, recalled) =
+        let (buffer, sentences, hypotheses, details, notes, vectors, usual, recalled, drafts) =
             Default::default();
-        Self { buffer, sentences, hypotheses, details, settings, notes, vectors, usual, recalled }
+        Self {
+            buffer,
+            sentences,
+            hypotheses,
+            details,
+            settings,
+            notes,
+            vectors,
+            usual,
+            recalled,
+            drafts,
+        }
     }
 
     /// A sentence's hypotheses, best first.

@@ -6,7 +6,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::agreement::{Agreement, Analysis};
+use super::agreement::{Agreement, Analysis, Stretch};
 use super::grams::{Grams, Members, Spelt};
 use crate::lists::{Batch, Hypothesis, Sentence};
 use crate::reading::{Context, Pair, Text};
@@ -21,6 +21,8 @@ pub struct Member<'a> {
     /// Its place in the list, unless it is given apart.
     pub rank: Option<usize>,
     pub text: Rc<Text<'a>>,
+    /// The output's words, as they are compared.
+    pub words: Rc<[&'a str]>,
     pub is_broken: bool,
 }
 
@@ -30,6 +32,8 @@ pub struct Pool<'a> {
     pub own: Member<'a>,
     /// The witnesses, and among them the judged output's text.
     pub members: Rc<[Member<'a>]>,
+    /// The top of the list, with its copies and its broken outputs.
+    pub listed: Rc<[Member<'a>]>,
     pub agreement: Agreement,
 }
 
@@ -68,6 +72,29 @@ impl<'a> Pools<'a> {
         &self.all.get_or_init(|| lists().flat_map(|list| self.of_list(list)).collect())[place]
     }
 
+    /// That pool, with another text for the one that is judged.
+    ///
+    /// It is not analysed again, which would be slow, so nothing is known of the new text's words.
+    pub fn redrafted(&self, place: usize, draft: &'a str) -> Pool<'a> {
+        let Pool { context, own, members, listed, agreement } = self.get(place);
+        let agreement = Agreement {
+            shares: agreement.shares.clone(),
+            likeness: agreement.likeness.clone(),
+            length: agreement.length + letter_count(draft) - letter_count(own.text.text),
+            words: Vec::new(),
+            missing: Stretch::default(),
+            ..*agreement
+        };
+        let own = self.member(context, own.output, draft, own.rank);
+        Pool {
+            context: context.clone(),
+            own,
+            members: members.clone(),
+            listed: listed.clone(),
+            agreement,
+        }
+    }
+
     fn keys(&self, member: &Member) -> &'a str {
         self.batch.get(member.output.passage.keys)
     }
@@ -76,20 +103,24 @@ impl<'a> Pools<'a> {
         &self,
         context: &Context<'a>,
         output: &'a Hypothesis,
+        text: &'a str,
         rank: Option<usize>,
     ) -> Member<'a> {
-        let text = Rc::new(context.read(self.batch.get(output.passage.text)));
+        let text = Rc::new(context.read(text));
         let is_broken =
             text.text.trim().is_empty() || (self.is_broken)(Pair { own: &text, context });
-        Member { output, rank, text, is_broken }
+        Member { output, rank, text, words: self.batch.words(output.passage).collect(), is_broken }
     }
 
     /// The pools of the sentences that share one list.
     fn of_list(&self, sentences: &'a [Sentence]) -> Vec<Pool<'a>> {
         let context = Rc::new(Context::of(self.batch, &sentences[0]));
+        let read = |output: &'a Hypothesis, rank| {
+            self.member(&context, output, self.batch.get(output.passage.text), rank)
+        };
         let (mut listed, mut witnesses) = (Vec::new(), Vec::new());
         for (rank, output) in self.batch.list(&sentences[0]).iter().enumerate().take(2 * MOST) {
-            let member = self.member(&context, output, Some(rank));
+            let member = read(output, Some(rank));
             let is_new = witnesses.iter().all(|known| self.keys(known) != self.keys(&member));
             if is_new && !member.is_broken && witnesses.len() < MOST {
                 witnesses.push(member.clone());
@@ -97,14 +128,11 @@ impl<'a> Pools<'a> {
             listed.push(member);
         }
         let (witnesses, shared): (Rc<[_]>, _) = (witnesses.into(), OnceCell::new());
+        let listed: Rc<[_]> = listed.into();
         let pools = sentences.iter().map(|sentence| {
             let rank = Some(sentence.member.unwrap_or(0)).filter(|_| sentence.given.is_none());
             let own = rank.and_then(|rank| listed.get(rank).cloned()).unwrap_or_else(|| {
-                self.member(
-                    &context,
-                    self.batch.translation(sentence).unwrap_or(&Hypothesis::NONE),
-                    rank,
-                )
+                read(self.batch.translation(sentence).unwrap_or(&Hypothesis::NONE), rank)
             });
             let place = witnesses.iter().position(|known| self.keys(known) == self.keys(&own));
             let (members, agreement) = match place {
@@ -124,7 +152,7 @@ impl<'a> Pools<'a> {
                     (members.clone(), self.analyse(&members).agreement(0))
                 }
             };
-            Pool { context: context.clone(), own, members, agreement }
+            Pool { context: context.clone(), own, members, listed: listed.clone(), agreement }
         });
         pools.collect()
     }

@@ -42,7 +42,7 @@ const SIGNS: &[Sign] = &[
     ),
     sign("an n-best list", Proof::OneList, r"^\d+ ?\|\|\| "),
     sign("JSON", Proof::OneLine, r#"^"[^"]+"\s*:\s*(\{|\[|".*",)$"#),
-    sign("a gettext catalog", Proof::OneLine, r#"^msg(id|ctxt|str)\s+".*"$"#),
+    sign("a gettext catalog (end its name in .po)", Proof::OneLine, r#"^msg(id|ctxt|str)\s+".*"$"#),
     sign("Apple's strings", Proof::OneLine, r#"^".*"\s*=\s*".*";"#),
     sign("a catalog of keys and values", Proof::EveryLine, r"^[A-Za-z][\w.-]*\s*=\s*\S"),
     sign("YAML", Proof::OneLine, r"^%YAML |^[a-z]{2}([-_][A-Z]{2})?:$"),

@@ -27,6 +27,8 @@ pub struct Sheet {
     pub is_hidden: bool,
     /// Each with its number. Rows and columns with no text at all are left out.
     pub rows: Vec<(u32, Vec<Cell>)>,
+    /// The columns that those cells are in, from 0.
+    pub columns: Vec<u32>,
 }
 
 #[derive(Debug, Serialize)]
@@ -136,7 +138,7 @@ impl SheetReader<'_> {
         Ok(())
     }
 
-    fn rows(&mut self, name: &str) -> Result<Vec<(u32, Vec<Cell>)>> {
+    fn sheet(&mut self, name: &str, is_hidden: bool) -> Result<Sheet> {
         let mut cells = self.values(name)?;
         self.add_formulas(name, &mut cells).map_err(unreadable)?;
         if !self.book.hyperlinks_by_sheet_name(name).map_err(unreadable)?.is_empty() {
@@ -151,7 +153,12 @@ impl SheetReader<'_> {
             let own = columns.iter().map(|&column| cells.remove(&(row, column)));
             (row + 1, own.map(|cell| cell.unwrap_or(Cell::Text(String::new()))).collect())
         });
-        Ok(rows.collect())
+        Ok(Sheet {
+            name: name.into(),
+            is_hidden,
+            rows: rows.collect(),
+            columns: Vec::from_iter(columns),
+        })
     }
 }
 
@@ -167,8 +174,7 @@ pub fn read(content: &[u8], limits: Limits) -> Result<Workbook> {
     let mut reader = SheetReader { book, limits, bytes: 0, unpacked, extras };
     let mut sheets = Vec::new();
     for sheet in listed.into_iter().filter(|it| it.typ == SheetType::WorkSheet) {
-        let (rows, is_hidden) = (reader.rows(&sheet.name)?, sheet.visible != SheetVisible::Visible);
-        sheets.push(Sheet { name: sheet.name, is_hidden, rows });
+        sheets.push(reader.sheet(&sheet.name, sheet.visible != SheetVisible::Visible)?);
     }
     Ok(Workbook { sheets, extras: reader.extras })
 }

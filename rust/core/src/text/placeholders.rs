@@ -99,6 +99,11 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
     found
 }
 
+/// The placeholders as the text has them.
+pub fn written(text: &str) -> impl Iterator<Item = &str> {
+    find(text).into_iter().map(|range| &text[range])
+}
+
 /// The selector and the text of each form of an ICU message. Any other placeholder has none.
 pub fn forms(message: &str) -> impl Iterator<Item = (&str, &str)> {
     let is_message = message.starts_with('{') && !message.starts_with("{{");

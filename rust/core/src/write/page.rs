@@ -7,6 +7,8 @@ use crate::checks::Issue;
 use crate::confidence::{Doubt, Output, Report};
 use crate::lists::Id;
 use crate::lists::ratings::Severity;
+use crate::suggest::Suggestion;
+use crate::text::placeholders::written;
 use crate::text::script::{is_right_to_left, typeface_language};
 
 /// Confidences are written as whole numbers, of which this many are certainty.
@@ -14,11 +16,18 @@ const CERTAIN: f64 = 10_000.0;
 
 #[derive(Serialize)]
 struct Segment<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<&'a str>,
     id: &'a Id,
     risk: f64,
     urgency: f64,
     alone: bool,
     issues: &'a [Issue],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    suggestions: &'a [Suggestion],
+    /// The placeholders of its text and of its source, which an edit must not break.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    codes: Vec<&'a str>,
     notes: Vec<String>,
     spans: &'a [Doubt],
     marked: usize,
@@ -100,11 +109,14 @@ pub fn segments(reports: &[Report]) -> Vec<u8> {
     let segments = reports.iter().filter_map(|report| {
         let context = report.context.as_ref()?;
         Some(Segment {
+            file: report.file.as_deref(),
             id: &report.id,
             risk: report.risk(),
             urgency: report.urgency(),
             alone: report.low_evidence,
             issues: report.issues(),
+            suggestions: report.suggestions(),
+            codes: report.source.iter().chain([&report.text]).flat_map(|it| written(it)).collect(),
             notes: word_notes(report),
             spans: &report.spans,
             marked: report.words.iter().filter(|word| !word.ok).count(),

@@ -15,8 +15,8 @@ const WORST_SHOWN: usize = 5;
 const MOST_GROUPS: usize = 10_000;
 
 /// For each kind of issue, how many segments have it.
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct IssueCounts(pub HashMap<&'static str, usize>);
+#[derive(Clone, Debug, Default)]
+struct IssueCounts(HashMap<&'static str, usize>);
 
 impl IssueCounts {
     fn add(&mut self, report: &Report) {
@@ -117,9 +117,8 @@ fn grouped(count: usize) -> String {
 pub struct Summary {
     compares_engines: bool,
     /// The segments that have no target, and so get no report.
-    pub untranslated: usize,
-    pub highest_risk: f64,
-    pub issues: IssueCounts,
+    untranslated: usize,
+    issues: IssueCounts,
     words: usize,
     marked: usize,
     segments: usize,
@@ -130,8 +129,10 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn new(compares_engines: bool, untranslated: usize) -> Self {
-        Self { compares_engines, untranslated, ..Self::default() }
+    /// To be called before the reports of each file are added.
+    pub fn begin_file(&mut self, compares_engines: bool, untranslated: usize) {
+        self.compares_engines = compares_engines;
+        self.untranslated += untranslated;
     }
 
     pub fn marked_share(&self) -> f64 {
@@ -144,7 +145,6 @@ impl Summary {
         let Some(assessment) = &report.segment else { return };
         self.segments += 1;
         self.alone += usize::from(report.low_evidence);
-        self.highest_risk = self.highest_risk.max(assessment.risk);
         self.expected_major += assessment.risk;
         self.issues.add(report);
         if let Some(system) = report.system.as_ref().filter(|_| self.compares_engines) {

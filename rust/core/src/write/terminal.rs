@@ -35,6 +35,7 @@ fn marked(report: &Report, [open, close]: [&str; 2]) -> String {
 
 fn notes(report: &Report) -> Vec<String> {
     let mut notes: Vec<_> = report.issues().iter().map(ToString::to_string).collect();
+    notes.extend(report.suggestions().iter().map(|it| it.message.clone()));
     notes.extend(word_notes(report));
     notes
 }
@@ -61,7 +62,9 @@ pub(super) fn word_notes(report: &Report) -> Vec<String> {
 /// The id, the risk or else the expected share of wrong words, and the text with its doubtful spans marked.
 pub fn text(reports: &[Report], colour: bool) -> String {
     let lines = reports.iter().map(|report| {
-        let (id, error) = (printable(&report.id.to_string()), 100.0 * report.risk());
+        let place = report.file.as_ref().map(|file| format!("{file}:{}", report.line));
+        let id = printable(&place.unwrap_or_else(|| report.id.to_string()));
+        let error = 100.0 * report.risk();
         let system =
             report.system.as_ref().map(|it| format!("[{}] ", printable(it))).unwrap_or_default();
         let text = marked(report, if colour { RED_AND_UNDERLINED } else { BRACKETED });

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 from unicodedata import normalize
@@ -16,6 +16,7 @@ from wce.io.inputs import Inputs
 
 # What a queue adds. A table that has them all is one, and gets them anew.
 FINDINGS = ("risk", "expected_penalty", "issues", "doubtful")
+_NOTE_COLUMNS = ("context", "description", "note", "notes", "comment", "comments")
 _MQM_COLUMNS = ("seg_id", "rater", "category", "severity")
 # A column's name as it is compared, and its number among those of that name.
 Key: TypeAlias = tuple[str, int]
@@ -43,6 +44,15 @@ class Table(Document):
     def row(self, id: int | str, system: str | None) -> Row:
         found: Row = self._places[id][system] if self.is_long else self._places[id]
         return found
+
+    def targets(self) -> list[Segment]:
+        if not self.is_long:
+            return self.translated()
+        return [
+            replace(it, system=name, target=row.cells[self.target_at], line=row.line, place=row)
+            for it in self.segments
+            for name, row in it.place.items()
+        ]
 
     def cell(self, row: Row, name: str) -> str:
         return row.cells[self.header.index(name)] if name in self.header else ""
@@ -138,7 +148,9 @@ class _Reader:
             if counts[column_key(name)] > 1:
                 raise InputError(f"two columns are named {name!r}", self.file, header.line)
         is_queue, found = all(counts[it] for it in FINDINGS), list[KeyedRow]()
-        added = [*FINDINGS, "row"] if keys[-1] == ("row", 0) else FINDINGS
+        added = [*FINDINGS, "suggestions", *["row"] * (keys[-1] == ("row", 0))]
+        target_at = keys.index((column_key(self.target), 0))
+        target_column = sheet.columns[target_at] if sheet.columns else target_at
         for row in sheet.rows:
             cells = row.cells
             if cells == header.cells or not "".join(cells).strip():
@@ -154,6 +166,7 @@ class _Reader:
             # A queue that is reviewed again keeps the numbers that its rows had at first.
             if is_queue and "row" in added and cells[-1].isdecimal():
                 row = row._replace(number=int(cells[-1]))
+            row = row._replace(sheet=sheet.name, target_column=target_column)
             found.append(KeyedRow(row, dict(zip(keys, cells, strict=False)) | {_SHEET: sheet.name}))
         for key, name in zip(keys, header.cells, strict=True):
             is_used = key[0] or any(it.cells.get(key) for it in found)
@@ -178,6 +191,7 @@ class _Reader:
             keyed.text(self.target) if has_target else None,
             [Output(self.columns[column_key(it), 0], keyed.text(it)) for it in self.engines],
             place=keyed.row._replace(cells=[keyed.cells.get(key, "") for key in self.columns]),
+            notes=list(filter(str.strip, map(keyed.text, _NOTE_COLUMNS))),
         )
 
     def pooled(self, rows: list[KeyedRow], segments: list[Segment], system: str) -> list[Segment]:

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple, Self
 from wce import _core
 from wce.errors import InputError, naming
 from wce.io.chunks import read_lines
-from wce.io.files import FilePath, content_suffix, name_of, reading
+from wce.io.files import FilePath, content_suffix, name_of
+from wce.io.formats.original import content_of
 
 # A title and empty rows may come before the header.
 TOP_ROWS = 50
@@ -38,12 +39,17 @@ class Row(NamedTuple):
     line: int
     number: int
     cells: list[str]
+    # Once the header is known: its sheet, and the column of its translation there, from 0.
+    sheet: str = ""
+    target_column: int = 0
 
 
 class Sheet(NamedTuple):
     name: str
     rows: list[Row]
     is_hidden: bool = False
+    # A workbook's rows leave out the empty columns. These are the rest.
+    columns: list[int] | None = None
 
 
 class Book(NamedTuple):
@@ -89,8 +95,13 @@ def _rows(lines: list[str], first_line: int, **dialect: Any) -> Iterator[Row]:
         line = first_line + reader.line_num
 
 
+def has_quotes(text: str, delimiter: str) -> bool:
+    """Whether a quotation mark that starts a cell is the table's, and not the text's own."""
+    return delimiter != "\t" or _core.is_quoted(text)
+
+
 def _all_rows(lines: list[str], first_line: int, delimiter: str, file: str) -> list[Row]:
-    if delimiter == "\t" and not _core.is_quoted("".join(lines)):
+    if not has_quotes("".join(lines), delimiter):
         return [Row(first_line + at, at + 1, it[:-1].split("\t")) for at, it in enumerate(lines)]
     # In a table typed as `a, b`, the space is part of the delimiter. Elsewhere it is the cell's.
     top = (line.split(delimiter) for line in lines[:TOP_ROWS])
@@ -115,10 +126,10 @@ def _cell(given: str | tuple[Any, ...]) -> str:
 
 
 def _workbook(path: FilePath) -> Book:
-    with reading(path) as (file, _), naming({None: name_of(path)}):
-        book = _core.read_workbook(file.read())
+    with naming({None: name_of(path)}):
+        book = _core.read_workbook(content_of(path))
     sheets = []
     for sheet in book["sheets"]:
         rows = [Row(number, number, list(map(_cell, cells))) for number, cells in sheet["rows"]]
-        sheets.append(Sheet(sheet["name"], rows, sheet["is_hidden"]))
+        sheets.append(Sheet(sheet["name"], rows, sheet["is_hidden"], sheet["columns"]))
     return Book(sheets, None, book["extras"])

@@ -4,7 +4,7 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from typing import Any, BinaryIO, NamedTuple
 
@@ -35,12 +35,13 @@ def _number(value: float) -> Value:
     return Value(f"{value:.15g}", value)
 
 
-def queue_of(entries: Iterable[Findings], document: Document | None, all: bool) -> Queue:
+def queue_of(entries: list[Findings], document: Document | None, all: bool) -> Queue:
     """Makes a row for each entry. With `all`, its target is the text of the row's `system`."""
     table = document if isinstance(document, Table) else None
+    names_files = any(entry.file for entry in entries)
     header, target_at = ["id", "source", "target"], 2
     all = all and not (table and table.is_long)
-    added = ["system", *FINDINGS] if all else [*FINDINGS]
+    added = [*["file"] * names_files, *["system"] * all, *FINDINGS, "suggestions"]
     if table:
         header, target_at, added = table.header, table.target_at, [*added, "row"]
         if table.extras:
@@ -53,10 +54,12 @@ def queue_of(entries: Iterable[Findings], document: Document | None, all: bool) 
         cells = list(own.cells) if own else [id, entry.source or "", ""]
         if cells[target_at] != entry.text:
             cells[target_at] = entry.text
+        if names_files:
+            cells.append(f"{entry.file}:{entry.line}")
         if all:
             cells.append(entry.system or "")
         cells += [_number(round(entry.risk, 3)), _number(round(entry.expected_penalty, 3))]
-        cells += ["\n".join(entry.issues), entry.doubtful]
+        cells += ["\n".join(entry.issues), entry.doubtful, "\n".join(entry.suggestions)]
         if own:
             cells.append(_number(own.number))
         rows.append((cells, entry))

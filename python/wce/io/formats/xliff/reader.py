@@ -1,6 +1,5 @@
 """Reads XLIFF 1.2 and 2.x, and the dialects of Trados and memoQ."""
 
-import codecs
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -9,12 +8,15 @@ from itertools import chain
 from typing import NamedTuple
 
 from wce import _core
-from wce.io.files import FilePath, name_of
+from wce.io.files import FilePath, name_of, starts_with_mark
 from wce.io.formats.document import Document, Output, Segment, bare_text
 from wce.io.formats.inline import Code, Inline, Text, pieces_of
-from wce.io.formats.markup import XML_LANG, Element, name, own_tag, parse
+from wce.io.formats.markup import XML_LANG, Element, name, own_tag, parsed
+from wce.io.formats.original import content_of
 from wce.io.inputs import Inputs
 
+# This tells our notes from anyone else's.
+AUTHOR = "wce"
 _NEW_STATES = {"new", "needs-translation", "initial"}
 # How Trados names the shapes of the tags that it keeps in the header.
 _TRADOS_SHAPES = {"bpt": "opening", "ept": "closing", "ph": "whole", "st": "whole"}
@@ -176,6 +178,16 @@ def _declared(part: UnitPart, language: str | None) -> dict[str, object]:
     return declared
 
 
+def is_ours(note: Element) -> bool:
+    return AUTHOR in (note.get("from"), note.get("category"))
+
+
+def _notes(unit: Element) -> list[str]:
+    tag = own_tag(unit, "note")
+    notes = chain(unit.iterchildren(tag), unit.iterfind(f"{own_tag(unit, 'notes')}/{tag}"))
+    return list(filter(None, ("".join(it.itertext()).strip() for it in notes if not is_ours(it))))
+
+
 def _segments(file: Element, prefix: str | None, root: Element) -> Iterator[Segment]:
     is_second, in_header = is_second_version(root), _originals(file)
     for unit in file.iter(own_tag(root, "unit" if is_second else "trans-unit")):
@@ -194,7 +206,7 @@ def _segments(file: Element, prefix: str | None, root: Element) -> Iterator[Segm
             language = language or (None if part.target is None else part.target.get(XML_LANG))
             yield Segment(
                 f"{id}:{part.id}" if len(parts) > 1 else id,
-                unit.sourceline,
+                (unit if part.target is None else part.target).sourceline,
                 None if part.source is None else source.text,
                 None if part.target is None else target.text,
                 list(_others(part, source, language)),
@@ -205,14 +217,14 @@ def _segments(file: Element, prefix: str | None, root: Element) -> Iterator[Segm
                 language,
                 part,
                 _declared(part, language),
+                notes=_notes(unit),
             )
 
 
 def read(path: FilePath, _: Inputs) -> Xliff:
-    root, start = parse(path, "xliff")
+    root = parsed(content_of(path), name_of(path), "xliff")
     files, segments = list(root.iterchildren(own_tag(root, "file"))), list[Segment]()
     for number, file in enumerate(files, 1):
         prefix = file.get("id") or file.get("original") or str(number)
         segments += _segments(file, prefix if len(files) > 1 else None, root)
-    marks = codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
-    return Xliff(name_of(path), segments, root=root, had_byte_order_mark=start.startswith(marks))
+    return Xliff(name_of(path), segments, root=root, had_byte_order_mark=starts_with_mark(path))

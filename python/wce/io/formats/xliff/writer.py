@@ -7,13 +7,13 @@ from itertools import count
 from lxml import etree
 
 from wce._core import Findings, Mark
-from wce.io.formats.document import Segment
+from wce.io.formats.document import Segment, note_lines
 from wce.io.formats.markup import Element, name, own_tag
-from wce.io.formats.xliff.reader import Xliff, inlines, is_second_version
+from wce.io.formats.xliff.reader import AUTHOR, Xliff, inlines, is_ours, is_second_version
 
 ITS = "http://www.w3.org/2005/11/its"
-# These tell our marks and notes from anyone else's.
-_AUTHOR, _ANNOTATOR = "wce", "localization-quality-issue|wce"
+# This tells our marks from anyone else's.
+_ANNOTATOR = "localization-quality-issue|wce"
 _TYPES = {
     None: "uncategorized",
     "repetition": "duplication",
@@ -37,7 +37,7 @@ def _remove_ours(root: Element) -> None:
             mark.tag = "outdated-mark"
     etree.strip_tags(root, "outdated-mark")
     for note in list(root.iter(own_tag(root, "note"))):
-        if _AUTHOR in (note.get("from"), note.get("category")):
+        if is_ours(note):
             (parent := note.getparent()).remove(note)
             if name(parent) == "notes" and parent.find(note.tag) is None:
                 parent.getparent().remove(parent)
@@ -90,13 +90,10 @@ class _Annotator:
     def add_note(self, segment: Segment, result: Findings) -> None:
         unit, part = segment.place.unit, segment.place
         which = f"Segment {part.id}. " if str(segment.id).endswith(f":{part.id}") else ""
-        lines = [f"{which}Risk of a major error: {result.risk:.0%}", *result.issues]
-        if result.doubtful:
-            lines.append(f"Doubtful: {result.doubtful}")
-        whose = {"category": _AUTHOR, "appliesTo": "target"}
-        whose = whose if self.is_second else {"from": _AUTHOR, "annotates": "target"}
+        whose = {"category": AUTHOR, "appliesTo": "target"}
+        whose = whose if self.is_second else {"from": AUTHOR, "annotates": "target"}
         note = unit.makeelement(own_tag(unit, "note"), whose)
-        note.text = _writable("\n".join(lines))
+        note.text = _writable(which + "\n".join(note_lines(result)))
         if self.is_second:
             _notes_of(unit).append(note)
         else:
@@ -133,7 +130,7 @@ def annotated(document: Xliff, results: Iterable[Findings], with_marks: bool) ->
     _remove_ours(document.root)
     annotator, by_id = _Annotator(document.root), {it.id: it for it in results}
     for segment in document.translated():
-        if (result := by_id[segment.id]).doubtful or result.issues:
+        if note_lines(result := by_id[segment.id]):
             if with_marks and not _has_cdata(segment):
                 annotator.add_marks(segment, result)
             annotator.add_note(segment, result)

@@ -1,0 +1,63 @@
+"""A user's file as text that can be changed in places, and written back byte for byte elsewhere."""
+
+import codecs
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from wce.errors import InputError
+from wce.io.files import FilePath, reading
+
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+
+
+class Splice(NamedTuple):
+    """What goes in place of some characters of the file."""
+
+    start: int
+    end: int
+    text: str
+
+
+class Original(NamedTuple):
+    name: str
+    text: str
+    encoding: str
+    mark: bytes
+
+    def spliced(self, splices: Iterable[Splice], errors: str = "strict") -> bytes:
+        """The splices must not overlap."""
+        parts, done = list[str](), 0
+        for start, end, text in sorted(splices):
+            parts += [self.text[done:start], text]
+            done = end
+        try:
+            return self.mark + "".join([*parts, self.text[done:]]).encode(self.encoding, errors)
+        except UnicodeEncodeError as error:
+            cause = f"its encoding, {self.encoding}, has no {error.object[error.start]!r}"
+            raise InputError(f"{cause}; convert it to UTF-8", self.name) from None
+
+    @property
+    def newline(self) -> str:
+        return "\r\n" if self.text[: self.text.find("\n") + 1].endswith("\r\n") else "\n"
+
+
+def content_of(path: FilePath) -> bytes:
+    with reading(path) as (file, _):
+        return file.read()
+
+
+def decoded(content: bytes, name: str, declared: str = "utf-8") -> Original:
+    """A byte-order mark comes before the encoding that the file has `declared`."""
+    mark = next((it for it in _MARKS if content.startswith(it)), b"")
+    encoding = _MARKS.get(mark, declared)
+    try:
+        return Original(name, content[len(mark) :].decode(encoding), encoding, mark)
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise InputError(f"its text is not in {encoding}", name, line) from None
+    except LookupError:
+        raise InputError(f"its encoding, {encoding}, is not known", name) from None

@@ -1,0 +1,64 @@
+"""Writes findings or edits into a PO file. Only their lines change, so a diff shows just those."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+
+import polib
+
+from wce._core import Findings
+from wce.errors import InputError
+from wce.io.formats.document import Edit, note_lines
+from wce.io.formats.original import Original, Splice, decoded
+from wce.io.formats.po.reader import OURS, Catalog, charset_of
+
+# A `msgstr`'s keyword and its strings.
+_MSGSTR = re.compile(r'(\s*msgstr[^\s"]*)((?:\s*"(?:[^"\\]|\\.)*")+)')
+_FLAG_LINE = re.compile(r"^#,(.*\bfuzzy\b.*?)(\r?\n)", re.MULTILINE)
+
+
+def _opened(content: bytes, name: str) -> tuple[Original, list[int]]:
+    """The text, and where each line starts, by its number. An entry may be said to be at line 0."""
+    original = decoded(content, name, charset_of(content))
+    return original, [0, *accumulate((len(it) + 1 for it in original.text.split("\n")), initial=0)]
+
+
+def annotated(document: Catalog, content: bytes, results: Iterable[Findings]) -> bytes:
+    """Findings become translators' comments, which `msgmerge` keeps. They replace earlier ones."""
+    original, starts = _opened(content, document.name)
+    by_id, comments = {it.id: it for it in results}, defaultdict[int, str](str)
+    for segment in document.translated():
+        entry, number = segment.place
+        which = f"msgstr[{number}]: " if entry.msgid_plural else ""
+        for line in note_lines(by_id[segment.id]):
+            comment = f"# {OURS}{which}{' '.join(line.split())}{original.newline}"
+            comments[starts[entry.linenum]] += comment
+    earlier = re.finditer(rf"^# {OURS}.*\n", original.text, re.MULTILINE)
+    splices = [Splice(at, at, text) for at, text in comments.items()]
+    return original.spliced([*splices, *(Splice(*it.span(), "") for it in earlier)], "replace")
+
+
+def _without_fuzzy(original: Original, start: int, end: int) -> Iterator[Splice]:
+    for line in _FLAG_LINE.finditer(original.text, start, end):
+        flags = [flag.strip() for flag in line[1].split(",") if flag.strip() != "fuzzy"]
+        yield Splice(*line.span(), f"#, {', '.join(flags)}{line[2]}" if flags else "")
+
+
+def edited(document: Catalog, content: bytes, edits: list[Edit]) -> bytes:
+    """An entry whose forms have all been edited is no longer fuzzy, or gettext would not use it."""
+    original, starts = _opened(content, document.name)
+    splices, forms = list[Splice](), defaultdict[int, int](int)
+    for segment, text in edits:
+        found = _MSGSTR.match(original.text, starts[segment.line])
+        if not found or set(re.findall(r"\\(.)", found[2])) - set('ntrvbf"\\'):
+            cause = "the text has an escape that cannot be written back; edit it by hand"
+            raise InputError(cause, document.name, segment.line)
+        lines = re.findall(r".*\n|.+", text)
+        strings = (f'"{polib.escape(it)}"' for it in (["", *lines] if len(lines) > 1 else [text]))
+        splices.append(Splice(*found.span(2), " " + original.newline.join(strings)))
+        entry = segment.place.entry
+        forms[entry.linenum] += 1
+        if forms[entry.linenum] == (len(entry.msgstr_plural) or 1):
+            splices += _without_fuzzy(original, starts[entry.linenum], found.start())
+    return original.spliced(splices)

@@ -1,0 +1,62 @@
+// An edit is a new text. What it says of the old one, and whether it keeps the codes.
+const INLINE_CODE = /<\/?\d+\/?>/g;
+const SEGMENTER = new Intl.Segmenter(undefined, { granularity: "word" });
+
+// The core has not seen typed text, so the browser cuts both sides into words.
+function typedPieces(text) {
+  const pieces = [];
+  for (const { segment } of SEGMENTER.segment(text)) {
+    if (segment.trim() || !pieces.length) pieces.push(segment);
+    else pieces[pieces.length - 1] += segment;
+  }
+  return pieces;
+}
+
+const changesOf = (segment, edited) => compare(typedPieces(segment.text), typedPieces(edited));
+
+// Each stretch that changed is a minor error. Where words were only added, it has no length.
+function errorsOf(segment, edited) {
+  const changed = changesOf(segment, edited).filter((run) => !run.same);
+  return changed.map(({ start, ours }) => ({ start, end: start + lengthOf(ours.trimEnd()), severity: "minor" }));
+}
+
+// The suggestions whose words are still there, each with the text that taking it gives.
+function offersOf(segment, edited) {
+  if (!segment.suggestions) return [];
+  const [runs, characters] = [changesOf(segment, edited), [...edited]];
+  return segment.suggestions.flatMap((suggestion) => {
+    const { start, end, text } = suggestion;
+    const holds = (run) =>
+      run.same && run.start <= start && end <= run.start + lengthOf(run.ours) &&
+      run.theirs.startsWith([...run.ours].slice(0, end - run.start).join(""));
+    const run = runs.find(holds);
+    if (!run || segment.steps.some((step) => step.suggested === start)) return [];
+    const shift = run.theirStart - run.start;
+    return { ...suggestion, result: [...characters.slice(0, start + shift), text, ...characters.slice(end + shift)].join("") };
+  });
+}
+
+function isNested(text) {
+  const open = [];
+  for (const code of text.match(INLINE_CODE) ?? []) {
+    if (text.includes(code.replace("<", "</"))) open.push(code);
+    else if (code.startsWith("</") && open.pop() !== code.replace("/", "")) return false;
+  }
+  return true;
+}
+
+// A text may have each code as often as the translation or its source does. A person may overrule
+// that for a variable or an address, but the file would not take a broken inline code.
+function faultIn(segment, edited) {
+  const inline = edited.match(INLINE_CODE) ?? [];
+  const faults = [...new Set([...(segment.codes ?? []), ...inline])].flatMap((code) => {
+    const [own, source, now] = [segment.text, segment.source.text ?? segment.text, edited].map((it) => it.split(code).length - 1);
+    const isFirm = code.match(INLINE_CODE)?.[0] === code;
+    if (now < Math.min(own, source)) return { isFirm, said: `${code} is missing.` };
+    return now > Math.max(own, source) ? { isFirm, said: `${code} is extra.` } : [];
+  });
+  if (!faults.length && isNested(segment.text) && !isNested(edited)) faults.push({ isFirm: true, said: "The codes are out of order." });
+  if (!faults.length) return null;
+  const isFirm = faults.some((it) => it.isFirm);
+  return { isFirm, edited, message: `Not saved: ${faults.map((it) => it.said).join(" ")}${isFirm ? "" : " Do it again to save it so."}` };
+}

@@ -1,0 +1,104 @@
+//! Finds the stretches that most other outputs change in the same way.
+
+use std::ops::Range;
+
+use crate::align::each_alignment;
+use crate::lists::Batch;
+use crate::pool::{Member, Pool};
+
+/// What one other output has between two words that it shares with the translation.
+#[derive(Clone, Debug)]
+pub(super) struct Change {
+    /// Its place among the others.
+    pub other: usize,
+    /// Positions of words. Either may be empty.
+    pub ours: Range<usize>,
+    pub theirs: Range<usize>,
+}
+
+impl Change {
+    fn touches(&self, stretch: &Range<usize>) -> bool {
+        match self.ours.is_empty() || stretch.is_empty() {
+            true => self.ours.start <= stretch.end && stretch.start <= self.ours.end,
+            false => self.ours.start < stretch.end && stretch.start < self.ours.end,
+        }
+    }
+}
+
+/// Cuts an alignment at the words that are linked and equal.
+fn add_changes(
+    all: &mut Vec<Change>,
+    other: usize,
+    [ours, theirs]: [&[&str]; 2],
+    links: &[Option<usize>],
+) {
+    let linked = links.iter().enumerate().filter_map(|(column, row)| Some(((*row)?, column)));
+    let shared = linked.filter(|&(row, column)| ours[row] == theirs[column]);
+    let (mut our_start, mut their_start) = (0, 0);
+    for (row, column) in shared.chain([(ours.len(), theirs.len())]) {
+        if our_start < row || their_start < column {
+            all.push(Change { other, ours: our_start..row, theirs: their_start..column });
+        }
+        (our_start, their_start) = (row + 1, column + 1);
+    }
+}
+
+/// Whether the change is half of a move. Made alone, it would lose a word or repeat one.
+fn moves_words(change: &Change, ours: &[&str], theirs: &[&str]) -> bool {
+    let count = |words: &[&str], word: &str| words.iter().filter(|it| **it == word).count();
+    let (old, new) = (&ours[change.ours.clone()], &theirs[change.theirs.clone()]);
+    let (mut before, mut after) = (0, 0);
+    for word in old.iter().chain(new) {
+        let (own, wanted) = (count(ours, word), count(theirs, word));
+        before += word.len() * own.abs_diff(wanted);
+        after += word.len() * (own + count(new, word) - count(old, word)).abs_diff(wanted);
+    }
+    after > before
+}
+
+/// How many outputs make a change, with near copies as one.
+fn votes(pool: &Pool, others: &[&Member], group: &[Change]) -> usize {
+    let makes_it = |member: &Member| group.iter().any(|it| others[it.other].rank == member.rank);
+    let shares = pool.others().filter(|(member, _)| makes_it(member)).map(|(_, share)| share);
+    (shares.sum::<f32>() * pool.agreement.others).round() as usize
+}
+
+/// Gives each change that is agreed on, as each of its outputs makes it.
+///
+/// Half of the others must make it, and at least two, and over twice as many as keep the words.
+/// Just half will do only to replace words, and only if they are no near copies.
+pub(super) fn agreed(batch: &Batch, pool: &Pool, others: &[&Member]) -> Vec<Vec<Change>> {
+    let needed = others.len().div_ceil(2).max(2);
+    if others.len() < needed {
+        return Vec::new();
+    }
+    let (ours, theirs) = (&*pool.own.words, |change: &Change| &*others[change.other].words);
+    let outputs: Vec<_> = others.iter().map(|it| *it.output).collect();
+    let mut all = Vec::with_capacity(others.len() * ours.len() / 2);
+    each_alignment(batch, ours, &outputs, |other, links| {
+        add_changes(&mut all, other, [ours, &others[other].words], links);
+    });
+    // Few stretches are changed by enough outputs, and only there are the words compared.
+    let mut starting = vec![0; ours.len() + 1];
+    all.iter().for_each(|change| starting[change.ours.start] += 1);
+    let mut common: Vec<_> =
+        all.iter().filter(|change| starting[change.ours.start] >= needed).cloned().collect();
+    let key =
+        |it: &Change| (it.ours.start, it.ours.end, it.theirs.len(), &theirs(it)[it.theirs.clone()]);
+    common.sort_by_key(key);
+    let is_agreed = |group: &&[Change]| {
+        let (stretch, is_half) = (&group[0].ours, 2 * group.len() == others.len());
+        if is_half && (stretch.is_empty() || votes(pool, others, group) < needed) {
+            return false;
+        }
+        let by_output = all.chunk_by(|one, next| one.other == next.other);
+        let changers = by_output.filter(|own| own.iter().any(|it| it.touches(stretch))).count();
+        let moves = group.iter().filter(|it| moves_words(it, ours, theirs(it))).count();
+        group.len() > 2 * (others.len() - changers) && 2 * moves < group.len()
+    };
+    let groups = common.chunk_by(|one, next| key(one) == key(next));
+    let mut groups: Vec<_> = groups.filter(|it| it.len() >= needed).filter(is_agreed).collect();
+    // Two halves of the pool may want different words in one place.
+    groups.dedup_by(|next, kept| next[0].ours.start <= kept[0].ours.end);
+    groups.into_iter().map(<[Change]>::to_vec).collect()
+}
