@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from scripts.feature_table import table
+from tests.promises.surface import commands
 from tests.support import EXAMPLES, ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -40,12 +40,10 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", it).replace(" ", "-") for it in headings]
 
 
-def test_the_table_of_faults_names_real_tests():
-    named = re.findall(r"`(test_\w+)`", (ROOT / "docs/faults.md").read_text())
-    code = "".join(path.read_text() for path in (ROOT / "tests").rglob("test_*.py"))
-    assert named
-    assert [name for name in named if f"def {name}(" not in code] == []
-
-
-def test_the_table_of_features_is_the_declared_one():
-    assert table() in (ROOT / "docs/features.md").read_text(), "run scripts/feature_table.py"
+def test_each_command_in_the_manual_has_its_flags():
+    manual = "".join(page.read_text() for page in PAGES if page.name != "CHANGELOG.md")
+    for name, arguments in re.findall(
+        r"^(wce(?: rerank)? [a-z][\w-]*)((?:.*\\\n)*[^|\n]*)", manual, re.M
+    ):
+        own = {flag for it in dict(commands()).get(name).params for flag in it.opts}
+        assert set(re.findall(r"--[a-z-]+", arguments)) <= own, name
