@@ -122,6 +122,7 @@ def test_po_changes_in_its_msgstr_and_stops_being_fuzzy(edit, write):
         ("a.csv", "source;target\na;{}", 'Zu; "ja"', '"Zu; ""ja"""'),
         ("a.csv", "\ufeffsep=;\nsource;target\na;{}\n", "Zu", "Zu"),
         ("a.tsv", 'source\ttarget\n"a" b\t{}\n', 'Zu "ja"', 'Zu "ja"'),
+        ("a.txt", "Eins\n  {}\t\n", " Zu ", "Zu"),
         ("a.txt", "\ufeffEins\r\n\r\n{}\r\nZwei", "Zu", "Zu"),
     ],
 )

@@ -139,3 +139,8 @@ def test_shipped_catalogs_raise_few_alarms_and_are_written_back_whole(corpora, t
             )
             before, after = ((done.returncode, done.stdout) for done in checks)
             assert before == after
+
+
+def test_a_word_with_a_shortcut_is_no_key(write):
+    path = write("a.po", GERMAN + 'msgid "P_ause"\nmsgstr "P_ause %s"\n')
+    assert kinds(path) == [["placeholder"]]

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.support import json_lines_of, output_of, refusal_of, run
+from tests.support import ENGINES, json_lines_of, output_of, refusal_of, run
 
 UNITS = """<xliff><file>
 <trans-unit id="1"><source>Open the door.</source></trans-unit>
@@ -111,3 +111,13 @@ def test_all_shipped_catalogs_pass_until_one_gets_a_fault(corpora, tmp_path):
     lines[at] = lines[at].replace("path", "plik")
     (tmp_path / "transmission.pl.po").write_text("\n".join(lines))
     assert failures(*gate, cwd=tmp_path) == (3, [f"transmission.pl.po:{at + 1}: placeholder"])
+
+
+def test_an_engine_that_lacks_its_flag_is_not_taken_for_another_file():
+    assert "repeat --with" in refusal_of("review", ENGINES[0], "--with", *ENGINES[1:])
+
+
+def test_a_filter_does_not_warn_of_the_rows_that_it_was_asked_for(write, tmp_path):
+    table = write("a.csv", "source,target\nTake 4.,Nimm 4.\n")
+    done = run("filter", table, "--fail-on", "all", "-o", tmp_path / "b.csv")
+    assert (done.returncode, b"warning" in done.stderr) == (0, False)

@@ -15,6 +15,7 @@ from wce.options import FilterOptions
 @command(
     FilterOptions,
     name="filter",
+    picks_format=True,
     example="wce filter a.nbest --min-confidence 0.7 --source a.en -o b.de --source-output b.en",
 )
 def filter_sentences(

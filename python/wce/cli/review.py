@@ -69,6 +69,12 @@ def review(
 def _write_one_report(
     leads: Sequence[str | None], output: str | None, options: dict[str, Any], gate: Gate
 ) -> None:
+    beside = [*options.get("others", ()), *filter(None, [options.get("translations")])]
+    if len(leads) > 1 and not all(is_pattern(str(name)) for name in beside):
+        raise OptionError(
+            f"{leads[0]} and {leads[1]} are reviewed apart, so each needs its own other engines; "
+            "repeat --with before each engine's file, or put {name} or {dir} in it"
+        )
     is_for_people = is_terminal(output) or (not output and (len(leads) > 1 or gate.baseline))
     if is_for_people:
         options.setdefault("format", "summary")

@@ -13,7 +13,13 @@ from wce.io.formats.original import content_of
 from wce.io.inputs import Inputs
 from wce.judging.decisions import Decision, read_decisions
 
-_EDITORS = {"Xliff": "xliff.editor", "Catalog": "po.writer", "Table": "tables.editor"}
+# By the class of a document, the module of `wce.io.formats` that edits it.
+_EDITORS = {
+    "PlainText": "plain",
+    "Xliff": "xliff.editor",
+    "Catalog": "po.writer",
+    "Table": "tables.editor",
+}
 
 
 def _opened(path: str | Path, inputs: Inputs) -> Document:
@@ -33,11 +39,12 @@ def _edits(decisions: list[Decision], document: Document) -> list[Edit]:
     targets, edits, changed = _targets(document), dict[object, Edit](), list[Decision]()
     for decision in decisions:
         segment = targets.get(key := (decision.id, decision.system))
+        new = document.as_read(decision.new)
         sources = {segment and segment.source, decision.source} - {None}
-        if not segment or len(sources) > 1 or segment.target not in (decision.old, decision.new):
+        if not segment or len(sources) > 1 or segment.target not in (decision.old, new):
             changed.append(decision)
-        elif segment.target != decision.new:
-            edits[key] = Edit(segment, decision.new)
+        elif segment.target != new:
+            edits[key] = Edit(segment, new)
     if changed:
         first = targets.get((changed[0].id, changed[0].system))
         more = f" and {len(changed) - 1} more" if len(changed) > 1 else ""
@@ -76,7 +83,7 @@ def applied(path: str, decisions: str, inputs: Inputs) -> tuple[bytes, int]:
     document = _opened(path, inputs)
     edits = _edits(read_decisions(decisions, document), document)
     if edits:
-        editor = _EDITORS.get(type(document).__name__, "plain")
+        editor = _EDITORS[type(document).__name__]
         content = import_module(f"wce.io.formats.{editor}").edited(document, content, edits)
         _check(content, document, edits, inputs)
     return content, len(edits)

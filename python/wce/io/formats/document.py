@@ -89,6 +89,10 @@ class Document:
     def translated(self) -> list[Segment]:
         return [it for it in self.segments if it.target is not None]
 
+    def as_read(self, text: str) -> str:
+        """What reading would give, if the file had this text as a target."""
+        return text
+
     def targets(self) -> list[Segment]:
         """A segment for each translation that the file itself is to deliver."""
         return self.translated()
@@ -105,7 +109,10 @@ class Document:
             if it.source != it.target and _KEY.fullmatch(it.source or "")
         ]
         is_usual = len(alike) > max(1, len(self.segments) / 2)
-        return {it.id for it in alike if is_usual or str(it.id).endswith(it.source or "")}
+        return {it.id for it in alike if is_usual or self.is_named_by_source(it)}
+
+    def is_named_by_source(self, segment: Segment) -> bool:
+        return str(segment.id).endswith(segment.source or "")
 
     def records(self, system: str) -> Iterator[tuple[int, dict[str, Any]]]:
         """Gives each translated segment's line, and its fields as JSON Lines would have them."""

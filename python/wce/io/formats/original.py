@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterable
+from itertools import accumulate
 from typing import NamedTuple
 
 from wce.errors import InputError
@@ -39,6 +40,10 @@ class Original(NamedTuple):
         except UnicodeEncodeError as error:
             cause = f"its encoding, {self.encoding}, has no {error.object[error.start]!r}"
             raise InputError(f"{cause}; convert it to UTF-8", self.name) from None
+
+    def line_starts(self) -> list[int]:
+        """Where each line starts, by its number. Line 0 is the start too."""
+        return [0, *accumulate((len(line) + 1 for line in self.text.split("\n")), initial=0)]
 
     @property
     def newline(self) -> str:

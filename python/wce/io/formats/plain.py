@@ -1,6 +1,7 @@
 """Plain translations, a line each, as a document that can be edited."""
 
 import re
+from string import whitespace
 
 from wce.errors import InputError
 from wce.io.chunks import read_lines
@@ -9,18 +10,28 @@ from wce.io.formats.document import Document, Edit, Segment
 from wce.io.formats.original import Splice, decoded
 
 
-def read(path: FilePath) -> Document:
-    lines = list(enumerate(read_lines(path, sentences=True)))
-    if not lines:
-        raise InputError("it is empty", name_of(path))
-    return Document(name_of(path), [Segment(at, at + 1, None, text) for at, text in lines], False)
+class PlainText(Document):
+    def as_read(self, text: str) -> str:
+        """The space around a line is no part of its text."""
+        return text.strip(whitespace)
 
 
-def edited(document: Document, content: bytes, edits: list[Edit]) -> bytes:
+def read(path: FilePath) -> PlainText:
+    document = PlainText(name_of(path), [], has_ids=False)
+    for at, line in enumerate(read_lines(path, sentences=True)):
+        document.segments.append(Segment(at, at + 1, None, document.as_read(line)))
+    if not document.segments:
+        raise InputError("it is empty", document.name)
+    return document
+
+
+def edited(document: PlainText, content: bytes, edits: list[Edit]) -> bytes:
+    original, splices = decoded(content, document.name), list[Splice]()
+    starts = original.line_starts()
     for segment, text in edits:
-        if "\n" in text or "\r" in text:
+        if re.search("[\r\n]", text):
             cause = "the edit has a line break, which would put the later lines out of step"
             raise InputError(cause, document.name, segment.line)
-    original = decoded(content, document.name)
-    lines = [it.span(1) for it in re.finditer(r"(.*?)(?:\r?\n|\Z)", original.text)]
-    return original.spliced(Splice(*lines[segment.line - 1], text) for segment, text in edits)
+        start = original.text.index(old := segment.target or "", starts[segment.line])
+        splices.append(Splice(start, start + len(old), text))
+    return original.spliced(splices)

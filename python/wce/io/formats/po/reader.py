@@ -46,6 +46,10 @@ class Form(NamedTuple):
 class Catalog(Document):
     """Each segment's `place` is its `Form`, and its `line` is that of its `msgstr`."""
 
+    def is_named_by_source(self, segment: Segment) -> bool:
+        """Every entry is, so that is no sign of a key. `P_ause` is a word with a shortcut."""
+        return False
+
 
 class _Statements(str):
     """Text as polib can read it. It would break a line at a form feed or U+2028 in a string."""

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
 
 import polib
 
@@ -18,15 +17,10 @@ _MSGSTR = re.compile(r'(\s*msgstr[^\s"]*)((?:\s*"(?:[^"\\]|\\.)*")+)')
 _FLAG_LINE = re.compile(r"^#,(.*\bfuzzy\b.*?)(\r?\n)", re.MULTILINE)
 
 
-def _opened(content: bytes, name: str) -> tuple[Original, list[int]]:
-    """The text, and where each line starts, by its number. An entry may be said to be at line 0."""
-    original = decoded(content, name, charset_of(content))
-    return original, [0, *accumulate((len(it) + 1 for it in original.text.split("\n")), initial=0)]
-
-
 def annotated(document: Catalog, content: bytes, results: Iterable[Findings]) -> bytes:
     """Findings become translators' comments, which `msgmerge` keeps. They replace earlier ones."""
-    original, starts = _opened(content, document.name)
+    original = decoded(content, document.name, charset_of(content))
+    starts = original.line_starts()
     by_id, comments = {it.id: it for it in results}, defaultdict[int, str](str)
     for segment in document.translated():
         entry, number = segment.place
@@ -47,7 +41,8 @@ def _without_fuzzy(original: Original, start: int, end: int) -> Iterator[Splice]
 
 def edited(document: Catalog, content: bytes, edits: list[Edit]) -> bytes:
     """An entry whose forms have all been edited is no longer fuzzy, or gettext would not use it."""
-    original, starts = _opened(content, document.name)
+    original = decoded(content, document.name, charset_of(content))
+    starts = original.line_starts()
     splices, forms = list[Splice](), defaultdict[int, int](int)
     for segment, text in edits:
         found = _MSGSTR.match(original.text, starts[segment.line])

@@ -3,7 +3,6 @@
 import io
 import posixpath
 import re
-from itertools import accumulate
 from zipfile import ZipFile
 
 from lxml import etree
@@ -21,7 +20,7 @@ _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 def _in_delimited(table: Table, content: bytes, edits: list[Edit], delimiter: str) -> bytes:
     original, splices = decoded(content, table.name), list[Splice]()
-    starts = [0, *accumulate((len(it) + 1 for it in original.text.split("\n")), initial=0)]
+    starts = original.line_starts()
     is_quoted = has_quotes(original.text, delimiter)
     cell = r' *"(?:[^"]|"")*"|' * is_quoted + rf"[^{re.escape(delimiter)}\r\n]*"
     for segment, text in edits:
