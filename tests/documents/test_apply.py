@@ -56,6 +56,17 @@ def xliff(target, source="<g id='1'>Open</g> it<x id='2'/>"):
             "<mrk mtype='term'>Zu</mrk><!-- c --> &#101;s",
         ),
         ("<![CDATA[Auf <b>]]>", "Zu <b>\n", "<![CDATA[Zu <b>\r\n]]>"),
+        (
+            "a <mrk mtype='term'>Platte</mrk>n &quot;b&quot;",
+            'e Platten "c"',
+            "e <mrk mtype='term'>Platte</mrk>n &quot;c&quot;",
+        ),
+        (
+            "die <mrk mtype='term'>Platte</mrk>",
+            "das Laufwerk",
+            "das <mrk mtype='term'>Laufwerk</mrk>",
+        ),
+        ("<x id='2'/>a <x id='2'/>b", "<2/>c d", "<x id='2'/>c <x id='2'/>d"),
         (None, "Zu", "Zu"),
     ],
 )
@@ -122,6 +133,8 @@ def test_po_changes_in_its_msgstr_and_stops_being_fuzzy(edit, write):
         ("a.csv", "source;target\na;{}", 'Zu; "ja"', '"Zu; ""ja"""'),
         ("a.csv", "\ufeffsep=;\nsource;target\na;{}\n", "Zu", "Zu"),
         ("a.tsv", 'source\ttarget\n"a" b\t{}\n', 'Zu "ja"', 'Zu "ja"'),
+        ("a.csv", "source,target\r\na,{}\r\n", "Zu\nda", '"Zu\nda"'),
+        ("a.txt", "Eins\n{}", "", "\n"),
         ("a.txt", "Eins\n  {}\t\n", " Zu ", "Zu"),
         ("a.txt", "\ufeffEins\r\n\r\n{}\r\nZwei", "Zu", "Zu"),
     ],
@@ -148,7 +161,6 @@ def test_each_row_of_a_long_table_takes_its_own_edit(edit, write):
             "€",
             "has no '€'",
         ),
-        ("a.po", GERMAN + 'msgid "a"\nmsgstr "\\033b"', "c", "escape"),
     ],
 )
 def test_an_edit_that_the_file_cannot_hold_is_refused(edit, write, name, content, text, says):
@@ -177,6 +189,36 @@ def test_a_workbook_keeps_its_other_cells_and_parts(edit, write, tmp_path):
     with zipfile.ZipFile(path) as old, zipfile.ZipFile(edited) as new:
         differing = [it for it in old.namelist() if old.read(it) != new.read(it)]
     assert differing == ["xl/worksheets/sheet2.xml"]
+
+
+def test_a_workbook_says_what_an_edit_would_hide_or_drop(edit, tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["source", "a", "b"])
+        sheet.write("B1", "target")
+        sheet.merge_range("B2:B3", "")
+        sheet.write_rich_string("B2", "Nicht ", book.add_format({"bold": True}), "auf")
+    with pytest.warns(wce.WceWarning, match="line 2: the edit drops the formatting"):
+        edit(path, lambda it: it and "Zu")
+    with pytest.raises(wce.InputError, match="line 3: a merged cell"):
+        edit(path, lambda it: it or "Zu")
+
+
+def test_po_keeps_the_line_breaks_that_gettext_needs(edit, write):
+    entry = 'msgid "Open\\n"\nmsgstr "{}\\n"\n'
+    path = write("a.po", GERMAN + entry.format(r"\303\226ffne \\303"))
+    found = edit(path, lambda it: f"\n{it.strip()}!")
+    assert found.decode() == GERMAN + entry.format(r"Öffne \\303!")
+
+
+def test_decisions_for_a_namesake_are_not_applied(write, tmp_path):
+    path, outputs = write("m.po", GERMAN + 'msgid "a"\nmsgstr "a"'), [{"text": "a", "edited": "b"}]
+    for field, says in [
+        ({"language": "fr"}, "for a file in fr"),
+        ({"file": "fr/m.po"}, "not here"),
+    ]:
+        decisions = write("d.jsonl", json.dumps({"id": "a", "hypotheses": outputs} | field))
+        assert says in refusal_of("apply", path, decisions)
 
 
 def test_a_segment_that_has_changed_is_refused(write, tmp_path):

@@ -235,3 +235,13 @@ def test_decisions_that_the_first_release_saved_still_load_and_apply(opened, tmp
     assert applied == output_of("apply", path, again)
     assert applied.count("Bewahren Sie das Medikament") == 2
     output_of("train", stored / "decisions.jsonl", "--ratings", "-o", tmp_path / "ours.wce")
+
+
+def test_decisions_follow_their_row_and_stay_out_of_other_languages(opened, write, tmp_path):
+    (tmp_path / "de").mkdir(), (tmp_path / "fr").mkdir()
+    page = opened(write("de/m.txt", "Open\n"))
+    page.focus("article")
+    press(page, "a")
+    expect(opened(write("fr/m.txt", "Open\n")).locator("#status")).to_contain_text("0 decided")
+    page = opened(write("de/m.txt", "Neu\nOpen\nOpen\n"))
+    expect(page.locator(".decided .facts")).to_contain_text("id 1")

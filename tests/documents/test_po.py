@@ -94,11 +94,11 @@ def test_files_as_people_save_them(write, saved):
 @pytest.mark.parametrize(
     ("rest", "says"),
     [
-        (b'msgid "a"\nmsgstr "cut', "line 8: it is not valid PO"),
+        (b'msgid "a"\nmsgstr "cut', "line 8: it cannot be read as PO"),
         (b'#\rmsgid "a"\rmsgstr "b"', "line 7: the lines end in CR"),
         (b'msgid "a"\n', "line 7: the entry lacks its msgstr"),
         (b'msgid "a"\n#. x\nmsgid "b"\nmsgstr "c"\n', "line 7: the entry lacks its msgstr"),
-        (b'msgid "a"\nmsgstr "b"\nmsgstr "c"\n', "line 9: it is not valid PO"),
+        (b'msgid "a"\nmsgstr "b"\nmsgstr "c"\n', "line 9: it cannot be read as PO"),
         (b'msgid "a"\nmsgstr "\xd6"\n', "line 8: its text is not in UTF-8"),
     ],
 )

@@ -31,6 +31,8 @@ def offers(text, others, **options):
         ("kommt er heute?", "Wann kommt er heute?", "Wann kommt er heute?"),
         (" Le\xa0chat  dort ici\u202f! ", "Le chien dort ici !", " Le\xa0chien  dort ici\u202f! "),
         ("😊 Il mange ici.", "😊 Il l'a vu, d'ailleurs, ici.", "😊 Il l'a vu, d'ailleurs, ici."),
+        ("Hallo du\nDie Welt ist groß", "Hallo\nDie Welt ist groß", "Hallo\nDie Welt ist groß"),
+        ("Hallo\nDie Welt ist groß", "Hallo du\nDie Welt ist groß", "Hallo du\nDie Welt ist groß"),
         ("我喜欢猫。", "我喜欢小狗。", "我喜欢小狗。"),
     ],
 )

@@ -5,6 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from wce import _core
 from wce.errors import InputError, OptionError, held_warnings
 from wce.io.files import JSON_ENDINGS, content_name, content_suffix, names_a_file
 from wce.io.formats import open_document, plain
@@ -39,7 +40,10 @@ def _edits(decisions: list[Decision], document: Document) -> list[Edit]:
     targets, edits, changed = _targets(document), dict[object, Edit](), list[Decision]()
     for decision in decisions:
         segment = targets.get(key := (decision.id, decision.system))
-        new = document.as_read(decision.new)
+        new = document.fitted(decision.new, segment.source if segment else None)
+        languages = {segment and segment.target_language, decision.language} - {None}
+        if len(languages) > 1 and not _core.is_same_language(*map(str, languages)):
+            raise InputError(f"the decisions are for a file in {decision.language}", document.name)
         sources = {segment and segment.source, decision.source} - {None}
         if not segment or len(sources) > 1 or segment.target not in (decision.old, new):
             changed.append(decision)

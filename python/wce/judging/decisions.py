@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from glob import escape
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,12 +22,13 @@ class Decision(NamedTuple):
     source: str | None
     old: str
     new: str
+    language: str | None
 
 
 def _is_for(record: Any, document: Document) -> bool:
     """A page of several files names each record's, by its path from where the review ran."""
     named, own = Path(record.get("file", document.name)), Path(document.name)
-    return named.samefile(own) if named.exists() else named.name == own.name
+    return named.samefile(own) if named.exists() else own.resolve().match(escape(str(named)))
 
 
 def _own_output(outputs: list[Any], document: Document) -> Any:
@@ -40,18 +42,23 @@ def _own_output(outputs: list[Any], document: Document) -> Any:
 def _in_record(record: Any, document: Document) -> Iterator[Decision | None]:
     """Gives `None` for an edit of an output that is not this file's."""
     outputs, id, source = record["hypotheses"], record["id"], record.get("source")
+    language = record.get("language")
     own, is_long = _own_output(outputs, document), isinstance(document, Table) and document.is_long
     # An output that is taken replaces the file's own, unless the record says which it replaces.
     is_said = any("edited" in it for it in outputs)
     taken = next((it["text"] for it in outputs if it.get("taken") and not is_said), None)
     for output in outputs:
         new, system = output.get("edited", taken if output is own else None), output.get("system")
-        if not all(isinstance(it, str | None) for it in (new, source, system, output["text"])):
+        if not all(
+            isinstance(it, str | None) for it in (new, source, system, language, output["text"])
+        ):
             raise TypeError
         if not isinstance(id, int | str):
             raise TypeError
         if new not in (None, output["text"]):
-            decision = Decision(id, system if is_long else None, source, output["text"], new)
+            decision = Decision(
+                id, system if is_long else None, source, output["text"], new, language
+            )
             yield decision if is_long or output is own else None
 
 
@@ -59,14 +66,20 @@ def read_decisions(path: str, document: Document) -> list[Decision]:
     lines = [(number, line) for number, line in enumerate(read_lines(path), 1) if line.strip()]
     if not lines:
         raise InputError("it is empty", name_of(path))
-    found = list[Decision | None]()
+    found, others = list[Decision | None](), set[Path]()
     for number, line in lines:
         try:
             record = json.loads(line)
-            found += _in_record(record, document) if _is_for(record, document) else ()
+            if _is_for(record, document):
+                found += _in_record(record, document)
+            else:
+                others.add(Path(record["file"]))
         except (ValueError, TypeError, LookupError, AttributeError, RecursionError, OSError):
             cause = "expected the decisions that the review page saves"
             raise InputError(cause, name_of(path), number) from None
+    if not found and (lost := sorted(path for path in others if not path.exists())):
+        cause = f"it is for {lost[0]}, which is not here; run this where the review ran"
+        raise InputError(cause, name_of(path))
     if elsewhere := found.count(None):
         warn(f"{name_of(path)}: edits of other engines' outputs are left out: {elsewhere}")
     return [it for it in found if it]

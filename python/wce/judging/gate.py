@@ -63,6 +63,7 @@ class Gate:
         is_bare = self.baseline and "fail_above" not in options
         self._fail_on = options.get("fail_on", ["all"] if is_bare else None)
         self._most_risk: float = options.get("fail_above", 1.0)
+        self.is_on = self._fail_on is not None or "fail_above" in options
         self._kinds, self._files, self._found = list[str](), set[str](), list[Finding]()
         self._file = ""
         self.failed, self.accepted = Counter[str](), 0

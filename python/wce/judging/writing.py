@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from pathlib import Path
 from typing import Any, Self
 
 from wce import _core
-from wce.errors import OptionError
+from wce.errors import OptionError, warn
 from wce.io.arrow import write_parquet
 from wce.io.files import (
     FORMAT_ENDINGS,
@@ -25,7 +24,7 @@ from wce.io.formats.tables.writer import delimited, queue_of, workbook
 from wce.io.inputs import Inputs
 from wce.judging.gate import Gate
 from wce.judging.judge import Judging
-from wce.judging.page import page
+from wce.judging.page import About, about, page
 
 _ENDINGS = {f".{name}": name for name in ("html", "csv", "tsv", "tags", "jsonl", "parquet")}
 _ENDINGS |= {".htm": "html", ".json": "jsonl"}
@@ -90,7 +89,7 @@ class _Run:
     def __init__(self, writer: Writer, files: Sequence[Inputs], gate: Gate | None) -> None:
         self._writer, self._files, self._gate = writer, files, gate
         self._is_of_several = len(files) > 1
-        self.summary, self._notes = _core.Summary(), list[tuple[str | None, int | str, list[str]]]()
+        self.summary, self._about = _core.Summary(), list[About]()
         self._open(files[0])
 
     def _open(self, inputs: Inputs) -> None:
@@ -100,9 +99,8 @@ class _Run:
         self.summary.begin_file(self._judging.asked.get("all", False), untranslated)
         if self._gate:
             self._gate.begin_file(self._judging, corpus)
-        if corpus.document and self._writer.format == "html":
-            file = corpus.name if self._is_of_several else None
-            self._notes += [(file, it.id, it.notes) for it in corpus.document.segments if it.notes]
+        if self._writer.format == "html":
+            self._about.append(about(corpus.name, corpus.document))
 
     def parts(self, render: Callable[[_core.Reports], Any]) -> Iterator[Any]:
         def rendered(reports: _core.Reports) -> tuple[_core.Reports, Any]:
@@ -116,7 +114,8 @@ class _Run:
             # A language that nobody has started on must not stop the gate for the others.
             document = self.corpus.document
             is_new = document and document.untranslated() and not document.translated()
-            if is_new and (self._is_of_several or (self._gate and self._gate.baseline)):
+            if is_new and (self._is_of_several or (self._gate and self._gate.is_on)):
+                warn(f"{self.corpus.name}: it has no translated segment")
                 continue
             for reports, part in self._judging.map(self.corpus, rendered):
                 self.summary.add(reports)
@@ -140,8 +139,7 @@ class _Run:
                 yield self.summary.text(colour)
             case "html":
                 segments = b"".join(self.parts(_core.Reports.page_data))
-                name = "several files" if self._is_of_several else Path(self.corpus.name).name
-                yield page(segments, self.summary.engines(), self._notes, name, reviews)
+                yield page(segments, self.summary.engines(), self._about, reviews)
             case "xliff" | "xliff-notes" | "po":
                 own = (it for it in findings if it.system == self.corpus.system)
                 yield self._po(own) if format == "po" else self._xliff(own, format == "xliff")

@@ -89,8 +89,8 @@ class Document:
     def translated(self) -> list[Segment]:
         return [it for it in self.segments if it.target is not None]
 
-    def as_read(self, text: str) -> str:
-        """What reading would give, if the file had this text as a target."""
+    def fitted(self, text: str, source: str | None) -> str:
+        """A person's text, as this format can hold it for the target of that source."""
         return text
 
     def targets(self) -> list[Segment]:

@@ -11,7 +11,7 @@ from wce.io.formats.original import Splice, decoded
 
 
 class PlainText(Document):
-    def as_read(self, text: str) -> str:
+    def fitted(self, text: str, source: str | None = None) -> str:
         """The space around a line is no part of its text."""
         return text.strip(whitespace)
 
@@ -19,7 +19,7 @@ class PlainText(Document):
 def read(path: FilePath) -> PlainText:
     document = PlainText(name_of(path), [], has_ids=False)
     for at, line in enumerate(read_lines(path, sentences=True)):
-        document.segments.append(Segment(at, at + 1, None, document.as_read(line)))
+        document.segments.append(Segment(at, at + 1, None, document.fitted(line)))
     if not document.segments:
         raise InputError("it is empty", document.name)
     return document
@@ -33,5 +33,7 @@ def edited(document: PlainText, content: bytes, edits: list[Edit]) -> bytes:
             cause = "the edit has a line break, which would put the later lines out of step"
             raise InputError(cause, document.name, segment.line)
         start = original.text.index(old := segment.target or "", starts[segment.line])
-        splices.append(Splice(start, start + len(old), text))
+        # An empty last line is one only if it is ended.
+        is_lost = not text and start + len(old) == len(original.text)
+        splices.append(Splice(start, start + len(old), original.newline if is_lost else text))
     return original.spliced(splices)

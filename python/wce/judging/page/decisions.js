@@ -1,7 +1,7 @@
 // A decision is a list of steps, so that each can be undone: accept, mark, omission, take or edit.
 // It is stored under its segment's text, so it also survives a new review of the same file.
-function storageKey({ file, id, system, source, text }) {
-  const whole = JSON.stringify([file ?? byId("name").textContent, id, system, source.text, text]);
+function storageKey(...parts) {
+  const whole = JSON.stringify(parts);
   let [low, high] = [0x811c9dc5, 0x1234567];
   for (let at = 0; at < whole.length; at++) {
     low = Math.imul(low ^ whole.charCodeAt(at), 0x01000193);
@@ -10,12 +10,27 @@ function storageKey({ file, id, system, source, text }) {
   return `wce:${(low >>> 0).toString(36)}:${(high >>> 0).toString(36)}`;
 }
 
+// An id that is only a place changes when a row is added, so the text's earlier copies stand for it.
+function nameSegments() {
+  const seen = new Map();
+  for (const segment of segments) {
+    const { path, scope } = fileOf(segment);
+    const parts = [path.split(/[\\/]/).at(-1), scope, segment.system, segment.source.text, segment.text];
+    const alike = JSON.stringify(parts);
+    seen.set(alike, (seen.get(alike) ?? 0) + 1);
+    segment.key = storageKey(...parts, typeof segment.id === "number" ? seen.get(alike) : segment.id);
+  }
+}
+
+// Where the pages of 0.1.0 stored a segment's steps. Its next step moves them.
+const firstKey = ({ id, system, source, text }) => storageKey(byId("name").textContent, id, system, source.text, text);
+
 let isStored = true;
 
 function loadDecisions() {
   try {
     if (localStorage.length) {
-      for (const it of segments) it.steps = JSON.parse(localStorage.getItem(storageKey(it))) ?? [];
+      for (const it of segments) it.steps = JSON.parse(localStorage.getItem(it.key) ?? localStorage.getItem(firstKey(it))) ?? [];
     }
   } catch {
     isStored = false;
@@ -26,8 +41,9 @@ function loadDecisions() {
 function setSteps(segment, steps) {
   segment.steps = steps;
   try {
-    if (steps.length) localStorage.setItem(storageKey(segment), JSON.stringify(steps));
-    else localStorage.removeItem(storageKey(segment));
+    if (steps.length) localStorage.setItem(segment.key, JSON.stringify(steps));
+    else localStorage.removeItem(segment.key);
+    localStorage.removeItem(firstKey(segment));
   } catch {
     isStored = false;
   }
@@ -63,7 +79,7 @@ function decisionsAsLines() {
     const { file, id, source, pool, own, first } = segment;
     if (!records.has(first)) {
       const hypotheses = pool.map(({ system, text }) => ({ system, text }));
-      records.set(first, { file, id, group: first.group, source: source.text, hypotheses });
+      records.set(first, { file, language: fileOf(segment).language ?? undefined, id, group: first.group, source: source.text, hypotheses });
     }
     const { hypotheses } = records.get(first);
     const { rating, taken, edited } = decisionOf(segment);

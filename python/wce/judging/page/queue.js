@@ -101,6 +101,7 @@ addEventListener("storage", () => {
   showStatus();
 });
 
+nameSegments();
 loadDecisions();
 if (isReview) showOverview();
 byId("overview").hidden = !isReview;

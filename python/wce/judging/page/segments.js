@@ -1,7 +1,7 @@
 // The segments, as the core wrote them. Offsets count code points, as ratings do.
 const isReview = document.body.dataset.job === "Review";
 const segments = JSON.parse(byId("segments-data").textContent);
-const translatorsNotes = new Map();
+const files = JSON.parse(byId("files-data").textContent).map((it) => ({ ...it, notes: new Map(it.notes) }));
 segments.forEach((segment, place) => {
   // The outputs of one source follow each other, and the first carries their pool.
   const first = segment.pool ? segment : segments[place - 1].first;
@@ -9,9 +9,8 @@ segments.forEach((segment, place) => {
   Object.assign(segment, { place, first, output, pool: first.pool, source: first.source, system: output.system, text: output.text });
 });
 
-for (const [file, id, notes] of JSON.parse(byId("notes-data").textContent)) translatorsNotes.set(JSON.stringify([file, id]), notes);
-
-const notesOf = ({ file, id }) => translatorsNotes.get(JSON.stringify([file, id])) ?? [];
+const fileOf = (segment) => files.find((it) => it.path === segment.file) ?? files[0];
+const notesOf = (segment) => fileOf(segment).notes.get(segment.id) ?? [];
 const wordCount = (segment) => segment.output.cuts.length / 2;
 const allWords = sum(segments, wordCount);
 const kindsOf = (segment) => new Set(segment.issues.map((it) => it.kind));

@@ -7,8 +7,9 @@ use crate::text::placeholders;
 /// No check finds a stretch added or lost in a text this near to the others' length.
 const USUAL_SPREAD: f32 = 0.12;
 
+/// Line breaks count among them.
 fn sorted_placeholders(text: &str) -> Vec<&str> {
-    let mut found: Vec<_> = placeholders::written(text).collect();
+    let mut found: Vec<_> = placeholders::written(text).chain(text.matches('\n')).collect();
     found.sort_unstable();
     found
 }

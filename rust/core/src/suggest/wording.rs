@@ -30,6 +30,11 @@ fn between(text: &str, spans: &[Range<usize>], words: &Range<usize>) -> Range<us
 
 /// Where both have space on one side, the translation keeps its own.
 fn without_shared_space<'a>(mut old: &'a str, mut new: &'a str) -> (&'a str, &'a str) {
+    let [old_end, new_end] = [old, new].map(|text| &text[text.trim_end().len()..]);
+    // If one is only a space, it can be shared just once. A line break must stay on its side.
+    if old_end == new_end && old_end.contains('\n') {
+        (old, new) = (old.trim_end(), new.trim_end());
+    }
     if old.starts_with(char::is_whitespace) && new.starts_with(char::is_whitespace) {
         (old, new) = (old.trim_start(), new.trim_start());
     }

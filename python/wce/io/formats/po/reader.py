@@ -1,5 +1,6 @@
 """Reads a PO file. Each plural form of an entry is a segment."""
 
+import ast
 import gettext
 import re
 import zlib
@@ -32,6 +33,8 @@ _CREDITS = {
     "EMAIL OF TRANSLATORS",
 }
 _STATEMENT = re.compile(r'(#.*|(msg[\w\[\]]+)?\s*"([^"\\]|\\.)*")?')
+_BYTE_ESCAPES = re.compile(r"\\\\|((?:\\[0-3][0-7]{2}|\\[0-7]{1,2}|\\x[0-9a-fA-F]{2}|\\a)+)")
+_UNREADABLE = "it cannot be read as PO; `msgcat` tidies it, or names the fault"
 _LONGEST_ID = 40
 
 
@@ -50,6 +53,16 @@ class Catalog(Document):
         """Every entry is, so that is no sign of a key. `P_ause` is a word with a shortcut."""
         return False
 
+    def fitted(self, text: str, source: str | None) -> str:
+        """gettext needs a line break at either end exactly where the source has one."""
+        if not text.strip("\n") or source is None:
+            return text.strip("\n")
+        if text.startswith("\n") != source.startswith("\n"):
+            text = text.lstrip("\n") if text.startswith("\n") else f"\n{text}"
+        if text.endswith("\n") != source.endswith("\n"):
+            text = text.rstrip("\n") if text.endswith("\n") else f"{text}\n"
+        return text
+
 
 class _Statements(str):
     """Text as polib can read it. It would break a line at a form feed or U+2028 in a string."""
@@ -58,13 +71,24 @@ class _Statements(str):
         return self.split("\n")
 
 
+def _with_plain_escapes(line: str, encoding: str) -> str:
+    """Spells out bytes such as `\\303`, which polib would leave as they are."""
+
+    def plain(found: re.Match[str]) -> str:
+        if not found[1]:
+            return found[0]
+        return polib.escape(ast.literal_eval(f'b"{found[1]}"').decode(encoding, "replace"))
+
+    return _BYTE_ESCAPES.sub(plain, line) if not line.startswith("#") else line
+
+
 def _parsed(lines: list[str], file: str) -> polib.POFile:
     """Refuses what polib would pass over in silence, such as a string that is cut off."""
     for number, line in enumerate(lines, 1):
         if "\r" in line:
             raise InputError("the lines end in CR alone; convert them to LF or CRLF", file, number)
         if not _STATEMENT.fullmatch(line):
-            raise InputError("it is not valid PO; `msgfmt -c` says more", file, number)
+            raise InputError(_UNREADABLE, file, number)
     # polib needs a space after each keyword, and knows only some kinds of comment.
     known = (re.sub(r'^(msg\w+)"', r'\1 "', it) for it in lines)
     known = ("" if re.match(r"#(?![.,]? +\S)", it) else it for it in known)
@@ -72,8 +96,7 @@ def _parsed(lines: list[str], file: str) -> polib.POFile:
         return polib.pofile(_Statements("\n".join(known) + "\n"), encoding="utf-8")
     except OSError as error:
         at = re.search(r"line (\d+)", str(error))
-        cause = "it is not valid PO; `msgfmt -c` says more"
-        raise InputError(cause, file, int(at[1]) if at else None) from None
+        raise InputError(_UNREADABLE, file, int(at[1]) if at else None) from None
 
 
 def _counts_by_form(header: str) -> list[set[int]]:
@@ -139,7 +162,8 @@ def charset_of(content: bytes) -> str:
 
 def read(path: FilePath, _: Inputs) -> Catalog:
     file, content = name_of(path), content_of(path)
-    lines = [it.strip() for it in decoded(content, file, charset_of(content)).text.split("\n")]
+    original = decoded(content, file, charset := charset_of(content))
+    lines = [_with_plain_escapes(it.strip(), charset) for it in original.text.split("\n")]
     entries = _parsed(lines, file)
     try:
         counts = _counts_by_form(entries.metadata.get("Plural-Forms", ""))

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 import polib
 
 from wce._core import Findings
-from wce.errors import InputError
-from wce.io.formats.document import Edit, note_lines
+from wce.errors import warn_of_lines
+from wce.io.formats.document import Edit, Segment, note_lines
 from wce.io.formats.original import Original, Splice, decoded
 from wce.io.formats.po.reader import OURS, Catalog, charset_of
 
@@ -44,16 +44,25 @@ def edited(document: Catalog, content: bytes, edits: list[Edit]) -> bytes:
     original = decoded(content, document.name, charset_of(content))
     starts = original.line_starts()
     splices, forms = list[Splice](), defaultdict[int, int](int)
+
+    def is_whole(segment: Segment) -> bool:
+        entry = segment.place.entry
+        return forms[entry.linenum] == (len(entry.msgstr_plural) or 1)
+
     for segment, text in edits:
         found = _MSGSTR.match(original.text, starts[segment.line])
-        if not found or set(re.findall(r"\\(.)", found[2])) - set('ntrvbf"\\'):
-            cause = "the text has an escape that cannot be written back; edit it by hand"
-            raise InputError(cause, document.name, segment.line)
+        assert found
         lines = re.findall(r".*\n|.+", text)
         strings = (f'"{polib.escape(it)}"' for it in (["", *lines] if len(lines) > 1 else [text]))
         splices.append(Splice(*found.span(2), " " + original.newline.join(strings)))
         entry = segment.place.entry
         forms[entry.linenum] += 1
-        if forms[entry.linenum] == (len(entry.msgstr_plural) or 1):
+        if is_whole(segment):
             splices += _without_fuzzy(original, starts[entry.linenum], found.start())
+    partly = [
+        it.segment for it in edits if it.segment.place.entry.fuzzy and not is_whole(it.segment)
+    ]
+    if partly:
+        cause = "the entry stays fuzzy, and so unused, since not all of its forms are edited"
+        warn_of_lines(document.name, partly[0].line, len(partly), cause)
     return original.spliced(splices)

@@ -3,13 +3,14 @@
 import io
 import posixpath
 import re
+from collections.abc import Iterator
 from zipfile import ZipFile
 
 from lxml import etree
 from xlsxwriter.utility import xl_cell_to_rowcol, xl_rowcol_to_cell
 
-from wce.errors import InputError
-from wce.io.formats.document import Edit
+from wce.errors import InputError, warn_of_lines
+from wce.io.formats.document import Edit, Segment
 from wce.io.formats.markup import Element, own_tag, parsed
 from wce.io.formats.original import Splice, decoded
 from wce.io.formats.tables.reader import Table
@@ -23,6 +24,9 @@ def _in_delimited(table: Table, content: bytes, edits: list[Edit], delimiter: st
     starts = original.line_starts()
     is_quoted = has_quotes(original.text, delimiter)
     cell = r' *"(?:[^"]|"")*"|' * is_quoted + rf"[^{re.escape(delimiter)}\r\n]*"
+    breaks = re.compile(f"[{re.escape(delimiter)}\r\n]")
+    # Once one cell has to be quoted, a reader takes every quotation mark for the table's.
+    will_be_quoted = is_quoted or any(breaks.search(text) for _, text in edits)
     for segment, text in edits:
         old = segment.target or ""
         if text[:1] in set("=+-@") - {old[:1], (segment.source or "")[:1]}:
@@ -32,11 +36,10 @@ def _in_delimited(table: Table, content: bytes, edits: list[Edit], delimiter: st
         found = re.compile(f"{before}({cell})").match(original.text, starts[segment.line])
         assert found
         written = found[1] if found[1] == old else found[1].lstrip(" ")
-        needs_quotes = re.search(f"[{re.escape(delimiter)}\r\n]", text) or (
-            is_quoted and '"' in text
-        )
+        needs_quotes = breaks.search(text) or (will_be_quoted and '"' in text)
         if needs_quotes or (is_quoted and written.startswith('"')):
-            text = '"{}"'.format(text.replace('"', '""').replace("\n", original.newline))
+            newline = "\r\n" if "\r\n" in written else "\n"
+            text = '"{}"'.format(text.replace('"', '""').replace("\n", newline))
         splices.append(Splice(found.end() - len(written), found.end(), text))
     return original.spliced(splices)
 
@@ -73,15 +76,38 @@ def _cell_at(row: Element, number: int, wanted: int) -> Element:
     return row[later]
 
 
-def _in_sheet(content: bytes, name: str, edits: list[Edit]) -> bytes:
+def _covered_cells(sheet: Element, edits: list[Edit]) -> Iterator[Segment]:
+    """The edited segments whose cells lie under a merged one."""
+    for merge in sheet.iterfind("{*}mergeCells/{*}mergeCell"):
+        first, _, last = merge.get("ref", "A1").partition(":")
+        (top, left), (bottom, right) = xl_cell_to_rowcol(first), xl_cell_to_rowcol(last or first)
+        for segment, _ in edits:
+            row, column = segment.line - 1, segment.place.target_column
+            if top <= row <= bottom and left <= column <= right and (row, column) != (top, left):
+                yield segment
+
+
+def _styled_strings(book: ZipFile, name: str) -> set[str]:
+    """The numbers of the shared strings in which some words have a look of their own."""
+    if "xl/sharedStrings.xml" not in book.namelist():
+        return set()
+    strings = parsed(book.read("xl/sharedStrings.xml"), name, "sst").iterchildren("{*}si")
+    return {str(number) for number, it in enumerate(strings) if it.find("{*}r") is not None}
+
+
+def _in_sheet(content: bytes, name: str, edits: list[Edit], styled: set[str]) -> bytes:
     sheet = parsed(content, name, "worksheet")
     rows = _rows_by_number(sheet)
+    if covered := next(_covered_cells(sheet, edits), None):
+        raise InputError("a merged cell would hide the edit; unmerge it", name, covered.line)
     for segment, text in edits:
         cell = _cell_at(rows[segment.line], segment.line, segment.place.target_column)
         if cell.find("{*}f") is not None:
-            raise InputError(
-                "the translation is a formula, which an edit would lose", name, segment.line
-            )
+            cause = "the translation is a formula, which an edit would lose"
+            raise InputError(cause, name, segment.line)
+        is_styled = cell.get("t") == "s" and cell.findtext("{*}v") in styled
+        if is_styled or cell.find("{*}is/{*}r") is not None:
+            warn_of_lines(name, segment.line, 1, "the edit drops the formatting within the cell")
         # A shared string may stand in other cells too. Text in the cell itself is never a formula.
         cell[:] = [inline := cell.makeelement(own_tag(cell, "is"))]
         cell.set("t", "inlineStr")
@@ -96,9 +122,9 @@ def edited(table: Table, content: bytes, edits: list[Edit]) -> bytes:
     if table.delimiter:
         return _in_delimited(table, content, edits, table.delimiter)
     with ZipFile(io.BytesIO(content)) as book, ZipFile(result := io.BytesIO(), "w") as copy:
-        paths = _sheet_paths(book, table.name)
+        paths, styled = _sheet_paths(book, table.name), _styled_strings(book, table.name)
         for member in book.infolist():
             own = [it for it in edits if paths[it.segment.place.sheet] == member.filename]
             part = book.read(member)
-            copy.writestr(member, _in_sheet(part, table.name, own) if own else part)
+            copy.writestr(member, _in_sheet(part, table.name, own, styled) if own else part)
     return result.getvalue()

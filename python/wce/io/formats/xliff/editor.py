@@ -1,11 +1,11 @@
 """Writes edits into an XLIFF file. Only text that differs is touched. Codes keep their bytes."""
 
+import html
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from itertools import groupby
+from itertools import accumulate, chain, groupby
 from typing import NamedTuple
-from xml.sax.saxutils import escape
 
 from wce.errors import InputError
 from wce.io.formats.document import Edit
@@ -73,40 +73,58 @@ def _codes(inline: Inline, layout: _Layout) -> dict[str, str]:
     """For each code as it is shown, how the file writes it."""
     fixed = filter(Shown.is_fixed, inline.shown)
     codes = {it.text: layout.written(it.piece) for it in inline.shown if isinstance(it.piece, Code)}
+    # A copy that is not shown stays where it is.
+    codes.pop("", None)
     return codes | {it.text.strip(): layout.written(it.piece).strip() for it in fixed}
 
 
-def _as_xml(
-    tokens: list[str], codes: dict[str, str], in_cdata: bool, newline: str
-) -> Iterator[str]:
+def _as_xml(tokens: list[str], codes: dict[str, str], old: str, newline: str) -> Iterator[str]:
+    """Writes text in the manner of the `old`: in CDATA if that is, and with its entities."""
+    spellings = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;", "\n": newline}
+    spellings |= {html.unescape(entity): entity for entity in re.findall(r"&#?\w+;", old)}
     for is_code, run in groupby(tokens, codes.__contains__):
         if is_code:
             yield from (codes[token] for token in run)
-        elif in_cdata:
+        elif "<![CDATA[" in old:
             text = "".join(run).replace("]]>", "]]]]><![CDATA[>")
             yield f"<![CDATA[{text}]]>".replace("\n", newline)
         else:
-            yield escape("".join(run), {"\r": "&#13;", "\n": newline})
+            yield from (spellings.get(character, character) for character in run)
 
 
-def _splices(target: Inline, text: str, codes: dict[str, str], layout: _Layout) -> Iterator[Splice]:
-    """Shares the new text out among the target's pieces, so that unseen marks stay in place."""
-    old = [_tokens(it.text, codes) for it in target.shown]
-    owners = [at for at, tokens in enumerate(old) for _ in tokens]
-    tokens, new = _tokens(text, codes), [list[str]() for _ in old]
-    matcher = SequenceMatcher(None, [it for own in old for it in own], tokens, autojunk=False)
+def _words(tokens: list[str]) -> list[tuple[str, ...]]:
+    """Joins the letters of each word. In a script with no spaces, each stands alone."""
+    words = list[tuple[str, ...]]()
+    for is_word, run in groupby(tokens, lambda token: token.isalnum() and token < "\u0e00"):
+        own = tuple(run)
+        words += [own] if is_word else [(token,) for token in own]
+    return words
+
+
+def _shared_out(target: Inline, old: list[list[str]], tokens: list[str]) -> list[list[str]]:
+    """Gives each of the target's pieces its part of the new tokens, so marks keep their words."""
+    owners = [at for at, own in enumerate(old) for _ in own]
+    before, after = _words([token for own in old for token in own]), _words(tokens)
+    starts, new = [0, *accumulate(map(len, before))], [list[str]() for _ in old]
+    matcher = SequenceMatcher(None, before, after, autojunk=False)
     for step, start, _, first, last in matcher.get_opcodes():
-        for at in range(first, last):
-            like = start + at - first if step == "equal" else start - (step == "insert")
+        for at, token in enumerate(chain.from_iterable(after[first:last])):
+            like = starts[start] + at if step == "equal" else starts[start] - (step == "insert")
             owner = owners[like] if like >= 0 else 0
             # What is typed after protected text must not become a part of it.
             is_barred = step == "insert" and target.shown[owner].is_fixed()
-            new[min(owner + is_barred, len(new) - 1)].append(tokens[at])
+            new[min(owner + is_barred, len(new) - 1)].append(token)
+    return new
+
+
+def _splices(target: Inline, text: str, codes: dict[str, str], layout: _Layout) -> Iterator[Splice]:
+    old = [_tokens(it.text, codes) for it in target.shown]
+    new = _shared_out(target, old, _tokens(text, codes))
     for (_, piece), before, after in zip(target.shown, old, new, strict=True):
         if before == after:
             continue
-        place, in_cdata = layout.place(piece), "<![CDATA[" in layout.written(piece)
-        xml = "".join(_as_xml(after, codes, in_cdata, layout.original.newline))
+        place = layout.place(piece)
+        xml = "".join(_as_xml(after, codes, layout.written(piece), layout.original.newline))
         if isinstance(piece, Text) and piece.side == "text" and not layout.tags[piece.element].end:
             tag = ":".join(filter(None, [piece.element.prefix, name(piece.element)]))
             yield Splice(place.start - len("/>"), place.start, f">{xml}</{tag}>")
