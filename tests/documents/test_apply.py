@@ -204,6 +204,14 @@ def test_a_workbook_says_what_an_edit_would_hide_or_drop(edit, tmp_path):
         edit(path, lambda it: it or "Zu")
 
 
+def test_a_plural_entry_stops_being_fuzzy_only_with_all_its_forms(edit, write):
+    entry = FILES + 'msgstr[0] "a{}"\nmsgstr[1] "b{}"\n'
+    path = write("a.po", f"{GERMAN}#, fuzzy\n{entry.format('', '')}")
+    assert edit(path, lambda it: f"{it}!").decode() == GERMAN + entry.format("!", "!")
+    with pytest.warns(wce.WceWarning, match="line 10: the entry stays fuzzy"):
+        assert b"#, fuzzy" in edit(path, lambda it: it.replace("a", "a!"))
+
+
 def test_po_keeps_the_line_breaks_that_gettext_needs(edit, write):
     entry = 'msgid "Open\\n"\nmsgstr "{}\\n"\n'
     path = write("a.po", GERMAN + entry.format(r"\303\226ffne \\303"))

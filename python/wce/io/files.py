@@ -1,6 +1,5 @@
 """Opens files: compressed or not, and whole or not at all."""
 
-import codecs
 import errno
 import io
 import lzma
@@ -84,13 +83,6 @@ def reading(path: FilePath) -> Iterator[tuple[io.BufferedIOBase, BinaryIO]]:
         if stream is not file:
             stack.enter_context(stream)
         yield cast(io.BufferedIOBase, stream), file
-
-
-def starts_with_mark(path: FilePath) -> bool:
-    if not names_a_file(path):
-        return False
-    with reading(path) as (file, _):
-        return file.read(3).startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
 
 
 @contextmanager

@@ -62,7 +62,8 @@ def _edits(decisions: list[Decision], document: Document) -> list[Edit]:
 
 def _check(content: bytes, document: Document, edits: list[Edit], inputs: Inputs) -> None:
     """Reads the result back. It must have the edits, and every other text as it was."""
-    wanted = {key: it.target for key, it in _targets(document).items()}
+    targets = _targets(document)
+    wanted = {key: it.target for key, it in targets.items()}
     wanted |= {(segment.id, segment.system): text for segment, text in edits}
     quietly = copy_context()
     quietly.run(held_warnings.set, [])
@@ -73,7 +74,7 @@ def _check(content: bytes, document: Document, edits: list[Edit], inputs: Inputs
         except InputError as error:
             cause = f"an edit would spoil the file, so nothing is written: {error.cause}"
             raise InputError(cause, document.name, error.line) from None
-    for key, segment in _targets(document).items():
+    for key, segment in targets.items():
         if ((found[key].target if key in found else None) or "") != (wanted[key] or ""):
             cause = f"the file cannot hold the edit near segment {segment.id}; make it by hand"
             raise InputError(cause, document.name, segment.line)

@@ -68,14 +68,12 @@ class Judging:
         return cls(model, asked, reviews, glossary, kinds_in("skip", options.get("skip", ())))
 
     def copy(self) -> Self:
-        """For another file, since `open` fits the settings to the one that it opens."""
-        return replace(self, asked=dict(self.asked), glossary=list(self.glossary))
+        """For another file, since `open` turns the glossary to suit the one that it opens."""
+        return replace(self, glossary=list(self.glossary))
 
     def open(self, inputs: Inputs, keeps_rows: bool = False) -> Corpus:
         all = self.asked.get("all", False)
         corpus = Corpus(inputs, self.model, all=all, or_plain=self.reviews, keeps_rows=keeps_rows)
-        if corpus.judges_all and self.reviews:
-            self.asked["all"] = True
         self.model._check_request(corpus.has_lists, self.asked)
         if self.glossary:
             declared = corpus.document and corpus.document.segments[0].source_language

@@ -17,7 +17,6 @@ from wce.io.files import (
     write_blocks,
     writing,
 )
-from wce.io.formats.original import content_of
 from wce.io.formats.tables import wmt
 from wce.io.formats.tables.reader import Table
 from wce.io.formats.tables.writer import delimited, queue_of, workbook
@@ -96,7 +95,7 @@ class _Run:
         self._judging = self._writer.judging.copy()
         self.corpus = corpus = self._judging.open(inputs)
         untranslated = len(corpus.document.untranslated()) if corpus.document else 0
-        self.summary.begin_file(self._judging.asked.get("all", False), untranslated)
+        self.summary.begin_file(corpus.judges_all, untranslated)
         if self._gate:
             self._gate.begin_file(self._judging, corpus)
         if self._writer.format == "html":
@@ -166,7 +165,7 @@ class _Run:
 
         if not isinstance(self.corpus.document, Catalog):
             raise OptionError("only a PO file can be written back as PO; try .xlsx or .html")
-        return annotated(self.corpus.document, content_of(self.corpus.name), findings)
+        return annotated(self.corpus.document, findings)
 
     def _submission(self, findings: Iterable[_core.Findings]) -> bytes:
         table = self.corpus.document
@@ -180,5 +179,5 @@ class _Run:
         if "sort" not in self._judging.asked:
             findings.sort(key=lambda it: (not it.issues, -it.risk))
         document = None if self._is_of_several else self.corpus.document
-        queue = queue_of(findings, document, self._judging.asked.get("all", False))
+        queue = queue_of(findings, document, self.corpus.judges_all)
         return [workbook(queue)] if format == "xlsx" else delimited(queue, format)

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 from wce._core import Findings
 from wce.errors import InputError, warn_of_lines
 
+# An inline code as it is shown.
+INLINE_CODE = r"</?\d+/?>"
 _KEY = re.compile(r"[A-Za-z][\w-]*([._][\w-]+)+")
 
 
@@ -64,7 +66,7 @@ def note_lines(result: Findings) -> list[str]:
 
 def bare_text(text: str) -> str:
     """What is left to compare, since tools change spaces, inline codes, subwords and accents."""
-    return re.sub(r"</?\d+/?>|@@|▁|\s+", "", unicodedata.normalize("NFC", text))
+    return re.sub(rf"{INLINE_CODE}|@@|▁|\s+", "", unicodedata.normalize("NFC", text))
 
 
 @dataclass

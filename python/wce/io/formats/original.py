@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from wce.errors import InputError
-from wce.io.files import FilePath, reading
+from wce.io.files import FilePath, names_a_file, reading
 
 _MARKS = {
     codecs.BOM_UTF8: "utf-8",
@@ -55,9 +55,21 @@ def content_of(path: FilePath) -> bytes:
         return file.read()
 
 
+def mark_of(content: bytes) -> bytes:
+    """The byte-order mark that it starts with, if any."""
+    return next((it for it in _MARKS if content.startswith(it)), b"")
+
+
+def starts_with_mark(path: FilePath) -> bool:
+    if not names_a_file(path):
+        return False
+    with reading(path) as (file, _):
+        return bool(mark_of(file.read(3)))
+
+
 def decoded(content: bytes, name: str, declared: str = "utf-8") -> Original:
     """A byte-order mark comes before the encoding that the file has `declared`."""
-    mark = next((it for it in _MARKS if content.startswith(it)), b"")
+    mark = mark_of(content)
     encoding = _MARKS.get(mark, declared)
     try:
         return Original(name, content[len(mark) :].decode(encoding), encoding, mark)

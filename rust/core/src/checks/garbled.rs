@@ -61,10 +61,8 @@ fn mojibake(text: &str) -> Option<&str> {
 }
 
 fn entity(text: &str) -> Option<&str> {
-    let found =
-        text.contains('&').then(|| placeholders::find(text))?.into_iter().map(|range| &text[range]);
-    found
-        .into_iter()
+    text.contains('&')
+        .then(|| placeholders::written(text))?
         .find(|it| it.starts_with('&') && it.len() > 3 && !it[1..].starts_with(char::is_uppercase))
 }
 

@@ -56,18 +56,8 @@ pub struct Checks {
 }
 
 impl Checks {
-    /// Finds the issues of the batch's sentence at this place.
+    /// Finds the issues of the `pool`'s own text, which stands for the batch's sentence at this place.
     pub fn run<'a>(
-        &self,
-        pools: &Pools<'a>,
-        place: usize,
-        coverage: Option<&Coverage<'a>>,
-    ) -> Vec<Issue> {
-        self.run_in(pools.get(place), pools.batch, place, coverage)
-    }
-
-    /// The same, for whichever text is the `pool`'s own.
-    pub(crate) fn run_in<'a>(
         &self,
         pool: &Pool<'a>,
         batch: &'a Batch,

@@ -93,8 +93,8 @@ impl<'a, 'b> Comparison<'a, 'b> {
 
     /// Adds what one form of the translation lacks. It may leave out its count if it `spells` that.
     fn add_lost(&mut self, own: &'b Message<'a>, source: &'b Message<'a>, mut spells: bool) {
-        let mut seen = Vec::<&Variable>::new();
-        for variable in required(source).into_iter().filter(|it| it.kind != Kind::StrayPercent) {
+        let (required, mut seen) = (required(source), Vec::<&Variable>::new());
+        for variable in required.iter().copied().filter(|it| it.kind != Kind::StrayPercent) {
             // A tag comes in pairs, so its number counts. A variable may be named once or often.
             let earlier = seen.iter().filter(|it| is_same(it, variable)).count();
             let is_plain_tag =
@@ -106,7 +106,7 @@ impl<'a, 'b> Comparison<'a, 'b> {
             seen.push(variable);
             let is_count = variable.kind == Kind::Argument
                 && !["s", "@"].contains(&variable.value_type.as_str())
-                || required(source).len() == 1;
+                || required.len() == 1;
             if is_there || !self.counts(variable) {
                 continue;
             }

@@ -2,10 +2,10 @@
 
 use super::model::{Model, Wanted};
 use super::report::{Report, rounded};
-use super::risk::examine;
 use crate::checks::{Checks, Issue};
 use crate::control::Control;
 use crate::error::Result;
+use crate::meaning::Coverage;
 use crate::pool::Pools;
 
 #[derive(Clone, Debug, Default, serde::Deserialize)]
@@ -53,9 +53,13 @@ impl Filter {
         let needs_words =
             self.min_confidence.or(self.min_word_confidence).or(self.max_risk).is_some();
         if let Some(checks) = checks.filter(|_| !needs_words) {
-            let passes =
-                examine(pools, checks).iter().map(|(issues, _)| self.allows(issues)).collect();
-            return Ok(Sifted { passes, unjudged: 0 });
+            let batch = pools.batch;
+            let passes = batch.sentences.iter().enumerate().map(|(place, sentence)| {
+                let pool = pools.get(place);
+                let coverage = Coverage::of(batch, sentence, pool);
+                self.allows(&checks.run(pool, batch, place, coverage.as_ref()))
+            });
+            return Ok(Sifted { passes: passes.collect(), unjudged: 0 });
         }
         let reports = model.judge(pools, Wanted { checks, ..Wanted::default() }, control)?;
         Ok(Sifted {

@@ -87,7 +87,7 @@ pub fn examine(pools: &Pools, checks: &Checks) -> Vec<(Vec<Issue>, Vec<f64>)> {
     let examined = batch.sentences.iter().enumerate().map(|(place, sentence)| {
         let pool = pools.get(place);
         let coverage = Coverage::of(batch, sentence, pool);
-        let issues = checks.run(pools, place, coverage.as_ref());
+        let issues = checks.run(pool, batch, place, coverage.as_ref());
         let features =
             features(batch, sentence, pool, coverage.as_ref(), batch.recalled(place), &issues);
         (issues, features)

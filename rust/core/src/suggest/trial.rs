@@ -37,5 +37,5 @@ pub(super) fn is_safe<'a>(
         return false;
     }
     let is_known = |new: &Issue| issues.iter().any(|old| old.message == new.message);
-    checks.run_in(&redrafted, pools.batch, place, None).iter().all(is_known)
+    checks.run(&redrafted, pools.batch, place, None).iter().all(is_known)
 }

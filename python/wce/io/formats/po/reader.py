@@ -6,7 +6,7 @@ import re
 import zlib
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import polib
@@ -15,7 +15,7 @@ from wce import _core
 from wce.errors import InputError
 from wce.io.files import FilePath, name_of
 from wce.io.formats.document import Document, Segment
-from wce.io.formats.original import content_of, decoded
+from wce.io.formats.original import Original, content_of, decoded
 from wce.io.inputs import Inputs
 
 # This starts our comments, and tells them from anyone else's.
@@ -48,6 +48,8 @@ class Form(NamedTuple):
 @dataclass
 class Catalog(Document):
     """Each segment's `place` is its `Form`, and its `line` is that of its `msgstr`."""
+
+    original: Original = field(kw_only=True)
 
     def is_named_by_source(self, segment: Segment) -> bool:
         """Every entry is, so that is no sign of a key. `P_ause` is a word with a shortcut."""
@@ -156,13 +158,10 @@ def _segments(
         )
 
 
-def charset_of(content: bytes) -> str:
-    return polib.detect_encoding(content + b"\n")
-
-
 def read(path: FilePath, _: Inputs) -> Catalog:
     file, content = name_of(path), content_of(path)
-    original = decoded(content, file, charset := charset_of(content))
+    charset = polib.detect_encoding(content + b"\n")
+    original = decoded(content, file, charset)
     lines = [_with_plain_escapes(it.strip(), charset) for it in original.text.split("\n")]
     entries = _parsed(lines, file)
     try:
@@ -180,4 +179,4 @@ def read(path: FilePath, _: Inputs) -> Catalog:
             raise InputError("the entry lacks its msgstr, or repeats one", file, ends[0])
         if entry.msgid and _CREDITS.isdisjoint([entry.msgid, entry.msgctxt]):
             segments += _segments(entry, own, counts, entries.metadata)
-    return Catalog(file, segments)
+    return Catalog(file, segments, original=original)

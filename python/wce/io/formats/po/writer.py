@@ -1,7 +1,7 @@
 """Writes findings or edits into a PO file. Only their lines change, so a diff shows just those."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 import polib
@@ -9,17 +9,17 @@ import polib
 from wce._core import Findings
 from wce.errors import warn_of_lines
 from wce.io.formats.document import Edit, Segment, note_lines
-from wce.io.formats.original import Original, Splice, decoded
-from wce.io.formats.po.reader import OURS, Catalog, charset_of
+from wce.io.formats.original import Original, Splice
+from wce.io.formats.po.reader import OURS, Catalog
 
 # A `msgstr`'s keyword and its strings.
 _MSGSTR = re.compile(r'(\s*msgstr[^\s"]*)((?:\s*"(?:[^"\\]|\\.)*")+)')
 _FLAG_LINE = re.compile(r"^#,(.*\bfuzzy\b.*?)(\r?\n)", re.MULTILINE)
 
 
-def annotated(document: Catalog, content: bytes, results: Iterable[Findings]) -> bytes:
+def annotated(document: Catalog, results: Iterable[Findings]) -> bytes:
     """Findings become translators' comments, which `msgmerge` keeps. They replace earlier ones."""
-    original = decoded(content, document.name, charset_of(content))
+    original = document.original
     starts = original.line_starts()
     by_id, comments = {it.id: it for it in results}, defaultdict[int, str](str)
     for segment in document.translated():
@@ -39,16 +39,12 @@ def _without_fuzzy(original: Original, start: int, end: int) -> Iterator[Splice]
         yield Splice(*line.span(), f"#, {', '.join(flags)}{line[2]}" if flags else "")
 
 
-def edited(document: Catalog, content: bytes, edits: list[Edit]) -> bytes:
+def edited(document: Catalog, _content: bytes, edits: list[Edit]) -> bytes:
     """An entry whose forms have all been edited is no longer fuzzy, or gettext would not use it."""
-    original = decoded(content, document.name, charset_of(content))
+    original = document.original
     starts = original.line_starts()
-    splices, forms = list[Splice](), defaultdict[int, int](int)
-
-    def is_whole(segment: Segment) -> bool:
-        entry = segment.place.entry
-        return forms[entry.linenum] == (len(entry.msgstr_plural) or 1)
-
+    splices, partly = list[Splice](), list[Segment]()
+    edited_forms = Counter(it.segment.place.entry.linenum for it in edits)
     for segment, text in edits:
         found = _MSGSTR.match(original.text, starts[segment.line])
         assert found
@@ -56,12 +52,10 @@ def edited(document: Catalog, content: bytes, edits: list[Edit]) -> bytes:
         strings = (f'"{polib.escape(it)}"' for it in (["", *lines] if len(lines) > 1 else [text]))
         splices.append(Splice(*found.span(2), " " + original.newline.join(strings)))
         entry = segment.place.entry
-        forms[entry.linenum] += 1
-        if is_whole(segment):
+        if edited_forms[entry.linenum] < (len(entry.msgstr_plural) or 1):
+            partly += [segment] if entry.fuzzy else []
+        elif segment.place.number == min(entry.msgstr_plural, default=0):
             splices += _without_fuzzy(original, starts[entry.linenum], found.start())
-    partly = [
-        it.segment for it in edits if it.segment.place.entry.fuzzy and not is_whole(it.segment)
-    ]
     if partly:
         cause = "the entry stays fuzzy, and so unused, since not all of its forms are edited"
         warn_of_lines(document.name, partly[0].line, len(partly), cause)

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple, TypeAlias
 from unicodedata import normalize
 
 from wce.errors import InputError, OptionError, warn
-from wce.io.files import FilePath, name_of, starts_with_mark
+from wce.io.files import FilePath, name_of
 from wce.io.formats.document import Document, Output, Segment
+from wce.io.formats.original import starts_with_mark
 from wce.io.formats.tables import wmt
 from wce.io.formats.tables.sheets import TOP_ROWS, Book, Formula, Row, Sheet, column_key, read_book
 from wce.io.inputs import Inputs

@@ -8,13 +8,12 @@ from itertools import accumulate, chain, groupby
 from typing import NamedTuple
 
 from wce.errors import InputError
-from wce.io.formats.document import Edit
+from wce.io.formats.document import INLINE_CODE, Edit
 from wce.io.formats.inline import Code, Inline, Shown, Text, is_wrapping
 from wce.io.formats.markup import Element, name
 from wce.io.formats.original import Original, Splice, decoded
 from wce.io.formats.xliff.reader import Xliff, inlines
 
-_CODE = r"</?\d+/?>"
 # The file has been parsed, so it is well-formed, and a `<` outside these can only start a tag.
 _MARKUP = re.compile(
     r"""<!\[CDATA\[.*?]]>|(?P<whole><!--.*?-->|<\?.*?\?>)|(?P<end></[^>]*>)"""
@@ -65,7 +64,7 @@ class _Layout:
 
 def _tokens(text: str, codes: dict[str, str]) -> list[str]:
     """Its codes, and the characters between them."""
-    parts = re.split(f"({_CODE})", text)
+    parts = re.split(f"({INLINE_CODE})", text)
     return [token for part in parts for token in ([part] if part in codes else part)]
 
 
@@ -138,7 +137,7 @@ def edited(document: Xliff, content: bytes, edits: list[Edit]) -> bytes:
     layout, splices = _Layout(original, document.root), list[Splice]()
     for segment, text in edits:
         source, target = inlines(segment.place.pieces())
-        for code in sorted(set(re.findall(_CODE, source.text + target.text + text))):
+        for code in sorted(set(re.findall(INLINE_CODE, source.text + target.text + text))):
             fewest, most = sorted([source.text.count(code), target.text.count(code)])
             if not fewest <= text.count(code) <= most:
                 verb = "loses" if text.count(code) < fewest else "adds"

@@ -8,11 +8,11 @@ from itertools import chain
 from typing import NamedTuple
 
 from wce import _core
-from wce.io.files import FilePath, name_of, starts_with_mark
+from wce.io.files import FilePath, name_of
 from wce.io.formats.document import Document, Output, Segment, bare_text
 from wce.io.formats.inline import Code, Inline, Text, pieces_of
 from wce.io.formats.markup import XML_LANG, Element, name, own_tag, parsed
-from wce.io.formats.original import content_of
+from wce.io.formats.original import content_of, mark_of
 from wce.io.inputs import Inputs
 
 # This tells our notes from anyone else's.
@@ -222,9 +222,10 @@ def _segments(file: Element, prefix: str | None, root: Element) -> Iterator[Segm
 
 
 def read(path: FilePath, _: Inputs) -> Xliff:
-    root = parsed(content_of(path), name_of(path), "xliff")
+    content = content_of(path)
+    root = parsed(content, name_of(path), "xliff")
     files, segments = list(root.iterchildren(own_tag(root, "file"))), list[Segment]()
     for number, file in enumerate(files, 1):
         prefix = file.get("id") or file.get("original") or str(number)
         segments += _segments(file, prefix if len(files) > 1 else None, root)
-    return Xliff(name_of(path), segments, root=root, had_byte_order_mark=starts_with_mark(path))
+    return Xliff(name_of(path), segments, root=root, had_byte_order_mark=bool(mark_of(content)))
