@@ -121,3 +121,8 @@ def test_a_filter_does_not_warn_of_the_rows_that_it_was_asked_for(write, tmp_pat
     table = write("a.csv", "source,target\nTake 4.,Nimm 4.\n")
     done = run("filter", table, "--fail-on", "all", "-o", tmp_path / "b.csv")
     assert (done.returncode, b"warning" in done.stderr) == (0, False)
+
+
+def test_a_table_with_no_rows_is_refused_beside_a_glossary_too(write):
+    table, glossary = write("a.csv", "source,target\n"), write("terms.csv", "take,nehmen\n")
+    assert "no translated segment" in refusal_of("review", table, "--glossary", glossary)

@@ -76,7 +76,8 @@ class Judging:
         corpus = Corpus(inputs, self.model, all=all, or_plain=self.reviews, keeps_rows=keeps_rows)
         self.model._check_request(corpus.has_lists, self.asked)
         if self.glossary:
-            declared = corpus.document and corpus.document.segments[0].source_language
+            segments = corpus.document.segments if corpus.document else []
+            declared = segments[0].source_language if segments else None
             language = inputs.source_language or declared or corpus.survey.source_language()
             self.glossary[:] = from_language(self.glossary, language)
         return corpus
