@@ -24,6 +24,8 @@ REPOSITORIES = {
 }
 LEAST_OUTPUTS = 3
 SEVERITIES = {"minor": "minor", "major": "major", "critical": "major"}
+# Only one of the three tables has CSV quoting. In the others, a quotation mark is text.
+NEWS_QUOTING = {"en-de": csv.QUOTE_NONE, "en-ru": csv.QUOTE_MINIMAL, "zh-en": csv.QUOTE_NONE}
 
 
 class Rated(NamedTuple):
@@ -64,9 +66,9 @@ def biomedical(folder):
             yield Rated(segment, *segment, *output, row["Annotator_ID"], spans, omissions)
 
 
-def news(path):
+def news(path, quoting):
     with path.open(encoding="utf-8", newline="") as file:
-        rows = [row for row in csv.reader(file, delimiter="\t") if len(row) == 9]
+        rows = [row for row in csv.reader(file, delimiter="\t", quoting=quoting) if len(row) == 9]
     for system, document, number, rater, source, text, starts, ends, severities in rows:
         if system != "mt_system":
             places = (map(int, it.split()) for it in (starts, ends))
@@ -119,9 +121,9 @@ def sets(clones):
     rounds = clones / "bio-mqm-dataset/data/v2/target/main_phase/round_two"
     for folder in sorted(rounds.iterdir()):
         yield f"bio21-{folder.name.replace('2', '-')}", biomedical(folder)
-    for pair in ("en-de", "en-ru", "zh-en"):
+    for pair, quoting in NEWS_QUOTING.items():
         path = clones / f"wmt-qe-2023-data/task_2/train/2021_{pair}_processed.tsv"
-        yield f"news21-{pair}", news(path)
+        yield f"news21-{pair}", news(path, quoting)
     mqm = clones / "wmt-mqm-human-evaluation"
     for pair, short in {"en-de": "ende", "zh-en": "zhen"}.items():
         yield f"ted21-{pair}", google(read(mqm / f"ted/{short}/mqm_ted_{short}.tsv"))
