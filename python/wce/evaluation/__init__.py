@@ -1,21 +1,6 @@
 """Measuring confidences against labels."""
 
-from wce.classifiers.measures import Measures, measure
-from wce.evaluation.experiments import experiment
-from wce.evaluation.rerankers import RerankerResults, compare_rerankers
-from wce.evaluation.results import Results
-from wce.evaluation.reviews import ReviewMeasures
-from wce.evaluation.scores import Comparison, compare, evaluate
+from wce.base.lazy import lazy_names
 
-__all__ = [
-    "Comparison",
-    "Measures",
-    "RerankerResults",
-    "Results",
-    "ReviewMeasures",
-    "compare",
-    "compare_rerankers",
-    "evaluate",
-    "experiment",
-    "measure",
-]
+# Nothing is imported until it is used. The stub beside this file has the public names.
+__getattr__, __dir__, __all__ = lazy_names(__name__, __file__)
