@@ -1,8 +1,12 @@
-"""What import-linter cannot hold: the core's modules, and the names of classes."""
+"""What import-linter cannot hold: the core's modules, Python's stubs, and the names of classes."""
 
+import ast
 import re
 from collections import Counter
-from graphlib import TopologicalSorter
+from graphlib import CycleError, TopologicalSorter
+from importlib.util import resolve_name
+
+import pytest
 
 from tests.support import ROOT
 
@@ -33,6 +37,56 @@ def test_no_modules_of_the_core_import_each_other():
             graph.setdefault(own[: shared + 1], set()).add(other[: shared + 1])
     assert ("columns",) in graph[("confidence",)]
     TopologicalSorter(graph).prepare()
+
+
+def python_imports(root):
+    """Maps each module to those that it or its stub imports, for types and in functions too.
+
+    The compiled core has only a stub, so it is not among the modules.
+    """
+    files = {
+        ".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in root.rglob("*.py")
+    }
+    graph = {name: set() for name in files}
+    for name, path in files.items():
+        package = ".".join(path.parent.relative_to(root).parts)
+        code = "\n".join(it.read_text() for it in (path, path.with_suffix(".pyi")) if it.exists())
+        for node in ast.walk(ast.parse(code)):
+            if isinstance(node, ast.Import):
+                graph[name] |= {it.name for it in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                home = resolve_name("." * node.level + (node.module or ""), package)
+                named = {f"{home}.{it.name}" for it in node.names} - {"wce._core"}
+                graph[name] |= {it if it in files else home for it in named}
+    return graph
+
+
+def test_no_python_modules_import_each_other():
+    """import-linter reads no stubs, and allows a circle through a package's `__init__`."""
+    graph = python_imports(ROOT / "python")
+    assert "wce.confidence.model" in graph["wce"]
+    TopologicalSorter(graph).prepare()
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "if TYPE_CHECKING:\n    from package.first import A",
+        "def late():\n    import package.first",
+        "from . import first",
+        "from package import A",
+    ],
+)
+def test_a_circle_of_python_modules_is_found(code, tmp_path):
+    package = tmp_path / "package"
+    package.mkdir()
+    (package / "__init__.py").touch()
+    (package / "__init__.pyi").write_text("from .first import A")
+    (package / "first.py").write_text("from package.second import B")
+    (package / "second.py").write_text(code)
+    with pytest.raises(CycleError):
+        TopologicalSorter(python_imports(tmp_path)).prepare()
 
 
 def test_no_two_classes_share_a_name():

@@ -2,24 +2,28 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
-from typing import Any, Self, TypeAlias, Unpack
+from typing import Annotated, Any, Self, TypeAlias, TypedDict, Unpack
 
 from wce import _core
 from wce.base import progress
-from wce.base.options import takes_options
+from wce.base.options import File, Option, Threads, takes_options
 from wce.base.parallel import thread_count
 from wce.base.workers import Workers
 from wce.errors import InputError, naming
 from wce.io.files import FilePath
 from wce.io.lines import Lines, LineSource, parallel_blocks
+from wce.io.options import TextOptions, WordTableOptions
 from wce.io.settings import PLAIN_TEXT, Text, text_settings
 from wce.io.word_tables import read_tables
-from wce.options import LexiconOptions, WordTableOptions
 from wce.storage.archive import is_archive, pack_text, unpack_text
 from wce.storage.stored import Stored
 
 # Gives a shard's parallel text, from a number of threads and the vocabularies to start from.
 Part: TypeAlias = Callable[..., _core.Bitext]
+
+
+class LexiconOptions(TextOptions, Threads, total=False):
+    iterations: Annotated[int, Option("Rounds of EM.", 5, (1, 1000))]
 
 
 class Lexicon(Stored):
@@ -223,3 +227,7 @@ def open_lexicon(given: Lexicon | FilePath | None, options: Mapping[str, object]
     if lexicon and lexicon._text is None and (text := text_settings(options)) != PLAIN_TEXT:
         return Lexicon(lexicon._tables.respelt(text), text, lexicon._origin)
     return lexicon
+
+
+class WithLexicon(TypedDict, total=False):
+    lexicon: Annotated[Lexicon | FilePath | None, File("A lexicon. It needs the source.")]

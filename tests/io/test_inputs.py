@@ -4,7 +4,7 @@ import pytest
 
 import wce
 from tests.support import LISTS, REFERENCE, SOURCE
-from wce.options import Options
+from wce.io.options import Options
 
 
 def test_one_value_serves_training_and_scoring(model, lexicon):

@@ -1,4 +1,8 @@
-"""How an option is declared and checked. `wce.options` has the declarations."""
+"""How an option is declared and checked, and the few options that belong to no one layer.
+
+Every option is declared once, in a group. Each layer declares its own groups, and each call and
+command takes the groups that it uses.
+"""
 
 import functools
 import inspect
@@ -7,7 +11,18 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from types import UnionType
-from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    TypeAlias,
+    TypedDict,
+    TypeVar,
+    Union,
+    cast,
+    get_args,
+    get_origin,
+)
 
 from wce.errors import OptionError
 
@@ -72,6 +87,30 @@ class Option:
         elif self.kind in (int, float):
             return number(name, value, *self.bounds, self.kind)
         return value
+
+
+Switch: TypeAlias = bool | None
+
+File = functools.partial(Option, metavar="FILE")
+Files = functools.partial(Option, metavar="FILE", repeats=True)
+Name = functools.partial(Option, metavar="NAME")
+Tag = functools.partial(Option, metavar="TAG")
+Names = functools.partial(Option, metavar="NAMES", repeats=True)
+Share = functools.partial(Option, bounds=(0, 1))
+Count = functools.partial(Option, bounds=(1, math.inf))
+PythonOnly = functools.partial(Option, flag="")
+
+
+class Threads(TypedDict, total=False):
+    threads: Annotated[int | None, Option("How many cores to use; else all.", bounds=(1, 1024))]
+
+
+class Seed(TypedDict, total=False):
+    seed: Annotated[int, Option("Seeds all random choices.", 0, (0, 2**31 - 1))]
+
+
+class Trials(Seed, total=False):
+    trials: Annotated[int, Count("The number of trials of the randomization test.", 10_000)]
 
 
 @functools.cache

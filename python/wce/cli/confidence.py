@@ -11,10 +11,13 @@ from wce.cli.options import Json, ModelOutput, Output, Shards
 from wce.cli.sharding import first, report, shards_of
 from wce.confidence.builtin import open_model
 from wce.confidence.feature_files import write_features
+from wce.confidence.options import FeaturizeOptions, TrainOptions
 from wce.confidence.recipe import open_corpus
 from wce.io.inputs import inputs_of
+from wce.io.options import Beside
+from wce.judging.options import ModelChoice
 from wce.judging.writing import Writer
-from wce.options import Beside, FeaturizeOptions, ModelChoice, ScoreWriting, Sharding, TrainOptions
+from wce.shards.options import ScoreWriting, Sharding
 
 
 @command(

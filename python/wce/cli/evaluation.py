@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import wce
+from wce.base.options import Trials
 from wce.cli.app import command
 from wce.cli.console import say, shown, write_facts, write_text
 from wce.cli.options import Json, MaybeLists, Output, argument, file_option
 from wce.errors import OptionError
-from wce.options import EvaluateOptions, ExperimentOptions, Trials
+from wce.evaluation.options import EvaluateOptions, ExperimentOptions
 
 
 @command(EvaluateOptions, Trials, example="wce evaluate test.scores.jsonl --references test.de")

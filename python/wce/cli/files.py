@@ -9,9 +9,11 @@ from wce.cli.console import say, write_facts
 from wce.cli.options import Json, ModelOutput, Output, argument
 from wce.cli.sharding import shards_of
 from wce.confidence.labels import tag_lines
+from wce.confidence.options import TaggingChoice, TagOptions
 from wce.io.files import writing
 from wce.io.inputs import Inputs, inputs_of
-from wce.options import ShardLexiconOptions, TaggingChoice, TagOptions, WordTableOptions
+from wce.io.options import WordTableOptions
+from wce.shards.options import ShardLexiconOptions
 
 
 @command(ShardLexiconOptions, example="wce lexicon train.en train.de -o en-de.lex")

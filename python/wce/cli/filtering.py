@@ -9,7 +9,7 @@ from wce.cli.options import MaybeLists, Output, file_option
 from wce.errors import OptionError
 from wce.io.inputs import inputs_of
 from wce.judging.filtering import Sieve
-from wce.options import FilterOptions
+from wce.judging.options import FilterOptions
 
 
 @command(

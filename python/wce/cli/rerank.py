@@ -12,18 +12,13 @@ from wce.base.arrays import Floats
 from wce.cli.app import app, command
 from wce.cli.console import say, write_facts, write_text
 from wce.cli.options import Json, Lists, ModelOutput, Output, file_option
+from wce.evaluation.options import CompareRerankersOptions
 from wce.io.corpus import Corpus
 from wce.io.files import contents, write_blocks
 from wce.io.inputs import inputs_of
-from wce.options import (
-    ApplyOptions,
-    CompareRerankersOptions,
-    MbrCorpusOptions,
-    Pooling,
-    Reading,
-    RerankTrainOptions,
-)
+from wce.io.options import Pooling, Reading
 from wce.rerank.consensus import map_consensus
+from wce.rerank.options import ApplyOptions, MbrCorpusOptions, RerankTrainOptions
 
 group = Typer(no_args_is_help=True, rich_markup_mode=None, help="Choose among the hypotheses.")
 app.add_typer(group, name="rerank")

@@ -15,10 +15,12 @@ from wce.cli.sharding import files_beside, is_pattern, report, shards_of
 from wce.errors import OptionError
 from wce.io.files import FORMAT_ENDINGS, XLIFF_ENDINGS, content_suffix, write_blocks, write_faults
 from wce.io.inputs import inputs_of
+from wce.io.options import ColumnNames
 from wce.judging.applying import applied
 from wce.judging.gate import Gate
+from wce.judging.options import Failing, ReviewCorpusOptions
 from wce.judging.writing import Writer
-from wce.options import ColumnNames, Failing, ReviewCorpusOptions, ReviewWriting
+from wce.shards.options import ReviewWriting
 from wce.shards.shard import outputs_of
 
 # Apart from 1, for a fault, and 2, for a mistyped command.

@@ -10,12 +10,12 @@ from typing import Any, Literal, TypeAlias, Unpack, cast, get_args
 from wce import _core
 from wce.base.options import choice, takes_options
 from wce.confidence.model import Model
+from wce.confidence.options import ScoreCorpusOptions, ScoreOptions
 from wce.confidence.results import ScoredSentence
 from wce.confidence.streams import SentenceStream
 from wce.io.encoder import Encoder, open_encoder, wants_meaning
 from wce.io.inputs import AnyInputs, inputs_of
 from wce.io.nbest import ListLike
-from wce.options import ScoreCorpusOptions, ScoreOptions
 
 Builtin: TypeAlias = Literal["reference", "errors", "meaning"]
 

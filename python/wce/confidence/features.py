@@ -11,11 +11,11 @@ import numpy as np
 from wce import _core
 from wce.base.arrays import Indices, Singles
 from wce.base.options import takes_options
+from wce.confidence.options import FeaturizeOptions
 from wce.confidence.recipe import Recipe, open_corpus
 from wce.errors import OptionError
 from wce.io.files import names_a_file
 from wce.io.inputs import AnyInputs, inputs_of
-from wce.options import FeaturizeOptions
 
 _MOST_GUESSED = 1 << 29
 

@@ -10,7 +10,7 @@ from wce.classifiers.logistic import calibration_of
 from wce.classifiers.measures import measure
 from wce.confidence.learners.search import Fit
 from wce.confidence.model import Head
-from wce.options import Criterion
+from wce.confidence.options import Criterion
 
 
 def head_of(fit: Fit, criterion: Criterion) -> tuple[Head, dict[str, Any]]:

@@ -6,10 +6,10 @@ from typing import Unpack
 
 from wce import _core
 from wce.base.options import choice, takes_options
+from wce.confidence.options import Tagging, TagOptions
 from wce.io.corpus import Corpus
 from wce.io.inputs import Inputs, inputs_of
 from wce.io.lines import LineSource, References
-from wce.options import Tagging, TagOptions
 
 
 def tag_lines(inputs: Inputs, tagging: Tagging, gaps: bool | None) -> Iterator[str]:

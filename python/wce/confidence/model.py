@@ -7,6 +7,7 @@ import numpy as np
 
 from wce import _core
 from wce.base.options import declared, number, takes_options
+from wce.confidence.options import ScoreCorpusOptions, ScoreOptions
 from wce.confidence.recipe import Recipe
 from wce.confidence.results import ScoredSentence
 from wce.confidence.streams import SentenceStream
@@ -15,9 +16,9 @@ from wce.io.corpus import Corpus
 from wce.io.encoder import attach_vectors
 from wce.io.inputs import AnyInputs, inputs_of
 from wce.io.nbest import ListLike
+from wce.io.options import OneList
 from wce.io.settings import PLAIN_TEXT, RAW_TEXT, Text, core_settings
 from wce.lexicon import Lexicon
-from wce.options import OneList, ScoreCorpusOptions, ScoreOptions
 from wce.storage.stored import Stored
 
 _READING = frozenset(declared(OneList))

@@ -7,11 +7,11 @@ from typing import Any
 
 from wce import _core
 from wce.base.options import choice, listed
+from wce.confidence.options import Input
 from wce.errors import OptionError
 from wce.io.corpus import Corpus
 from wce.io.inputs import Inputs
 from wce.lexicon import Lexicon, open_lexicon
-from wce.options import Input
 
 
 @dataclass(frozen=True)

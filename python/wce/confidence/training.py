@@ -13,13 +13,13 @@ from wce.confidence.examples import Examples
 from wce.confidence.heads import head_of
 from wce.confidence.learners import learner, ratings
 from wce.confidence.model import Model
+from wce.confidence.options import Learning, TrainOptions
 from wce.confidence.pieces import Kept, Piece, read_pieces
 from wce.confidence.recipe import Recipe, open_corpus
 from wce.errors import OptionError, warn
 from wce.io.corpus import Corpus
 from wce.io.inputs import AnyInputs, Inputs, inputs_of
 from wce.io.settings import Owner, Text
-from wce.options import Learning, TrainOptions
 
 # The first wins a tie, as when the lists have no scores.
 SCALES = (1.0, 0.3, 3.0, 0.1, 10.0, 0.03, 30.0, 0.01, 100.0)

@@ -17,13 +17,13 @@ from wce.confidence.recipe import open_corpus
 from wce.confidence.training import at_every_scale
 from wce.errors import InputError, OptionError
 from wce.evaluation.methods import covering
+from wce.evaluation.options import ExperimentOptions, TestPart
 from wce.evaluation.results import Results, prepare_folder
 from wce.evaluation.score_files import read_scores
 from wce.evaluation.study import Contest, study
 from wce.io.corpus import Corpus
 from wce.io.files import is_path
 from wce.io.inputs import ROLES, AnyInputs, Inputs, inputs_of
-from wce.options import ExperimentOptions, TestPart
 
 TEST_SHARE = 0.2
 

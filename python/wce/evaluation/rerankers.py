@@ -9,9 +9,9 @@ from wce.base import progress
 from wce.base.arrays import Starts
 from wce.base.options import listed, takes_options
 from wce.errors import InputError
+from wce.evaluation.options import CompareRerankersOptions
 from wce.evaluation.tables import TableFormat, render
 from wce.io.inputs import AnyInputs, inputs_of
-from wce.options import CompareRerankersOptions
 from wce.rerank.dataset import Dataset, collect
 from wce.rerank.features import parse_groups
 from wce.rerank.learners import LEARNERS

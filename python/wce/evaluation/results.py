@@ -9,10 +9,10 @@ from typing import Any
 from wce.base.extras import require
 from wce.base.options import choice
 from wce.errors import OutputError
+from wce.evaluation.options import FigureFormat
 from wce.evaluation.statistics import MEASURES
 from wce.evaluation.tables import TableFormat, render, stars
 from wce.io.files import FilePath, writing
-from wce.options import FigureFormat
 
 
 def prepare_folder(folder: FilePath, figure_format: FigureFormat) -> None:

@@ -9,8 +9,10 @@ from wce import _core
 from wce.base.arrays import Bools
 from wce.base.options import only, takes_options
 from wce.classifiers.measures import Measures, measure
+from wce.confidence.options import Criterion
 from wce.confidence.pieces import survey_of
 from wce.errors import InputError, OptionError
+from wce.evaluation.options import CompareOptions, EvaluateOptions, Measuring
 from wce.evaluation.pairing import pair, rated_corpus
 from wce.evaluation.reviews import measure_review
 from wce.evaluation.score_files import ScoreLine, Scores, ScoreSource, read_scores
@@ -19,7 +21,7 @@ from wce.evaluation.verdicts import read_verdicts
 from wce.io.corpus import Corpus
 from wce.io.inputs import Inputs
 from wce.io.lines import Lines, label_lines
-from wce.options import CompareOptions, Criterion, EvaluateOptions, Measuring, TextOptions
+from wce.io.options import TextOptions
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from scipy.stats import rankdata
 from wce.base.arrays import Bools, Floats, Indices
 from wce.classifiers.measures import Ranked, matthews
 from wce.classifiers.resampling import bootstrap, paired_p_values
-from wce.options import Criterion
+from wce.confidence.options import Criterion
 
 MEASURES = ("aroc", "cer", "mcc")
 

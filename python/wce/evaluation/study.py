@@ -12,12 +12,13 @@ from wce.base.arrays import Bools
 from wce.classifiers.measures import measure, reliability
 from wce.confidence.examples import Examples
 from wce.confidence.learners import learner
+from wce.confidence.options import Classifier
 from wce.errors import warn
 from wce.evaluation import methods
 from wce.evaluation.methods import Run
+from wce.evaluation.options import ExperimentOptions
 from wce.evaluation.score_files import Scores
 from wce.evaluation.statistics import Outputs, intervals, labelled, randomization
-from wce.options import Classifier, ExperimentOptions
 
 RESAMPLES = 1000
 _SHARES = np.linspace(0, 1, 101)

@@ -1,21 +1,33 @@
 """A corpus, and how to read it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from copy import copy
 from dataclasses import make_dataclass
-from typing import TYPE_CHECKING, Any, Self, TypeAlias, Unpack
+from typing import TYPE_CHECKING, Annotated, Any, Self, TypeAlias, TypedDict, Unpack
 
-from wce.base.options import declared, only, takes_options
+from wce.base.options import File, declared, only, takes_options
 from wce.io.arrow import ArrowTable
 from wce.io.files import FilePath
-from wce.io.lines import LineSource
 from wce.io.nbest import ListLike
+from wce.io.options import Beside, Labels, Languages, Options, Pooling
 from wce.io.tokens import TokenLists
-from wce.options import CorpusOptions, InputOptions
 
 Lists: TypeAlias = FilePath | Iterable[ListLike | str] | TokenLists | ArrowTable
 
-Others: TypeAlias = FilePath | Sequence[LineSource] | Mapping[str, LineSource]
+
+# These groups are not in `wce.io.options`, because a memory may itself be an `Inputs`.
+class Remembering(TypedDict, total=False):
+    memory: Annotated[
+        "AnyInputs", File("Past translations with their sources, or the input itself.")
+    ]
+
+
+class CorpusOptions(Options, Languages, Remembering):
+    """What `Inputs` holds beside its files."""
+
+
+class InputOptions(Beside, Labels, Pooling, CorpusOptions):
+    """Of `Inputs`."""
 
 
 if TYPE_CHECKING:

@@ -1,7 +1,7 @@
 """Text with a line for each sentence: sources, translations, references and tags."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeAlias
 
@@ -20,6 +20,7 @@ from wce.io.files import (
 
 LineSource: TypeAlias = FilePath | Iterable[str]
 References: TypeAlias = LineSource | Sequence[os.PathLike[str]] | Sequence[Iterable[str]]
+Others: TypeAlias = FilePath | Sequence[LineSource] | Mapping[str, LineSource]
 # A file for each column, or for each column an item for each sentence.
 WordFeatures: TypeAlias = FilePath | Sequence[FilePath | Iterable[str | Iterable[float]]]
 

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Protocol, TypeAlias
 from wce import _core
 from wce.base.options import declared, flag, only
 from wce.errors import OptionError
-from wce.options import Languages, Reading, TextOptions
+from wce.io.options import Languages, Reading, TextOptions
 
 Text: TypeAlias = dict[str, Any]
 

@@ -11,8 +11,8 @@ from wce.errors import InputError
 from wce.io.engines import EngineFile, segments_of
 from wce.io.files import content_name, is_path, names_a_file
 from wce.io.formats.document import Document, Segment
-from wce.io.inputs import Inputs, Others
-from wce.io.lines import Lines, LineSource, count_mismatch
+from wce.io.inputs import Inputs
+from wce.io.lines import Lines, LineSource, Others, count_mismatch
 from wce.io.pairing import check_partners
 
 

@@ -7,7 +7,7 @@ from wce.errors import InputError, naming, warn
 from wce.io.chunks import read_lines
 from wce.io.files import FilePath
 from wce.io.lines import BLOCK_LINES, Lines
-from wce.options import WordTableOptions
+from wce.io.options import WordTableOptions
 
 
 def _read(path: FilePath, vocabularies: list[FilePath | None]) -> tuple[_core.WordTable, bool]:

@@ -14,7 +14,7 @@ from wce.io.inputs import AnyInputs, inputs_of
 from wce.io.nbest import ListLike
 from wce.io.settings import core_settings, text_settings
 from wce.judging.judge import Judging, with_plain_texts
-from wce.options import ReviewCorpusOptions, ReviewOptions
+from wce.judging.options import ReviewCorpusOptions, ReviewOptions
 
 
 @takes_options

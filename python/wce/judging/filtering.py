@@ -27,7 +27,7 @@ from wce.io.formats.tables.writer import write_rows
 from wce.io.inputs import AnyInputs, Inputs, inputs_of
 from wce.judging.gate import failing_kinds
 from wce.judging.judge import Judging, with_plain_texts
-from wce.options import Checking, FilterOptions
+from wce.judging.options import Checking, FilterOptions
 
 
 class Sifted(NamedTuple):

@@ -12,7 +12,7 @@ from wce.io.encoder import attach_vectors
 from wce.io.inputs import AnyInputs, Inputs, inputs_of
 from wce.io.nbest import ListLike
 from wce.io.settings import core_settings
-from wce.options import MbrCorpusOptions, MbrOptions
+from wce.rerank.options import MbrCorpusOptions, MbrOptions
 from wce.rerank.results import Reranked, reranked
 from wce.rerank.screening import screen_for
 

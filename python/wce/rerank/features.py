@@ -12,7 +12,7 @@ from wce.errors import InputError, OptionError
 from wce.io.corpus import Corpus
 from wce.io.lines import Lines, LineSource
 from wce.lexicon import Lexicon
-from wce.options import Group, SyntaxGroup
+from wce.rerank.options import Group, SyntaxGroup
 from wce.rerank.syntax import Syntax
 
 Result = TypeVar("Result")

@@ -9,13 +9,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from wce import _core
 from wce.base.arrays import Floats, Indices, Numbers
-from wce.base.options import checked, declared, takes_options
+from wce.base.options import Trials, checked, declared, takes_options
 from wce.classifiers.resampling import paired_p_values
 from wce.errors import InputError, OptionError
 from wce.io.corpus import Corpus
 from wce.io.inputs import AnyInputs, inputs_of
 from wce.io.lines import References
-from wce.options import Metric, QualityOptions, Trials
+from wce.rerank.options import Metric, QualityOptions
 
 # For each list, the place that a hypothesis had in the input, as `Reranked.index` gives it.
 Choices: TypeAlias = Iterable[int | None]

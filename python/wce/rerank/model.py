@@ -18,8 +18,8 @@ from wce.io.inputs import AnyInputs, Inputs, inputs_of
 from wce.io.nbest import ListLike
 from wce.io.settings import Text, core_settings
 from wce.lexicon import Lexicon
-from wce.options import ApplyOptions, RerankOptions, SyntaxGroup
 from wce.rerank.features import Extractor, group_of, parse_groups
+from wce.rerank.options import ApplyOptions, RerankOptions, SyntaxGroup
 from wce.rerank.results import Reranked, reranked
 from wce.rerank.screening import screen_for
 from wce.rerank.syntax import Syntax, open_syntax

@@ -11,9 +11,9 @@ from wce.base.options import choice
 from wce.base.parallel import one_blas_thread, ordered_map
 from wce.classifiers.folds import assign_folds
 from wce.errors import OptionError
-from wce.options import Tuning
 from wce.rerank.dataset import ENGINE, Dataset
 from wce.rerank.learners import LEARNERS, Problem
+from wce.rerank.options import Tuning
 
 FOLDS = 5
 # The best of several settings gains a little by luck, so a gain must also pass this two-sided test.

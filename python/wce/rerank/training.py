@@ -13,10 +13,10 @@ from wce.io.corpus import Corpus
 from wce.io.inputs import AnyInputs, Inputs, inputs_of
 from wce.io.settings import RAW_TEXT
 from wce.lexicon import open_lexicon
-from wce.options import RerankTrainOptions
 from wce.rerank.dataset import collect
 from wce.rerank.features import Extractor, parse_groups
 from wce.rerank.model import Reranker
+from wce.rerank.options import RerankTrainOptions
 from wce.rerank.selection import Plan, fit
 from wce.rerank.syntax import open_syntax
 

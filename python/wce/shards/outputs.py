@@ -18,7 +18,7 @@ from wce.io.corpus import Corpus
 from wce.io.files import FilePath, read_faults, remove_drafts, write_faults
 from wce.io.inputs import Inputs
 from wce.judging.writing import Writer
-from wce.options import ReviewWriting, ScoreWriting, ShardFeaturizeOptions
+from wce.shards.options import ReviewWriting, ScoreWriting, ShardFeaturizeOptions
 from wce.shards.shard import Shard, files_of, located, outputs_of
 
 

@@ -10,9 +10,9 @@ from typing import Any, Unpack
 from wce.base.options import only, takes_options
 from wce.errors import InputError, OptionError
 from wce.io.files import FilePath, is_path, read_faults
-from wce.io.inputs import ROLES, Inputs
+from wce.io.inputs import ROLES, InputOptions, Inputs
+from wce.io.options import Options
 from wce.io.settings import text_settings
-from wce.options import InputOptions, Options
 
 
 @dataclass(frozen=True, init=False)

@@ -11,7 +11,7 @@ from wce.confidence.training import train_on
 from wce.errors import OptionError
 from wce.io.settings import text_settings
 from wce.lexicon import Lexicon, read_bitext
-from wce.options import ShardLexiconOptions, ShardTrainOptions
+from wce.shards.options import ShardLexiconOptions, ShardTrainOptions
 from wce.shards.shard import Shard, files_of, located
 
 

@@ -6,7 +6,7 @@ from typing import cast
 
 from wce.confidence.examples import Examples
 from wce.confidence.learners.search import Fit
-from wce.options import Classifier
+from wce.confidence.options import Classifier
 
 
 def learner(classifier: Classifier) -> Callable[[Examples], Fit]:
