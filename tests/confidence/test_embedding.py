@@ -78,7 +78,7 @@ print(*sorted({name.split(".")[0] for name in set(sys.modules) - before} - sys.s
     loaded = subprocess.check_output([sys.executable, "-c", code, tmp_path / "model"], text=True)
     # NumPy 1 brings Cython's runtime.
     packages = [name for name in loaded.split() if not name.startswith(("_", "cython_"))]
-    assert packages == ["numpy", "wce"]
+    assert packages == ["lazy_loader", "numpy", "wce"]
 
 
 def test_a_sentence_has_what_a_pipeline_acts_on():

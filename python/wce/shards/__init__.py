@@ -5,7 +5,7 @@ workers must see the same files under the same paths. The other arguments are th
 function for one corpus.
 """
 
-from wce.base.lazy import lazy_names
+import lazy_loader
 
 # Nothing is imported until it is used. The stub beside this file has the public names.
-__getattr__, __dir__, __all__ = lazy_names(__name__, __file__)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
