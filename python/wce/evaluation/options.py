@@ -1,16 +1,19 @@
 """The options for measuring and comparing models, and for running experiments."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, Any, Literal, TypeAlias, TypedDict
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias, TypedDict
 
 from wce.base.options import File, Files, Names, Option, PythonOnly, Seed, Share, Trials
 from wce.confidence.options import Criterion, Learning, Tagging, TaggingChoice
-from wce.evaluation.score_files import ScoreSource
 from wce.io.files import FilePath
 from wce.io.inputs import AnyInputs
 from wce.io.lines import LineSource, References, WordFeatures
 from wce.io.options import Beside, Labels, Options, TextOptions
 from wce.rerank.options import GROUPS_HELP, Tuning
+
+# The command reads these options at every start, and seldom needs this module.
+if TYPE_CHECKING:
+    from wce.evaluation.score_files import ScoreSource
 
 FigureFormat: TypeAlias = Literal["svg", "png"]
 
@@ -47,7 +50,7 @@ class ExperimentOptions(Beside, Labels, Learning, TestPart, Trials, Options, tot
     test_share: Annotated[float | None, Share("Test on this last share of the sentences, or 0.2.")]
     figure_format: Annotated[FigureFormat, Option("The format of the separate figures.", "svg")]
     estimators: Annotated[Mapping[str, Any], PythonOnly("More scikit-learn classifiers, by name.")]
-    scores: Annotated[Mapping[str, ScoreSource], PythonOnly("Other tools' scores, by name.")]
+    scores: Annotated["Mapping[str, ScoreSource]", PythonOnly("Other tools' scores, by name.")]
     output: Annotated[FilePath | None, PythonOnly("A folder for the report, tables and figures.")]
 
 
