@@ -124,9 +124,16 @@ class Vocabulary:
 @final
 class TokenArrays:
     def __new__(
-        cls, ids: Any, lengths: Any, scores: Any, vocabulary: Vocabulary | None
+        cls,
+        ids: NDArray[np.integer[Any]],
+        lengths: NDArray[np.int64],
+        scores: _Floats | None,
+        vocabulary: Vocabulary | None,
+        *,
+        ranked: bool,
+        samples: bool,
     ) -> TokenArrays: ...
-    def chunk(self, settings: Settings, start: int, end: int, order: dict[str, bool]) -> Chunk: ...
+    def chunk(self, settings: Settings, start: int, end: int) -> Chunk: ...
 
 @final
 class Frame:
@@ -172,7 +179,6 @@ class Columns:
     def declarations(self) -> list[dict[str, Any]]: ...
     def places(self) -> list[list[int]]: ...
     def compute_with_segments(self, batch: Batch) -> tuple[_Singles, _Floats]: ...
-    def ids_suffice(self) -> bool: ...
     def compute(
         self, batch: Batch, room: _Singles | None = None
     ) -> tuple[_Singles, NDArray[np.int64]]: ...

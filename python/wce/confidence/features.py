@@ -124,7 +124,7 @@ def iter_features(
     40
     """
     corpus, recipe = open_corpus(inputs_of(lists, options), options)
-    yield from corpus.map(lambda batch: features_of(batch, recipe), recipe.columns.ids_suffice())
+    yield from corpus.map(lambda batch: features_of(batch, recipe))
 
 
 @takes_options
@@ -165,7 +165,7 @@ def featurize(
         # One thread takes the batches in turn, so it knows where each one's rows belong.
         return batch, *recipe.columns.compute(batch, values[rows:] if corpus.threads == 1 else None)
 
-    for batch, part, offsets in corpus.map(compute, recipe.columns.ids_suffice()):
+    for batch, part, offsets in corpus.map(compute):
         start, rows = rows, rows + int(offsets[-1])
         read += batch.text_size if is_file else len(batch)
         if rows > len(values):

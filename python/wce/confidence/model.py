@@ -158,8 +158,7 @@ class Model(Stored):
         """
         corpus = Corpus(inputs_of(lists, options), self)
         self._check_request(corpus.has_lists, options)
-        ids_suffice = self._recipe.columns.ids_suffice() and not options.get("alternatives")
-        return SentenceStream(corpus.map(lambda batch: self._reports(batch, options), ids_suffice))
+        return SentenceStream(corpus.map(lambda batch: self._reports(batch, options)))
 
     def _reports(
         self, batch: _core.Batch, options: Mapping[str, Any], checks: _core.Checks | None = None

@@ -155,14 +155,8 @@ class Corpus:
         batch = self._scan(job) if isinstance(job, tuple) else job
         return self.encoder.attach(batch, self.threads, self._whole_lists)
 
-    def map(
-        self, work: Callable[[_core.Batch], Result], ids_suffice: bool = False
-    ) -> Iterator[Result]:
-        """Applies `work` to each batch, on several threads, and gives the results in order.
-
-        If `ids_suffice` for it, hypotheses that are token ids are not written out as text.
-        """
-        self._how["ids_suffice"] = ids_suffice and not self.encoder
+    def map(self, work: Callable[[_core.Batch], Result]) -> Iterator[Result]:
+        """Applies `work` to each batch, on several threads, and gives the results in order."""
         survey, memory = self.survey if self._has_pools else None, self.memory
         is_paired = bool(self._sides.files or self.document)
 

@@ -114,12 +114,13 @@ class TokenLists:
         self.ids, self.vocabulary = ids if ids.ndim == 3 else ids[None], vocabulary
         self.lengths = np.atleast_2d(np.asarray(lengths, np.int64))
         self.scores = None if scores is None else np.atleast_2d(np.asarray(scores, np.float64))
-        self._order = {"ranked": bool(ranked), "samples": bool(samples)}
+        self._ranked, self._samples = bool(ranked), bool(samples)
         self._pieces = None if vocabulary is None else _core_vocabulary(vocabulary)
 
     @property
     def _arrays(self) -> _core.TokenArrays:
-        return _core.TokenArrays(self.ids, self.lengths, self.scores, self._pieces)
+        arrays = self.ids, self.lengths, self.scores
+        return _core.TokenArrays(*arrays, self._pieces, ranked=self._ranked, samples=self._samples)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -129,8 +130,7 @@ class TokenLists:
 
     def _chunks(self, settings: _core.Settings) -> Iterator[_core.Chunk]:
         arrays, sizes = self._arrays, (self.lengths.sum(axis=1) + self.lengths.shape[1]).cumsum()
-        # The first is short, since a call reads its opening as text.
         cuts = np.flatnonzero(np.diff(sizes // _BATCH_IDS)) + 1
-        ends = sorted({*cuts.tolist(), min(1, len(self)), len(self)} - {0})
+        ends = sorted({*cuts.tolist(), len(self)} - {0})
         for start, end in zip([0, *ends], ends, strict=False):
-            yield arrays.chunk(settings, start, end, self._order)
+            yield arrays.chunk(settings, start, end)

@@ -9,8 +9,7 @@ use pythonize::pythonize;
 use wce_core::confidence::tags::{self, Layouts, Tagging, Tags};
 use wce_core::lists::ratings::Rating;
 use wce_core::lists::vectors::Vectors;
-use wce_core::lists::{self, Sentence};
-use wce_core::text::Tokenizer;
+use wce_core::lists::{self, JudgedWords, Sentence};
 use wce_core::write::table;
 
 use crate::calls::{Matrix, Vector, convert, matrix, raise, require};
@@ -27,7 +26,7 @@ pub struct Batch(pub lists::Batch);
 impl Batch {
     /// Whether work on it may take long enough for someone to press Ctrl-C.
     pub fn is_long(&self) -> bool {
-        self.0.buffer().len() > 2 << 20
+        self.0.text_size() + size_of::<u32>() * self.0.id_count() > 2 << 20
     }
 
     fn each<'a, T>(&'a self, get: impl FnMut(&'a Sentence) -> T) -> Vec<T> {
@@ -60,12 +59,12 @@ impl Batch {
                 sentence.source.iter().flat_map(|&it| batch.words(it)).collect();
             // Outputs of one source belong together, even where it is not given.
             if source.is_empty() && sentence.member.is_some() {
-                source.extend(batch.list(sentence).iter().map(|it| batch.get(it.passage.text)));
+                source.extend(batch.list(sentence).iter().map(|it| batch.text(it.passage)));
             }
             [
                 if source.is_empty() { 0 } else { key(source) },
                 sentence.group.as_ref().map_or(0, key),
-                batch.words(batch.judged(sentence)).count() as i64,
+                batch.tokens().range(batch.judged(sentence)).len() as i64,
                 sentence.tags.is_some().into(),
                 (!batch.lacks_evidence(sentence)).into(),
             ]
@@ -108,13 +107,7 @@ impl Batch {
             let ratings = batch.ratings(it)?.iter();
             let ratings: Vec<_> =
                 ratings.map(|it| (it.has_major(), it.penalty(), &it.errors, it.score)).collect();
-            Ok((
-                &it.id,
-                &it.group,
-                batch.judged_system(it),
-                batch.get(batch.judged(it).text),
-                ratings,
-            ))
+            Ok((&it.id, &it.group, batch.judged_system(it), batch.text(batch.judged(it)), ratings))
         });
         Ok(pythonize(py, &all?)?)
     }
@@ -146,23 +139,18 @@ impl Batch {
             "json" => batch.get(sentence.whole.unwrap_or_default()),
             _ => {
                 let native = batch.translation(sentence).and_then(|it| batch.native_text(it));
-                native.unwrap_or(batch.get(batch.judged(sentence).text))
+                native.unwrap_or(batch.text(batch.judged(sentence)))
             }
         })
     }
 
     fn written_words(&self) -> HeldWords {
-        let (mut texts, mut ends) = (String::new(), Vec::new());
-        for sentence in &self.0.sentences {
-            texts += self.0.get(self.0.judged(sentence).text);
-            ends.push(texts.len());
-        }
-        HeldWords { texts, ends, tokenizer: self.0.settings.tokenizer }
+        HeldWords(JudgedWords::of(&self.0))
     }
 
     #[getter]
     fn text_size(&self) -> usize {
-        self.0.buffer().len()
+        self.0.text_size()
     }
 
     /// Equal words are one object, which saves memory.
@@ -190,7 +178,7 @@ impl Batch {
             own.chain(it.source.filter(|_| sources))
         });
         let mut seen = std::collections::HashSet::new();
-        let distinct = passages.filter(|passage| seen.insert(self.0.get(passage.text)));
+        let distinct = passages.filter(|passage| seen.insert(self.0.text(*passage)));
         distinct.map(|passage| self.0.written_words(passage).collect()).collect()
     }
 
@@ -252,17 +240,13 @@ impl Tagger {
 
 /// A batch's judged words. Making a Python string of each takes longer than its features do.
 #[pyclass(frozen, module = "wce._core")]
-pub struct HeldWords {
-    texts: String,
-    ends: Vec<usize>,
-    tokenizer: Tokenizer,
-}
+pub struct HeldWords(pub JudgedWords);
 
 #[pymethods]
 impl HeldWords {
-    pub fn to_list(&self) -> Vec<&str> {
-        let starts = [&0].into_iter().chain(&self.ends);
-        let texts = starts.zip(&self.ends).map(|(&start, &end)| &self.texts[start..end]);
-        texts.flat_map(|text| self.tokenizer.spans(text).into_iter().map(|it| &text[it])).collect()
+    fn to_list<'py>(&self, py: Python<'py>) -> Vec<Bound<'py, PyString>> {
+        let mut words = Vec::new();
+        self.0.for_each(|word| words.push(PyString::new(py, word)));
+        words
     }
 }

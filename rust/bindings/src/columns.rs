@@ -6,6 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 use pythonize::pythonize;
 use std::sync::OnceLock;
+use wce_core::align::Alignments;
 use wce_core::checks::Checks;
 use wce_core::checks::pools_of;
 use wce_core::columns::{self, Evidence, Features, Recipe, Set};
@@ -47,10 +48,6 @@ impl Columns {
         self.0.places.clone()
     }
 
-    fn ids_suffice(&self) -> bool {
-        self.0.ids_suffice()
-    }
-
     /// The rows and the offsets. Rows that fit in `room` are written there, and none are given.
     #[pyo3(signature = (batch, room = None))]
     fn compute<'py>(
@@ -60,7 +57,9 @@ impl Columns {
         mut room: Option<PyReadwriteArray2<f32>>,
     ) -> PyResult<(Matrix<'py, f32>, Vector<'py, i64>)> {
         let room = room.as_mut().map(|it| it.as_slice_mut()).transpose()?.unwrap_or_default();
-        let compute = |control: &_| self.0.compute_into(&pools_of(&batch.0), room, control);
+        let compute = |control: &_| {
+            self.0.compute_into(&pools_of(&batch.0), &mut Alignments::default(), room, control)
+        };
         let features = interruptible_if(py, batch.is_long(), compute)?;
         let offsets = PyArray1::from_iter(py, features.offsets.iter().map(|&row| row as i64));
         Ok((matrix(py, features.values, features.width)?, offsets))

@@ -13,7 +13,7 @@ use wce_core::text::Tokenizer;
 use crate::batch::Batch;
 use crate::calls::{convert, raise, warn};
 use crate::records::record_of;
-use crate::tokens::{self, TokenArrays};
+use crate::tokens::TokenArrays;
 
 #[pyclass(frozen, module = "wce._core")]
 pub struct Settings {
@@ -148,7 +148,7 @@ pub fn single(
 ) -> PyResult<Batch> {
     let arrays = token_arrays(item)?;
     let mut record = match arrays {
-        Some(_) => convert(&item.getattr("_order")?).map_err(raise)?,
+        Some(_) => Record::default(),
         None => record_of(item, settings.reading.keeps_fields)?,
     };
     let settings = settings.current()?;
@@ -157,16 +157,11 @@ pub fn single(
     replace(&mut record.translation, "translation", translation)?;
     replace(&mut record.word_features, "word_features", word_features)?;
     let batch = match arrays {
-        Some(arrays) => arrays.get().batch(
-            item.py(),
-            0..1,
-            &tokens::Reading { record, settings, has_lines: false },
-        ),
+        Some(arrays) => arrays.get().single(item.py(), &record, settings),
         None => item.py().detach(|| lists::Batch::of_records([(record, 0, 0)], settings)),
     };
     let mut batch = batch.map_err(raise)?;
-    batch.spell().map_err(raise)?;
-    batch.settle();
+    batch.settle().map_err(raise)?;
     batch.notes.0.iter().try_for_each(|note| warn(item.py(), &note.message))?;
     Ok(Batch(batch))
 }
@@ -247,13 +242,7 @@ impl Chunk {
             let heads = indices.map(|index| match listed.next_if(|it| it.index == index) {
                 Some(it) => {
                     let source = it.raw_source.map(|source| batch.get(source));
-                    (
-                        it.id.clone(),
-                        it.line,
-                        source,
-                        batch.get(batch.judged(it).text),
-                        it.is_request,
-                    )
+                    (it.id.clone(), it.line, source, batch.text(batch.judged(it)), it.is_request)
                 }
                 None => (lists::Id::Number(index as i64), index + 1, None, "", false),
             });

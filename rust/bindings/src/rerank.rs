@@ -174,7 +174,7 @@ pub fn rankings<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let tuples = ranked(batch, scores)?.into_iter().map(|list| {
         let best = list.hypotheses.iter().take(most);
-        let best = best.map(|&(it, score)| (batch.0.get(it.passage.text), (score, it.place)));
+        let best = best.map(|&(it, score)| (batch.0.text(it.passage), (score, it.place)));
         let (texts, (scores, places)): (Vec<_>, (Vec<_>, Vec<_>)) = best.collect();
         (&list.sentence.id, texts, scores, places)
     });
@@ -185,7 +185,7 @@ pub fn rankings<'py>(
 #[pyfunction]
 pub fn best_lines(batch: &Batch, scores: Option<PyReadonlyArray1<f64>>) -> PyResult<PlainLines> {
     let texts = ranked(batch, scores)?.into_iter().map(|list| match list.hypotheses.first() {
-        Some((best, _)) => batch.0.native_text(best).unwrap_or(batch.0.get(best.passage.text)),
+        Some((best, _)) => batch.0.native_text(best).unwrap_or(batch.0.text(best.passage)),
         None => "",
     });
     Ok(lines::PlainLines::of(texts).into())

@@ -41,13 +41,13 @@ impl Survey {
                     1.0 - (pool.agreement.mean_likeness + pool.agreement.mutual_likeness) / 2.0,
                 );
             }
-            let source = sentence.source.map_or("", |it| batch.get(it.text));
+            let source = sentence.source.map_or("", |it| batch.text(it));
             let read = |text| Text::of(text, Syntax::of(source, sentence.declared.flag), None);
             let source = read(source);
             self.sources.add(&source.words);
             let outputs = sentence.given.iter().chain(batch.list(sentence)).take(3);
             let outputs = outputs
-                .map(|it| read(batch.get(it.passage.text)))
+                .map(|it| read(batch.text(it.passage)))
                 .filter(|it| it.words != source.words && !it.words.is_empty());
             for (rank, output) in outputs.enumerate() {
                 self.targets.add(&output.words);

@@ -3,7 +3,11 @@
 use std::ops::Range;
 
 use arrow_array::cast::AsArray;
-use arrow_array::{Array, ArrayRef, LargeStringArray, StringArray, StringViewArray};
+use arrow_array::types::{Float32Type, Float64Type};
+use arrow_array::{
+    Array, ArrayRef, LargeStringArray, OffsetSizeTrait, StringArray, StringViewArray,
+};
+use arrow_buffer::ScalarBuffer;
 use arrow_schema::DataType;
 use arrow_select::take::take;
 
@@ -33,6 +37,16 @@ impl Texts {
         }
     }
 
+    /// The bytes of all its texts.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Small(array) => (array.offsets()[array.len()] - array.offsets()[0]) as usize,
+            Self::Large(array) => (array.offsets()[array.len()] - array.offsets()[0]) as usize,
+            Self::Views(array) => array.lengths().map(|length| length as usize).sum(),
+            Self::Nulls => 0,
+        }
+    }
+
     #[inline]
     pub fn get(&self, row: usize) -> Option<&str> {
         match self {
@@ -57,26 +71,58 @@ pub fn list_start(array: &dyn Array, row: usize) -> Option<usize> {
 /// A column of lists in which nothing is null.
 pub struct Lists {
     pub items: ArrayRef,
-    starts: Vec<usize>,
+    /// Where each row starts among the items, and then their number.
+    pub starts: Vec<usize>,
 }
 
 impl Lists {
     pub fn of(array: &ArrayRef) -> Option<Self> {
-        let values = match array.data_type() {
-            DataType::List(_) => array.as_list::<i32>().values(),
-            DataType::LargeList(_) => array.as_list::<i64>().values(),
-            DataType::FixedSizeList(..) => array.as_fixed_size_list().values(),
+        fn from_zero<O: OffsetSizeTrait>(offsets: &[O]) -> Vec<usize> {
+            offsets.iter().map(|&offset| (offset - offsets[0]).as_usize()).collect()
+        }
+        let (values, starts) = match array.data_type() {
+            DataType::List(_) => {
+                let lists = array.as_list::<i32>();
+                (lists.values(), from_zero(lists.value_offsets()))
+            }
+            DataType::LargeList(_) => {
+                let lists = array.as_list::<i64>();
+                (lists.values(), from_zero(lists.value_offsets()))
+            }
+            DataType::FixedSizeList(_, size) => {
+                let starts = (0..=array.len()).map(|row| row * *size as usize);
+                (array.as_fixed_size_list().values(), starts.collect())
+            }
             _ => return None,
         };
-        let first = list_start(array, 0)?;
-        let starts: Vec<_> =
-            (0..=array.len()).filter_map(|row| Some(list_start(array, row)? - first)).collect();
-        let items = values.slice(first, starts[array.len()]);
+        let items = values.slice(list_start(array, 0)?, starts[array.len()]);
         (array.null_count() + items.logical_null_count() == 0).then_some(Self { items, starts })
     }
 
     #[inline]
     pub fn range(&self, row: usize) -> Range<usize> {
         self.starts[row]..self.starts[row + 1]
+    }
+}
+
+/// A column of lists of floats in which nothing is null.
+pub struct Scores {
+    lists: Lists,
+    values: ScalarBuffer<f64>,
+}
+
+impl Scores {
+    pub fn of(array: &ArrayRef) -> Option<Self> {
+        let lists = Lists::of(array)?;
+        let values = match lists.items.as_primitive_opt::<Float32Type>() {
+            Some(singles) => singles.values().iter().map(|&score| f64::from(score)).collect(),
+            None => lists.items.as_primitive_opt::<Float64Type>()?.values().clone(),
+        };
+        Some(Self { lists, values })
+    }
+
+    #[inline]
+    pub fn get(&self, row: usize) -> &[f64] {
+        &self.values[self.lists.range(row)]
     }
 }

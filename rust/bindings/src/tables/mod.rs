@@ -2,6 +2,7 @@
 
 mod columns;
 mod read;
+mod validate;
 mod write;
 
 use std::sync::Mutex;
@@ -121,8 +122,9 @@ impl TableStream {
     fn take(&mut self, py: Python, hypotheses: usize) -> PyResult<Option<Frame>> {
         while self.rest.num_rows() == 0 {
             let reader = self.reader.get_mut().expect("it is never locked");
-            match py.detach(|| reader.next()) {
-                Some(batch) => self.rest = batch.map_err(|error| raise(fault(error)))?,
+            let checked = |rows: RecordBatch| validate::validate(&rows).map(|()| rows);
+            match py.detach(|| reader.next().map(|rows| rows.map_err(fault).and_then(checked))) {
+                Some(rows) => self.rest = rows.map_err(raise)?,
                 None => return Ok(None),
             }
         }

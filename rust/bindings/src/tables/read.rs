@@ -4,14 +4,13 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::{Float64Type, Int32Type, Int64Type};
-use arrow_array::{Array, ArrayRef, RecordBatch};
+use arrow_array::{Array, ArrayRef, RecordBatch, downcast_integer_array};
 use arrow_schema::Field;
 use serde::Deserialize;
-use wce_core::lists::{Batch, Entry, Record, Settings};
+use wce_core::lists::{Batch, Entry, IdLists, Record, Settings};
 use wce_core::{Error, Result};
 
-use super::columns::{Lists, Texts, decoded, list_start};
+use super::columns::{Lists, Scores, Texts, decoded, list_start};
 
 const LIST_COLUMNS: [&str; 2] = ["hypotheses", "token_ids"];
 const OTHER_FIELDS: &[&str] = &[
@@ -43,7 +42,12 @@ pub struct Layout {
 pub fn rows_holding(rows: &RecordBatch, hypotheses: usize) -> usize {
     let lists = LIST_COLUMNS.iter().find_map(|name| rows.column_by_name(name));
     let start = |row| lists.and_then(|it| list_start(it, row)).unwrap_or(0) + ROW_COST * row;
-    (1..rows.num_rows()).find(|&row| start(row) - start(0) >= hypotheses).unwrap_or(rows.num_rows())
+    let (mut enough, mut too_few) = (rows.num_rows(), 0);
+    while enough > too_few + 1 {
+        let middle = too_few.midpoint(enough);
+        if start(middle) - start(0) >= hypotheses { enough = middle } else { too_few = middle }
+    }
+    enough
 }
 
 /// Some columns, to be read a row at a time as JSON's fields are.
@@ -59,6 +63,10 @@ fn picked(rows: &RecordBatch, is_wanted: impl Fn(&str, &ArrayRef) -> bool) -> Na
         (Arc::new(Field::new(field.name(), array.data_type().clone(), true)), array)
     });
     named.collect()
+}
+
+fn arrays_of(columns: &Named) -> Vec<ArrayRef> {
+    columns.iter().map(|(_, array)| array.clone()).collect()
 }
 
 /// Turns the library's `cause (data_type: …, field: "$.name.element")` into a message of ours.
@@ -90,27 +98,14 @@ impl<'a> Fields<'a> {
         all.transpose().map(Self).map_err(column_fault)
     }
 
+    fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
     fn row<T: for<'de> Deserialize<'de> + Default>(&self, row: usize) -> Result<T> {
         let item = self.0.as_ref().and_then(|all| all.get(row));
         item.map_or(Ok(T::default()), |item| T::deserialize(item).map_err(column_fault))
     }
-}
-
-/// Reads each row's `columns` as a record, and lets `push` add it to the batch.
-fn each_record(
-    count: usize,
-    columns: Named,
-    first: usize,
-    mut push: impl FnMut(Record, usize, usize) -> Result<()>,
-) -> Result<()> {
-    let arrays: Vec<_> = columns.iter().map(|(_, array)| array.clone()).collect();
-    let fields = Fields::of(&columns, &arrays)?;
-    (0..count).try_for_each(|row| {
-        fields
-            .row(row)
-            .and_then(|record| push(record, row, first + row))
-            .map_err(|error| error.at(first + row + 1))
-    })
 }
 
 pub fn batch(
@@ -119,37 +114,32 @@ pub fn batch(
     first: usize,
     settings: Settings,
 ) -> Result<Batch> {
-    let mut batch = Batch::new(settings);
     let has = |name: &str| rows.column_by_name(name).is_some();
     let is_named = layout.target.is_some() || !layout.others.is_empty();
     let has_text = |name| rows.column_by_name(name).and_then(Texts::of).is_some();
     if !is_named && (LIST_COLUMNS.into_iter().any(has) || has_text("translation") && !has("target"))
     {
-        add_lists(&mut batch, rows, layout, first)?;
-    } else {
-        add_pairs(&mut batch, rows, layout, first)?;
+        return of_lists(rows, layout, first, settings);
     }
-    Ok(batch)
+    let mut batch = Batch::new(settings);
+    add_pairs(&mut batch, rows, layout, first).map(|()| batch)
 }
 
 /// Rows with the fields of JSON Lines. The columns that hold most of the data are read in place.
-fn add_lists(batch: &mut Batch, rows: &RecordBatch, layout: &Layout, first: usize) -> Result<()> {
+fn of_lists(
+    rows: &RecordBatch,
+    layout: &Layout,
+    first: usize,
+    settings: Settings,
+) -> Result<Batch> {
     let lists = |name| rows.column_by_name(name).and_then(Lists::of);
     let texts = lists("hypotheses").and_then(|lists| Some((Texts::of(&lists.items)?, lists)));
     let ids = lists("token_ids")
         .filter(|_| rows.column_by_name("hypotheses").is_none())
         .and_then(|lists| Some((Lists::of(&lists.items)?, lists)))
-        .filter(|(ids, _)| {
-            ids.items.as_primitive_opt::<Int64Type>().is_some()
-                || ids.items.as_primitive_opt::<Int32Type>().is_some()
-        });
-    let scores = lists("scores").filter(|it| it.items.as_primitive_opt::<Float64Type>().is_some());
-    let sources = layout
-        .source
-        .as_ref()
-        .map(|name| text_column(rows, name))
-        .transpose()?
-        .map(|(_, texts)| texts);
+        .filter(|(ids, _)| ids.items.data_type().is_integer());
+    let scores = rows.column_by_name("scores").and_then(Scores::of);
+    let sources = layout.source.as_ref().map(|name| text_column(rows, name)).transpose()?;
     let in_place = [
         ("hypotheses", texts.is_some()),
         ("token_ids", ids.is_some()),
@@ -157,46 +147,62 @@ fn add_lists(batch: &mut Batch, rows: &RecordBatch, layout: &Layout, first: usiz
     ];
     let is_ours = |name: &str| LIST_COLUMNS.contains(&name) || OTHER_FIELDS.contains(&name);
     let fields = picked(rows, |name, _| is_ours(name) && !in_place.contains(&(name, true)));
-    let keeps_fields = batch.settings.reading.keeps_fields;
     let extras = picked(rows, |name, _| {
-        keeps_fields && (!is_ours(name) || name == "hypotheses" && texts.is_none())
+        settings.reading.keeps_fields && (!is_ours(name) || name == "hypotheses" && texts.is_none())
     });
-    let extra_arrays: Vec<_> = extras.iter().map(|(_, array)| array.clone()).collect();
+    let [field_arrays, extra_arrays] = [&fields, &extras].map(arrays_of);
     let extras = Fields::of(&extras, &extra_arrays)?;
-    let count = texts.as_ref().map_or(0, |(_, lists)| lists.items.len());
-    batch.reserve(rows.num_rows(), count, 0);
-    each_record(rows.num_rows(), fields, first, |mut record, row, index| {
-        record.whole = Some(extras.row::<serde_json::Value>(row)?)
-            .filter(|it| !it.is_null())
-            .map(|it| it.to_string());
-        if let Some(sources) = &sources {
+    let fields = Fields::of(&fields, &field_arrays)?;
+    // Fills the record with a row's other fields, and gives its scores.
+    let mut read_row = |row: usize, record: &mut Record| {
+        if !fields.is_empty() {
+            *record = fields.row(row)?;
+        }
+        if !extras.is_empty() {
+            record.whole = Some(extras.row::<serde_json::Value>(row)?.to_string());
+        }
+        if let Some((_, sources)) = &sources {
             record.source = sources.get(row).map(String::from);
         }
-        if let Some(scores) = &scores {
-            let values = &scores.items.as_primitive::<Float64Type>().values()[scores.range(row)];
-            record.scores = Some(values.iter().copied().map(Some).collect());
-        }
-        if let Some((texts, lists)) = &texts {
-            let own = lists.range(row).map(|at| texts.get(at).unwrap_or_default());
-            batch.push_texts(record, own, index, index + 1)
-        } else if let Some((ids, lists)) = &ids {
-            let own = lists.range(row).map(|at| ids.range(at));
-            match ids.items.as_primitive_opt::<Int64Type>() {
-                Some(wide) => {
-                    batch.push_ids(record, own.map(|it| &wide.values()[it]), None, index, index + 1)
-                }
-                None => {
-                    let narrow = ids.items.as_primitive::<Int32Type>().values();
-                    batch.push_ids(record, own.map(|it| &narrow[it]), None, index, index + 1)
-                }
+        Ok(scores.as_ref().map(|scores| scores.get(row)))
+    };
+
+    if let Some((ids, lists)) = &ids {
+        let lists = IdLists {
+            rows: ids.starts.windows(2).map(|ends| ends[0]..ends[1]).collect(),
+            list_starts: &lists.starts,
+            vocabulary: None,
+            first_index: first,
+            has_lines: true,
+        };
+        let array = &ids.items;
+        return downcast_integer_array!(
+            array => Batch::of_ids(array.values().clone(), lists, settings, &mut read_row),
+            _ => unreachable!("the ids are integers")
+        );
+    }
+    let (mut batch, mut record) = (Batch::new(settings), Record::default());
+    if let Some((texts, lists)) = &texts {
+        batch.reserve(rows.num_rows(), lists.items.len(), texts.size());
+    }
+    for row in 0..rows.num_rows() {
+        let (index, line) = (first + row, first + row + 1);
+        let pushed = read_row(row, &mut record).and_then(|scores| {
+            if let Some((texts, lists)) = &texts {
+                let own = lists.range(row).map(|at| texts.get(at).unwrap_or_default());
+                return batch.push_texts(&mut record, own, scores, (index, line));
             }
-        } else {
+            let mut record = std::mem::take(&mut record);
+            record.scores =
+                record.scores.or(scores.map(|it| it.iter().copied().map(Some).collect()));
             if record.token_ids.is_none() {
                 record.hypotheses.get_or_insert_default();
             }
-            batch.push(record, index, index + 1)
-        }
-    })
+            batch.push(record, index, line)
+        });
+        pushed.map_err(|error| error.at(line))?;
+    }
+    Ok(batch)
 }
 
 /// Finds a column whatever its case, or a struct's field as in `translation.de`. Gives its own name too.
@@ -259,7 +265,10 @@ fn add_pairs(batch: &mut Batch, rows: &RecordBatch, layout: &Layout, first: usiz
         "id" | "group" => array.data_type().is_integer() || Texts::of(array).is_some(),
         _ => name == "reference" && Texts::of(array).is_some(),
     });
-    each_record(rows.num_rows(), fields, first, |mut record, row, index| {
+    let arrays = arrays_of(&fields);
+    let fields = Fields::of(&fields, &arrays)?;
+    let mut push = |row: usize| {
+        let mut record: Record = fields.row(row)?;
         let entries = outputs.iter().map(|(system, texts)| Entry {
             system: Some(system.as_str().into()),
             ..texts.get(row).unwrap_or_default().to_owned().into()
@@ -267,6 +276,7 @@ fn add_pairs(batch: &mut Batch, rows: &RecordBatch, layout: &Layout, first: usiz
         record.hypotheses = Some(entries.collect());
         record.source = source.as_ref().and_then(|(_, texts)| texts.get(row)).map(String::from);
         (record.ranked, record.verbatim) = (true, true);
-        batch.push(record, index, index + 1)
-    })
+        batch.push(record, first + row, first + row + 1)
+    };
+    (0..rows.num_rows()).try_for_each(|row| push(row).map_err(|error| error.at(first + row + 1)))
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use arrow_array::builder::LargeStringBuilder;
 use arrow_array::{ArrayRef, Float32Array, Int64Array, LargeStringArray, RecordBatch};
 use arrow_schema::{DataType, Field, FieldRef};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2};
@@ -57,9 +58,11 @@ pub fn feature_table(
         .zip(lengths.clone())
         .flat_map(|(id, length)| std::iter::repeat_n(id, length as usize));
     let words = match &words {
-        Words::Held(held) => LargeStringArray::from_iter_values(
-            held.iter().flat_map(|it| it.to_list()).collect::<Vec<_>>(),
-        ),
+        Words::Held(held) => {
+            let mut words = LargeStringBuilder::new();
+            held.iter().for_each(|it| it.0.for_each(|word| words.append_value(word)));
+            words.finish()
+        }
         Words::Strings(words) => LargeStringArray::from_iter_values(words),
     };
     // Row by row, since the matrix lies in memory that way.

@@ -1,76 +1,32 @@
 //! Myers' bit-parallel edit distance (1999) in Hyyrö's form, with a walk back, across lanes.
 //!
-//! Rows are the translation's words, a bit each, in blocks of 32. Columns are a hypothesis's.
-//! Each pass takes one block through all columns, so that its state stays in registers. `ALONE`
-//! says that there is one block, which has nothing to hand on to another.
+//! Each lane holds one pair. Rows are the translation's words, a bit each, in blocks of 32. Columns
+//! are the hypothesis's words. A pass takes its state as an array with an item for each block.
+//! Where that has a fixed size, the compiler keeps all of it in registers.
 
-use super::id_pattern::IdPattern;
-use super::pattern::{BLOCK, Pattern};
-use crate::lists::{Batch, Hypothesis, Span};
-use crate::simd::{MOST_LANES, Vector, one_turn_at_a_time};
-use crate::text::is_space;
+use crate::simd::Vector;
 
-/// Past this many words, align one text at a time: each lane takes memory by the square of them.
-pub(crate) const LONG: usize = 1000;
+/// The rows that one mask covers.
+pub(crate) const BLOCK: usize = 32;
+/// A word is confirmed alone, or with the one, two or three words before it.
 pub(crate) const HISTORIES: usize = 4;
 /// Lev, Target and Any.
 pub(crate) const METHODS: usize = 3;
 pub(crate) const LEV: usize = 0;
 const TARGET: usize = 1;
 pub(crate) const ANY: usize = 2;
+/// The ways to confirm a word, by history and then method.
+pub(crate) const KINDS: usize = HISTORIES * METHODS;
 
-/// A translation that is ready to be matched, as words or as token ids.
-#[derive(Clone, Copy)]
-pub(crate) enum Prepared<'a, 'b> {
-    Words(&'a Pattern<'b>),
-    Ids(&'a IdPattern<'b>),
-}
-
-impl Prepared<'_, '_> {
-    #[inline(always)]
-    pub fn len(self) -> usize {
-        match self {
-            Self::Words(pattern) => pattern.len(),
-            Self::Ids(pattern) => pattern.len(),
-        }
-    }
-
-    #[inline(always)]
-    pub fn blocks(self) -> usize {
-        self.len().div_ceil(BLOCK).max(1)
-    }
-}
-
-/// What the walk back needs of one block of one column.
-#[derive(Clone, Copy)]
-struct Cell<V> {
-    /// Rows whose word is the column's.
-    equal: V,
+/// The table of all lanes' pairs. Each slice has a mask for each column and block, in that order.
+pub(super) struct Table<'a, V> {
+    /// Rows whose word is the column's. Past the end of a lane's hypothesis, it may hold anything.
+    pub equal: &'a mut [V],
     /// Rows where the diagonal step is optimal. After the walk, the row where it was taken.
-    diagonal: V,
+    pub diagonal: &'a mut [V],
     /// Rows where the walk leaves this column, rather than skip a word of the translation.
-    exit: V,
-}
-
-/// What one block hands to the next, in one column.
-#[derive(Clone, Copy)]
-struct Carry<V> {
-    rise: V,
-    fall: V,
-    /// Lanes whose walk has found no exit in the blocks above.
-    searching: V,
-}
-
-pub(crate) struct Aligner<V> {
-    /// By column, block and lane.
-    masks: Vec<u32>,
-    /// By block and column.
-    cells: Vec<Cell<V>>,
-    carries: Vec<Carry<V>>,
-    /// For each block, method and history, the words of the translation that are confirmed.
-    confirmed: Vec<[[V; HISTORIES]; METHODS]>,
-    lengths: [u32; MOST_LANES],
-    columns: usize,
+    pub exit: &'a mut [V],
+    pub blocks: usize,
 }
 
 /// `bits << 1` across blocks: takes the carry of the block below, and leaves its own.
@@ -79,225 +35,142 @@ fn shift_up<V: Vector>(bits: V, carry: &mut V) -> V {
     bits.wrapping_add(bits) | std::mem::replace(carry, bits.shift_right(31))
 }
 
-impl<V: Vector> Aligner<V> {
+impl<V: Vector> Table<'_, V> {
+    /// Aligns hypotheses of these `lengths`. `last_rows` has a bit for each row of the last block.
     #[inline(always)]
-    pub fn new() -> Self {
-        Self {
-            masks: Vec::new(),
-            cells: Vec::new(),
-            carries: Vec::new(),
-            confirmed: Vec::new(),
-            lengths: [0; _],
-            columns: 0,
-        }
-    }
-
-    #[inline(always)]
-    fn first_carry() -> Carry<V> {
-        Carry { rise: V::splat(1), fall: V::splat(0), searching: V::splat(u32::MAX) }
-    }
-
-    /// Aligns up to `V::LANES` texts, one in each lane.
-    #[inline(always)]
-    pub fn align(
-        &mut self,
-        pattern: &Pattern,
-        buffer: &[u8],
-        texts: impl Iterator<Item = Span> + Clone,
-    ) {
-        self.scan(pattern, buffer, texts, pattern.blocks());
-        self.align_scanned(pattern.len());
-    }
-
-    /// Aligns up to `V::LANES` hypotheses, one in each lane.
-    #[inline(always)]
-    pub fn align_group(&mut self, translation: Prepared, batch: &Batch, group: &[Hypothesis]) {
-        let (buffer, texts) = (batch.buffer().as_bytes(), group.iter().map(|it| it.passage.keys));
-        // With a known number of blocks, the loop over them unrolls.
-        match (translation, translation.blocks()) {
-            (Prepared::Words(pattern), 1) => self.scan(pattern, buffer, texts, 1),
-            (Prepared::Words(pattern), 2) => self.scan(pattern, buffer, texts, 2),
-            (Prepared::Words(pattern), blocks) => self.scan(pattern, buffer, texts, blocks),
-            (Prepared::Ids(pattern), 1) => self.scan_ids(pattern, batch, group, 1),
-            (Prepared::Ids(pattern), 2) => self.scan_ids(pattern, batch, group, 2),
-            (Prepared::Ids(pattern), blocks) => self.scan_ids(pattern, batch, group, blocks),
-        }
-        self.align_scanned(translation.len());
-    }
-
-    #[inline(always)]
-    fn scan_ids(
-        &mut self,
-        pattern: &IdPattern,
-        batch: &Batch,
-        group: &[Hypothesis],
-        blocks: usize,
-    ) {
-        (self.lengths, self.columns) = ([0; _], 0);
-        for (lane, hypothesis) in group.iter().enumerate() {
-            let ids = batch.details.token_ids.get(hypothesis.row);
-            if self.masks.len() < ids.len() * blocks * V::LANES {
-                self.masks.resize(ids.len() * blocks * V::LANES, 0);
-            }
-            pattern.scan::<V>(ids, blocks, lane, &mut self.masks);
-            (self.lengths[lane], self.columns) = (ids.len() as u32, self.columns.max(ids.len()));
-        }
-    }
-
-    /// Aligns the masks against a translation of this many `rows`.
-    #[inline(always)]
-    fn align_scanned(&mut self, rows: usize) {
-        let (zero, blocks) = (V::splat(0), rows.div_ceil(BLOCK).max(1));
-        if self.cells.len() < self.columns * blocks {
-            self.cells
-                .resize(self.columns * blocks, Cell { equal: zero, diagonal: zero, exit: zero });
-        }
-        self.confirmed.resize(blocks, [[zero; _]; _]);
-        if blocks == 1 {
-            self.forward::<true>(0);
-            self.backward::<true>(0, rows);
-        } else {
-            self.carries.clear();
-            self.carries.resize(self.columns, Self::first_carry());
-            for block in 0..blocks {
-                self.forward::<false>(block);
-            }
-            for block in (0..blocks).rev() {
-                self.backward::<false>(block, BLOCK.min(rows - block * BLOCK));
-            }
-        }
-        let mut carries = [V::splat(1); HISTORIES];
-        for [_, target, _] in &mut self.confirmed {
-            for history in 1..HISTORIES {
-                target[history] = target[0] & shift_up(target[history - 1], &mut carries[history]);
-            }
-        }
-    }
-
-    /// Turns each text into masks.
-    #[inline(always)]
-    fn scan(
-        &mut self,
-        pattern: &Pattern,
-        buffer: &[u8],
-        texts: impl Iterator<Item = Span> + Clone,
-        blocks: usize,
-    ) {
-        let longest = texts
-            .clone()
-            .inspect(|_| one_turn_at_a_time())
-            .map(|text| match text.end - text.start {
-                bytes @ ..=4096 => bytes / 2,
-                _ => buffer[text.start..text.end]
-                    .split(|&it| is_space(it.into()))
-                    .filter(|it| !it.is_empty())
-                    .count(),
-            })
-            .max()
-            .unwrap_or(0);
-        let room = (longest + 2) * blocks * V::LANES;
-        if self.masks.len() < room {
-            self.masks.resize(room, 0);
-        }
-        pattern.write_opening::<V>(blocks, &mut self.masks);
-        (self.lengths, self.columns) = ([0; _], 0);
-        for (lane, text) in texts.enumerate() {
-            // The processor does not look across pages for the texts that come next.
-            (0..6).for_each(|line| V::prefetch(buffer, text.start + 4096 + 64 * line));
-            let length = pattern.scan::<V>(buffer, text, blocks, &mut self.masks[lane..]);
-            (self.lengths[lane], self.columns) = (length as u32, self.columns.max(length));
-        }
-    }
-
-    #[inline(always)]
-    fn forward<const ALONE: bool>(&mut self, block: usize) {
+    pub fn align(&mut self, lengths: V, last_rows: V) {
         let (zero, ones) = (V::splat(0), V::splat(u32::MAX));
-        let (mut rises, mut falls, mut in_place) = (ones, zero, zero);
-        let mut remaining = V::load(&self.lengths);
-        let blocks = if ALONE { 1 } else { self.confirmed.len() };
-        let masks = self.masks.chunks_exact(blocks * V::LANES);
-        let cells = &mut self.cells[block * self.columns..][..self.columns];
-        for (column, (cell, masks)) in cells.iter_mut().zip(masks).enumerate() {
+        match self.blocks {
+            1 => {
+                self.forward(lengths, &mut [(ones, zero)]);
+                self.walk_back(&mut [last_rows]);
+            }
+            2 => {
+                self.forward(lengths, &mut [(ones, zero); 2]);
+                self.walk_back(&mut [ones, last_rows]);
+            }
+            blocks => {
+                self.forward(lengths, &mut vec![(ones, zero); blocks]);
+                let mut ahead = vec![ones; blocks];
+                ahead[blocks - 1] = last_rows;
+                self.walk_back(&mut ahead);
+            }
+        }
+    }
+
+    /// `steps` has, for each block, the rows where the distance rises and falls down a column.
+    #[inline(always)]
+    fn forward(&mut self, lengths: V, steps: &mut [(V, V)]) {
+        let (zero, blocks, mut remaining) = (V::splat(0), steps.len(), lengths);
+        let columns = self.equal.chunks_exact_mut(blocks);
+        let columns = columns.zip(self.diagonal.chunks_exact_mut(blocks));
+        for ((equal, diagonal), exit) in columns.zip(self.exit.chunks_exact_mut(blocks)) {
             // Past its hypothesis's end, a lane matches nothing and the walk goes straight through.
             let active = remaining.greater(zero);
-            remaining = remaining.wrapping_add(ones);
-            let equal = V::load(&masks[block * V::LANES..]) & active;
-            if column / BLOCK == block {
-                in_place = in_place | equal & V::splat(1 << (column % BLOCK));
+            remaining = remaining.wrapping_add(V::splat(u32::MAX));
+            let (mut rise_carry, mut fall_carry) = (V::splat(1), zero);
+            for (block, (rises, falls)) in steps.iter_mut().enumerate() {
+                let matches = equal[block] & active;
+                let seeds = matches | fall_carry;
+                let free = ((seeds & *rises).wrapping_add(*rises) ^ *rises) | (seeds | *falls);
+                let across_rises = shift_up(*falls | !(free | *rises), &mut rise_carry);
+                let across_falls = shift_up(*rises & free, &mut fall_carry);
+                *rises = across_falls | !(free | across_rises);
+                *falls = across_rises & free;
+
+                equal[block] = matches;
+                diagonal[block] = matches | !free & active;
+                exit[block] = diagonal[block] | !(*rises & active);
             }
-
-            let carry = if ALONE { &mut Self::first_carry() } else { &mut self.carries[column] };
-            let seeds = equal | carry.fall;
-            let free = ((seeds & rises).wrapping_add(rises) ^ rises) | seeds | falls;
-            let across_rises = shift_up(falls | !(free | rises), &mut carry.rise);
-            let across_falls = shift_up(rises & free, &mut carry.fall);
-            rises = across_falls | !(free | across_rises);
-            falls = across_rises & free;
-
-            let diagonal = equal | !free & active;
-            *cell = Cell { equal, diagonal, exit: diagonal | !(rises & active) };
         }
-        self.confirmed[block][TARGET][0] = in_place;
     }
 
     /// In each column, the walk skips rows up to the nearest exit: one search for the highest bit.
+    ///
+    /// `ahead` has, for each block, the rows that the walk has yet to pass.
     #[inline(always)]
-    fn backward<const ALONE: bool>(&mut self, block: usize, rows: usize) {
-        let (below, cells) = self.cells.split_at_mut(block * self.columns);
-        let cells = &mut cells[..self.columns];
-        let below = block.checked_sub(1).map(|block| &below[block * self.columns..]);
-        // The rows that the walk has yet to pass.
-        let mut ahead = V::splat(((1u64 << rows) - 1) as u32);
-        let [mut linked, mut anywhere] = [[V::splat(0); HISTORIES]; 2];
-        for column in (0..cells.len()).rev() {
-            let carry = if ALONE { &mut Self::first_carry() } else { &mut self.carries[column] };
-            let (cell, searching) = (&mut cells[column], carry.searching);
-            let reached = (cell.exit & ahead).smear();
-            let link = (reached ^ reached.shift_right(1)) & cell.diagonal & searching;
-            ahead = ((reached ^ link) & searching) | (ahead & !searching);
-            carry.searching = searching & reached.is_zero();
-            cell.diagonal = link;
-
-            let mut matched = V::splat(u32::MAX);
-            for back in 0..HISTORIES {
-                matched = matched
-                    & match (column.checked_sub(back), below) {
-                        (Some(earlier), Some(below)) if back > 0 => {
-                            cells[earlier].equal.shift_left(back as u32)
-                                | below[earlier].equal.shift_right((BLOCK - back) as u32)
-                        }
-                        (Some(earlier), _) => cells[earlier].equal.shift_left(back as u32),
-                        // The padding before the first word matches only the same padding.
-                        (None, _) => V::splat(u32::from(block == 0) << column),
-                    };
-                anywhere[back] = anywhere[back] | matched;
-                linked[back] = linked[back] | matched & link;
+    fn walk_back(&mut self, ahead: &mut [V]) {
+        let blocks = ahead.len();
+        let columns = self.diagonal.rchunks_exact_mut(blocks).zip(self.exit.rchunks_exact(blocks));
+        for (diagonal, exit) in columns {
+            // The lanes whose walk has found no exit in the blocks above.
+            let mut searching = V::splat(u32::MAX);
+            for block in (0..blocks).rev() {
+                let exits = exit[block] & ahead[block];
+                let (nearest, reached) = exits.highest_bit();
+                let link = nearest & (diagonal[block] & searching);
+                ahead[block] = (reached ^ link) & searching | ahead[block] & !searching;
+                searching = searching & exits.is_zero();
+                diagonal[block] = link;
             }
         }
-        (self.confirmed[block][LEV], self.confirmed[block][ANY]) = (linked, anywhere);
     }
 
-    /// In each lane, the words of one block that the hypothesis confirms, by method and history.
+    /// The words of one block that each lane's hypothesis confirms, for each of the kinds.
+    ///
+    /// The blocks must be taken in order, since each leaves its carries for the next: those of
+    /// Target in `target_carries`, and the others in the table's exits, which are done with.
     #[inline(always)]
-    pub fn confirmed(&self, block: usize) -> &[[V; HISTORIES]; METHODS] {
-        &self.confirmed[block]
+    pub fn confirmed(&mut self, block: usize, target_carries: &mut [V; HISTORIES]) -> [V; KINDS] {
+        let (linked, anywhere) = match (self.blocks, block) {
+            (1, _) => self.match_histories::<false, false>(0, 1),
+            (blocks, 0) => self.match_histories::<false, true>(0, blocks),
+            (blocks, _) if block + 1 == blocks => {
+                self.match_histories::<true, false>(block, blocks)
+            }
+            (blocks, _) => self.match_histories::<true, true>(block, blocks),
+        };
+        let (mut in_place, mut row) = (V::splat(0), V::splat(1));
+        let mut cell = block * BLOCK * self.blocks + block;
+        let end = self.equal.len().min(cell + BLOCK * self.blocks);
+        while cell < end {
+            in_place = in_place | self.equal[cell] & row;
+            (row, cell) = (row.wrapping_add(row), cell + self.blocks);
+        }
+        let (mut kinds, mut target) = ([in_place; KINDS], in_place);
+        for history in 0..HISTORIES {
+            kinds[history * METHODS + LEV] = linked[history];
+            kinds[history * METHODS + TARGET] = target;
+            kinds[history * METHODS + ANY] = anywhere[history];
+            target = in_place & shift_up(target, &mut target_carries[history]);
+        }
+        kinds
     }
 
+    /// For each history, the rows that match with it in their linked column, and in any column.
     #[inline(always)]
-    pub fn length(&self, lane: usize) -> usize {
-        self.lengths[lane] as usize
-    }
-
-    /// The word of the translation that a word of a hypothesis is linked to.
-    #[inline(always)]
-    pub fn link(&self, lane: usize, column: usize) -> Option<usize> {
-        for block in 0..self.confirmed.len() {
-            let mut lanes = [0; MOST_LANES];
-            self.cells[block * self.columns + column].diagonal.store(&mut lanes);
-            if lanes[lane] != 0 {
-                return Some(block * BLOCK + lanes[lane].trailing_zeros() as usize);
+    fn match_histories<const HAS_BELOW: bool, const HAS_ABOVE: bool>(
+        &mut self,
+        block: usize,
+        blocks: usize,
+    ) -> ([V; HISTORIES], [V; HISTORIES]) {
+        let zero = V::splat(0);
+        let (mut linked, mut anywhere) = ([zero; HISTORIES], [zero; HISTORIES]);
+        // The rows whose history matched in the column before. The padding before the first word
+        // matches only the same padding.
+        let mut follows = [V::splat(u32::from(!HAS_BELOW)); HISTORIES - 1];
+        let columns = self.equal.chunks_exact(blocks).zip(self.diagonal.chunks_exact(blocks));
+        for ((equal, links), carries) in columns.zip(self.exit.iter_mut()) {
+            let (equal, link) = (equal[block], links[block]);
+            let matched = [equal, equal & follows[0], equal & follows[1], equal & follows[2]];
+            for history in 0..HISTORIES {
+                anywhere[history] = anywhere[history] | matched[history];
+                linked[history] = linked[history] | matched[history] & link;
+            }
+            // Bit h of a carry is the top row's match with history h.
+            let (from_below, mut to_above) = (*carries, zero);
+            for history in 0..HISTORIES - 1 {
+                follows[history] = matched[history].wrapping_add(matched[history]);
+                if HAS_BELOW {
+                    let carry = from_below.shift_right(history as u32) & V::splat(1);
+                    follows[history] = follows[history] | carry;
+                }
+                to_above = to_above | matched[history].shift_right(31).shift_left(history as u32);
+            }
+            if HAS_ABOVE {
+                *carries = to_above;
             }
         }
-        None
+        (linked, anywhere)
     }
 }

@@ -157,7 +157,7 @@ fn unshared_stretch(segment: &Segment) -> Option<Found> {
         return None;
     }
     let (mut run, mut start, mut best, mut place) = (0.0, None, 0.0, 0..0);
-    for (span, support) in segment.spans().into_iter().zip(&agreement.words) {
+    for (span, support) in segment.spans().iter().cloned().zip(&agreement.words) {
         run += (1.0 - 4.0 * support.mean[2]).max(-1.0) * letter_count(&text[span.clone()]);
         let first = *start.get_or_insert(span.start);
         if run <= 0.0 {

@@ -1,5 +1,6 @@
 //! What a check sees: the translation, its source and its witnesses.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::terms::Glossary;
@@ -65,19 +66,20 @@ impl<'a, 'b> Segment<'a, 'b> {
     }
 
     /// Where the words lie that the pool's supports are for.
-    pub fn spans(&self) -> Vec<Range<usize>> {
+    pub fn spans(&self) -> Cow<'a, [Range<usize>]> {
         self.batch.spans(self.batch.judged(self.sentence))
     }
 
     /// Where the source's words lie.
-    pub fn source_spans(&self) -> Vec<Range<usize>> {
+    pub fn source_spans(&self) -> Cow<'a, [Range<usize>]> {
         self.batch.spans(self.sentence.source.unwrap_or_default())
     }
 
     /// The whole words of the source that these bytes touch.
     pub fn widened_in_source(&self, bytes: Range<usize>) -> Option<Range<usize>> {
-        let spans = self.source_spans().into_iter();
-        spans
+        self.source_spans()
+            .iter()
+            .cloned()
             .filter(|it| it.end > bytes.start && it.start < bytes.end)
             .reduce(|a, b| a.start..b.end)
     }
@@ -88,8 +90,7 @@ impl<'a, 'b> Segment<'a, 'b> {
         let passage = self.pool.members.get(*member).filter(|_| !words.is_empty())?.output.passage;
         let spans = self.batch.spans(passage);
         Some(
-            &self.batch.get(passage.text)
-                [spans.get(words.start)?.start..spans.get(words.end - 1)?.end],
+            &self.batch.text(passage)[spans.get(words.start)?.start..spans.get(words.end - 1)?.end],
         )
     }
 }

@@ -3,20 +3,12 @@
 //! Hypotheses go in teams of six. A team has a table of the weight of each of its subsets, so one
 //! look-up adds all six. Each entry holds several weightings side by side.
 
+use super::units::{TOGETHER, Units};
+use crate::align::TILE;
 use crate::simd::{MOST_LANES, Vector, one_turn_at_a_time};
-
-/// Hypotheses that are summed in integers together. Integer sums are exact, so every vector width
-/// gives the same bits, and the rounding of weights does not grow with the depth of a list.
-pub(super) const TILE: usize = 256;
-/// Weightings that share one look-up.
-pub(super) const TOGETHER: usize = 4;
 
 const TEAM: usize = 6;
 const TEAMS: usize = TILE.div_ceil(TEAM).next_multiple_of(MOST_LANES);
-
-/// A mask for each hypothesis of a tile, and room to read whole vectors past the last.
-pub(super) type Masks = [u32; TEAM * TEAMS];
-pub(super) type Units = [u32; TOGETHER];
 
 /// A subset's entry starts at four times its bits. Any byte is then a valid start.
 #[derive(Clone, Copy)]
@@ -63,13 +55,18 @@ impl BitSums {
         }
     }
 
-    /// The sums for each of the lowest `bits` bits.
+    /// The sums for each of the lowest `bits` bits, each starting from the units it `always` has.
+    ///
+    /// The hypotheses' `masks` must be followed by two vectors' worth of any others.
     #[inline(always)]
-    pub fn sum<V: Vector>(&mut self, masks: &Masks, bits: usize) -> &[Units] {
-        for first in (0..self.teams).step_by(V::LANES) {
+    pub fn sum<V: Vector>(&mut self, masks: &[u32], always: Units, bits: usize) -> &[Units] {
+        // Cut to one length first, the members' masks need no check of bounds in the loop.
+        let (teams, size) = (self.teams, self.teams.next_multiple_of(V::LANES).min(TEAMS));
+        let members: [_; TEAM] = std::array::from_fn(|member| &masks[member * teams..][..size]);
+        for first in (0..size / V::LANES).map(|vectors| vectors * V::LANES) {
             let mut rows = [V::splat(0); 8];
-            for (member, row) in rows[8 - TEAM..].iter_mut().enumerate() {
-                *row = V::load(&masks[first + member * self.teams..]);
+            for (row, masks) in rows[8 - TEAM..].iter_mut().zip(members) {
+                *row = V::load(&masks[first..]);
             }
             transpose_bytes(&mut rows);
             for (row, subsets) in rows.iter().zip(&mut self.subsets) {
@@ -77,18 +74,18 @@ impl BitSums {
             }
         }
         match bits.div_ceil(8) {
-            1 => self.look_up::<1>(),
-            2 => self.look_up::<2>(),
-            3 => self.look_up::<3>(),
-            _ => self.look_up::<4>(),
+            1 => self.look_up::<1>(always),
+            2 => self.look_up::<2>(always),
+            3 => self.look_up::<3>(always),
+            _ => self.look_up::<4>(always),
         }
         &self.sums[..bits]
     }
 
     #[inline(always)]
-    fn look_up<const BYTES: usize>(&mut self) {
+    fn look_up<const BYTES: usize>(&mut self, always: Units) {
         for (row, subsets) in self.subsets.iter().enumerate() {
-            let mut sums = [[0; TOGETHER]; BYTES];
+            let mut sums = [always; BYTES];
             for (table, subsets) in self.tables[..self.teams].iter().zip(subsets) {
                 one_turn_at_a_time();
                 for (sum, subset) in sums.iter_mut().zip(subsets.to_le_bytes()) {
@@ -137,10 +134,10 @@ mod tests {
 
         fn run<V: Vector>(self) -> Vec<Units> {
             // Masks past the last hypothesis are left over from earlier tiles.
-            let (mut sums, mut masks) = (BitSums::new(), [u32::MAX; _]);
+            let (mut sums, mut masks) = (BitSums::new(), [u32::MAX; TILE + 2 * MOST_LANES]);
             masks.iter_mut().zip(self.0).for_each(|(mask, given)| *mask = given.0);
             sums.weigh(&self.0.iter().map(|given| given.1).collect::<Vec<_>>());
-            sums.sum::<V>(&masks, self.1).to_vec()
+            sums.sum::<V>(&masks, [0; _], self.1).to_vec()
         }
     }
 

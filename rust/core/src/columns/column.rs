@@ -84,33 +84,45 @@ pub struct Column {
     pub needs: &'static [Need],
     #[serde(skip)]
     pub(super) weights: Option<Weights>,
+    /// It reads the links of this many of the first hypotheses.
+    #[serde(skip)]
+    pub(super) linked: usize,
     #[serde(skip)]
     pub(super) code: Code,
 }
 
-/// Collects declarations. Each takes the set, needs and weights that were last named.
+/// Collects declarations. Each takes the set, needs, weights and links that were last named.
 pub(super) struct Table {
     pub columns: Vec<Column>,
     /// How many columns of their own the user gives.
     pub word_features: usize,
     pub weights: Option<Weights>,
+    /// How many of the first hypotheses' links the columns read.
+    pub linked: usize,
     set: Set,
     needs: &'static [Need],
 }
 
 impl Table {
     pub fn new(word_features: usize) -> Self {
-        Self { columns: Vec::new(), word_features, weights: None, set: Set::Paper, needs: &[] }
+        Self {
+            columns: Vec::new(),
+            word_features,
+            weights: None,
+            linked: 0,
+            set: Set::Paper,
+            needs: &[],
+        }
     }
 
     pub fn begin(&mut self, set: Set, needs: &'static [Need]) {
-        (self.set, self.needs, self.weights) = (set, needs, None);
+        (self.set, self.needs, self.weights, self.linked) = (set, needs, None, 0);
     }
 
     pub fn declare(&mut self, name: &str, meaning: &str, code: Code) {
-        let Self { set, needs, weights, .. } = *self;
+        let Self { set, needs, weights, linked, .. } = *self;
         let (name, meaning) = (name.to_owned(), meaning.to_owned());
-        self.columns.push(Column { name, meaning, set, needs, weights, code });
+        self.columns.push(Column { name, meaning, set, needs, weights, linked, code });
     }
 
     pub fn add(

@@ -10,6 +10,15 @@ use crate::lists::{Batch, Id, Passage};
 
 const OPENING_SENTENCES: usize = 50;
 const OPENING_BYTES: usize = 1 << 20;
+/// An id counts as much as a usual word does, with the space after it.
+const ID_BYTES: usize = 6;
+
+fn size(batch: &Batch, passage: Passage) -> usize {
+    match passage {
+        Passage::Text(_) => batch.text(passage).len(),
+        Passage::Ids(_) => ID_BYTES * batch.tokens().range(passage).len(),
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 pub struct Evidence {
@@ -81,16 +90,16 @@ impl Opening {
                 return;
             }
             let texts = batch.list(sentence).iter().chain(&sentence.given);
-            let has_words = |it: Passage| batch.words(it).next().is_some();
+            let has_words = |it: Passage| batch.has_words(it);
             self.has_source |= sentence.source.is_some_and(has_words);
             self.has_others |= texts.clone().filter(|it| has_words(it.passage)).count() > 1;
-            self.bytes += 1 + texts.map(|it| batch.get(it.passage.text).len()).sum::<usize>();
+            self.bytes += 1 + texts.map(|it| size(batch, it.passage)).sum::<usize>();
             self.sentences += 1;
             self.with_lists += usize::from(!batch.list(sentence).is_empty());
             self.word_features = self.word_features.max(sentence.word_features.len());
             self.has_systems |= batch.list(sentence).iter().any(|it| batch.system(it).is_some());
             self.has_named_ids |= matches!(sentence.id, Id::Name(_));
-            if batch.words(batch.judged(sentence)).next().is_some() {
+            if batch.has_words(batch.judged(sentence)) {
                 self.with_words += 1;
                 self.judge_columns.extend(judges::names(batch, sentence));
                 self.with_source += usize::from(sentence.source.is_some());

@@ -4,7 +4,9 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::posteriors::Sums;
+use super::posteriors;
+use crate::align::Alignments;
+use crate::align::rivals::Tally;
 use crate::lexicon::Lexicon;
 use crate::lists::{Batch, Hypothesis, Passage, Sentence, Weighting};
 use crate::pool::{Pool, Pools};
@@ -22,7 +24,9 @@ pub(super) struct Judged<'a, 'b> {
     pub logprobs: Vec<f64>,
     pub lexicon: Option<&'a Lexicon>,
     pub weightings: &'a [Weighting],
-    pub sums: &'a Sums,
+    /// A row for each word, with all its posteriors.
+    pub posteriors: &'a [f32],
+    pub alignments: &'a Alignments,
     pub done: RefCell<Vec<Rc<dyn Any>>>,
 }
 
@@ -65,7 +69,16 @@ impl<'a, 'b> Judged<'a, 'b> {
 
     pub fn posteriors(&self, weighting: Weighting, method: usize, history: usize) -> Vec<f64> {
         let place = self.weightings.iter().position(|it| *it == weighting);
-        self.sums.get(place.expect("the column declares its weights"), method, history).collect()
+        let place = place.expect("the column declares its weights");
+        let rows = self.posteriors.chunks_exact(posteriors::width(self.weightings.len()));
+        rows.map(|row| row[posteriors::place(place, method, history)].into()).collect()
+    }
+
+    /// What this many of the first hypotheses have in each word's place, weighed by their rank.
+    pub fn tally_by_rank(&self, depth: usize) -> Tally {
+        let weights = Weighting::Rank.weights(self.batch, self.sentence);
+        let top = &weights[..weights.len().min(depth)];
+        Tally::of_top(self.batch, self.alignments, self.place, top)
     }
 }
 

@@ -11,6 +11,7 @@ mod posteriors;
 mod spelling;
 #[cfg(test)]
 mod tests;
+mod units;
 
 pub use column::{Column, Need, Set};
 pub use evidence::{Evidence, Opening};

@@ -2,18 +2,16 @@
 
 use std::sync::Arc;
 
-use super::column::{Code, Column, Need, Set, Values, View, Weights};
+use super::column::{Code, Column, Need, Values, View, Weights};
 use super::families::{declared, judges};
 use super::judged::Judged;
-use super::posteriors::{PAPER, Posteriors, Sums, one_at_a_time};
-use crate::align::{IdPattern, LONG, Pattern, Prepared};
+use super::posteriors::{self, Rows};
+use crate::align::{Alignments, align_lists};
 use crate::control::Control;
 use crate::error::{Result, excerpt, refuse};
 use crate::lexicon::Lexicon;
 use crate::lists::Weighting;
 use crate::pool::Pools;
-use crate::simd::{Kernel, Vector};
-use crate::text::push_words;
 
 #[derive(Clone, Debug, Default)]
 pub struct Recipe {
@@ -43,8 +41,13 @@ pub struct Columns {
     pub width: usize,
     needs: Vec<Need>,
     weightings: Vec<Weighting>,
-    /// The place, weighting, method and history.
-    posteriors: Vec<[usize; 4]>,
+    /// The columns read the links of this many of the first hypotheses.
+    linked: usize,
+    /// Each posterior's place in a row, and its place among a word's posteriors.
+    posteriors: Vec<(usize, usize)>,
+    /// Whether a row starts with all of a word's posteriors in their own order, and no other column
+    /// reads them. So it is with the paper's columns, which can then be written straight there.
+    starts_with_all_posteriors: bool,
     /// Each piece of code, with the places that take a view of its values.
     others: Vec<(Values, Vec<(usize, View)>)>,
 }
@@ -80,7 +83,9 @@ impl Columns {
             places: Vec::new(),
             width: 0,
             weightings: Vec::new(),
+            linked: columns.iter().map(|it| it.linked).max().unwrap_or(0),
             posteriors: Vec::new(),
+            starts_with_all_posteriors: false,
             others: Vec::new(),
         };
         if plan.needs(Need::Lexicon) && recipe.lexicon.is_none() {
@@ -94,6 +99,10 @@ impl Columns {
             let places = places.collect();
             plan.places.push(places);
         }
+        let in_order = (0..posteriors::width(plan.weightings.len())).map(|place| (place, place));
+        let reads_them = |it: &Column| it.weights.is_some() && matches!(it.code, Code::Words(..));
+        plan.starts_with_all_posteriors =
+            plan.posteriors.iter().copied().eq(in_order) && !columns.iter().any(reads_them);
         Ok(plan)
     }
 
@@ -108,7 +117,7 @@ impl Columns {
         let place = self.width;
         match column.code.clone() {
             Code::Posterior { method, history } => {
-                self.posteriors.push([place, weighting, method, history]);
+                self.posteriors.push((place, posteriors::place(weighting, method, history)));
             }
             Code::Words(code, view) => {
                 let at = index_in(&mut self.others, (code, vec![]), |a, b| Arc::ptr_eq(&a.0, &b.0));
@@ -123,33 +132,83 @@ impl Columns {
         self.needs.contains(&need)
     }
 
-    /// Whether no column reads the text of any hypothesis but the judged one.
-    pub fn ids_suffice(&self) -> bool {
-        self.columns.iter().all(|column| match column.code {
-            Code::Posterior { .. } => true,
-            Code::Words(..) => {
-                !column.needs.contains(&Need::Lists)
-                    && !matches!(column.set, Set::Review | Set::Meaning)
-            }
-        })
-    }
-
     pub fn compute(&self, pools: &Pools, control: &Control) -> Result<Features> {
-        self.compute_into(pools, &mut [], control)
+        self.compute_into(pools, &mut Alignments::default(), &mut [], control)
     }
 
     /// If the rows fit in `room`, they are written there, and the result has no values of its own.
+    ///
+    /// It also makes the `alignments`, to the depth that they ask for or that its own columns need.
     pub fn compute_into(
         &self,
         pools: &Pools,
+        alignments: &mut Alignments,
         room: &mut [f32],
         control: &Control,
     ) -> Result<Features> {
-        let batch = pools.batch;
+        let (batch, width) = (pools.batch, self.width);
         if self.needs(Need::Meaning) && batch.vectors.get().is_none() {
             refuse!("the features need an encoder; give --meaning");
         }
-        batch.settings.isa.run(Job { plan: self, pools, room, control })
+        let (tokens, mut words) = (batch.tokens(), 0);
+        let ends = batch.sentences.iter().map(|sentence| {
+            words += tokens.range(batch.judged(sentence)).len();
+            words
+        });
+        let offsets: Vec<_> = [0].into_iter().chain(ends).collect();
+        let mut values =
+            if words * width <= room.len() { vec![] } else { vec![0.0; words * width] };
+        let rows = if values.is_empty() { &mut room[..words * width] } else { &mut values[..] };
+
+        alignments.deepen(self.linked);
+        let posteriors = self.fill_posteriors(rows, &offsets, pools, alignments, control)?;
+        let posterior_width = posteriors.len().checked_div(words).unwrap_or(0);
+        for (place, sentence) in batch.sentences.iter().enumerate() {
+            let (first, end) = (offsets[place], offsets[place + 1]);
+            if first == end || self.others.is_empty() && sentence.word_features.is_empty() {
+                continue;
+            }
+            control.check()?;
+            let posteriors = &posteriors[first * posterior_width..end * posterior_width];
+            self.fill_others(
+                &mut rows[first * width..end * width],
+                pools,
+                place,
+                alignments,
+                posteriors,
+            )
+            .map_err(|error| error.at(sentence.line))?;
+        }
+        Ok(Features { values, width, offsets })
+    }
+
+    /// Aligns the lists, and fills in the columns that are posteriors.
+    ///
+    /// Gives all of each word's posteriors, unless the rows' first columns are all that is needed.
+    fn fill_posteriors(
+        &self,
+        rows: &mut [f32],
+        offsets: &[usize],
+        pools: &Pools,
+        alignments: &mut Alignments,
+        control: &Control,
+    ) -> Result<Vec<f32>> {
+        let (batch, width) = (pools.batch, posteriors::width(self.weightings.len()));
+        if width == 0 {
+            return align_lists(batch, alignments, None, control).map(|()| Vec::new());
+        }
+        if self.starts_with_all_posteriors {
+            let rows = Rows { values: rows, width: self.width, offsets };
+            posteriors::write(batch, &self.weightings, rows, alignments, control)?;
+            return Ok(Vec::new());
+        }
+        let mut all = vec![0.0; rows.len() / self.width * width];
+        let spare_rows = Rows { values: &mut all, width, offsets };
+        posteriors::write(batch, &self.weightings, spare_rows, alignments, control)?;
+        for (row, own) in rows.chunks_exact_mut(self.width).zip(all.chunks_exact(width)) {
+            self.posteriors.iter().for_each(|&(place, from)| row[place] = own[from]);
+        }
+        Ok(all)
     }
 
     #[inline(always)]
@@ -159,13 +218,14 @@ impl Columns {
         }
     }
 
+    /// Fills in the columns that are not posteriors, for the sentence at this `place`.
     fn fill_others(
         &self,
         rows: &mut [f32],
         pools: &Pools,
         place: usize,
-        words: &[&str],
-        sums: &Sums,
+        alignments: &Alignments,
+        posteriors: &[f32],
     ) -> Result<()> {
         let (batch, sentence) = (pools.batch, &pools.batch.sentences[place]);
         let source = if self.needs(Need::Source) { batch.source_words(sentence)? } else { vec![] };
@@ -185,6 +245,7 @@ impl Columns {
             refuse!("the features take {wanted} columns of --word-features, and {given} are given");
         }
         let (lexicon, weightings) = (self.recipe.lexicon.as_deref(), &self.weightings[..]);
+        let words: &[_] = &batch.words(batch.judged(sentence)).collect::<Vec<_>>();
         let done = Default::default();
         let judged = Judged {
             batch,
@@ -196,7 +257,8 @@ impl Columns {
             logprobs,
             lexicon,
             weightings,
-            sums,
+            posteriors,
+            alignments,
             done,
         };
         for (code, views) in &self.others {
@@ -209,88 +271,5 @@ impl Columns {
             }
         }
         Ok(())
-    }
-}
-
-struct Job<'a, 'b> {
-    plan: &'a Columns,
-    pools: &'a Pools<'b>,
-    room: &'a mut [f32],
-    control: &'a Control,
-}
-
-impl Kernel for Job<'_, '_> {
-    type Output = Result<Features>;
-
-    #[inline(always)]
-    fn run<V: Vector>(self) -> Self::Output {
-        let Self { plan, pools, room, control } = self;
-        let batch = pools.batch;
-        let (mut values, mut offsets) = (Vec::new(), vec![0]);
-        let mut weights = vec![Vec::new(); plan.weightings.len()];
-        let paper = (0..PAPER).map(|at| [at, at / 3 % 3, at % 3, at / 9]);
-        let has_paper = plan.posteriors.iter().copied().take(PAPER).eq(paper);
-        // With its size known, the matrix is never moved.
-        let (mut all_words, mut ends) = (Vec::with_capacity(64), Vec::new());
-        for keys in batch.sentences.iter().map(|it| batch.judged(it).keys) {
-            push_words::<V>(batch.buffer(), keys.start..keys.end, &mut all_words);
-            ends.push(all_words.len());
-        }
-        let has_room = all_words.len() * plan.width <= room.len();
-        values.reserve_exact(if has_room { 0 } else { all_words.len() * plan.width });
-        let weighted = plan.columns.iter().filter(|column| column.weights.is_some()).count();
-        let needs_sums = !has_paper || weighted > PAPER || plan.posteriors.len() > PAPER;
-        let (mut pattern, mut id_pattern) = (Pattern::new(), IdPattern::default());
-        let mut posteriors = Posteriors::<V>::new();
-        for (place, (sentence, end)) in batch.sentences.iter().zip(ends).enumerate() {
-            let words = &all_words[offsets[place]..end];
-            let own = offsets[place] * plan.width..end * plan.width;
-            offsets.push(end);
-            if words.is_empty() {
-                continue;
-            }
-            control.check()?;
-            let rows = if has_room {
-                &mut room[own]
-            } else {
-                values.resize(own.end, 0.0);
-                &mut values[own]
-            };
-            let list = batch.list(sentence);
-            let is_direct = !needs_sums && Posteriors::<V>::is_few(list) && words.len() <= LONG;
-            if !plan.weightings.is_empty() {
-                for (weighting, to) in plan.weightings.iter().zip(&mut weights) {
-                    weighting.write(batch, sentence, to);
-                }
-                let translation = if sentence.is_unspelt {
-                    id_pattern.set(batch.details.token_ids.get(list[0].row));
-                    Prepared::Ids(&id_pattern)
-                } else {
-                    pattern.set(batch.buffer(), words);
-                    Prepared::Words(&pattern)
-                };
-                if is_direct {
-                    posteriors.write_few(translation, batch, list, &weights, rows);
-                } else if words.len() > LONG {
-                    posteriors.sums = one_at_a_time(translation, batch, list, &weights, control)?;
-                } else {
-                    posteriors.compute(translation, batch, list, &weights, control)?;
-                }
-            }
-            let sums = &posteriors.sums;
-            if has_paper && !is_direct {
-                sums.write_paper(rows, plan.width);
-            }
-            for &[place, weighting, method, history] in
-                &plan.posteriors[PAPER * usize::from(has_paper)..]
-            {
-                plan.fill(rows, place, sums.get(weighting, method, history));
-            }
-            if !plan.others.is_empty() || !sentence.word_features.is_empty() {
-                plan.fill_others(rows, pools, place, words, sums)
-                    .map_err(|error| error.at(sentence.line))?;
-            }
-        }
-        Ok(Features { values, width: plan.width, offsets })
     }
 }

@@ -1,253 +1,186 @@
 //! The weighted share of a list that confirms each word: the paper's equation 4.
 
-use std::ops::Range;
-
-use super::bit_sums::{BitSums, Masks, TILE, TOGETHER, Units};
+use super::bit_sums::BitSums;
 use super::few::{FEW, Subsets};
-use crate::align::{Aligner, BLOCK, HISTORIES, METHODS, Prepared};
+use super::units::{Masses, PAPER, RUN, TOGETHER, TileWeights, Units, WEIGHTINGS};
+use crate::align::{
+    Alignments, BLOCK, Confirmed, HISTORIES, KINDS, METHODS, Tile, Window, align_lists,
+};
 use crate::control::Control;
 use crate::error::Result;
-use crate::lists::{Batch, Hypothesis};
-use crate::simd::{Portable, Vector, one_turn_at_a_time};
+use crate::lists::{Batch, Weighting};
+use crate::simd::{Kernel, Vector, one_turn_at_a_time};
 
-const TILE_MASS: f64 = (1u64 << 30) as f64;
-const KINDS: usize = METHODS * HISTORIES;
-/// By history, then three weightings, then method.
-pub(super) const PAPER: usize = 3 * KINDS;
-
-/// The posteriors of one sentence.
-#[derive(Default)]
-pub(super) struct Sums {
-    /// By group of weightings, method and history, then word.
-    values: Vec<[f64; TOGETHER]>,
-    words: usize,
+/// The number of posteriors that each word has, for this many weightings.
+pub(super) fn width(weightings: usize) -> usize {
+    weightings.div_ceil(WEIGHTINGS) * PAPER
 }
 
-impl Sums {
-    #[inline(always)]
-    pub fn get(
-        &self,
-        weighting: usize,
-        method: usize,
-        history: usize,
-    ) -> impl Iterator<Item = f64> {
-        let row = weighting / TOGETHER * KINDS + method * HISTORIES + history;
-        self.values[row * self.words..][..self.words].iter().map(move |it| it[weighting % TOGETHER])
-    }
-
-    /// Starts each row with the paper's columns in their order, which the compiler can unroll.
-    #[inline(always)]
-    pub fn write_paper(&self, rows: &mut [f32], width: usize) {
-        let kinds: [_; KINDS] =
-            std::array::from_fn(|it| &self.values[it * self.words..][..self.words]);
-        for (word, row) in (0..self.words).zip(rows.chunks_exact_mut(width)) {
-            let row = row.first_chunk_mut::<PAPER>().expect("room for the paper's columns");
-            for history in 0..HISTORIES {
-                one_turn_at_a_time();
-                let methods: [_; METHODS] = std::array::from_fn(|it| {
-                    kinds[it * HISTORIES + history][word].map(|it| it as f32)
-                });
-                let own: [_; 9] = std::array::from_fn(|at| methods[at % METHODS][at / METHODS]);
-                row[9 * history..][..9].copy_from_slice(&own);
-            }
-        }
-    }
+/// Where one posterior lies among a word's. Those of the first three weightings are in the
+/// order of the paper's columns.
+pub(super) fn place(weighting: usize, method: usize, history: usize) -> usize {
+    weighting / WEIGHTINGS * PAPER + history * RUN + weighting % WEIGHTINGS * METHODS + method
 }
 
-pub(super) struct Posteriors<V> {
-    aligner: Aligner<V>,
-    /// By block, method and history.
-    confirmed: Vec<Masks>,
-    units: [Units; TILE],
-    totals: Vec<f64>,
-    bit_sums: BitSums,
-    subsets: Subsets,
-    pub sums: Sums,
+/// A matrix with a row for each judged word of a batch.
+pub(super) struct Rows<'a> {
+    pub values: &'a mut [f32],
+    pub width: usize,
+    /// The first row of each sentence, and then the number of rows.
+    pub offsets: &'a [usize],
 }
 
-impl<V: Vector> Posteriors<V> {
-    #[inline(always)]
-    pub fn new() -> Self {
-        Self {
-            aligner: Aligner::new(),
-            confirmed: Vec::new(),
-            units: [[0; _]; _],
-            totals: Vec::new(),
-            bit_sums: BitSums::new(),
-            subsets: Subsets::new(),
-            sums: Sums::default(),
-        }
-    }
-
-    /// Whether a list is short enough for a table of subsets.
-    #[inline(always)]
-    pub fn is_few(list: &[Hypothesis]) -> bool {
-        (1..=FEW.min(V::LANES)).contains(&list.len())
-    }
-
-    /// Starts each row with the paper's columns, for a list that `is_few`, and keeps no sums.
-    #[inline(always)]
-    pub fn write_few(
-        &mut self,
-        translation: Prepared,
-        batch: &Batch,
-        list: &[Hypothesis],
-        weights: &[Vec<f64>],
-        rows: &mut [f32],
-    ) {
-        self.set_totals(weights);
-        let worth = self.set_units(weights, 0, 0..list.len());
-        self.subsets.weigh(&self.units[..list.len()], worth);
-        self.aligner.align_group(translation, batch, list);
-        self.subsets.write_paper(&self.aligner, rows, rows.len() / translation.len());
-    }
-
-    #[inline(always)]
-    pub fn compute(
-        &mut self,
-        translation: Prepared,
-        batch: &Batch,
-        list: &[Hypothesis],
-        weights: &[Vec<f64>],
-        control: &Control,
-    ) -> Result<()> {
-        let groups = weights.len().div_ceil(TOGETHER);
-        self.sums.words = translation.len();
-        if !Self::is_few(list) {
-            self.sums.values.clear();
-        }
-        self.sums.values.resize(groups * KINDS * translation.len(), [0.0; _]);
-        if self.confirmed.len() < translation.blocks() * KINDS {
-            self.confirmed.resize(translation.blocks() * KINDS, [0; _]);
-        }
-        self.set_totals(weights);
-        for (start, tile) in (0..).step_by(TILE).zip(list.chunks(TILE)) {
-            self.align_tile(translation, batch, tile, control)?;
-            for group in 0..groups {
-                let worth = self.set_units(weights, group, start..start + tile.len());
-                if Self::is_few(list) {
-                    self.look_up_few(list.len(), group, worth);
-                } else {
-                    self.bit_sums.weigh(&self.units[..tile.len()]);
-                    self.add_tile(group, worth);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn set_totals(&mut self, weights: &[Vec<f64>]) {
-        self.totals.clear();
-        self.totals.extend(weights.iter().map(|weights| sum(weights)));
-    }
-
-    /// Rounds a tile's weights, for a group of weightings. Gives the posterior of a unit of each.
-    #[inline(always)]
-    fn set_units(
-        &mut self,
-        weights: &[Vec<f64>],
-        group: usize,
-        tile: Range<usize>,
-    ) -> [f64; TOGETHER] {
-        let mut worth = [0.0; TOGETHER];
-        for (k, weights) in weights[group * TOGETHER..].iter().take(TOGETHER).enumerate() {
-            let units = self.units.iter_mut().map(|units| &mut units[k]);
-            worth[k] = to_units(&weights[tile.clone()], units) / self.totals[group * TOGETHER + k];
-        }
-        worth
-    }
-
-    #[inline(always)]
-    fn align_tile(
-        &mut self,
-        translation: Prepared,
-        batch: &Batch,
-        tile: &[Hypothesis],
-        control: &Control,
-    ) -> Result<()> {
-        for (at, group) in (0..).step_by(V::LANES).zip(tile.chunks(V::LANES)) {
-            control.check()?;
-            self.aligner.align_group(translation, batch, group);
-            let blocks = self.confirmed.as_chunks_mut::<KINDS>().0.iter_mut();
-            for (block, kinds) in blocks.take(translation.blocks()).enumerate() {
-                for (masks, confirmed) in
-                    kinds.iter_mut().zip(self.aligner.confirmed(block).as_flattened())
-                {
-                    confirmed.store(&mut masks[at..]);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn look_up_few(&mut self, count: usize, group: usize, worth: [f64; TOGETHER]) {
-        self.subsets.weigh(&self.units[..count], worth);
-        let words = self.sums.words;
-        for kind in 0..KINDS {
-            let sums = &mut self.sums.values[(group * KINDS + kind) * words..][..words];
-            for (block, sums) in sums.chunks_mut(BLOCK).enumerate() {
-                self.subsets.write_sums(self.aligner.confirmed(block).as_flattened()[kind], sums);
-            }
-        }
-    }
-
-    /// `worth` is the posterior that one unit of each weighting stands for.
-    #[inline(always)]
-    fn add_tile(&mut self, group: usize, worth: [f64; TOGETHER]) {
-        let words = self.sums.words;
-        for kind in 0..KINDS {
-            let sums = &mut self.sums.values[(group * KINDS + kind) * words..][..words];
-            for (block, sums) in sums.chunks_mut(BLOCK).enumerate() {
-                let units =
-                    self.bit_sums.sum::<V>(&self.confirmed[block * KINDS + kind], sums.len());
-                for (sum, units) in sums.iter_mut().zip(units) {
-                    one_turn_at_a_time();
-                    *sum = std::array::from_fn(|k| sum[k] + f64::from(units[k] as i32) * worth[k]);
-                }
-            }
-        }
-    }
-}
-
-#[cold]
-pub(super) fn one_at_a_time(
-    translation: Prepared,
+/// Starts each of the `rows` with its word's posteriors, and makes the `alignments` on the way.
+pub(super) fn write(
     batch: &Batch,
-    list: &[Hypothesis],
-    weights: &[Vec<f64>],
+    weightings: &[Weighting],
+    rows: Rows,
+    alignments: &mut Alignments,
     control: &Control,
-) -> Result<Sums> {
-    let mut posteriors = Posteriors::<Portable<1>>::new();
-    posteriors.compute(translation, batch, list, weights, control)?;
-    Ok(posteriors.sums)
+) -> Result<()> {
+    let groups = weightings.chunks(WEIGHTINGS).map(|some| Group {
+        weightings: std::array::from_fn(|at| some.get(at).copied().unwrap_or(Weighting::Freq)),
+        sums: Vec::new(),
+        mass: [0.0; _],
+    });
+    let mut summer = Summer {
+        batch,
+        rows,
+        groups: groups.collect(),
+        best_score: 0.0,
+        weights: TileWeights::default(),
+        subsets: Subsets::new(),
+        bit_sums: BitSums::new(),
+    };
+    let mut visit = |tiles: &[Tile], window: &Window| {
+        batch.settings.isa.run(Job { summer: &mut summer, tiles, window });
+    };
+    align_lists(batch, alignments, Some(&mut visit), control)
 }
 
-/// Sums in eight fixed strands, which vectorizes and is the same on every processor.
-#[inline(always)]
-fn sum(values: &[f64]) -> f64 {
-    let (eights, rest) = values.as_chunks::<8>();
-    let mut strands = [0.0; 8];
-    for eight in eights {
-        one_turn_at_a_time();
-        strands = std::array::from_fn(|strand| strands[strand] + eight[strand]);
-    }
-    strands.iter().chain(rest).sum()
+/// Three weightings, with their sums over the tiles so far of the current list.
+struct Group {
+    weightings: [Weighting; WEIGHTINGS],
+    /// By word and kind.
+    sums: Vec<[Masses; KINDS]>,
+    mass: Masses,
 }
 
-/// Rounds weights to whole units, and gives what one unit weighs.
-#[inline(always)]
-fn to_units<'a>(weights: &[f64], units: impl Iterator<Item = &'a mut u32>) -> f64 {
-    // Adding 2^52 rounds to a whole number and leaves it in the low bits.
-    const ROUNDER: f64 = (1u64 << 52) as f64;
-    let mass = sum(weights);
-    let factor = if mass > 1e-200 { TILE_MASS / mass } else { 0.0 };
-    let mut total = 0;
-    for (units, weight) in units.zip(weights) {
-        one_turn_at_a_time();
-        *units = (weight * factor + ROUNDER).to_bits() as u32;
-        total += *units;
+struct Summer<'a, 'b> {
+    batch: &'a Batch,
+    rows: Rows<'b>,
+    groups: Vec<Group>,
+    /// Of the current list.
+    best_score: f64,
+    weights: TileWeights,
+    subsets: Subsets,
+    bit_sums: BitSums,
+}
+
+struct Job<'a, 'b, 'c> {
+    summer: &'a mut Summer<'b, 'c>,
+    tiles: &'a [Tile],
+    window: &'a Window,
+}
+
+impl Kernel for Job<'_, '_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        for (at, tile) in self.tiles.iter().enumerate() {
+            self.summer.add::<V>(tile, self.window.confirmed(at));
+        }
     }
-    mass / f64::from(total.max(1))
+}
+
+impl Summer<'_, '_> {
+    /// Adds a tile to its list's sums. After the list's last tile, it writes the rows.
+    #[inline(always)]
+    fn add<V: Vector>(&mut self, tile: &Tile, confirmed: Confirmed) {
+        let sentence = &self.batch.sentences[tile.place];
+        let (list, Rows { values, width, offsets }) = (self.batch.list(sentence), &mut self.rows);
+        let (first_row, end_row) = (offsets[tile.place], offsets[tile.place + 1]);
+        let (is_first, is_last) = (tile.ranks.start == 0, tile.ranks.end == list.len());
+        if is_first {
+            self.best_score = Weighting::best_score(list);
+        }
+        for (number, group) in self.groups.iter_mut().enumerate() {
+            let rows = &mut values[first_row * *width + number * PAPER..end_row * *width];
+            let best = self.best_score;
+            let weightings = group.weightings.map(|it| it.effective(sentence, best));
+            self.weights.set(weightings, &list[tile.ranks.clone()], tile.ranks.start, best);
+            let TileWeights { units, mass, unit, .. } = &mut self.weights;
+            let (always, others) = match tile.own {
+                Some(own) => {
+                    units.swap(0, own);
+                    (units[0], &units[1..])
+                }
+                None => ([0; _], &units[..]),
+            };
+            if is_first && is_last && others.len() <= FEW.min(V::LANES) {
+                let inverse = inverse(*mass);
+                self.subsets.weigh(always, others, std::array::from_fn(|k| unit[k] * inverse[k]));
+                self.subsets.write::<V>(confirmed, rows, *width);
+                continue;
+            }
+            if is_first {
+                group.sums.clear();
+                group.sums.resize(end_row - first_row, [[0.0; _]; _]);
+                group.mass = [0.0; _];
+            }
+            group.mass = std::array::from_fn(|k| group.mass[k] + mass[k]);
+            // A list of one tile is divided by its mass here, as a list of few is, and so both
+            // ways give the same bits.
+            let scale = if is_first && is_last { inverse(*mass) } else { [1.0; _] };
+            let worth = std::array::from_fn(|k| unit[k] * scale[k]);
+            self.bit_sums.weigh(others);
+            add_sums::<V>(&mut self.bit_sums, confirmed, (always, worth), &mut group.sums);
+            if is_last {
+                let scale = if is_first { [1.0; _] } else { inverse(group.mass) };
+                write_sums(&group.sums, scale, rows, *width);
+            }
+        }
+    }
+}
+
+/// An empty list has no mass, and confirms nothing.
+#[inline(always)]
+fn inverse(mass: Masses) -> Masses {
+    std::array::from_fn(|k| if mass[k] > 0.0 { 1.0 / mass[k] } else { 0.0 })
+}
+
+/// Every word gets the units that it `always` has. One unit of each weighting is `worth` so much.
+#[inline(always)]
+fn add_sums<V: Vector>(
+    bit_sums: &mut BitSums,
+    confirmed: Confirmed,
+    (always, worth): (Units, Masses),
+    sums: &mut [[Masses; KINDS]],
+) {
+    for (block, words) in sums.chunks_mut(BLOCK).enumerate() {
+        for kind in 0..KINDS {
+            let units = bit_sums.sum::<V>(confirmed.masks(block, kind), always, words.len());
+            for (kinds, units) in words.iter_mut().zip(units) {
+                one_turn_at_a_time();
+                let sum = kinds[kind];
+                kinds[kind] =
+                    std::array::from_fn(|k| sum[k] + f64::from(units[k] as i32) * worth[k]);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn write_sums(sums: &[[Masses; KINDS]], scale: Masses, rows: &mut [f32], width: usize) {
+    for (kinds, row) in sums.iter().zip(rows.chunks_mut(width)) {
+        let runs = row[..PAPER].as_chunks_mut::<RUN>().0;
+        for history in 0..HISTORIES {
+            one_turn_at_a_time();
+            let methods: [[f32; TOGETHER]; METHODS] = std::array::from_fn(|method| {
+                std::array::from_fn(|k| (kinds[history * METHODS + method][k] * scale[k]) as f32)
+            });
+            runs[history] = std::array::from_fn(|at| methods[at % METHODS][at / METHODS]);
+        }
+    }
 }

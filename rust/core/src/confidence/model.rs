@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use super::gaps;
 use super::report::{Report, Verdict, add_contexts};
 use super::risk::Segments;
+use crate::align::Alignments;
 use crate::checks::Checks;
 use crate::classify::{Calibration, Scorer, logistic};
 use crate::columns::{Columns, Features, Need};
 use crate::control::Control;
 use crate::error::{Result, refuse};
 use crate::pls::Design;
-use crate::pool::Pools;
+use crate::pool::{self, Pools};
 use crate::suggest::suggestions;
 use crate::text::Tokenizer;
 
@@ -64,6 +65,19 @@ pub struct Wanted<'a> {
     pub suggestions: bool,
 }
 
+impl Wanted<'_> {
+    /// How many of the first hypotheses' links the reports are made from.
+    fn linked(&self) -> usize {
+        if self.alternatives {
+            usize::MAX
+        } else if self.suggestions && self.checks.is_some() {
+            pool::DEPTH
+        } else {
+            0
+        }
+    }
+}
+
 /// By itself, the source says little of a string that is shorter than this, in letters.
 const SHORT_STRING: f32 = 40.0;
 
@@ -113,7 +127,8 @@ impl Model {
         if self.tokenizer.is_some_and(|own| own != batch.settings.tokenizer) {
             refuse!("the text was not split as the model's was");
         }
-        let features = self.columns.compute(pools, control)?;
+        let mut alignments = Alignments::to_depth(wanted.linked());
+        let features = self.columns.compute_into(pools, &mut alignments, &mut [], control)?;
         let mut words = Vec::new();
         if self.gaps.iter().chain([&self.words]).any(|it| it.scorer.reads_words()) {
             words.extend(batch.sentences.iter().flat_map(|it| batch.words(batch.judged(it))));
@@ -155,7 +170,7 @@ impl Model {
                 report.system = batch.judged_system(sentence).map(String::from);
             }
             if wanted.alternatives {
-                report.add_alternatives(batch, sentence, self.columns.recipe.scales[0]);
+                report.add_alternatives(batch, &alignments, before, self.columns.recipe.scales[0]);
             }
             report
         });
@@ -164,7 +179,7 @@ impl Model {
             raters.segments.assess(pools, &features, &mut reports, checks);
             if wanted.suggestions {
                 let issues: Vec<_> = reports.iter().map(Report::issues).collect();
-                let found = suggestions(pools, &issues, checks);
+                let found = suggestions(pools, &alignments, &issues, checks);
                 let segments = reports.iter_mut().filter_map(|report| report.segment.as_mut());
                 segments.zip(found).for_each(|(segment, own)| segment.suggestions = own);
             }

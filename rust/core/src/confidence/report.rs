@@ -6,7 +6,8 @@ use std::sync::Arc;
 use compact_str::CompactString;
 use serde::Serialize;
 
-use crate::align::rivals::tally;
+use crate::align::Alignments;
+use crate::align::rivals::Tally;
 use crate::checks::Issue;
 use crate::lists::ratings::{MOST_PENALTY, Severity};
 use crate::lists::{Batch, Hypothesis, Id, Sentence, Weighting};
@@ -120,8 +121,8 @@ pub struct Context {
 pub(super) fn add_contexts(batch: &Batch, reports: &mut [Report]) {
     let shown = |hypothesis: &Hypothesis| Output {
         system: batch.system(hypothesis).map(String::from),
-        text: batch.get(hypothesis.passage.text).into(),
-        words: batch.spans(hypothesis.passage),
+        text: batch.text(hypothesis.passage).into(),
+        words: batch.spans(hypothesis.passage).into(),
     };
     let mut outputs: Arc<[Output]> = Arc::default();
     for (sentence, report) in batch.sentences.iter().zip(reports) {
@@ -173,7 +174,7 @@ fn doubts(words: &[Word]) -> Vec<Doubt> {
 impl Report {
     pub(super) fn new(batch: &Batch, sentence: &Sentence, verdicts: &[Verdict]) -> Self {
         let (text, spans) =
-            (batch.get(batch.judged(sentence).text), batch.spans(batch.judged(sentence)));
+            (batch.text(batch.judged(sentence)), batch.spans(batch.judged(sentence)));
         let (mut byte, mut character, is_ascii) = (0, 0, text.is_ascii());
         let mut offset = |next: usize| {
             let passed = &text[std::mem::replace(&mut byte, next)..next];
@@ -185,17 +186,16 @@ impl Report {
             .into_iter()
             .enumerate()
             .map(|(at, it)| guessed.binary_search(&at).is_err().then_some(it));
-        let words =
-            spans.into_iter().zip(verdicts).map(|(span, &Verdict { confidence, ok })| Word {
-                start: offset(span.start),
-                end: offset(span.end),
-                word: text[span].into(),
-                confidence,
-                ok,
-                logprob: logprobs.next().flatten().map(rounded),
-                alternatives: None,
-                major: None,
-            });
+        let words = spans.iter().zip(verdicts).map(|(span, &Verdict { confidence, ok })| Word {
+            start: offset(span.start),
+            end: offset(span.end),
+            word: text[span.clone()].into(),
+            confidence,
+            ok,
+            logprob: logprobs.next().flatten().map(rounded),
+            alternatives: None,
+            major: None,
+        });
         let words: Vec<_> = words.collect();
         let mean = words.iter().map(|it| it.confidence).sum::<f64>() / words.len().max(1) as f64;
         Self {
@@ -274,18 +274,28 @@ impl Report {
     }
 
     /// Tells each doubtful word what the list has in its place, with the scores at this scale.
-    pub(super) fn add_alternatives(&mut self, batch: &Batch, sentence: &Sentence, scale: f64) {
-        let places =
-            tally(batch, sentence, &Weighting::Prob(scale).weights(batch, sentence)).places;
+    pub(super) fn add_alternatives(
+        &mut self,
+        batch: &Batch,
+        alignments: &Alignments,
+        place: usize,
+        scale: f64,
+    ) {
+        if self.words.iter().all(|word| word.ok) {
+            return;
+        }
+        let sentence = &batch.sentences[place];
+        let weights = Weighting::Prob(scale).weights(batch, sentence);
+        let tally = Tally::of_top(batch, alignments, place, &weights);
         let mut written = foldhash::HashMap::default();
-        for (word, mut place) in self.words.iter_mut().zip(places).filter(|(word, _)| !word.ok) {
-            place.rivals.sort_by(|a, b| b.posterior.total_cmp(&a.posterior));
-            let best = place.rivals.iter().take(MOST_ALTERNATIVES).map(|rival| {
-                let (rank, position) = rival.found_at;
-                let theirs: &Vec<_> = written.entry(rank).or_insert_with(|| {
-                    batch.written_words(batch.list(sentence)[rank].passage).collect()
+        for (at, word) in self.words.iter_mut().enumerate().filter(|(_, word)| !word.ok) {
+            let mut rivals: Vec<_> = tally.rivals(at).iter().collect();
+            rivals.sort_by(|a, b| b.posterior.total_cmp(&a.posterior));
+            let best = rivals.iter().take(MOST_ALTERNATIVES).map(|rival| {
+                let theirs: &Vec<_> = written.entry(rival.rank).or_insert_with(|| {
+                    batch.written_words(batch.list(sentence)[rival.rank].passage).collect()
                 });
-                let word = if rival.word.is_empty() { "" } else { theirs[position] };
+                let word = rival.position.map_or("", |position| theirs[position]);
                 Alternative { word: word.into(), posterior: rounded(rival.posterior) }
             });
             word.alternatives = Some(best.collect());

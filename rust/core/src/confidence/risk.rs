@@ -41,15 +41,14 @@ fn features(
     issues: &[Issue],
 ) -> Vec<f64> {
     let (text, source_text) =
-        (batch.get(batch.judged(sentence).text), sentence.raw_source.map(|it| batch.get(it)));
+        (batch.text(batch.judged(sentence)), sentence.raw_source.map(|it| batch.get(it)));
     let (agreement, own) = (&pool.agreement, f64::from(pool.agreement.length));
     let source = source_text.map(|it| 0.85 * f64::from(letter_count(it))).filter(|it| *it > 0.0);
     let expected =
         if pool.is_alone() { source.unwrap_or(own) } else { agreement.usual_length.into() } + 1.0;
     let missing = (expected - 1.0 - own).max(0.0) / expected;
     let in_pool = |value: f32| if pool.is_alone() { 0.0 } else { f64::from(value) };
-    let model =
-        source_text.or(pool.others().next().map(|(it, _)| batch.get(it.output.passage.text)));
+    let model = source_text.or(pool.others().next().map(|(it, _)| batch.text(it.output.passage)));
     let should_close = model.is_some_and(is_closed);
     let failed = kinds().map(|kind| f64::from(issues.iter().any(|it| it.kind == kind)));
     let own = [
@@ -63,9 +62,8 @@ fn features(
         in_pool((agreement.mutual_likeness - agreement.mean_likeness).max(0.0)),
     ];
     // An empty translation covers nothing.
-    let nothing = f32::from(
-        batch.vectors.get().is_some() && batch.words(batch.judged(sentence)).next().is_none(),
-    );
+    let nothing =
+        f32::from(batch.vectors.get().is_some() && !batch.has_words(batch.judged(sentence)));
     let lost = coverage
         .map_or([nothing; 2], |it| [1.0 - it.matches.covered(), it.shortfall(Matches::covered)]);
     let unrecalled = recalled.map_or([0.0; 2], |it| {

@@ -1,4 +1,4 @@
-//! A batch of lists, laid out as Arrow would: one buffer of text, and flat columns that point into it.
+//! A batch of lists, laid out as Arrow would: flat columns of sentences, hypotheses and tokens.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -9,15 +9,16 @@ use super::declared::Usual;
 use super::details::{Details, fits};
 use super::notes::Notes;
 use super::options::Settings;
+use super::passages::{Passage, Passages, Span, Tokens};
 use super::recalled::Recalled;
-use super::sentence::{Hypothesis, Passage, Sentence, Span};
+use super::sentence::{Hypothesis, Sentence};
 use super::vectors::{Encoded, Vectors};
 use crate::error::{Error, Result, refuse};
-use crate::text::{Scheme, WordLogprobs, trim, word_logprobs, words};
+use crate::text::{WordLogprobs, word_logprobs, words};
 
 #[derive(Debug)]
 pub struct Batch {
-    pub(crate) buffer: String,
+    pub(crate) passages: Passages,
     pub sentences: Vec<Sentence>,
     /// All the lists, one after another.
     pub(crate) hypotheses: Vec<Hypothesis>,
@@ -33,18 +34,12 @@ pub struct Batch {
     pub(crate) drafts: OnceLock<Vec<String>>,
 }
 
-impl Drop for Batch {
-    fn drop(&mut self) {
-        super::spare::give(std::mem::take(&mut self.buffer).into_bytes());
-    }
-}
-
 impl Batch {
     pub fn new(settings: Settings) -> Self {
-        let (buffer, sentences, hypotheses, details, notes, vectors, usual, recalled, drafts) =
+        let (sentences, hypotheses, details, notes, vectors, usual, recalled, drafts) =
             Default::default();
         Self {
-            buffer,
+            passages: Passages::new(settings.isa),
             sentences,
             hypotheses,
             details,
@@ -55,6 +50,14 @@ impl Batch {
             recalled,
             drafts,
         }
+    }
+
+    /// Makes room for this many more sentences, hypotheses and bytes of text.
+    pub fn reserve(&mut self, sentences: usize, hypotheses: usize, bytes: usize) {
+        self.passages.buffer.reserve(bytes);
+        self.sentences.reserve(sentences);
+        self.hypotheses.reserve(hypotheses);
+        self.passages.reserve(hypotheses);
     }
 
     /// A sentence's hypotheses, best first.
@@ -94,22 +97,59 @@ impl Batch {
         self.details.native_texts.get(hypothesis.row).first().map(|text| self.get(*text))
     }
 
-    pub fn tokens(&self, hypothesis: &Hypothesis) -> impl ExactSizeIterator<Item = &str> {
+    /// The decoder's own pieces of a hypothesis, if it gave them.
+    pub fn pieces(&self, hypothesis: &Hypothesis) -> impl ExactSizeIterator<Item = &str> {
         self.details.tokens.get(hypothesis.row).iter().map(|token| self.get(*token))
     }
 
-    /// All the text. Kernels load whole vectors from it, past the end of a span.
-    pub fn buffer(&self) -> &str {
-        &self.buffer
+    /// The bytes of all its text.
+    pub fn text_size(&self) -> usize {
+        self.passages.buffer.len()
+    }
+
+    /// The number of its ids, if its hypotheses are those.
+    pub fn id_count(&self) -> usize {
+        self.passages.ids.as_ref().map_or(0, |ids| ids.count)
     }
 
     #[inline]
     pub fn get(&self, span: Span) -> &str {
-        &self.buffer[span.start..span.end]
+        self.passages.get(span)
     }
 
+    /// A passage's text, as users get it back. Ids are written in digits.
+    #[inline]
+    pub fn text(&self, passage: Passage) -> &str {
+        self.passages.text(passage)
+    }
+
+    /// A passage's words as they are compared, with white space between them.
+    #[inline]
+    pub fn keys(&self, passage: Passage) -> &str {
+        self.passages.keys(passage)
+    }
+
+    /// The tokens of all hypotheses and translations. Text is numbered when this is first called.
+    #[inline]
+    pub fn tokens(&self) -> Tokens<'_> {
+        self.passages.tokens()
+    }
+
+    /// A passage's words, as they are compared.
+    #[inline]
     pub fn words(&self, passage: Passage) -> impl DoubleEndedIterator<Item = &str> + Clone {
-        words(self.get(passage.keys))
+        self.passages.words(passage)
+    }
+
+    /// The one of a passage's `words` at this position.
+    #[inline]
+    pub fn word(&self, passage: Passage, position: usize) -> &str {
+        self.passages.word(passage, position)
+    }
+
+    #[inline]
+    pub fn has_words(&self, passage: Passage) -> bool {
+        !self.passages.is_empty(passage)
     }
 
     /// What the memory says of the sentence at this place, if there is one and the sentence has a source.
@@ -119,19 +159,19 @@ impl Batch {
 
     /// Its vectors, if it has been encoded and has any piece.
     pub fn encoded(&self, passage: Passage) -> Option<&Encoded> {
-        let found = self.vectors.get()?.by_text.get(self.get(passage.text))?;
+        let found = self.vectors.get()?.by_text.get(self.text(passage))?;
         (!found.pieces.is_empty()).then_some(found)
     }
 
     /// Where the words lie in a passage's text, in bytes.
-    pub fn spans(&self, passage: Passage) -> Vec<Range<usize>> {
-        self.settings.tokenizer.spans(self.get(passage.text))
+    pub fn spans(&self, passage: Passage) -> Cow<'_, [Range<usize>]> {
+        self.passages.spans(passage)
     }
 
     /// The words as the text has them, before any change of case.
     pub fn written_words(&self, passage: Passage) -> impl Iterator<Item = &str> {
-        let text = self.get(passage.text);
-        self.spans(passage).into_iter().map(|span| &text[span])
+        let (text, spans) = (self.text(passage), self.spans(passage));
+        (0..spans.len()).map(move |position| &text[spans[position].clone()])
     }
 
     pub fn source_words(&self, sentence: &Sentence) -> Result<Vec<&str>> {
@@ -163,17 +203,19 @@ impl Batch {
     /// For each judged word, the sum of its pieces' log-probabilities, if the decoder gave them.
     pub fn word_logprobs(&self, sentence: &Sentence) -> Option<WordLogprobs> {
         let judged = self.translation(sentence)?;
-        let text = self.get(judged.passage.text);
         // A translation that is given as plain text may be one of the list's own.
-        let twin = self.list(sentence).iter().find(|it| self.get(it.passage.text) == text);
+        let is_twin = |it: &&Hypothesis| {
+            it.passage == judged.passage || self.text(it.passage) == self.text(judged.passage)
+        };
+        let twin = self.list(sentence).iter().find(is_twin);
         let (scored, logprobs) = [Some(judged), twin]
             .into_iter()
             .flatten()
             .map(|hypothesis| (hypothesis, self.token_logprobs(hypothesis)))
             .find(|(_, logprobs)| !logprobs.is_empty())?;
-        let pieces: Vec<_> = match self.tokens(scored).len() {
-            0 => words(text).collect(),
-            _ => self.tokens(scored).collect(),
+        let pieces: Vec<_> = match self.pieces(scored).len() {
+            0 => words(self.text(judged.passage)).collect(),
+            _ => self.pieces(scored).collect(),
         };
         let scored_pieces = pieces.iter().copied().zip(logprobs.iter().copied());
         fits(&logprobs, pieces.len())
@@ -181,7 +223,7 @@ impl Batch {
     }
 
     pub(super) fn add_word_feature(&self, sentence: &mut Sentence, values: Vec<f64>) -> Result<()> {
-        let words = self.words(self.judged(sentence)).count();
+        let words = self.passages.count_words(self.judged(sentence));
         if values.len() != words {
             refuse!("a word feature has {} values for {words} words", values.len());
         }
@@ -194,59 +236,36 @@ impl Batch {
 
     pub(super) fn set_source(&mut self, sentence: &mut Sentence, text: &str) -> Result<()> {
         let raw = self.append(text);
-        (sentence.source, sentence.raw_source) = (Some(self.passage(raw, None)?), Some(raw));
+        (sentence.source, sentence.raw_source) = (Some(self.tokenized(raw)?), Some(raw));
         Ok(())
     }
 
     /// Whether the list has fewer than two different hypotheses.
     pub fn lacks_evidence(&self, sentence: &Sentence) -> bool {
-        let ids = |hypothesis: &Hypothesis| self.details.token_ids.get(hypothesis.row);
-        let same = |pair: &[Hypothesis]| match sentence.is_unspelt {
-            true => ids(&pair[0]) == ids(&pair[1]),
-            false => self.words(pair[0].passage).eq(self.words(pair[1].passage)),
-        };
-        self.list(sentence).windows(2).all(same)
+        let (list, tokens) = (self.list(sentence), self.tokens());
+        list.windows(2).all(|pair| tokens.of(pair[0].passage) == tokens.of(pair[1].passage))
     }
 
     #[inline]
     pub(crate) fn append(&mut self, text: &str) -> Span {
-        let start = self.buffer.len();
-        self.buffer.push_str(text);
-        Span { start, end: self.buffer.len() }
+        self.passages.append(text)
+    }
+
+    /// Makes a hypothesis of a text. `finish` tokenizes it, with the rest of its list.
+    #[inline]
+    pub(super) fn append_hypothesis(&mut self, text: &str) -> Hypothesis {
+        let span = self.append(text);
+        Hypothesis::of(self.passages.add(span))
     }
 
     pub(super) fn append_passage(&mut self, text: &str) -> Result<Passage> {
         let span = self.append(text);
-        self.passage(span, None)
+        self.tokenized(span)
     }
 
-    /// Tokenizes text that is already in the buffer.
-    #[inline]
-    pub(super) fn passage(&mut self, raw: Span, scheme: Option<Scheme>) -> Result<Passage> {
-        let tokenizer = self.settings.tokenizer;
-        if !tokenizer.is_plain()
-            && let Cow::Owned(clean) = tokenizer.clean_as(trim(self.get(raw)), scheme)
-        {
-            let text = self.append(&clean);
-            return self.keyed(text);
-        }
-        self.keyed(raw)
-    }
-
-    /// Finds the keys of clean text that is already in the buffer.
-    #[inline]
-    pub(super) fn keyed(&mut self, text: Span) -> Result<Passage> {
-        let mut passage = Passage { text, keys: text };
-        let tokenizer = self.settings.tokenizer;
-        if !tokenizer.is_plain()
-            && let Cow::Owned(keys) = tokenizer.keys(self.get(text))
-        {
-            passage.keys = self.append(&keys);
-        }
-        let limit = self.settings.limits.words;
-        if passage.keys.end - passage.keys.start > limit.most {
-            limit.check(self.words(passage).count())?;
-        }
-        Ok(passage)
+    /// Makes a passage of text that is already in the buffer.
+    fn tokenized(&mut self, raw: Span) -> Result<Passage> {
+        let passage = self.passages.add(raw);
+        self.passages.tokenize(passage, None, &self.settings).map(|()| passage)
     }
 }

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::passages::Span;
 use super::ratings::{Judgment, Rating};
-use super::sentence::{Row, Span};
+use super::sentence::Row;
 use crate::error::{Result, refuse};
 
 /// Some values for each row. A column that nothing fills takes no memory.
@@ -27,17 +28,12 @@ impl<T> ListColumn<T> {
 
     #[inline]
     pub fn get(&self, row: Row) -> &[T] {
-        &self.values[self.range(row)]
+        self.ranges.get(row.0 as usize).map_or(&[], |range| &self.values[range.clone()])
     }
 
     pub(crate) fn get_mut(&mut self, row: Row) -> &mut [T] {
         let range = self.range(row);
         &mut self.values[range]
-    }
-
-    pub(crate) fn reserve(&mut self, rows: usize, values: usize) {
-        self.ranges.reserve(rows + 1);
-        self.values.reserve(values);
     }
 
     #[inline]
@@ -68,8 +64,6 @@ pub struct Details {
     pub native_texts: ListColumn<Span>,
     /// The decoder's pieces.
     pub tokens: ListColumn<Span>,
-    /// The decoder's ids, where it gave those and no text.
-    pub token_ids: ListColumn<u32>,
     /// One for each token, and perhaps one more for the end of the sentence.
     pub token_logprobs: ListColumn<f64>,
     /// The user's own features, by name.

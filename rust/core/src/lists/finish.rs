@@ -3,10 +3,14 @@
 use super::batch::Batch;
 use super::details::fits;
 use super::options::Convention;
-use super::sentence::{Hypothesis, Passage, Span};
+use super::passages::{Passage, Span};
+use super::sentence::Hypothesis;
 use crate::error::{Result, refuse};
 use crate::text::marks::{after_opening, is_opening};
-use crate::text::{range_in, trim, words};
+use crate::text::{range_in, words};
+
+/// Scores are kept below this, so that the difference of two cannot overflow.
+const MOST_SCORE: f64 = f64::MAX / 2.0;
 
 /// Whether what looks like a decoder's mark, such as the language token `de_DE`, is one.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,58 +34,64 @@ impl Batch {
     ) -> Result<()> {
         self.settings.limits.hypotheses.check(list.len())?;
         let sign = if convention.costs { -1.0 } else { 1.0 };
+        let (mut is_sorted, mut before) = (true, f64::INFINITY);
         for hypothesis in list.iter_mut() {
             // Adding zero turns -0 into 0, so that the two tie.
             hypothesis.score = hypothesis.score * sign + 0.0;
             if hypothesis.score.is_nan() || hypothesis.score == f64::INFINITY {
                 refuse!("a score is {}", hypothesis.score * sign);
             }
+            is_sorted &= std::mem::replace(&mut before, hypothesis.score) >= hypothesis.score;
         }
-        if sort && !list.is_sorted_by(|better, worse| better.score >= worse.score) {
+        if sort && !is_sorted {
             list.sort_by(|a, b| b.score.total_cmp(&a.score));
         }
         if sort {
             self.demote_empty(list, line);
         }
-        let opens = |it: &Hypothesis| after_opening(self.get(it.passage.text)).is_some();
-        let first = || words(self.get(list[0].passage.text)).next().unwrap_or_default();
-        let have_openings = matches!(marks, Marks::UnlessIn(source)
-            if !list.is_empty() && list.iter().all(opens) && !source.contains(first()));
-        let scheme =
-            self.settings.tokenizer.scheme(list.iter().map(|it| self.get(it.passage.text)));
-        let unit = convention.log_base.ln();
-        let (plain, most) = (self.settings.tokenizer.is_plain(), self.settings.limits.words.most);
-        for hypothesis in list {
-            hypothesis.score *= unit;
-            if !self.details.token_logprobs.get(hypothesis.row).is_empty() {
-                self.keep_tokens(hypothesis);
+        self.make_natural_logs(list, convention);
+        if let Some(Passage::Text(_)) = list.first().map(|first| first.passage) {
+            if self.have_openings(list, marks) {
+                list.iter_mut().for_each(|hypothesis| self.drop_openings(hypothesis));
             }
-            if convention.length_penalty != 0.0 {
-                hypothesis.score *=
-                    (self.decoder_length(hypothesis) as f64).powf(convention.length_penalty);
-            }
-            hypothesis.score = hypothesis.score.min(f64::MAX / 2.0);
-            for logprob in self.details.token_logprobs.get_mut(hypothesis.row) {
-                *logprob *= unit;
-            }
-            if have_openings {
-                self.drop_openings(hypothesis);
-            }
-            let Passage { text, keys } = hypothesis.passage;
-            if !plain || text != keys || text.end - text.start > most {
-                hypothesis.passage = self.passage(text, scheme)?;
+            let scheme =
+                self.settings.tokenizer.scheme(list.iter().map(|it| self.text(it.passage)));
+            for hypothesis in list {
+                self.passages.tokenize(hypothesis.passage, scheme, &self.settings)?;
             }
         }
         Ok(())
     }
 
+    /// Undoes the decoder's base of logarithms, and its division by the length.
+    #[inline]
+    fn make_natural_logs(&mut self, list: &mut [Hypothesis], convention: Convention) {
+        let unit = convention.natural_log_unit();
+        for hypothesis in list {
+            let mut score = hypothesis.score * unit;
+            if !self.details.token_logprobs.get(hypothesis.row).is_empty() {
+                self.keep_tokens(hypothesis);
+                let logprobs = self.details.token_logprobs.get_mut(hypothesis.row);
+                logprobs.iter_mut().for_each(|logprob| *logprob *= unit);
+            }
+            if convention.length_penalty != 0.0 {
+                score *= (self.decoder_length(hypothesis) as f64).powf(convention.length_penalty);
+            }
+            hypothesis.score = if score < MOST_SCORE { score } else { MOST_SCORE };
+        }
+    }
+
+    /// Whether every hypothesis starts with a decoder's mark, such as a language token.
+    fn have_openings(&self, list: &[Hypothesis], marks: Marks) -> bool {
+        let Marks::UnlessIn(source) = marks else { return false };
+        list.iter().all(|it| after_opening(self.text(it.passage)).is_some())
+            && !source.contains(words(self.text(list[0].passage)).next().unwrap_or_default())
+    }
+
     /// An empty text has few tokens to pay for, so it may have the best score. It goes last,
     /// unless the decoder was certain of it.
     fn demote_empty(&mut self, list: &mut [Hypothesis], line: usize) {
-        let has_text = |it: &Hypothesis| {
-            !trim(self.get(it.passage.text)).is_empty()
-                || !self.details.token_ids.get(it.row).is_empty()
-        };
+        let has_text = |it: &Hypothesis| it.ids > 0 || self.has_words(it.passage);
         if let Some(empty @ 1..) = list.iter().position(has_text)
             && (list[empty].score.next_up()..0.0).contains(&list[0].score)
         {
@@ -93,23 +103,24 @@ impl Batch {
 
     /// Cuts off language tokens, with their log-probabilities.
     fn drop_openings(&mut self, hypothesis: &mut Hypothesis) {
-        while let Some(rest) = after_opening(self.get(hypothesis.passage.text)) {
-            hypothesis.passage.text = range_in(self.buffer(), rest).into();
-            hypothesis.passage.keys = hypothesis.passage.text;
+        while let Some(rest) = after_opening(self.text(hypothesis.passage)) {
+            let rest = range_in(&self.passages.buffer, rest).into();
+            self.passages.replace(hypothesis.passage, rest);
         }
-        let marks = self.tokens(hypothesis).take_while(|it| is_opening(it) || *it == "<s>").count();
+        let marks = self.pieces(hypothesis).take_while(|it| is_opening(it) || *it == "<s>").count();
         self.details.tokens.drop_first(hypothesis.row, marks);
         self.details.token_logprobs.drop_first(hypothesis.row, marks);
     }
 
     /// Where scores are for the text's own pieces, keeps those before cleaning joins them.
     pub(crate) fn keep_tokens(&mut self, hypothesis: &mut Hypothesis) {
-        if self.tokens(hypothesis).len() > 0 {
+        if self.pieces(hypothesis).len() > 0 {
             return;
         }
         let logprobs = self.token_logprobs(hypothesis).into_owned();
-        let pieces = words(self.get(hypothesis.passage.text));
-        let pieces: Vec<Span> = pieces.map(|it| range_in(self.buffer(), it).into()).collect();
+        let pieces = words(self.text(hypothesis.passage));
+        let pieces: Vec<Span> =
+            pieces.map(|it| range_in(&self.passages.buffer, it).into()).collect();
         if !logprobs.is_empty() && fits(&logprobs, pieces.len()) {
             let row = self.details.claim(&mut hypothesis.row);
             self.details.tokens.set(row, pieces);
@@ -119,10 +130,9 @@ impl Batch {
 
     /// The number of tokens that the decoder divided by, with the end of the sentence.
     fn decoder_length(&self, hypothesis: &Hypothesis) -> usize {
-        let tokens =
-            self.tokens(hypothesis).len().max(self.details.token_ids.get(hypothesis.row).len());
+        let tokens = self.pieces(hypothesis).len().max(hypothesis.ids as usize);
         match (self.token_logprobs(hypothesis).len(), tokens) {
-            (0, 0) => words(self.get(hypothesis.passage.text)).count() + 1,
+            (0, 0) => self.passages.count_words(hypothesis.passage) + 1,
             (0, tokens) => tokens + 1,
             (scored, _) => scored,
         }

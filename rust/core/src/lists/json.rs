@@ -37,6 +37,7 @@ pub(crate) fn without_nan(line: &str) -> String {
     String::from_utf8_lossy(&STRING_OR_INFINITY.replace_all(line.as_bytes(), replace)).into_owned()
 }
 
+#[inline]
 pub(super) fn restore_infinity(value: f64) -> f64 {
     if value == f64::MAX { f64::INFINITY } else { value }
 }

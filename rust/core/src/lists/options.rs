@@ -63,6 +63,13 @@ impl Default for Convention {
 }
 
 impl Convention {
+    /// What a score is multiplied by to become a natural logarithm.
+    #[inline]
+    pub fn natural_log_unit(&self) -> f64 {
+        // A logarithm for each sentence would be a large part of reading a short list.
+        if self.log_base == std::f64::consts::E { 1.0 } else { self.log_base.ln() }
+    }
+
     pub fn overridden_by(self, reading: &Reading) -> Self {
         Self {
             costs: reading.costs.unwrap_or(self.costs),

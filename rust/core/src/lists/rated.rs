@@ -19,7 +19,7 @@ impl Batch {
         let Some(judged) = self.translation(sentence) else { return Ok(&[]) };
         let ratings = self.details.ratings.get(judged.row);
         for rating in ratings {
-            check_places(&rating.errors, self.get(judged.passage.text))
+            check_places(&rating.errors, self.text(judged.passage))
                 .map_err(|error| error.at(sentence.line))?;
         }
         Ok(ratings)
@@ -37,11 +37,12 @@ impl Batch {
 
     pub fn marks_by(&self, ratings: &[Rating], sentence: &Sentence) -> Vec<WordMarks> {
         let judged = self.judged(sentence);
-        let characters: Vec<_> = self.get(judged.text).char_indices().collect();
+        let characters: Vec<_> = self.text(judged).char_indices().collect();
         let severities: Vec<_> =
             ratings.iter().map(|it| it.by_character(characters.len())).collect();
         let index_of = |byte: usize| characters.partition_point(|(start, _)| *start < byte);
-        let words = self.spans(judged).into_iter().map(|word| {
+        let spans = self.spans(judged);
+        let words = spans.iter().map(|word| {
             let mut marks = WordMarks::default();
             for at in index_of(word.start)..index_of(word.end) {
                 for rating in severities.iter().filter(|_| !characters[at].1.is_whitespace()) {

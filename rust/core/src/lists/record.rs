@@ -1,5 +1,7 @@
 //! One sentence as JSON or a caller's objects give it.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Deserializer};
 
 use super::batch::Batch;
@@ -8,8 +10,10 @@ use super::details::fits;
 use super::entry::{Entry, Strings};
 use super::finish::Marks;
 use super::generated::{has_marks, keep_answer};
+use super::ids::{Ids, MOST_IDS, in_digits};
 use super::json;
 use super::options::{Convention, Settings};
+use super::passages::{Passage, Span};
 use super::ratings::check_places;
 use super::sentence::{Hypothesis, Id, Sentence};
 use crate::error::{FORMATS_READ, Input, Result, excerpt, refuse};
@@ -134,7 +138,7 @@ impl Batch {
             self.notes.unknown_field(name, *of_hypothesis, line);
         }
         if let Some(lists) = record.token_ids.take().filter(|_| record.hypotheses.is_none()) {
-            return self.push_ids(record, lists.iter().map(Vec::as_slice), None, index, line);
+            return self.push_own_ids(record, &lists, index, line);
         }
         if record.hypotheses.is_none() && record.translation.is_none() {
             let hints = self.notes.0.iter().filter(|it| it.message.contains("\"hypotheses\""));
@@ -150,50 +154,109 @@ impl Batch {
         // Scores of only some hypotheses cannot be compared with the rest.
         record.scores = entries.iter().map(|it| it.1.score).collect();
         let first = self.hypotheses.len();
-        self.buffer.reserve(entries.iter().map(|it| it.1.text.len()).sum());
+        self.passages.buffer.reserve(entries.iter().map(|it| it.1.text.len()).sum());
         for (place, entry) in entries {
             let hypothesis = self.hypothesis(entry)?;
             self.hypotheses.push(Hypothesis { place, ..hypothesis });
         }
         let sentence = self.begin(&mut record, first, index, line);
         let is_decoded = is_decoders_list && !record.verbatim;
-        self.close(record, Sentence { offered, is_decoded, ..sentence })
+        self.close(&mut record, Sentence { offered, is_decoded, ..sentence }, None)
     }
 
-    /// As `push`, for a record whose hypotheses are these bare texts. It spares a copy of each.
+    /// As `push`, for a record whose hypotheses are these bare texts, and perhaps have these
+    /// `scores`. It allocates nothing for them. The record is left empty, to be used again.
     pub fn push_texts<'a>(
         &mut self,
-        mut record: Record,
+        record: &mut Record,
         texts: impl Iterator<Item = &'a str> + Clone,
-        index: usize,
-        line: usize,
+        scores: Option<&[f64]>,
+        (index, line): (usize, usize),
     ) -> Result<()> {
-        let (start, first) = (self.buffer.len(), self.hypotheses.len());
+        let (start, first) = (self.text_size(), self.hypotheses.len());
         for (place, text) in (0..).zip(texts.clone()) {
-            let hypothesis = Hypothesis { place, ..Hypothesis::of(self.append(text)) };
+            let hypothesis = Hypothesis { place, ..self.append_hypothesis(text) };
             self.hypotheses.push(hypothesis);
         }
         let may_have_marks =
-            memchr::memchr2(b'>', b']', &self.buffer.as_bytes()[start..]).is_some();
+            memchr::memchr2(b'>', b']', &self.passages.buffer.as_bytes()[start..]).is_some();
         if may_have_marks && texts.clone().any(has_marks) {
-            self.buffer.truncate(start);
-            self.hypotheses.truncate(first);
+            for hypothesis in self.hypotheses.drain(first..) {
+                self.passages.replace(hypothesis.passage, Span::default());
+            }
+            self.passages.buffer.truncate(start);
+            let mut record = std::mem::take(record);
             record.hypotheses = Some(texts.map(|text| text.to_owned().into()).collect());
+            record.scores =
+                record.scores.or(scores.map(|it| it.iter().copied().map(Some).collect()));
             return self.push(record, index, line);
         }
-        let sentence = self.begin(&mut record, first, index, line);
-        let is_decoded = sentence.offered > 1 || record.scores.is_some();
-        self.close(record, Sentence { is_decoded, ..sentence })
+        let sentence = self.begin(record, first, index, line);
+        let is_decoded = sentence.offered > 1 || record.scores.is_some() || scores.is_some();
+        self.close(record, Sentence { is_decoded, ..sentence }, scores)
+    }
+
+    /// As `push`, for ids that come in a record, as from JSON. Other records of the batch may have
+    /// text, so these become text too.
+    fn push_own_ids(
+        &mut self,
+        mut record: Record,
+        lists: &[Vec<i64>],
+        index: usize,
+        line: usize,
+    ) -> Result<()> {
+        let rows = lists.iter().scan(0, |end, ids| {
+            *end += ids.len();
+            Some(*end - ids.len()..*end)
+        });
+        let ids = Ids::new(lists.concat(), rows.collect(), MOST_IDS).map_err(|bad| bad.error)?;
+        let passage = |batch: &mut Self, row| {
+            let text = batch.append(&in_digits(ids.row(row)));
+            (batch.passages.add(text), ids.rows[row].len())
+        };
+        self.push_id_rows(&mut record, 0..lists.len(), None, passage, (index, line))
+    }
+
+    /// Adds a sentence whose hypotheses are these `rows` of ids. `passage` gives each row's passage
+    /// and its number of ids.
+    ///
+    /// A hypothesis with no ids and a score of minus infinity only pads a list, and is left out.
+    #[inline]
+    pub(super) fn push_id_rows(
+        &mut self,
+        record: &mut Record,
+        rows: Range<usize>,
+        scores: Option<&[f64]>,
+        mut passage: impl FnMut(&mut Self, usize) -> (Passage, usize),
+        (index, line): (usize, usize),
+    ) -> Result<()> {
+        let (first, offered) = (self.hypotheses.len(), rows.len());
+        let own_scores = record.scores.take();
+        let count = own_scores.as_ref().map(Vec::len).or(scores.map(<[f64]>::len));
+        if let Some(count) = count.filter(|&count| count != offered) {
+            refuse!("{count} scores for {offered} hypotheses");
+        }
+        let score = |place: usize| match &own_scores {
+            Some(own) => own[place],
+            None => scores.map(|scores| scores[place]),
+        };
+        for (place, row) in rows.enumerate() {
+            let (passage, ids) = passage(self, row);
+            if ids == 0 && count.is_some() && score(place).is_none_or(f64::is_infinite) {
+                continue;
+            }
+            self.settings.limits.words.check(ids)?;
+            let (place, ids) = (place as u32, ids as u32);
+            self.hypotheses.push(Hypothesis { place, ids, ..Hypothesis::of(passage) });
+        }
+        let mut sentence = Sentence { offered, ..self.begin(record, first, index, line) };
+        self.set_scores(record, &mut sentence, |_, hypothesis| score(hypothesis.place as usize));
+        self.close(record, sentence, None)
     }
 
     /// Starts the sentence whose list is the batch's hypotheses from the `first` on.
-    pub(super) fn begin(
-        &mut self,
-        record: &mut Record,
-        first: usize,
-        index: usize,
-        line: usize,
-    ) -> Sentence {
+    #[inline]
+    fn begin(&mut self, record: &mut Record, first: usize, index: usize, line: usize) -> Sentence {
         let reading = self.settings.reading;
         let number = (index as u64).saturating_add(reading.first_id) as i64;
         let id = record.id.take().unwrap_or(Id::Number(number));
@@ -208,37 +271,77 @@ impl Batch {
         }
     }
 
-    /// Scores and sorts the sentence's list, adds the rest of its record, and keeps it.
-    pub(super) fn close(&mut self, record: Record, mut sentence: Sentence) -> Result<()> {
+    /// Gives each hypothesis its `score`, by its rank or otherwise. `None` is the worst score,
+    /// unless no hypothesis has any.
+    #[inline]
+    fn set_scores(
+        &mut self,
+        record: &Record,
+        sentence: &mut Sentence,
+        score: impl Fn(usize, &Hypothesis) -> Option<f64>,
+    ) {
+        let list = &mut self.hypotheses[sentence.list.clone()];
+        sentence.is_scored = list.iter().enumerate().any(|(rank, it)| score(rank, it).is_some());
+        if sentence.is_scored {
+            let costs = record.convention.overridden_by(&self.settings.reading).costs;
+            let worst = if costs { f64::INFINITY } else { f64::NEG_INFINITY };
+            for (rank, hypothesis) in list.iter_mut().enumerate() {
+                hypothesis.score = score(rank, hypothesis).map_or(worst, json::restore_infinity);
+            }
+        }
+    }
+
+    /// Scores and sorts the sentence's list, moves the rest of its record in, and keeps it.
+    /// The `scores` are for a record that has none of its own.
+    #[inline]
+    fn close(
+        &mut self,
+        record: &mut Record,
+        mut sentence: Sentence,
+        scores: Option<&[f64]>,
+    ) -> Result<()> {
         let (convention, line) =
             (record.convention.overridden_by(&self.settings.reading), sentence.line);
-        let mut hypotheses = std::mem::take(&mut self.hypotheses);
-        let list = &mut hypotheses[sentence.list.clone()];
-        if let Some(scores) = &record.scores {
-            if scores.len() != list.len() {
-                refuse!("{} scores for {} hypotheses", scores.len(), list.len());
-            }
-            sentence.is_scored = scores.iter().any(Option::is_some);
-            let worst = if convention.costs { f64::INFINITY } else { f64::NEG_INFINITY };
-            for (hypothesis, score) in list.iter_mut().zip(scores).filter(|_| sentence.is_scored) {
-                hypothesis.score = score.map_or(worst, json::restore_infinity);
-            }
+        let own_scores = record.scores.take();
+        let count = own_scores.as_ref().map(Vec::len).or(scores.map(<[f64]>::len));
+        if let Some(count) = count.filter(|&count| count != sentence.list.len()) {
+            refuse!("{count} scores for {} hypotheses", sentence.list.len());
         }
-        let source = record.source.as_deref().unwrap_or_default();
+        if let Some(scores) = own_scores {
+            self.set_scores(record, &mut sentence, |rank, _| scores[rank]);
+        } else if let Some(scores) = scores {
+            self.set_scores(record, &mut sentence, |rank, _| Some(scores[rank]));
+        }
+        let given_source = record.source.take();
+        let source = given_source.as_deref().unwrap_or_default();
         let marks = if sentence.is_decoded { Marks::UnlessIn(source) } else { Marks::AreText };
-        self.finish(list, convention, !record.ranked, marks, line)?;
+        let mut hypotheses = std::mem::take(&mut self.hypotheses);
+        self.finish(
+            &mut hypotheses[sentence.list.clone()],
+            convention,
+            !record.ranked,
+            marks,
+            line,
+        )?;
         self.hypotheses = hypotheses;
-        sentence.given = record.translation.map(|it| self.given(it, marks, source)).transpose()?;
-        if let Some(source) = record.source {
-            self.set_source(&mut sentence, &source)?;
+        if record.translation.is_some() {
+            let given = record.translation.take().map(|it| self.given(it, marks, source));
+            sentence.given = given.transpose()?;
         }
-        for reference in record.reference.into_iter().flat_map(|strings| strings.0) {
-            sentence.references.push(self.append_passage(&reference)?);
+        if given_source.is_some() {
+            self.set_source(&mut sentence, source)?;
         }
-        sentence.tags = record.tags.map(|tags| (tags.0.join(" "), Input::Main, line));
-        sentence.group = record.group;
-        for values in record.word_features.into_iter().flatten() {
-            self.add_word_feature(&mut sentence, values)?;
+        if let Some(references) = record.reference.take() {
+            for reference in references.0 {
+                sentence.references.push(self.append_passage(&reference)?);
+            }
+        }
+        sentence.tags = record.tags.take().map(|tags| (tags.0.join(" "), Input::Main, line));
+        sentence.group = record.group.take();
+        if let Some(columns) = record.word_features.take() {
+            for values in columns {
+                self.add_word_feature(&mut sentence, values)?;
+            }
         }
         self.sentences.push(sentence);
         Ok(())
@@ -269,8 +372,7 @@ impl Batch {
 
     fn hypothesis(&mut self, entry: Entry) -> Result<Hypothesis> {
         entry.check_logprobs()?;
-        let text = self.append(&entry.text);
-        let mut hypothesis = Hypothesis::of(text);
+        let mut hypothesis = self.append_hypothesis(&entry.text);
         hypothesis.fields = entry.decoder_fields.map(|it| self.append(&it)).unwrap_or_default();
         if let Some(system) = entry.system {
             let name = system.as_str().map_or_else(|| system.to_string(), String::from);

@@ -5,27 +5,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::declared::Declared;
+use super::passages::{Passage, Span};
 use crate::error::Input;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Span {
-    pub start: usize,
-    pub end: usize,
-}
-
-impl From<Range<usize>> for Span {
-    #[inline(always)]
-    fn from(range: Range<usize>) -> Self {
-        Self { start: range.start, end: range.end }
-    }
-}
-
-/// One sentence's text in both of the tokenizer's forms. Often they are the same bytes.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Passage {
-    pub text: Span,
-    pub keys: Span,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(untagged, expecting = "an id or group must be a whole number or a string")]
@@ -59,6 +40,8 @@ pub struct Hypothesis {
     pub row: Row,
     /// Where it stood in the list before sorting.
     pub place: u32,
+    /// How many ids the decoder gave, or 0 if it gave text.
+    pub(crate) ids: u32,
     /// It came with WMT's `<EOS>`, which has a tag of its own.
     pub had_end: bool,
 }
@@ -67,22 +50,13 @@ impl Hypothesis {
     /// The place of a `translation`, which has none in the list.
     pub const GIVEN: u32 = u32::MAX;
     /// Stands in where a sentence has no output.
-    pub const NONE: Self = {
-        let span = Span { start: 0, end: 0 };
-        Self {
-            passage: Passage { text: span, keys: span },
-            score: 0.0,
-            fields: span,
-            row: Row(0),
-            place: 0,
-            had_end: false,
-        }
-    };
+    pub const NONE: Self = Self::of(Passage::EMPTY);
 
-    /// One that has only this text, which is not yet split into words.
+    /// One that has only these words.
     #[inline(always)]
-    pub(crate) fn of(text: Span) -> Self {
-        Self { passage: Passage { text, keys: text }, ..Self::default() }
+    pub(crate) const fn of(passage: Passage) -> Self {
+        let fields = Span { start: 0, end: 0 };
+        Self { passage, score: 0.0, fields, row: Row(0), place: 0, ids: 0, had_end: false }
     }
 }
 
@@ -100,8 +74,6 @@ pub struct Sentence {
     pub is_scored: bool,
     /// Whether a decoder made the list, and may have left its marks in the texts.
     pub is_decoded: bool,
-    /// Whether its hypotheses are token ids, of which only the best has been written as text.
-    pub is_unspelt: bool,
     /// Whether it is a line of Batch output, whose lines come in any order.
     pub is_request: bool,
     /// The input's JSON, if the job writes it again.
@@ -136,7 +108,6 @@ impl Sentence {
             offered: 0,
             is_scored: false,
             is_decoded: false,
-            is_unspelt: false,
             is_request: false,
             native_source: None,
             whole: None,

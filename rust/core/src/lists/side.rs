@@ -5,8 +5,10 @@ use std::ops::Range;
 use super::batch::Batch;
 use super::entry::Entry;
 use super::finish::Marks;
+use super::ids::in_digits;
 use super::json;
-use super::sentence::{Hypothesis, Id, Passage, Sentence};
+use super::passages::Passage;
+use super::sentence::{Hypothesis, Id, Sentence};
 use crate::error::{Error, Input, Result};
 use crate::text::script::{UNSPLIT, looks_unsplit};
 use crate::text::{Boundaries, trim, words};
@@ -38,8 +40,6 @@ pub struct Side {
     pub systems: Vec<String>,
     /// Whether each hypothesis is judged in turn, as a sentence of its own.
     pub all: bool,
-    /// Whether the job can do with token ids, so that they need not be written as text.
-    pub ids_suffice: bool,
 }
 
 impl Batch {
@@ -74,11 +74,12 @@ impl Batch {
     }
 
     /// Looks at the whole sentences, once all their parts have come.
-    pub fn settle(&mut self) {
+    pub fn settle(&mut self) -> Result<()> {
+        self.make_comparable()?;
         let mut sentences = std::mem::take(&mut self.sentences);
         let splits_at_spaces = self.settings.tokenizer.tokenize == Boundaries::Whitespace;
         for sentence in &mut sentences {
-            let has_words = |it: &Passage| self.words(*it).next().is_some();
+            let has_words = |it: &Passage| self.has_words(*it);
             // A blank among several references is a missing one.
             if sentence.references.iter().any(has_words) {
                 sentence.references.retain(has_words);
@@ -86,11 +87,37 @@ impl Batch {
                 self.notes
                     .add("the reference is blank, so every word counts as wrong", sentence.line);
             }
-            if splits_at_spaces && looks_unsplit(self.get(self.judged(sentence).text)) {
+            if splits_at_spaces
+                && let judged @ Passage::Text(_) = self.judged(sentence)
+                && looks_unsplit(self.text(judged))
+            {
                 self.notes.add(UNSPLIT, sentence.line);
             }
         }
         self.sentences = sentences;
+        Ok(())
+    }
+
+    /// Writes the hypotheses' ids as text, if a translation or another engine's output is text.
+    /// Only then can their words be compared.
+    fn make_comparable(&mut self) -> Result<()> {
+        let is_text = |it: &Hypothesis| matches!(it.passage, Passage::Text(1..));
+        if self.passages.ids.is_none() || !self.passages.has_texts() {
+            return Ok(());
+        }
+        let given = self.sentences.iter().flat_map(|sentence| &sentence.given);
+        if !self.hypotheses.iter().chain(given).any(is_text) {
+            return Ok(());
+        }
+        let Some(ids) = self.passages.ids.take() else { return Ok(()) };
+        for hypothesis in &mut self.hypotheses {
+            if let Passage::Ids(row) = hypothesis.passage {
+                let text = self.passages.append(&in_digits(ids.row(row as usize)));
+                hypothesis.passage = self.passages.add(text);
+                self.passages.find_words(hypothesis.passage, &self.settings)?;
+            }
+        }
+        Ok(())
     }
 
     fn name_if_unnamed(&mut self, hypothesis: &mut Hypothesis, name: Option<&String>) {
@@ -127,7 +154,7 @@ impl Batch {
         for mut sentence in std::mem::take(&mut self.sentences) {
             if let Some(given) = sentence.given.take() {
                 let is_twin = |it: &Hypothesis| {
-                    self.get(it.passage.text) == self.get(given.passage.text)
+                    self.text(it.passage) == self.text(given.passage)
                         && self.system(it) == self.system(&given)
                 };
                 if !self.list(&sentence).iter().any(is_twin) {
@@ -143,7 +170,7 @@ impl Batch {
     /// A sentence for each hypothesis of each list, and one for an empty list, as rerankers count.
     pub fn members(&self) -> Self {
         let mut members = Self::new(self.settings);
-        members.buffer.clone_from(&self.buffer);
+        members.passages.clone_from(&self.passages);
         members.vectors.clone_from(&self.vectors);
         members.usual.clone_from(&self.usual);
         members.hypotheses.clone_from(&self.hypotheses);
@@ -169,8 +196,8 @@ impl Batch {
                 Written::Json => json::parse(line, &self.settings)
                     .and_then(|entry| self.given(entry, from_decoder, &source)),
                 Written::Clean => {
-                    let text = self.append(line);
-                    self.keyed(text).map(|passage| Hypothesis { passage, ..Hypothesis::default() })
+                    let given = self.append_hypothesis(line);
+                    self.passages.find_words(given.passage, &self.settings).map(|()| given)
                 }
             };
             sentence.given = Some(given.map_err(|e| e.within(Input::Translations))?);

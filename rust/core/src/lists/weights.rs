@@ -1,7 +1,8 @@
 //! How much each hypothesis of a list counts.
 
 use super::batch::Batch;
-use super::sentence::Sentence;
+use super::sentence::{Hypothesis, Sentence};
+use crate::simd::{EXPONENTS, exponentials, one_turn_at_a_time};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Weighting {
@@ -14,26 +15,58 @@ pub enum Weighting {
 impl Weighting {
     /// A weight for each hypothesis. The greatest is 1.
     pub fn weights(self, batch: &Batch, sentence: &Sentence) -> Vec<f64> {
-        let mut weights = Vec::new();
-        self.write(batch, sentence, &mut weights);
+        let list = batch.list(sentence);
+        let mut weights = vec![0.0; list.len().next_multiple_of(EXPONENTS)];
+        let best = Self::best_score(list);
+        self.effective(sentence, best).write(list, 0, best, &mut weights);
+        weights.truncate(list.len());
         weights
     }
 
-    pub fn write(self, batch: &Batch, sentence: &Sentence, to: &mut Vec<f64>) {
-        let scores = batch.list(sentence).iter().map(|hypothesis| hypothesis.score);
-        to.clear();
+    #[inline(always)]
+    pub(crate) fn best_score(list: &[Hypothesis]) -> f64 {
+        let scores = list.iter().map(|hypothesis| hypothesis.score);
+        scores.fold(f64::NEG_INFINITY, |best, score| if score > best { score } else { best })
+    }
+
+    /// The weighting that this comes to for a sentence whose `best` score is given. Samples all
+    /// weigh the same, and so do hypotheses that have no probabilities to tell them apart.
+    #[inline(always)]
+    pub(crate) fn effective(self, sentence: &Sentence, best: f64) -> Self {
         match self {
-            Self::Rank if !sentence.samples => {
-                to.extend((1..scores.len() as u32 + 1).map(|rank| 1.0 / f64::from(rank)));
+            _ if sentence.samples => Self::Freq,
+            Self::Prob(scale) if scale <= 0.0 || !best.is_finite() => Self::Freq,
+            _ => self,
+        }
+    }
+
+    /// Writes the weights of some `hypotheses` of a list, of which the first has this rank.
+    ///
+    /// `to` must have room for their number rounded up to a multiple of [`EXPONENTS`].
+    #[inline(always)]
+    pub(crate) fn write(self, hypotheses: &[Hypothesis], rank: usize, best: f64, to: &mut [f64]) {
+        let to = &mut to[..hypotheses.len().next_multiple_of(EXPONENTS)];
+        match self {
+            Self::Prob(scale) => {
+                if let Some(padded) = to.last_chunk_mut::<EXPONENTS>() {
+                    padded.fill(0.0);
+                }
+                for (weight, hypothesis) in to.iter_mut().zip(hypotheses) {
+                    one_turn_at_a_time();
+                    *weight = scale * (hypothesis.score - best);
+                }
+                exponentials(to);
             }
-            Self::Prob(scale) if !sentence.samples && scale > 0.0 => {
-                let best = scores.clone().fold(f64::NEG_INFINITY, |a, b| if b > a { b } else { a });
-                if best.is_finite() {
-                    to.extend(scores.map(|score| (scale * (score - best)).exp()));
+            Self::Rank => {
+                let mut ranks: [f64; EXPONENTS] = std::array::from_fn(|at| (rank + at + 1) as f64);
+                for weights in to.as_chunks_mut::<EXPONENTS>().0 {
+                    one_turn_at_a_time();
+                    for at in 0..EXPONENTS {
+                        (weights[at], ranks[at]) = (1.0 / ranks[at], ranks[at] + EXPONENTS as f64);
+                    }
                 }
             }
-            _ => {}
+            Self::Freq => to.fill(1.0),
         }
-        to.resize(batch.list(sentence).len(), 1.0);
     }
 }

@@ -37,7 +37,7 @@ impl<'a> Coverage<'a> {
         let against = |(it, share)| (Matches::kept(batch, it, source), share);
         Some(Self {
             source,
-            text: batch.get(passage.text),
+            text: batch.text(passage),
             matches: Matches::kept(batch, own, source),
             others: encoded_others(batch, pool).into_iter().map(against).collect(),
         })

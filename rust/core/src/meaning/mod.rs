@@ -19,5 +19,5 @@ pub fn texts_to_encode(batch: &Batch, whole: bool) -> Vec<&str> {
         listed.map(|it| it.passage).chain([batch.judged(it)]).chain(it.source)
     });
     let mut seen = HashSet::default();
-    passages.map(|it| batch.get(it.text)).filter(|it| !it.is_empty() && seen.insert(*it)).collect()
+    passages.map(|it| batch.text(it)).filter(|it| !it.is_empty() && seen.insert(*it)).collect()
 }

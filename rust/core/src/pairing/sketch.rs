@@ -29,14 +29,14 @@ pub(super) struct Sketch {
 impl Sketch {
     /// `None` for a blank text, which says nothing about where it belongs.
     fn of(batch: &Batch, passage: Passage) -> Option<Self> {
-        let text = Some(trim(batch.get(passage.text))).filter(|it| !it.is_empty())?;
+        let text = Some(trim(batch.text(passage))).filter(|it| !it.is_empty())?;
         let mut stems = [0u64; BITS / 64];
         let mut add = |letters: &mut dyn Iterator<Item = char>| {
             let mix = |hash: u32, c: char| (hash ^ (c as u32 | 0x20)).wrapping_mul(0x9e37_79b1);
             let bit = (letters.fold(0, mix) >> (32 - BITS.ilog2())) as usize;
             stems[bit / 64] |= 1 << (bit % 64);
         };
-        for word in words(batch.get(passage.keys)) {
+        for word in words(batch.keys(passage)) {
             match word.starts_with(is_unspaced) {
                 true => word.chars().for_each(|c| add(&mut [c].into_iter())),
                 false => add(&mut word.chars().take(STEM)),
@@ -98,8 +98,7 @@ fn row(batch: &Batch, sentence: &Sentence) -> Option<Row> {
         partners: Vec::new(),
         samples: Vec::new(),
     };
-    let sample =
-        |it: Passage| (row.index < SAMPLE_SENTENCES).then(|| batch.get(it.text).to_owned());
+    let sample = |it: Passage| (row.index < SAMPLE_SENTENCES).then(|| batch.text(it).to_owned());
     row.samples.extend(sample(judged.passage));
     for (role, passage) in source.into_iter().chain(reference).chain(others) {
         if let Some(sketch) = Sketch::of(batch, passage) {

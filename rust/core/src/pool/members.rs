@@ -14,6 +14,8 @@ use crate::text::script::{letter_count, script_of};
 
 /// Of a longer list, the top stands for the rest. One place is kept for an output from outside it.
 const MOST: usize = Members::BITS as usize - 1;
+/// Witnesses are sought among this many of the first hypotheses.
+pub const DEPTH: usize = 2 * MOST;
 
 #[derive(Clone)]
 pub struct Member<'a> {
@@ -96,7 +98,7 @@ impl<'a> Pools<'a> {
     }
 
     fn keys(&self, member: &Member) -> &'a str {
-        self.batch.get(member.output.passage.keys)
+        self.batch.keys(member.output.passage)
     }
 
     fn member(
@@ -116,10 +118,10 @@ impl<'a> Pools<'a> {
     fn of_list(&self, sentences: &'a [Sentence]) -> Vec<Pool<'a>> {
         let context = Rc::new(Context::of(self.batch, &sentences[0]));
         let read = |output: &'a Hypothesis, rank| {
-            self.member(&context, output, self.batch.get(output.passage.text), rank)
+            self.member(&context, output, self.batch.text(output.passage), rank)
         };
         let (mut listed, mut witnesses) = (Vec::new(), Vec::new());
-        for (rank, output) in self.batch.list(&sentences[0]).iter().enumerate().take(2 * MOST) {
+        for (rank, output) in self.batch.list(&sentences[0]).iter().enumerate().take(DEPTH) {
             let member = read(output, Some(rank));
             let is_new = witnesses.iter().all(|known| self.keys(known) != self.keys(&member));
             if is_new && !member.is_broken && witnesses.len() < MOST {

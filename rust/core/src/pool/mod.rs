@@ -7,4 +7,4 @@ mod members;
 mod tests;
 
 pub use agreement::{Agreement, Stretch, WordSupport};
-pub use members::{Member, Pool, Pools};
+pub use members::{DEPTH, Member, Pool, Pools};

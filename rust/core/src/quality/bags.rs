@@ -90,6 +90,14 @@ impl Bags {
         Self::new(texts.map(|text| words(text).map(word_symbol)), order, keep)
     }
 
+    pub fn of_tokens<'a>(
+        texts: impl Iterator<Item = &'a [u32]>,
+        order: usize,
+        keep: usize,
+    ) -> Self {
+        Self::new(texts.map(|tokens| tokens.iter().map(|&token| token.into())), order, keep)
+    }
+
     /// Drops what Python's `str.split` takes for white space, as sacrebleu does.
     pub fn of_characters<'a>(
         texts: impl Iterator<Item = &'a str>,

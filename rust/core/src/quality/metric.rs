@@ -19,7 +19,7 @@ impl Metric {
         passages: impl Iterator<Item = Passage>,
         keep: usize,
     ) -> Bags {
-        let texts = passages.map(|passage| batch.get(passage.keys));
+        let texts = passages.map(|passage| batch.keys(passage));
         match self {
             Self::Bleu => Bags::of_words(texts, bleu::ORDER, keep),
             Self::Chrf => Bags::of_characters(texts, chrf::ORDER, keep),

@@ -9,11 +9,11 @@ use super::chunk::Chunk;
 use super::lines::{Block, Lines, count_lines, line_start};
 use super::reader::Reader;
 use super::trend::{Outlook, Trend};
-use super::usual::Marks;
+use super::usual::{self, line_end};
 use crate::error::{Error, Result};
 use crate::lists::annotations::{WORD_SCORES, marian_sum};
 use crate::lists::{
-    self, Batch, Convention, Hypothesis, Id, Passage, Sentence, Settings, check_logprobs,
+    self, Batch, Convention, Hypothesis, Id, Passages, Sentence, Settings, check_logprobs,
 };
 use crate::simd::{Kernel, Vector};
 use crate::text::marks::before_end;
@@ -115,6 +115,8 @@ struct Grouping<'a> {
     first_line: usize,
     least: usize,
     settings: &'a Settings,
+    /// It gets the texts, whose buffer it takes over afterwards.
+    passages: &'a mut Passages,
 }
 
 impl Kernel for Grouping<'_> {
@@ -122,21 +124,25 @@ impl Kernel for Grouping<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Self::Output {
-        let Self { text, first_line, mut least, settings } = self;
+        let Self { text, first_line, mut least, settings, passages } = self;
         let mut sentences: Vec<Sentence> = Vec::new();
         let mut hypotheses = Vec::with_capacity(text.len() / USUAL_LINE_BYTES);
+        passages.reserve(hypotheses.capacity());
         let (mut current, mut start) = (None, 0);
         for number in first_line.. {
             if start >= text.len() {
                 break;
             }
-            let marks = Marks::find::<V>(text.as_bytes(), start);
-            let line = &text[start..start + marks.end];
-            start += marks.end + 1;
-            let line = match marks.read(line) {
-                Some(line) => line,
-                None if line.trim_ascii().is_empty() => continue,
-                None => parse(line).map_err(|error| error.at(number))?,
+            let line = if let Some((line, end)) = usual::read::<V>(text, start) {
+                start = end + 1;
+                line
+            } else {
+                let line = &text[start..line_end(text, start)];
+                start += line.len() + 1;
+                if line.trim_ascii().is_empty() {
+                    continue;
+                }
+                parse(line).map_err(|error| error.at(number))?
             };
             let (id, scored) = (line.id, line.total.is_some());
             match current {
@@ -164,7 +170,7 @@ impl Kernel for Grouping<'_> {
                 place: list.len() as u32,
                 score: line.total.unwrap_or(0.0),
                 fields: range_in(text, line.fields).into(),
-                ..Hypothesis::of(range_in(text, line.text).into())
+                ..Hypothesis::of(passages.add(range_in(text, line.text).into()))
             });
             list.end += 1;
         }
@@ -187,10 +193,11 @@ impl Scanner {
 
     fn batch(self, text: String, first_line: usize, least: usize) -> Result<Batch> {
         let settings = self.settings;
-        let (mut sentences, mut hypotheses) =
-            settings.isa.run(Grouping { text: &text, first_line, least, settings: &settings })?;
         let mut batch = Batch::new(settings);
-        batch.buffer = text;
+        let passages = &mut batch.passages;
+        let grouping = Grouping { text: &text, first_line, least, settings: &settings, passages };
+        let (mut sentences, mut hypotheses) = settings.isa.run(grouping)?;
+        batch.passages.buffer = text;
         for sentence in &mut sentences {
             sentence.offered = sentence.list.len();
             self.finish(&mut batch, &mut hypotheses[sentence.list.clone()], sentence.line)?;
@@ -205,14 +212,13 @@ impl Scanner {
             Convention { costs, ..Convention::default() }.overridden_by(&self.settings.reading);
         let has_word_scores = batch.get(list[0].fields).contains(WORD_SCORES);
         for (line, hypothesis) in (line..).zip(list.iter_mut()) {
-            match batch.buffer.as_bytes()[..hypothesis.passage.text.end].last() {
+            match batch.text(hypothesis.passage).as_bytes().last() {
                 // Moses ends every phrase with a mark when it reports segmentation.
                 Some(b'|') => drop_phrase_marks(batch, hypothesis),
                 Some(b'>') => {
-                    let span =
-                        range_in(&batch.buffer, before_end(batch.get(hypothesis.passage.text)))
-                            .into();
-                    hypothesis.passage = Passage { text: span, keys: span };
+                    let text = before_end(batch.text(hypothesis.passage));
+                    let span = range_in(&batch.passages.buffer, text).into();
+                    batch.passages.replace(hypothesis.passage, span);
                 }
                 _ => {}
             }
@@ -252,7 +258,7 @@ static LONG_MARK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(\|[0-9]+-[0-9]+),wa=[^|]*").expect("a valid pattern"));
 
 fn drop_phrase_marks(batch: &mut Batch, hypothesis: &mut Hypothesis) {
-    let text = &*LONG_MARK.replace_all(batch.get(hypothesis.passage.text), "$1");
+    let text = &*LONG_MARK.replace_all(batch.text(hypothesis.passage), "$1");
     if words(text).next_back().and_then(phrase_mark).is_some() {
         let (mut kept, mut start) = (Vec::new(), 0);
         // The marks become a field, as newer versions of Moses write it.
@@ -267,7 +273,8 @@ fn drop_phrase_marks(batch: &mut Batch, hypothesis: &mut Hypothesis) {
                 None => kept.push(word),
             }
         }
-        hypothesis.passage.text = batch.append(&kept.join(" "));
+        let text = batch.append(&kept.join(" "));
+        batch.passages.replace(hypothesis.passage, text);
         hypothesis.fields = batch.append(&fields);
     }
 }

@@ -44,11 +44,8 @@ impl Chunk {
     pub fn scan(self, side: Side) -> Result<Batch> {
         let mut batch = (self.parse)()?;
         let all = side.all;
-        if !side.ids_suffice || side.translations.is_some() || !side.others.is_empty() {
-            batch.spell()?;
-        }
         batch.join(side, self.indices)?;
-        batch.settle();
+        batch.settle()?;
         if all {
             batch.judge_all();
         }

@@ -40,8 +40,7 @@ fn lists_with(file: &[u8], name: Option<&str>, settings: Settings) -> String {
                 let batch = chunk.scan(Side::default())?;
                 found.extend(batch.sentences.iter().map(|sentence| {
                     let each = batch.list(sentence).iter();
-                    let each =
-                        each.map(|it| format!("{} {:.1}", batch.get(it.passage.text), it.score));
+                    let each = each.map(|it| format!("{} {:.1}", batch.text(it.passage), it.score));
                     format!("{}: {}", sentence.index, each.collect::<Vec<_>>().join(", "))
                 }));
             }

@@ -2,86 +2,90 @@
 //!
 //! Any other line is left to [`super::bar_line::parse`], which gives the same for these.
 
+use memchr::memchr;
+
 use super::bar_line::Line;
-use crate::simd::{Vector, window};
-use crate::text::trim;
+use crate::simd::{AHEAD, Vector, window};
+use crate::text::{range_in, trim};
 
-/// Where a line ends, and where its first runs of bars start.
-pub(super) struct Marks {
-    pub end: usize,
-    runs: [usize; 4],
-    count: usize,
-}
+/// A longer id might overflow.
+const MOST_DIGITS: usize = 18;
 
+/// Reads a negative number of up to seven digits and a point, which ends `line` and is `length`
+/// bytes long. It takes them as one integer, since a loop over them would be mispredicted.
+///
 /// The digits and the power of ten are both exact, so their quotient is rounded as `parse` does.
 #[inline(always)]
-fn short_decimal(text: &str) -> Option<f64> {
-    const TENS: [f64; 12] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11];
-    let digits = text.strip_prefix('-').filter(|it| (2..=TENS.len()).contains(&it.len()))?;
-    let (mut whole, mut points, mut decimals) = (0i64, 0, 0);
-    for byte in digits.bytes() {
-        let is_point = byte == b'.';
-        whole = if is_point { whole } else { whole * 10 + i64::from(byte.wrapping_sub(b'0')) };
-        (decimals, points) = (
-            decimals + points,
-            points + usize::from(is_point) + 2 * usize::from(!is_point && !byte.is_ascii_digit()),
-        );
+fn short_decimal(line: &[u8], length: usize) -> Option<f64> {
+    const TENS: [f64; 8] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7];
+    const ONES: u64 = u64::MAX / 0xff;
+    if !(3..=9).contains(&length) || line[line.len() - length] != b'-' {
+        return None;
     }
-    (points < 2).then(|| -(whole as f64) / TENS[decimals])
+    // Each digit becomes its value, and the bytes before the first become zeros.
+    let own = u64::MAX << (8 * (9 - length));
+    let bytes = (u64::from_le_bytes(*line.last_chunk()?) ^ (ONES * u64::from(b'0'))) & own;
+    // The top bit of each byte that is above 9.
+    let others = (bytes.wrapping_add(ONES * (0x80 - 10)) | bytes) & (ONES * 0x80);
+    let point = others.trailing_zeros() as usize / 8;
+    if !others.is_power_of_two() || (bytes >> (8 * point)) as u8 != b'.' ^ b'0' {
+        return None;
+    }
+    // The whole part moves up into the point's place. Then neighbours are joined, three times.
+    let whole_part = (1 << (8 * point)) - 1;
+    let digits = (bytes & whole_part) << 8 | bytes & (!whole_part << 8);
+    let twos = (digits.wrapping_mul(10) + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (twos.wrapping_mul(100) + (twos >> 16)) & 0x0000_ffff_0000_ffff;
+    let number = (fours as u32) * 10_000 + (fours >> 32) as u32;
+    Some(-f64::from(number) / TENS[7 - point])
 }
 
-impl Marks {
-    /// Of the line that begins at `start`. Positions count from there.
-    #[inline(always)]
-    pub fn find<V: Vector>(text: &[u8], start: usize) -> Self {
-        let mut marks = Self { end: text.len() - start, runs: [0; _], count: 0 };
-        let (mut spare, mut after_bar) = (None, 0);
-        let mut at = 0;
-        while at < marks.end {
-            let bytes = window(text, start + at, 0, &mut spare);
-            let (bars, ends) =
-                (V::bytes_equal(bytes, &[b'|'; 64]), V::bytes_equal(bytes, &[b'\n'; 64]));
-            let mut runs = bars & !(bars << 1 | after_bar) & ends.wrapping_sub(1) & !ends;
-            while runs != 0 && marks.count < marks.runs.len() {
-                marks.runs[marks.count] = at + runs.trailing_zeros() as usize;
-                (marks.count, runs) = (marks.count + 1, runs & (runs - 1));
-            }
-            if ends != 0 {
-                marks.end = at + ends.trailing_zeros() as usize;
-                break;
-            }
-            (at, after_bar) = (at + 64, bars >> 63);
+/// The first bar or line end from the byte `at` on, or else the end of the text.
+#[inline(always)]
+fn next_stop<V: Vector>(text: &[u8], mut at: usize) -> usize {
+    let mut spare = None;
+    while at < text.len() {
+        V::prefetch(text, at + AHEAD);
+        let bytes = window(text, at, 0, &mut spare);
+        let stops = V::bytes_equal(bytes, &[b'|'; 64]) | V::bytes_equal(bytes, &[b'\n'; 64]);
+        if stops != 0 {
+            return at + stops.trailing_zeros() as usize;
         }
-        marks
+        at += 64;
     }
+    text.len()
+}
 
-    #[inline(always)]
-    pub fn read<'a>(&self, line: &'a str) -> Option<Line<'a>> {
-        let bytes = line.as_bytes();
-        let separates = |&at: &usize| {
-            bytes.get(at.wrapping_sub(1)..).and_then(<[u8]>::first_chunk) == Some(b" ||| ")
-        };
-        if self.count < 3 || !self.runs[..self.count].iter().all(separates) {
-            return None;
-        }
-        let [first, second, third, fourth] = self.runs;
-        let total = &line[third + 3..if self.count > 3 { fourth } else { line.len() }];
-        let total = trim(total);
-        let total =
-            short_decimal(total).or_else(|| total.parse().ok().filter(|it: &f64| !it.is_nan()))?;
+/// Where the line ends that has the byte `at`.
+pub(super) fn line_end(text: &str, at: usize) -> usize {
+    memchr(b'\n', &text.as_bytes()[at..]).map_or(text.len(), |length| at + length)
+}
 
-        let digits = &bytes[..first - 1];
-        // A longer id might overflow.
-        if !(1..=18).contains(&digits.len()) {
-            return None;
-        }
-        let mut id = 0;
-        for digit in digits {
-            id = id * 10 + u64::from(char::from(*digit).to_digit(10)?);
-        }
-        let (text, fields) = (trim(&line[first + 3..second]), &line[second + 3..]);
-        Some(Line { id, text, fields, total: Some(total) })
+/// Reads the line that begins at `start`, if it is of the usual kind. Also gives where it ends.
+#[inline(always)]
+pub(super) fn read<V: Vector>(text: &str, start: usize) -> Option<(Line<'_>, usize)> {
+    let bytes = text.as_bytes();
+    let separates = |at: usize| bytes.get(at - 1..).and_then(<[u8]>::first_chunk) == Some(b" ||| ");
+    let (mut id, mut digits) = (0u64, 0);
+    while let digit @ 0..=9 = bytes.get(start + digits)?.wrapping_sub(b'0') {
+        (id, digits) = (id.wrapping_mul(10).wrapping_add(digit.into()), digits + 1);
     }
+    let first = start + digits + 1;
+    if !(1..=MOST_DIGITS).contains(&digits) || !separates(first) {
+        return None;
+    }
+    let second = Some(next_stop::<V>(bytes, first + 3)).filter(|&at| separates(at))?;
+    let third = Some(next_stop::<V>(bytes, second + 3)).filter(|&at| separates(at))?;
+    let fourth = next_stop::<V>(bytes, third + 3);
+    let end = match bytes.get(fourth) {
+        Some(b'|') => separates(fourth).then(|| line_end(text, fourth))?,
+        _ => fourth,
+    };
+    let total = trim(&text[third + 4..fourth]);
+    let total = short_decimal(&bytes[..range_in(text, total).end], total.len())
+        .or_else(|| total.parse().ok().filter(|it: &f64| !it.is_nan()))?;
+    let (words, fields) = (trim(&text[first + 4..second]), &text[second + 3..end]);
+    Some((Line { id, text: words, fields, total: Some(total) }, end))
 }
 
 #[cfg(test)]
@@ -99,8 +103,8 @@ mod tests {
         type Output = (usize, Option<Line<'a>>);
 
         fn run<V: Vector>(self) -> Self::Output {
-            let marks = Marks::find::<V>(self.0.as_bytes(), 0);
-            (marks.end, marks.read(&self.0[..marks.end]))
+            read::<V>(self.0, 0)
+                .map_or((line_end(self.0, 0), None), |(line, end)| (end, Some(line)))
         }
     }
 
@@ -119,6 +123,18 @@ mod tests {
                     prop_assert_eq!(read, bar_line::parse(line).ok());
                 }
             }
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 3000, ..naive::seeded() })]
+
+        #[test]
+        fn a_short_decimal_equals_the_librarys(total in "-[0-9]{0,7}[.][0-9]{0,7}|-[0-9./:eé-]{1,8}") {
+            let found = short_decimal(format!("0 ||| a |||  ||| {total}").as_bytes(), total.len());
+            let is_short = (3..=9).contains(&total.len()) && total.contains('.') && !total.contains('e');
+            let expected = total.parse::<f64>().ok().filter(|_| is_short);
+            prop_assert_eq!(found.map(f64::to_bits), expected.map(f64::to_bits));
         }
     }
 

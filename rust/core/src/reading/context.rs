@@ -29,9 +29,9 @@ impl<'a> Context<'a> {
             given.target_language.or(declared.target_language),
         );
         let source =
-            sentence.source.map(|it| batch.get(it.text)).filter(|text| !text.trim().is_empty());
+            sentence.source.map(|it| batch.text(it)).filter(|text| !text.trim().is_empty());
         let outputs =
-            sentence.given.iter().chain(batch.list(sentence)).map(|it| batch.get(it.passage.text));
+            sentence.given.iter().chain(batch.list(sentence)).map(|it| batch.text(it.passage));
         let syntax =
             Syntax::of(source.or(outputs.clone().nth(1)).unwrap_or_default(), declared.flag);
         let source_language =

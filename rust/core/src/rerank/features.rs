@@ -1,6 +1,6 @@
 //! The groups of features. A feature's name starts with its group's.
 
-use super::matrix::{Builder, Matrix};
+use super::matrix::{Builder, Matrix, RowLayout};
 use super::request::{Extractor, Group};
 use super::{lexical, meaning, structures, systems};
 use crate::checks::Checks;
@@ -72,20 +72,32 @@ impl Extractor<'_> {
     }
 }
 
-fn push_named<'a>(prefix: &str, field: &'a str, row: usize, into: &mut Builder) -> Option<&'a str> {
-    named_values(field, |label, place, value| match (label, place) {
-        (_, 0) if !label.is_empty() => into.real(row, format_args!("{prefix}{label}"), value),
-        _ => into.real(row, format_args!("{prefix}{label}[{place}]"), value),
+/// Adds the values of a `field` such as `LM= -3 -4`. It gives back a word that is no part of one.
+fn push_named<'a>(
+    (prefix, field): (&str, &'a str),
+    row: usize,
+    layout: &mut RowLayout<(&'a str, usize)>,
+    into: &mut Builder,
+) -> Option<&'a str> {
+    layout.begin_row();
+    named_values(field, |label, place, value| {
+        let column = layout.next((label, place), || match place {
+            0 if !label.is_empty() => into.column(format_args!("{prefix}{label}")),
+            _ => into.column(format_args!("{prefix}{label}[{place}]")),
+        });
+        into.real(row, column, value);
     })
 }
 
 fn decoder(batch: &Batch, sentence: &Sentence, into: &mut Builder) {
     let scores = batch.list(sentence).iter().map(|hypothesis| hypothesis.score);
     let floor = scores.filter(|score| score.is_finite()).reduce(f64::min).unwrap_or(0.0) - 1.0;
+    let [score, rank] = ["score", "log-rank"].map(|it| into.column(format_args!("decoder:{it}")));
+    let mut layout = RowLayout::new();
     for (row, hypothesis) in batch.list(sentence).iter().enumerate() {
-        into.real(row, format_args!("decoder:score"), hypothesis.score.max(floor));
-        into.real(row, format_args!("decoder:log-rank"), (row as f64).ln_1p());
-        push_named("decoder:feature:", batch.feature_field(hypothesis), row, into);
+        into.real(row, score, hypothesis.score.max(floor));
+        into.real(row, rank, (row as f64).ln_1p());
+        push_named(("decoder:feature:", batch.feature_field(hypothesis)), row, &mut layout, into);
     }
 }
 
@@ -103,22 +115,28 @@ fn own_columns(
     if batch.list(sentence).windows(2).any(|two| !judges_of(two[0].row).eq(judges_of(two[1].row))) {
         refuse!("its hypotheses must all have the same \"judges\", with the same fields");
     }
+    let (mut named, mut judged, mut lined) = (RowLayout::new(), RowLayout::new(), RowLayout::new());
     for (row, hypothesis) in batch.list(sentence).iter().enumerate() {
+        named.begin_row();
+        judged.begin_row();
         for (name, value) in batch.details.features.get(hypothesis.row) {
-            into.real(row, format_args!("columns:{name}"), *value);
+            let column = named.next(name, || into.column(format_args!("columns:{name}")));
+            into.real(row, column, *value);
         }
         for (name, judgment) in batch.details.judges.get(hypothesis.row) {
             let penalty = judgment.errors.as_ref().map(|_| judgment.as_rating().penalty());
             for (part, value) in [("score", judgment.score), ("penalty", penalty)] {
                 if let Some(value) = value {
-                    into.real(row, format_args!("columns:judge:{name}:{part}"), value);
+                    let find = || into.column(format_args!("columns:judge:{name}:{part}"));
+                    let column = judged.next((name, part), find);
+                    into.real(row, column, value);
                 }
             }
         }
         if let Some(line) = lines.map(|lines| &lines[hypothesis.place as usize]) {
             let mut finite = !line.trim().is_empty();
             named_values(line, |_, _, value| finite &= !value.is_nan());
-            if push_named("columns:", line, row, into).is_some() || !finite {
+            if push_named(("columns:", line), row, &mut lined, into).is_some() || !finite {
                 refuse!("its line {} of --columns is not numbers, or name=number", excerpt(line));
             }
         }
@@ -127,19 +145,21 @@ fn own_columns(
 }
 
 fn length(batch: &Batch, sentence: &Sentence, into: &mut Builder) {
+    let columns = ["words", "characters"].map(|it| into.column(format_args!("length:{it}")));
     for (row, hypothesis) in batch.list(sentence).iter().enumerate() {
         let words = batch.words(hypothesis.passage);
         let count = words.clone().count() as f64;
         let characters = words.map(|word| word.chars().count()).sum::<usize>();
-        into.real(row, format_args!("length:words"), count);
-        into.real(row, format_args!("length:characters"), characters as f64);
+        into.real(row, columns[0], count);
+        into.real(row, columns[1], characters as f64);
     }
 }
 
 /// For each order, the sum over a hypothesis's n-grams of their posteriors in the list.
 fn consensus(batch: &Batch, sentence: &Sentence, into: &mut Builder) {
-    let texts = batch.list(sentence).iter().map(|hypothesis| batch.get(hypothesis.passage.keys));
-    let bags = Bags::of_words(texts, bleu::ORDER, usize::MAX);
+    let tokens = batch.tokens();
+    let texts = batch.list(sentence).iter().map(|hypothesis| tokens.of(hypothesis.passage));
+    let bags = Bags::of_tokens(texts, bleu::ORDER, usize::MAX);
     let weights = Weighting::Rank.weights(batch, sentence);
     let total: f64 = weights.iter().sum();
     for (n, order) in (1..).zip(&bags.orders) {
@@ -147,9 +167,10 @@ fn consensus(batch: &Batch, sentence: &Sentence, into: &mut Builder) {
         for (row, weight) in weights.iter().enumerate() {
             order.of(row).iter().for_each(|&gram| posteriors[gram as usize] += weight / total);
         }
+        let column = into.column(format_args!("consensus:{n}-grams"));
         for row in 0..weights.len() {
             let sum = order.of(row).iter().map(|&gram| posteriors[gram as usize]).sum();
-            into.real(row, format_args!("consensus:{n}-grams"), sum);
+            into.real(row, column, sum);
         }
     }
 }

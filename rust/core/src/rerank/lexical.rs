@@ -40,6 +40,8 @@ pub(super) fn model1(
         .zip(supports)
         .map(|(it, support)| (*it, (support, copies.contains(it), explains(it))));
     let known: HashMap<_, _> = facts.collect();
+    let columns = ["forward", "reverse", "unexplained", "dropped", "copied"]
+        .map(|name| into.column(format_args!("model1:{name}")));
     for (row, hypothesis) in batch.list(sentence).iter().enumerate() {
         let (mut forward, mut unexplained, mut copied, mut length) = (0.0, 0.0, 0.0, 1.0);
         let mut received: Vec<_> = from_nothing.iter().map(|&sum| (sum, 0.0)).collect();
@@ -56,11 +58,8 @@ pub(super) fn model1(
         }
         let reverse = received.iter().map(|(sum, _)| (sum / length + FLOOR).ln()).sum();
         let dropped = received.iter().filter(|(_, most)| *most < EXPLAINED).count();
-        into.real(row, format_args!("model1:forward"), forward);
-        into.real(row, format_args!("model1:reverse"), reverse);
-        into.real(row, format_args!("model1:unexplained"), unexplained);
-        into.real(row, format_args!("model1:dropped"), dropped as f64);
-        into.real(row, format_args!("model1:copied"), copied);
+        let values = [forward, reverse, unexplained, dropped as f64, copied];
+        columns.into_iter().zip(values).for_each(|(column, value)| into.real(row, column, value));
     }
     Ok(())
 }

@@ -77,6 +77,36 @@ impl Weights {
     }
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Column(u32);
+
+/// The columns of a row's cells, by the keys that the input gives them. The next row of a list
+/// nearly always has the same keys in the same order, and then no name is spelt out again.
+pub(super) struct RowLayout<Key> {
+    cells: Vec<(Key, Column)>,
+    next: usize,
+}
+
+impl<Key: PartialEq> RowLayout<Key> {
+    pub fn new() -> Self {
+        Self { cells: Vec::new(), next: 0 }
+    }
+
+    pub fn begin_row(&mut self) {
+        self.next = 0;
+    }
+
+    /// The column of the row's next cell. `find` is called unless the row before had this key here.
+    pub fn next(&mut self, key: Key, find: impl FnOnce() -> Column) -> Column {
+        if self.cells.get(self.next).is_none_or(|(known, _)| *known != key) {
+            self.cells.truncate(self.next);
+            self.cells.push((key, find()));
+        }
+        self.next += 1;
+        self.cells[self.next - 1].1
+    }
+}
+
 /// Collects one list's features at a time.
 #[derive(Default)]
 pub(super) struct Builder {
@@ -92,21 +122,21 @@ impl Builder {
         self.rows.resize(rows, Vec::new());
     }
 
-    fn column(&mut self, name: Arguments) -> u32 {
+    /// The number of the column with this name. Spelling a name out is slow, so a caller asks once
+    /// for a list, and not for each of its rows.
+    pub fn column(&mut self, name: Arguments) -> Column {
         self.name.clear();
         self.name.write_fmt(name).expect("memory takes all text");
-        self.matrix.names.add(&self.name)
+        Column(self.matrix.names.add(&self.name))
     }
 
-    pub fn binary(&mut self, row: usize, name: Arguments) {
-        let column = self.column(name);
-        self.rows[row].push((column, 1.0));
+    pub fn binary(&mut self, row: usize, column: Column) {
+        self.rows[row].push((column.0, 1.0));
     }
 
     /// The bounds keep an infinite value from spoiling the rest of its list.
-    pub fn real(&mut self, row: usize, name: Arguments, value: f64) {
-        let column = self.column(name);
-        self.reals.push((column, row, if value.is_nan() { 0.0 } else { value.clamp(-1e9, 1e9) }));
+    pub fn real(&mut self, row: usize, column: Column, value: f64) {
+        self.reals.push((column.0, row, if value.is_nan() { 0.0 } else { value.clamp(-1e9, 1e9) }));
     }
 
     /// Centres each value that every row has. That keeps the order, and makes lists comparable.
@@ -135,18 +165,16 @@ impl Builder {
     ) {
         let padded: Vec<_> = ["<s>"].into_iter().chain(items).chain(["</s>"]).collect();
         let sequence = Sequence::of(padded.iter().map(|item| word_symbol(item)));
+        let group_symbol = word_symbol(group);
         for size in 1..=order {
             for (start, ngram) in sequence.ngrams(size).enumerate() {
                 if size == 1 && (start == 0 || start == padded.len() - 1) {
                     continue;
                 }
                 // Spelling a name out is slow, so it is done only once.
-                let column =
-                    self.ngram_columns.entry(ngram ^ word_symbol(group)).or_insert_with(|| {
-                        self.matrix
-                            .names
-                            .add(&format!("{group}:{}", padded[start..][..size].join(" ")))
-                    });
+                let column = self.ngram_columns.entry(ngram ^ group_symbol).or_insert_with(|| {
+                    self.matrix.names.add(&format!("{group}:{}", padded[start..][..size].join(" ")))
+                });
                 self.rows[row].push((*column, 1.0));
             }
         }

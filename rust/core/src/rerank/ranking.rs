@@ -27,7 +27,7 @@ pub fn rank<'a>(batch: &'a Batch, mut scores: Option<&[f64]>) -> Result<Vec<Rank
         if own.is_some() {
             hypotheses.sort_by(|a, b| b.1.total_cmp(&a.1));
         }
-        hypotheses.sort_by_key(|it| crate::text::trim(batch.get(it.0.passage.text)).is_empty());
+        hypotheses.sort_by_key(|it| crate::text::trim(batch.text(it.0.passage)).is_empty());
         Ok(Ranking { sentence, hypotheses })
     });
     rankings.collect()

@@ -20,9 +20,9 @@ fn tree_of<'a>(
     };
     match parses.get(batch.written_words(passage)) {
         Some(tree) => Ok(tree),
-        None if batch.words(passage).next().is_none() => Ok(&NO_WORDS),
+        None if !batch.has_words(passage) => Ok(&NO_WORDS),
         None => {
-            refuse!("{option} has no parse with the words of {}", excerpt(batch.get(passage.text)))
+            refuse!("{option} has no parse with the words of {}", excerpt(batch.text(passage)))
         }
     }
 }
@@ -38,7 +38,10 @@ pub(super) fn add(
     for (row, hypothesis) in batch.list(sentence).iter().enumerate() {
         let tree = tree_of(batch, Some(hypothesis.passage), extractor.parses, "--syntax")?;
         let alignment = || Alignment::new(batch, sentence, hypothesis, extractor.lexicon);
-        let mut found = |name: std::fmt::Arguments| into.binary(row, name);
+        let mut found = |name: std::fmt::Arguments| {
+            let column = into.column(name);
+            into.binary(row, column);
+        };
         match group {
             Group::PosPhrases => {
                 let source = extractor.source_parses.map(|_| source()).transpose()?;

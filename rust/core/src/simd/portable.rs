@@ -3,10 +3,18 @@
 use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
+use bytemuck::{Pod, Zeroable};
+
 use super::vector::Vector;
 
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 pub(crate) struct Portable<const N: usize>([u32; N]);
+
+// SAFETY: it is only an array of integers, so any bits are a valid value.
+unsafe impl<const N: usize> Zeroable for Portable<N> {}
+// SAFETY: as above, and it has no padding.
+unsafe impl<const N: usize> Pod for Portable<N> {}
 
 impl<const N: usize> Portable<N> {
     #[inline(always)]

@@ -2,12 +2,17 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
+use bytemuck::Pod;
+
 /// The most lanes that any [`Vector`] has.
 pub(crate) const MOST_LANES: usize = 16;
 
+/// Text is fetched this many bytes before it is read. The processor does not look across pages.
+pub(crate) const AHEAD: usize = 1024;
+
 /// Lanes of `u32`. A comparison gives all ones in the lanes where it holds.
 pub(crate) trait Vector:
-    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+    Pod + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
     const LANES: usize;
 
@@ -31,13 +36,15 @@ pub(crate) trait Vector:
     #[inline(always)]
     fn prefetch(_bytes: &[u8], _at: usize) {}
 
-    /// Sets every bit below the highest one that is set.
+    /// Each lane's highest bit that is set, and then that bit with all those below it.
+    /// Both are 0 in a lane that is 0.
     #[inline(always)]
-    fn smear(mut self) -> Self {
+    fn highest_bit(self) -> (Self, Self) {
+        let mut smeared = self;
         for bits in [1, 2, 4, 8, 16] {
-            self = self | self.shift_right(bits);
+            smeared = smeared | smeared.shift_right(bits);
         }
-        self
+        (smeared ^ smeared.shift_right(1), smeared)
     }
 }
 

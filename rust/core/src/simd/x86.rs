@@ -6,6 +6,8 @@
 use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
+use bytemuck::{Pod, Zeroable};
+
 use super::vector::{Kernel, Vector};
 
 pub(super) fn has_avx2() -> bool {
@@ -36,9 +38,11 @@ pub(super) fn run_avx512<K: Kernel>(kernel: K) -> K::Output {
 }
 
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 struct Avx2(__m256i);
 
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 struct Avx512(__m512i);
 
 /// Defines methods whose bodies are intrinsics.
@@ -60,6 +64,11 @@ macro_rules! operators {
             type Output = Self;
             intrinsics! { fn $method(self, other: Self) -> Self { Self($intrinsic(self.0, other.0)) } }
         })*
+
+        // SAFETY: it is only a vector of integers, so any bits are a valid value.
+        unsafe impl Zeroable for $vector {}
+        // SAFETY: as above, and it has no padding.
+        unsafe impl Pod for $vector {}
 
         impl Not for $vector {
             type Output = Self;
@@ -86,6 +95,16 @@ impl Vector for Avx2 {
         fn greater(self, other: Self) -> Self { Self(_mm256_cmpgt_epi32(self.0, other.0)) }
         fn top_bits(self) -> usize { _mm256_movemask_ps(_mm256_castsi256_ps(self.0)) as usize }
         fn is_zero(self) -> Self { Self(_mm256_cmpeq_epi32(self.0, _mm256_setzero_si256())) }
+        fn highest_bit(self) -> (Self, Self) {
+            // AVX2 cannot count leading zeros, but a float's exponent tells them. Clearing the bit
+            // after the highest keeps the conversion from rounding up to the next power of two.
+            let sparse = _mm256_andnot_si256(_mm256_srli_epi32::<1>(self.0), self.0);
+            let exponent = _mm256_srli_epi32::<23>(_mm256_castps_si256(_mm256_cvtepi32_ps(sparse)));
+            // Bit 31 is the float's sign. It lands above the exponent, and the count stops at 0.
+            let zeros = _mm256_subs_epu16(Self::splat(127 + 31).0, exponent);
+            let top = _mm256_srlv_epi32(Self::splat(1 << 31).0, zeros);
+            (Self(top), Self(_mm256_srlv_epi32(Self::splat(u32::MAX).0, zeros)))
+        }
         fn prefetch(bytes: &[u8], at: usize) { _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(at).cast()) }
         fn bytes_between(bytes: &[u8; 64], low: u8, high: u8) -> u64 {
             let mut bits = 0;
@@ -124,8 +143,10 @@ impl Vector for Avx512 {
         }
         fn top_bits(self) -> usize { _mm512_movepi32_mask(self.0).into() }
         fn is_zero(self) -> Self { Self(_mm512_movm_epi32(_mm512_testn_epi32_mask(self.0, self.0))) }
-        fn smear(self) -> Self {
-            Self(_mm512_srlv_epi32(Self::splat(u32::MAX).0, _mm512_lzcnt_epi32(self.0)))
+        fn highest_bit(self) -> (Self, Self) {
+            let zeros = _mm512_lzcnt_epi32(self.0);
+            let top = _mm512_srlv_epi32(Self::splat(1 << 31).0, zeros);
+            (Self(top), Self(_mm512_srlv_epi32(Self::splat(u32::MAX).0, zeros)))
         }
         fn prefetch(bytes: &[u8], at: usize) { _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(at).cast()) }
         fn bytes_between(bytes: &[u8; 64], low: u8, high: u8) -> u64 {

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use crate::align::each_alignment;
-use crate::lists::Batch;
+use crate::align::Link;
 use crate::pool::{Member, Pool};
 
 /// What one other output has between two words that it shares with the translation.
@@ -26,13 +25,9 @@ impl Change {
 }
 
 /// Cuts an alignment at the words that are linked and equal.
-fn add_changes(
-    all: &mut Vec<Change>,
-    other: usize,
-    [ours, theirs]: [&[&str]; 2],
-    links: &[Option<usize>],
-) {
-    let linked = links.iter().enumerate().filter_map(|(column, row)| Some(((*row)?, column)));
+fn add_changes(all: &mut Vec<Change>, other: usize, [ours, theirs]: [&[&str]; 2], links: &[Link]) {
+    let linked =
+        links.iter().enumerate().filter_map(|(column, link)| Some((link.position()?, column)));
     let shared = linked.filter(|&(row, column)| ours[row] == theirs[column]);
     let (mut our_start, mut their_start) = (0, 0);
     for (row, column) in shared.chain([(ours.len(), theirs.len())]) {
@@ -67,17 +62,22 @@ fn votes(pool: &Pool, others: &[&Member], group: &[Change]) -> usize {
 ///
 /// Half of the others must make it, and at least two, and over twice as many as keep the words.
 /// Just half will do only to replace words, and only if they are no near copies.
-pub(super) fn agreed(batch: &Batch, pool: &Pool, others: &[&Member]) -> Vec<Vec<Change>> {
+/// `links` gives those of the output with a rank.
+pub(super) fn agreed<'a>(
+    pool: &Pool,
+    others: &[&Member],
+    links: impl Fn(usize) -> &'a [Link],
+) -> Vec<Vec<Change>> {
     let needed = others.len().div_ceil(2).max(2);
     if others.len() < needed {
         return Vec::new();
     }
     let (ours, theirs) = (&*pool.own.words, |change: &Change| &*others[change.other].words);
-    let outputs: Vec<_> = others.iter().map(|it| *it.output).collect();
     let mut all = Vec::with_capacity(others.len() * ours.len() / 2);
-    each_alignment(batch, ours, &outputs, |other, links| {
-        add_changes(&mut all, other, [ours, &others[other].words], links);
-    });
+    for (other, member) in others.iter().enumerate() {
+        let rank = member.rank.expect("the others are of the list");
+        add_changes(&mut all, other, [ours, &member.words], links(rank));
+    }
     // Few stretches are changed by enough outputs, and only there are the words compared.
     let mut starting = vec![0; ours.len() + 1];
     all.iter().for_each(|change| starting[change.ours.start] += 1);

@@ -6,22 +6,29 @@ mod wording;
 
 pub use wording::Suggestion;
 
+use crate::align::Alignments;
 use crate::checks::{Checks, Issue};
 use crate::pool::Pools;
 
-fn candidates(pools: &Pools, place: usize) -> Vec<Suggestion> {
+fn candidates(pools: &Pools, alignments: &Alignments, place: usize) -> Vec<Suggestion> {
     let (batch, pool) = (pools.batch, pools.get(place));
     let others = pool.listed.iter().filter(|it| !it.is_broken && it.rank != pool.own.rank);
     let others: Vec<_> = others.collect();
-    let agreed = changes::agreed(batch, pool, &others);
+    let agreed = changes::agreed(pool, &others, |rank| alignments.of(place, rank));
     agreed.iter().map(|group| Suggestion::of(batch, &pool.own, &others, group)).collect()
 }
 
 /// The suggestions for each of the batch's sentences, which have these `issues`.
 ///
 /// A sentence's are in its text's order, and no two touch.
-pub fn suggestions(pools: &Pools, issues: &[&[Issue]], checks: &Checks) -> Vec<Vec<Suggestion>> {
-    let mut all: Vec<_> = (0..issues.len()).map(|place| candidates(pools, place)).collect();
+pub fn suggestions(
+    pools: &Pools,
+    alignments: &Alignments,
+    issues: &[&[Issue]],
+    checks: &Checks,
+) -> Vec<Vec<Suggestion>> {
+    let mut all: Vec<_> =
+        (0..issues.len()).map(|place| candidates(pools, alignments, place)).collect();
     let drafts = all.iter().enumerate().flat_map(|(place, own)| {
         own.iter().map(move |suggestion| suggestion.applied_to(pools.get(place).own.text.text))
     });

@@ -1,12 +1,13 @@
 //! From a decoder's text to words.
 //!
-//! There are two steps. [`Tokenizer::clean`] gives the text that users get back.
-//! [`Tokenizer::keys`] rewrites that as the words to compare, with a space between them, so that
-//! every kernel needs to split on white space only.
+//! There are three steps. [`Tokenizer::clean`] gives the text that users get back.
+//! [`Tokenizer::keys`] rewrites that as the words to compare, with a space between them.
+//! `Numbered` then gives each distinct word a number, and from there on a text is token ids.
 
 mod clean;
 pub mod marks;
 pub mod ngrams;
+mod numbering;
 mod pieces;
 pub mod placeholders;
 pub mod script;
@@ -15,10 +16,11 @@ mod subwords;
 mod tokenizer;
 mod words;
 
+pub(crate) use numbering::Numbered;
 pub use pieces::{WordLogprobs, word_logprobs};
 pub(crate) use pieces::{raw_bytes, squashed};
 pub use split::Boundaries;
 pub use subwords::Scheme;
 pub use tokenizer::Tokenizer;
+pub(crate) use words::range_in;
 pub use words::{is_space, trim, words};
-pub(crate) use words::{push_words, range_in};

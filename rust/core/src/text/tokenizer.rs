@@ -28,6 +28,7 @@ const INNER_SPACE: char = '\u{1f}';
 
 impl Tokenizer {
     /// Whether any text is already its own clean form and its own keys.
+    #[inline]
     pub fn is_plain(&self) -> bool {
         *self == Self::default()
     }
@@ -71,14 +72,25 @@ impl Tokenizer {
         split::spans(clean, self.tokenize, whole)
     }
 
+    /// Whether the words are simply what lies between white space.
+    pub fn splits_at_spaces(&self) -> bool {
+        self.tokenize == Boundaries::Whitespace && !self.protect
+    }
+
     /// The words of a clean text as they are compared.
     pub fn keys<'a>(&self, clean: &'a str) -> Cow<'a, str> {
-        if self.tokenize == Boundaries::Whitespace && !self.protect {
-            return if self.lowercase { clean.to_lowercase().into() } else { clean.into() };
+        match (self.splits_at_spaces(), self.lowercase) {
+            (true, true) => clean.to_lowercase().into(),
+            (true, false) => clean.into(),
+            (false, _) => self.keys_at(clean, &self.spans(clean)).into(),
         }
-        let mut keys = String::with_capacity(2 * clean.len());
-        for span in self.spans(clean) {
-            match &clean[span] {
+    }
+
+    /// As `keys`, for a text whose `spans` have been found already.
+    pub fn keys_at(&self, clean: &str, spans: &[Range<usize>]) -> String {
+        let mut keys = String::with_capacity(clean.len() + spans.len());
+        for span in spans {
+            match &clean[span.clone()] {
                 word if word.bytes().all(|it| it > b' ') => keys.push_str(word),
                 word => {
                     keys.extend(word.chars().map(|c| if is_space(c) { INNER_SPACE } else { c }))
@@ -94,6 +106,6 @@ impl Tokenizer {
         if self.tokenize == Boundaries::Unicode && !keys.is_ascii() && !is_nfc(&keys) {
             keys = keys.nfc().collect();
         }
-        if self.lowercase { keys.to_lowercase().into() } else { keys.into() }
+        if self.lowercase { keys.to_lowercase() } else { keys }
     }
 }

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use crate::simd::{Vector, window};
-
 /// ASCII white space, with the vertical tab that `char::is_ascii_whitespace` leaves out.
 #[inline(always)]
 pub fn is_space(c: char) -> bool {
@@ -28,28 +26,4 @@ pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
 pub(crate) fn range_in(whole: &str, part: &str) -> Range<usize> {
     let start = part.as_ptr() as usize - whole.as_ptr() as usize;
     start..start + part.len()
-}
-
-/// Adds the `words` of a range of `buffer`, which it finds 64 bytes at a time.
-#[inline(always)]
-pub(crate) fn push_words<'a, V: Vector>(
-    buffer: &'a str,
-    text: Range<usize>,
-    to: &mut Vec<&'a str>,
-) {
-    let (mut start, mut at, mut spare) = (text.start, text.start, None);
-    while at <= text.end {
-        let bytes = window(buffer.as_bytes(), at, 0, &mut spare);
-        let text_end = 1u64.unbounded_shl((text.end - at).min(64) as u32);
-        let spaces = V::bytes_between(bytes, b' ', b' ') | V::bytes_between(bytes, b'\t', b'\r');
-        let mut ends = spaces & text_end.wrapping_sub(1) | text_end;
-        while ends != 0 {
-            let end = at + ends.trailing_zeros() as usize;
-            if end > start {
-                to.push(&buffer[start..end]);
-            }
-            (start, ends) = (end + 1, ends & (ends - 1));
-        }
-        at += 64;
-    }
 }

@@ -12,9 +12,9 @@ const REPLACED: &[&str] =
 fn hypothesis(batch: &Batch, it: &Hypothesis, given: Option<&Value>) -> Map<String, Value> {
     let mut fields = Map::from_iter([("text".to_owned(), Value::Null)]);
     fields.extend(given.and_then(Value::as_object).cloned().unwrap_or_default());
-    fields["text"] = batch.get(it.passage.text).into();
+    fields["text"] = batch.text(it.passage).into();
     let (logprobs, rest) = (batch.token_logprobs(it), batch.get(it.fields).trim());
-    let (system, tokens): (_, Vec<_>) = (batch.system(it), batch.tokens(it).collect());
+    let (system, tokens): (_, Vec<_>) = (batch.system(it), batch.pieces(it).collect());
     let features = batch.details.features.get(it.row).iter();
     let features: Map<_, _> = features.map(|(name, value)| (name.clone(), json!(value))).collect();
     let ratings = batch.details.ratings.get(it.row);
@@ -37,7 +37,7 @@ fn hypothesis(batch: &Batch, it: &Hypothesis, given: Option<&Value>) -> Map<Stri
 
 /// `score` stays the decoder's, as a natural log-probability, and `rerank_score` is the new one.
 pub fn record(batch: &Batch, ranking: &Ranking) -> Value {
-    let (sentence, text) = (ranking.sentence, |it: &Passage| batch.get(it.text));
+    let (sentence, text) = (ranking.sentence, |it: &Passage| batch.text(*it));
     let whole = sentence
         .whole
         .and_then(|it| json::parse(&json::without_nan(batch.get(it)), &batch.settings).ok());

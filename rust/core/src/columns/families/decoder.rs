@@ -1,9 +1,7 @@
 //! One decoder's own doubt, where its scores or log-probabilities are there.
 
-use crate::align::rivals::tally;
 use crate::columns::column::{Set, Table};
 use crate::columns::judged::Judged;
-use crate::lists::Weighting;
 
 const DEPTH: usize = 32;
 
@@ -30,6 +28,7 @@ pub(super) fn declare(table: &mut Table) {
     table.add("IsBeam", "Whether the list is one decoder's, with scores", |judged| {
         judged.constant(is_beam(judged).into())
     });
+    table.linked = DEPTH;
     table.add_with_context(
         "BeamDoubt",
         "The share of a beam, by rank, with another word in its place",
@@ -37,10 +36,7 @@ pub(super) fn declare(table: &mut Table) {
             if !is_beam(judged) {
                 return judged.constant(0.0);
             }
-            let weights = Weighting::Rank.weights(judged.batch, judged.sentence);
-            let places =
-                tally(judged.batch, judged.sentence, &weights[..weights.len().min(DEPTH)]).places;
-            places.iter().map(|place| (1.0 - place.own).max(0.0).sqrt()).collect()
+            judged.tally_by_rank(DEPTH).own.iter().map(|own| (1.0 - own).max(0.0).sqrt()).collect()
         },
     );
 }

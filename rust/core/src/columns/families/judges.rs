@@ -71,6 +71,7 @@ pub fn column(name: &str) -> Option<Column> {
         set: Set::Own,
         needs: &[Need::Judges],
         weights: None,
+        linked: 0,
         code: Code::Words(Arc::new(move |judged| values(judged, &judge, part)), View::Own),
     })
 }

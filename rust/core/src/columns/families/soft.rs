@@ -1,7 +1,7 @@
 //! The paper's posteriors, with a cosine in place of equality.
 
 use super::paper::PLACES;
-use crate::align::{METHODS, links};
+use crate::align::{METHODS, inverted};
 use crate::columns::column::{Need, Set, Table};
 use crate::columns::judged::{Judged, Work};
 use crate::lists::vectors::Encoded;
@@ -19,10 +19,10 @@ impl Work for Soft {
             Some((encoded, batch.spans(passage).iter().map(|it| encoded.within(it)).collect()))
         };
         let ours = split(judged);
-        let against = |passage: Passage| {
+        let against = |rank: usize, passage: Passage| {
             let ((own, words), (other, places)) = (ours.as_ref()?, split(passage)?);
             let matches = Matches::kept(batch, own, other);
-            let linked = links(batch.get(judged.keys), batch.get(passage.keys));
+            let linked = inverted(it.alignments.of(it.place, rank), it.words.len());
             let each = words.iter().zip(linked).enumerate().map(|(at, (pieces, link))| {
                 let mean = |of: &dyn Fn(usize) -> f32| {
                     pieces.clone().map(of).sum::<f32>() / pieces.len() as f32
@@ -37,13 +37,14 @@ impl Work for Soft {
             });
             Some(each.collect())
         };
-        let top = it.list().iter().take(DEPTH);
-        Self(top.map(|it| against(it.passage).unwrap_or_default()).collect())
+        let top = it.list().iter().take(DEPTH).enumerate();
+        Self(top.map(|(rank, it)| against(rank, it.passage).unwrap_or_default()).collect())
     }
 }
 
 pub(super) fn declare(table: &mut Table) {
     table.begin(Set::Meaning, &[Need::Lists, Need::Meaning]);
+    table.linked = DEPTH;
     for (name, by, weighting) in [
         ("Prob", "probability", Weighting::Prob(1.0)),
         ("Rank", "rank", Weighting::Rank),

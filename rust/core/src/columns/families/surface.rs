@@ -48,7 +48,7 @@ pub(super) fn declare(table: &mut Table) {
         "How far the sentence's length is from the source's, as a log",
         |judged| {
             let length = |passage: crate::lists::Passage| {
-                f64::from(letter_count(judged.batch.get(passage.text)) + 10.0)
+                f64::from(letter_count(judged.batch.text(passage)) + 10.0)
             };
             judged.constant(judged.sentence.source.map_or(0.0, |source| {
                 (length(judged.passage()) / length(source)).ln().abs().min(1.5)

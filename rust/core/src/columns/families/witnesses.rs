@@ -1,9 +1,10 @@
 //! The paper's alignment, in a pool: who keeps a word in its place, and what the rest have there.
 
-use crate::align::rivals::tally_among;
+use crate::align::rivals::Tally;
 use crate::columns::column::{Set, Table};
 use crate::columns::judged::{Judged, Work};
 use crate::columns::spelling::Spelling;
+use crate::pool;
 
 /// The mean of the public sets. It stands in where an input is too short to show its own.
 const TYPICAL_DISTANCE: f32 = 0.25;
@@ -21,21 +22,22 @@ struct AllVotes(Vec<Votes>);
 
 impl Work for AllVotes {
     fn of(judged: &Judged) -> Self {
-        let witnesses =
-            judged.pool().others().map(|(member, share)| (*member.output, f64::from(share)));
-        let (others, shares): (Vec<_>, Vec<_>) = witnesses.unzip();
-        if others.is_empty() {
+        let witnesses = judged.pool().others();
+        let witnesses = witnesses.filter_map(|(member, share)| Some((member.rank?, share.into())));
+        let witnesses: Vec<_> = witnesses.collect();
+        if witnesses.is_empty() {
             return Self(vec![Votes::default(); judged.words.len()]);
         }
-        let places = tally_among(judged.batch, judged.sentence, &others, &shares).places;
-        let each = places.iter().zip(judged.words).map(|(place, word)| {
-            let rivals = place.rivals.iter().filter(|rival| !rival.word.is_empty());
+        let tally = Tally::of(judged.batch, judged.alignments, judged.place, &witnesses);
+        let each = judged.words.iter().enumerate().map(|(at, word)| {
+            let rivals = tally.rivals(at).iter().filter(|rival| rival.position.is_some());
             let strongest = rivals.max_by(|one, other| one.posterior.total_cmp(&other.posterior));
+            let theirs = strongest.map(|rival| rival.word(judged.batch, judged.place));
             Votes {
-                dropped: (1.0 - place.own).max(0.0),
+                dropped: (1.0 - tally.own[at]).max(0.0),
                 rival: strongest.map_or(0.0, |it| it.posterior),
-                rival_likeness: strongest
-                    .map_or(0.0, |it| Spelling::of(word).likeness(Spelling::of(it.word))),
+                rival_likeness: theirs
+                    .map_or(0.0, |it| Spelling::of(word).likeness(Spelling::of(it))),
                 stretch: 0.0,
             }
         });
@@ -67,6 +69,7 @@ pub(super) fn declare(table: &mut Table) {
             judged.constant(usual.map_or(0.0, |distance| distance - TYPICAL_DISTANCE).into())
         },
     );
+    table.linked = pool::DEPTH;
     table.add(
         "Dropped",
         "The others' share that lacks it in its aligned place",

@@ -1,0 +1,119 @@
+//! Aligns each list of a batch with its sentence's translation.
+
+use std::ops::Range;
+
+use super::links::{Alignments, Link, inverted};
+use super::queue::Pair;
+use super::window::Window;
+use crate::control::Control;
+use crate::error::Result;
+use crate::lists::{Batch, Sentence};
+use crate::simd::Isa;
+use crate::text::Numbered;
+
+/// A list is taken this many hypotheses at a time, so that memory does not grow with its depth.
+pub(crate) const TILE: usize = 256;
+
+/// Some hypotheses of one list, whose translation has words. An empty list is one empty tile.
+#[derive(Clone, Debug)]
+pub(crate) struct Tile {
+    /// The sentence's place in the batch.
+    pub place: usize,
+    pub ranks: Range<usize>,
+    /// Where the translation itself stands in the tile, if it does. It confirms every word, so it
+    /// is not aligned: it swaps places with the tile's first, and the rest are the tile's pairs.
+    pub own: Option<usize>,
+}
+
+/// Takes the tiles of a window, in the order of the batch. The nth has the window's nth group.
+pub(crate) type Visitor<'a> = &'a mut dyn FnMut(&[Tile], &Window);
+
+/// The rank of the translation, if it is one of its list.
+fn own_rank(sentence: &Sentence) -> Option<usize> {
+    sentence.given.is_none().then(|| sentence.member.unwrap_or(0))
+}
+
+/// Makes room for the links that the `alignments` ask for. A translation is linked with itself.
+fn prepare(batch: &Batch, alignments: &mut Alignments) {
+    let (tokens, Alignments { depth, firsts, starts, links }) = (batch.tokens(), alignments);
+    for sentence in &batch.sentences {
+        firsts.push(starts.len());
+        for (rank, hypothesis) in batch.list(sentence).iter().take(*depth).enumerate() {
+            starts.push(links.len());
+            let length = tokens.range(hypothesis.passage).len();
+            if own_rank(sentence) == Some(rank) {
+                links.extend((0..length as u32).map(Link));
+            } else {
+                links.resize(links.len() + length, Link::NONE);
+            }
+        }
+    }
+}
+
+/// Fills in the `alignments`. With a `visitor`, it aligns whole lists and shows what they confirm.
+pub(crate) fn align_lists(
+    batch: &Batch,
+    alignments: &mut Alignments,
+    mut visitor: Option<Visitor>,
+    control: &Control,
+) -> Result<()> {
+    let linked = alignments.depth;
+    if linked > 0 {
+        prepare(batch, alignments);
+    } else if visitor.is_none() {
+        return Ok(());
+    }
+    let Alignments { firsts, starts, links, .. } = alignments;
+    let (tokens, confirms) = (batch.tokens(), visitor.is_some());
+    let mut run = |window: &mut Window, tiles: &mut Vec<Tile>| -> Result<()> {
+        let isa = batch.settings.isa;
+        window.align((tokens.values, tokens.bound), (confirms, links), isa, control)?;
+        visitor.iter_mut().for_each(|visit| visit(tiles, window));
+        window.clear();
+        tiles.clear();
+        Ok(())
+    };
+    Window::lend(|window| {
+        let mut tiles = Vec::new();
+        for (place, sentence) in batch.sentences.iter().enumerate() {
+            let (translation, list) = (tokens.range(batch.judged(sentence)), batch.list(sentence));
+            let depth = if confirms { list.len() } else { list.len().min(linked) };
+            if translation.is_empty() || depth == 0 && !confirms {
+                continue;
+            }
+            for first in (0..depth.max(1)).step_by(TILE) {
+                let ranks = first..depth.min(first + TILE);
+                let own = own_rank(sentence).filter(|rank| ranks.contains(rank));
+                for rank in first + usize::from(own.is_some())..ranks.end {
+                    let rank = if Some(rank) == own { first } else { rank };
+                    let links = (rank < linked).then(|| starts[firsts[place] + rank]);
+                    window.add_pair(Pair { tokens: tokens.range(list[rank].passage), links });
+                }
+                window.end_group(translation.clone());
+                tiles.push(Tile { place, ranks, own: own.map(|rank| rank - first) });
+                if window.is_full() {
+                    run(window, &mut tiles)?;
+                }
+            }
+        }
+        run(window, &mut tiles)
+    })
+}
+
+/// For each word of `translation`, the word of `other` that it is linked to, equal or not.
+pub fn links(translation: &str, other: &str) -> Vec<Option<usize>> {
+    let both = [translation, other].concat();
+    let texts = [0..translation.len(), translation.len()..both.len()];
+    let Numbered { tokens, rows, words } = Numbered::of(&both, texts.into_iter(), Isa::PORTABLE);
+    let mut links = vec![Link::NONE; rows[1].len()];
+    if !rows[0].is_empty() {
+        let aligned = Window::lend(|window| {
+            window.add_pair(Pair { tokens: rows[1].clone(), links: Some(0) });
+            window.end_group(rows[0].clone());
+            let tokens = (&tokens[..], words.len().next_power_of_two());
+            window.align(tokens, (false, &mut links), Isa::PORTABLE, &Control::default())
+        });
+        aligned.expect("nothing else can stop it");
+    }
+    inverted(&links, rows[0].len())
+}

@@ -1,0 +1,143 @@
+//! A decoder's token ids, which stay in the caller's array.
+
+use std::ops::{BitOr, Range};
+use std::sync::{Arc, OnceLock};
+
+use bytemuck::Pod;
+
+use crate::error::Error;
+
+/// The aligner has a table that ids index. No vocabulary comes near this.
+pub const MOST_IDS: usize = 1 << 22;
+
+/// Any type of whole number that an array of ids may have.
+pub trait TokenId: Pod + BitOr<Output = Self> + Into<i128> + Send + Sync {}
+
+impl<T: Pod + BitOr<Output = T> + Into<i128> + Send + Sync> TokenId for T {}
+
+/// An array of 32-bit ids, signed or not, seen as unsigned ones.
+struct Unsigned<T>(Box<dyn AsRef<[T]> + Send + Sync>);
+
+impl<T: TokenId> AsRef<[u32]> for Unsigned<T> {
+    fn as_ref(&self) -> &[u32] {
+        bytemuck::cast_slice((*self.0).as_ref())
+    }
+}
+
+/// Rows of ids, a row for each hypothesis, which have been checked.
+///
+/// The owner of a borrowed array may still write to it. So code that indexes by an id must bound
+/// the id again, and may rely only on the rows, which are a copy.
+#[derive(Clone)]
+pub struct Ids {
+    values: Arc<dyn AsRef<[u32]> + Send + Sync>,
+    pub(super) rows: Vec<Range<usize>>,
+    /// Of all the rows together.
+    pub(super) count: usize,
+    /// A power of two that is above every id.
+    pub(super) bound: usize,
+    /// Each row in decimal digits, once something has asked for its text.
+    texts: OnceLock<Vec<OnceLock<String>>>,
+}
+
+impl std::fmt::Debug for Ids {
+    fn fmt(&self, to: &mut std::fmt::Formatter) -> std::fmt::Result {
+        to.debug_list().entries((0..self.rows.len()).map(|row| self.row(row))).finish()
+    }
+}
+
+/// What is wrong with one row of ids. The caller knows which sentence that row is of.
+#[derive(Debug)]
+pub struct BadRow {
+    pub row: usize,
+    pub error: Error,
+}
+
+impl Ids {
+    /// Checks that each of the `rows` lies within the `array`, with ids below `size`.
+    ///
+    /// An array of 32-bit ids is borrowed. The rows of any other are narrowed to that as they are
+    /// checked, so that one kernel serves all.
+    pub fn new<T: TokenId>(
+        array: impl AsRef<[T]> + Send + Sync + 'static,
+        mut rows: Vec<Range<usize>>,
+        size: usize,
+    ) -> Result<Self, BadRow> {
+        let (values, size) = (array.as_ref(), size.min(MOST_IDS));
+        if let Some(row) = rows.iter().position(|it| it.start > it.end || it.end > values.len()) {
+            let error = Error::new("the offsets of the token ids do not fit their array");
+            return Err(BadRow { row, error });
+        }
+        let is_borrowed = size_of::<T>() == size_of::<u32>();
+        let count = rows.iter().map(Range::len).sum();
+        let mut narrowed = Vec::with_capacity(if is_borrowed { 0 } else { count });
+        // No id is above the union of their bits, which is quicker to find than the highest.
+        let mut union = T::zeroed();
+        for run in rows.chunk_by(|row, next| row.end == next.start) {
+            let ids = &values[run[0].start..run[run.len() - 1].end];
+            union = ids.iter().fold(union, |bits, &id| bits | id);
+            if !is_borrowed {
+                narrowed.extend(ids.iter().map(|&id| id.into() as u32));
+            }
+        }
+        if !(0..size as i128).contains(&union.into()) {
+            find_bad_id(values, &rows, size)?;
+        }
+        let bound = (union.into() as usize % MOST_IDS + 1).next_power_of_two();
+        let values: Arc<dyn AsRef<[u32]> + Send + Sync> = if is_borrowed {
+            Arc::new(Unsigned(Box::new(array)))
+        } else {
+            let mut start = 0;
+            for row in &mut rows {
+                *row = start..start + row.len();
+                start = row.end;
+            }
+            Arc::new(narrowed)
+        };
+        Ok(Self { values, rows, count, bound, texts: OnceLock::new() })
+    }
+
+    #[inline]
+    pub(super) fn values(&self) -> &[u32] {
+        (*self.values).as_ref()
+    }
+
+    #[inline]
+    pub(super) fn row(&self, row: usize) -> &[u32] {
+        &self.values()[self.rows[row].clone()]
+    }
+
+    /// The row as text, in which each id is a word.
+    pub(super) fn text(&self, row: usize) -> &str {
+        let texts = self.texts.get_or_init(|| vec![OnceLock::new(); self.rows.len()]);
+        texts[row].get_or_init(|| in_digits(self.row(row)))
+    }
+}
+
+/// Ids as a reader is shown them, with a space between them.
+pub(super) fn in_digits(ids: &[u32]) -> String {
+    let (mut text, mut digits) = (String::new(), itoa::Buffer::new());
+    for &id in ids {
+        text.push_str(digits.format(id));
+        text.push(' ');
+    }
+    text.pop();
+    text
+}
+
+#[cold]
+fn find_bad_id<T: TokenId>(values: &[T], rows: &[Range<usize>], size: usize) -> Result<(), BadRow> {
+    for (row, range) in rows.iter().enumerate() {
+        let mut ids = values[range.clone()].iter().map(|&id| id.into());
+        let cause = match ids.find(|id| !(0..size as i128).contains(id)) {
+            Some(id @ ..0) => format!("a token id is {id}; if that is padding, give the lengths"),
+            Some(id) if size < MOST_IDS => {
+                format!("a token id is {id}, and the vocabulary has {size} pieces")
+            }
+            Some(id) => format!("a token id is {id}, and ids must be below {MOST_IDS}"),
+            None => continue,
+        };
+        return Err(BadRow { row, error: Error::new(cause) });
+    }
+    Ok(())
+}

@@ -1,0 +1,33 @@
+use super::{Isa, Kernel, MOST_LANES, Vector};
+
+struct HighestBits<'a>(&'a [u32]);
+
+impl Kernel for HighestBits<'_> {
+    type Output = Vec<(u32, u32)>;
+
+    fn run<V: Vector>(self) -> Self::Output {
+        let mut found = Vec::new();
+        for lanes in self.0.chunks_exact(V::LANES) {
+            let (mut tops, mut smears) = ([0; MOST_LANES], [0; MOST_LANES]);
+            let (top, smeared) = V::load(lanes).highest_bit();
+            top.store(&mut tops);
+            smeared.store(&mut smears);
+            found.extend(tops.into_iter().zip(smears).take(V::LANES));
+        }
+        found
+    }
+}
+
+#[test]
+fn the_highest_bit_is_right_where_a_float_would_round() {
+    let patterns = [u32::MAX, 0xffff_ff80, 0xaaaa_aaaa, 0xbfff_ffff, 0xc000_0000, 1 << 31, 0];
+    let values: Vec<_> = patterns.iter().flat_map(|it| (0..32).map(move |by| it >> by)).collect();
+    let expected = values.iter().map(|value| {
+        let zeros = value.leading_zeros();
+        ((1u32 << 31).unbounded_shr(zeros), u32::MAX.unbounded_shr(zeros))
+    });
+    let expected: Vec<_> = expected.collect();
+    for isa in Isa::available() {
+        assert_eq!(isa.run(HighestBits(&values)), expected, "{}", isa.name());
+    }
+}

@@ -1,0 +1,237 @@
+//! Splits texts at white space, and gives each distinct word a small number.
+
+use std::ops::Range;
+
+use foldhash::{HashMap, HashMapExt};
+
+use crate::simd::{AHEAD, Isa, Kernel, Vector, window};
+
+/// Texts as token ids. Equal words have equal ids, which count from 0 in order of appearance.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Numbered {
+    /// The tokens of all the texts, one text after another.
+    pub tokens: Vec<u32>,
+    /// Where each text lies among the tokens.
+    pub rows: Vec<Range<usize>>,
+    /// For each id, where its word first stands in the buffer.
+    pub words: Vec<Range<usize>>,
+}
+
+impl Numbered {
+    /// Each of the `texts` is a range of the `buffer`.
+    pub fn of(buffer: &str, texts: impl Iterator<Item = Range<usize>> + Clone, isa: Isa) -> Self {
+        isa.run(Numbering { buffer: buffer.as_bytes(), texts })
+    }
+}
+
+/// The bytes that are searched for spaces at once.
+const WINDOW: usize = 64;
+/// A word of up to `KEY_BYTES`, with padding before it. It is compared as two integers.
+type Key = [u64; 2];
+const KEY_BYTES: usize = 16;
+/// The places in the cache. A list has some hundreds of words, and they seldom meet in one.
+const PLACES: usize = 2048;
+/// Real text has longer words than this, so room for the tokens seldom has to grow.
+const SHORT_WORD_BYTES: usize = 4;
+
+/// The ids of recent short words. A list says the same words again and again, so nearly all are
+/// found here, with no search and no call. All is in one block, which one register can point to.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Cache {
+    /// For each half of a key, the padding for a word of each length. UTF-8 never has the byte 0xff.
+    padding: [[u64; KEY_BYTES + 1]; 2],
+    /// Each half of each place's key. No place ever has that of the empty word, which is all padding.
+    keys: [[u64; PLACES]; 2],
+    ids: [u32; PLACES],
+}
+
+// SAFETY: it is only arrays of integers.
+unsafe impl bytemuck::Zeroable for Cache {}
+
+impl Cache {
+    fn new() -> Box<Self> {
+        let mut cache: Box<Self> = bytemuck::zeroed_box();
+        for length in 0..KEY_BYTES {
+            let bits = u128::MAX >> (8 * length);
+            (cache.padding[0][length], cache.padding[1][length]) =
+                (bits as u64, (bits >> 64) as u64);
+        }
+        // A free place has a key of zeros. That is a word too, of NULs, so its own place gets a key
+        // that cannot be: one with padding after text.
+        let (_, place) = cache.key(&[0; KEY_BYTES], KEY_BYTES);
+        cache.keys[1][place] = u64::MAX;
+        cache
+    }
+
+    /// The key of the word of this `length` that ends the first 16 bytes, and its place.
+    #[inline(always)]
+    fn key(&self, bytes: &[u8], length: usize) -> (Key, usize) {
+        const SCRAMBLER: u64 = 0x9e37_79b9_7f4a_7c15;
+        let halves = bytes[..KEY_BYTES].as_chunks().0;
+        let low = u64::from_le_bytes(halves[0]) | self.padding[0][length];
+        let high = u64::from_le_bytes(halves[1]) | self.padding[1][length];
+        (
+            [low, high],
+            (low.wrapping_add(high).wrapping_mul(SCRAMBLER) >> (64 - PLACES.ilog2())) as usize,
+        )
+    }
+}
+
+/// All the words so far.
+struct Dictionary<'a> {
+    buffer: &'a [u8],
+    cache: Box<Cache>,
+    short: HashMap<Key, u32>,
+    long: HashMap<&'a [u8], u32>,
+    words: Vec<Range<usize>>,
+}
+
+impl Dictionary<'_> {
+    /// The id of a word that is not in the cache.
+    #[inline(never)]
+    fn id(&mut self, word: Range<usize>) -> u32 {
+        let add = || {
+            self.words.push(word.clone());
+            self.words.len() as u32 - 1
+        };
+        if word.len() > KEY_BYTES {
+            return *self.long.entry(&self.buffer[word.clone()]).or_insert_with(add);
+        }
+        let mut spare = None;
+        let bytes = window::<KEY_BYTES>(self.buffer, word.end, KEY_BYTES, &mut spare);
+        let (key, place) = self.cache.key(bytes, word.len());
+        let id = *self.short.entry(key).or_insert_with(add);
+        [self.cache.keys[0][place], self.cache.keys[1][place]] = key;
+        self.cache.ids[place] = id;
+        id
+    }
+}
+
+struct Numbering<'a, Texts> {
+    buffer: &'a [u8],
+    texts: Texts,
+}
+
+impl<Texts: Iterator<Item = Range<usize>> + Clone> Kernel for Numbering<'_, Texts> {
+    type Output = Numbered;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> Numbered {
+        let bytes: usize = self.texts.clone().map(|text| text.len()).sum();
+        // A vocabulary grows about as the root of its text does, by Heaps' law.
+        let likely_words = 6 * bytes.isqrt();
+        let mut dictionary = Dictionary {
+            buffer: self.buffer,
+            cache: Cache::new(),
+            short: HashMap::with_capacity(likely_words),
+            long: HashMap::new(),
+            words: Vec::with_capacity(likely_words),
+        };
+        let mut tokens = Vec::with_capacity(bytes / SHORT_WORD_BYTES);
+        let mut rows = Vec::with_capacity(self.texts.size_hint().0);
+        for text in self.texts {
+            let first = tokens.len();
+            push_tokens::<V>(&mut dictionary, text, &mut tokens);
+            rows.push(first..tokens.len());
+        }
+        Numbered { tokens, rows, words: dictionary.words }
+    }
+}
+
+#[inline(always)]
+fn push_tokens<V: Vector>(dictionary: &mut Dictionary, text: Range<usize>, tokens: &mut Vec<u32>) {
+    // Every word but the last has a space after it, so there are at most this many.
+    tokens.reserve(text.len() / 2 + 1);
+    let (room, mut count) = (tokens.spare_capacity_mut(), 0);
+    // Where the next word starts, counted from the window's start. Before it, that wraps around.
+    let (mut at, mut start, mut spare) = (text.start, 0usize, None);
+    while at <= text.end {
+        V::prefetch(dictionary.buffer, at + AHEAD);
+        let bytes: &[u8; KEY_BYTES + WINDOW] = window(dictionary.buffer, at, KEY_BYTES, &mut spare);
+        let own = bytes.last_chunk().expect("it is longer than a window");
+        // No bit is set if the text goes on past this window.
+        let text_end = 1u64.unbounded_shl((text.end - at).min(WINDOW) as u32);
+        let spaces = V::bytes_between(own, b' ', b' ') | V::bytes_between(own, b'\t', b'\r');
+        let mut ends = spaces & text_end.wrapping_sub(1) | text_end;
+        while ends != 0 {
+            // This loop calls nothing, so that all its values stay in registers.
+            let (cache, mut missed) = (&*dictionary.cache, 0);
+            while ends != 0 {
+                let end = ends.trailing_zeros() as usize;
+                let length = end.wrapping_sub(start);
+                (start, ends) = (end + 1, ends & (ends - 1));
+                if length <= KEY_BYTES {
+                    let (key, place) = cache.key(&bytes[end..], length);
+                    if cache.keys[0][place] == key[0] && cache.keys[1][place] == key[1] {
+                        room[count].write(cache.ids[place]);
+                        count += 1;
+                        continue;
+                    }
+                }
+                missed = length;
+                break;
+            }
+            if missed > 0 {
+                let end = at + start - 1;
+                room[count].write(dictionary.id(end - missed..end));
+                count += 1;
+            }
+        }
+        (at, start) = (at + WINDOW, start.wrapping_sub(WINDOW));
+    }
+    // SAFETY: the first `count` values of the spare capacity have just been written.
+    unsafe { tokens.set_len(tokens.len() + count) };
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::align::naive;
+    use crate::text::{range_in, words};
+
+    fn naive_numbers(buffer: &str, texts: &[Range<usize>]) -> Numbered {
+        let mut found = Numbered::default();
+        for text in texts {
+            let first = found.tokens.len();
+            for word in words(&buffer[text.clone()]) {
+                let known = found.words.iter().position(|it| &buffer[it.clone()] == word);
+                found.tokens.push(known.unwrap_or(found.words.len()) as u32);
+                found.words.extend(known.is_none().then(|| range_in(buffer, word)));
+            }
+            found.rows.push(first..found.tokens.len());
+        }
+        found
+    }
+
+    /// The texts touch, so a word that ran on into the next text would show.
+    fn check(texts: &[String]) {
+        let mut buffer = String::new();
+        let ranges = texts.iter().map(|text| {
+            buffer.push_str(text);
+            buffer.len() - text.len()..buffer.len()
+        });
+        let ranges: Vec<_> = ranges.collect();
+        let expected = naive_numbers(&buffer, &ranges);
+        for isa in Isa::available() {
+            assert_eq!(Numbered::of(&buffer, ranges.iter().cloned(), isa), expected);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(naive::seeded())]
+
+        #[test]
+        fn equals_a_search_for_each_word(texts in naive::list(0..6)) {
+            check(&texts);
+        }
+    }
+
+    #[test]
+    fn words_that_share_a_place_in_the_cache_keep_their_own_ids() {
+        check(&[format!("a {0} {0} a", "\0".repeat(KEY_BYTES))]);
+        check(&[(0..6000).map(|number| format!("{:x} ", number % 4000)).collect()]);
+    }
+}
