@@ -1,7 +1,7 @@
 """The learners. Each reads one sparse matrix, and gives a weight for each of its columns."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import TypeAlias
 
@@ -10,9 +10,6 @@ from numpy.typing import NDArray
 
 from wce import _core
 from wce.base.arrays import Floats, Numbers, Starts
-from wce.base.parallel import stop_if_abandoned
-
-MOST_ITERATIONS = 60
 
 
 @dataclass(frozen=True)
@@ -65,33 +62,13 @@ def _boosting(problem: Problem, rounds: Sequence[float]) -> Iterator[Floats]:
 
 def _penalized(expected: bool, problem: Problem, penalties: Sequence[float]) -> Iterator[Floats]:
     """L-BFGS on a loss plus a penalty. Each fit starts from the one before."""
-    from scipy.optimize import minimize
-
-    used = np.flatnonzero(problem.factors)
-    factors, statistics = problem.factors[used], problem.statistics
-    centre = np.where(used == problem.base, float(expected), 0.0)
+    centre = np.zeros(problem.rows.width)
+    if expected and problem.base is not None:
+        centre[problem.base] = 1.0
     if expected and problem.start is not None:
-        centre += problem.start[used] / factors
-
-    rows = SparseRows(problem.rows.list_starts, *_core.relative_rows(problem), len(used))
-    relative = replace(problem, rows=rows, factors=factors)
-
-    def weights(scaled: Floats) -> Floats:
-        spread = np.zeros(problem.rows.width)
-        spread[used] = scaled * factors
-        return spread
-
-    def objective(scaled: Floats, penalty: float) -> tuple[float, Floats]:
-        stop_if_abandoned()
-        loss, gradient = _core.loss_and_gradient(relative, expected, statistics, scaled * factors)
-        away = scaled - centre
-        return loss + penalty / 2 * float(away @ away), gradient * factors + penalty * away
-
-    found, limits = centre, {"maxiter": MOST_ITERATIONS, "ftol": 1e-7, "gtol": 1e-7}
-    for penalty in penalties:
-        if len(used):
-            found = minimize(objective, found, (penalty,), "L-BFGS-B", True, options=limits).x
-        yield weights(found)
+        used = np.flatnonzero(problem.factors)
+        centre[used] += problem.start[used] / problem.factors[used]
+    return iter(_core.fit_penalized(problem, expected, problem.statistics, centre, penalties))
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,12 @@
 //! The rerankers' learners, on arrays that Python owns.
 
-use numpy::{IntoPyArray, PyReadonlyArray1 as Array, PyReadonlyArray2};
+use numpy::{IntoPyArray, PyReadonlyArray1 as Array, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use wce_core::rerank::learn::{self, Online, Rows, Split};
+use wce_core::Isa;
+use wce_core::quality::bleu;
+use wce_core::rerank::learn::{self, Loss, Objective, Online, Rows, Split};
 
-use crate::calls::{Vector, convert, interruptible, interruptible_if, raise, require};
+use crate::calls::{Vector, convert, interruptible, raise, require};
 
 #[derive(FromPyObject)]
 pub struct Sparse<'py> {
@@ -74,16 +76,6 @@ pub fn choose<'py>(
 }
 
 #[pyfunction]
-pub fn relative_rows<'py>(
-    py: Python<'py>,
-    problem: Problem,
-) -> PyResult<(Vector<'py, u64>, Vector<'py, u32>, Vector<'py, f32>)> {
-    let problem = problem.core()?;
-    let (starts, columns, values) = py.detach(|| learn::relative_rows(&problem));
-    Ok((starts.into_pyarray(py), columns.into_pyarray(py), values.into_pyarray(py)))
-}
-
-#[pyfunction]
 pub fn good_and_bad(problem: Problem) -> PyResult<Vec<(Vec<usize>, Vec<usize>)>> {
     let problem = problem.core()?;
     Ok(problem.lists.iter().map(|&list| problem.good_and_bad(list)).collect())
@@ -113,6 +105,19 @@ pub fn boost<'py>(
 }
 
 /// The pairwise hinge, or what is `expected`: BLEU if there are statistics, and else quality.
+fn loss<'a>(
+    problem: &learn::Problem,
+    expected: bool,
+    statistics: &'a Option<PyReadonlyArray2<u32>>,
+) -> PyResult<Loss<'a>> {
+    let Some(statistics) = statistics.as_ref().filter(|_| expected) else {
+        return Ok(if expected { Loss::ExpectedQuality } else { Loss::PairwiseHinge });
+    };
+    require(statistics.shape() == [problem.quality.len(), bleu::WIDTH], "wrong sizes")?;
+    Ok(Loss::ExpectedBleu(statistics.as_slice()?))
+}
+
+/// The `weights` and the gradient are for the columns that have a factor.
 #[pyfunction]
 pub fn loss_and_gradient<'py>(
     py: Python<'py>,
@@ -122,12 +127,26 @@ pub fn loss_and_gradient<'py>(
     weights: Array<f64>,
 ) -> PyResult<(f64, Vector<'py, f64>)> {
     let (problem, weights) = (problem.core()?, weights.as_slice()?);
-    let statistics = statistics.as_ref().map(|it| it.as_slice()).transpose()?;
-    let is_long = problem.quality.len() > 1 << 18;
-    let (loss, gradient) = interruptible_if(py, is_long, |control| match statistics {
-        _ if !expected => learn::pairwise_hinge(&problem, weights, control),
-        Some(statistics) => learn::expected_bleu(&problem, statistics, weights, control),
-        None => learn::expected_quality(&problem, weights, control),
-    })?;
-    Ok((loss, gradient.into_pyarray(py)))
+    let isa = Isa::from_environment().map_err(raise)?;
+    let mut objective = Objective::new(&problem, loss(&problem, expected, &statistics)?, isa);
+    require(weights.len() == objective.columns().len(), "wrong sizes")?;
+    let mut gradient = vec![0.0; weights.len()];
+    Ok((objective.evaluate(weights, &mut gradient), gradient.into_pyarray(py)))
+}
+
+#[pyfunction]
+pub fn fit_penalized<'py>(
+    py: Python<'py>,
+    problem: Problem,
+    expected: bool,
+    statistics: Option<PyReadonlyArray2<u32>>,
+    centre: Array<f64>,
+    penalties: Vec<f64>,
+) -> PyResult<Vec<Vector<'py, f64>>> {
+    let (problem, centre) = (problem.core()?, centre.as_slice()?);
+    require(centre.len() == problem.factors.len(), "wrong sizes")?;
+    let loss = loss(&problem, expected, &statistics)?;
+    let path =
+        interruptible(py, |it| learn::fit_penalized(&problem, loss, centre, &penalties, it))?;
+    Ok(path.into_iter().map(|weights| weights.into_pyarray(py)).collect())
 }

@@ -44,7 +44,7 @@ mod _core {
     };
     #[pymodule_export]
     use crate::learn::{
-        boost, choose, column_factors, good_and_bad, loss_and_gradient, relative_rows, train_online,
+        boost, choose, column_factors, fit_penalized, good_and_bad, loss_and_gradient, train_online,
     };
     #[pymodule_export]
     use crate::lexicon::{Bitext, Counts, Tables, WordTable};
