@@ -10,6 +10,7 @@ mod columns;
 mod decoders;
 mod files;
 mod findings;
+mod instances;
 mod learn;
 mod lexicon;
 mod lists;

@@ -1,11 +1,11 @@
 //! Reports as Python's objects, and in each format of output.
 
 use numpy::PyArray1;
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyAttributeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyList, PyType};
-use pyo3::{IntoPyObjectExt, intern};
+use pyo3::types::PyList;
 use pythonize::pythonize;
 use wce_core::checks::Issue;
 use wce_core::confidence;
@@ -14,18 +14,16 @@ use wce_core::write::{lines, page, table, terminal};
 
 use crate::calls::{Vector, raise};
 use crate::findings::Findings;
+use crate::instances::Slotted;
 use crate::tables::{self, Frame};
 
-/// An instance of a class of `wce.confidence.results`. Its `__init__` would take twice as long.
+/// An instance of a class of `wce.confidence.results`.
 macro_rules! instance {
     ($py:expr, $class:literal, $($field:ident: $value:expr),*) => {{
-        static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
-        static NEW: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-        let class = CLASS.import($py, "wce.confidence.results", $class)?;
-        let new = NEW.get_or_try_init($py, || class.getattr("__new__").map(Bound::unbind))?;
-        let made = new.bind($py).call1((class,))?;
-        $(made.setattr(intern!($py, stringify!($field)), $value)?;)*
-        PyResult::Ok(made)
+        const FIELDS: usize = [$(stringify!($field)),*].len();
+        static CLASS: PyOnceLock<Slotted<FIELDS>> = PyOnceLock::new();
+        let import = || Slotted::import($py, "wce.confidence.results", $class, [$(stringify!($field)),*]);
+        CLASS.get_or_try_init($py, import)?.make($py, [$(($value).into_bound_py_any($py)?),*])
     }};
 }
 
