@@ -3,7 +3,6 @@
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
-from sklearn.model_selection import GroupKFold
 
 from wce.base.arrays import Folds, Indices
 from wce.errors import InputError
@@ -35,8 +34,9 @@ def assign_folds(family: Indices, seed: int, count: int = FOLDS) -> Folds:
     distinct, inverse = np.unique(family, return_inverse=True)
     if len(distinct) < 2:
         raise InputError("cross-validation needs at least two sentences of different groups")
-    splitter = GroupKFold(min(count, len(distinct)), shuffle=True, random_state=seed)
+    # These are the folds of scikit-learn's GroupKFold, whose import takes longer than many fits.
+    shuffled = np.random.RandomState(seed).permutation(len(distinct))
     folds = np.empty(len(distinct), np.uint8)
-    for fold, (_, held) in enumerate(splitter.split(distinct, groups=distinct)):
+    for fold, held in enumerate(np.array_split(shuffled, min(count, len(distinct)))):
         folds[held] = fold
     return folds[inverse]
