@@ -6,6 +6,8 @@ use super::problem::Problem;
 
 /// A column is stored densely if one row in this many has it. It then takes no more memory.
 const DENSE_FROM_ONE_IN: usize = 3;
+/// Cells that follow each other are put this far apart.
+const APART: usize = 16;
 
 struct Cell {
     row: u32,
@@ -85,6 +87,14 @@ impl Relative {
             (_, Some(place)) => dense.set(row, place, value as f32),
             (column, None) => cells.push(Cell { row: row as u32, column, value: value as f32 }),
         });
+        // The cells of one row all add to one sum, and would each wait for the one before.
+        for square in cells.as_chunks_mut::<{ APART * APART }>().0 {
+            for (row, column) in
+                (0..APART).flat_map(|row| (0..row).map(move |column| (row, column)))
+            {
+                square.swap(row * APART + column, column * APART + row);
+            }
+        }
         Self { origins, list_starts, columns, dense, dense_columns, cells }
     }
 
