@@ -33,9 +33,26 @@ enum Apart {
     Sentence,
 }
 
+/// As `match_indices`, but it decodes only the characters that start as one of the `marks` does.
+fn places<'a>(text: &'a str, marks: &[char]) -> impl Iterator<Item = (usize, &'a str)> {
+    let mut is_first_byte = [false; 256];
+    for mark in marks {
+        is_first_byte[usize::from(mark.encode_utf8(&mut [0; 4]).as_bytes()[0])] = true;
+    }
+    let starts =
+        text.bytes().enumerate().filter(move |&(_, byte)| is_first_byte[usize::from(byte)]);
+    starts.filter_map(move |(at, _)| {
+        let mark = text[at..].chars().next().filter(|it| marks.contains(it))?;
+        Some((at, &text[at..at + mark.len_utf8()]))
+    })
+}
+
 fn candidates<'a>(text: &'a str, source: &str) -> Vec<(&'a str, Apart)> {
     let (text, mut found) = (text.trim(), Vec::new());
-    let has_more = |marks: &[char]| text.matches(marks).count() > source.matches(marks).count();
+    let has_more = |marks: &[char]| {
+        let own = places(text, marks).count();
+        own > 0 && own > places(source, marks).count()
+    };
     if text.contains('\n') && lines(text).count() > lines(source).count() {
         // A line that is indented goes on from the one before it.
         let last = text.lines().next_back().filter(|line| !line.starts_with([' ', '\t']));
@@ -45,8 +62,7 @@ fn candidates<'a>(text: &'a str, source: &str) -> Vec<(&'a str, Apart)> {
     }
     let ends_sentence =
         |&(at, stop): &(usize, &str)| stop.len() > 1 || text[at + 1..].starts_with([' ', '\n']);
-    let stops: Vec<_> = text
-        .match_indices(STOPS)
+    let stops: Vec<_> = places(text, &STOPS)
         .filter(ends_sentence)
         .map(|(at, stop)| at + stop.len())
         .filter(|&end| end < text.len())

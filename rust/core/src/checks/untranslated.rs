@@ -8,6 +8,7 @@ use super::segment::Segment;
 use crate::language::{guess, other_language};
 use crate::reading::{Pair, Text};
 use crate::text::script::letter_count;
+use crate::text::{SKETCHES, sketch};
 
 pub(super) const CHECK: Check = Check {
     kind: "untranslated",
@@ -67,17 +68,14 @@ fn reply(pair: Pair) -> Option<Found> {
     })
 }
 
-fn sketch(word: &str) -> usize {
-    word.bytes().fold(0usize, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into())) % 128
-}
-
 /// A quotation or a title may stay as it is, so this heeds the witnesses.
 fn copied_stretch(segment: &Segment) -> Option<Found> {
     let (own, source) =
         (segment.own, segment.source.filter(|_| !segment.pool.context.is_one_language)?);
     // A first look, since few translations share five words in a row with their source.
-    let firsts = source.words.iter().fold(0u128, |all, word| all | 1 << sketch(word));
-    let mut alike = own.words.split(|word| firsts >> sketch(word) & 1 == 0);
+    let mut in_source = [false; SKETCHES];
+    source.words.iter().for_each(|word| in_source[sketch(word)] = true);
+    let mut alike = own.words.split(|word| !in_source[sketch(word)]);
     alike.find(|run| run.len() >= own.words.len().min(5))?;
     let pairs: HashSet<_> = source.words.windows(2).collect();
     let runs = own.words.chunk_by(|left, right| pairs.contains(&[*left, *right][..]));

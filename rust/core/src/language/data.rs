@@ -2,7 +2,9 @@
 
 use std::sync::OnceLock;
 
-use super::word_list::WordList;
+use foldhash::HashMap;
+
+use super::word_list::{WordList, begins_with};
 
 macro_rules! files {
     ($($code:literal)*) => { [$(($code, include_str!(concat!("../../languages/", $code, ".txt")))),*] };
@@ -19,6 +21,8 @@ pub struct Data {
     pub demands: WordList,
     /// Each word with a value that it may have.
     pub numbers: Vec<(&'static str, u64)>,
+    /// The same, by their first letter.
+    numbers_by_letter: HashMap<char, Vec<(&'static str, u64)>>,
     pub number_endings: WordList,
     pub tenths: WordList,
     pub minus: WordList,
@@ -46,7 +50,14 @@ impl Data {
         static READ: [OnceLock<Data>; FILES.len() + 1] = [const { OnceLock::new() }; _];
         let at = file.map_or(FILES.len(), usize::from);
         READ[at].get_or_init(|| {
-            FILES.get(at).map_or_else(Self::for_any_language, |(_, file)| Self::read(file))
+            let mut data =
+                FILES.get(at).map_or_else(Self::for_any_language, |(_, file)| Self::read(file));
+            for &(word, value) in &data.numbers {
+                if let Some(letter) = word.chars().next() {
+                    data.numbers_by_letter.entry(letter).or_default().push((word, value));
+                }
+            }
+            data
         })
     }
 
@@ -74,6 +85,7 @@ impl Data {
             numbers: numbers
                 .flat_map(|(value, words)| words.split(' ').map(move |word| (word, value)))
                 .collect(),
+            numbers_by_letter: HashMap::default(),
             number_endings: list("number_endings"),
             tenths: list("tenths"),
             minus: list("minus"),
@@ -90,10 +102,13 @@ impl Data {
     /// What a whole word in small letters may stand for.
     pub fn values_of(&self, word: &str) -> impl Iterator<Item = u64> {
         let is_form = move |stem: &str| {
-            word.strip_prefix(stem)
-                .is_some_and(|end| end.is_empty() || self.number_endings.has(end))
+            begins_with(word, stem) && {
+                let end = &word[stem.len()..];
+                end.is_empty() || self.number_endings.has(end)
+            }
         };
-        self.numbers.iter().filter(move |(stem, _)| is_form(stem)).map(|(_, value)| *value)
+        let alike = word.chars().next().and_then(|letter| self.numbers_by_letter.get(&letter));
+        alike.into_iter().flatten().filter(move |(stem, _)| is_form(stem)).map(|(_, value)| *value)
     }
 
     pub fn knows_small_numbers(&self) -> bool {

@@ -9,14 +9,16 @@ use super::data::{FILES, line};
 use super::scripts::{Script, is_in_use, script, script_name};
 use super::tag::Language;
 use super::word_list::lower;
-use crate::text::script::letters_in;
+use crate::text::script::letter_count;
 
 /// For each frequent word, a bit for each file that has it.
-static FREQUENT: LazyLock<HashMap<&str, u64>> = LazyLock::new(|| {
+static FREQUENT: LazyLock<HashMap<u128, u64>> = LazyLock::new(|| {
     let mut files = HashMap::default();
     for (at, (_, file)) in FILES.iter().enumerate() {
         for word in line(file, "frequent").split_whitespace() {
-            *files.entry(word).or_default() |= 1 << at;
+            if let Some(key) = packed(word.bytes()) {
+                *files.entry(key).or_default() |= 1 << at;
+            }
         }
     }
     files
@@ -26,6 +28,13 @@ static KNOWN: LazyLock<Vec<(Lang, Language)>> = LazyLock::new(|| {
 });
 /// No frequent word has more bytes.
 const LONGEST: usize = 12;
+
+/// A short word as one number, which is quicker to hash and compare than a string.
+#[inline]
+fn packed(bytes: impl ExactSizeIterator<Item = u8>) -> Option<u128> {
+    (bytes.len() < size_of::<u128>())
+        .then(|| bytes.fold(1, |key, byte| key << 8 | u128::from(byte)))
+}
 
 fn in_whatlang(language: Language) -> Option<Lang> {
     KNOWN.iter().find(|(_, known)| known.code() == language.code()).map(|(lang, _)| *lang)
@@ -38,10 +47,14 @@ fn detected(text: &str) -> Option<Language> {
 
 /// For each word that is frequent anywhere, the files that have it.
 fn signs(words: &[&str]) -> impl Iterator<Item = u64> {
-    words
-        .iter()
-        .filter(|word| word.len() <= LONGEST)
-        .filter_map(|word| FREQUENT.get(&*lower(word)).copied())
+    let frequent = &*FREQUENT;
+    words.iter().filter(|word| word.len() <= LONGEST).filter_map(|word| {
+        let key = match word.is_ascii() {
+            true => packed(word.bytes().map(|byte| byte.to_ascii_lowercase())),
+            false => packed(lower(word).bytes()),
+        };
+        frequent.get(&key?).copied()
+    })
 }
 
 /// The files, each with its number of these signs, the most first.
@@ -58,7 +71,7 @@ fn main_script(words: &[&str]) -> Option<(Script, f32)> {
     let mut sizes: Vec<(Script, f32)> = Vec::new();
     for word in words {
         let Some(own) = word.chars().next().and_then(script) else { continue };
-        let size = word.chars().map(letters_in).sum();
+        let size = letter_count(word);
         match sizes.iter_mut().find(|(known, _)| *known == own) {
             Some((_, sum)) => *sum += size,
             None => sizes.push((own, size)),
@@ -130,7 +143,9 @@ pub fn other_language(words: &[&str], expected: Language) -> Option<String> {
         return None;
     }
     let own_bit = expected.file.map_or(0, |file| 1 << file);
-    let (own, foreign): (Vec<_>, Vec<_>) = signs(words).partition(|files| files & own_bit != 0);
+    let (mut own, mut foreign) = (Vec::with_capacity(words.len()), Vec::new());
+    signs(words)
+        .for_each(|files| if files & own_bit != 0 { &mut own } else { &mut foreign }.push(files));
     let has_none = own.is_empty() && words.len() >= 8;
     if foreign.len() < 2 && !has_none || 3 * own.len() > words.len() + foreign.len() {
         return None;

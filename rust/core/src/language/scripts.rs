@@ -7,6 +7,9 @@ use icu_properties::{CodePointMapData, PropertyNamesLong};
 /// That of a letter. Kana count as Hiragana, and what all scripts share has none.
 #[inline]
 pub fn script(letter: char) -> Option<Script> {
+    if letter.is_ascii() {
+        return letter.is_ascii_alphabetic().then_some(Script::Latin);
+    }
     if letter < '\u{250}' {
         return (letter.is_alphabetic() && !"µºª".contains(letter)).then_some(Script::Latin);
     }

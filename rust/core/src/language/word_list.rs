@@ -4,12 +4,16 @@ use compact_str::CompactString;
 use foldhash::HashSet;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+use crate::text::{SKETCHES, sketch};
+
 /// In small letters and with its accents composed, as the lists have words.
 #[inline]
 pub fn lower(word: &str) -> CompactString {
     if word.is_ascii() {
         let mut small = CompactString::new(word);
-        small.make_ascii_lowercase();
+        if word.bytes().any(|byte| byte.is_ascii_uppercase()) {
+            small.make_ascii_lowercase();
+        }
         return small;
     }
     let small = CompactString::from_str_to_lowercase(word);
@@ -20,9 +24,19 @@ pub fn lower(word: &str) -> CompactString {
     }
 }
 
+/// As `starts_with`. Most words differ in the last byte of the `start`, and are spared a call.
+#[inline]
+pub(super) fn begins_with(word: &str, start: &str) -> bool {
+    let last = start.len().wrapping_sub(1);
+    start.is_empty()
+        || word.as_bytes().get(last) == start.as_bytes().get(last) && word.starts_with(start)
+}
+
 #[derive(Debug, Default)]
 pub struct WordList {
     whole: HashSet<&'static str>,
+    /// The sketches of those. Most words are in no list, and this shows it without hashing them.
+    sketches: [u64; SKETCHES / 64],
     starts: Vec<&'static str>,
     ends: Vec<&'static str>,
     exceptions: Option<Box<WordList>>,
@@ -43,6 +57,7 @@ impl WordList {
         } else if let Some(end) = entry.strip_prefix('*') {
             self.ends.push(end);
         } else {
+            self.sketches[sketch(entry) / 64] |= 1 << (sketch(entry) % 64);
             self.whole.insert(entry);
         }
     }
@@ -54,8 +69,9 @@ impl WordList {
     /// The word must be as [`lower`] gives it.
     #[inline]
     pub fn has(&self, word: &str) -> bool {
-        let is_listed = self.whole.contains(word)
-            || self.starts.iter().any(|start| word.starts_with(start))
+        let may_be_whole = self.sketches[sketch(word) / 64] >> (sketch(word) % 64) & 1 == 1;
+        let is_listed = may_be_whole && self.whole.contains(word)
+            || self.starts.iter().any(|start| begins_with(word, start))
             || self.ends.iter().any(|end| word.ends_with(end));
         is_listed && !self.exceptions.as_ref().is_some_and(|it| it.has(word))
     }

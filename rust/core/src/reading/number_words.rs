@@ -49,6 +49,9 @@ fn inside(text: &Text) -> Vec<u64> {
 
 /// As in `XIX` or `XIXe`.
 fn roman(word: &str) -> Option<u64> {
+    if !word.starts_with(['I', 'V', 'X']) {
+        return None;
+    }
     let letters = word.trim_end_matches(['e', 'r', 'è', 'm']).chars();
     let each: Vec<u64> =
         letters.map(|c| Some([1, 5, 10]["IVX".find(c)?])).collect::<Option<_>>()?;

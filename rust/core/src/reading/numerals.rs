@@ -81,6 +81,12 @@ fn digit(c: char) -> Option<u8> {
     run.checked_sub(1).map(|value| (value % 10) as u8)
 }
 
+fn first_digit(text: &str) -> Option<usize> {
+    // Any other digit is at least U+0660, whose first byte this is.
+    let from = text.bytes().position(|byte| byte.is_ascii_digit() || byte >= 0xd9)?;
+    Some(from + text[from..].find(|c| digit(c).is_some())?)
+}
+
 const POINTS: [char; 3] = ['.', '．', '٫'];
 
 /// The digits and marks at the start of a text that belong together.
@@ -194,7 +200,7 @@ pub(super) fn in_digits<'a>(prose: &[&'a str], language: Option<Language>) -> Ve
     let mut found: Vec<Numeral> = Vec::new();
     for mut rest in prose.iter().copied() {
         let (mut carried, first) = (None::<Amount>, found.len());
-        while let Some(mut start) = rest.find(|c| digit(c).is_some()) {
+        while let Some(mut start) = first_digit(rest) {
             // As in `.5`.
             if rest[..start].strip_suffix('.').is_some_and(|it| {
                 it.ends_with([' ', '(', '-', '$']) || it.is_empty() && found.len() == first

@@ -37,20 +37,44 @@ pub fn words_of<'a>(prose: &[&'a str]) -> Vec<&'a str> {
         '\u{900}'..'\u{e00}' => c.is_numeric() || "।॥".contains(c),
         _ => !(c.is_alphabetic() || is_invisible(c)),
     };
-    for mut run in prose.iter().flat_map(|it| it.split(parts)) {
-        while let Some(first) = run.chars().next() {
-            let length = if is_unspaced(first) {
-                first.len_utf8()
-            } else if run.bytes().all(|byte| byte < 0xe0) {
-                run.len()
-            } else {
-                run.find(is_unspaced).unwrap_or(run.len())
-            };
-            words.extend(Some(&run[..length]).filter(|word| !word.chars().all(is_invisible)));
-            run = &run[length..];
+    for part in prose {
+        if part.is_ascii() {
+            push_ascii_words(part, &mut words);
+        } else {
+            part.split(parts).for_each(|run| push_words(run, &mut words));
         }
     }
     words
+}
+
+fn push_ascii_words<'a>(text: &'a str, words: &mut Vec<&'a str>) {
+    let mut start = 0;
+    for (at, byte) in text.bytes().enumerate() {
+        if !byte.is_ascii_alphabetic() {
+            if start < at {
+                words.push(&text[start..at]);
+            }
+            start = at + 1;
+        }
+    }
+    if start < text.len() {
+        words.push(&text[start..]);
+    }
+}
+
+/// Adds a `run` of letters, whole unless its script has no spaces.
+fn push_words<'a>(mut run: &'a str, words: &mut Vec<&'a str>) {
+    while let Some(first) = run.chars().next() {
+        let length = if is_unspaced(first) {
+            first.len_utf8()
+        } else if run.bytes().all(|byte| byte < 0xe0) {
+            run.len()
+        } else {
+            run.find(is_unspaced).unwrap_or(run.len())
+        };
+        words.extend(Some(&run[..length]).filter(|word| !word.chars().all(is_invisible)));
+        run = &run[length..];
+    }
 }
 
 impl<'a> Text<'a> {
@@ -83,6 +107,9 @@ impl<'a> Text<'a> {
 
     /// Its words that are in one of its language's lists.
     pub fn listed(&self, list: &WordList) -> Vec<&'a str> {
+        if list.is_empty() {
+            return Vec::new();
+        }
         if self.language.is_some_and(Language::joins_words) {
             return self.message().prose.iter().flat_map(|part| list.inside(part)).collect();
         }

@@ -22,5 +22,5 @@ pub(crate) use pieces::{raw_bytes, squashed};
 pub use split::Boundaries;
 pub use subwords::Scheme;
 pub use tokenizer::Tokenizer;
-pub(crate) use words::range_in;
+pub(crate) use words::{SKETCHES, range_in, sketch};
 pub use words::{is_space, trim, words};

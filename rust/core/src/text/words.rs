@@ -27,3 +27,13 @@ pub(crate) fn range_in(whole: &str, part: &str) -> Range<usize> {
     let start = part.as_ptr() as usize - whole.as_ptr() as usize;
     start..start + part.len()
 }
+
+/// The number of different sketches.
+pub(crate) const SKETCHES: usize = 256;
+
+/// A number from a word's length and its two ends. It tells most words apart without reading them.
+#[inline]
+pub(crate) fn sketch(word: &str) -> usize {
+    let (first, last) = word.bytes().next().zip(word.bytes().next_back()).unwrap_or_default();
+    (usize::from(first) * 31 + usize::from(last) * 7 + word.len() * 53) % SKETCHES
+}
