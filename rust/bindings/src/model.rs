@@ -60,7 +60,8 @@ impl Judge {
     ) -> PyResult<Reports> {
         let (py, batch) = (batch.py(), batch.get());
         let checks = checks.map(|it| &it.0);
-        let wanted = Wanted { threshold, alternatives, gaps, context, checks, suggestions: true };
+        let wanted =
+            Wanted { threshold, alternatives, gaps, context, checks, suggestions: usize::MAX };
         let judge = |control: &_| self.0.judge(&pools_of(&batch.0), wanted, control);
         interruptible_if(py, batch.is_long(), judge).map(Reports)
     }

@@ -29,12 +29,14 @@ impl Survey {
     pub fn add(&mut self, batch: &Batch) {
         let firsts =
             batch.sentences.iter().enumerate().filter(|(_, it)| it.member.unwrap_or(0) == 0);
+        // A review cannot reuse these pools. Which outputs are broken, and so are no witnesses,
+        // depends on the languages that this survey finds.
         let pools = pools_of(batch);
         for (place, sentence) in firsts.take(SEGMENTS.saturating_sub(self.segments)) {
             self.segments += 1;
             let has_others = batch.list(sentence).len() + usize::from(sentence.given.is_some()) > 1;
             if let Some(pool) = has_others
-                .then(|| pools.get(place))
+                .then(|| pools.one(place))
                 .filter(|it| !it.is_alone() && !it.own.is_broken)
             {
                 self.distances.push(

@@ -1,5 +1,6 @@
 //! What the other hypotheses have in each word's place.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::links::Alignments;
@@ -7,6 +8,7 @@ use crate::lists::Batch;
 
 /// Stands for the token of a hypothesis that has nothing in a place.
 const NOTHING: u64 = u64::MAX;
+const NO_POSITION: u32 = u32::MAX;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Rival {
@@ -48,48 +50,41 @@ impl Tally {
         let (ours, list) = (tokens.of(batch.judged(sentence)), batch.list(sentence));
         let total: f64 = voters.iter().map(|(_, weight)| weight).sum();
         let mut insertions = vec![0.0; ours.len() + 1];
-        // Each word's rivals form a chain, in the order of their first hypotheses.
-        let (mut found, mut next) = (Vec::<Rival>::new(), Vec::<Option<usize>>::new());
-        let (mut own, mut heads) = (vec![0.0; ours.len()], vec![None; ours.len()]);
-        let mut linked = vec![None; ours.len()];
-        for &(rank, weight) in voters {
-            let (posterior, theirs) = (weight / total, tokens.of(list[rank].passage));
-            linked.fill(None);
-            let mut skipped = false;
-            for (column, link) in alignments.of(place, rank).iter().enumerate() {
+        // By word and voter: the position of what the voter has in the word's place.
+        let mut linked = vec![NO_POSITION; ours.len() * voters.len()];
+        let mut ballots = Vec::with_capacity(voters.len());
+        for (voter, &(rank, weight)) in voters.iter().enumerate() {
+            let (posterior, mut skipped) = (weight / total, false);
+            ballots.push((rank, posterior, tokens.of(list[rank].passage)));
+            for (position, link) in (0..).zip(alignments.of(place, rank)) {
                 if let Some(row) = link.position() {
-                    linked[row] = Some(column);
-                    insertions[row] += if skipped { posterior } else { 0.0 };
+                    linked[row * voters.len() + voter] = position;
+                    insertions[row] += select_unpredictable(skipped, posterior, 0.0);
                 }
                 skipped = link.position().is_none();
             }
             insertions[ours.len()] += if skipped { posterior } else { 0.0 };
-            for (row, &position) in linked.iter().enumerate() {
-                let token = position.map_or(NOTHING, |column| theirs[column].into());
+        }
+        let (mut own, mut places) = (vec![0.0; ours.len()], Vec::with_capacity(ours.len()));
+        let mut rivals = Vec::<Rival>::with_capacity(4 * ours.len());
+        for (row, own) in own.iter_mut().enumerate() {
+            let first = rivals.len();
+            for (&position, &(rank, posterior, theirs)) in
+                linked[row * voters.len()..].iter().zip(&ballots)
+            {
+                let token = theirs.get(position as usize).map_or(NOTHING, |&token| token.into());
                 if token == u64::from(ours[row]) {
-                    own[row] += posterior;
-                    continue;
-                }
-                let (mut last, mut current) = (None, heads[row]);
-                while let Some(other) = current.filter(|&it: &usize| found[it].token != token) {
-                    (last, current) = (Some(other), next[other]);
-                }
-                if let Some(known) = current {
-                    found[known].posterior += posterior;
+                    *own += posterior;
+                } else if let Some(known) = rivals[first..].iter_mut().find(|it| it.token == token)
+                {
+                    known.posterior += posterior;
                 } else {
-                    *last.map_or(&mut heads[row], |last| &mut next[last]) = Some(found.len());
-                    found.push(Rival { token, posterior, rank, position });
-                    next.push(None);
+                    let position = (position != NO_POSITION).then_some(position as usize);
+                    rivals.push(Rival { token, posterior, rank, position });
                 }
             }
+            places.push(first..rivals.len());
         }
-        let mut rivals = Vec::with_capacity(found.len());
-        let places = heads.into_iter().map(|head| {
-            let start = rivals.len();
-            rivals.extend(std::iter::successors(head, |&it| next[it]).map(|it| found[it].clone()));
-            start..rivals.len()
-        });
-        let places = places.collect();
         Self { own, insertions, rivals, places }
     }
 

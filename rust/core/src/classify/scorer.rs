@@ -19,6 +19,10 @@ impl Linear {
         self.weights.len() == design.width()
     }
 
+    fn reads(&self, column: usize) -> bool {
+        self.interactions || self.weights[column] != 0.0
+    }
+
     fn outputs<T: Copy + Into<f64>>(&self, rows: Design<T>) -> Vec<f64> {
         let products = Design { interactions: self.interactions, ..rows }.times(&self.weights);
         products.into_iter().map(|it| it + self.intercept).collect()
@@ -44,6 +48,15 @@ impl Scorer {
                     && rates.counts.len() == rates.words.size()
                     && linear.fits(columns)
             }
+        }
+    }
+
+    /// Whether its outputs can depend on this column.
+    pub fn reads(&self, column: usize) -> bool {
+        match self {
+            Self::Linear(linear) => linear.reads(column),
+            Self::Bayes(_) => true,
+            Self::Boosted(forest, _, linear) => linear.reads(column) || forest.reads(column),
         }
     }
 

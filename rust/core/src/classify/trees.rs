@@ -58,6 +58,11 @@ impl Forest {
         Ok(Self { flat, nodes, roots, width, isa: Isa::from_environment()? })
     }
 
+    /// Whether any tree tests this feature.
+    pub(super) fn reads(&self, feature: usize) -> bool {
+        self.nodes.iter().any(|node| node.children != [0; 2] && node.feature as usize == feature)
+    }
+
     pub fn predict(&self, values: &[f32]) -> Vec<f64> {
         match &self.flat {
             Some(flat) => self.isa.run(Sums { flat, values, width: self.width }),

@@ -62,17 +62,34 @@ pub(super) enum View {
 }
 
 impl View {
-    /// `values` must not be empty.
-    pub fn of(self, values: &[f64]) -> impl Iterator<Item = f64> {
+    /// Writes each word's view of the `values`, `width` cells apart. They must not be empty.
+    pub fn write(self, values: &[f64], cells: &mut [f32], width: usize) {
+        /// A window has this many words on each side.
+        const REACH: usize = 3;
         let last = values.len() - 1;
-        let overall = if self == Self::Mean { mean(values) } else { 0.0 };
-        (0..=last).map(move |at| match self {
-            Self::Own => values[at],
-            Self::Previous => values[at.saturating_sub(1)],
-            Self::Next => values[last.min(at + 1)],
-            Self::Window => mean(&values[at.saturating_sub(3)..=last.min(at + 3)]),
-            Self::Mean => overall,
-        })
+        let mut set = |at: usize, value: f64| cells[at * width] = value as f32;
+        match self {
+            Self::Own => (0..values.len()).for_each(|at| set(at, values[at])),
+            Self::Previous => {
+                (0..values.len()).for_each(|at| set(at, values[at.saturating_sub(1)]))
+            }
+            Self::Next => (0..values.len()).for_each(|at| set(at, values[last.min(at + 1)])),
+            Self::Window => {
+                // Whole windows have a fixed size, so their sums are unrolled.
+                for (first, window) in values.windows(2 * REACH + 1).enumerate() {
+                    set(first + REACH, mean(&window[..2 * REACH + 1]));
+                }
+                let near_ends = (0..values.len().min(REACH))
+                    .chain(values.len().saturating_sub(REACH)..values.len());
+                for at in near_ends {
+                    set(at, mean(&values[at.saturating_sub(REACH)..=last.min(at + REACH)]));
+                }
+            }
+            Self::Mean => {
+                let overall = mean(values);
+                (0..values.len()).for_each(|at| set(at, overall));
+            }
+        }
     }
 }
 

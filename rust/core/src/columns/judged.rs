@@ -44,6 +44,11 @@ impl<'a, 'b> Judged<'a, 'b> {
         self.batch.judged(self.sentence)
     }
 
+    /// A token for each word. Equal words have equal tokens.
+    pub fn tokens(&self) -> &'a [u32] {
+        self.batch.tokens().of(self.passage())
+    }
+
     pub fn pool(&self) -> &'a Pool<'b> {
         self.pools.get(self.place)
     }
@@ -82,6 +87,7 @@ impl<'a, 'b> Judged<'a, 'b> {
     }
 }
 
+#[inline]
 pub(super) fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len().max(1) as f64
 }

@@ -128,6 +128,16 @@ impl Columns {
         place
     }
 
+    /// The same columns, but with 0 in those that are not `wanted`, if that saves any work.
+    /// They still need the same inputs.
+    pub fn only(&self, is_wanted: impl Fn(usize) -> bool) -> Self {
+        let mut plan = self.clone();
+        plan.others.iter_mut().for_each(|(_, views)| views.retain(|&(place, _)| is_wanted(place)));
+        let wanted = self.columns.iter().enumerate().filter(|&(place, _)| is_wanted(place));
+        plan.linked = wanted.map(|(_, column)| column.linked).max().unwrap_or(0);
+        plan
+    }
+
     pub fn needs(&self, need: Need) -> bool {
         self.needs.contains(&need)
     }
@@ -211,13 +221,6 @@ impl Columns {
         Ok(all)
     }
 
-    #[inline(always)]
-    fn fill(&self, rows: &mut [f32], place: usize, column: impl Iterator<Item = f64>) {
-        for (row, value) in rows.chunks_exact_mut(self.width).zip(column) {
-            row[place] = value as f32;
-        }
-    }
-
     /// Fills in the columns that are not posteriors, for the sentence at this `place`.
     fn fill_others(
         &self,
@@ -261,13 +264,10 @@ impl Columns {
             alignments,
             done,
         };
-        for (code, views) in &self.others {
+        for (code, views) in self.others.iter().filter(|(_, views)| !views.is_empty()) {
             let values = code(&judged);
             for &(place, view) in views {
-                match view {
-                    View::Own => self.fill(rows, place, values.iter().copied()),
-                    _ => self.fill(rows, place, view.of(&values)),
-                }
+                view.write(&values, &mut rows[place..], self.width);
             }
         }
         Ok(())

@@ -6,7 +6,14 @@ pub(super) struct Spelling(u128);
 
 impl Spelling {
     pub fn of(word: &str) -> Self {
-        let letters = word.chars().flat_map(char::to_lowercase).chain([' ']).map(u32::from);
+        match word.is_ascii() {
+            true => Self::of_letters(word.bytes().map(|byte| byte.to_ascii_lowercase().into())),
+            false => Self::of_letters(word.chars().flat_map(char::to_lowercase)),
+        }
+    }
+
+    fn of_letters(letters: impl Iterator<Item = char>) -> Self {
+        let letters = letters.chain([' ']).map(u32::from);
         let (bits, _) = letters.fold((0, 32), |(bits, before): (u128, u32), letter| {
             let pair = before.wrapping_mul(0x0100_0193) ^ letter;
             (bits | 1 << (pair.wrapping_mul(0x9E37_79B1) >> 25), letter)

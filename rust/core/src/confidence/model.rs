@@ -1,5 +1,6 @@
 //! A confidence model. One call takes a batch to its reports.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::gaps;
@@ -61,8 +62,8 @@ pub struct Wanted<'a> {
     pub context: bool,
     /// With these, each segment is reviewed: it gets its issues and its risk.
     pub checks: Option<&'a Checks>,
-    /// Whether a review also says what to write.
-    pub suggestions: bool,
+    /// For how many of the batch's segments, the gravest, a review also says what to write.
+    pub suggestions: usize,
 }
 
 impl Wanted<'_> {
@@ -70,7 +71,7 @@ impl Wanted<'_> {
     fn linked(&self) -> usize {
         if self.alternatives {
             usize::MAX
-        } else if self.suggestions && self.checks.is_some() {
+        } else if self.suggestions > 0 && self.checks.is_some() {
             pool::DEPTH
         } else {
             0
@@ -91,10 +92,34 @@ fn has_evidence(pools: &Pools, place: usize) -> bool {
         || batch.word_logprobs(&batch.sentences[place]).is_some()
 }
 
+/// Gives suggestions to this `many` of the reports, the gravest. A tie goes to the earlier.
+fn add_suggestions(
+    pools: &Pools,
+    alignments: &Alignments,
+    reports: &mut [Report],
+    many: usize,
+    checks: &Checks,
+) {
+    let mut places: Vec<_> = (0..reports.len()).filter(|_| many > 0).collect();
+    if many < places.len() {
+        places.sort_by_cached_key(|&place| Reverse(reports[place].gravity()));
+        places.truncate(many);
+    }
+    let sentences: Vec<_> = places.iter().map(|&place| (place, reports[place].issues())).collect();
+    let found = suggestions(pools, alignments, &sentences, checks);
+    for (place, own) in places.into_iter().zip(found) {
+        if let Some(segment) = &mut reports[place].segment {
+            segment.suggestions = own;
+        }
+    }
+}
+
 pub struct Model {
     /// Without it, the model takes words however they are split.
     tokenizer: Option<Tokenizer>,
+    /// Those that no part of the model reads are left at 0.
     columns: Columns,
+    all_columns: Columns,
     words: Head,
     gaps: Option<Head>,
     raters: Option<Raters>,
@@ -111,14 +136,30 @@ impl Model {
         if !words.scorer.fits(columns.width) || !fits_gaps {
             refuse!("the classifier does not fit the features");
         }
-        Ok(Self { tokenizer, columns, words, gaps, raters: None })
+        let all_columns = columns.clone();
+        Ok(Self { tokenizer, columns, all_columns, words, gaps, raters: None }.pruned())
     }
 
     pub fn with_raters(self, raters: Raters) -> Result<Self> {
         if !raters.severity.fits(self.columns.width) || raters.severity.reads_words() {
             refuse!("the classifier of severity does not fit the features");
         }
-        Ok(Self { raters: Some(raters), ..self })
+        Ok(Self { raters: Some(raters), ..self }.pruned())
+    }
+
+    /// Stops computing the columns that nothing reads.
+    fn pruned(self) -> Self {
+        let width = self.all_columns.width;
+        // A gap has the columns of the word before it, and then those of the word after.
+        let is_read = |place: usize| {
+            self.words.scorer.reads(place)
+                || self
+                    .gaps
+                    .iter()
+                    .any(|it| it.scorer.reads(place) || it.scorer.reads(width + place))
+                || self.raters.iter().any(|it| it.severity.reads(place) || it.segments.reads(place))
+        };
+        Self { columns: self.all_columns.only(is_read), ..self }
     }
 
     /// Computes the columns, scores the words, and reports on each sentence of the pools' batch.
@@ -177,12 +218,7 @@ impl Model {
         let mut reports: Vec<_> = reports.collect();
         if let Some((raters, checks)) = self.raters.as_ref().zip(wanted.checks) {
             raters.segments.assess(pools, &features, &mut reports, checks);
-            if wanted.suggestions {
-                let issues: Vec<_> = reports.iter().map(Report::issues).collect();
-                let found = suggestions(pools, &alignments, &issues, checks);
-                let segments = reports.iter_mut().filter_map(|report| report.segment.as_mut());
-                segments.zip(found).for_each(|(segment, own)| segment.suggestions = own);
-            }
+            add_suggestions(pools, &alignments, &mut reports, wanted.suggestions, checks);
         }
         if wanted.context {
             add_contexts(batch, &mut reports);

@@ -265,6 +265,12 @@ impl Report {
         self.segment.as_ref().map_or(self.expected_error, per_character)
     }
 
+    /// The order of a summary's segments, the greatest first: by their issues, then their risk.
+    pub fn gravity(&self) -> (bool, u64) {
+        // The bits of numbers that are not negative have their order.
+        (!self.issues().is_empty(), self.risk().to_bits())
+    }
+
     pub fn issues(&self) -> &[Issue] {
         self.segment.as_ref().map_or(&[], |it| &it.issues)
     }

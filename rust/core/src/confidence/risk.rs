@@ -142,6 +142,11 @@ pub struct Segments {
 }
 
 impl Segments {
+    /// Whether it reads the words' column at this place.
+    pub(super) fn reads(&self, place: usize) -> bool {
+        self.risk.columns.iter().chain(&self.penalty.columns).any(|&(own, _)| own == place)
+    }
+
     /// Runs the checks, and gives each report its risk.
     pub(super) fn assess(
         &self,

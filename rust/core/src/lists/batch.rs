@@ -31,7 +31,25 @@ pub struct Batch {
     /// For each sentence, if there is a memory.
     pub recalled: OnceLock<Vec<Option<Recalled>>>,
     /// Translations with a suggestion taken. Kept here, they can be read beside the rest of their pools.
-    pub(crate) drafts: OnceLock<Vec<String>>,
+    pub(crate) drafts: Drafts,
+}
+
+/// Texts that live as long as their batch. Each call that has some adds a link to a chain.
+#[derive(Debug, Default)]
+pub(crate) struct Drafts(OnceLock<(Vec<String>, Box<Drafts>)>);
+
+impl Drafts {
+    pub fn keep(&self, texts: Vec<String>) -> &[String] {
+        let (mut link, mut texts) = (self, Some(texts));
+        loop {
+            let (kept, next) =
+                link.0.get_or_init(|| (texts.take().unwrap_or_default(), Box::default()));
+            if texts.is_none() {
+                return kept;
+            }
+            link = next;
+        }
+    }
 }
 
 impl Batch {
@@ -145,6 +163,17 @@ impl Batch {
     #[inline]
     pub fn word(&self, passage: Passage, position: usize) -> &str {
         self.passages.word(passage, position)
+    }
+
+    /// For each word of a passage, whether the `other` has it too.
+    pub fn shared_words(&self, passage: Passage, other: Passage) -> Vec<bool> {
+        // A source is text, so it has no tokens in common with hypotheses that are ids.
+        if self.passages.ids.is_some() {
+            let theirs: foldhash::HashSet<_> = self.words(other).collect();
+            return self.words(passage).map(|word| theirs.contains(word)).collect();
+        }
+        let (ours, theirs) = (self.tokens().of(passage), self.tokens().of(other));
+        ours.iter().map(|token| theirs.contains(token)).collect()
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! How far the other members of a pool agree with one of them.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::grams::{Grams, MIDDLE, Members, ORDERS};
@@ -79,6 +80,24 @@ fn weight(tables: &[[f32; 256]; 4], members: Members) -> f32 {
     let [a, b, c, d] = members.to_le_bytes().map(usize::from);
     let low = tables[0][a] + tables[1][b];
     if members >> 16 == 0 { low } else { low + tables[2][c] + tables[3][d] }
+}
+
+/// Values are summed this many at a time, which covers the n-grams of most words.
+const STRIDE: usize = 8;
+
+/// The sum of `some` of the values, in order. None may be negative, and `STRIDE` more must follow.
+///
+/// Words differ in length, so the end of a loop over just their own values would be mispredicted.
+#[inline(always)]
+fn sum_of(values: &[f32], some: Range<usize>) -> f32 {
+    let mut sum = 0.0;
+    for first in some.clone().step_by(STRIDE) {
+        for (at, &value) in values[first..first + STRIDE].iter().enumerate() {
+            let is_own = u32::from(first + at < some.end).wrapping_neg();
+            sum += f32::from_bits(value.to_bits() & is_own);
+        }
+    }
+    sum
 }
 
 impl Analysis {
@@ -216,17 +235,17 @@ impl Analysis {
             absent.extend(
                 each.map(|(it, weight)| (weight / total).powi(2) * (!it >> own & 1) as f32),
             );
+            absent.extend([0.0; STRIDE]);
             let (mut sum, mut run, mut start) = (0.0, 0.0, 0);
             for (at, (word, length)) in text.words.iter().zip(&self.word_lengths[other]).enumerate()
             {
-                let some = &absent[word.start.min(grams.len() - 1)..word.end.min(grams.len())];
-                let agreed = some.iter().sum::<f32>();
+                let some = word.start.min(grams.len() - 1)..word.end.min(grams.len());
+                let agreed = sum_of(&absent, some.clone());
                 sum += agreed;
                 // The best run, where a word that it has, or that few have, counts against.
                 run += (2.0 * agreed / some.len() as f32 - 0.6) * length;
-                if run <= 0.0 {
-                    (run, start) = (0.0, at + 1);
-                } else if run > longest.letters {
+                (run, start) = select_unpredictable(run <= 0.0, (0.0, at + 1), (run, start));
+                if run > longest.letters {
                     longest = Stretch { member: other, words: start..at + 1, letters: run };
                 }
             }

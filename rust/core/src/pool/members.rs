@@ -24,7 +24,7 @@ pub struct Member<'a> {
     pub rank: Option<usize>,
     pub text: Rc<Text<'a>>,
     /// The output's words, as they are compared.
-    pub words: Rc<[&'a str]>,
+    pub tokens: &'a [u32],
     pub is_broken: bool,
 }
 
@@ -48,6 +48,11 @@ impl<'a> Pool<'a> {
 
     pub fn is_alone(&self) -> bool {
         self.agreement.shares.is_empty()
+    }
+
+    /// The judged output's length in letters, if this `draft` were its text.
+    pub fn length_with(&self, draft: &str) -> f32 {
+        self.agreement.length + letter_count(draft) - letter_count(self.own.text.text)
     }
 
     pub fn pair(&self) -> Pair<'a, '_> {
@@ -74,6 +79,11 @@ impl<'a> Pools<'a> {
         &self.all.get_or_init(|| lists().flat_map(|list| self.of_list(list)).collect())[place]
     }
 
+    /// As `get`, for a caller that wants only this one of its list's pools. Nothing is kept.
+    pub fn one(&self, place: usize) -> Pool<'a> {
+        self.of_list(&self.batch.sentences[place..=place]).remove(0)
+    }
+
     /// That pool, with another text for the one that is judged.
     ///
     /// It is not analysed again, which would be slow, so nothing is known of the new text's words.
@@ -82,7 +92,7 @@ impl<'a> Pools<'a> {
         let agreement = Agreement {
             shares: agreement.shares.clone(),
             likeness: agreement.likeness.clone(),
-            length: agreement.length + letter_count(draft) - letter_count(own.text.text),
+            length: self.get(place).length_with(draft),
             words: Vec::new(),
             missing: Stretch::default(),
             ..*agreement
@@ -111,7 +121,7 @@ impl<'a> Pools<'a> {
         let text = Rc::new(context.read(text));
         let is_broken =
             text.text.trim().is_empty() || (self.is_broken)(Pair { own: &text, context });
-        Member { output, rank, text, words: self.batch.words(output.passage).collect(), is_broken }
+        Member { output, rank, text, tokens: self.batch.tokens().of(output.passage), is_broken }
     }
 
     /// The pools of the sentences that share one list.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::align::Link;
+use crate::lists::Batch;
 use crate::pool::{Member, Pool};
 
 /// What one other output has between two words that it shares with the translation.
@@ -25,7 +26,7 @@ impl Change {
 }
 
 /// Cuts an alignment at the words that are linked and equal.
-fn add_changes(all: &mut Vec<Change>, other: usize, [ours, theirs]: [&[&str]; 2], links: &[Link]) {
+fn add_changes(all: &mut Vec<Change>, other: usize, [ours, theirs]: [&[u32]; 2], links: &[Link]) {
     let linked =
         links.iter().enumerate().filter_map(|(column, link)| Some((link.position()?, column)));
     let shared = linked.filter(|&(row, column)| ours[row] == theirs[column]);
@@ -39,14 +40,19 @@ fn add_changes(all: &mut Vec<Change>, other: usize, [ours, theirs]: [&[&str]; 2]
 }
 
 /// Whether the change is half of a move. Made alone, it would lose a word or repeat one.
-fn moves_words(change: &Change, ours: &[&str], theirs: &[&str]) -> bool {
-    let count = |words: &[&str], word: &str| words.iter().filter(|it| **it == word).count();
-    let (old, new) = (&ours[change.ours.clone()], &theirs[change.theirs.clone()]);
+fn moves_words(change: &Change, batch: &Batch, own: &Member, other: &Member) -> bool {
+    let count = |tokens: &[u32], token: u32| tokens.iter().filter(|&&it| it == token).count();
+    let (old, new) = (&own.tokens[change.ours.clone()], &other.tokens[change.theirs.clone()]);
     let (mut before, mut after) = (0, 0);
-    for word in old.iter().chain(new) {
-        let (own, wanted) = (count(ours, word), count(theirs, word));
-        before += word.len() * own.abs_diff(wanted);
-        after += word.len() * (own + count(new, word) - count(old, word)).abs_diff(wanted);
+    let sides =
+        [(own.output, own.tokens, &change.ours), (other.output, other.tokens, &change.theirs)];
+    for (output, tokens, positions) in sides {
+        for position in positions.clone() {
+            let (token, size) = (tokens[position], batch.word(output.passage, position).len());
+            let (has, wanted) = (count(own.tokens, token), count(other.tokens, token));
+            before += size * has.abs_diff(wanted);
+            after += size * (has + count(new, token) - count(old, token)).abs_diff(wanted);
+        }
     }
     after > before
 }
@@ -64,6 +70,7 @@ fn votes(pool: &Pool, others: &[&Member], group: &[Change]) -> usize {
 /// Just half will do only to replace words, and only if they are no near copies.
 /// `links` gives those of the output with a rank.
 pub(super) fn agreed<'a>(
+    batch: &Batch,
     pool: &Pool,
     others: &[&Member],
     links: impl Fn(usize) -> &'a [Link],
@@ -72,11 +79,11 @@ pub(super) fn agreed<'a>(
     if others.len() < needed {
         return Vec::new();
     }
-    let (ours, theirs) = (&*pool.own.words, |change: &Change| &*others[change.other].words);
+    let (ours, theirs) = (pool.own.tokens, |change: &Change| others[change.other].tokens);
     let mut all = Vec::with_capacity(others.len() * ours.len() / 2);
     for (other, member) in others.iter().enumerate() {
         let rank = member.rank.expect("the others are of the list");
-        add_changes(&mut all, other, [ours, &member.words], links(rank));
+        add_changes(&mut all, other, [ours, member.tokens], links(rank));
     }
     // Few stretches are changed by enough outputs, and only there are the words compared.
     let mut starting = vec![0; ours.len() + 1];
@@ -93,12 +100,22 @@ pub(super) fn agreed<'a>(
         }
         let by_output = all.chunk_by(|one, next| one.other == next.other);
         let changers = by_output.filter(|own| own.iter().any(|it| it.touches(stretch))).count();
-        let moves = group.iter().filter(|it| moves_words(it, ours, theirs(it))).count();
+        let moves =
+            group.iter().filter(|it| moves_words(it, batch, &pool.own, others[it.other])).count();
         group.len() > 2 * (others.len() - changers) && 2 * moves < group.len()
     };
     let groups = common.chunk_by(|one, next| key(one) == key(next));
     let mut groups: Vec<_> = groups.filter(|it| it.len() >= needed).filter(is_agreed).collect();
-    // Two halves of the pool may want different words in one place.
+    // Two halves of the pool may want different words in one place. The order of tokens depends on
+    // the batch, so it is the words themselves that decide.
+    let words = |change: &Change| {
+        let passage = others[change.other].output.passage;
+        change.theirs.clone().map(move |position| batch.word(passage, position))
+    };
+    let sizes = |it: &Change| (it.ours.start, it.ours.end, it.theirs.len());
+    groups.sort_by(|one, other| {
+        sizes(&one[0]).cmp(&sizes(&other[0])).then_with(|| words(&one[0]).cmp(words(&other[0])))
+    });
     groups.dedup_by(|next, kept| next[0].ours.start <= kept[0].ours.end);
     groups.into_iter().map(<[Change]>::to_vec).collect()
 }

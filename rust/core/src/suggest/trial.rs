@@ -29,13 +29,13 @@ pub(super) fn is_safe<'a>(
     {
         return false;
     }
-    let redrafted = pools.redrafted(place, draft);
     // The checks cannot see which words of a draft the others share, so its length stands in.
     let usual = pool.agreement.usual_length;
-    let [before, after] = [pool, &redrafted].map(|it| (it.agreement.length - usual).abs());
+    let [before, after] =
+        [pool.agreement.length, pool.length_with(draft)].map(|it| (it - usual).abs());
     if after > before.max(USUAL_SPREAD * usual) {
         return false;
     }
     let is_known = |new: &Issue| issues.iter().any(|old| old.message == new.message);
-    checks.run(&redrafted, pools.batch, place, None).iter().all(is_known)
+    checks.run(&pools.redrafted(place, draft), pools.batch, place, None).iter().all(is_known)
 }

@@ -78,7 +78,8 @@ impl Suggestion {
 
     /// The translation, with this suggestion taken.
     pub fn applied_to(&self, text: &str) -> String {
-        let (before, after) = (text.chars().take(self.start), text.chars().skip(self.end));
-        before.chain(self.text.chars()).chain(after).collect()
+        let byte =
+            |characters: usize| text.char_indices().nth(characters).map_or(text.len(), |it| it.0);
+        [&text[..byte(self.start)], &self.text, &text[byte(self.end)..]].concat()
     }
 }

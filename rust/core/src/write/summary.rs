@@ -10,7 +10,8 @@ use crate::checks::kinds;
 use crate::confidence::Report;
 use crate::lists::Id;
 
-const WORST_SHOWN: usize = 5;
+/// The segments that a summary shows. Only they need suggestions.
+pub const WORST_SHOWN: usize = 5;
 /// Without groups each segment is a document, and memory must not grow with those.
 const MOST_GROUPS: usize = 10_000;
 
@@ -153,8 +154,7 @@ impl Summary {
                 .or_default()
                 .add(report, assessment.expected_penalty);
         }
-        let rank = |report: &Report| (!report.issues().is_empty(), report.risk());
-        let place = self.worst.partition_point(|other| rank(other) >= rank(report));
+        let place = self.worst.partition_point(|other| other.gravity() >= report.gravity());
         if place < WORST_SHOWN {
             self.worst.insert(place, report.clone());
             self.worst.truncate(WORST_SHOWN);

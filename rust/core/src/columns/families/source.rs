@@ -6,7 +6,8 @@ use crate::columns::spelling::Spelling;
 pub(super) fn declare(table: &mut Table) {
     table.begin(Set::Extended, &[Need::Source]);
     table.add_with_context("Copied", "Whether the source has the same word", |judged| {
-        judged.each(|at| judged.source.contains(&judged.words[at]).into())
+        let source = judged.sentence.source.unwrap_or_default();
+        judged.batch.shared_words(judged.passage(), source).into_iter().map(f64::from).collect()
     });
     table.add(
         "NearSource",

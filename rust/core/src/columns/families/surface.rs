@@ -1,7 +1,5 @@
 //! Words that look out of place by themselves, or beside the source if there is one.
 
-use foldhash::HashSet;
-
 use crate::columns::column::{Set, Table};
 use crate::text::script::{is_unspaced, letter_count};
 
@@ -16,17 +14,11 @@ pub(super) fn declare(table: &mut Table) {
         "Carried",
         "Whether it has letters, and the source has it too",
         |judged| {
-            let source: HashSet<_> = judged
-                .sentence
-                .source
-                .iter()
-                .flat_map(|&source| judged.batch.words(source))
-                .collect();
-            judged.each(|at| {
-                (source.contains(judged.words[at])
-                    && judged.words[at].contains(char::is_alphabetic))
-                .into()
-            })
+            let in_source = judged
+                .batch
+                .shared_words(judged.passage(), judged.sentence.source.unwrap_or_default());
+            judged
+                .each(|at| (in_source[at] && judged.words[at].contains(char::is_alphabetic)).into())
         },
     );
     table.add(

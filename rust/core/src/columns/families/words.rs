@@ -1,7 +1,5 @@
 //! The translation's own words: their shape, their repeats and their place.
 
-use foldhash::HashMap;
-
 use crate::columns::column::{Set, Table};
 use crate::columns::judged::{Judged, Work};
 
@@ -37,15 +35,20 @@ struct Copies {
 
 impl Work for Copies {
     fn of(judged: &Judged) -> Self {
-        let mut counts = HashMap::<&str, f64>::default();
-        let earlier = judged.each(|at| {
-            let count = counts.entry(judged.words[at]).or_default();
-            // Most words come once, and a logarithm is slow.
-            Some(std::mem::replace(count, *count + 1.0))
-                .filter(|it| *it > 0.0)
-                .map_or(0.0, f64::ln_1p)
+        let tokens = judged.tokens();
+        let count = |among: &[u32], at: usize| {
+            among.iter().map(|&it| u32::from(it == tokens[at])).sum::<u32>()
+        };
+        // Most words come once, and a logarithm is slow.
+        let earlier = judged.each(|at| match count(&tokens[..at], at) {
+            0 => 0.0,
+            copies => f64::from(copies).ln_1p(),
         });
-        Self { earlier, all: judged.each(|at| counts[judged.words[at]].ln()) }
+        let all = judged.each(|at| match count(tokens, at) {
+            1 => 0.0,
+            copies => f64::from(copies).ln(),
+        });
+        Self { earlier, all }
     }
 }
 
