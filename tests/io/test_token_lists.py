@@ -100,6 +100,51 @@ def test_a_view_of_an_array_is_not_copied():
     assert wce.featurize(lists).words == ["1", "2", "3", "13", "14", "15"]
 
 
+@pytest.mark.parametrize("dtype", [np.int32, np.int64, np.uint16])
+@pytest.mark.parametrize(
+    "view",
+    [
+        lambda ids: ids[::-1, ::-1],
+        lambda ids: ids[::2, 1::3, 2:-1],
+        lambda ids: ids.transpose(1, 0, 2),
+        lambda ids: np.broadcast_to(ids[:1], ids.shape),
+        lambda ids: ids[:, :, :0],
+        lambda ids: ids[:, :0],
+    ],
+)
+def test_an_array_of_any_strides_equals_its_copy(view, dtype):
+    ids = view(np.random.default_rng(0).integers(0, 5, (6, 9, 40)).astype(dtype))
+    lists = wce.TokenLists(ids)
+    assert ids.size == 0 or np.shares_memory(lists.ids, ids)
+    texts = [[" ".join(map(str, row)) for row in own] for own in ids.tolist()]
+    ours, theirs = wce.featurize(lists), wce.featurize(texts)
+    np.testing.assert_array_equal(ours.values, theirs.values)
+    assert (ours.words, ours.ids) == (theirs.words, theirs.ids)
+
+
+def test_the_words_outlive_the_decoders_array():
+    ids = np.array([[[5, 9], [4, 9]]], np.int32)
+    features = wce.featurize(wce.TokenLists(ids))
+    ids.fill(0)
+    assert features.words == ["5", "9"]
+
+
+def test_the_bits_do_not_depend_on_batches_or_threads(monkeypatch):
+    lists = padded(random_lists(5, [5, 2, 40, 300, 7] * 8, 70), np.int32)
+    whole = wce.featurize(lists, threads=1).values
+    for size, threads in [(1, 1), (3000, 2)]:
+        monkeypatch.setattr("wce.io.tokens._BATCH_IDS", size)
+        np.testing.assert_array_equal(wce.featurize(lists, threads=threads).values, whole)
+
+
+def test_a_bad_id_is_refused_with_its_sentence():
+    ids = np.ones((5, 3, 4), np.int32)
+    ids[3, 2, 1] = -100
+    with pytest.raises(wce.InputError, match="id is -100") as caught:
+        wce.featurize(wce.TokenLists(ids))
+    assert caught.value.line == 4
+
+
 @pytest.mark.parametrize("threads", [1, 2])
 def test_the_output_is_written_into_given_memory(threads):
     lists, out = padded(random_lists(3, [5] * 9)), np.full((400, 36), np.nan, np.float32)

@@ -9,6 +9,9 @@ use crate::error::{Result, refuse};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Level {
     Portable,
+    /// As many lanes as AVX-512 has, so that a machine without it still tests kernels at that width.
+    #[cfg(test)]
+    Wide,
     #[cfg(target_arch = "x86_64")]
     Avx2,
     #[cfg(target_arch = "x86_64")]
@@ -26,6 +29,8 @@ impl Isa {
     pub fn available() -> impl Iterator<Item = Self> {
         let levels = [
             (Level::Portable, true),
+            #[cfg(test)]
+            (Level::Wide, true),
             #[cfg(target_arch = "x86_64")]
             (Level::Avx2, x86::has_avx2()),
             #[cfg(target_arch = "x86_64")]
@@ -49,6 +54,8 @@ impl Isa {
     pub fn name(self) -> &'static str {
         match self.0 {
             Level::Portable => "portable",
+            #[cfg(test)]
+            Level::Wide => "wide",
             #[cfg(target_arch = "x86_64")]
             Level::Avx2 => "avx2",
             #[cfg(target_arch = "x86_64")]
@@ -59,6 +66,8 @@ impl Isa {
     pub(crate) fn run<K: Kernel>(self, kernel: K) -> K::Output {
         match self.0 {
             Level::Portable => kernel.run::<portable::Portable<4>>(),
+            #[cfg(test)]
+            Level::Wide => kernel.run::<portable::Portable<16>>(),
             // SAFETY: only `available` makes an `Isa` of this level, after detecting it.
             #[cfg(target_arch = "x86_64")]
             Level::Avx2 => unsafe { x86::run_avx2(kernel) },

@@ -1,0 +1,99 @@
+"""Columns that are read where they lie: ids, scores and text, whole or damaged."""
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+import wce
+
+IDS = [[[5, 9, 7], [4, 9], [5, 9, 7]], [], [[1], [], [2, 1]], [[3, 3], [3]]]
+SCORES = [[-2.0, -0.5, -1.0], [], [-0.25, -3.0, -1.0], [-1.0, -2.0]]
+TEXTS = [[" ".join(map(str, row)) for row in own] for own in IDS]
+
+
+@pytest.mark.parametrize("score", [pa.float32(), pa.float64()])
+@pytest.mark.parametrize("nest", [pa.list_, pa.large_list])
+@pytest.mark.parametrize("kind", ["int8", "uint16", "int32", "uint32", "int64", "uint64"])
+def test_ids_of_any_type_equal_their_text(kind, nest, score):
+    ids = pa.array(IDS, nest(nest(pa.type_for_alias(kind))))
+    table = pa.table({"token_ids": ids, "scores": pa.array(SCORES, nest(score))})
+    for start in (0, 2):
+        ours = wce.featurize(table[start:])
+        theirs = wce.featurize(list(map(wce.NBestList, TEXTS, SCORES))[start:])
+        np.testing.assert_array_equal(ours.values, theirs.values)
+        assert ours.words == theirs.words
+
+
+@pytest.mark.parametrize(
+    "beside",
+    [
+        {"source": ["9 a", "b", "1", "3"]},
+        {"translation": ["5 x 7", "1", "2 1", "3"]},
+        {"translation": [None, None, "2 1", None], "id": list("abcd"), "ranked": [True] * 4},
+    ],
+)
+def test_ids_beside_columns_of_text_equal_their_text(beside):
+    ours, theirs = (
+        pa.table({**own, "scores": SCORES, **beside})
+        for own in ({"token_ids": IDS}, {"hypotheses": TEXTS})
+    )
+    values = [wce.featurize(it, features="extended").values for it in (ours, theirs)]
+    np.testing.assert_array_equal(*values)
+    assert list(wce.review_corpus(ours)) == list(wce.review_corpus(theirs))
+
+
+@pytest.mark.parametrize(
+    ("bad", "message"), [(-1, "id is -1"), (2**22, "must be below"), (2**40, "must be below")]
+)
+def test_a_bad_id_is_refused_with_its_row(bad, message):
+    with pytest.raises(wce.InputError, match=message) as caught:
+        wce.featurize(pa.table({"token_ids": [*IDS, [[1], [2, bad]], [[1]]]}))
+    assert caught.value.line == 5
+
+
+def with_offsets(sound, damaged, make):
+    """pyarrow checks offsets as it makes an array, so they are damaged afterwards."""
+    offsets = np.array(sound, np.int32)
+    column = make(offsets)
+    table = pa.table(column)
+    offsets[:] = damaged
+    return table
+
+
+def nested(offsets, values):
+    return pa.ListArray.from_arrays(offsets, values)
+
+
+def strings(offsets, content):
+    return pa.StringArray.from_buffers(len(offsets) - 1, *map(pa.py_buffer, (offsets, content)))
+
+
+@pytest.mark.parametrize("damaged", [[0, 3, 2, 4], [0, 10**9, 2, 4], [0, -5, 2, 4], [-1, 1, 2, 4]])
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda offsets: {"token_ids": nested([0, 3], nested(offsets, [1, 2, 3, 4]))},
+        lambda offsets: {"token_ids": nested(offsets, pa.array([[1], [2], [3], [4]]))},
+        lambda offsets: {"hypotheses": nested([0, 3], strings(offsets, b"abcd"))},
+        lambda offsets: {"hypotheses": [["a"]] * 3, "scores": nested(offsets, [0.0] * 4)},
+        lambda offsets: {"hypotheses": [["a"]] * 3, "source": strings(offsets, b"abcd")},
+    ],
+)
+def test_damaged_offsets_are_refused(make, damaged):
+    with pytest.raises(wce.InputError, match=r"column .* is damaged: its offsets"):
+        wce.featurize(with_offsets([0, 1, 2, 4], damaged, make))
+
+
+def test_offsets_past_the_values_are_refused():
+    def make(offsets):
+        return {"token_ids": nested([0, 2], nested(offsets, [1, 2, 3]))}
+
+    with pytest.raises(wce.InputError, match="its offsets"):
+        wce.featurize(with_offsets([0, 1, 3], [0, 1, 3000], make))
+
+
+@pytest.mark.parametrize("content", [b"a\xff b", "aü!".encode()])
+def test_text_that_is_not_whole_characters_is_refused(content):
+    texts = strings(np.array([0, 2, 4], np.int32), content)
+    with pytest.raises(wce.InputError, match='"hypotheses" is damaged: its text is not UTF-8'):
+        wce.featurize(pa.table({"hypotheses": nested([0, 2], texts)}))
