@@ -115,7 +115,7 @@ def test_boosted(race, benchmark, en_sw_cut, corpora):
         wce.train(en_sw_cut(5, 999), references=references, classifier=it)
         for it in ("boosted", "pls")
     ]
-    benchmark.extra_info["trees"] = len(models[0]._words["scorer"]["roots"])
+    benchmark.extra_info["trees"] = len(models[0]._words.scorer.forest.roots)
 
     def scoring(model):
         return lambda: sum(

@@ -28,7 +28,7 @@ CORPORA = {
 }
 DEEP = {"zh-en": "zh-en/nbest.deep.gz"}
 DEPTHS = (5, 20)
-EVIDENCE = {"lists": True, "source": False, "logprobs": False, "word_features": 0}
+EVIDENCE = _core.Evidence(lists=True)
 NAMES = _core.Columns.allowed("extended", EVIDENCE, False)
 RECIPE = Recipe("extended", EVIDENCE, NAMES, (1.0,), None)
 # Scores have no known scale. Capitals and the list's size would only tell the corpora apart.
@@ -40,7 +40,7 @@ def examples(lists, references):
     """The features and the labels of the words, and of the gaps."""
     corpus, parts = Corpus(wce.Inputs(lists, references=references), labelled=True), []
     for survey, values, words, labels in read_pieces(corpus, RECIPE, ["wer", "gaps"]):
-        gaps, _ = _core.gap_rows(values, words, survey["length"].tolist())
+        gaps, _ = _core.gap_rows(values, words, survey.length.tolist())
         parts.append((values, labels["wer"], gaps, labels["gaps"]))
     values, labels, gaps, gap_labels = map(np.concatenate, zip(*parts, strict=True))
     return {"words": (values, labels), "gaps": (gaps, gap_labels)}
@@ -73,7 +73,7 @@ def fit(corpora, kind):
     weights = np.zeros(len(names))
     weights[used] = slopes[: used.sum()].round(6)
     intercept += slopes[used.sum() :].mean()
-    scorer = linear(weights, round(float(intercept), 6)).content
+    scorer = linear(weights, round(float(intercept), 6))
     confidences = expit(values @ weights[used] + intercept).round(6)
     percentiles = {
         name: np.percentile(
@@ -83,12 +83,13 @@ def fit(corpora, kind):
     }
     # As many are marked as are wrong, since few gaps would ever fall below a half.
     threshold = percentiles["all"][round(100 * shares[~labels].sum())]
-    return {
-        "scorer": scorer,
-        "calibration": {"slope": 1.0, "intercept": 0.0},
-        "threshold": 0.5 if kind == "words" else threshold,
-        "percentiles": percentiles,
-    }
+    return _core.Head(
+        scorer,
+        _core.Calibration(slope=1.0, intercept=0.0),
+        threshold=0.5 if kind == "words" else threshold,
+        percentiles=percentiles["all"],
+        wrong_percentiles=percentiles["wrong"],
+    )
 
 
 def main(folder):
@@ -97,9 +98,8 @@ def main(folder):
     print("| --- " * 6 + "|")
     for name, (whole, five, *_) in corpora.items():
         head = fit([it for other, it in corpora.items() if other != name], "words")
-        scorer = _core.Scorer(head["scorer"])
         found, short = (
-            measure(labels, confidences := expit(scorer(values)), confidences >= 0.5)
+            measure(labels, confidences := expit(head.scorer(values)), confidences >= 0.5)
             for values, labels in (whole["words"], five["words"])
         )
         values, labels = whole["words"]

@@ -159,7 +159,7 @@ def decoder_pieces(folder, recipe):
 
 
 def main(corpora, kind, models=None):
-    start, evidence = None, {"lists": False, "source": False, "logprobs": False, "word_features": 0}
+    start, evidence = None, _core.Evidence()
     names = [
         it for it in _core.Columns.allowed("review", evidence, False) if not UNUSED.fullmatch(it)
     ]

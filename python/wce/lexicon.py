@@ -13,7 +13,7 @@ from wce.errors import InputError, naming
 from wce.io.files import FilePath
 from wce.io.lines import Lines, LineSource, parallel_blocks
 from wce.io.options import TextOptions, WordTableOptions
-from wce.io.settings import PLAIN_TEXT, Text, text_settings
+from wce.io.settings import PLAIN_TEXT, Text, text_settings, tokenizer_of
 from wce.io.word_tables import read_tables
 from wce.storage.archive import is_archive, pack_text, unpack_text
 from wce.storage.stored import Stored
@@ -193,7 +193,7 @@ class Lexicon(Stored):
 def read_bitext(
     text: Text, source: LineSource, target: LineSource, threads: int, *words: str
 ) -> _core.Bitext:
-    bitext = _core.Bitext(_core.Settings(text), threads, *words)
+    bitext = _core.Bitext(_core.Settings(tokenizer_of(text)), threads, *words)
     files = [Lines(source, "source"), Lines(target, "target")]
     with (
         naming({"source": files[0].name, None: files[1].name}),
@@ -225,7 +225,7 @@ def open_lexicon(given: Lexicon | FilePath | None, options: Mapping[str, object]
     """Another tool's lexicon has its words spelt as the text options spell the text's."""
     lexicon = given if given is None or isinstance(given, Lexicon) else Lexicon.load(given)
     if lexicon and lexicon._text is None and (text := text_settings(options)) != PLAIN_TEXT:
-        return Lexicon(lexicon._tables.respelt(text), text, lexicon._origin)
+        return Lexicon(lexicon._tables.respelt(tokenizer_of(text)), text, lexicon._origin)
     return lexicon
 
 

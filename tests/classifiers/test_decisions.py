@@ -41,11 +41,11 @@ def test_no_threshold_beats_the_chosen_one(criterion, best):
 def test_calibration_recovers_a_logistic_curve():
     outputs = RNG.normal(size=50_000)
     fitted = calibration_of(outputs, RNG.random(50_000) < 1 / (1 + np.exp(1 - 2 * outputs)))
-    assert fitted.content == pytest.approx({"slope": 2, "intercept": -1}, abs=0.06)
+    assert (fitted.slope, fitted.intercept) == pytest.approx((2, -1), abs=0.06)
 
 
 def test_calibration_rises_even_when_the_outputs_mislead():
-    assert calibration_of(-CONFIDENCES, CORRECT).content["slope"] > 0
+    assert calibration_of(-CONFIDENCES, CORRECT).slope > 0
 
 
 def test_a_chain_of_shared_sources_and_groups_stays_in_one_fold():

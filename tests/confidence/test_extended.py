@@ -120,8 +120,7 @@ def test_our_trees_equal_lightgbms():
     rates, _, columns = _core.fit_word_rates(words, correct, words)
     plain, values = values, np.hstack([values, columns])
     booster = trees.grow(values, correct, 40, 0.04, 0)
-    parts = linear(np.zeros(5), 0).content | trees.as_arrays(booster, 40) | rates
-    found = _core.Scorer(parts | {"kind": "boosted"})(plain, words)
+    found = _core.Boosted(linear(np.zeros(5), 0), trees.forest_of(booster, 40), rates)(plain, words)
     np.testing.assert_allclose(found, booster.predict(values, raw_score=True), atol=1e-9)
     np.testing.assert_allclose(found, trees.staged_outputs(booster, values, [10, 40])[1], atol=1e-9)
 

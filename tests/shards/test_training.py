@@ -47,7 +47,7 @@ def test_many_words_are_sampled_for_calibration_but_all_are_summed(
     sampled = wce.shards.train(cut(), lexicon=lexicon)
     assert 100 < sampled.describe()["training"]["cross_validated"]["words"] < 210
     np.testing.assert_allclose(
-        sampled._words["scorer"]["weights"], model._words["scorer"]["weights"], atol=1e-8
+        sampled._words.scorer.weights, model._words.scorer.weights, atol=1e-8
     )
 
 

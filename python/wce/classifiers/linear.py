@@ -6,6 +6,5 @@ from numpy.typing import ArrayLike
 from wce import _core
 
 
-def linear(weights: ArrayLike, intercept: float, interactions: bool = False) -> _core.Scorer:
-    line = {"weights": np.asarray(weights).tolist(), "intercept": float(intercept)}
-    return _core.Scorer({"kind": "linear", **line, "interactions": bool(interactions)})
+def linear(weights: ArrayLike, intercept: float, interactions: bool = False) -> _core.Linear:
+    return _core.Linear(np.asarray(weights).tolist(), float(intercept), bool(interactions))

@@ -1,10 +1,11 @@
 """Boosted trees. LightGBM fits them, and they are kept as plain arrays."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from wce import _core
 from wce.base.arrays import Bools, Floats, Singles
 from wce.base.parallel import stop_if_abandoned
 
@@ -50,14 +51,12 @@ def staged_outputs(booster: Any, values: Singles, rounds: Sequence[int]) -> Floa
     return np.asarray(np.cumsum(steps, axis=0))
 
 
-def as_arrays(
-    booster: Any, rounds: int, earlier: Mapping[str, Any] | None = None
-) -> dict[str, Any]:
+def forest_of(booster: Any, rounds: int, earlier: _core.Forest | None = None) -> _core.Forest:
     """Gives the trees, after any `earlier` ones, as a scorer keeps them.
 
     A node is a row: its feature, its threshold or value, and its children.
     """
-    nodes, roots = (earlier["nodes"].tolist(), list(earlier["roots"])) if earlier else ([], [])
+    nodes, roots = (earlier.nodes.tolist(), earlier.roots) if earlier else ([], [])
 
     def add(node: dict[str, Any]) -> int:
         place, row = len(nodes), [0, node.get("leaf_value", 0), 0, 0]
@@ -68,8 +67,4 @@ def as_arrays(
         return place
 
     roots += [add(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"][:rounds]]
-    return {
-        "nodes": np.array(nodes, np.float64).reshape(-1, 4),
-        "roots": roots,
-        "width": booster.num_feature(),
-    }
+    return _core.Forest(np.array(nodes, np.float64).reshape(-1, 4), roots, booster.num_feature())

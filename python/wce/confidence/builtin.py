@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from copy import deepcopy
+from dataclasses import replace
 from functools import cache
 from importlib.resources import as_file, files
 from typing import Any, Literal, TypeAlias, Unpack, cast, get_args
@@ -11,6 +11,7 @@ from wce import _core
 from wce.base.options import choice, takes_options
 from wce.confidence.model import Model
 from wce.confidence.options import ScoreCorpusOptions, ScoreOptions
+from wce.confidence.recipe import Recipe
 from wce.confidence.results import ScoredSentence
 from wce.confidence.streams import SentenceStream
 from wce.io.encoder import Encoder, open_encoder, wants_meaning
@@ -122,17 +123,36 @@ def starting_model(options: Mapping[str, Any]) -> Model:
 
 
 def with_encoder(model: Model, encoder: Encoder) -> Model:
-    columns = _core.Columns.allowed("paper", {**model._recipe.evidence, "meaning": True}, False)
-    return with_columns(model, columns, "meaning", encoder=encoder.record)
+    """Adds the columns that the encoder's vectors give, with no weight."""
+    evidence = model._recipe.evidence.with_meaning()
+    recipe = replace(model._recipe, evidence=evidence, encoder=encoder.record)
+    return _with_columns(model, recipe, _core.Columns.allowed("paper", evidence, False))
 
 
-def with_columns(model: Model, columns: list[str], need: str, **changes: Any) -> Model:
-    """Adds those of the columns that it lacks, with no weight. They read the input `need`."""
-    content: dict[str, Any] = deepcopy(model._content()) | changes
-    columns = [name for name in columns if name not in content["feature_names"]]
-    content["evidence"][need] = True
-    content["feature_names"] += columns
-    content["words"]["scorer"]["width"] += len(columns)
-    for scorer in (content["words"]["scorer"], content["raters"]["severity"]):
-        scorer["weights"] += [0.0] * len(columns)
-    return Model._from_content(content)
+def with_judges(model: Model, columns: list[str]) -> Model:
+    """Adds these columns of other models' judgments, with no weight."""
+    recipe = replace(model._recipe, evidence=model._recipe.evidence.with_judges())
+    return _with_columns(model, recipe, columns)
+
+
+def _with_columns(model: Model, recipe: Recipe, columns: list[str]) -> Model:
+    """Gives a built-in reviewer this recipe, with those of the columns that it lacks."""
+    added = [name for name in columns if name not in recipe.names]
+    head, scorer, raters = model._words, model._words.scorer, model._raters
+    assert isinstance(scorer, _core.Boosted)
+    assert raters
+
+    def widened(line: _core.Linear) -> _core.Linear:
+        return _core.Linear(line.weights + [0.0] * len(added), line.intercept, line.interactions)
+
+    trees = scorer.forest
+    trees = _core.Forest(trees.nodes, trees.roots, trees.width + len(added))
+    scorer = _core.Boosted(widened(scorer.linear), trees, scorer.rates)
+    head = _core.Head(
+        scorer, head.calibration, head.threshold, head.percentiles, head.wrong_percentiles
+    )
+    raters = _core.Raters(
+        widened(raters.severity), raters.engines, raters.risk, raters.penalty, raters.needs_evidence
+    )
+    recipe = replace(recipe, names=recipe.names + added)
+    return Model(recipe, head, model._gaps, model._text, model._training, raters)

@@ -13,7 +13,7 @@ from wce import _core
 from wce.base.arrays import Bools, Floats, Folds, Indices, Singles, Texts
 from wce.base.workers import Workers
 from wce.classifiers.folds import assign_folds, families
-from wce.confidence.pieces import SURVEY, Piece, Pieces, Survey
+from wce.confidence.pieces import Piece, Pieces
 from wce.confidence.recipe import Recipe
 from wce.errors import InputError
 
@@ -39,14 +39,14 @@ class Rows(NamedTuple):
         return outputs
 
 
-def _survey(part: Pieces, threads: int) -> tuple[Survey, Counter[str]]:
-    surveys, correct = [np.empty(0, SURVEY)], Counter[str]()
+def _survey(part: Pieces, threads: int) -> tuple[_core.SentenceFacts, Counter[str]]:
+    surveys, correct = [], Counter[str]()
     for piece in part((), threads):
         surveys.append(piece.survey)
         correct.update(
             {name: int(it.sum()) for name, it in piece.labels.items() if it.dtype == bool}
         )
-    return np.concatenate(surveys), correct
+    return _core.SentenceFacts.joined(surveys), correct
 
 
 def _gathered(scale: float, part: Pieces, threads: int) -> list[Piece]:
@@ -63,7 +63,7 @@ class _View:
 
     def rows(self, part: Pieces, folds: Folds, threads: int) -> Iterator[Rows]:
         for survey, values, words, labels in part(self.scales, threads):
-            own, folds, lengths = folds[: len(survey)], folds[len(survey) :], survey["length"]
+            own, folds, lengths = folds[: len(survey)], folds[len(survey) :], survey.length
             if len(own) < len(survey):
                 raise InputError("a shard changed during training")
             values = values if self.columns is None else values.take(self.columns, axis=1)
@@ -85,7 +85,7 @@ class Examples:
     parts: Sequence[Pieces]
     recipe: Recipe
     workers: Workers
-    survey: Survey
+    survey: _core.SentenceFacts
     ends: Indices
     correct: Counter[str]
     names: list[str]
@@ -98,7 +98,7 @@ class Examples:
     @classmethod
     def of(cls, parts: Sequence[Pieces], recipe: Recipe, workers: Workers) -> Self:
         surveys, counts = zip(*workers.map("Reading", _survey, parts), strict=True)
-        survey, ends = np.concatenate(surveys), np.cumsum(list(map(len, surveys)))
+        survey, ends = _core.SentenceFacts.joined(surveys), np.cumsum(list(map(len, surveys)))
         correct, folds = sum(counts, Counter[str]()), np.zeros(len(survey), np.uint8)
         return cls(
             parts, recipe, workers, survey, ends, correct, recipe.names, recipe.scales, folds, ""
@@ -106,11 +106,11 @@ class Examples:
 
     @property
     def lengths(self) -> Indices:
-        return np.asarray(self.survey["length"] + (self.label == "gaps"))
+        return np.asarray(self.survey.length + (self.label == "gaps"))
 
     @property
     def tagged(self) -> bool:
-        return bool(self.survey["tagged"].any())
+        return bool(self.survey.tagged.any())
 
     @property
     def fold_count(self) -> int:
@@ -127,7 +127,7 @@ class Examples:
                 f"all {count} {kind} are {tag}, and training needs more than one class"
             )
         folds = np.zeros(len(lengths), np.uint8)
-        family = families(self.survey["source"], self.survey["group"])
+        family = families(self.survey.source, self.survey.group)
         folds[lengths > 0] = assign_folds(family[lengths > 0], seed)
         return replace(self, label=label, seed=seed, folds=folds)
 

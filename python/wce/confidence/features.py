@@ -79,7 +79,7 @@ class Features:
         }
 
     def _table(self, named: bool | None = None) -> _core.Frame:
-        words = vars(self).get("words", vars(self).get("_batches"))
+        words = vars(self)["words" if "words" in vars(self) else "_batches"]
         return _core.feature_table(self.values, self.names, self.offsets, self.ids, words, named)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:

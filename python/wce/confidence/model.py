@@ -1,15 +1,16 @@
 """A confidence model: all that scoring needs."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Self, TypeAlias, Unpack
+from typing import Any, Self, Unpack, cast
 
 import numpy as np
 
 from wce import _core
 from wce.base.options import declared, number, takes_options
+from wce.confidence.model_file import StoredModel, read_model, stored_model
 from wce.confidence.options import ScoreCorpusOptions, ScoreOptions
 from wce.confidence.recipe import Recipe
-from wce.confidence.results import ScoredSentence
+from wce.confidence.results import RESULT_CLASSES, ScoredSentence
 from wce.confidence.streams import SentenceStream
 from wce.errors import InputError, OptionError
 from wce.io.corpus import Corpus
@@ -17,13 +18,10 @@ from wce.io.encoder import attach_vectors
 from wce.io.inputs import AnyInputs, inputs_of
 from wce.io.nbest import ListLike
 from wce.io.options import OneList
-from wce.io.settings import PLAIN_TEXT, RAW_TEXT, Text, core_settings
-from wce.lexicon import Lexicon
+from wce.io.settings import PLAIN_TEXT, RAW_TEXT, Text, core_settings, tokenizer_of
 from wce.storage.stored import Stored
 
 _READING = frozenset(declared(OneList))
-# A scorer, its calibration and threshold, and held-out confidences at each percentile.
-Head: TypeAlias = dict[str, Any]
 
 
 class Model(Stored):
@@ -43,23 +41,24 @@ class Model(Stored):
     def __init__(
         self,
         recipe: Recipe,
-        words: Head,
-        gaps: Head | None,
+        words: _core.Head,
+        gaps: _core.Head | None,
         text: Text | None,
         training: dict[str, Any],
-        raters: dict[str, Any] | None = None,
+        raters: _core.Raters | None = None,
     ) -> None:
         """`raters` is what else it has learnt from people's marks: severity, engines and risk."""
-        self._raters, self._defaults = raters or {}, RAW_TEXT if raters else PLAIN_TEXT
+        self._raters, self._defaults = raters, RAW_TEXT if raters else PLAIN_TEXT
         self._recipe, self._words, self._gaps = recipe, words, gaps
         self._text, self._training, self._encoder = text, training, recipe.encoder
-        self._judge = _core.Judge(text, recipe.columns, words, gaps, raters)
+        tokenizer = None if text is None else tokenizer_of(text)
+        self._judge = _core.Judge(tokenizer, recipe.columns, words, gaps, raters)
         self._settings, self._needs = core_settings({}, self), recipe.needs()
 
     @property
     def threshold(self) -> float:
         """Words with less confidence are doubtful, unless a call gives its own threshold."""
-        return float(self._words["threshold"])
+        return self._words.threshold
 
     @property
     def feature_names(self) -> list[str]:
@@ -89,9 +88,9 @@ class Model(Stored):
         """
         if (recall is None) == (budget is None):
             raise OptionError("give either --recall or --budget")
-        shares, of = np.linspace(0, 1, 101), self._words["percentiles"]
+        shares = np.linspace(0, 1, 101)
         name, wanted = ("budget", budget) if recall is None else ("recall", recall)
-        curves = {"recall": of["wrong"], "budget": of["all"]}
+        curves = {"recall": self._words.wrong_percentiles, "budget": self._words.percentiles}
         threshold = float(np.interp(number(name, wanted, 0, 1), shares, curves[name]))
         return {"threshold": threshold} | {
             name: float(np.interp(threshold, curve, shares)) for name, curve in curves.items()
@@ -132,7 +131,7 @@ class Model(Stored):
         batch = _core.single(settings, given, scores, *beside)
         if self._encoder or not is_usual:
             attach_vectors(batch, options, self)
-        return self._reports(batch, options).sentences()[0]
+        return self._reports(batch, options).sentences(RESULT_CLASSES)[0]
 
     @takes_options
     def score_corpus(
@@ -189,35 +188,16 @@ class Model(Stored):
             "text": self._text,
             "training": self._training,
             "lexicon": lexicon and lexicon.describe(),
-            "columns": {it["name"]: it["meaning"] for it in self._recipe.columns.declarations()},
+            "columns": {it.name: it.meaning for it in self._recipe.columns.declarations()},
         }
 
     def __repr__(self) -> str:
         return f"<Model: {self._training['classifier']} on {len(self._recipe.names)} features>"
 
     def _content(self) -> dict[str, Any]:
-        lexicon = self._recipe.lexicon
-        return {
-            "text": self._text,
-            "features": self._recipe.features,
-            "evidence": dict(self._recipe.evidence),
-            "feature_names": self._recipe.names,
-            "scale": self._recipe.scales[0],
-            "lexicon": lexicon and lexicon._content(),
-            "words": self._words,
-            "gaps": self._gaps,
-            "training": self._training,
-        } | {name: it for name, it in (("raters", self._raters), ("encoder", self._encoder)) if it}
+        parts = self._recipe, self._words, self._gaps, self._text, self._training, self._raters
+        return dict(stored_model(*parts))
 
     @classmethod
     def _from_content(cls, content: dict[str, Any]) -> Self:
-        lexicon = content["lexicon"] and Lexicon._from_content(content["lexicon"])
-        names, scale = content["feature_names"], number("scale", content["scale"], 0)
-        features, evidence, encoder = (
-            content["features"],
-            content["evidence"],
-            content.get("encoder"),
-        )
-        recipe = Recipe(features, evidence, names, (scale,), lexicon, encoder)
-        parts = [content[name] for name in ("words", "gaps", "text", "training")]
-        return cls(recipe, *parts, raters=content.get("raters"))  # type: ignore[misc]
+        return cls(*read_model(cast(StoredModel, content)))

@@ -4,25 +4,19 @@ import pickle
 import tempfile
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wce import _core
 from wce.base.arrays import Singles, Texts
+from wce.confidence.options import Tagging
 from wce.confidence.recipe import Recipe
 from wce.io.corpus import Corpus
 from wce.io.files import write_faults
 
-# What is known of each sentence. The first two are hashes, or 0 where there is nothing to hash.
-SURVEY = np.dtype([(name, np.int64) for name in ("source", "group", "length", "tagged", "varied")])
-Survey: TypeAlias = NDArray[np.void]
 _BYTES_IN_MEMORY = 1 << 24
-
-
-def survey_of(batch: _core.Batch) -> Survey:
-    return batch.survey().view(SURVEY).ravel()
 
 
 class Piece(NamedTuple):
@@ -32,7 +26,7 @@ class Piece(NamedTuple):
     `marks`, and each sentence's `rating_sums`, `systems` and `segments`: the features of its risk.
     """
 
-    survey: Survey
+    survey: _core.SentenceFacts
     values: Singles
     words: Texts
     labels: dict[str, NDArray[Any]]
@@ -42,10 +36,14 @@ class Piece(NamedTuple):
 Pieces: TypeAlias = Callable[[tuple[float, ...], int], Iterator[Piece]]
 
 
+def _tagger(label: str) -> _core.Tagger:
+    return _core.Tagger(cast(Tagging, label))
+
+
 def read_pieces(corpus: Corpus, recipe: Recipe | None, labels: Sequence[str]) -> Iterator[Piece]:
     """Reads these `labels`: `ratings`, or taggings and perhaps `gaps`. No recipe, no columns."""
     taggers = {
-        name: _core.Tagger(labels[0]).gaps if name == "gaps" else _core.Tagger(name).words
+        name: _tagger(labels[0]).gaps if name == "gaps" else _tagger(name).words
         for name in labels
         if name != "ratings"
     }
@@ -64,7 +62,7 @@ def read_pieces(corpus: Corpus, recipe: Recipe | None, labels: Sequence[str]) ->
         # The first lines of a file of tags settle its layout, so batches are tagged in order.
         with corpus.naming():
             found |= {name: tagger(batch) for name, tagger in taggers.items()}
-        yield Piece(survey_of(batch), values, batch.compared_words(), found)
+        yield Piece(batch.survey(), values, batch.compared_words(), found)
 
 
 class Kept:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 from wce import _core
 from wce.base.options import choice, listed
@@ -13,13 +13,17 @@ from wce.io.corpus import Corpus
 from wce.io.inputs import Inputs
 from wce.lexicon import Lexicon, open_lexicon
 
+ColumnSet: TypeAlias = Literal["paper", "extended", "review"]
+# The inputs that a model asks its user for. It holds its own lexicon, so that is not among them.
+_INPUTS = ("lists", "source", "logprobs", "word_features", "meaning", "judges")
+
 
 @dataclass(frozen=True)
 class Recipe:
     """Each of the `scales` after the first adds the columns that depend on the scale again."""
 
-    features: str
-    evidence: Mapping[str, Any]
+    features: ColumnSet
+    evidence: _core.Evidence
     names: list[str]
     scales: tuple[float, ...]
     lexicon: Lexicon | None
@@ -28,35 +32,39 @@ class Recipe:
     @cached_property
     def columns(self) -> _core.Columns:
         tables = self.lexicon._tables if self.lexicon else None
-        return _core.Columns(self.names, self.scales, self.evidence["word_features"], tables)
+        return _core.Columns(self.names, self.scales, self.evidence.word_features, tables)
 
     def __reduce__(self) -> tuple[type["Recipe"], tuple[Any, ...]]:
         return Recipe, tuple(getattr(self, it.name) for it in fields(self))
 
     def needs(self) -> list[str]:
-        needed = {need for column in self.columns.declarations() for need in column["needs"]}
-        return [name for name in self.evidence if name in needed]
+        needed = {need for column in self.columns.declarations() for need in column.needs}
+        return [name for name in _INPUTS if name in needed]
 
     def paper_names(self) -> list[str]:
-        return [it["name"] for it in self.columns.declarations() if it["set"] == "paper"]
+        return [it.name for it in self.columns.declarations() if it.set == "paper"]
 
 
 def open_corpus(
     inputs: Inputs, options: Mapping[str, Any], labelled: bool = False
 ) -> tuple[Corpus, Recipe]:
     """Opens a corpus, and picks the columns that its opening allows."""
-    features = options.get("features") or (
+    features: ColumnSet = options.get("features") or (
         "extended" if inputs.lists is None and labelled else "paper"
     )
     opened, is_paper = open_lexicon(options.get("lexicon"), inputs._options()), features == "paper"
     corpus = Corpus(inputs, opened, labelled=labelled)
-    evidence = corpus.opening(is_paper).evidence()
-    if is_paper:
-        evidence |= {"lists": corpus.has_lists, "source": False, "logprobs": False}
-    for name in listed(options.get("without", ())):
+    found = corpus.opening(is_paper).evidence()
+    without = listed(options.get("without", ()))
+    for name in without:
         choice("without", name, Input)
-        evidence[name] = False
-    evidence |= {"meaning": True} if corpus.encoder else {}
+    evidence = _core.Evidence(
+        lists=(corpus.has_lists if is_paper else found.lists) and "lists" not in without,
+        source=found.source and not is_paper and "source" not in without,
+        logprobs=found.logprobs and not is_paper and "logprobs" not in without,
+        word_features=found.word_features,
+        meaning=bool(corpus.encoder),
+    )
     if not (names := _core.Columns.allowed(features, evidence, opened is not None)):
         raise OptionError("the paper's features need lists or a lexicon; try --features extended")
     encoder = corpus.encoder.record if corpus.encoder else None

@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass, fields
 from typing import TYPE_CHECKING, Any, Self
 
+from wce import _core
+
 
 @dataclass(slots=True)
 class Alternative:
@@ -233,3 +235,15 @@ class ScoredSentence(_Handle):
 
     def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
         return type(self), tuple(getattr(self, it.name) for it in fields(self))
+
+
+# The core fills these classes' slots itself, since calling them would take longer than judging.
+RESULT_CLASSES = _core.ResultClasses(
+    sentence=ScoredSentence,
+    word=Word,
+    alternative=Alternative,
+    span=Span,
+    gap=Gap,
+    issue=Issue,
+    suggestion=Suggestion,
+)

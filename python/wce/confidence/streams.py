@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from wce import _core
-from wce.confidence.results import ScoredSentence
+from wce.confidence.results import RESULT_CLASSES, ScoredSentence
 from wce.errors import OptionError
 
 
@@ -15,7 +15,9 @@ class SentenceStream(Iterator[ScoredSentence]):
 
     def __init__(self, batches: Iterator[_core.Reports]) -> None:
         self._batches, self._is_begun = batches, False
-        self._sentences = (sentence for reports in batches for sentence in reports.sentences())
+        self._sentences = (
+            sentence for reports in batches for sentence in reports.sentences(RESULT_CLASSES)
+        )
 
     def __next__(self) -> ScoredSentence:
         self._is_begun = True

@@ -8,7 +8,7 @@ from typing import Any, Unpack
 from wce.base import progress
 from wce.base.options import declared, flag, takes_options
 from wce.base.workers import Workers
-from wce.confidence.builtin import starting_model, with_columns
+from wce.confidence.builtin import starting_model, with_judges
 from wce.confidence.examples import Examples
 from wce.confidence.heads import head_of
 from wce.confidence.learners import learner, ratings
@@ -26,7 +26,7 @@ SCALES = (1.0, 0.3, 3.0, 0.1, 10.0, 0.03, 30.0, 0.01, 100.0)
 
 
 def at_every_scale(recipe: Recipe) -> Recipe:
-    return replace(recipe, scales=SCALES) if recipe.evidence["lists"] else recipe
+    return replace(recipe, scales=SCALES) if recipe.evidence.lists else recipe
 
 
 def _refuse_unused(options: Mapping[str, Any], inputs: Inputs) -> None:
@@ -71,7 +71,7 @@ def train_on(shards: Sequence[Inputs], workers: Workers, options: Mapping[str, A
         start = starting_model(shards[0]._options())
         corpus = Reader(start._recipe, start, ["ratings"]).corpus(shards[0])
         if judges := corpus.opening().judge_columns():
-            start = with_columns(start, judges, "judges")
+            start = with_judges(start, judges)
         reader = Reader(start._recipe, start, ["ratings"])
     else:
         corpus, recipe = open_corpus(shards[0], options, labelled=True)
@@ -94,7 +94,7 @@ def fit_model(
     """Runs the learner, then calibrates its outputs and picks a threshold."""
     recipe, seed, criterion = examples.recipe, options["seed"], options["threshold_for"]
     learn, gaps = learner(options["classifier"]), None
-    is_paper = recipe.features == "paper" and recipe.evidence["lists"]
+    is_paper = recipe.features == "paper" and recipe.evidence.lists
     with progress.track("Cross-validating on words"):
         if options.get("ratings"):
             labels, fit = (
@@ -104,7 +104,7 @@ def fit_model(
         else:
             labels = "given tags" if examples.tagged else options["tagging"]
             rows = examples.to_learn(options["tagging"], seed)
-            if is_paper and not examples.survey["varied"].any():
+            if is_paper and not examples.survey.varied.any():
                 cause = "no list has two different hypotheses, so the paper's features say nothing"
                 warn(f"{cause}; give longer lists, or --features extended")
             fit = learn(replace(rows, interactions=options.get("interactions", False)))

@@ -48,7 +48,7 @@ def _split(pieces: list[Piece], test_share: float) -> tuple[list[Piece], list[Pi
     left -= round(test_share * left)
     train, test = list[Piece](), list[Piece]()
     for survey, values, words, labels in pieces:
-        row = survey["length"][:left].sum()
+        row = survey.length[:left].sum()
         for part, own, rows in (
             (train, slice(left), slice(row)),
             (test, slice(left, None), slice(row, None)),

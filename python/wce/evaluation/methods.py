@@ -29,9 +29,13 @@ class Run:
 
 def _thresholded(training: Floats, correct: Bools, test: Floats) -> Run:
     """Verdicts come before calibration, whose rounding would add ties."""
-    cer, mcc = (_core.best_threshold(training, correct, it) for it in ("cer", "mcc"))
+    cer = _core.best_threshold(training, correct, "cer")
+    mcc = _core.best_threshold(training, correct, "mcc")
     calibration = calibration_of(training, correct)
-    chosen = {"thresholds": {"cer": cer, "mcc": mcc}, "calibration": calibration.content}
+    chosen = {
+        "thresholds": {"cer": cer, "mcc": mcc},
+        "calibration": {"slope": calibration.slope, "intercept": calibration.intercept},
+    }
     return Run(Outputs(test, test >= cer, test >= mcc), chosen, calibration(test))
 
 

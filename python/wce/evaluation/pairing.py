@@ -17,13 +17,13 @@ from wce.io.settings import RAW_TEXT
 
 
 class Rated(NamedTuple):
-    """Each rating has whether it has a major error, its penalty, its errors and its score."""
+    """A text with its ratings, and the language pair that its table gives it."""
 
     id: int | str
     group: int | str | None
     system: str | None
     text: str
-    ratings: list[tuple[bool, float, list[Any], float | None]]
+    ratings: list[_core.Rating]
     # WMT's F1 is the mean over language pairs. It leaves out a row with `None` here.
     language_pair: str | None = ""
 
@@ -82,16 +82,15 @@ def _stretches(counts: Indices) -> Floats:
 
 
 def _counted(verdict: Verdict, rated: Rated, document: int) -> tuple[Words, Segments]:
-    majors, penalties, errors, scores = zip(*rated.ratings, strict=True)
     length, count = len(rated.text), len(rated.ratings)
     inked = np.fromiter((not it.isspace() for it in rated.text), bool, length)
     ours = _counts(verdict.spans or [], length)
-    theirs = np.array([_counts(spans_of(it), length) for it in errors])
+    theirs = np.array([_counts(spans_of(it.errors), length) for it in rated.ratings])
     votes = theirs.any(axis=1).sum(axis=0) * inked
     starts, ends, doubts, flags = (_stretches(ours) if verdict.words is None else verdict.words).T
     sums = np.pad(np.cumsum([inked * count, votes], axis=1), [(0, 0), (1, 0)])
     sizes, marked = sums[:, ends.astype(int)] - sums[:, starts.astype(int)]
-    scored = [score for score in scores if score is not None]
+    scored = [it.score for it in rated.ratings if it.score is not None]
     fields: dict[str, Any] = {
         "document": document,
         "system": rated.system or "",
@@ -102,8 +101,8 @@ def _counted(verdict: Verdict, rated: Rated, document: int) -> tuple[Words, Segm
             verdict.risk * inked.sum() if verdict.expected is None else verdict.expected
         ),
         "ratings": count,
-        "major": sum(majors),
-        "penalty": sum(penalties),
+        "major": sum(it.has_major for it in rated.ratings),
+        "penalty": sum(it.penalty for it in rated.ratings),
         "score": sum(scored) / len(scored) if scored else np.nan,
         "overlap": (sum(_credit(ours, it) for it in theirs), count * ours.sum(), theirs.sum()),
         "pairs": (
@@ -125,7 +124,8 @@ def rated_corpus(options: Mapping[str, Any]) -> Corpus:
 
 
 def read_rated(pools: Corpus) -> list[Rated]:
-    found = [Rated(*it) for batch in pools.map(_core.Batch.rated) for it in batch]
+    texts = (it for batch in pools.map(_core.Batch.rated) for it in batch)
+    found = [Rated(it.id, it.group, it.system, it.text, it.ratings) for it in texts]
     if not (isinstance(table := pools.document, Table) and table.is_long):
         return found
     rows = [table.row(it.id, it.system) for it in found]

@@ -10,7 +10,6 @@ from wce.base.arrays import Bools
 from wce.base.options import only, takes_options
 from wce.classifiers.measures import Measures, measure
 from wce.confidence.options import Criterion
-from wce.confidence.pieces import survey_of
 from wce.errors import InputError, OptionError
 from wce.evaluation.options import CompareOptions, EvaluateOptions, Measuring
 from wce.evaluation.pairing import pair, rated_corpus
@@ -71,7 +70,7 @@ def _labels(scores: Scores, options: Measuring) -> Bools:
     corpus = Corpus(inputs, labelled=files, written="clean", name=scores.name)
     labels, remaining = [], iter(lines)
     for batch in corpus.batches():
-        for length, line in zip(survey_of(batch)["length"], remaining, strict=False):
+        for length, line in zip(batch.survey().length, remaining, strict=False):
             if length != len(line.ok):
                 raise InputError(
                     f"{len(line.ok)} words are scored, but the text splits into {length}; "

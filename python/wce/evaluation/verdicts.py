@@ -98,10 +98,10 @@ def _verdict(line: int, item: Any) -> Verdict:
 def _rows_of_table(path: Any) -> Iterator[dict[str, Any]]:
     """A submission has its spans where a gold table has people's."""
     for batch in Corpus(Inputs(path, **RAW_TEXT), all=True).map(_core.Batch.rated):
-        for id, _, system, text, ratings in batch:
-            if not ratings:
+        for it in batch:
+            if not it.ratings:
                 raise InputError("a row has no error_types; is it a submission?", name_of(path))
-            yield {"id": id, "system": system, "text": text, "spans": ratings[0][2]}
+            yield {"id": it.id, "system": it.system, "text": it.text, "spans": it.ratings[0].errors}
 
 
 def read_verdicts(given: ScoreSource) -> Verdicts:

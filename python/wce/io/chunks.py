@@ -42,7 +42,7 @@ def read_lines(path: FilePath, sentences: bool = False) -> Iterator[str]:
 
     def blocks() -> Iterator[list[str]]:
         with naming({None: name_of(path)}):
-            for stream, _ in filter(None, _filled(path, _core.Settings({}), lambda: READ_BYTES)):
+            for stream, _ in filter(None, _filled(path, _core.Settings(), lambda: READ_BYTES)):
                 yield stream.lines(sentences)
 
     return chain.from_iterable(blocks())

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from functools import cached_property, lru_cache
 from itertools import chain
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from wce import _core
 from wce.base.parallel import ordered_map, thread_count
@@ -30,7 +30,7 @@ from wce.io.inputs import Inputs
 from wce.io.lines import Lines, file_names, label_lines, parallel_blocks
 from wce.io.pairing import RequestOrder, warn_of_mismatches
 from wce.io.settings import Owner, Text, core_settings, text_settings
-from wce.io.sides import Sides, engines_in, system_names
+from wce.io.sides import Sides, Written, engines_in, system_names
 from wce.io.tokens import TokenLists
 
 Result = TypeVar("Result")
@@ -58,7 +58,7 @@ class Corpus:
         owner: Owner | None = None,
         *,
         labelled: bool | list[Lines] = False,
-        written: Literal["text", "json", "clean"] = "text",
+        written: Written = "text",
         name: str = "lists",
         all: bool = False,
         or_plain: bool = False,
@@ -104,11 +104,7 @@ class Corpus:
         self.has_lists = lists is not None or bool(others)
         self._unread = self._jobs_without_lists() if lists is None else self._jobs(inputs)
         self._peeked: list[_core.Batch] = []
-        self._how = {
-            "written": "json" if _ending(translations) in JSON_ENDINGS else written,
-            "systems": [self.system, *self._sides.engines],
-            "all": self.judges_all,
-        }
+        self._written: Written = "json" if _ending(translations) in JSON_ENDINGS else written
         if lists is None:
             self.name = self._sides.files[0].name
         else:
@@ -147,7 +143,7 @@ class Corpus:
 
     def _scan(self, job: _Job) -> _core.Batch:
         chunk, blocks = job
-        return chunk.scan(self._sides.for_core(blocks) | self._how)
+        return chunk.scan(self._sides.for_core(blocks, self._written, self.system, self.judges_all))
 
     def _encoded(self, job: _Job | _core.Batch) -> _core.Batch:
         """On the calling thread, since the encoder has threads of its own."""
@@ -209,8 +205,12 @@ class Corpus:
     def _table_chunks(self, inputs: Inputs) -> Iterator[_core.Chunk]:
         if inputs.system_column:
             raise OptionError("--system-column is for CSV, TSV and XLSX; group the rows into lists")
-        layout = {"source": inputs.source_column, "target": inputs.target_column}
-        layout |= {"others": engine_columns(inputs), "system": self.system}
+        layout = _core.TableLayout(
+            source=inputs.source_column,
+            target=inputs.target_column,
+            others=engine_columns(inputs),
+            system=self.system,
+        )
         count = 0
         for rows in tables_in(inputs.lists):
             if len(rows) or not count:
@@ -227,7 +227,7 @@ class Corpus:
         if is_table(lists):
             return self._table_chunks(inputs)
         if is_path(lists):
-            return file_chunks(lists, self._settings, bool(self._how["all"]))
+            return file_chunks(lists, self._settings, self.judges_all)
         return item_chunks(enumerate(lists, 1), self._settings)
 
     def _jobs(self, inputs: Inputs) -> Iterator[_Job | None]:
@@ -247,7 +247,7 @@ class Corpus:
             self._sides.add_matched(blocks, chunk, self.name, isinstance(self.document, Table))
             if any(len(block) < chunk.size for block in blocks.values()):
                 # A fault in the lists says more than a count that it has spoilt.
-                chunk.scan({})
+                chunk.scan(None)
                 count += sum(chunk.size for chunk in chunks if chunk is not None)
                 break
             yield chunk, blocks

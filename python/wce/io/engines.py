@@ -37,7 +37,7 @@ class EngineFile(Lines):
         self._order = RequestOrder(self.name)
 
     def _listed(self, path: FilePath) -> Iterator[Segment]:
-        settings = _core.Settings({"or_plain": content_suffix(path) not in JSON_ENDINGS})
+        settings = _core.Settings(or_plain=content_suffix(path) not in JSON_ENDINGS)
         notes = Notes(self.name)
         with naming({None: self.name}):
             for chunk in filter(None, file_chunks(path, settings)):

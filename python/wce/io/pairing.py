@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 from wce import _core
 from wce.errors import InputError, warn
@@ -66,28 +65,31 @@ def _shift(lines: int) -> str:
 def warn_of_mismatches(watch: _core.Watch, own_file: str, files: Mapping[str, str]) -> None:
     """Warns of what only the text shows. `files` has each partner's that is a file of its own."""
     findings, partner_count = watch.findings()
-    shifts = [it["shift"] for it in findings if it["kind"] == "shifted"]
+    shifts = [it for it in findings if isinstance(it, _core.Shifted)]
     if len(shifts) == partner_count > 1:
-        line = min(it["from"]["line"] for it in shifts)
-        how = _shift(shifts[0]["lines"])
+        line = min(it.from_line for it in shifts)
+        how = _shift(shifts[0].lines)
         warn(f"{own_file}, from about line {line}: it seems {how} all that it is paired with")
         return
     for finding in findings:
         warn(_message(finding, own_file, files))
 
 
-def _message(finding: Mapping[str, Any], own_file: str, files: Mapping[str, str]) -> str:
-    role, name = finding["partner"]["role"], finding["partner"].get("name")
+def _message(
+    finding: _core.Shifted | _core.CopiesSource | _core.OtherLanguage,
+    own_file: str,
+    files: Mapping[str, str],
+) -> str:
+    role, name = finding.partner.role, finding.partner.engine
     file = files.get(f"engine {name}" if name else role)
     subject = "it" if file else name or f"the {role}"
     theirs = own_file if file else "the translations"
-    match finding["kind"]:
-        case "shifted":
-            start = finding["shift"]["from"]
-            line = start["index"] + 1 if file else start["line"]
-            how = _shift(finding["shift"]["lines"])
+    match finding:
+        case _core.Shifted():
+            line = finding.from_index + 1 if file else finding.from_line
+            how = _shift(finding.lines)
             return f"{file or own_file}, from about line {line}: {subject} seems {how} {theirs}"
-        case "copies_source":
+        case _core.CopiesSource():
             return f"{file or own_file}: {subject} is mostly the source, and no translation of it"
-    languages = f"in {finding['language']}, and {theirs} in {finding['expected']}"
+    languages = f"in {finding.language}, and {theirs} in {finding.expected}"
     return f"{file or own_file}: {subject} seems to be {languages}"

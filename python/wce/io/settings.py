@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Protocol, TypeAlias
 from wce import _core
 from wce.base.options import declared, flag, only
 from wce.errors import OptionError
-from wce.io.options import Languages, Reading, TextOptions
+from wce.io.options import TextOptions
 
 Text: TypeAlias = dict[str, Any]
 
@@ -38,9 +38,39 @@ def text_settings(given: Mapping[str, object], owner: Owner | None = None) -> Te
     return owner._text
 
 
+def tokenizer_of(text: Text) -> _core.Tokenizer:
+    """Gives the core's form of some text settings. One that is missing is as for plain text."""
+    return _core.Tokenizer(
+        tokenize=text.get("tokenize", "whitespace"),
+        lowercase=text.get("lowercase", False),
+        subwords=text.get("subwords", False),
+        unescape=text.get("unescape", False),
+        factors=text.get("factors", False),
+        protect=text.get("protect", False),
+    )
+
+
 def core_settings(
-    given: Mapping[str, object], owner: Owner | None = None, **more: bool
+    given: Mapping[str, Any],
+    owner: Owner | None = None,
+    *,
+    or_plain: bool = False,
+    keeps_fields: bool = False,
+    keeps_lines: bool = False,
 ) -> _core.Settings:
+    """Picks out of a call's options those that say how the core is to read the input."""
     return _core.Settings(
-        only(Reading, given) | only(Languages, given) | text_settings(given, owner) | more
+        tokenizer_of(text_settings(given, owner)),
+        input_format=given.get("input_format"),
+        costs=given.get("costs"),
+        samples=given.get("samples") or False,
+        log_base=given.get("log_base"),
+        length_penalty=given.get("length_penalty"),
+        first_id=given.get("first_id") or 0,
+        source_language=given.get("source_language"),
+        target_language=given.get("target_language"),
+        list_size=given.get("list_size"),
+        or_plain=or_plain,
+        keeps_fields=keeps_fields,
+        keeps_lines=keeps_lines,
     )

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, Literal, TypeAlias, cast
 
 from wce import _core
 from wce.errors import InputError
@@ -14,6 +14,9 @@ from wce.io.formats.document import Document, Segment
 from wce.io.inputs import Inputs
 from wce.io.lines import Lines, LineSource, Others, count_mismatch
 from wce.io.pairing import check_partners
+
+# How the lines of the translations are written. The tokenizer has seen `clean` ones before.
+Written: TypeAlias = Literal["text", "json", "clean"]
 
 
 def engines_in(others: Others | None) -> list[LineSource]:
@@ -105,7 +108,7 @@ class Sides:
                 engine.match_by_id(own)
             found = engine.partners(own, own_file)
             blocks[engine.role] = [
-                {"text": it.target or "", "wce:native": it.native_target} for it in found
+                _core.EngineText(it.target or "", it.native_target) for it in found
             ]
             if any(it.source for it in found) and not any(it.source for it in own):
                 blocks["source"] = [it.source or "" for it in found]
@@ -119,10 +122,22 @@ class Sides:
             if side.total() != count:
                 raise count_mismatch(side, count, own_file, hint)
 
-    def for_core(self, blocks: Mapping[str, list[Any]]) -> dict[str, Any]:
-        """The blocks as the core's `Side` has them, with those of a numbered role in a list."""
-        numbered = {
-            kind: [blocks[it.role] for it in self.files if it.role.startswith(kind)]
-            for kind in ("references", "word_features", "others")
-        }
-        return {**blocks, **numbered}
+    def for_core(
+        self, blocks: Mapping[str, list[Any]], written: Written, system: str, judges_all: bool
+    ) -> _core.SideLines:
+        """Hands over the blocks of one chunk. `system` names the engine that wrote the lists."""
+
+        def numbered(kind: str) -> list[list[Any]]:
+            return [blocks[it.role] for it in self.files if it.role.startswith(kind)]
+
+        return _core.SideLines(
+            source=blocks.get("source"),
+            translations=blocks.get("translations"),
+            written=written,
+            references=numbered("references"),
+            tags=blocks.get("tags"),
+            word_features=numbered("word_features"),
+            others=numbered("others"),
+            systems=[system, *self.engines],
+            all=judges_all,
+        )

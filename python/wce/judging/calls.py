@@ -5,7 +5,7 @@ from typing import Any, Unpack
 
 from wce import _core
 from wce.base.options import takes_options
-from wce.confidence.results import ScoredSentence
+from wce.confidence.results import RESULT_CLASSES, ScoredSentence
 from wce.confidence.streams import SentenceStream
 from wce.errors import InputError, OptionError
 from wce.io.corpus import open_memory
@@ -62,7 +62,7 @@ def review(
         memory := open_memory(inputs_of(None, options), text_settings(options, judging.model))
     ):
         memory.inform(batch)
-    return judging.arranged(judging.judge()(batch)).sentences()[0]
+    return judging.arranged(judging.judge()(batch)).sentences(RESULT_CLASSES)[0]
 
 
 @takes_options

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from itertools import chain, compress
-from typing import Any, BinaryIO, NamedTuple, Unpack
+from typing import Any, BinaryIO, Literal, NamedTuple, Unpack
 
 from wce import _core
 from wce.base.arrays import Bools
@@ -36,7 +36,7 @@ class Sifted(NamedTuple):
     # Its part of an Arrow table.
     rows: _core.Frame | None
 
-    def originals(self, part: str = "text") -> list[str]:
+    def originals(self, part: Literal["text", "source", "json"] = "text") -> list[str]:
         return list(compress(self.batch.originals(part), self.kept))
 
 
@@ -56,20 +56,23 @@ class Sieve:
         self.judging = Judging.of(inputs._options() | dict(options), reviews)
         self.corpus = self.judging.open(with_plain_texts(inputs) if reviews else inputs, True)
         self.counts = Counter[str]()
-        self._wanted = {
-            **options,
-            "without": failing_kinds(options.get("fail_on"), self.judging, self.corpus),
-        }
+        failing = failing_kinds(options.get("fail_on"), self.judging, self.corpus)
         if "max_risk" not in options:
-            self.judging.skip.extend(set(_core.issue_kinds()) - set(self._wanted["without"]))
-        self._wanted |= {"keep_low_evidence": True} if reviews else {}
+            self.judging.skip.extend(set(_core.issue_kinds()) - set(failing))
+        self._invert = options.get("invert", False)
+        self._wanted = _core.Filter(
+            without=failing,
+            min_confidence=options.get("min_confidence"),
+            min_word_confidence=options.get("min_word_confidence"),
+            max_risk=options.get("max_risk"),
+            keep_low_evidence=reviews or bool(options.get("keep_low_evidence")),
+        )
 
     def __iter__(self) -> Iterator[Sifted]:
         judge, checks = self.judging.model._judge, self.judging.checks()
-        invert = self._wanted.get("invert", False)
         sifted = self.corpus.map(lambda batch: (batch, *judge.passes(batch, self._wanted, checks)))
         for batch, passes, unjudged in sifted:
-            kept = passes != invert
+            kept = passes != self._invert
             self.counts.update(seen=len(kept), kept=int(kept.sum()), unjudged=unjudged)
             yield Sifted(batch, kept, self.corpus.rows.popleft() if self.is_arrow else None)
 
@@ -90,7 +93,7 @@ class Sieve:
         if source_output and not self.corpus.opening().has_source():
             raise OptionError("--source-output needs the source; give --source")
 
-        def as_lines(part: Sifted, role: str, file: BinaryIO) -> Sifted:
+        def as_lines(part: Sifted, role: Literal["text", "source"], file: BinaryIO) -> Sifted:
             lines = _core.PlainLines(part.originals(role))
             flattened[role] += lines.flattened
             file.write(lines.content)

@@ -15,7 +15,7 @@ from wce.judging.judge import Judging, kinds_in
 
 def _idle_check(named: list[str], opening: _core.Opening) -> str | None:
     """Says why a named check cannot run on sentences like these, if one cannot."""
-    needs = {check["kind"]: check["needs"] for check in _core.declared_checks()}
+    needs = {check.kind: check.needs for check in _core.declared_checks()}
     for kind in named if not opening.has_source() else ():
         if needs[kind] in ("source", "memory"):
             return f"--fail-on {kind} could never fail without the source; give --source"

@@ -10,7 +10,6 @@ from scipy.sparse import csr_array
 from wce import _core
 from wce.base.arrays import Bools, Floats, Indices, Numbers, Starts
 from wce.classifiers.folds import documents, families
-from wce.confidence.pieces import survey_of
 from wce.errors import InputError, warn
 from wce.io.corpus import Corpus
 from wce.io.lines import LineSource
@@ -89,7 +88,7 @@ def _rated(names: list[str], rows: SparseRows, parts: list[Any], family: Indices
 
 def _penalties(batch: _core.Batch) -> Floats:
     members = batch.members()
-    return np.column_stack([members.rating_sums(), survey_of(members)["length"]])
+    return np.column_stack([members.rating_sums(), members.survey().length])
 
 
 def collect(
@@ -102,12 +101,12 @@ def collect(
     ):
         whole.append(matrix)
         parts.append(part)
-        surveys.append(survey_of(batch))
+        surveys.append(batch.survey())
     if not parts:
         raise InputError("there are no lists")
     names, arrays = whole.take()
-    rows, survey = SparseRows(*arrays, len(names)), np.concatenate(surveys)
-    keys = survey["source"], survey["group"]
+    rows, survey = SparseRows(*arrays, len(names)), _core.SentenceFacts.joined(surveys)
+    keys = survey.source, survey.group
     if ratings:
         with corpus.naming():
             return _rated(names, rows, parts, documents(*keys))

@@ -18,7 +18,7 @@ from wce.rerank.syntax import Syntax
 Result = TypeVar("Result")
 
 
-def parse_groups(given: str | Iterable[str]) -> list[str]:
+def parse_groups(given: str | Iterable[str]) -> list[Group]:
     """Gives the groups in `"a,b"` or a sequence, in a fixed order."""
     names = listed(given)
     for name in names or [""]:
@@ -32,7 +32,7 @@ def group_of(feature: str) -> str:
 
 @dataclass(frozen=True)
 class Extractor:
-    groups: list[str]
+    groups: list[Group]
     lexicon: Lexicon | None
     syntax: Syntax | None
     source_syntax: Syntax | None

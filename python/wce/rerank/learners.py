@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,6 +43,7 @@ class Problem:
     start: Floats | None = None
 
 
+OnlineRule: TypeAlias = Literal["perceptron", "multi-bias", "splitting", "ordinal", "winnow"]
 Path: TypeAlias = Callable[[Problem, Sequence[float]], Iterator[Floats]]
 
 
@@ -51,7 +52,7 @@ def visiting_orders(problem: Problem, epochs: int) -> Numbers:
     return np.concatenate([rng.permutation(count) for _ in range(epochs)]).astype(np.uint32)
 
 
-def _online(rule: str, problem: Problem, epochs: Sequence[float]) -> Iterator[Floats]:
+def _online(rule: OnlineRule, problem: Problem, epochs: Sequence[float]) -> Iterator[Floats]:
     for count in epochs:
         yield _core.train_online(problem, rule, visiting_orders(problem, max(1, int(count))))[0]
 

@@ -20,7 +20,7 @@ def screen_for(corpus: Corpus, options: Mapping[str, Any]) -> Screen:
     if "fail_on" not in options:
         return lambda _, scores: scores
     judging = Judging(builtin_model("errors"), {}, True, [], [])
-    wanted = {"without": failing_kinds(options["fail_on"], judging, corpus)}
+    wanted = _core.Filter(without=failing_kinds(options["fail_on"], judging, corpus))
     checks = judging.checks()
 
     def screened(batch: _core.Batch, scores: Floats | None) -> Floats:

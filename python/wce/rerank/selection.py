@@ -1,5 +1,6 @@
 """Picks a learner's setting by cross-validation, and declines to rerank if it gains nothing."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,7 +31,7 @@ class Plan:
     """A learner, the groups of features that it sees, and the options of its `Tuning`."""
 
     learner: str
-    groups: list[str]
+    groups: Sequence[str]
     options: Tuning
 
     def __post_init__(self) -> None:

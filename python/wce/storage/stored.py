@@ -5,10 +5,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, Self, TypeVar
 
-from wce import _core
 from wce.errors import ModelError
 from wce.io.files import FilePath, name_of
-from wce.io.settings import PLAIN_TEXT, Text
+from wce.io.settings import PLAIN_TEXT, Text, tokenizer_of
 from wce.storage import archive
 
 
@@ -83,7 +82,7 @@ def load_one_of(kinds: Iterable[type[Kind]], path: FilePath) -> Kind:
     try:
         stored = classes[found]._from_content(content)
         # What is wrong with it shows now, and not at its first use.
-        _core.Settings(stored.describe()["text"] or {})
+        tokenizer_of(stored.describe()["text"] or {})
         return stored
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         raise ModelError(f"the {found} in it is not valid ({error})", name_of(path)) from None

@@ -1,7 +1,5 @@
 //! What Python may ask of a batch, and its tags.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
-
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -13,12 +11,9 @@ use wce_core::lists::{self, JudgedWords, Sentence};
 use wce_core::write::table;
 
 use crate::calls::{Matrix, Vector, convert, matrix, raise, require};
+use crate::facts::SentenceFacts;
+use crate::rated::RatedText;
 use crate::vectors::Encoded;
-
-/// The same in every process, and never 0.
-fn key(value: impl Hash) -> i64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(value) as i64 | 1
-}
 
 #[pyclass(frozen, module = "wce._core")]
 pub struct Batch(pub lists::Batch);
@@ -51,25 +46,8 @@ impl Batch {
         Ok(pythonize(py, &self.each(|sentence| &sentence.id))?)
     }
 
-    /// A row for each sentence, with the fields of `wce.confidence.pieces.SURVEY`.
-    fn survey<'py>(&self, py: Python<'py>) -> PyResult<Matrix<'py, i64>> {
-        let batch = &self.0;
-        let rows = self.each(|sentence| {
-            let mut source: Vec<_> =
-                sentence.source.iter().flat_map(|&it| batch.words(it)).collect();
-            // Outputs of one source belong together, even where it is not given.
-            if source.is_empty() && sentence.member.is_some() {
-                source.extend(batch.list(sentence).iter().map(|it| batch.text(it.passage)));
-            }
-            [
-                if source.is_empty() { 0 } else { key(source) },
-                sentence.group.as_ref().map_or(0, key),
-                batch.tokens().range(batch.judged(sentence)).len() as i64,
-                sentence.tags.is_some().into(),
-                (!batch.lacks_evidence(sentence)).into(),
-            ]
-        });
-        matrix(py, rows.into_flattened(), 5)
+    fn survey(&self) -> SentenceFacts {
+        SentenceFacts::of(&self.0)
     }
 
     /// The id and the line of each sentence that is a line of Batch output.
@@ -100,16 +78,8 @@ impl Batch {
         matrix(py, sums.collect(), 3)
     }
 
-    /// Each judged text, with its id, group, system and ratings.
-    fn rated<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let batch = &self.0;
-        let all = self.try_each(|it| {
-            let ratings = batch.ratings(it)?.iter();
-            let ratings: Vec<_> =
-                ratings.map(|it| (it.has_major(), it.penalty(), &it.errors, it.score)).collect();
-            Ok((&it.id, &it.group, batch.judged_system(it), batch.text(batch.judged(it)), ratings))
-        });
-        Ok(pythonize(py, &all?)?)
+    fn rated(&self) -> PyResult<Vec<RatedText>> {
+        self.try_each(|sentence| RatedText::of(&self.0, sentence))
     }
 
     fn texts_to_encode(&self, whole: bool) -> Vec<&str> {

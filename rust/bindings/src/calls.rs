@@ -39,6 +39,19 @@ pub fn convert<T: DeserializeOwned>(object: &Bound<PyAny>) -> wce_core::Result<T
     })
 }
 
+/// Converts what the user gave as `name`, so that an error says where the fault is.
+pub fn convert_named<T>(name: &str, given: Option<&Bound<PyAny>>) -> PyResult<T>
+where
+    T: DeserializeOwned + Default,
+{
+    let Some(given) = given else { return Ok(T::default()) };
+    convert(given).map_err(|error| {
+        // A fault inside a list already starts with its index.
+        let separator = if error.cause.starts_with('[') { "" } else { ": " };
+        raise(Error::new(format!("{name}{separator}{}", error.cause)))
+    })
+}
+
 /// An argument that Python gives as plain values.
 pub struct Plain<T>(pub T);
 

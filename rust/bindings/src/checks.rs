@@ -6,7 +6,7 @@ use wce_core::checks::{self, Glossary};
 use wce_core::confidence::risk;
 
 use crate::calls::{Matrix, matrix, require};
-use crate::classify::{Words, with_words};
+use crate::words::{Words, with_words};
 
 #[pyclass(frozen, module = "wce._core")]
 pub struct Checks(pub checks::Checks);
@@ -24,9 +24,35 @@ pub fn issue_kinds() -> Vec<&'static str> {
     checks::kinds().into()
 }
 
+#[pyclass(frozen, module = "wce._core")]
+pub struct CheckDeclaration(checks::Check);
+
+#[pymethods]
+impl CheckDeclaration {
+    #[getter]
+    fn kind(&self) -> &str {
+        self.0.kind
+    }
+
+    #[getter]
+    fn finds(&self) -> &str {
+        self.0.finds
+    }
+
+    #[getter]
+    fn example(&self) -> (&str, &str) {
+        self.0.example.into()
+    }
+
+    #[getter]
+    fn needs<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Ok(pythonize::pythonize(py, &self.0.needs)?)
+    }
+}
+
 #[pyfunction]
-pub fn declared_checks(py: Python) -> PyResult<Bound<PyAny>> {
-    Ok(pythonize::pythonize(py, &checks::CHECKS.to_vec())?)
+pub fn declared_checks() -> Vec<CheckDeclaration> {
+    checks::CHECKS.into_iter().map(CheckDeclaration).collect()
 }
 
 #[pyfunction]

@@ -9,13 +9,14 @@ use std::sync::OnceLock;
 use wce_core::align::Alignments;
 use wce_core::checks::Checks;
 use wce_core::checks::pools_of;
-use wce_core::columns::{self, Evidence, Features, Recipe, Set};
+use wce_core::columns::{self, Features, Recipe, Set};
 use wce_core::confidence::{gaps, risk};
 use wce_core::lists::Usual;
 use wce_core::survey;
 
 use crate::batch::Batch;
 use crate::calls::{Matrix, Plain, Vector, interruptible_if, matrix, raise, require};
+use crate::evidence::Evidence;
 use crate::lexicon::Tables;
 
 #[pyclass(frozen, module = "wce._core")]
@@ -36,12 +37,12 @@ impl Columns {
     }
 
     #[staticmethod]
-    fn allowed(set: Plain<Set>, evidence: Plain<Evidence>, has_lexicon: bool) -> Vec<String> {
-        evidence.0.names(set.0, has_lexicon)
+    fn allowed(set: Plain<Set>, evidence: &Evidence, has_lexicon: bool) -> Vec<String> {
+        evidence.core().names(set.0, has_lexicon)
     }
 
-    fn declarations<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        Ok(pythonize(py, &self.0.columns)?)
+    fn declarations(&self) -> Vec<ColumnDeclaration> {
+        self.0.columns.iter().cloned().map(ColumnDeclaration).collect()
     }
 
     fn places(&self) -> Vec<Vec<usize>> {
@@ -83,50 +84,35 @@ impl Columns {
     }
 }
 
-#[pyfunction]
-pub fn declared_columns(py: Python, word_features: usize) -> PyResult<Bound<PyAny>> {
-    Ok(pythonize(py, &columns::declared(word_features))?)
-}
-
-#[pyclass(module = "wce._core")]
-pub struct Opening(columns::Opening);
+#[pyclass(frozen, module = "wce._core")]
+pub struct ColumnDeclaration(columns::Column);
 
 #[pymethods]
-impl Opening {
-    #[new]
-    fn new(brief: bool) -> Self {
-        Self(columns::Opening::new(brief))
+impl ColumnDeclaration {
+    #[getter]
+    fn name(&self) -> &str {
+        &self.0.name
     }
 
-    /// Gives whether the opening is whole.
-    fn add(&mut self, batch: &Batch) -> bool {
-        self.0.add(&batch.0);
-        self.0.is_whole()
+    #[getter]
+    fn meaning(&self) -> &str {
+        &self.0.meaning
     }
 
-    fn evidence<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        Ok(pythonize(py, &self.0.evidence())?)
+    #[getter]
+    fn set<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Ok(pythonize(py, &self.0.set)?)
     }
 
-    fn judge_columns(&self) -> Vec<&String> {
-        self.0.judge_columns.iter().collect()
+    #[getter]
+    fn needs<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Ok(pythonize(py, self.0.needs)?)
     }
+}
 
-    fn has_source(&self) -> bool {
-        self.0.has_source
-    }
-
-    fn has_others(&self) -> bool {
-        self.0.has_others
-    }
-
-    fn has_systems(&self) -> bool {
-        self.0.has_systems
-    }
-
-    fn has_named_ids(&self) -> bool {
-        self.0.has_named_ids
-    }
+#[pyfunction]
+pub fn declared_columns(word_features: usize) -> Vec<ColumnDeclaration> {
+    columns::declared(word_features).into_iter().map(ColumnDeclaration).collect()
 }
 
 /// The gaps' rows and words, from the words' rows and each sentence's number of them.

@@ -36,17 +36,31 @@ pub fn check_logprobs(values: Vec<f64>) -> PyResult<()> {
     lists::check_logprobs(&values).map_err(raise)
 }
 
-/// The id, whether it is a beam, and each answer's text, score, tokens and log-probabilities.
+/// The list that some responses make. Each vector has an item for each answer.
+#[pyclass(frozen, get_all, module = "wce._core")]
+pub struct Answers {
+    id: Py<PyAny>,
+    is_beam: bool,
+    texts: Vec<String>,
+    scores: Vec<Option<f64>>,
+    tokens: Vec<Vec<String>>,
+    token_logprobs: Vec<Vec<f64>>,
+}
+
 #[pyfunction]
-pub fn response(py: Python, responses: Plain<Vec<Response>>) -> PyResult<Option<Bound<PyAny>>> {
+pub fn response(py: Python, responses: Plain<Vec<Response>>) -> PyResult<Option<Answers>> {
     let Some(mut record) = joined(responses.0).transpose().map_err(raise)? else { return Ok(None) };
-    let answers = record.take_answers().map_err(raise)?;
+    let entries = record.take_answers().map_err(raise)?;
     record.notes.iter().try_for_each(|note| warn(py, note))?;
     let possible = |it: Option<f64>| it.unwrap_or(f64::NEG_INFINITY);
-    let answers = answers.into_iter().map(|(_, it)| {
-        it.check_logprobs().map_err(raise)?;
-        let logprobs: Vec<_> = it.token_logprobs.into_iter().flatten().map(possible).collect();
-        Ok((it.text, it.score.map(possible), it.tokens.unwrap_or_default(), logprobs))
-    });
-    Ok(Some(pythonize(py, &(record.id, record.ranked, answers.collect::<PyResult<Vec<_>>>()?))?))
+    let (mut texts, mut scores, mut tokens, mut token_logprobs) = (vec![], vec![], vec![], vec![]);
+    for (_, entry) in entries {
+        entry.check_logprobs().map_err(raise)?;
+        texts.push(entry.text);
+        scores.push(entry.score.map(possible));
+        tokens.push(entry.tokens.unwrap_or_default());
+        token_logprobs.push(entry.token_logprobs.into_iter().flatten().map(possible).collect());
+    }
+    let id = pythonize(py, &record.id)?.unbind();
+    Ok(Some(Answers { id, is_beam: record.ranked, texts, scores, tokens, token_logprobs }))
 }

@@ -17,8 +17,7 @@ pub struct Slotted<const N: usize> {
 }
 
 impl<const N: usize> Slotted<N> {
-    pub fn import(py: Python, module: &str, class: &str, names: [&str; N]) -> PyResult<Self> {
-        let class = py.import(module)?.getattr(class)?.cast_into::<PyType>()?;
+    pub fn of(class: Bound<PyType>, names: [&str; N]) -> PyResult<Self> {
         let fields = names.into_iter().map(|name| {
             let descriptor = class.getattr(name)?;
             #[expect(unsafe_code)]

@@ -7,11 +7,10 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use wce_core::lexicon::{self, Table, Vocabulary, import};
 
-use wce_core::text::Tokenizer;
 use wce_core::text::script::UNSPLIT;
 
-use crate::calls::{Plain, convert, interruptible, raise, require, warn};
-use crate::lists::Settings;
+use crate::calls::{convert, interruptible, raise, require, warn};
+use crate::settings::{Settings, Tokenizer};
 
 type TableIn<'py, P = f32> =
     (PyReadonlyArray1<'py, u64>, PyReadonlyArray1<'py, u32>, PyReadonlyArray1<'py, P>);
@@ -60,8 +59,8 @@ impl Tables {
         (source.size() - 1, target.size() - 1, forward.givens.len(), reverse.givens.len())
     }
 
-    fn respelt(&self, py: Python, text: Plain<Tokenizer>) -> PyResult<Self> {
-        Ok(Self(py.detach(|| import::respelt(&self.0, text.0)).map_err(raise)?.into()))
+    fn respelt(&self, py: Python, tokenizer: &Tokenizer) -> PyResult<Self> {
+        Ok(Self(py.detach(|| import::respelt(&self.0, tokenizer.0)).map_err(raise)?.into()))
     }
 
     fn probability(&self, target: &str, source: &str) -> f64 {

@@ -8,8 +8,11 @@ mod checks;
 mod classify;
 mod columns;
 mod decoders;
+mod evidence;
+mod facts;
 mod files;
 mod findings;
+mod heads;
 mod instances;
 mod learn;
 mod lexicon;
@@ -17,13 +20,20 @@ mod lists;
 mod memory;
 mod model;
 mod objects;
+mod pairing;
 mod pls;
+mod rated;
 mod records;
 mod report;
 mod rerank;
+mod scorers;
+mod settings;
+mod sides;
 mod tables;
 mod tokens;
 mod vectors;
+mod words;
+mod workbook;
 
 use pyo3::prelude::*;
 
@@ -32,17 +42,21 @@ mod _core {
     #[pymodule_export]
     use crate::batch::{Batch, HeldWords, Tagger};
     #[pymodule_export]
-    use crate::classify::{Calibration, Scorer, best_threshold, fit_bayes, fit_word_rates};
+    use crate::classify::{Calibration, best_threshold, fit_bayes, fit_word_rates};
     #[pymodule_export]
-    use crate::columns::{Columns, Opening, Survey, declared_columns, gap_rows};
+    use crate::columns::{ColumnDeclaration, Columns, Survey, declared_columns, gap_rows};
     #[pymodule_export]
     use crate::decoders::{
-        check_logprobs, is_end, is_opening, join_lists, join_subwords, response,
+        Answers, check_logprobs, is_end, is_opening, join_lists, join_subwords, response,
     };
     #[pymodule_export]
-    use crate::files::{
-        PlainLines, Sketches, Watch, is_for_one_count, is_quoted, is_same_language, read_workbook,
-    };
+    use crate::evidence::{Evidence, Opening};
+    #[pymodule_export]
+    use crate::facts::SentenceFacts;
+    #[pymodule_export]
+    use crate::files::{PlainLines, is_for_one_count, is_quoted, is_same_language};
+    #[pymodule_export]
+    use crate::heads::{Head, Raters, SegmentLine};
     #[pymodule_export]
     use crate::learn::{
         boost, choose, column_factors, fit_penalized, good_and_bad, loss_and_gradient, train_online,
@@ -50,30 +64,44 @@ mod _core {
     #[pymodule_export]
     use crate::lexicon::{Bitext, Counts, Tables, WordTable};
     #[pymodule_export]
-    use crate::lists::{Chunk, Collector, Settings, Stream, input_formats, is_mqm, single};
+    use crate::lists::{Chunk, Collector, Stream, input_formats, is_mqm, single};
     #[pymodule_export]
     use crate::memory::{Memory, Sample};
     #[pymodule_export]
-    use crate::model::Judge;
+    use crate::model::{Filter, Judge};
+    #[pymodule_export]
+    use crate::pairing::{CopiesSource, OtherLanguage, Partner, Shifted, Sketches, Watch};
     #[pymodule_export]
     use crate::pls::Moments;
     #[pymodule_export]
-    use crate::report::{Report, Reports, table_rows};
+    use crate::rated::{MarkedError, RatedText, Rating};
+    #[pymodule_export]
+    use crate::report::{Report, Reports, ResultClasses, table_rows};
     #[pymodule_export]
     use crate::rerank::{
         Matrix, Parses, Weights, best_lines, delta_bleu, expected_utilities, metric_scores,
         ranking_lines, rankings, statistics,
     };
     #[pymodule_export]
+    use crate::scorers::{Bayes, Boosted, Forest, Linear, Scorer, WordRates};
+    #[pymodule_export]
+    use crate::settings::{Settings, Tokenizer};
+    #[pymodule_export]
+    use crate::sides::{EngineText, SideLines};
+    #[pymodule_export]
+    use crate::workbook::{FormulaCell, ValueCell, Workbook, Worksheet, read_workbook};
+    #[pymodule_export]
     use crate::{available_threads, check_limit, instruction_sets, limit, printable};
 
     #[pymodule_export]
-    use crate::checks::{Checks, declared_checks, issue_kinds, segment_features, with_doubts};
+    use crate::checks::{
+        CheckDeclaration, Checks, declared_checks, issue_kinds, segment_features, with_doubts,
+    };
     #[pymodule_export]
     use crate::findings::{Findings, Mark, Summary};
 
     #[pymodule_export]
-    use crate::tables::{Frame, TableStream, feature_table};
+    use crate::tables::{Frame, TableLayout, TableStream, feature_table};
     #[pymodule_export]
     use crate::tokens::{TokenArrays, Vocabulary};
     #[pymodule_export]

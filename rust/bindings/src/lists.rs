@@ -6,38 +6,15 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::types::PyList;
-use wce_core::lists::{self, Reading, Record, Side};
+use wce_core::lists::{self, Record};
 use wce_core::read::{self, FORMATS, Lines, Lookout, Splitter};
-use wce_core::text::Tokenizer;
 
 use crate::batch::Batch;
 use crate::calls::{convert, raise, warn};
 use crate::records::record_of;
+use crate::settings::Settings;
+use crate::sides::SideLines;
 use crate::tokens::TokenArrays;
-
-#[pyclass(frozen, module = "wce._core")]
-pub struct Settings {
-    reading: Reading,
-    tokenizer: Tokenizer,
-    format: Option<String>,
-}
-
-impl Settings {
-    /// With the limits that the environment sets now.
-    pub fn current(&self) -> PyResult<lists::Settings> {
-        lists::Settings::new(self.reading, self.tokenizer).map_err(raise)
-    }
-}
-
-#[pymethods]
-impl Settings {
-    #[new]
-    fn new(options: &Bound<PyAny>) -> PyResult<Self> {
-        let format = options.call_method1("get", ("input_format",))?.extract()?;
-        let (reading, tokenizer) = (convert(options), convert(options));
-        Ok(Self { reading: reading.map_err(raise)?, tokenizer: tokenizer.map_err(raise)?, format })
-    }
-}
 
 #[pyfunction]
 pub fn input_formats() -> Vec<&'static str> {
@@ -258,8 +235,9 @@ impl Chunk {
         Ok(notes.map(|it| (it.message, it.first_line, it.sentences)).collect())
     }
 
-    fn scan(&mut self, py: Python, side: &Bound<PyAny>) -> PyResult<Batch> {
-        let side: Side = convert(side).map_err(raise)?;
+    /// It empties the `side` lines, so that they need no copy.
+    fn scan(&mut self, py: Python, side: Option<PyRefMut<SideLines>>) -> PyResult<Batch> {
+        let side = side.map(|mut it| std::mem::take(&mut it.0)).unwrap_or_default();
         let chunk = self.unscanned.take().ok_or(wce_core::Error::new("a chunk is scanned once"));
         py.detach(|| chunk?.scan(side)).map(Batch).map_err(raise)
     }

@@ -1,25 +1,40 @@
-//! A confidence model, from the parts that its file keeps.
+//! A confidence model at work: it judges batches, and filters them.
 
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use wce_core::checks::pools_of;
-use wce_core::confidence::filter::Filter;
-use wce_core::confidence::{Head, Model, Raters, Wanted};
-use wce_core::text::Tokenizer;
+use wce_core::confidence::{Model, Wanted, filter};
 
 use crate::batch::Batch;
-use crate::calls::{Plain, Vector, convert, interruptible_if, raise};
+use crate::calls::{Vector, interruptible_if, raise};
 use crate::checks::Checks;
-use crate::classify::scorer_of;
 use crate::columns::Columns;
+use crate::heads::{Head, Raters};
 use crate::report::Reports;
+use crate::settings::Tokenizer;
 
-fn head(content: &Bound<PyAny>) -> PyResult<Head> {
-    Ok(Head {
-        scorer: scorer_of(&content.get_item("scorer")?)?,
-        calibration: convert(&content.get_item("calibration")?).map_err(raise)?,
-        threshold: content.get_item("threshold")?.extract()?,
-    })
+#[pyclass(frozen, module = "wce._core")]
+pub struct Filter(filter::Filter);
+
+#[pymethods]
+impl Filter {
+    #[new]
+    #[pyo3(signature = (*, without, min_confidence = None, min_word_confidence = None, max_risk = None, keep_low_evidence = false))]
+    fn new(
+        without: Vec<String>,
+        min_confidence: Option<f64>,
+        min_word_confidence: Option<f64>,
+        max_risk: Option<f64>,
+        keep_low_evidence: bool,
+    ) -> Self {
+        Self(filter::Filter {
+            min_confidence,
+            min_word_confidence,
+            keep_low_evidence,
+            max_risk,
+            without,
+        })
+    }
 }
 
 #[pyclass(frozen, module = "wce._core")]
@@ -29,23 +44,17 @@ pub struct Judge(pub Model);
 impl Judge {
     #[new]
     fn new(
-        text: Plain<Option<Tokenizer>>,
+        py: Python,
+        tokenizer: Option<&Tokenizer>,
         columns: &Columns,
-        words: &Bound<PyAny>,
-        gaps: Option<&Bound<PyAny>>,
-        raters: Option<&Bound<PyAny>>,
+        words: &Head,
+        gaps: Option<&Head>,
+        raters: Option<&Raters>,
     ) -> PyResult<Self> {
-        let gaps = gaps.map(head).transpose()?;
-        let model = Model::new(text.0, columns.0.clone(), head(words)?, gaps).map_err(raise)?;
+        let (tokenizer, gaps) = (tokenizer.map(|it| it.0), gaps.map(Head::core));
+        let model = Model::new(tokenizer, columns.0.clone(), words.core(), gaps).map_err(raise)?;
         let Some(raters) = raters else { return Ok(Self(model)) };
-        let (severity, engines) =
-            (scorer_of(&raters.get_item("severity")?)?, raters.get_item("engines")?.extract()?);
-        let segments = convert(&raters.get_item("segments")?).map_err(raise)?;
-        let needs_evidence = raters.call_method1("get", ("needs_evidence",))?.is_truthy()?;
-        model
-            .with_raters(Raters { severity, engines, segments, needs_evidence })
-            .map(Self)
-            .map_err(raise)
+        model.with_raters(raters.core(py)).map(Self).map_err(raise)
     }
 
     #[pyo3(signature = (batch, threshold, alternatives, gaps, context = false, checks = None))]
@@ -71,7 +80,7 @@ impl Judge {
         &self,
         py: Python<'py>,
         batch: &Batch,
-        filter: Plain<Filter>,
+        filter: &Filter,
         checks: Option<&Checks>,
     ) -> PyResult<(Vector<'py, bool>, usize)> {
         let checks = checks.map(|it| &it.0);

@@ -5,7 +5,7 @@ use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyAttributeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::PyList;
+use pyo3::types::{PyList, PyType};
 use pythonize::pythonize;
 use wce_core::checks::Issue;
 use wce_core::confidence;
@@ -17,13 +17,60 @@ use crate::findings::Findings;
 use crate::instances::Slotted;
 use crate::tables::{self, Frame};
 
-/// An instance of a class of `wce.confidence.results`.
+/// One of Python's classes of results. Its `N` slots are looked up when it is first used.
+struct ResultClass<const N: usize> {
+    class: Py<PyType>,
+    slotted: PyOnceLock<Slotted<N>>,
+}
+
+impl<const N: usize> From<Py<PyType>> for ResultClass<N> {
+    fn from(class: Py<PyType>) -> Self {
+        Self { class, slotted: PyOnceLock::new() }
+    }
+}
+
+/// Python hands its classes of results to the core, so that the core need not import them.
+#[pyclass(frozen, module = "wce._core")]
+pub struct ResultClasses {
+    sentence: ResultClass<1>,
+    word: ResultClass<7>,
+    alternative: ResultClass<2>,
+    span: ResultClass<4>,
+    gap: ResultClass<2>,
+    issue: ResultClass<6>,
+    suggestion: ResultClass<5>,
+}
+
+#[pymethods]
+impl ResultClasses {
+    #[new]
+    #[pyo3(signature = (*, sentence, word, alternative, span, gap, issue, suggestion))]
+    fn new(
+        sentence: Py<PyType>,
+        word: Py<PyType>,
+        alternative: Py<PyType>,
+        span: Py<PyType>,
+        gap: Py<PyType>,
+        issue: Py<PyType>,
+        suggestion: Py<PyType>,
+    ) -> Self {
+        Self {
+            sentence: sentence.into(),
+            word: word.into(),
+            alternative: alternative.into(),
+            span: span.into(),
+            gap: gap.into(),
+            issue: issue.into(),
+            suggestion: suggestion.into(),
+        }
+    }
+}
+
+/// An instance of a [`ResultClass`].
 macro_rules! instance {
-    ($py:expr, $class:literal, $($field:ident: $value:expr),*) => {{
-        const FIELDS: usize = [$(stringify!($field)),*].len();
-        static CLASS: PyOnceLock<Slotted<FIELDS>> = PyOnceLock::new();
-        let import = || Slotted::import($py, "wce.confidence.results", $class, [$(stringify!($field)),*]);
-        CLASS.get_or_try_init($py, import)?.make($py, [$(($value).into_bound_py_any($py)?),*])
+    ($py:expr, $class:expr, $($field:ident: $value:expr),*) => {{
+        let look_up = || Slotted::of($class.class.bind($py).clone(), [$(stringify!($field)),*]);
+        $class.slotted.get_or_try_init($py, look_up)?.make($py, [$(($value).into_bound_py_any($py)?),*])
     }};
 }
 
@@ -40,35 +87,46 @@ fn list<'py, T>(
     Ok(PyList::new(py, made)?.into_any())
 }
 
-fn word<'py>(py: Python<'py>, it: &confidence::Word) -> PyResult<Bound<'py, PyAny>> {
+fn word<'py>(
+    py: Python<'py>,
+    classes: &ResultClasses,
+    it: &confidence::Word,
+) -> PyResult<Bound<'py, PyAny>> {
     let others = it.alternatives.as_ref().map(|all| {
-        list(py, all, |it| instance!(py, "Alternative", word: &*it.word, posterior: it.posterior))
+        list(
+            py,
+            all,
+            |it| instance!(py, classes.alternative, word: &*it.word, posterior: it.posterior),
+        )
     });
-    instance!(py, "Word", word: &*it.word, start: it.start, end: it.end, confidence: it.confidence,
+    instance!(py, classes.word, word: &*it.word, start: it.start, end: it.end, confidence: it.confidence,
         ok: it.ok, logprob: it.logprob, alternatives: others.transpose()?)
 }
 
 /// What a `ScoredSentence` makes each of its fields from, when that is first read.
 #[pyclass(frozen, module = "wce._core")]
-pub struct Report(confidence::Report);
+pub struct Report {
+    report: confidence::Report,
+    classes: Py<ResultClasses>,
+}
 
 #[pymethods]
 impl Report {
     fn field<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
-        let report = &self.0;
+        let (report, classes) = (&self.report, self.classes.get());
         match name {
             "id" => Ok(pythonize(py, &report.id)?),
             "text" => (&report.text).into_bound_py_any(py),
-            "words" => list(py, &report.words, |it| word(py, it)),
+            "words" => list(py, &report.words, |it| word(py, classes, it)),
             "expected_error" => report.expected_error.into_bound_py_any(py),
             "spans" => list(
                 py,
                 &report.spans,
-                |it| instance!(py, "Span", start: it.start, end: it.end, confidence: it.confidence, severity: pythonize(py, &it.severity)?),
+                |it| instance!(py, classes.span, start: it.start, end: it.end, confidence: it.confidence, severity: pythonize(py, &it.severity)?),
             ),
             "low_evidence" => report.low_evidence.into_bound_py_any(py),
             "gaps" => {
-                let gap = |it: &confidence::Verdict| instance!(py, "Gap", confidence: it.confidence, ok: it.ok);
+                let gap = |it: &confidence::Verdict| instance!(py, classes.gap, confidence: it.confidence, ok: it.ok);
                 report
                     .gaps
                     .as_ref()
@@ -83,7 +141,7 @@ impl Report {
             }
             "issues" => {
                 let issue = |it: &Issue| {
-                    instance!(py, "Issue", kind: it.kind, message: &it.message, start: it.start, end: it.end,
+                    instance!(py, classes.issue, kind: it.kind, message: &it.message, start: it.start, end: it.end,
                     source_start: it.source_start, source_end: it.source_end)
                 };
                 report
@@ -95,7 +153,7 @@ impl Report {
             }
             "suggestions" => {
                 let suggestion = |it: &Suggestion| {
-                    instance!(py, "Suggestion", start: it.start, end: it.end, text: &it.text,
+                    instance!(py, classes.suggestion, start: it.start, end: it.end, text: &it.text,
                     systems: &it.systems, message: &it.message)
                 };
                 let all = report.segment.as_ref().map(|it| list(py, &it.suggestions, suggestion));
@@ -131,8 +189,15 @@ impl Reports {
     }
 
     /// It gives the reports up, so that they need no copy.
-    fn sentences<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        list(py, self.0.drain(..), |it| instance!(py, "ScoredSentence", _report: Report(it)))
+    fn sentences<'py>(
+        &mut self,
+        classes: &Bound<'py, ResultClasses>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let py = classes.py();
+        list(py, self.0.drain(..), |report| {
+            let handle = Report { report, classes: classes.clone().unbind() };
+            instance!(py, classes.get().sentence, _report: handle)
+        })
     }
 
     fn findings(&self, py: Python) -> Vec<Findings> {

@@ -9,7 +9,8 @@ use pyo3::prelude::*;
 use wce_core::lists::{self, Batch, IdLists, Record, TokenId};
 use wce_core::{Error, read};
 
-use crate::lists::{Chunk, Settings};
+use crate::lists::Chunk;
+use crate::settings::Settings;
 
 #[pyclass(frozen, module = "wce._core")]
 pub struct Vocabulary(Arc<lists::Vocabulary>);

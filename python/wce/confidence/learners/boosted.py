@@ -24,9 +24,9 @@ GRID: dict[str, Sequence[Any]] = {"rounds": ROUNDS, "linear_weight": (0.0, 0.5, 
 def learn(examples: Examples) -> Fit:
     line = pls.learn(examples, every_word=True)
     rows = examples.rows(line.scale)
-    slope = calibration_of(line.held_out, line.correct).content["slope"]
+    slope = calibration_of(line.held_out, line.correct).slope
 
-    def grown(held: Bools, rounds: int) -> tuple[Any, dict[str, Any], Singles]:
+    def grown(held: Bools, rounds: int) -> tuple[Any, _core.WordRates, Singles]:
         """The trees and the word rates without the held rows, and those rows' values."""
         words, correct = rows.words[~held], rows.correct[~held]
         rates, own, others = _core.fit_word_rates(words, correct, rows.words[held])
@@ -50,9 +50,8 @@ def learn(examples: Examples) -> Fit:
 
     chosen = descend(GRID, lambda **settings: calibrated_error(blend(**settings), rows.correct))
     booster, rates, _ = grown(np.zeros_like(rows.correct), chosen["rounds"])
-    factor, whole = chosen["linear_weight"] * slope, line.scorer.content
-    part = linear(factor * np.array(whole["weights"]), factor * whole["intercept"]).content
-    scorer = _core.Scorer(
-        part | trees.as_arrays(booster, chosen["rounds"]) | rates | {"kind": "boosted"}
-    )
+    factor, whole = chosen["linear_weight"] * slope, line.scorer
+    assert isinstance(whole, _core.Linear)
+    part = linear(factor * np.array(whole.weights), factor * whole.intercept)
+    scorer = _core.Boosted(part, trees.forest_of(booster, chosen["rounds"]), rates)
     return Fit(scorer, line.scale, blend(**chosen), rows.correct, chosen)

@@ -23,7 +23,7 @@ def _sums(fold_count: int, products: bool, pieces: Iterator[Rows]) -> _core.Mome
     )
 
 
-def _held_out(scorers: list[_core.Scorer], step: int, pieces: Iterator[Rows]) -> list[Any]:
+def _held_out(scorers: list[_core.Linear], step: int, pieces: Iterator[Rows]) -> list[Any]:
     found = ((it.held_out(scorers.__getitem__), it.correct) for it in pieces)
     return [np.concatenate(column)[::step].copy() for column in zip(*found, strict=True)]
 

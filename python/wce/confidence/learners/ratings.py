@@ -33,7 +33,6 @@ RATE = 0.1
 MOST_ENGINES = 64
 # The shares of the text that a threshold may mark. Past these, marks no longer say where to look.
 MARKED_SHARES = np.linspace(0.04, 0.2, 17)
-_NO_LINE: dict[str, Any] = {"weights": {}, "intercept": 0.0}
 
 
 class Change(NamedTuple):
@@ -64,7 +63,6 @@ class Targets(NamedTuple):
 
 @dataclass(frozen=True)
 class _Fitter:
-    start: Model | None
     by_team: bool
     seed: int
     threads: int
@@ -104,12 +102,12 @@ class _Fitter:
         return PENALTIES[log_loss(self.held_out(rows, predict), rows.shares, rows.weights).argmin()]
 
     def words(
-        self, rows: Targets, words: Texts, for_trees: Bools
-    ) -> tuple[dict[str, Any], dict[str, float], Floats]:
+        self, rows: Targets, words: Texts, for_trees: Bools, earlier: _core.Boosted | None
+    ) -> tuple[_core.Boosted, dict[str, float], Floats]:
         """Fits a line and trees. Gives the scorer, the engines' shifts and the held-out odds."""
         penalty = self.best_penalty(rows)
 
-        def grown(held: Bools, rounds: int) -> tuple[Change, Any, dict[str, Any], Singles]:
+        def grown(held: Bools, rounds: int) -> tuple[Change, Any, _core.WordRates, Singles]:
             own = rows.only(~held)
             change = self.line(own, penalty, -np.inf)
             rates, columns, held_columns = _core.fit_word_rates(
@@ -127,39 +125,43 @@ class _Fitter:
         odds = self.held_out(rows, predict)
         best = log_loss(odds, rows.shares, rows.weights).argmin()
         change, booster, rates, _ = grown(np.zeros(len(words), bool), ROUNDS[best])
-        earlier = self.start._words["scorer"] if self.start else None
-        forest = trees.as_arrays(booster, ROUNDS[best], earlier)
-        return (
-            _moved(earlier, change) | forest | rates | {"kind": "boosted"},
-            change.levels,
-            odds[best],
-        )
+        line = _moved(earlier.linear if earlier else None, change)
+        forest = trees.forest_of(booster, ROUNDS[best], earlier.forest if earlier else None)
+        return _core.Boosted(line, forest, rates), change.levels, odds[best]
 
-    def segments(self, rows: Targets, name: str, columns: list[int]) -> dict[str, Any]:
-        """Fits the line of the `risk` or the `penalty`. Nothing that is worse may lower it.
+    def segments(
+        self, rows: Targets, columns: list[int], earlier: _core.SegmentLine | None
+    ) -> _core.SegmentLine:
+        """Fits the line of the risk or of the penalty. Nothing that is worse may lower it.
 
         After the segment's own features, the rows have the means of these `columns` of its words.
         """
         names = _core.segment_features()
-        earlier = self.start._raters["segments"][name] if self.start else _NO_LINE
-        weights = np.array([earlier["weights"].get(it, 0.0) for it in names] + [0.0] * len(columns))
-        rows = rows._replace(start=rows.values @ weights + earlier["intercept"])
+        known, intercept = (earlier.weights, earlier.intercept) if earlier else ({}, 0.0)
+        weights = np.array([known.get(it, 0.0) for it in names] + [0.0] * len(columns))
+        rows = rows._replace(start=rows.values @ weights + intercept)
         least = np.where([it == "Alone" for it in names] + [True] * len(columns), -np.inf, -weights)
         change = self.line(rows, self.best_penalty(rows, least), least)
         fitted = (weights + change.slopes).tolist()
-        return {
-            "weights": dict(zip(names, fitted, strict=False)),
-            "columns": list(zip(columns, fitted[len(names) :], strict=True)),
-            "intercept": earlier["intercept"] + change.intercept,
-            "engines": {} if self.by_team else change.levels,
-        }
+        return _core.SegmentLine(
+            weights=dict(zip(names, fitted, strict=False)),
+            intercept=intercept + change.intercept,
+            engines={} if self.by_team else change.levels,
+            columns=list(zip(columns, fitted[len(names) :], strict=True)),
+        )
 
 
-def _moved(earlier: dict[str, Any] | None, change: Change) -> dict[str, Any]:
-    earlier = earlier or {"weights": 0.0, "intercept": 0.0}
-    return linear(
-        earlier["weights"] + change.slopes, earlier["intercept"] + change.intercept
-    ).content
+def _moved(earlier: _core.Linear | None, change: Change) -> _core.Linear:
+    weights, intercept = (earlier.weights, earlier.intercept) if earlier else (0.0, 0.0)
+    return linear(np.add(weights, change.slopes), intercept + change.intercept)
+
+
+def _starting_parts(start: Model | None) -> tuple[_core.Boosted | None, _core.Raters | None]:
+    if start is None:
+        return None, None
+    scorer = start._words.scorer
+    assert isinstance(scorer, _core.Boosted), "ratings start from a built-in reviewer"
+    return scorer, start._raters
 
 
 def _base_odds(rows: Targets) -> Floats:
@@ -192,7 +194,7 @@ def learn(examples: Examples, start: Model | None, by_team: bool) -> Fit:
     if correct.all() or not correct.any():
         raise InputError("the ratings mark all words or none, and training needs both kinds")
     count, majors, penalties = labels["rating_sums"].T
-    family = documents(examples.survey["source"], examples.survey["group"])
+    family = documents(examples.survey.source, examples.survey.group)
     level, folds = labels["systems"].astype(str), np.zeros(len(count), np.uint8)
     if by_team:
         family = examples.ends.searchsorted(np.arange(len(count)), "right")
@@ -201,15 +203,16 @@ def learn(examples: Examples, start: Model | None, by_team: bool) -> Fit:
         np.bincount(np.arange(len(count)).repeat(lengths), rated, len(count)) > 0
     )
     folds[is_used] = assign_folds(family[is_used], examples.seed, FOLDS)
-    fitter = _Fitter(start, by_team, examples.seed, thread_count(examples.workers.threads))
+    fitter = _Fitter(by_team, examples.seed, thread_count(examples.workers.threads))
+    start_scorer, start_raters = _starting_parts(start)
 
-    def by_word(shares: Floats, weights: Floats, scorer: dict[str, Any] | None) -> Targets:
-        odds = _core.Scorer(scorer)(values, words) if scorer else np.zeros(len(words))
+    def by_word(shares: Floats, weights: Floats, scorer: _core.Scorer | None) -> Targets:
+        odds = scorer(values, words) if scorer else np.zeros(len(words))
         rows = Targets(values, shares, weights, odds, level.repeat(lengths), folds.repeat(lengths))
         return rows.only(weights > 0)
 
     with one_blas_thread():
-        rows = by_word(unmarked, rated, start._words["scorer"] if start else None)
+        rows = by_word(unmarked, rated, start_scorer)
         # Which words are wrong is one team's matter, and would tell trees which team it is.
         known = np.full(len(correct), "", object) if by_team else words[is_rated]
         # UsualDistance would tell them too, so only the line has it.
@@ -221,24 +224,24 @@ def learn(examples: Examples, start: Model | None, by_team: bool) -> Fit:
             else rows
         )
         scorer, engines, held_out = fitter.words(
-            own, known, np.array(examples.names) != "UsualDistance"
+            own, known, np.array(examples.names) != "UsualDistance", start_scorer
         )
         held_out = held_out - base
         wrong = (1 - rows.shares) * rows.weights
         own_ap, start_ap = (
             Ranked(-odds).ap(wrong, rows.weights) for odds in (held_out, rows.start)
         )
-        if start and own_ap <= start_ap:
-            scorer, engines, held_out = start._words["scorer"], {}, rows.start
+        if start_scorer and own_ap <= start_ap:
+            scorer, engines, held_out = start_scorer, {}, rows.start
         in_pool = values[is_rated, examples.names.index("Alone")] == 0
         groups = [in_pool & (teams == name) for name in set(teams)] if by_team else []
         cut = _cut(held_out, rows, [it for it in groups if it.any()] or [np.ones(len(teams), bool)])
-        severity = start._raters["severity"] if start else None
+        severity = start_raters.severity if start_raters else None
         rows = by_word(major / marked.clip(1), marked * (count > 0).repeat(lengths), severity)
         severity = _moved(severity, fitter.line(rows, fitter.best_penalty(rows), -np.inf))
 
         # The risk is fitted on confidences that are as far from the truth as new text's will be.
-        odds = _core.Scorer(scorer)(values, words)
+        odds = scorer(values, words)
         odds[is_rated] = held_out
         confidences = calibration_of(held_out, correct)(odds)
         features = _core.with_doubts(labels["segments"], words, confidences, lengths.tolist())
@@ -247,18 +250,20 @@ def learn(examples: Examples, start: Model | None, by_team: bool) -> Fit:
         means = [
             np.bincount(sentence, values[:, at], len(count)) / lengths.clip(1) for at in judges
         ]
-        features, segments = np.column_stack([features, *means]), {}
-        for name, sums in {"risk": majors, "penalty": penalties / _core.MOST_PENALTY}.items():
+        features = np.column_stack([features, *means])
+
+        def segment_line(sums: Floats, earlier: _core.SegmentLine | None) -> _core.SegmentLine:
             rows = Targets(features, sums / count.clip(1), count, count, level, folds)
-            segments[name] = fitter.segments(rows.only(count > 0), name, judges)
-    raters: dict[str, Any] = {
-        "severity": severity,
-        "engines": {} if by_team else engines,
-        "segments": segments,
-    }
+            return fitter.segments(rows.only(count > 0), judges, earlier)
+
+        risk = segment_line(majors, start_raters.risk if start_raters else None)
+        penalty = segment_line(
+            penalties / _core.MOST_PENALTY, start_raters.penalty if start_raters else None
+        )
     # A team that rates single outputs has taught it what to doubt in those.
     alone = features[count > 0, _core.segment_features().index("Alone")]
-    raters["needs_evidence"] = bool(by_team or alone.mean() < 0.5)
+    needs_evidence = bool(by_team or alone.mean() < 0.5)
+    raters = _core.Raters(severity, {} if by_team else engines, risk, penalty, needs_evidence)
     facts = {"classifier": "boosted", "sentences": int(np.count_nonzero(count))}
     facts |= {"held_out_ap": own_ap, "starting_ap": start_ap}
-    return Fit(_core.Scorer(scorer), 1.0, held_out, correct, facts, raters=raters, cut=cut)
+    return Fit(scorer, 1.0, held_out, correct, facts, raters=raters, cut=cut)

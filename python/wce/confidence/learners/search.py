@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from wce import _core
 from wce.base.arrays import Bools, Floats
 from wce.classifiers.logistic import calibration_of
+from wce.confidence.examples import Predictor
 
 
 @dataclass(frozen=True)
@@ -19,13 +21,13 @@ class Fit:
     also picks the output to `cut` at, since it must keep the marked share in bounds.
     """
 
-    scorer: Any
+    scorer: Predictor
     scale: float
     held_out: Floats
     correct: Bools
     chosen: dict[str, Any]
     curves: dict[str, list[float]] = field(default_factory=dict)
-    raters: dict[str, Any] | None = None
+    raters: _core.Raters | None = None
     cut: float | None = None
 
 

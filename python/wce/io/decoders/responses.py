@@ -38,15 +38,14 @@ def list_of(
         found = _core.response([it | {"source": source, "prompt": prompt} for it in responses])
     if found is None:
         raise InputError(f"expected {expected}, not {type(given).__name__}")
-    id, is_beam, answers = found
-    texts, scores, tokens, logprobs = ([it[at] for it in answers] for at in range(4))
+    scores = [score for score in found.scores if score is not None]
     return NBestList(
-        texts,
-        None if None in scores or not scores else scores,
+        found.texts,
+        scores if scores and len(scores) == len(found.scores) else None,
         source,
-        id=id,
-        tokens=tokens,
-        token_logprobs=logprobs,
-        ranked=is_beam,
-        samples=samples and not is_beam,
+        id=found.id,
+        tokens=found.tokens,
+        token_logprobs=found.token_logprobs,
+        ranked=found.is_beam,
+        samples=samples and not found.is_beam,
     )

@@ -17,8 +17,9 @@ use pyo3::types::PyCapsule;
 use wce_core::Error;
 pub use write::{feature_table, of_reports};
 
-use crate::calls::{Plain, raise};
-use crate::lists::{Chunk, Settings};
+use crate::calls::{convert_named, raise};
+use crate::lists::Chunk;
+use crate::settings::Settings;
 
 const CAPSULE: &std::ffi::CStr = c"arrow_array_stream";
 
@@ -78,18 +79,35 @@ impl Frame {
     }
 
     /// The lists of a table that a stream gave. Its first row is the sentence with this index.
-    fn _chunk(
-        &self,
-        settings: &Settings,
-        layout: Plain<read::Layout>,
-        first: usize,
-    ) -> PyResult<Chunk> {
+    fn _chunk(&self, settings: &Settings, layout: &TableLayout, first: usize) -> PyResult<Chunk> {
         let (rows, settings) = (self.batches[0].clone(), settings.current()?);
-        let indices = first..first + rows.num_rows();
+        let (indices, layout) = (first..first + rows.num_rows(), layout.0.clone());
         Ok(wce_core::read::Chunk::new(indices, move || {
-            read::batch(&rows, &layout.0, first, settings)
+            read::batch(&rows, &layout, first, settings)
         })
         .into())
+    }
+}
+
+#[pyclass(frozen, module = "wce._core")]
+pub struct TableLayout(read::Layout);
+
+#[pymethods]
+impl TableLayout {
+    #[new]
+    #[pyo3(signature = (*, source, target, others, system))]
+    fn new(
+        source: Option<&Bound<PyAny>>,
+        target: Option<&Bound<PyAny>>,
+        others: &Bound<PyAny>,
+        system: &Bound<PyAny>,
+    ) -> PyResult<Self> {
+        Ok(Self(read::Layout {
+            source: convert_named("source", source)?,
+            target: convert_named("target", target)?,
+            others: convert_named("others", Some(others))?,
+            system: convert_named("system", Some(system))?,
+        }))
     }
 }
 

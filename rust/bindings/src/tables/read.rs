@@ -30,12 +30,12 @@ const OTHER_FIELDS: &[&str] = &[
 const ROW_COST: usize = 4;
 
 /// The columns that the user has named, and the name of the engine if no column gives it.
-#[derive(Deserialize)]
+#[derive(Clone)]
 pub struct Layout {
-    source: Option<String>,
-    target: Option<String>,
-    others: Vec<String>,
-    system: String,
+    pub source: Option<String>,
+    pub target: Option<String>,
+    pub others: Vec<String>,
+    pub system: String,
 }
 
 /// How many of the first rows hold about this many hypotheses. It is at least one.

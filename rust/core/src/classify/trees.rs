@@ -63,6 +63,14 @@ impl Forest {
         self.nodes.iter().any(|node| node.children != [0; 2] && node.feature as usize == feature)
     }
 
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    pub fn roots(&self) -> &[u32] {
+        &self.roots
+    }
+
     pub fn predict(&self, values: &[f32]) -> Vec<f64> {
         match &self.flat {
             Some(flat) => self.isa.run(Sums { flat, values, width: self.width }),

@@ -5,8 +5,6 @@
 
 use std::collections::HashMap;
 
-use serde::{Deserialize, Deserializer};
-
 use super::report::{Assessment, Report, rounded};
 use crate::checks::{Checks, Issue, kinds};
 use crate::classify::logistic;
@@ -107,22 +105,15 @@ pub fn set_doubts<'a>(features: &mut [f64], words: impl Iterator<Item = (&'a str
     (*doubt, *sharp_doubt) = (mean_doubt(1), mean_doubt(3));
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Line {
-    #[serde(deserialize_with = "by_name")]
-    weights: Vec<f64>,
-    intercept: f64,
+    /// In the order of [`feature_names`].
+    pub weights: Vec<f64>,
+    pub intercept: f64,
     /// What each known engine adds.
-    engines: HashMap<String, f64>,
+    pub engines: HashMap<String, f64>,
     /// Weights on the sentence's means of some columns of words, each with its place in a row.
-    #[serde(default)]
-    columns: Vec<(usize, f64)>,
-}
-
-/// A stored model names its features, so that there can be more of them later.
-fn by_name<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<f64>, D::Error> {
-    let named = HashMap::<String, f64>::deserialize(from)?;
-    Ok(feature_names().into_iter().map(|it| named.get(it).copied().unwrap_or(0.0)).collect())
+    pub columns: Vec<(usize, f64)>,
 }
 
 impl Line {
@@ -134,11 +125,11 @@ impl Line {
     }
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Segments {
     /// The log-odds of a major error, and of the penalty as a share of the most.
-    risk: Line,
-    penalty: Line,
+    pub risk: Line,
+    pub penalty: Line,
 }
 
 impl Segments {

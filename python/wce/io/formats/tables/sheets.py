@@ -119,17 +119,19 @@ def _all_rows(lines: list[str], first_line: int, delimiter: str, file: str) -> l
     return rows
 
 
-def _cell(given: str | tuple[Any, ...]) -> str:
+def _cell(given: str | _core.ValueCell | _core.FormulaCell) -> str:
     if isinstance(given, str):
         return given
-    return Formula(*given) if len(given) == 1 else Value(*given)
+    if isinstance(given, _core.FormulaCell):
+        return Formula(given.formula)
+    return Value(given.shown, given.value, given.number_format)
 
 
 def _workbook(path: FilePath) -> Book:
     with naming({None: name_of(path)}):
         book = _core.read_workbook(content_of(path))
     sheets = []
-    for sheet in book["sheets"]:
-        rows = [Row(number, number, list(map(_cell, cells))) for number, cells in sheet["rows"]]
-        sheets.append(Sheet(sheet["name"], rows, sheet["is_hidden"], sheet["columns"]))
-    return Book(sheets, None, book["extras"])
+    for sheet in book.sheets:
+        rows = [Row(number, number, list(map(_cell, cells))) for number, cells in sheet.rows]
+        sheets.append(Sheet(sheet.name, rows, sheet.is_hidden, sheet.columns))
+    return Book(sheets, None, book.extras)

@@ -1,0 +1,104 @@
+//! Watches whether the texts that were paired by line belong together.
+
+use pyo3::prelude::*;
+use wce_core::pairing::{self, Role};
+
+use crate::batch::Batch;
+
+/// A batch's texts as the watch needs them. Any thread may make them.
+#[pyclass(module = "wce._core")]
+pub struct Sketches(Vec<pairing::Row>);
+
+#[pymethods]
+impl Sketches {
+    #[new]
+    fn new(py: Python, batch: &Batch) -> Self {
+        Self(py.detach(|| pairing::rows(&batch.0)))
+    }
+}
+
+#[pyclass(module = "wce._core")]
+#[derive(Default)]
+pub struct Watch(pairing::Watch);
+
+#[pymethods]
+impl Watch {
+    #[new]
+    fn new() -> Self {
+        Self::default()
+    }
+
+    fn add(&mut self, py: Python, sketches: &mut Sketches) {
+        py.detach(|| sketches.0.drain(..).for_each(|row| self.0.add(row)));
+    }
+
+    /// Gives at most one finding for each partner, and the number of partners.
+    fn findings(&mut self) -> (Vec<Finding>, usize) {
+        let (findings, partners) = self.0.findings();
+        (findings.into_iter().map(Finding::from).collect(), partners)
+    }
+}
+
+#[pyclass(frozen, get_all, module = "wce._core")]
+#[derive(Clone)]
+pub struct Partner {
+    role: &'static str,
+    engine: Option<String>,
+}
+
+impl From<Role> for Partner {
+    fn from(role: Role) -> Self {
+        match role {
+            Role::Source => Self { role: "source", engine: None },
+            Role::Reference => Self { role: "reference", engine: None },
+            Role::Lists => Self { role: "lists", engine: None },
+            Role::Engine(name) => Self { role: "engine", engine: Some(name) },
+        }
+    }
+}
+
+#[pyclass(frozen, get_all, module = "wce._core")]
+pub struct Shifted {
+    partner: Partner,
+    from_index: usize,
+    from_line: usize,
+    lines: isize,
+}
+
+#[pyclass(frozen, get_all, module = "wce._core")]
+pub struct CopiesSource {
+    partner: Partner,
+}
+
+#[pyclass(frozen, get_all, module = "wce._core")]
+pub struct OtherLanguage {
+    partner: Partner,
+    language: &'static str,
+    expected: &'static str,
+}
+
+#[derive(IntoPyObject)]
+enum Finding {
+    Shifted(Shifted),
+    CopiesSource(CopiesSource),
+    OtherLanguage(OtherLanguage),
+}
+
+impl From<pairing::Finding> for Finding {
+    fn from(finding: pairing::Finding) -> Self {
+        match finding {
+            pairing::Finding::Shifted { partner, shift } => Self::Shifted(Shifted {
+                partner: partner.into(),
+                from_index: shift.from.index,
+                from_line: shift.from.line,
+                lines: shift.lines,
+            }),
+            pairing::Finding::CopiesSource { partner } => {
+                Self::CopiesSource(CopiesSource { partner: partner.into() })
+            }
+            pairing::Finding::OtherLanguage { partner, language, expected } => {
+                Self::OtherLanguage(OtherLanguage { partner: partner.into(), language, expected })
+            }
+        }
+    }
+}
