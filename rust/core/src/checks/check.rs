@@ -16,7 +16,7 @@ pub enum Needs {
     Memory,
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy)]
 pub struct Check {
     pub kind: &'static str,
     pub finds: &'static str,
@@ -24,9 +24,7 @@ pub struct Check {
     pub example: [&'static str; 2],
     pub needs: Needs,
     /// What the source alone proves, and what makes the output no witness in its pool.
-    #[serde(skip)]
     pub(super) breakage: fn(Pair) -> Option<Found>,
     /// What else it finds, with the help of any witnesses.
-    #[serde(skip)]
     pub(super) find: fn(&Segment) -> Vec<Found>,
 }

@@ -1,6 +1,6 @@
 //! From a classifier's output to a probability: a rising logistic curve, after Platt (1999).
 
-#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Calibration {
     pub slope: f64,
     pub intercept: f64,

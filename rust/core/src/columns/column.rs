@@ -93,18 +93,15 @@ impl View {
     }
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone)]
 pub struct Column {
     pub name: String,
     pub meaning: String,
     pub set: Set,
     pub needs: &'static [Need],
-    #[serde(skip)]
     pub(super) weights: Option<Weights>,
     /// It reads the links of this many of the first hypotheses.
-    #[serde(skip)]
     pub(super) linked: usize,
-    #[serde(skip)]
     pub(super) code: Code,
 }
 

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
-
 use super::column::{Column, Need, Set};
 use super::families::{declared, judges};
 use crate::lists::{Batch, Id, Passage};
@@ -20,7 +18,7 @@ fn size(batch: &Batch, passage: Passage) -> usize {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Evidence {
     pub lists: bool,
     pub source: bool,
@@ -28,7 +26,6 @@ pub struct Evidence {
     /// How many columns of the user's own.
     pub word_features: usize,
     /// Whether there is an encoder, which the options say and not the sentences.
-    #[serde(default, skip_serializing)]
     pub meaning: bool,
 }
 

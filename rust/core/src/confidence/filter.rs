@@ -8,8 +8,7 @@ use crate::error::Result;
 use crate::meaning::Coverage;
 use crate::pool::Pools;
 
-#[derive(Clone, Debug, Default, serde::Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default)]
 pub struct Filter {
     pub min_confidence: Option<f64>,
     pub min_word_confidence: Option<f64>,

@@ -1,15 +1,12 @@
 //! What the user says about the input, and what follows from it for scores.
 
-use serde::Deserialize;
-
 use crate::error::Result;
 use crate::language::Language;
 use crate::limits::Limits;
 use crate::simd::Isa;
 use crate::text::Tokenizer;
 
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Reading {
     /// Whether lower scores are better. Unset, the writer's habit decides.
     pub costs: Option<bool>,

@@ -25,8 +25,7 @@ pub enum Written {
 }
 
 /// A line for each index of a chunk, from each file that is given. They replace a list's own.
-#[derive(Clone, Debug, Default, serde::Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default)]
 pub struct Side {
     pub source: Option<Vec<String>>,
     pub translations: Option<Vec<String>>,

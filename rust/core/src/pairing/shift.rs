@@ -23,14 +23,14 @@ const ALLOWANCE: f32 = 0.3;
 const ENOUGH_EVIDENCE: f32 = 16.0;
 
 /// Where a pair of texts stands in the input.
-#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Place {
     /// Among the sentences, from 0.
     pub index: usize,
     pub line: usize,
 }
 
-#[derive(Clone, Copy, Debug, serde::Serialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Shift {
     pub from: Place,
     /// How many lines late the partner's texts come. It is 0 if they fit no line nearby.

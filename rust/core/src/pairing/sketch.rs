@@ -60,8 +60,7 @@ impl Sketch {
 }
 
 /// What a text is to the translation that it was paired with.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(tag = "role", content = "name", rename_all = "lowercase")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Role {
     Source,
     /// The first reference.

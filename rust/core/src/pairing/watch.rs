@@ -1,7 +1,5 @@
 //! Follows each partner of the translations through a corpus, and says which do not belong.
 
-use serde::Serialize;
-
 use super::shift::{Place, Shift, ShiftFinder};
 use super::sketch::{Role, Row};
 
@@ -10,8 +8,7 @@ const MOST_PARTNERS: usize = 32;
 /// Two engines' translations into one language share more of their stems, even if one is poor.
 const LEAST_OVERLAP: f32 = 0.5;
 
-#[derive(Debug, Serialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
+#[derive(Debug)]
 pub enum Finding {
     Shifted {
         partner: Role,

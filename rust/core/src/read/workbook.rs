@@ -3,15 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Cursor;
 
-use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
-use serde::Serialize;
-
 use crate::error::{Error, Result};
 use crate::limits::Limits;
+use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 
 /// A text, or a tuple of what shows and what lies behind it.
-#[derive(Clone, Debug, Serialize)]
-#[serde(untagged)]
+#[derive(Clone, Debug)]
 pub enum Cell {
     Text(String),
     /// With its value and its number format.
@@ -21,7 +18,7 @@ pub enum Cell {
     Formula((String,)),
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Sheet {
     pub name: String,
     pub is_hidden: bool,
@@ -31,7 +28,7 @@ pub struct Sheet {
     pub columns: Vec<u32>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Workbook {
     pub sheets: Vec<Sheet>,
     /// What it holds besides the values of its cells.

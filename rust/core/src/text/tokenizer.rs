@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use serde::Deserialize;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::script::is_invisible;
@@ -12,8 +11,7 @@ use super::subwords::Scheme;
 use super::words::is_space;
 use super::{clean, placeholders};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tokenizer {
     pub tokenize: Boundaries,
     pub lowercase: bool,
