@@ -1,5 +1,6 @@
 """Features and quality of a corpus's hypotheses, in memory."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -37,14 +38,14 @@ class Dataset:
     def _engines(self) -> list[int]:
         return [at for at, name in enumerate(self.names) if name.startswith(ENGINE)]
 
-    def columns_of(self, groups: list[str]) -> Bools:
+    def columns_of(self, groups: Sequence[str]) -> Bools:
         return np.array([group_of(name) in groups for name in self.names])
 
     def choose(self, lists: Numbers, weights: Floats) -> Starts:
         """The best row of each list. With no weights, that is the decoder's."""
         return _core.choose(self.rows, lists, weights, self.is_empty)
 
-    def best_engines(self, lists: Numbers, groups: list[str]) -> Floats:
+    def best_engines(self, lists: Numbers, groups: Sequence[str]) -> Floats:
         """Weights that take the best engine that a list has. All are 0 if no engine is named.
 
         Each is the engine's mean lead over its lists, in tenths of the spread within a list.

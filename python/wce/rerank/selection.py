@@ -1,6 +1,5 @@
 """Picks a learner's setting by cross-validation, and declines to rerank if it gains nothing."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +13,7 @@ from wce.classifiers.folds import assign_folds
 from wce.errors import OptionError
 from wce.rerank.dataset import ENGINE, Dataset
 from wce.rerank.learners import LEARNERS, Problem
-from wce.rerank.options import Tuning
+from wce.rerank.options import Group, Tuning
 
 FOLDS = 5
 # The best of several settings gains a little by luck, so a gain must also pass this two-sided test.
@@ -31,7 +30,7 @@ class Plan:
     """A learner, the groups of features that it sees, and the options of its `Tuning`."""
 
     learner: str
-    groups: Sequence[str]
+    groups: list[Group]
     options: Tuning
 
     def __post_init__(self) -> None:
