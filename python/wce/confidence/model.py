@@ -1,13 +1,13 @@
 """A confidence model: all that scoring needs."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Self, Unpack, cast
+from typing import Any, Self, Unpack
 
 import numpy as np
 
 from wce import _core
 from wce.base.options import declared, number, takes_options
-from wce.confidence.model_file import StoredModel, read_model, stored_model
+from wce.confidence.model_file import read_model, stored_model
 from wce.confidence.options import ScoreCorpusOptions, ScoreOptions
 from wce.confidence.recipe import Recipe
 from wce.confidence.results import RESULT_CLASSES, ScoredSentence
@@ -196,8 +196,8 @@ class Model(Stored):
 
     def _content(self) -> dict[str, Any]:
         parts = self._recipe, self._words, self._gaps, self._text, self._training, self._raters
-        return dict(stored_model(*parts))
+        return stored_model(*parts)
 
     @classmethod
     def _from_content(cls, content: dict[str, Any]) -> Self:
-        return cls(*read_model(cast(StoredModel, content)))
+        return cls(*read_model(content))

@@ -4,7 +4,9 @@ Files that a release has written must open in every later one, so a key may neve
 or its meaning. The order of the keys decides the names of the file's arrays.
 """
 
-from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Literal, NotRequired, TypeAlias, TypedDict, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,87 +19,80 @@ from wce.io.settings import Text
 from wce.lexicon import Lexicon
 from wce.storage.archive import pack_text, unpack_text
 
+# Only mypy reads these types. Making them would add a millisecond to every start.
+if TYPE_CHECKING:
 
-class _StoredEvidence(TypedDict):
-    lists: bool
-    source: bool
-    logprobs: bool
-    word_features: int
-    meaning: NotRequired[bool]
-    judges: NotRequired[bool]
+    class _StoredEvidence(TypedDict):
+        lists: bool
+        source: bool
+        logprobs: bool
+        word_features: int
+        meaning: NotRequired[bool]
+        judges: NotRequired[bool]
 
+    class _StoredLinear(TypedDict):
+        kind: Literal["linear"]
+        weights: list[float]
+        intercept: float
+        interactions: bool
 
-class _StoredLinear(TypedDict):
-    kind: Literal["linear"]
-    weights: list[float]
-    intercept: float
-    interactions: bool
+    class _StoredBayes(TypedDict):
+        kind: Literal["bayes"]
+        vocabulary: NDArray[np.uint8]
+        counts: Numbers
+        # The number of bins, and each feature's lowest and highest value.
+        edges: tuple[int, Floats, Floats]
+        discount: float
 
+    class _StoredBoosted(TypedDict):
+        kind: Literal["boosted"]
+        weights: list[float]
+        intercept: float
+        interactions: bool
+        nodes: Floats
+        roots: list[int]
+        width: int
+        vocabulary: NDArray[np.uint8]
+        counts: Floats
+        base_rate: float
 
-class _StoredBayes(TypedDict):
-    kind: Literal["bayes"]
-    vocabulary: NDArray[np.uint8]
-    counts: Numbers
-    # The number of bins, and each feature's lowest and highest value.
-    edges: tuple[int, Floats, Floats]
-    discount: float
+    _StoredScorer: TypeAlias = _StoredLinear | _StoredBayes | _StoredBoosted
 
+    class _StoredHead(TypedDict):
+        scorer: _StoredScorer
+        calibration: dict[Literal["slope", "intercept"], float]
+        threshold: float
+        percentiles: dict[Literal["all", "wrong"], list[float]]
 
-class _StoredBoosted(TypedDict):
-    kind: Literal["boosted"]
-    weights: list[float]
-    intercept: float
-    interactions: bool
-    nodes: Floats
-    roots: list[int]
-    width: int
-    vocabulary: NDArray[np.uint8]
-    counts: Floats
-    base_rate: float
+    class _StoredLine(TypedDict):
+        weights: dict[str, float]
+        columns: NotRequired[list[tuple[int, float]]]
+        intercept: float
+        engines: dict[str, float]
 
+    class _StoredRaters(TypedDict):
+        severity: _StoredScorer
+        engines: dict[str, float]
+        segments: dict[Literal["risk", "penalty"], _StoredLine]
+        needs_evidence: NotRequired[bool]
 
-_StoredScorer: TypeAlias = _StoredLinear | _StoredBayes | _StoredBoosted
+    class _StoredModel(TypedDict):
+        text: Text | None
+        features: ColumnSet
+        evidence: _StoredEvidence
+        feature_names: list[str]
+        scale: float
+        lexicon: dict[str, Any] | None
+        words: _StoredHead
+        gaps: _StoredHead | None
+        training: dict[str, Any]
+        raters: NotRequired[_StoredRaters]
+        encoder: NotRequired[dict[str, Any]]
 
-
-class _StoredHead(TypedDict):
-    scorer: _StoredScorer
-    calibration: dict[Literal["slope", "intercept"], float]
-    threshold: float
-    percentiles: dict[Literal["all", "wrong"], list[float]]
-
-
-class _StoredLine(TypedDict):
-    weights: dict[str, float]
-    columns: NotRequired[list[tuple[int, float]]]
-    intercept: float
-    engines: dict[str, float]
-
-
-class _StoredRaters(TypedDict):
-    severity: _StoredScorer
-    engines: dict[str, float]
-    segments: dict[Literal["risk", "penalty"], _StoredLine]
-    needs_evidence: NotRequired[bool]
-
-
-class StoredModel(TypedDict):
-    text: Text | None
-    features: ColumnSet
-    evidence: _StoredEvidence
-    feature_names: list[str]
-    scale: float
-    lexicon: dict[str, Any] | None
-    words: _StoredHead
-    gaps: _StoredHead | None
-    training: dict[str, Any]
-    raters: NotRequired[_StoredRaters]
-    encoder: NotRequired[dict[str, Any]]
-
-
-# The arguments of `Model`, in their order.
-_Parts: TypeAlias = tuple[
-    Recipe, _core.Head, _core.Head | None, Text | None, dict[str, Any], _core.Raters | None
-]
+    # The arguments of `Model`, in their order.
+    _Parts: TypeAlias = tuple[
+        Recipe, _core.Head, _core.Head | None, Text | None, dict[str, Any], _core.Raters | None
+    ]
 
 
 def stored_model(
@@ -107,9 +102,9 @@ def stored_model(
     text: Text | None,
     training: dict[str, Any],
     raters: _core.Raters | None,
-) -> StoredModel:
+) -> dict[str, Any]:
     """Gives the content of the file for a model that has these parts."""
-    stored: StoredModel = {
+    stored: _StoredModel = {
         "text": text,
         "features": recipe.features,
         "evidence": _stored_evidence(recipe.evidence),
@@ -124,11 +119,12 @@ def stored_model(
         stored["raters"] = _stored_raters(raters)
     if recipe.encoder:
         stored["encoder"] = recipe.encoder
-    return stored
+    return dict(stored)
 
 
-def read_model(stored: StoredModel) -> _Parts:
+def read_model(content: dict[str, Any]) -> _Parts:
     """Gives a model's parts. The core's constructors refuse a value of the wrong type."""
+    stored = cast("_StoredModel", content)
     recipe = Recipe(
         stored["features"],
         _read_evidence(stored["evidence"]),
