@@ -46,6 +46,7 @@ _Sentence = TypeVar("_Sentence")
 
 VERSION: str
 FORMATS_READ: str
+SUMMARY_SEGMENTS: int
 
 def available_threads() -> int: ...
 def instruction_sets() -> list[str]: ...
@@ -845,8 +846,9 @@ class Judge:
         threshold: float | None,
         alternatives: bool,
         gaps: bool,
-        context: bool = False,
-        checks: Checks | None = None,
+        context: bool,
+        suggestions: int | None,
+        checks: Checks | None,
     ) -> Reports: ...
 
 @final

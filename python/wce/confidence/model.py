@@ -165,7 +165,7 @@ class Model(Stored):
         """Judges a batch. With `checks`, each segment also gets its issues and its risk."""
         get = options.get
         asked = get("threshold"), get("alternatives", False), get("gaps", False)
-        return self._judge.reports(batch, *asked, get("context", False), checks)
+        return self._judge.reports(batch, *asked, get("context", False), get("suggestions"), checks)
 
     def _check_request(self, has_lists: bool, options: Mapping[str, Any]) -> None:
         if not has_lists and "lists" in self._needs:

@@ -30,6 +30,8 @@ _ENDINGS |= {".htm": "html", ".json": "jsonl"}
 _REVIEW_ENDINGS = _ENDINGS | {".xlsx": "xlsx", ".po": "po"} | dict.fromkeys(XLIFF_ENDINGS, "xliff")
 # These are one file with more in it, or have no place for a file's name.
 _FOR_ONE_FILE = ("xliff", "xliff-notes", "po", "wmt", "parquet", "tags")
+# The formats that show suggestions for only so many segments. Others are spared making them.
+_SUGGESTIONS_SHOWN = {"summary": _core.SUMMARY_SEGMENTS, "tags": 0, "wmt": 0}
 _WORD_COLUMNS = ("id", "position", "word", "start", "end", "confidence", "ok")
 
 
@@ -60,6 +62,9 @@ class Writer:
             # The page sorts by itself.
             for_page = {"sort": "input", "context": True, "alternatives": not reviews}
             judging = replace(judging, asked=judging.asked | for_page)
+        if format in _SUGGESTIONS_SHOWN:
+            shown = {"suggestions": _SUGGESTIONS_SHOWN[format]}
+            judging = replace(judging, asked=judging.asked | shown)
         return cls(judging, format, options["offsets"])
 
     def write(

@@ -112,6 +112,8 @@ mod _core {
     #[pymodule_export]
     const MOST_PENALTY: f64 = wce_core::lists::ratings::MOST_PENALTY;
     #[pymodule_export]
+    const SUMMARY_SEGMENTS: usize = wce_core::write::summary::WORST_SHOWN;
+    #[pymodule_export]
     const FORMATS_READ: &str = wce_core::FORMATS_READ;
 }
 

@@ -57,7 +57,8 @@ impl Judge {
         model.with_raters(raters.core(py)).map(Self).map_err(raise)
     }
 
-    #[pyo3(signature = (batch, threshold, alternatives, gaps, context = false, checks = None))]
+    /// A review makes `suggestions` for that many of the gravest segments, or else for all.
+    #[expect(clippy::too_many_arguments)]
     fn reports(
         &self,
         batch: &Bound<Batch>,
@@ -65,12 +66,13 @@ impl Judge {
         alternatives: bool,
         gaps: bool,
         context: bool,
+        suggestions: Option<usize>,
         checks: Option<&Checks>,
     ) -> PyResult<Reports> {
         let (py, batch) = (batch.py(), batch.get());
         let checks = checks.map(|it| &it.0);
-        let wanted =
-            Wanted { threshold, alternatives, gaps, context, checks, suggestions: usize::MAX };
+        let suggestions = suggestions.unwrap_or(usize::MAX);
+        let wanted = Wanted { threshold, alternatives, gaps, context, checks, suggestions };
         let judge = |control: &_| self.0.judge(&pools_of(&batch.0), wanted, control);
         interruptible_if(py, batch.is_long(), judge).map(Reports)
     }

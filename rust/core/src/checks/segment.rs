@@ -79,8 +79,8 @@ impl<'a, 'b> Segment<'a, 'b> {
     pub fn widened_in_source(&self, bytes: Range<usize>) -> Option<Range<usize>> {
         self.source_spans()
             .iter()
-            .cloned()
             .filter(|it| it.end > bytes.start && it.start < bytes.end)
+            .cloned()
             .reduce(|a, b| a.start..b.end)
     }
 
