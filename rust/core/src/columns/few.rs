@@ -43,8 +43,8 @@ impl Subsets {
             one_turn_at_a_time();
             let posteriors: [f32; TOGETHER] =
                 std::array::from_fn(|k| (f64::from(sum[k] as i32) * worth[k]) as f32);
-            for k in 0..WEIGHTINGS {
-                spread.0[METHODS - 1 + METHODS * k] = posteriors[k].to_bits();
+            for (k, posterior) in posteriors[..WEIGHTINGS].iter().enumerate() {
+                spread.0[METHODS - 1 + METHODS * k] = posterior.to_bits();
             }
         }
     }

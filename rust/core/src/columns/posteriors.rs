@@ -9,7 +9,7 @@ use crate::align::{
 use crate::control::Control;
 use crate::error::Result;
 use crate::lists::{Batch, Weighting};
-use crate::simd::{Kernel, Vector, one_turn_at_a_time};
+use crate::simd::{Kernel, Vector, one_turn_at_a_time, transposed};
 
 /// The number of posteriors that each word has, for this many weightings.
 pub(super) fn width(weightings: usize) -> usize {
@@ -51,6 +51,7 @@ pub(super) fn write(
         weights: TileWeights::default(),
         subsets: Subsets::new(),
         bit_sums: BitSums::new(),
+        shares: Vec::new(),
     };
     let mut visit = |tiles: &[Tile], window: &Window| {
         batch.settings.isa.run(Job { summer: &mut summer, tiles, window });
@@ -75,7 +76,12 @@ struct Summer<'a, 'b> {
     weights: TileWeights,
     subsets: Subsets,
     bit_sums: BitSums,
+    /// Room for a block of words.
+    shares: Vec<Shares>,
 }
+
+/// A word's posteriors, by kind and weighting.
+type Shares = [[f32; TOGETHER]; KINDS];
 
 struct Job<'a, 'b, 'c> {
     summer: &'a mut Summer<'b, 'c>,
@@ -118,10 +124,19 @@ impl Summer<'_, '_> {
                 }
                 None => ([0; _], &units[..]),
             };
-            if is_first && is_last && others.len() <= FEW.min(V::LANES) {
+            if is_first && is_last {
+                // A list of one tile needs no running sums. Both ways give the same bits.
                 let inverse = inverse(*mass);
-                self.subsets.weigh(always, others, std::array::from_fn(|k| unit[k] * inverse[k]));
-                self.subsets.write::<V>(confirmed, rows, *width);
+                let worth = std::array::from_fn(|k| unit[k] * inverse[k]);
+                if others.len() <= FEW.min(V::LANES) {
+                    self.subsets.weigh(always, others, worth);
+                    self.subsets.write::<V>(confirmed, rows, *width);
+                } else {
+                    self.bit_sums.weigh(others);
+                    self.shares.resize(BLOCK, [[0.0; _]; _]);
+                    let room = (&mut self.bit_sums, &mut self.shares[..]);
+                    write_tile::<V>(room, confirmed, (always, worth), rows, *width);
+                }
                 continue;
             }
             if is_first {
@@ -130,15 +145,10 @@ impl Summer<'_, '_> {
                 group.mass = [0.0; _];
             }
             group.mass = std::array::from_fn(|k| group.mass[k] + mass[k]);
-            // A list of one tile is divided by its mass here, as a list of few is, and so both
-            // ways give the same bits.
-            let scale = if is_first && is_last { inverse(*mass) } else { [1.0; _] };
-            let worth = std::array::from_fn(|k| unit[k] * scale[k]);
             self.bit_sums.weigh(others);
-            add_sums::<V>(&mut self.bit_sums, confirmed, (always, worth), &mut group.sums);
+            add_sums::<V>(&mut self.bit_sums, confirmed, (always, *unit), &mut group.sums);
             if is_last {
-                let scale = if is_first { [1.0; _] } else { inverse(group.mass) };
-                write_sums(&group.sums, scale, rows, *width);
+                write_sums(&group.sums, inverse(group.mass), rows, *width);
             }
         }
     }
@@ -174,13 +184,53 @@ fn add_sums<V: Vector>(
 #[inline(always)]
 fn write_sums(sums: &[[Masses; KINDS]], scale: Masses, rows: &mut [f32], width: usize) {
     for (kinds, row) in sums.iter().zip(rows.chunks_mut(width)) {
-        let runs = row[..PAPER].as_chunks_mut::<RUN>().0;
-        for history in 0..HISTORIES {
+        let mut shares: Shares = [[0.0; _]; _];
+        for (shares, sum) in shares.iter_mut().zip(kinds) {
             one_turn_at_a_time();
-            let methods: [[f32; TOGETHER]; METHODS] = std::array::from_fn(|method| {
-                std::array::from_fn(|k| (kinds[history * METHODS + method][k] * scale[k]) as f32)
-            });
-            runs[history] = std::array::from_fn(|at| methods[at % METHODS][at / METHODS]);
+            *shares = std::array::from_fn(|k| (sum[k] * scale[k]) as f32);
+        }
+        write_row(&shares, row);
+    }
+}
+
+/// Writes the rows of a list that is one tile.
+#[inline(always)]
+fn write_tile<V: Vector>(
+    (bit_sums, shares): (&mut BitSums, &mut [Shares]),
+    confirmed: Confirmed,
+    (always, worth): (Units, Masses),
+    rows: &mut [f32],
+    width: usize,
+) {
+    for (block, rows) in rows.chunks_mut(BLOCK * width).enumerate() {
+        let words = rows.len().div_ceil(width);
+        for kind in 0..KINDS {
+            let units = bit_sums.sum::<V>(confirmed.masks(block, kind), always, words);
+            for (shares, units) in shares.iter_mut().zip(units) {
+                one_turn_at_a_time();
+                shares[kind] =
+                    std::array::from_fn(|k| (f64::from(units[k] as i32) * worth[k]) as f32);
+            }
+        }
+        for (shares, row) in shares.iter().zip(rows.chunks_mut(width)) {
+            one_turn_at_a_time();
+            write_row(shares, row);
+        }
+    }
+}
+
+/// A row has each history's posteriors by weighting, and then by method.
+#[inline(always)]
+fn write_row(shares: &Shares, row: &mut [f32]) {
+    let row = &mut row[..PAPER];
+    for history in 0..HISTORIES {
+        let [first, second, third] = shares.as_chunks::<METHODS>().0[history];
+        let by_weighting = transposed([first, second, third, third]);
+        for (weighting, methods) in by_weighting[..WEIGHTINGS].iter().enumerate() {
+            // Four are stored at once where there is room. The next store covers the spare one.
+            let start = history * RUN + weighting * METHODS;
+            let count = methods.len().min(PAPER - start);
+            row[start..start + count].copy_from_slice(&methods[..count]);
         }
     }
 }

@@ -20,7 +20,7 @@ fn naive_features(translation: &str, list: &[(String, f64)]) -> Vec<f64> {
         at.checked_sub(back).map(|at| words[at])
     }
     let mut values = Vec::new();
-    for i in 0..ours.len() {
+    for (i, _) in ours.iter().enumerate() {
         for (history, weighting, method) in (0..36).map(|k| (k / 9, k / 3 % 3, k % 3)) {
             let weight = |k: usize| [list[k].1.exp(), 1.0 / (k + 1) as f64, 1.0][weighting];
             let confirms = |&k: &usize| {

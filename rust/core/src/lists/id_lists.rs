@@ -24,6 +24,8 @@ pub struct IdLists<'a> {
     pub has_lines: bool,
 }
 
+type Scores<'a> = Option<&'a [f64]>;
+
 impl Batch {
     /// Makes a batch of the lists in an `array`, which it keeps and reads where it lies.
     ///
@@ -33,7 +35,7 @@ impl Batch {
         array: impl AsRef<[T]> + Send + Sync + 'static,
         lists: IdLists,
         settings: Settings,
-        fields: &mut dyn FnMut(usize, &mut Record) -> Result<Option<&'a [f64]>>,
+        fields: &mut dyn FnMut(usize, &mut Record) -> Result<Scores<'a>>,
     ) -> Result<Self> {
         let IdLists { rows, list_starts, vocabulary, first_index, has_lines } = lists;
         let line = |sentence: usize| if has_lines { first_index + sentence + 1 } else { 0 };

@@ -4,6 +4,7 @@ mod exponential;
 mod isa;
 mod portable;
 mod scratch;
+mod square;
 #[cfg(test)]
 mod tests;
 mod vector;
@@ -14,4 +15,5 @@ pub(crate) use exponential::{EXPONENTS, exponentials};
 pub use isa::Isa;
 pub(crate) use portable::Portable;
 pub(crate) use scratch::Scratch;
+pub(crate) use square::transposed;
 pub(crate) use vector::{AHEAD, Kernel, MOST_LANES, Vector, one_turn_at_a_time, window};

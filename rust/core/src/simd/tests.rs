@@ -1,4 +1,4 @@
-use super::{Isa, Kernel, MOST_LANES, Vector};
+use super::{Isa, Kernel, MOST_LANES, Vector, transposed};
 
 struct HighestBits<'a>(&'a [u32]);
 
@@ -30,4 +30,10 @@ fn the_highest_bit_is_right_where_a_float_would_round() {
     for isa in Isa::available() {
         assert_eq!(isa.run(HighestBits(&values)), expected, "{}", isa.name());
     }
+}
+
+#[test]
+fn a_square_is_transposed() {
+    let square = std::array::from_fn(|row| std::array::from_fn(|column| (4 * row + column) as f32));
+    assert_eq!(transposed(square), std::array::from_fn(|column| square.map(|row| row[column])));
 }
