@@ -1,13 +1,16 @@
 """Other models' scores and spans as evidence."""
 
+import json
 import random
 
 import numpy as np
 import pytest
 
 import wce
+from tests.support import RATED, lines_of
 from tests.rerank.test_engines import penalty
 from tests.rerank.test_engines import pools as engine_pools
+from wce.confidence.builtin import with_judges
 
 
 def pools(count, seed):
@@ -48,3 +51,16 @@ def test_a_judges_span_must_lie_in_the_text():
     judges = {"x": {"errors": [{"start": 0, "end": 9, "severity": "major"}]}}
     with pytest.raises(wce.InputError, match="from 0 to 9"):
         list(wce.review_corpus([{"hypotheses": [{"text": "Haus", "judges": judges}]}]))
+
+
+def test_columns_with_no_weight_change_no_confidence():
+    records = [json.loads(line) for line in lines_of(RATED)]
+    for record in records:
+        for output in record["hypotheses"]:
+            output["judges"] = {"x": {"score": 50}}
+    start = wce.builtin_model("errors")
+    before, after = (
+        [word.confidence for it in wce.review_corpus(records, model=model) for word in it.words]
+        for model in (start, with_judges(start, ["Judge:x:Score"]))
+    )
+    np.testing.assert_allclose(after, before, atol=1e-6)

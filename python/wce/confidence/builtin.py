@@ -145,8 +145,11 @@ def _with_columns(model: Model, recipe: Recipe, columns: list[str]) -> Model:
     def widened(line: _core.Linear) -> _core.Linear:
         return _core.Linear(line.weights + [0.0] * len(added), line.intercept, line.interactions)
 
+    # The trees read a word's rates after its columns, so splits on those move along.
     trees = scorer.forest
-    trees = _core.Forest(trees.nodes, trees.roots, trees.width + len(added))
+    nodes = trees.nodes
+    nodes[nodes[:, 0] >= len(recipe.names), 0] += len(added)
+    trees = _core.Forest(nodes, trees.roots, trees.width + len(added))
     scorer = _core.Boosted(widened(scorer.linear), trees, scorer.rates)
     head = _core.Head(
         scorer, head.calibration, head.threshold, head.percentiles, head.wrong_percentiles
