@@ -165,3 +165,11 @@ def test_a_gate_that_could_never_fail_is_refused(write, command, flags):
 def test_a_missing_translation_is_named():
     with pytest.raises(wce.InputError, match="the translation is nan"):
         wce.review(float("nan"), ALSO_GOOD)
+
+
+def test_a_summary_has_the_suggestions_that_a_whole_review_has():
+    reviews = json_lines_of("review", *POOL, "--all", "--sort", "risk")
+    messages = [it["message"] for review in reviews[:5] for it in review["suggestions"]]
+    shown = on_a_terminal("review", *POOL, "--all")
+    assert messages
+    assert all(message in shown for message in messages)
