@@ -11,26 +11,34 @@ from sacrebleu import BLEU
 from systran_align import generate_alignment_probabilities
 
 import wce
-from benches.yardstick import align_file, aligner, token_arrays
+from benches.yardstick import align_file, aligner, token_arrays, token_table
 from tests.reference.posteriors import read_lists
 from tests.support import WCE, lines_of
 from wce.io.files import reading
 
 ROUNDS = 15
+SHAPES = ["deep", "100-best", "20-best", "5-best"]
 os.environ |= {"RAYON_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 
 @pytest.fixture(scope="module")
 def lists(deep_lists, corpora, en_sw_cut):
-    """Gives each shape of lists: deep, 100-best, and 5-best forty times over."""
+    """Gives each shape of lists: deep, 100-best, and the tops of those many times over."""
     return {
         "deep": deep_lists,
         "100-best": list(read_lists(lines_of(corpora / "en-sw/nbest.gz")).values()),
+        "20-best": list(read_lists(lines_of(en_sw_cut(20, 999 * 10))).values()),
         "5-best": list(read_lists(lines_of(en_sw_cut(5, 999 * 40))).values()),
     }
 
 
-@pytest.mark.parametrize("shape", ["deep", "100-best", "5-best"])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_arrow_ids(race, lists, shape):
+    table = token_table(lists[shape])
+    race(lambda: wce.featurize(table, threads=1), aligner(lists[shape]), ROUNDS)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
 def test_token_ids(race, lists, shape):
     arrays = token_arrays(lists[shape])
     race(lambda: wce.featurize(wce.TokenLists(*arrays), threads=1), aligner(lists[shape]), ROUNDS)

@@ -1,6 +1,7 @@
 """The fastest library that aligns. It does nothing else, on strings with one character a word."""
 
 import numpy as np
+import pyarrow as pa
 from rapidfuzz.distance import Levenshtein
 
 
@@ -45,3 +46,14 @@ def token_arrays(lists):
             ]
             scores[sentence, rank], lengths[sentence, rank] = score, len(words)
     return ids, scores, lengths
+
+
+def token_table(lists):
+    """The same as an Arrow table, which needs no padding."""
+    numbers = {}
+    ids = [
+        [[numbers.setdefault(it, len(numbers)) for it in words] for words, _ in scored]
+        for scored in lists
+    ]
+    scores = [[score for _, score in scored] for scored in lists]
+    return pa.table({"token_ids": pa.array(ids, pa.list_(pa.list_(pa.int32()))), "scores": scores})
