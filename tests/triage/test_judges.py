@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import wce
-from tests.support import RATED, lines_of
 from tests.rerank.test_engines import penalty
 from tests.rerank.test_engines import pools as engine_pools
+from tests.support import RATED, lines_of
 from wce.confidence.builtin import with_judges
 
 
