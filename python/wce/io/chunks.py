@@ -14,7 +14,8 @@ from wce.errors import InputError, naming, warn_of_lines
 from wce.io.files import FilePath, is_standard, name_of, names_a_file, reading
 from wce.io.nbest import ListLike
 
-BLOCK_BYTES = 1 << 20
+# Larger blocks make a review of pools hold more memory, and smaller ones keep threads waiting.
+BLOCK_BYTES = 640 << 10
 # A decompressor allocates what is asked of it. Larger blocks may be mapped anew each time.
 READ_BYTES = 1 << 16
 FEW_SENTENCES = 256
