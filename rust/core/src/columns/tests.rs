@@ -119,7 +119,7 @@ fn check(lists: &[Vec<String>]) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 30, ..naive::seeded() })]
+    #![proptest_config(ProptestConfig { cases: 100, ..naive::seeded() })]
 
     #[test]
     fn every_instruction_set_equals_the_equation(
