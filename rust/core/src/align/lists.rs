@@ -4,15 +4,12 @@ use std::ops::Range;
 
 use super::links::{Alignments, Link, inverted};
 use super::queue::Pair;
-use super::window::Window;
+use super::window::{TILE, Window};
 use crate::control::Control;
 use crate::error::Result;
 use crate::lists::{Batch, Sentence};
 use crate::simd::Isa;
 use crate::text::Numbered;
-
-/// A list is taken this many hypotheses at a time, so that memory does not grow with its depth.
-pub(crate) const TILE: usize = 256;
 
 /// Some hypotheses of one list, whose translation has words. An empty list is one empty tile.
 #[derive(Clone, Debug)]

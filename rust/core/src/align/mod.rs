@@ -19,6 +19,6 @@ mod window;
 pub(crate) use links::inverted;
 pub use links::{Alignments, Link};
 pub use lists::links;
-pub(crate) use lists::{TILE, Tile, align_lists};
+pub(crate) use lists::{Tile, align_lists};
 pub(crate) use myers::{ANY, BLOCK, HISTORIES, KINDS, LEV, METHODS};
-pub(crate) use window::{Confirmed, Window};
+pub(crate) use window::{Confirmed, TILE, Window};

@@ -64,7 +64,7 @@ pub(super) struct Queue<'a> {
     tokens: &'a [u32],
     /// One less than a power of two. Masking with it keeps any token within the table.
     last_token: usize,
-    blocks: usize,
+    pub blocks: usize,
     results: Results<'a>,
     /// How many pairs have been aligned, and how many wait.
     done: usize,

@@ -8,14 +8,16 @@ use super::myers::{BLOCK, KINDS};
 use super::queue::{Memory, Pair, Queue, Results};
 use crate::control::Control;
 use crate::error::Result;
-use crate::simd::{Isa, Kernel, MOST_LANES, Portable, Scratch, Vector};
+use crate::simd::{Isa, Kernel, MOST_LANES, Portable, Scratch, Twice, Vector};
 
 /// A window is full at this many pairs, where each counts once for each block of its translation.
 const FULL: usize = 1024;
 /// Past this many blocks, pairs are aligned one at a time: each lane takes memory by their square.
 const LONG_BLOCKS: usize = 32;
-/// Each kind's masks are followed by this many spare ones, so that whole vectors can be read.
-const SPARE_MASKS: usize = 2 * MOST_LANES;
+/// A list is taken this many hypotheses at a time, so that memory does not grow with its depth.
+pub(crate) const TILE: usize = 256;
+/// This many masks can be read from the first of any group: a whole vector from any hypothesis on.
+const READABLE_MASKS: usize = TILE + MOST_LANES;
 /// A thread keeps its window for the next batch, unless long sentences have made it larger than this.
 const MOST_KEPT_BYTES: usize = 4 << 20;
 
@@ -43,11 +45,17 @@ pub(crate) struct Confirmed<'a> {
 }
 
 impl<'a> Confirmed<'a> {
-    /// For each hypothesis, a bit for each word of a block. After the last hypothesis come at least
-    /// two vectors of masks that mean nothing.
+    /// The `masks` are by block, kind and hypothesis. One kind's begin `stride` after another's.
     #[inline(always)]
-    pub fn masks(self, block: usize, kind: usize) -> &'a [u32] {
-        &self.masks[(block * KINDS + kind) * self.stride..]
+    pub fn new(masks: &'a [u32], stride: usize) -> Self {
+        Self { masks, stride }
+    }
+
+    /// For each hypothesis, a bit for each word of a block. The masks after the last mean nothing.
+    #[inline(always)]
+    pub fn masks(self, block: usize, kind: usize) -> &'a [u32; READABLE_MASKS] {
+        let masks = &self.masks[(block * KINDS + kind) * self.stride..];
+        masks.first_chunk().expect("spare masks follow the last")
     }
 }
 
@@ -108,7 +116,7 @@ impl Window {
     #[inline(always)]
     pub fn confirmed(&self, group: usize) -> Confirmed<'_> {
         let Group { start, stride, .. } = self.groups[group];
-        Confirmed { masks: &self.confirmed.lanes()[start..], stride }
+        Confirmed::new(&self.confirmed.lanes()[start..], stride)
     }
 
     /// Aligns all the pairs. The `tokens` come with a power of two that is above them all.
@@ -137,15 +145,15 @@ impl Window {
                 count += group.pairs.len();
             }
             // With an odd number of cache lines, the kinds do not compete for the same sets.
-            let stride = ((count + SPARE_MASKS).div_ceil(MOST_LANES) | 1) * MOST_LANES;
+            let stride = (count.div_ceil(MOST_LANES) | 1) * MOST_LANES;
             run.iter().for_each(|&key| groups[key as u32 as usize].stride = stride);
             let size = if confirms { blocks * KINDS * stride } else { 0 };
-            let confirmed = &mut confirmed.take(used + size)[used..];
+            let confirmed = &mut confirmed.take(used + size + READABLE_MASKS)[used..used + size];
             let results = Results { confirmed, stride, links };
             let queue = Queue::new(memory, tokens, blocks, results);
-            let job = Job { queue, run, groups, pairs, control };
+            let job = Job { queue, count, run, groups, pairs, control };
             if blocks > LONG_BLOCKS || count == 1 {
-                job.run::<Portable<1>>()
+                job.feed::<Portable<1>>()
             } else {
                 isa.run(job)
             }?;
@@ -158,6 +166,8 @@ impl Window {
 /// Feeds a run of groups with the same number of blocks to a queue.
 struct Job<'a> {
     queue: Queue<'a>,
+    /// The number of pairs.
+    count: usize,
     run: &'a [u64],
     groups: &'a [Group],
     pairs: &'a [Pair],
@@ -168,7 +178,20 @@ impl Kernel for Job<'_> {
     type Output = Result<()>;
 
     #[inline(always)]
-    fn run<V: Vector>(mut self) -> Result<()> {
+    fn run<V: Vector>(self) -> Result<()> {
+        // Each step of an alignment waits for the one before. A second vector's steps fill the waits,
+        // where there is no second block to do so.
+        if 2 * V::LANES <= MOST_LANES && self.count > V::LANES && self.queue.blocks == 1 {
+            self.feed::<Twice<V>>()
+        } else {
+            self.feed::<V>()
+        }
+    }
+}
+
+impl Job<'_> {
+    #[inline(always)]
+    fn feed<V: Vector>(mut self) -> Result<()> {
         for &key in self.run {
             let group = &self.groups[key as u32 as usize];
             self.queue.set_translation(group.translation.clone());

@@ -4,8 +4,8 @@
 //! look-up adds all six. Each entry holds several weightings side by side.
 
 use super::units::{TOGETHER, Units};
-use crate::align::TILE;
-use crate::simd::{MOST_LANES, Vector, one_turn_at_a_time};
+use crate::align::{Confirmed, KINDS, TILE};
+use crate::simd::{MOST_LANES, Sums, Vector, one_turn_at_a_time};
 
 const TEAM: usize = 6;
 const TEAMS: usize = TILE.div_ceil(TEAM).next_multiple_of(MOST_LANES);
@@ -15,25 +15,19 @@ const TEAMS: usize = TILE.div_ceil(TEAM).next_multiple_of(MOST_LANES);
 #[repr(align(16))]
 struct Table([u32; (TOGETHER << TEAM) + TOGETHER]);
 
+/// For each kind and team, the members that have each of four bits: a byte for each bit.
+type Subsets = [[u32; TEAMS]; KINDS];
+
+#[derive(Default)]
 pub(super) struct BitSums {
     /// Team `t` of `n` has the hypotheses `t`, `t + n` and so on.
     tables: Vec<Table>,
     teams: usize,
-    /// Byte `b` of `subsets[r][t]` names the members of team `t` that have bit `8 * b + r`.
-    subsets: [[u32; TEAMS]; 8],
-    sums: [Units; 32],
-}
-
-#[inline(always)]
-fn add(left: Units, right: &[u32]) -> Units {
-    std::array::from_fn(|at| left[at].wrapping_add(right[at]))
+    /// Byte `b` of the `r`th of these is for the bit `8 * b + r`.
+    subsets: Vec<Subsets>,
 }
 
 impl BitSums {
-    pub fn new() -> Self {
-        Self { tables: Vec::new(), teams: 0, subsets: [[0; _]; _], sums: [[0; _]; _] }
-    }
-
     /// Takes the weights of up to `TILE` hypotheses.
     #[inline(always)]
     pub fn weigh(&mut self, units: &[Units]) {
@@ -49,53 +43,50 @@ impl BitSums {
                     table.0.as_chunks_mut::<TOGETHER>().0.split_at_mut(1 << member);
                 for (with, without) in with.iter_mut().zip(without) {
                     one_turn_at_a_time();
-                    *with = add(weight, without);
+                    *with = Sums::of(weight).plus(*without).values();
                 }
             }
         }
     }
 
-    /// The sums for each of the lowest `bits` bits, each starting from the units it `always` has.
-    ///
-    /// The hypotheses' `masks` must be followed by two vectors' worth of any others.
+    /// Takes the hypotheses' masks for one block of words.
     #[inline(always)]
-    pub fn sum<V: Vector>(&mut self, masks: &[u32], always: Units, bits: usize) -> &[Units] {
-        // Cut to one length first, the members' masks need no check of bounds in the loop.
-        let (teams, size) = (self.teams, self.teams.next_multiple_of(V::LANES).min(TEAMS));
-        let members: [_; TEAM] = std::array::from_fn(|member| &masks[member * teams..][..size]);
-        for first in (0..size / V::LANES).map(|vectors| vectors * V::LANES) {
-            let mut rows = [V::splat(0); 8];
-            for (row, masks) in rows[8 - TEAM..].iter_mut().zip(members) {
-                *row = V::load(&masks[first..]);
-            }
-            transpose_bytes(&mut rows);
-            for (row, subsets) in rows.iter().zip(&mut self.subsets) {
-                row.store(&mut subsets[first..]);
-            }
+    pub fn take_block<V: Vector>(&mut self, confirmed: Confirmed, block: usize) {
+        if self.subsets.is_empty() {
+            self.subsets = vec![[[0; _]; _]; 8];
         }
-        match bits.div_ceil(8) {
-            1 => self.look_up::<1>(always),
-            2 => self.look_up::<2>(always),
-            3 => self.look_up::<3>(always),
-            _ => self.look_up::<4>(always),
-        }
-        &self.sums[..bits]
-    }
-
-    #[inline(always)]
-    fn look_up<const BYTES: usize>(&mut self, always: Units) {
-        for (row, subsets) in self.subsets.iter().enumerate() {
-            let mut sums = [always; BYTES];
-            for (table, subsets) in self.tables[..self.teams].iter().zip(subsets) {
-                one_turn_at_a_time();
-                for (sum, subset) in sums.iter_mut().zip(subsets.to_le_bytes()) {
-                    *sum = add(*sum, &table.0[usize::from(subset)..]);
+        let (subsets, teams) = (&mut self.subsets[..8], self.teams);
+        for kind in 0..KINDS {
+            let masks = confirmed.masks(block, kind);
+            for first in (0..TEAMS).step_by(V::LANES).take_while(|&first| first < teams) {
+                let mut rows = [V::splat(0); 8];
+                for (member, row) in rows[8 - TEAM..].iter_mut().enumerate() {
+                    // It is below `TILE` anyway. The remainder spares the load a check of bounds.
+                    *row = V::load(&masks[(member * teams + first) % TILE..]);
+                }
+                transpose_bytes(&mut rows);
+                for (row, subsets) in rows.iter().zip(&mut *subsets) {
+                    row.store(&mut subsets[kind][first..]);
                 }
             }
-            for (byte, sum) in sums.into_iter().enumerate() {
-                self.sums[8 * byte + row] = sum;
+        }
+    }
+
+    /// The sum of each kind for one `word` of the block, starting from the units it `always` has.
+    #[inline(always)]
+    pub fn sums(&self, word: usize, always: Units) -> [Sums; KINDS] {
+        let subsets: &[[[u8; 4]; TEAMS]; KINDS] = bytemuck::cast_ref(&self.subsets[word % 8]);
+        let byte = if cfg!(target_endian = "little") { word / 8 % 4 } else { 3 - word / 8 % 4 };
+        let mut sums = [Sums::of(always); KINDS];
+        for (team, table) in (0..TEAMS).zip(&self.tables[..self.teams]) {
+            // Unless the table's address is hidden, each look-up works it out again.
+            let table = std::hint::black_box(table);
+            for kind in 0..KINDS {
+                let entry = table.0[usize::from(subsets[kind][team][byte])..].first_chunk();
+                sums[kind] = sums[kind].plus(*entry.expect("any byte is a valid start"));
             }
         }
+        sums
     }
 }
 
@@ -127,17 +118,20 @@ mod tests {
     use crate::align::naive;
     use crate::simd::{Isa, Kernel};
 
-    struct Sum<'a>(&'a [(u32, Units)], usize);
+    struct Sum<'a>(&'a [([u32; KINDS], Units)]);
 
     impl Kernel for Sum<'_> {
-        type Output = Vec<Units>;
+        type Output = Vec<[Units; KINDS]>;
 
-        fn run<V: Vector>(self) -> Vec<Units> {
+        fn run<V: Vector>(self) -> Self::Output {
             // Masks past the last hypothesis are left over from earlier tiles.
-            let (mut sums, mut masks) = (BitSums::new(), [u32::MAX; TILE + 2 * MOST_LANES]);
-            masks.iter_mut().zip(self.0).for_each(|(mask, given)| *mask = given.0);
+            let (mut sums, mut masks) = (BitSums::default(), [[u32::MAX; 2 * TILE]; KINDS]);
+            for (kind, masks) in masks.iter_mut().enumerate() {
+                masks.iter_mut().zip(self.0).for_each(|(mask, given)| *mask = given.0[kind]);
+            }
             sums.weigh(&self.0.iter().map(|given| given.1).collect::<Vec<_>>());
-            sums.sum::<V>(&masks, [0; _], self.1).to_vec()
+            sums.take_block::<V>(Confirmed::new(masks.as_flattened(), 2 * TILE), 0);
+            (0..32).map(|word| sums.sums(word, [0; _]).map(Sums::values)).collect()
         }
     }
 
@@ -146,14 +140,13 @@ mod tests {
 
         #[test]
         fn equals_adding_bit_by_bit(
-            tile in prop::collection::vec((any::<u32>(), prop::array::uniform4(0..1u32 << 22)), 1..=TILE),
-            bits in 1..=32usize,
+            tile in prop::collection::vec((any::<[u32; KINDS]>(), prop::array::uniform4(0..1u32 << 22)), 1..=TILE),
         ) {
-            let having = |bit| tile.iter().filter(move |(mask, _)| mask >> bit & 1 == 1);
-            let sum = |bit: usize| std::array::from_fn(|k| having(bit).map(|it| it.1[k]).sum());
-            let expected: Vec<Units> = (0..bits).map(sum).collect();
+            let having = |kind: usize, bit: usize| tile.iter().filter(move |it| it.0[kind] >> bit & 1 == 1);
+            let sum = |kind, bit| std::array::from_fn(|k| having(kind, bit).map(|it| it.1[k]).sum());
+            let expected: Vec<[Units; KINDS]> = (0..32).map(|bit| std::array::from_fn(|kind| sum(kind, bit))).collect();
             for isa in Isa::available() {
-                prop_assert_eq!(&isa.run(Sum(&tile, bits)), &expected);
+                prop_assert_eq!(&isa.run(Sum(&tile)), &expected);
             }
         }
     }

@@ -50,8 +50,7 @@ pub(super) fn write(
         best_score: 0.0,
         weights: TileWeights::default(),
         subsets: Subsets::new(),
-        bit_sums: BitSums::new(),
-        shares: Vec::new(),
+        bit_sums: BitSums::default(),
     };
     let mut visit = |tiles: &[Tile], window: &Window| {
         batch.settings.isa.run(Job { summer: &mut summer, tiles, window });
@@ -76,8 +75,6 @@ struct Summer<'a, 'b> {
     weights: TileWeights,
     subsets: Subsets,
     bit_sums: BitSums,
-    /// Room for a block of words.
-    shares: Vec<Shares>,
 }
 
 /// A word's posteriors, by kind and weighting.
@@ -133,9 +130,7 @@ impl Summer<'_, '_> {
                     self.subsets.write::<V>(confirmed, rows, *width);
                 } else {
                     self.bit_sums.weigh(others);
-                    self.shares.resize(BLOCK, [[0.0; _]; _]);
-                    let room = (&mut self.bit_sums, &mut self.shares[..]);
-                    write_tile::<V>(room, confirmed, (always, worth), rows, *width);
+                    write_tile::<V>(&mut self.bit_sums, confirmed, (always, worth), rows, *width);
                 }
                 continue;
             }
@@ -169,13 +164,12 @@ fn add_sums<V: Vector>(
     sums: &mut [[Masses; KINDS]],
 ) {
     for (block, words) in sums.chunks_mut(BLOCK).enumerate() {
-        for kind in 0..KINDS {
-            let units = bit_sums.sum::<V>(confirmed.masks(block, kind), always, words.len());
-            for (kinds, units) in words.iter_mut().zip(units) {
-                one_turn_at_a_time();
-                let sum = kinds[kind];
-                kinds[kind] =
-                    std::array::from_fn(|k| sum[k] + f64::from(units[k] as i32) * worth[k]);
+        bit_sums.take_block::<V>(confirmed, block);
+        for (word, sums) in words.iter_mut().enumerate() {
+            one_turn_at_a_time();
+            let units = bit_sums.sums(word, always);
+            for kind in 0..KINDS {
+                sums[kind] = V::add_scaled(sums[kind], units[kind], worth);
             }
         }
     }
@@ -183,9 +177,9 @@ fn add_sums<V: Vector>(
 
 #[inline(always)]
 fn write_sums(sums: &[[Masses; KINDS]], scale: Masses, rows: &mut [f32], width: usize) {
-    for (kinds, row) in sums.iter().zip(rows.chunks_mut(width)) {
+    for (sums, row) in sums.iter().zip(rows.chunks_mut(width)) {
         let mut shares: Shares = [[0.0; _]; _];
-        for (shares, sum) in shares.iter_mut().zip(kinds) {
+        for (shares, sum) in shares.iter_mut().zip(sums) {
             one_turn_at_a_time();
             *shares = std::array::from_fn(|k| (sum[k] * scale[k]) as f32);
         }
@@ -196,25 +190,21 @@ fn write_sums(sums: &[[Masses; KINDS]], scale: Masses, rows: &mut [f32], width: 
 /// Writes the rows of a list that is one tile.
 #[inline(always)]
 fn write_tile<V: Vector>(
-    (bit_sums, shares): (&mut BitSums, &mut [Shares]),
+    bit_sums: &mut BitSums,
     confirmed: Confirmed,
     (always, worth): (Units, Masses),
     rows: &mut [f32],
     width: usize,
 ) {
     for (block, rows) in rows.chunks_mut(BLOCK * width).enumerate() {
-        let words = rows.len().div_ceil(width);
-        for kind in 0..KINDS {
-            let units = bit_sums.sum::<V>(confirmed.masks(block, kind), always, words);
-            for (shares, units) in shares.iter_mut().zip(units) {
-                one_turn_at_a_time();
-                shares[kind] =
-                    std::array::from_fn(|k| (f64::from(units[k] as i32) * worth[k]) as f32);
-            }
-        }
-        for (shares, row) in shares.iter().zip(rows.chunks_mut(width)) {
+        bit_sums.take_block::<V>(confirmed, block);
+        for (word, row) in rows.chunks_mut(width).enumerate() {
             one_turn_at_a_time();
-            write_row(shares, row);
+            let (units, mut shares) = (bit_sums.sums(word, always), [[0.0; _]; _]);
+            for kind in 0..KINDS {
+                shares[kind] = V::scaled(units[kind], worth);
+            }
+            write_row(&shares, row);
         }
     }
 }

@@ -4,6 +4,8 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use bytemuck::Pod;
 
+use super::four::Sums;
+
 /// The most lanes that any [`Vector`] has.
 pub(crate) const MOST_LANES: usize = 16;
 
@@ -31,6 +33,20 @@ pub(crate) trait Vector:
     fn bytes_between(bytes: &[u8; 64], low: u8, high: u8) -> u64;
     /// A bit for each byte that is the same in both.
     fn bytes_equal(left: &[u8; 64], right: &[u8; 64]) -> u64;
+
+    /// Each of the `sums`, which are below 2^31, times its `scale`, and then rounded.
+    #[inline(always)]
+    fn scaled(sums: Sums, scales: [f64; 4]) -> [f32; 4] {
+        let sums = sums.values();
+        std::array::from_fn(|at| (f64::from(sums[at] as i32) * scales[at]) as f32)
+    }
+
+    /// Each of the `totals`, plus one of the `sums`, which are below 2^31, times its `scale`.
+    #[inline(always)]
+    fn add_scaled(totals: [f64; 4], sums: Sums, scales: [f64; 4]) -> [f64; 4] {
+        let sums = sums.values();
+        std::array::from_fn(|at| totals[at] + f64::from(sums[at] as i32) * scales[at])
+    }
 
     /// Asks for the cache line that holds this byte, which need not exist.
     #[inline(always)]

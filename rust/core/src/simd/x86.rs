@@ -6,8 +6,9 @@
 use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast};
 
+use super::four::Sums;
 use super::vector::{Kernel, Vector};
 
 pub(super) fn has_avx2() -> bool {
@@ -58,6 +59,22 @@ macro_rules! intrinsics {
     )*};
 }
 
+/// The methods that take four numbers, whatever the width of the lanes.
+macro_rules! four_numbers {
+    () => {
+        intrinsics! {
+            fn scaled(sums: Sums, scales: [f64; 4]) -> [f32; 4] {
+                let products = _mm256_mul_pd(_mm256_cvtepi32_pd(cast(sums.values())), cast(scales));
+                cast(_mm256_cvtpd_ps(products))
+            }
+            fn add_scaled(totals: [f64; 4], sums: Sums, scales: [f64; 4]) -> [f64; 4] {
+                let products = _mm256_mul_pd(_mm256_cvtepi32_pd(cast(sums.values())), cast(scales));
+                cast(_mm256_add_pd(cast(totals), products))
+            }
+        }
+    };
+}
+
 macro_rules! operators {
     ($vector:ident: $($operator:ident $method:ident $intrinsic:ident),*) => {
         $(impl $operator for $vector {
@@ -84,6 +101,8 @@ operators!(Avx512: BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512, 
 
 impl Vector for Avx2 {
     const LANES: usize = 8;
+
+    four_numbers!();
 
     intrinsics! {
         fn splat(value: u32) -> Self { Self(_mm256_set1_epi32(value as i32)) }
@@ -130,6 +149,8 @@ impl Vector for Avx2 {
 
 impl Vector for Avx512 {
     const LANES: usize = 16;
+
+    four_numbers!();
 
     intrinsics! {
         fn splat(value: u32) -> Self { Self(_mm512_set1_epi32(value as i32)) }
