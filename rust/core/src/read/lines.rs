@@ -1,12 +1,12 @@
 //! The one line reader, for lists and for every other text file.
 
-use memchr::{memchr, memchr_iter, memrchr};
+use memchr::{memchr, memchr_iter, memmem, memrchr};
 
 use super::encoding::Transcoder;
 use crate::error::{Error, Result};
 use crate::limits::Limit;
 use crate::lists::{Settings, spare};
-use crate::simd::{Isa, Kernel, Vector, window};
+use crate::simd::{Isa, Kernel, Vector, one_turn_at_a_time};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 const NOT_UTF_8: &str =
@@ -59,9 +59,10 @@ impl Lines {
             (self.ended, whole) = (true, self.pending.len());
         }
         let found = self.isa.run(Survey(&self.pending[self.whole..whole]));
-        if found.may_have_mark {
+        let new = &self.pending[self.whole..whole];
+        if found.may_have_mark && memmem::find(new, BYTE_ORDER_MARK).is_some() {
             // Files that were joined end to end have a mark at the start of each.
-            let lines = self.pending[self.whole..whole].split_inclusive(|&byte| byte == b'\n');
+            let lines = new.split_inclusive(|&byte| byte == b'\n');
             let bare = lines.map(|line| line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line));
             let bare = bare.collect::<Vec<_>>().concat();
             let end = std::mem::replace(&mut whole, self.whole + bare.len());
@@ -190,7 +191,7 @@ struct Survey<'a>(&'a [u8]);
 struct Found {
     line_ends: usize,
     has_nul: bool,
-    /// A line starts with the first byte of a byte-order mark.
+    /// It has the first byte of a byte-order mark, which some other characters start with too.
     may_have_mark: bool,
 }
 
@@ -199,16 +200,28 @@ impl Kernel for Survey<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Found {
-        let (mut line_ends, mut nuls, mut marks, mut starts, mut spare) = (0, 0, 0, 1, None);
-        for at in (0..self.0.len()).step_by(64) {
-            let bytes = window(self.0, at, 0, &mut spare);
-            let ends = V::bytes_equal(bytes, &[b'\n'; 64]);
-            line_ends += ends.count_ones() as usize;
-            nuls |= V::bytes_equal(bytes, &[0; 64]);
-            marks |= V::bytes_equal(bytes, &[BYTE_ORDER_MARK[0]; 64]) & (ends << 1 | starts);
-            starts = ends >> 63;
+        const WIDTH: usize = 64;
+        let (rows, rest) = self.0.as_chunks::<WIDTH>();
+        let (mut line_ends, mut least, mut marks) =
+            (count_lines(rest), [u8::MAX; WIDTH], [0; WIDTH]);
+        // Each column is counted in a byte, so only this many rows can be taken at once.
+        for rows in rows.chunks(u8::MAX.into()) {
+            let mut ends = [0u8; WIDTH];
+            for row in rows {
+                one_turn_at_a_time();
+                for at in 0..WIDTH {
+                    ends[at] = ends[at].wrapping_add(u8::from(row[at] == b'\n'));
+                    least[at] = least[at].min(row[at]);
+                    marks[at] |= u8::from(row[at] == BYTE_ORDER_MARK[0]).wrapping_neg();
+                }
+            }
+            line_ends += ends.iter().map(|&count| usize::from(count)).sum::<usize>();
         }
-        Found { line_ends, has_nul: nuls != 0, may_have_mark: marks != 0 }
+        Found {
+            line_ends,
+            has_nul: least.contains(&0) || rest.contains(&0),
+            may_have_mark: marks != [0; WIDTH] || rest.contains(&BYTE_ORDER_MARK[0]),
+        }
     }
 }
 
@@ -223,11 +236,12 @@ mod tests {
         #![proptest_config(naive::seeded())]
 
         #[test]
-        fn the_survey_equals_a_look_at_each_byte(text in "([a-z]{0,70}[\0\u{feff}]?\n?){0,4}") {
+        fn the_survey_equals_a_look_at_each_byte(text in "([a-z]{0,70}[\0\u{feff}]?\n?){0,4}", times in 1..200usize) {
+            let text = text.repeat(times);
             let expected = Found {
                 line_ends: text.matches('\n').count(),
                 has_nul: text.contains('\0'),
-                may_have_mark: text.split('\n').any(|line| line.starts_with('\u{feff}')),
+                may_have_mark: text.contains('\u{feff}'),
             };
             for isa in Isa::available() {
                 prop_assert_eq!(&isa.run(Survey(text.as_bytes())), &expected);

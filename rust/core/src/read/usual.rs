@@ -1,11 +1,11 @@
 //! The usual `id ||| text ||| features ||| total` line, read in one pass of vector instructions.
 //!
-//! Any other line is left to [`super::bar_line::parse`], which gives the same for these.
+//! Any other line, and the last of a text, is left to [`super::bar_line::parse`], which gives the same for these.
 
 use memchr::memchr;
 
 use super::bar_line::Line;
-use crate::simd::{AHEAD, Vector, window};
+use crate::simd::{AHEAD, Vector};
 use crate::text::{range_in, trim};
 
 /// A longer id might overflow.
@@ -40,20 +40,25 @@ fn short_decimal(line: &[u8], length: usize) -> Option<f64> {
     Some(-f64::from(number) / TENS[7 - point])
 }
 
-/// The first bar or line end from the byte `at` on, or else the end of the text.
+/// The first bar or line end from the byte `at` on. It finds none in the text's last 63 bytes.
 #[inline(always)]
-fn next_stop<V: Vector>(text: &[u8], mut at: usize) -> usize {
-    let mut spare = None;
-    while at < text.len() {
-        V::prefetch(text, at + AHEAD);
-        let bytes = window(text, at, 0, &mut spare);
+fn next_stop<V: Vector>(text: &[u8], at: usize) -> Option<usize> {
+    let mut rest = text.get(at..)?;
+    loop {
+        V::prefetch(rest, AHEAD);
+        let (bytes, after) = rest.split_first_chunk()?;
         let stops = V::bytes_equal(bytes, &[b'|'; 64]) | V::bytes_equal(bytes, &[b'\n'; 64]);
         if stops != 0 {
-            return at + stops.trailing_zeros() as usize;
+            return Some(text.len() - rest.len() + stops.trailing_zeros() as usize);
         }
-        at += 64;
+        rest = after;
     }
-    text.len()
+}
+
+/// Whether the byte `at` is the first bar of a separator with a space on each side.
+#[inline(always)]
+fn separates(text: &[u8], at: usize) -> bool {
+    text.get(at - 1..at + 4).is_some_and(|bytes| bytes == b" ||| ")
 }
 
 /// Where the line ends that has the byte `at`.
@@ -65,27 +70,29 @@ pub(super) fn line_end(text: &str, at: usize) -> usize {
 #[inline(always)]
 pub(super) fn read<V: Vector>(text: &str, start: usize) -> Option<(Line<'_>, usize)> {
     let bytes = text.as_bytes();
-    let separates = |at: usize| bytes.get(at - 1..).and_then(<[u8]>::first_chunk) == Some(b" ||| ");
     let (mut id, mut digits) = (0u64, 0);
     while let digit @ 0..=9 = bytes.get(start + digits)?.wrapping_sub(b'0') {
         (id, digits) = (id.wrapping_mul(10).wrapping_add(digit.into()), digits + 1);
     }
     let first = start + digits + 1;
-    if !(1..=MOST_DIGITS).contains(&digits) || !separates(first) {
+    if !(1..=MOST_DIGITS).contains(&digits) || !separates(bytes, first) {
         return None;
     }
-    let second = Some(next_stop::<V>(bytes, first + 3)).filter(|&at| separates(at))?;
-    let third = Some(next_stop::<V>(bytes, second + 3)).filter(|&at| separates(at))?;
-    let fourth = next_stop::<V>(bytes, third + 3);
-    let end = match bytes.get(fourth) {
-        Some(b'|') => separates(fourth).then(|| line_end(text, fourth))?,
+    let second = next_stop::<V>(bytes, first + 3).filter(|&at| separates(bytes, at))?;
+    let third = next_stop::<V>(bytes, second + 3).filter(|&at| separates(bytes, at))?;
+    let fourth = next_stop::<V>(bytes, third + 3)?;
+    let end = match bytes[fourth] {
+        b'|' => separates(bytes, fourth).then(|| line_end(text, fourth))?,
         _ => fourth,
     };
-    let total = trim(&text[third + 4..fourth]);
+    // SAFETY: each range rises, and lies within the text between two ASCII bytes of separators.
+    let [words, fields, total] = unsafe {
+        [first + 4..second, second + 3..end, third + 4..fourth].map(|it| text.get_unchecked(it))
+    };
+    let total = trim(total);
     let total = short_decimal(&bytes[..range_in(text, total).end], total.len())
         .or_else(|| total.parse().ok().filter(|it: &f64| !it.is_nan()))?;
-    let (words, fields) = (trim(&text[first + 4..second]), &text[second + 3..end]);
-    Some((Line { id, text: words, fields, total: Some(total) }, end))
+    Some((Line { id, text: trim(words), fields, total: Some(total) }, end))
 }
 
 #[cfg(test)]
@@ -113,8 +120,10 @@ mod tests {
 
         #[test]
         fn agrees_with_the_general_parser(
-            text in "[0-9]{1,3}(( \\|\\|\\| ){1,2}(-[0-9.]{1,13}|-0e?1|nan|7\r|[aé =]{0,70}|[a| \n]{0,5})){2,5}(\n1 \\|)?"
+            text in "[0-9]{1,3}(( \\|\\|\\| ){1,2}(-[0-9.]{1,13}|-0e?1|nan|7\r|[aé =]{0,70}|[a| \n]{0,5})){2,5}(\n1 \\|)?",
+            room in prop_oneof![0..64usize, Just(64)],
         ) {
+            let text = format!("{text}\n{}", " ".repeat(room));
             let line = text.split('\n').next().unwrap();
             for isa in Isa::available() {
                 let (end, read) = isa.run(Read(&text));
@@ -140,7 +149,8 @@ mod tests {
 
     #[test]
     fn takes_a_line_of_moses() {
-        let (_, read) = Isa::PORTABLE.run(Read("12 ||| a b ||| LM0= -3 ||| -1.5 ||| 0-0\r\n"));
+        let lines = "12 ||| a b ||| LM0= -3 ||| -1.5 ||| 0-0\r\n".repeat(3);
+        let (_, read) = Isa::PORTABLE.run(Read(&lines));
         let fields = " LM0= -3 ||| -1.5 ||| 0-0\r";
         assert_eq!(read, Some(Line { id: 12, text: "a b", fields, total: Some(-1.5) }));
     }

@@ -10,9 +10,19 @@ pub fn is_space(c: char) -> bool {
 
 #[inline(always)]
 pub fn trim(text: &str) -> &str {
-    let blank = |byte: &u8| is_space(char::from(*byte));
-    let text = &text[text.bytes().take_while(blank).count()..];
-    &text[..text.len() - text.bytes().rev().take_while(blank).count()]
+    let mut bytes = text.as_bytes();
+    while let [first, rest @ ..] = bytes
+        && is_space(char::from(*first))
+    {
+        bytes = rest;
+    }
+    while let [rest @ .., last] = bytes
+        && is_space(char::from(*last))
+    {
+        bytes = rest;
+    }
+    // SAFETY: UTF-8 that is cut at ASCII bytes is still UTF-8.
+    unsafe { str::from_utf8_unchecked(bytes) }
 }
 
 pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
