@@ -11,7 +11,7 @@ use wce_core::read::{self, FORMATS, Lines, Lookout, Splitter};
 
 use crate::batch::Batch;
 use crate::calls::{convert, raise, warn};
-use crate::records::record_of;
+use crate::records::{plain_texts, record_of};
 use crate::settings::Settings;
 use crate::sides::SideLines;
 use crate::tokens::TokenArrays;
@@ -124,18 +124,23 @@ pub fn single(
     word_features: Option<&Bound<PyAny>>,
 ) -> PyResult<Batch> {
     let arrays = token_arrays(item)?;
-    let mut record = match arrays {
-        Some(_) => Record::default(),
-        None => record_of(item, settings.reading.keeps_fields)?,
+    let texts = plain_texts(item);
+    let mut record = match arrays.is_some() || texts.is_some() {
+        true => Record::default(),
+        false => record_of(item, settings.reading.keeps_fields)?,
     };
     let settings = settings.current()?;
     replace(&mut record.scores, "scores", scores)?;
     replace(&mut record.source, "source", source)?;
     replace(&mut record.translation, "translation", translation)?;
     replace(&mut record.word_features, "word_features", word_features)?;
-    let batch = match arrays {
-        Some(arrays) => arrays.get().single(item.py(), &record, settings),
-        None => item.py().detach(|| lists::Batch::of_records([(record, 0, 0)], settings)),
+    let batch = match (arrays, texts) {
+        (Some(arrays), _) => arrays.get().single(item.py(), &record, settings),
+        (None, Some((joined, ends))) => item.py().detach(|| {
+            let mut batch = lists::Batch::new(settings);
+            batch.push_texts(&mut record, (&joined, &ends), None, (0, 0)).map(|()| batch)
+        }),
+        (None, None) => item.py().detach(|| lists::Batch::of_records([(record, 0, 0)], settings)),
     };
     let mut batch = batch.map_err(raise)?;
     batch.settle().map_err(raise)?;

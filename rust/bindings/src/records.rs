@@ -83,6 +83,22 @@ fn fields_of<'py>(item: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyDict>> {
     Ok(fields)
 }
 
+/// The texts end to end, and where each stops, if the item is a list of nothing but strings.
+pub fn plain_texts(item: &Bound<PyAny>) -> Option<(String, Vec<usize>)> {
+    let list = item.cast_exact::<PyList>().ok()?;
+    let (mut joined, mut ends) = (String::new(), Vec::with_capacity(list.len()));
+    for text in list {
+        let text = text.cast_exact::<PyString>().ok()?.to_str().ok()?;
+        if ends.is_empty() {
+            // The others are of much the same length.
+            joined.try_reserve((text.len() + text.len() / 4).saturating_mul(list.len())).ok()?;
+        }
+        joined.push_str(text);
+        ends.push(joined.len());
+    }
+    Some((joined, ends))
+}
+
 /// With `keeps_fields`, the record holds the fields that are not read too, as JSON.
 pub fn record_of(item: &Bound<PyAny>, keeps_fields: bool) -> PyResult<Record> {
     if item.is_exact_instance_of::<PyList>()

@@ -5,7 +5,8 @@ use std::ops::Range;
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Float32Type, Float64Type};
 use arrow_array::{
-    Array, ArrayRef, LargeStringArray, OffsetSizeTrait, StringArray, StringViewArray,
+    Array, ArrayRef, GenericStringArray, LargeStringArray, OffsetSizeTrait, StringArray,
+    StringViewArray,
 };
 use arrow_buffer::ScalarBuffer;
 use arrow_schema::DataType;
@@ -56,6 +57,50 @@ impl Texts {
             Self::Nulls => None,
         }
     }
+
+    /// The texts of some `rows` end to end, and where each ends. None of them may be null.
+    pub fn joined<'a>(
+        &'a self,
+        rows: Range<usize>,
+        room: &'a mut Joined,
+    ) -> (&'a str, &'a [usize]) {
+        let Joined { text, ends } = room;
+        ends.clear();
+        let joined = match self {
+            Self::Small(array) => in_place(array, rows, ends),
+            Self::Large(array) => in_place(array, rows, ends),
+            Self::Views(_) | Self::Nulls => {
+                text.clear();
+                for row in rows {
+                    text.push_str(self.get(row).unwrap_or_default());
+                    ends.push(text.len());
+                }
+                text
+            }
+        };
+        (joined, ends)
+    }
+}
+
+/// Room for `Texts::joined`, to be used for one list after another.
+#[derive(Default)]
+pub struct Joined {
+    text: String,
+    ends: Vec<usize>,
+}
+
+/// As `Texts::joined`, for a layout whose texts already lie end to end.
+#[expect(unsafe_code)]
+fn in_place<'a, O: OffsetSizeTrait>(
+    array: &'a GenericStringArray<O>,
+    rows: Range<usize>,
+    ends: &mut Vec<usize>,
+) -> &'a str {
+    let offsets = &array.value_offsets()[rows.start..=rows.end];
+    let (start, end) = (offsets[0].as_usize(), offsets[rows.len()].as_usize());
+    ends.extend(offsets[1..].iter().map(|end| end.as_usize() - start));
+    // SAFETY: between any two offsets lies UTF-8, as `validate` has checked.
+    unsafe { str::from_utf8_unchecked(&array.value_data()[start..end]) }
 }
 
 /// Where a row's items start among a list column's values. The last row's end counts as a start.

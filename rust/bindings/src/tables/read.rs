@@ -10,7 +10,7 @@ use serde::Deserialize;
 use wce_core::lists::{Batch, Entry, IdLists, Record, Settings};
 use wce_core::{Error, Result};
 
-use super::columns::{Lists, Scores, Texts, decoded, list_start};
+use super::columns::{Joined, Lists, Scores, Texts, decoded, list_start};
 
 const LIST_COLUMNS: [&str; 2] = ["hypotheses", "token_ids"];
 const OTHER_FIELDS: &[&str] = &[
@@ -185,16 +185,16 @@ fn of_lists(
     if let Some((texts, lists)) = &texts {
         batch.reserve(rows.num_rows(), lists.items.len(), texts.size());
     }
+    let mut joined = Joined::default();
     for row in 0..rows.num_rows() {
         let (index, line) = (first + row, first + row + 1);
         let pushed = read_row(row, &mut record).and_then(|scores| {
             if let Some((texts, lists)) = &texts {
-                let own = lists.range(row).map(|at| texts.get(at).unwrap_or_default());
+                let own = texts.joined(lists.range(row), &mut joined);
                 return batch.push_texts(&mut record, own, scores, (index, line));
             }
             let mut record = std::mem::take(&mut record);
-            record.scores =
-                record.scores.or(scores.map(|it| it.iter().copied().map(Some).collect()));
+            record.fall_back_on(scores);
             if record.token_ids.is_none() {
                 record.hypotheses.get_or_insert_default();
             }

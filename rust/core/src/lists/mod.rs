@@ -18,6 +18,7 @@ mod rated;
 pub mod ratings;
 mod recalled;
 mod record;
+mod scores;
 mod sentence;
 mod side;
 pub(crate) mod spare;

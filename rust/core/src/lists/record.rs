@@ -13,8 +13,9 @@ use super::generated::{has_marks, keep_answer};
 use super::ids::{Ids, MOST_IDS, in_digits};
 use super::json;
 use super::options::{Convention, Settings};
-use super::passages::{Passage, Span};
+use super::passages::Passage;
 use super::ratings::check_places;
+use super::scores::Scores;
 use super::sentence::{Hypothesis, Id, Sentence};
 use crate::error::{FORMATS_READ, Input, Result, excerpt, refuse};
 
@@ -82,13 +83,17 @@ impl Record {
         Ok(Self { unknown, ..record })
     }
 
+    /// Copies these `scores` in, unless it has its own.
+    pub fn fall_back_on(&mut self, scores: Option<&[f64]>) {
+        if self.scores.is_none() {
+            self.scores = scores.map(|it| it.iter().copied().map(Some).collect());
+        }
+    }
+
     /// Takes the hypotheses that count, each with its own score and the place that it had.
     pub fn take_answers(&mut self) -> Result<Vec<(u32, Entry)>> {
         let mut entries = self.hypotheses.take().unwrap_or_default();
-        if let Some(scores) = self.scores.take() {
-            if scores.len() != entries.len() {
-                refuse!("{} scores for {} hypotheses", scores.len(), entries.len());
-            }
+        if let Scores::Own(scores) = Scores::of(self.scores.take(), None, entries.len())? {
             entries.iter_mut().zip(scores).for_each(|(entry, score)| entry.score = Some(score));
         }
         for entry in &mut entries {
@@ -152,48 +157,49 @@ impl Batch {
         let is_decoders_list = entries.iter().any(|it| it.1.is_decoded())
             || entries.len() > 1 && entries.iter().all(|it| it.1.system.is_none());
         // Scores of only some hypotheses cannot be compared with the rest.
-        record.scores = entries.iter().map(|it| it.1.score).collect();
+        let scores = entries.iter().map(|it| it.1.score).collect();
+        let scores = Scores::of(scores, None, entries.len())?;
         let first = self.hypotheses.len();
         self.passages.buffer.reserve(entries.iter().map(|it| it.1.text.len()).sum());
         for (place, entry) in entries {
             let hypothesis = self.hypothesis(entry)?;
             self.hypotheses.push(Hypothesis { place, ..hypothesis });
         }
-        let sentence = self.begin(&mut record, first, index, line);
-        let is_decoded = is_decoders_list && !record.verbatim;
-        self.close(&mut record, Sentence { offered, is_decoded, ..sentence }, None)
+        let mut sentence = self.begin(&mut record, first, index, line);
+        (sentence.offered, sentence.is_decoded) = (offered, is_decoders_list && !record.verbatim);
+        self.set_scores(&record, &mut sentence, |rank, _| scores.get(rank));
+        self.close(&mut record, sentence)
     }
 
-    /// As `push`, for a record whose hypotheses are these bare texts, and perhaps have these
-    /// `scores`. It allocates nothing for them. The record is left empty, to be used again.
-    pub fn push_texts<'a>(
+    /// As `push`, for a record whose hypotheses are bare texts, and perhaps have these `scores`.
+    /// It allocates nothing for them. The record is left empty, to be used again.
+    ///
+    /// The texts are `joined` end to end, and each of the `ends` is where one stops.
+    pub fn push_texts(
         &mut self,
         record: &mut Record,
-        texts: impl Iterator<Item = &'a str> + Clone,
+        (joined, ends): (&str, &[usize]),
         scores: Option<&[f64]>,
         (index, line): (usize, usize),
     ) -> Result<()> {
-        let (start, first) = (self.text_size(), self.hypotheses.len());
-        for (place, text) in (0..).zip(texts.clone()) {
-            let hypothesis = Hypothesis { place, ..self.append_hypothesis(text) };
-            self.hypotheses.push(hypothesis);
-        }
-        let may_have_marks =
-            memchr::memchr2(b'>', b']', &self.passages.buffer.as_bytes()[start..]).is_some();
-        if may_have_marks && texts.clone().any(has_marks) {
-            for hypothesis in self.hypotheses.drain(first..) {
-                self.passages.replace(hypothesis.passage, Span::default());
-            }
-            self.passages.buffer.truncate(start);
+        let texts = ends.iter().scan(0, |start, &end| Some(std::mem::replace(start, end)..end));
+        let may_have_marks = memchr::memchr2(b'>', b']', joined.as_bytes()).is_some();
+        if may_have_marks && texts.clone().any(|text| has_marks(&joined[text])) {
             let mut record = std::mem::take(record);
-            record.hypotheses = Some(texts.map(|text| text.to_owned().into()).collect());
-            record.scores =
-                record.scores.or(scores.map(|it| it.iter().copied().map(Some).collect()));
+            record.hypotheses = Some(texts.map(|text| joined[text].to_owned().into()).collect());
+            record.fall_back_on(scores);
             return self.push(record, index, line);
         }
-        let sentence = self.begin(record, first, index, line);
-        let is_decoded = sentence.offered > 1 || record.scores.is_some() || scores.is_some();
-        self.close(record, Sentence { is_decoded, ..sentence }, scores)
+        let scores = Scores::of(record.scores.take(), scores, ends.len())?;
+        let (start, first) = (self.append(joined).start, self.hypotheses.len());
+        self.hypotheses.extend((0..).zip(texts).map(|(place, text)| {
+            let passage = self.passages.add((start + text.start..start + text.end).into());
+            Hypothesis { place, ..Hypothesis::of(passage) }
+        }));
+        let mut sentence = self.begin(record, first, index, line);
+        sentence.is_decoded = sentence.offered > 1 || scores.are_given();
+        self.set_scores(record, &mut sentence, |rank, _| scores.get(rank));
+        self.close(record, sentence)
     }
 
     /// As `push`, for ids that come in a record, as from JSON. Other records of the batch may have
@@ -231,44 +237,37 @@ impl Batch {
         (index, line): (usize, usize),
     ) -> Result<()> {
         let (first, offered) = (self.hypotheses.len(), rows.len());
-        let own_scores = record.scores.take();
-        let count = own_scores.as_ref().map(Vec::len).or(scores.map(<[f64]>::len));
-        if let Some(count) = count.filter(|&count| count != offered) {
-            refuse!("{count} scores for {offered} hypotheses");
-        }
-        let score = |place: usize| match &own_scores {
-            Some(own) => own[place],
-            None => scores.map(|scores| scores[place]),
-        };
+        let scores = Scores::of(record.scores.take(), scores, offered)?;
         for (place, row) in rows.enumerate() {
             let (passage, ids) = passage(self, row);
-            if ids == 0 && count.is_some() && score(place).is_none_or(f64::is_infinite) {
+            if ids == 0 && scores.are_given() && scores.get(place).is_none_or(f64::is_infinite) {
                 continue;
             }
             self.settings.limits.words.check(ids)?;
             let (place, ids) = (place as u32, ids as u32);
             self.hypotheses.push(Hypothesis { place, ids, ..Hypothesis::of(passage) });
         }
-        let mut sentence = Sentence { offered, ..self.begin(record, first, index, line) };
-        self.set_scores(record, &mut sentence, |_, hypothesis| score(hypothesis.place as usize));
-        self.close(record, sentence, None)
+        let mut sentence = self.begin(record, first, index, line);
+        sentence.offered = offered;
+        self.set_scores(record, &mut sentence, |_, hypothesis| {
+            scores.get(hypothesis.place as usize)
+        });
+        self.close(record, sentence)
     }
 
     /// Starts the sentence whose list is the batch's hypotheses from the `first` on.
-    #[inline]
+    #[inline(always)]
     fn begin(&mut self, record: &mut Record, first: usize, index: usize, line: usize) -> Sentence {
         let reading = self.settings.reading;
         let number = (index as u64).saturating_add(reading.first_id) as i64;
         let id = record.id.take().unwrap_or(Id::Number(number));
-        Sentence {
-            list: first..self.hypotheses.len(),
-            offered: self.hypotheses.len() - first,
-            whole: record.whole.take().map(|json| self.append(&json)),
-            native_source: record.native_source.take().map(|text| self.append(&text)),
-            is_request: record.is_request,
-            declared: record.declared,
-            ..Sentence::new(id, index, line, record.samples || reading.samples)
-        }
+        let mut sentence = Sentence::new(id, index, line, record.samples || reading.samples);
+        sentence.list = first..self.hypotheses.len();
+        sentence.offered = sentence.list.len();
+        sentence.whole = record.whole.take().map(|json| self.append(&json));
+        sentence.native_source = record.native_source.take().map(|text| self.append(&text));
+        (sentence.is_request, sentence.declared) = (record.is_request, record.declared);
+        sentence
     }
 
     /// Gives each hypothesis its `score`, by its rank or otherwise. `None` is the worst score,
@@ -291,27 +290,11 @@ impl Batch {
         }
     }
 
-    /// Scores and sorts the sentence's list, moves the rest of its record in, and keeps it.
-    /// The `scores` are for a record that has none of its own.
+    /// Sorts the sentence's list, moves the rest of its record in, and keeps it.
     #[inline]
-    fn close(
-        &mut self,
-        record: &mut Record,
-        mut sentence: Sentence,
-        scores: Option<&[f64]>,
-    ) -> Result<()> {
+    fn close(&mut self, record: &mut Record, mut sentence: Sentence) -> Result<()> {
         let (convention, line) =
             (record.convention.overridden_by(&self.settings.reading), sentence.line);
-        let own_scores = record.scores.take();
-        let count = own_scores.as_ref().map(Vec::len).or(scores.map(<[f64]>::len));
-        if let Some(count) = count.filter(|&count| count != sentence.list.len()) {
-            refuse!("{count} scores for {} hypotheses", sentence.list.len());
-        }
-        if let Some(scores) = own_scores {
-            self.set_scores(record, &mut sentence, |rank, _| scores[rank]);
-        } else if let Some(scores) = scores {
-            self.set_scores(record, &mut sentence, |rank, _| Some(scores[rank]));
-        }
         let given_source = record.source.take();
         let source = given_source.as_deref().unwrap_or_default();
         let marks = if sentence.is_decoded { Marks::UnlessIn(source) } else { Marks::AreText };

@@ -97,6 +97,7 @@ pub struct Sentence {
 }
 
 impl Sentence {
+    #[inline(always)]
     pub(crate) fn new(id: Id, index: usize, line: usize, samples: bool) -> Self {
         Self {
             id,
