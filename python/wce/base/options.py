@@ -156,10 +156,13 @@ def takes_options(function: Function) -> Function:
 
     @functools.wraps(function)
     def call(*arguments: Any, **given: Any) -> Any:
-        if not given:
-            return function(*arguments, **defaults)
-        named = {name: given.pop(name) for name in own_names if name in given}
-        return function(*arguments, **named, **defaults | checked(given, known))
+        options = defaults.copy()
+        for name in own_names:
+            if name in given:
+                options[name] = given.pop(name)
+        if given:
+            options |= checked(given, known)
+        return function(*arguments, **options)
 
     keywords = [
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=option.default)

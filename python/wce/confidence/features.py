@@ -159,7 +159,7 @@ def featurize(
     values = np.empty((0, width), np.float32) if out is None else _checked_room(out, width)
     is_file = names_a_file(inputs.lists)
     size = os.path.getsize(corpus.name) if is_file else length_hint(inputs.lists)
-    lengths, ids, words = list[Indices](), list[int | str](), list[_core.HeldWords]()
+    ends, ids, words = [np.zeros(1, np.int64)], list[int | str](), list[_core.HeldWords]()
 
     def compute(batch: _core.Batch) -> tuple[_core.Batch, Singles, Indices]:
         # One thread takes the batches in turn, so it knows where each one's rows belong.
@@ -176,12 +176,12 @@ def featurize(
             earlier, values = values, np.empty((max(likely, 2 * rows), width), np.float32)
             values[:start] = earlier[:start]
         values[start : start + len(part)] = part
-        lengths.append(np.diff(offsets))
+        ends.append(offsets[1:] + start)
         ids += batch.ids()
         words.append(batch.written_words())
     if out is None:
         values.resize((rows, width), refcheck=False)
-    return Features(values[:rows], recipe.names, offsets_of(lengths), ids, [])._with_words(words)
+    return Features(values[:rows], recipe.names, np.concatenate(ends), ids, [])._with_words(words)
 
 
 def _checked_room(out: Singles, width: int) -> Singles:

@@ -45,8 +45,9 @@ impl Evidence {
             Set::Review => it.set == set || it.needs.is_empty() && !it.name.contains(':'),
             _ => [set, Set::Paper, Set::Own].contains(&it.set),
         };
-        let columns = declared(self.word_features).into_iter();
-        columns.filter(|it| fits(it) && it.needs.iter().all(has)).map(|it| it.name).collect()
+        let columns = declared(self.word_features);
+        let allowed = columns.iter().filter(|it| fits(it) && it.needs.iter().all(has));
+        allowed.map(|it| it.name.clone()).collect()
     }
 }
 

@@ -1,5 +1,6 @@
 //! Splits texts at white space, and gives each distinct word a small number.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use foldhash::{HashMap, HashMapExt};
@@ -31,6 +32,8 @@ type Key = [u64; 2];
 const KEY_BYTES: usize = 16;
 /// The places in the cache. A list has some hundreds of words, and they seldom meet in one.
 const PLACES: usize = 2048;
+/// The key of a place that is free. No word has it, since its padding comes after its text.
+const FREE: Key = [0, u64::MAX];
 /// Real text has longer words than this, so room for the tokens seldom has to grow.
 const SHORT_WORD_BYTES: usize = 4;
 
@@ -44,37 +47,48 @@ struct Cache {
     /// Each half of each place's key. No place ever has that of the empty word, which is all padding.
     keys: [[u64; PLACES]; 2],
     ids: [u32; PLACES],
+    /// As a constant, it would take a register or an instruction of its own.
+    scrambler: u64,
 }
 
 // SAFETY: it is only arrays of integers.
 unsafe impl bytemuck::Zeroable for Cache {}
 
+thread_local! {
+    /// An empty cache. For one short list, making it would take longer than emptying it does.
+    static KEPT: Cell<Option<Box<Cache>>> = const { Cell::new(None) };
+}
+
 impl Cache {
     fn new() -> Box<Self> {
         let mut cache: Box<Self> = bytemuck::zeroed_box();
+        cache.scrambler = 0x9e37_79b9_7f4a_7c15;
         for length in 0..KEY_BYTES {
             let bits = u128::MAX >> (8 * length);
             (cache.padding[0][length], cache.padding[1][length]) =
                 (bits as u64, (bits >> 64) as u64);
         }
-        // A free place has a key of zeros. That is a word too, of NULs, so its own place gets a key
-        // that cannot be: one with padding after text.
-        let (_, place) = cache.key(&[0; KEY_BYTES], KEY_BYTES);
-        cache.keys[1][place] = u64::MAX;
+        (0..PLACES).for_each(|place| cache.set(place, FREE, 0));
         cache
+    }
+
+    #[inline(always)]
+    fn set(&mut self, place: usize, key: Key, id: u32) {
+        ([self.keys[0][place], self.keys[1][place]], self.ids[place]) = (key, id);
+    }
+
+    #[inline(always)]
+    fn place(&self, [low, high]: Key) -> usize {
+        (low.wrapping_add(high).wrapping_mul(self.scrambler) >> (64 - PLACES.ilog2())) as usize
     }
 
     /// The key of the word of this `length` that ends the first 16 bytes, and its place.
     #[inline(always)]
     fn key(&self, bytes: &[u8], length: usize) -> (Key, usize) {
-        const SCRAMBLER: u64 = 0x9e37_79b9_7f4a_7c15;
         let halves = bytes[..KEY_BYTES].as_chunks().0;
         let low = u64::from_le_bytes(halves[0]) | self.padding[0][length];
         let high = u64::from_le_bytes(halves[1]) | self.padding[1][length];
-        (
-            [low, high],
-            (low.wrapping_add(high).wrapping_mul(SCRAMBLER) >> (64 - PLACES.ilog2())) as usize,
-        )
+        ([low, high], self.place([low, high]))
     }
 }
 
@@ -102,8 +116,7 @@ impl Dictionary<'_> {
         let bytes = window::<KEY_BYTES>(self.buffer, word.end, KEY_BYTES, &mut spare);
         let (key, place) = self.cache.key(bytes, word.len());
         let id = *self.short.entry(key).or_insert_with(add);
-        [self.cache.keys[0][place], self.cache.keys[1][place]] = key;
-        self.cache.ids[place] = id;
+        self.cache.set(place, key, id);
         id
     }
 }
@@ -123,7 +136,7 @@ impl<Texts: Iterator<Item = Range<usize>> + Clone> Kernel for Numbering<'_, Text
         let likely_words = 6 * bytes.isqrt();
         let mut dictionary = Dictionary {
             buffer: self.buffer,
-            cache: Cache::new(),
+            cache: KEPT.take().unwrap_or_else(Cache::new),
             short: HashMap::with_capacity(likely_words),
             long: HashMap::new(),
             words: Vec::with_capacity(likely_words),
@@ -135,7 +148,10 @@ impl<Texts: Iterator<Item = Range<usize>> + Clone> Kernel for Numbering<'_, Text
             push_tokens::<V>(&mut dictionary, text, &mut tokens);
             rows.push(first..tokens.len());
         }
-        Numbered { tokens, rows, words: dictionary.words }
+        let Dictionary { mut cache, short, words, .. } = dictionary;
+        short.into_keys().for_each(|key| cache.set(cache.place(key), FREE, 0));
+        KEPT.set(Some(cache));
+        Numbered { tokens, rows, words }
     }
 }
 
@@ -143,7 +159,13 @@ impl<Texts: Iterator<Item = Range<usize>> + Clone> Kernel for Numbering<'_, Text
 fn push_tokens<V: Vector>(dictionary: &mut Dictionary, text: Range<usize>, tokens: &mut Vec<u32>) {
     // Every word but the last has a space after it, so there are at most this many.
     tokens.reserve(text.len() / 2 + 1);
-    let (room, mut count) = (tokens.spare_capacity_mut(), 0);
+    let first = tokens.spare_capacity_mut().as_mut_ptr().cast::<u32>();
+    let mut next = first;
+    // SAFETY: this is called once for each word, which is not empty, and there is room for all.
+    let mut push = |token: u32| unsafe {
+        next.write(token);
+        next = next.add(1);
+    };
     // Where the next word starts, counted from the window's start. Before it, that wraps around.
     let (mut at, mut start, mut spare) = (text.start, 0usize, None);
     while at <= text.end {
@@ -164,8 +186,7 @@ fn push_tokens<V: Vector>(dictionary: &mut Dictionary, text: Range<usize>, token
                 if length <= KEY_BYTES {
                     let (key, place) = cache.key(&bytes[end..], length);
                     if cache.keys[0][place] == key[0] && cache.keys[1][place] == key[1] {
-                        room[count].write(cache.ids[place]);
-                        count += 1;
+                        push(cache.ids[place]);
                         continue;
                     }
                 }
@@ -174,14 +195,13 @@ fn push_tokens<V: Vector>(dictionary: &mut Dictionary, text: Range<usize>, token
             }
             if missed > 0 {
                 let end = at + start - 1;
-                room[count].write(dictionary.id(end - missed..end));
-                count += 1;
+                push(dictionary.id(end - missed..end));
             }
         }
         (at, start) = (at + WINDOW, start.wrapping_sub(WINDOW));
     }
-    // SAFETY: the first `count` values of the spare capacity have just been written.
-    unsafe { tokens.set_len(tokens.len() + count) };
+    // SAFETY: the spare capacity has just been written from `first` up to `next`.
+    unsafe { tokens.set_len(tokens.len() + next.offset_from_unsigned(first)) };
 }
 
 #[cfg(test)]

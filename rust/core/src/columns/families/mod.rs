@@ -17,6 +17,8 @@ mod surface;
 mod witnesses;
 mod words;
 
+use std::rc::Rc;
+
 use super::column::{Column, Table};
 
 const FAMILIES: &[fn(&mut Table)] = &[
@@ -38,8 +40,16 @@ const FAMILIES: &[fn(&mut Table)] = &[
 ];
 
 /// Every column, in the order that a feature set has them.
-pub fn declared(word_features: usize) -> Vec<Column> {
+pub fn declared(word_features: usize) -> Rc<[Column]> {
+    thread_local! {
+        /// Declaring them takes longer than featurizing a decoder's batch does.
+        static USUAL: Rc<[Column]> = declare_all(0);
+    }
+    if word_features == 0 { USUAL.with(Rc::clone) } else { declare_all(word_features) }
+}
+
+fn declare_all(word_features: usize) -> Rc<[Column]> {
     let mut table = Table::new(word_features);
     FAMILIES.iter().for_each(|declare| declare(&mut table));
-    table.columns
+    table.columns.into()
 }
