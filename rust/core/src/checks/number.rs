@@ -20,21 +20,21 @@ const MOST_SHOWN: usize = 5;
 const SMALL: u64 = 12;
 
 /// What a text may have of another's number, other than the same numeral.
-struct Forms {
+struct Forms<'a, 'b> {
+    text: &'a Text<'b>,
     digits: Vec<Amount>,
-    spelt: Vec<Amount>,
     /// Whether it may tell the time by a clock of twelve hours.
     is_afternoon: bool,
     years_ahead: Option<u64>,
 }
 
-impl Forms {
-    fn of(text: &Text) -> Self {
+impl<'a, 'b> Forms<'a, 'b> {
+    fn of(text: &'a Text<'b>) -> Self {
         let digits = text.numerals().iter().flat_map(|it| it.values.iter().chain(&it.scaled));
         let data = text.data();
         Self {
+            text,
             digits: digits.copied().collect(),
-            spelt: spelt_out(text),
             is_afternoon: !text.listed(&data.afternoon).is_empty()
                 || text.small_words().iter().any(|word| word == "pm"),
             years_ahead: data.years_ahead,
@@ -59,10 +59,12 @@ impl Forms {
     fn has(&self, value: Amount, other: &Self, parts: &[Amount]) -> bool {
         let retells =
             |&own: &Amount| self.retold(own).contains(&value) || other.retold(value).contains(&own);
-        self.spelt.contains(&value)
-            || parts.contains(&value)
+        // Reading numbers from words is slow, so it comes last.
+        parts.contains(&value)
             || self.digits.iter().chain(parts).any(retells)
-            || self.is_afternoon && self.spelt.iter().any(|&own| self.retold(own).contains(&value))
+            || spelt_out(self.text).contains(&value)
+            || self.is_afternoon
+                && spelt_out(self.text).iter().any(|&own| self.retold(own).contains(&value))
     }
 
     /// Whether it has each part of the other's numeral, as `18:30` has those of `18.30`.

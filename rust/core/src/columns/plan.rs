@@ -264,6 +264,9 @@ impl Columns {
             alignments,
             done,
         };
+        // Columns are written across the rows, an order in which the processor cannot fetch ahead.
+        // So one value of each cache line is read first, in order.
+        std::hint::black_box(rows.iter().step_by(16).fold(0, |bits, it| bits | it.to_bits()));
         for (code, views) in self.others.iter().filter(|(_, views)| !views.is_empty()) {
             let values = code(&judged);
             for &(place, view) in views {

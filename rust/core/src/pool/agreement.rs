@@ -1,9 +1,11 @@
 //! How far the other members of a pool agree with one of them.
 
-use std::hint::select_unpredictable;
+use std::array::from_fn;
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::grams::{Grams, MIDDLE, Members, ORDERS};
+use crate::simd::one_turn_at_a_time;
 use crate::text::script::letters_in;
 
 /// Two texts are partly copies from this likeness on, and wholly at 1.
@@ -73,32 +75,21 @@ pub(super) struct Analysis {
     /// By member: each word's length, and the weight of each middle n-gram's holders.
     word_lengths: Vec<Vec<f32>>,
     gram_weights: Vec<Vec<f32>>,
+    lacks: [OnceCell<[Lack; TOGETHER]>; Members::BITS as usize / TOGETHER],
 }
 
-#[inline]
+#[inline(always)]
 fn weight(tables: &[[f32; 256]; 4], members: Members) -> f32 {
     let [a, b, c, d] = members.to_le_bytes().map(usize::from);
     let low = tables[0][a] + tables[1][b];
     if members >> 16 == 0 { low } else { low + tables[2][c] + tables[3][d] }
 }
 
-/// Values are summed this many at a time, which covers the n-grams of most words.
-const STRIDE: usize = 8;
+/// What members lack is found for this many of them at once, each in a lane of a vector.
+const TOGETHER: usize = 8;
 
-/// The sum of `some` of the values, in order. None may be negative, and `STRIDE` more must follow.
-///
-/// Words differ in length, so the end of a loop over just their own values would be mispredicted.
-#[inline(always)]
-fn sum_of(values: &[f32], some: Range<usize>) -> f32 {
-    let mut sum = 0.0;
-    for first in some.clone().step_by(STRIDE) {
-        for (at, &value) in values[first..first + STRIDE].iter().enumerate() {
-            let is_own = u32::from(first + at < some.end).wrapping_neg();
-            sum += f32::from_bits(value.to_bits() & is_own);
-        }
-    }
-    sum
-}
+/// The share of the others' text that they agree on and a member lacks, and its longest stretch.
+type Lack = (f32, Stretch);
 
 impl Analysis {
     /// Copies of one text share the weight of one, so that they cannot outvote the rest.
@@ -140,6 +131,7 @@ impl Analysis {
         let novelty =
             [&grams.words, &grams.grams[ORDERS - 1]].map(|all| all.iter().map(unique).collect());
         Self {
+            lacks: Default::default(),
             tables,
             word_lengths,
             gram_weights,
@@ -153,9 +145,20 @@ impl Analysis {
         }
     }
 
+    /// The members that have any weight, but for this one.
+    fn others(&self, own: usize) -> Vec<usize> {
+        let mut others = Vec::with_capacity(self.weights.len());
+        others.extend((0..self.weights.len()).filter(|&it| it != own && self.weights[it] > 0.0));
+        others
+    }
+
+    fn weight_of_others(&self, own: usize) -> f32 {
+        self.others(own).into_iter().map(|it| self.weights[it]).sum()
+    }
+
     pub fn agreement(&self, own: usize) -> Agreement {
-        let others = || (0..self.weights.len()).filter(|&it| it != own && self.weights[it] > 0.0);
-        let total: f32 = others().map(|it| self.weights[it]).sum();
+        let (others, total) = (self.others(own), self.weight_of_others(own));
+        let others = || others.iter().copied();
         let length = self.lengths[own];
         if others().next().is_none() {
             return Agreement { length, usual_length: length, ..Agreement::default() };
@@ -177,7 +180,9 @@ impl Analysis {
                 > 0.6
         };
         let usual_script = others().filter_map(|it| self.scripts[it]).find(is_usual);
-        let (lacking, missing) = self.lacking(own, &shares, total);
+        let lacks =
+            self.lacks[own / TOGETHER].get_or_init(|| self.lacks_from(own - own % TOGETHER));
+        let (lacking, missing) = lacks[own % TOGETHER].clone();
         Agreement {
             words: self.supports(own, total),
             others: total,
@@ -199,8 +204,8 @@ impl Analysis {
     }
 
     fn supports(&self, own: usize, total: f32) -> Vec<WordSupport> {
-        let (share, grams) =
-            (|it: &Members| weight(&self.tables, it & !(1 << own)) / total, &self.grams);
+        let (others, grams): (Members, _) = (!(1 << own), &self.grams);
+        let share = |holders: &Members| weight(&self.tables, holders & others) / total;
         let whole = grams.words[own].iter().zip(&grams.stems[own]);
         let whole = whole.map(|(word, stem)| WordSupport {
             word: share(word),
@@ -210,7 +215,8 @@ impl Analysis {
         let (mut supports, mut shares): (Vec<_>, _) = (whole.collect(), Vec::new());
         for (at, &order) in grams.orders.iter().enumerate() {
             shares.clear();
-            shares.extend(grams.grams[at][own].iter().map(share));
+            shares.extend(grams.grams[at][own].iter().map(|it| weight(&self.tables, it & others)));
+            shares.iter_mut().for_each(|weight| *weight /= total);
             let touching = |letters: Range<usize>| {
                 let end = letters.end.min(shares.len());
                 &shares[(letters.start + 1).saturating_sub(order).min(end - 1)..end]
@@ -226,31 +232,61 @@ impl Analysis {
         supports
     }
 
-    fn lacking(&self, own: usize, shares: &[f32], total: f32) -> (f32, Stretch) {
-        let (mut lacking, mut longest, mut absent) = (0.0, Stretch::default(), Vec::new());
-        for (other, text) in self.grams.texts.iter().enumerate().filter(|it| shares[it.0] > 0.0) {
-            let grams = &self.grams.grams[MIDDLE][other];
-            let each = grams.iter().zip(&self.gram_weights[other]);
-            absent.clear();
-            absent.extend(
-                each.map(|(it, weight)| (weight / total).powi(2) * (!it >> own & 1) as f32),
-            );
-            absent.extend([0.0; STRIDE]);
-            let (mut sum, mut run, mut start) = (0.0, 0.0, 0);
-            for (at, (word, length)) in text.words.iter().zip(&self.word_lengths[other]).enumerate()
+    /// What each member from the `first` on lacks. A member lacks nothing of its own text.
+    fn lacks_from(&self, first: usize) -> [Lack; TOGETHER] {
+        type Lanes = [f32; TOGETHER];
+        let totals: Lanes = from_fn(|lane| self.weight_of_others(first + lane));
+        let bits: [Members; TOGETHER] = from_fn(|lane| 1 << (first + lane));
+        let (mut lacks, mut longest) = (<[Lack; TOGETHER]>::default(), Lanes::default());
+        for (other, text) in
+            self.grams.texts.iter().enumerate().filter(|it| self.weights[it.0] > 0.0)
+        {
+            let (grams, weights) = (&self.grams.grams[MIDDLE][other], &self.gram_weights[other]);
+            let (mut sums, mut runs, mut starts) =
+                (Lanes::default(), Lanes::default(), [0; TOGETHER]);
+            for (at, (word, length)) in
+                (0u32..).zip(text.words.iter().zip(&self.word_lengths[other]))
             {
                 let some = word.start.min(grams.len() - 1)..word.end.min(grams.len());
-                let agreed = sum_of(&absent, some.clone());
-                sum += agreed;
-                // The best run, where a word that it has, or that few have, counts against.
-                run += (2.0 * agreed / some.len() as f32 - 0.6) * length;
-                (run, start) = select_unpredictable(run <= 0.0, (0.0, at + 1), (run, start));
-                if run > longest.letters {
-                    longest = Stretch { member: other, words: start..at + 1, letters: run };
+                let mut agreed = Lanes::default();
+                for (holders, weight) in grams[some.clone()].iter().zip(&weights[some.clone()]) {
+                    one_turn_at_a_time();
+                    for lane in 0..TOGETHER {
+                        let (share, is_absent) = (weight / totals[lane], holders & bits[lane] == 0);
+                        agreed[lane] += kept(share * share, is_absent);
+                    }
+                }
+                let mut is_longer = false;
+                for lane in 0..TOGETHER {
+                    sums[lane] += agreed[lane];
+                    // The best run, where a word that it has, or that few have, counts against.
+                    let run = runs[lane] + (2.0 * agreed[lane] / some.len() as f32 - 0.6) * length;
+                    runs[lane] = kept(run, run > 0.0);
+                    starts[lane] = starts[lane].max((at + 1) * u32::from(run <= 0.0));
+                    is_longer |= run > longest[lane];
+                }
+                if !is_longer {
+                    continue;
+                }
+                for lane in 0..TOGETHER {
+                    if runs[lane] > longest[lane] {
+                        longest[lane] = runs[lane];
+                        let words = starts[lane] as usize..at as usize + 1;
+                        lacks[lane].1 = Stretch { member: other, words, letters: runs[lane] };
+                    }
                 }
             }
-            lacking += shares[other] * sum / grams.len() as f32;
+            for lane in 0..TOGETHER {
+                lacks[lane].0 +=
+                    self.weights[other] / totals[lane] * sums[lane] / grams.len() as f32;
+            }
         }
-        (lacking, longest)
+        lacks
     }
+}
+
+/// The `value` or else 0, with no branch.
+#[inline(always)]
+fn kept(value: f32, is_kept: bool) -> f32 {
+    f32::from_bits(value.to_bits() & u32::from(is_kept).wrapping_neg())
 }

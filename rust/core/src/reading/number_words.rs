@@ -60,8 +60,8 @@ fn roman(word: &str) -> Option<u64> {
 }
 
 /// Every value that a text's words may stand for.
-pub fn spelt_out(text: &Text) -> Vec<Amount> {
-    text.spelt_out.get_or_init(|| read_words(text)).clone()
+pub fn spelt_out<'a>(text: &'a Text) -> &'a [Amount] {
+    text.spelt_out.get_or_init(|| read_words(text))
 }
 
 fn read_words(text: &Text) -> Vec<Amount> {

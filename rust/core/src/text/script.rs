@@ -90,7 +90,10 @@ pub fn letters_in(c: char) -> f32 {
 /// A length that is about the same for a text and its translation.
 pub fn letter_count(text: &str) -> f32 {
     if text.is_ascii() {
-        return text.bytes().filter(|&it| !is_space(it.into())).count() as f32;
+        // Sums that fit in a byte fill a vector best.
+        let spaces = |some: &[u8]| some.iter().map(|&it| u8::from(is_space(it.into()))).sum::<u8>();
+        let spaces = text.as_bytes().chunks(u8::MAX.into()).map(spaces).map(usize::from);
+        return (text.len() - spaces.sum::<usize>()) as f32;
     }
     text.chars().map(letters_in).sum()
 }

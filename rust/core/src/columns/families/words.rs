@@ -1,5 +1,7 @@
 //! The translation's own words: their shape, their repeats and their place.
 
+use foldhash::{HashMap, HashMapExt};
+
 use crate::columns::column::{Set, Table};
 use crate::columns::judged::{Judged, Work};
 
@@ -35,18 +37,16 @@ struct Copies {
 
 impl Work for Copies {
     fn of(judged: &Judged) -> Self {
-        let tokens = judged.tokens();
-        let count = |among: &[u32], at: usize| {
-            among.iter().map(|&it| u32::from(it == tokens[at])).sum::<u32>()
-        };
-        // Most words come once, and a logarithm is slow.
-        let earlier = judged.each(|at| match count(&tokens[..at], at) {
-            0 => 0.0,
-            copies => f64::from(copies).ln_1p(),
+        let (tokens, mut counts) = (judged.tokens(), HashMap::with_capacity(judged.words.len()));
+        let earlier = judged.each(|at| {
+            let count = counts.entry(tokens[at]).or_insert(0u32);
+            *count += 1;
+            // Most words come once, and a logarithm is slow.
+            if *count == 1 { 0.0 } else { f64::from(*count - 1).ln_1p() }
         });
-        let all = judged.each(|at| match count(tokens, at) {
-            1 => 0.0,
-            copies => f64::from(copies).ln(),
+        let all = judged.each(|at| match counts.get(&tokens[at]) {
+            Some(&copies @ 2..) => f64::from(copies).ln(),
+            _ => 0.0,
         });
         Self { earlier, all }
     }
