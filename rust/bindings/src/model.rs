@@ -52,9 +52,10 @@ impl Judge {
         raters: Option<&Raters>,
     ) -> PyResult<Self> {
         let (tokenizer, gaps) = (tokenizer.map(|it| it.0), gaps.map(Head::core));
-        let model = Model::new(tokenizer, columns.0.clone(), words.core(), gaps).map_err(raise)?;
-        let Some(raters) = raters else { return Ok(Self(model)) };
-        model.with_raters(raters.core(py)).map(Self).map_err(raise)
+        let raters = raters.map(|it| it.core(py));
+        Model::new(tokenizer, columns.0.clone(), words.core(), gaps, raters)
+            .map(Self)
+            .map_err(raise)
     }
 
     /// A review makes `suggestions` for that many of the gravest segments, or else for all.

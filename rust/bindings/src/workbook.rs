@@ -31,7 +31,7 @@ fn cell(py: Python, cell: Cell) -> PyResult<Py<PyAny>> {
         Cell::Truth(shown, value) => {
             ValueCell { shown, value: value.into_py_any(py)?, number_format: None }.into_py_any(py)
         }
-        Cell::Formula((formula,)) => FormulaCell { formula }.into_py_any(py),
+        Cell::Formula(formula) => FormulaCell { formula }.into_py_any(py),
     }
 }
 

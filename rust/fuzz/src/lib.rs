@@ -75,7 +75,8 @@ pub fn consume(batch: &Batch) -> Result<Vec<f32>> {
         threshold: 0.9,
     };
     let wanted = Wanted { alternatives: true, context: true, ..Wanted::default() };
-    let reports = Model::new(None, lists, head, None)?.judge(&pools_of(batch), wanted, &control)?;
+    let reports =
+        Model::new(None, lists, head, None, None)?.judge(&pools_of(batch), wanted, &control)?;
     let _ = (lines::json(&reports), terminal::text(&reports, true));
     page::segments(&reports);
 

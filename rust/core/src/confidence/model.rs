@@ -119,7 +119,6 @@ pub struct Model {
     tokenizer: Option<Tokenizer>,
     /// Those that no part of the model reads are left at 0.
     columns: Columns,
-    all_columns: Columns,
     words: Head,
     gaps: Option<Head>,
     raters: Option<Raters>,
@@ -131,35 +130,22 @@ impl Model {
         columns: Columns,
         words: Head,
         gaps: Option<Head>,
+        raters: Option<Raters>,
     ) -> Result<Self> {
-        let fits_gaps = gaps.iter().all(|it| it.scorer.fits(gaps::width(columns.width)));
-        if !words.scorer.fits(columns.width) || !fits_gaps {
+        let width = columns.width;
+        if !words.scorer.fits(width) || !gaps.iter().all(|it| it.scorer.fits(gaps::width(width))) {
             refuse!("the classifier does not fit the features");
         }
-        let all_columns = columns.clone();
-        Ok(Self { tokenizer, columns, all_columns, words, gaps, raters: None }.pruned())
-    }
-
-    pub fn with_raters(self, raters: Raters) -> Result<Self> {
-        if !raters.severity.fits(self.columns.width) || raters.severity.reads_words() {
+        if raters.iter().any(|it| !it.severity.fits(width) || it.severity.reads_words()) {
             refuse!("the classifier of severity does not fit the features");
         }
-        Ok(Self { raters: Some(raters), ..self }.pruned())
-    }
-
-    /// Stops computing the columns that nothing reads.
-    fn pruned(self) -> Self {
-        let width = self.all_columns.width;
         // A gap has the columns of the word before it, and then those of the word after.
         let is_read = |place: usize| {
-            self.words.scorer.reads(place)
-                || self
-                    .gaps
-                    .iter()
-                    .any(|it| it.scorer.reads(place) || it.scorer.reads(width + place))
-                || self.raters.iter().any(|it| it.severity.reads(place) || it.segments.reads(place))
+            words.scorer.reads(place)
+                || gaps.iter().any(|it| it.scorer.reads(place) || it.scorer.reads(width + place))
+                || raters.iter().any(|it| it.severity.reads(place) || it.segments.reads(place))
         };
-        Self { columns: self.all_columns.only(is_read), ..self }
+        Ok(Self { tokenizer, columns: columns.only(is_read), words, gaps, raters })
     }
 
     /// Computes the columns, scores the words, and reports on each sentence of the pools' batch.

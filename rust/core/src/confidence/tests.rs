@@ -18,7 +18,7 @@ fn model(tokenizer: Option<Tokenizer>, words: Scorer, gaps: Option<Scorer>) -> R
     let recipe = Recipe { names: vec!["0-FreqLev".into()], scales: vec![1.0], ..Recipe::default() };
     let calibration = Calibration { slope: 1.0, intercept: 0.0 };
     let head = |scorer| Head { scorer, calibration, threshold: 0.5 };
-    Model::new(tokenizer, Columns::new(recipe)?, head(words), gaps.map(head))
+    Model::new(tokenizer, Columns::new(recipe)?, head(words), gaps.map(head), None)
 }
 
 fn judged(words: Scorer, gaps: Option<Scorer>, wanted: Wanted, lines: &[&str]) -> Vec<Report> {

@@ -15,7 +15,7 @@ pub enum Cell {
     Number(String, f64, String),
     Truth(String, bool),
     /// A formula that no spreadsheet has computed.
-    Formula((String,)),
+    Formula(String),
 }
 
 #[derive(Debug)]
@@ -130,7 +130,7 @@ impl SheetReader<'_> {
                 None => continue,
             };
             self.extras.insert("formulas");
-            cells.entry(cell.pos).or_insert(Cell::Formula((format!("={formula}"),)));
+            cells.entry(cell.pos).or_insert(Cell::Formula(format!("={formula}")));
         }
         Ok(())
     }
