@@ -11,6 +11,8 @@ from wce.io.chunks import BATCH_HYPOTHESES
 from wce.io.files import content_suffix, is_path, name_of, reading
 
 _READ_ROWS = 1024
+# Of a Parquet file as it is encoded. Rows of deep lists are large, so fewer are read at a time.
+_READ_BYTES = 1 << 19
 _ROW_GROUP_BYTES = 1 << 24
 
 
@@ -48,6 +50,12 @@ def _library_faults() -> Iterator[None]:
         raise InputError(f"the table cannot be read: {' '.join(map(str, error.args))}") from None
 
 
+def _rows_to_read(metadata: Any) -> int:
+    groups = map(metadata.row_group, range(metadata.num_row_groups))
+    size = sum(group.total_byte_size for group in groups)
+    return max(1, min(_READ_ROWS, int(_READ_BYTES * metadata.num_rows // max(size, 1))))
+
+
 def _parts(given: Any) -> Iterator[ArrowTable]:
     if is_parquet(given):
         parquet = require("pyarrow.parquet", "parquet")
@@ -55,7 +63,7 @@ def _parts(given: Any) -> Iterator[ArrowTable]:
             source = parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
             if not source.metadata.num_rows:
                 raise InputError("it is empty", name_of(given))
-            for part in source.iter_batches(_READ_ROWS, use_threads=False):
+            for part in source.iter_batches(_rows_to_read(source.metadata), use_threads=False):
                 part.validate(full=True)
                 yield part
     elif _is_dataset(given):

@@ -14,11 +14,13 @@ from wce.errors import InputError, naming, warn_of_lines
 from wce.io.files import FilePath, is_standard, name_of, names_a_file, reading
 from wce.io.nbest import ListLike
 
-# Larger blocks make a review of pools hold more memory, and smaller ones keep threads waiting.
-BLOCK_BYTES = 640 << 10
+# Smaller blocks keep threads waiting for each other.
+BLOCK_BYTES = 1 << 20
 # A decompressor allocates what is asked of it. Larger blocks may be mapped anew each time.
 READ_BYTES = 1 << 16
-FEW_SENTENCES = 256
+FEW_SENTENCES = 128
+# A review holds all that it has read in each output of a pool, so it takes fewer at a time.
+FEW_POOLS = 48
 BATCH_HYPOTHESES = 4096
 
 
@@ -50,7 +52,7 @@ def read_lines(path: FilePath, sentences: bool = False) -> Iterator[str]:
 
 
 def file_chunks(
-    path: FilePath, settings: _core.Settings, judges_all: bool = False
+    path: FilePath, settings: _core.Settings, few_sentences: int = FEW_SENTENCES
 ) -> Iterator[_core.Chunk | None]:
     """Gives a `None` before a read that would wait for the other end of a pipe.
 
@@ -71,7 +73,7 @@ def file_chunks(
             for chunk in iter(step[0].chunk, None):
                 sentences += chunk.size
                 yield chunk
-            if sentences < FEW_SENTENCES and not judges_all:
+            if sentences < few_sentences:
                 block = min(2 * block, BLOCK_BYTES)
             report(step[1])
 

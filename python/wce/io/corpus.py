@@ -12,7 +12,7 @@ from wce import _core
 from wce.base.parallel import ordered_map, thread_count
 from wce.errors import InputError, OptionError, naming, warn
 from wce.io.arrow import is_table, tables_in
-from wce.io.chunks import Notes, file_chunks, item_chunks
+from wce.io.chunks import FEW_POOLS, FEW_SENTENCES, Notes, file_chunks, item_chunks
 from wce.io.encoder import open_encoder
 from wce.io.files import (
     FORMAT_ENDINGS,
@@ -227,7 +227,8 @@ class Corpus:
         if is_table(lists):
             return self._table_chunks(inputs)
         if is_path(lists):
-            return file_chunks(lists, self._settings, self.judges_all)
+            few = 0 if self.judges_all else FEW_POOLS if self._has_pools else FEW_SENTENCES
+            return file_chunks(lists, self._settings, few)
         return item_chunks(enumerate(lists, 1), self._settings)
 
     def _jobs(self, inputs: Inputs) -> Iterator[_Job | None]:

@@ -1,6 +1,5 @@
 """Gives a batch's texts their vectors, from a multilingual encoder."""
 
-import hashlib
 import os
 import threading
 from collections import OrderedDict
@@ -60,6 +59,8 @@ class Encoder:
     def __init__(self, name: str, revision: str | None, layer: int | None) -> None:
         self._tokenizer, model = hub.load(name, revision, layer)
         self._torch = torch = require("torch", "meaning")
+        import hashlib
+
         weights = hashlib.sha256()
         for key, values in model.named_parameters():
             # A pooler is unused, and is random where the files lack one.

@@ -1,6 +1,5 @@
 """The one file format of models and lexicons: a zip of JSON and NumPy arrays, and no pickle."""
 
-import hashlib
 import io
 import json
 import zipfile
@@ -30,6 +29,9 @@ _DAMAGE = (
 
 def _checksum(kind: str, content: object, members: Mapping[str, bytes]) -> str:
     """A zip's own checks pass a member that was replaced whole. This does not."""
+    # It loads OpenSSL, which takes some megabytes that featurizing has no use for.
+    import hashlib
+
     digest = hashlib.sha256(json.dumps([kind, content], sort_keys=True).encode())
     for name in sorted(members):
         digest.update(name.encode())

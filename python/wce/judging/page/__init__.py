@@ -1,7 +1,6 @@
 """A review, or scores, as one page to work in. It needs no other file, and no network."""
 
 import base64
-import hashlib
 import json
 import os
 import zlib
@@ -58,6 +57,8 @@ def about(path: str, document: Document | None) -> About:
 
 def page(segment_lines: bytes, engines: bytes, files: list[About], reviews: bool) -> bytes:
     """Makes the page from the core's JSON: a line for each segment, and the engines' ranking."""
+    import hashlib
+
     name = "several files"
     if len(files) == 1:
         name = files[0]["path"] = Path(files[0]["path"]).name
