@@ -1,5 +1,6 @@
 """The speeds in the manual's main table. Each is on one thread, unless its name says two."""
 
+import compileall
 import gzip
 import json
 import os
@@ -100,6 +101,8 @@ def test_review(race, corpora, tmp_path):
     path = tmp_path / "pools.jsonl"
     path.write_bytes(gzip.decompress((corpora / "pools/news21-zh-en.jsonl.gz").read_bytes()) * 4)
     pools = [[it["text"] for it in json.loads(line)["hypotheses"]] for line in lines_of(path)]
+    # An installed package has its bytecode, and a checkout may not.
+    compileall.compile_dir(wce.__path__[0], quiet=1)
     command = [*WCE, "review", path, "--all", "--threads", "1", "-q", "-o", tmp_path / "out.jsonl"]
     race(lambda: subprocess.run(command, check=True), lambda: pairwise_chrf(pools, pools), 3)
 

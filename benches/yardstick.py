@@ -34,26 +34,28 @@ def align_file(path, editops=Levenshtein.editops):
             editops(first, words)
 
 
+def token_ids(lists):
+    """Each hypothesis as ids, with one vocabulary for all."""
+    numbers = {}
+    return [
+        [[numbers.setdefault(it, len(numbers)) for it in words] for words, _ in scored]
+        for scored in lists
+    ]
+
+
 def token_arrays(lists):
-    """The ids, scores and lengths that a decoder would hold, with one vocabulary for all."""
-    shape, numbers = (len(lists), max(map(len, lists))), {}
+    """The padded ids, the scores and the lengths that a decoder would hold."""
+    shape = (len(lists), max(map(len, lists)))
     ids = np.zeros((*shape, max(len(words) for own in lists for words, _ in own)), np.int32)
     scores, lengths = np.full(shape, -np.inf), np.zeros(shape, np.int64)
-    for sentence, scored in enumerate(lists):
-        for rank, (words, score) in enumerate(scored):
-            ids[sentence, rank, : len(words)] = [
-                numbers.setdefault(it, len(numbers)) for it in words
-            ]
-            scores[sentence, rank], lengths[sentence, rank] = score, len(words)
+    for sentence, rows in enumerate(token_ids(lists)):
+        for rank, row in enumerate(rows):
+            ids[sentence, rank, : len(row)] = row
+            scores[sentence, rank], lengths[sentence, rank] = lists[sentence][rank][1], len(row)
     return ids, scores, lengths
 
 
 def token_table(lists):
     """The same as an Arrow table, which needs no padding."""
-    numbers = {}
-    ids = [
-        [[numbers.setdefault(it, len(numbers)) for it in words] for words, _ in scored]
-        for scored in lists
-    ]
-    scores = [[score for _, score in scored] for scored in lists]
-    return pa.table({"token_ids": pa.array(ids, pa.list_(pa.list_(pa.int32()))), "scores": scores})
+    ids = pa.array(token_ids(lists), pa.list_(pa.list_(pa.int32())))
+    return pa.table({"token_ids": ids, "scores": [[it[1] for it in scored] for scored in lists]})
