@@ -7,9 +7,9 @@ from typing import Any, BinaryIO, Protocol, TypeGuard
 from wce import _core
 from wce.base.extras import require
 from wce.errors import InputError, WceError
-from wce.io.chunks import BATCH_HYPOTHESES
 from wce.io.files import content_suffix, is_path, name_of, reading
 
+_BATCH_HYPOTHESES = 8192
 _READ_ROWS = 1024
 # Of a Parquet file as it is encoded. Rows of deep lists are large, so fewer are read at a time.
 _READ_BYTES = 1 << 19
@@ -78,7 +78,7 @@ def tables_in(given: object) -> Iterator[_core.Frame]:
         with _library_faults():
             stream = _core.TableStream(part.__arrow_c_stream__())
         yield stream.empty()
-        while rows := stream.take(BATCH_HYPOTHESES):
+        while rows := stream.take(_BATCH_HYPOTHESES):
             yield rows
 
 

@@ -27,7 +27,7 @@ const OTHER_FIELDS: &[&str] = &[
     "word_features",
 ];
 /// A row of a few outputs costs about as much as this many hypotheses of a list.
-const ROW_COST: usize = 4;
+const ROW_COST: usize = 8;
 
 /// The columns that the user has named, and the name of the engine if no column gives it.
 #[derive(Clone)]
