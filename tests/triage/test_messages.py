@@ -129,3 +129,33 @@ def test_the_manuals_table_is_that_of_the_checks():
     for check in _core.declared_checks():
         source, translation = check.example
         assert f"| `{check.kind}` | {check.finds} | {source} → {translation} |" in manual
+
+
+@pytest.mark.parametrize(
+    ("source", "right", "wrong"),
+    [
+        ("Due {d, date, short}", "Bis {d,date,long}", "Bis {d, Datum, short}"),
+        ("{n, plural, other {# a}}", "{n, plural, other {# b}}", "{n, plural other {# b}}"),
+        ("{n, plural, other {# a}}", "{n,plural,one{# b}other{# c}}", "{n,plural,one{#},other{#}}"),
+        ("{n,plural,offset:1 other{#}}", "{n, plural, offset:1 other {#}}", "{n,plural,other{#}}"),
+        ("{n, number} in {app}", "{n, number} de l''{app}", "{n, number} de l'{app}"),
+        ("{n, number} as '{name}'", "{n, number} comme '{nom}' l'a", "{n, number} comme {nom}"),
+    ],
+)
+def test_icu_messages_follow_icus_rules(source, right, wrong):
+    results = (wce.review(text, source=source) for text in (right, wrong))
+    assert [[issue.kind for issue in it.issues] for it in results] == [[], ["placeholder"]]
+
+
+@pytest.mark.parametrize(
+    ("source", "right", "wrong"),
+    [
+        ("It ends in 30 days.", "Es endet in 30 Tagen.", "Es endet in 30 Stunden."),
+        ("Sales changed by -5% now.", "Der Umsatz sank nun um 5 %.", "Der Umsatz lag bei +5 %."),
+        ("Take two of the tablets.", "Nimm beide Tabletten ein.", "Nimm drei der Tabletten."),
+    ],
+)
+def test_a_changed_unit_sign_or_word_is_a_changed_number(source, right, wrong):
+    languages = {"source_language": "en", "target_language": "de"}
+    results = (wce.review(text, source=source, **languages) for text in (right, wrong))
+    assert [[issue.kind for issue in it.issues] for it in results] == [[], ["number"]]

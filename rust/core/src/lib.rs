@@ -7,6 +7,7 @@ pub mod columns;
 pub mod confidence;
 mod control;
 mod error;
+pub mod format_strings;
 pub mod language;
 pub mod lexicon;
 mod limits;

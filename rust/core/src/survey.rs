@@ -44,7 +44,8 @@ impl Survey {
                 );
             }
             let source = sentence.source.map_or("", |it| batch.text(it));
-            let read = |text| Text::of(text, Syntax::of(source, sentence.declared.flag), None);
+            let syntax = Syntax::of(source, &sentence.declared);
+            let read = |text| Text::of(text, syntax, None);
             let source = read(source);
             self.sources.add(&source.words);
             let outputs = sentence.given.iter().chain(batch.list(sentence)).take(3);

@@ -6,6 +6,7 @@ use super::segment::Segment;
 use crate::language::{Language, other_language};
 use crate::reading::message::Syntax;
 use crate::reading::{Pair, Text};
+use crate::text::range_in;
 use crate::text::script::letter_count;
 
 pub(super) const CHECK: Check = Check {
@@ -122,7 +123,12 @@ fn remark(pair: Pair) -> Option<Found> {
         match apart {
             // A catalog's translator may break a long line anew, but not at the end of a sentence.
             Apart::Line => {
-                let is_own_line = is_labelled || is_spare && part.ends_with(STOPS);
+                let before = own.text[..range_in(own.text, part).start].trim_end_matches(' ');
+                let breaks_sentence =
+                    before.strip_suffix('\n').is_some_and(|it| it.ends_with(char::is_alphabetic))
+                        && part.starts_with(char::is_lowercase);
+                let is_own_line =
+                    is_labelled || is_spare && part.ends_with(STOPS) && !breaks_sentence;
                 is_own_line && !source.text.contains('\n')
                     || is_foreign()
                     || speaks_of_translating()

@@ -52,7 +52,10 @@ fn find(segment: &Segment) -> Vec<Found> {
     let Some(source) = segment.source.filter(|_| !segment.glossary.is_empty()) else {
         return Vec::new();
     };
-    let (theirs, own) = (words(&source.message().prose.join(" ")), words(segment.own.text));
+    let (theirs, own) = (
+        words(&source.unmarked(&source.message().prose.join(" "))),
+        words(&segment.own.unmarked(segment.own.text)),
+    );
     let (mut found, mut at) = (Vec::<Found>::new(), 0);
     while at < theirs.len() {
         // `US` is not `us`.

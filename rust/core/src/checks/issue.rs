@@ -39,6 +39,16 @@ impl Found {
         Self { message: message.into(), place: None }
     }
 
+    /// For a variable or a tag of the translation's `text` that should not be there.
+    pub fn extra(text: &str, written: &str) -> Self {
+        Self::new(format!("The translation has an extra {written:.80}")).at(text, written)
+    }
+
+    /// For one that should. `has` says who has it.
+    pub fn lacking(has: &str, written: &str) -> Self {
+        Self::new(format!("{has} {written:.80}; the translation lacks it, or has broken it"))
+    }
+
     /// Places it at a `part` of the translation's `text`.
     pub fn at(self, text: &str, part: &str) -> Self {
         Self { place: Some(range_in(text, part)), ..self }

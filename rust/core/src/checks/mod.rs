@@ -2,6 +2,7 @@
 
 mod addition;
 mod check;
+mod format_rules;
 mod garbled;
 mod glossary;
 mod issue;

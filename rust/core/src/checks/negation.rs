@@ -84,8 +84,12 @@ fn against_source(segment: &Segment) -> Option<Found> {
             && source.words.len() > 2
             && !source.text.contains(negator)
     };
+    let is_kept = |negator: &str| negator.len() > 1 && own.words.contains(&negator);
     match (own.negators(), source.negators()) {
-        ([], [negator]) if !could_say_it(own, source) => Some(lost(negator, "The source has")),
+        // One that the translation keeps as it is, is a name, as Python's `None` is.
+        ([], [negator]) if !could_say_it(own, source) && !is_kept(negator) => {
+            Some(lost(negator, "The source has"))
+        }
         ([negator], []) if is_bare_word(negator) && !could_say_it(source, own) => {
             Some(gained(own, negator, "the source has"))
         }

@@ -1,8 +1,13 @@
 //! A number is changed, dropped or added, or has lost or gained its sign.
 
+use std::cell::OnceCell;
+
+use foldhash::HashSet;
+
 use super::check::{Check, Needs};
 use super::issue::Found;
 use super::segment::Segment;
+use crate::language::Language;
 use crate::reading::{Amount, Numeral, Text, overlap, spelt_out};
 use crate::text::range_in;
 
@@ -19,26 +24,41 @@ const MOST_SHOWN: usize = 5;
 /// Style guides have numbers up to this in words.
 const SMALL: u64 = 12;
 
+/// Some values that a text has, and the others that they may be told as.
+struct Values {
+    plain: HashSet<Amount>,
+    retold: HashSet<Amount>,
+}
+
 /// What a text may have of another's number, other than the same numeral.
 struct Forms<'a, 'b> {
     text: &'a Text<'b>,
-    digits: Vec<Amount>,
+    digits: OnceCell<Values>,
+    /// Reading numbers from words is slow, so it waits until nothing else has served.
+    spelt: OnceCell<Values>,
     /// Whether it may tell the time by a clock of twelve hours.
     is_afternoon: bool,
-    years_ahead: Option<u64>,
 }
 
 impl<'a, 'b> Forms<'a, 'b> {
     fn of(text: &'a Text<'b>) -> Self {
-        let digits = text.numerals().iter().flat_map(|it| it.values.iter().chain(&it.scaled));
-        let data = text.data();
-        Self {
-            text,
-            digits: digits.copied().collect(),
-            is_afternoon: !text.listed(&data.afternoon).is_empty()
-                || text.small_words().iter().any(|word| word == "pm"),
-            years_ahead: data.years_ahead,
-        }
+        let is_afternoon = !text.listed(&text.data().afternoon).is_empty()
+            || text.small_words().iter().any(|word| word == "pm");
+        Self { text, digits: OnceCell::new(), spelt: OnceCell::new(), is_afternoon }
+    }
+
+    fn values<'c>(&self, amounts: impl IntoIterator<Item = &'c Amount>) -> Values {
+        let plain: HashSet<_> = amounts.into_iter().copied().collect();
+        Values { retold: plain.iter().flat_map(|&it| self.retold(it)).collect(), plain }
+    }
+
+    fn digits(&self) -> &Values {
+        let all = self.text.numerals().iter().flat_map(|it| it.values.iter().chain(&it.scaled));
+        self.digits.get_or_init(|| self.values(all))
+    }
+
+    fn spelt(&self) -> &Values {
+        self.spelt.get_or_init(|| self.values(spelt_out(self.text)))
     }
 
     /// How else one of its values may be told, by another clock or calendar.
@@ -50,27 +70,32 @@ impl<'a, 'b> Forms<'a, 'b> {
             // The 1980s are the 80s of the 20th century.
             (is_year && (value >= 1900 || value % 10 == 0)).then_some(value % 100),
             (is_year && value % 10 == 0).then_some(value / 100 + 1),
-            self.years_ahead.and_then(|ahead| value.checked_sub(ahead)).filter(|year| *year > 1700),
+            self.text
+                .data()
+                .years_ahead
+                .and_then(|ahead| value.checked_sub(ahead))
+                .filter(|year| *year > 1700),
         ];
         forms.into_iter().flatten().map(Amount::from).collect()
     }
 
     /// Whether it has a value of the `other` text: in words, retold, or as one of these `parts`.
-    fn has(&self, value: Amount, other: &Self, parts: &[Amount]) -> bool {
-        let retells =
-            |&own: &Amount| self.retold(own).contains(&value) || other.retold(value).contains(&own);
-        // Reading numbers from words is slow, so it comes last.
-        parts.contains(&value)
-            || self.digits.iter().chain(parts).any(retells)
-            || spelt_out(self.text).contains(&value)
-            || self.is_afternoon
-                && spelt_out(self.text).iter().any(|&own| self.retold(own).contains(&value))
+    fn has(&self, value: Amount, other: &Self, parts: &Values) -> bool {
+        let retells = |own: &Values| {
+            own.retold.contains(&value)
+                || other.retold(value).iter().any(|it| own.plain.contains(it))
+        };
+        parts.plain.contains(&value)
+            || retells(self.digits())
+            || retells(parts)
+            || self.spelt().plain.contains(&value)
+            || self.is_afternoon && self.spelt().retold.contains(&value)
     }
 
     /// Whether it has each part of the other's numeral, as `18:30` has those of `18.30`.
-    fn has_each(&self, numeral: &Numeral, other: &Self, parts: &[Amount]) -> bool {
+    fn has_each(&self, numeral: &Numeral, other: &Self, parts: &Values) -> bool {
         let has = |&part: &Amount| {
-            self.digits.contains(&part)
+            self.digits().plain.contains(&part)
                 || self.has(part, other, parts)
                 || part.digits == 0 && numeral.text.ends_with(".00")
         };
@@ -81,17 +106,17 @@ impl<'a, 'b> Forms<'a, 'b> {
 /// The numerals that the other text has in no form.
 fn unmatched<'a, 'b>(ours: &'a Text<'b>, other: &Text<'b>) -> Vec<&'a Numeral<'b>> {
     // The minutes of `18:00` may be left out.
-    let is_missing =
-        |own: &&Numeral<'b>| own.text != "00" && !other.numerals().iter().any(|it| own.equals(it));
+    let is_missing = |own: &&Numeral<'b>| own.text != "00" && !other.numerals().has(own);
     let mut missing: Vec<_> = ours.numerals().iter().filter(is_missing).collect();
     if missing.is_empty() {
         return missing;
     }
     let (own, theirs) = (Forms::of(ours), Forms::of(other));
     // `0.5` is not 0 and 5, unless the one text has both where the other has that.
-    let is_several = |it: &&Numeral| it.values.is_empty() || own.has_each(it, &theirs, &[]);
-    let parts = |of: &dyn Fn(&&Numeral) -> bool| -> Vec<Amount> {
-        other.numerals().iter().filter(of).flat_map(|it| it.parts.clone()).collect()
+    let is_several =
+        |it: &&Numeral| it.values.is_empty() || own.has_each(it, &theirs, &own.values([]));
+    let parts = |of: &dyn Fn(&&Numeral) -> bool| {
+        theirs.values(other.numerals().iter().filter(of).flat_map(|it| &it.parts))
     };
     let (some, all) = (parts(&is_several), parts(&|_| true));
     missing.retain(|numeral| {
@@ -118,7 +143,7 @@ fn may_be_spelt(numeral: &Numeral, other: &Text) -> bool {
 const DASHES: [char; 6] = ['-', '−', '–', '‐', '‑', '－'];
 const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₹'];
 
-/// The numeral with its sign, if the dash can be nothing else, such as a range, a bullet or a discount.
+/// The numeral with its sign, if the dash can be nothing else, such as a range or a bullet.
 fn negative<'a>(numeral: &Numeral, text: &'a str) -> Option<&'a str> {
     let place = range_in(text, numeral.text);
     let before = text[..place.start].trim_end_matches(CURRENCIES).strip_suffix(DASHES)?;
@@ -126,8 +151,7 @@ fn negative<'a>(numeral: &Numeral, text: &'a str) -> Option<&'a str> {
     let is_range =
         before.split_whitespace().next_back()?.contains(|c: char| c.is_numeric() || c == '°')
             && !before.trim_end().ends_with([',', ';', '(', '[']);
-    let is_discount = text[place.end..].trim_start().starts_with('%');
-    (is_apart && !is_range && !is_discount).then(|| &text[before.len()..place.end])
+    (is_apart && !is_range).then(|| &text[before.len()..place.end])
 }
 
 /// The text has the same number, and nothing that could make it negative.
@@ -143,25 +167,67 @@ fn positive<'a>(numeral: &Numeral, text: &Text<'a>) -> Option<&'a str> {
         !text.listed(&text.data().minus).is_empty()
             || text.small_words().iter().any(|word| word == "minus")
     };
-    let mut equal = text.numerals().iter().filter(|own| own.equals(numeral));
-    (equal.clone().all(is_bare) && !may_be_said()).then(|| Some(equal.next()?.text))?
+    let first = text.numerals().equal_to(numeral).next()?.text;
+    (text.numerals().equal_to(numeral).all(is_bare) && !may_be_said()).then_some(first)
+}
+
+/// A numeral of one text with its minus sign, and the same number of the `other` without one.
+fn unsigned<'a>(
+    numeral: &Numeral,
+    text: &Text<'a>,
+    other: &Text<'a>,
+) -> Option<(&'a str, &'a str)> {
+    let (signed, bare) = (negative(numeral, text.text)?, positive(numeral, other)?);
+    let place = range_in(other.text, bare);
+    if other.text[..place.start].ends_with('+') {
+        return Some((signed, &other.text[place.start - 1..place.end]));
+    }
+    // A discount of `-20%` may be put as `20% off`.
+    let is_percentage = text.text[range_in(text.text, signed).end..].trim_start().starts_with('%');
+    (!is_percentage).then_some((signed, bare))
+}
+
+/// The first plain word for a small number that the `other` text has in no form.
+fn unmatched_word<'a>(text: &Text<'a>, other: &Text) -> Option<&'a str> {
+    let is_unmatched = |value: u64| {
+        other.small_words().iter().all(|word| other.data().cardinal(word) != Some(value))
+            && other
+                .numerals()
+                .iter()
+                .all(|it| !it.values.contains(&value.into()) && !it.parts.contains(&value.into()))
+            && !spelt_out(other).contains(&value.into())
+    };
+    let mut seen = [false; SMALL as usize + 1];
+    let mut is_new = |value: &u64| !std::mem::replace(&mut seen[*value as usize], true);
+    let mut words = text.words.iter().zip(text.small_words());
+    words
+        .find(|(_, small)| {
+            text.data().cardinal(small).filter(&mut is_new).is_some_and(is_unmatched)
+        })
+        .map(|it| *it.0)
+}
+
+/// Each text has a number in a word, and the other lacks it. One alone may only be an idiom.
+fn changed_word<'a>(source: &Text<'a>, own: &Text<'a>) -> Option<(&'a str, &'a str)> {
+    let has_any = |text: &Text| {
+        !text.language.is_some_and(Language::joins_words)
+            && text.small_words().iter().any(|word| text.data().cardinal(word).is_some())
+    };
+    (has_any(source) && has_any(own)).then_some(())?;
+    Some((unmatched_word(source, own)?, unmatched_word(own, source)?))
 }
 
 fn find(segment: &Segment) -> Vec<Found> {
     let (Some(model), own) = (segment.model(), segment.own) else { return Vec::new() };
     let (mut added, mut lost) = (unmatched(own, model), unmatched(model, own));
-    let share = |numeral: &Numeral| {
-        segment.share(|other| other.numerals().iter().any(|it| it.equals(numeral)))
-    };
+    let share = |numeral: &Numeral| segment.share(|other| other.numerals().has(numeral));
     if segment.source.is_none() {
         lost.retain(|numeral| share(numeral).is_none_or(|it| it > 0.6));
     }
     // Witnesses that all turn 10 miles into 16 km show a conversion. A moved decimal point is none.
-    let is_moved = |ours: &Numeral| {
-        lost.iter().any(|it| {
-            it.values.iter().any(|old| ours.values.iter().any(|new| new.digits == old.digits))
-        })
-    };
+    let lost_digits: HashSet<_> =
+        lost.iter().flat_map(|it| &it.values).map(|it| it.digits).collect();
+    let is_moved = |ours: &Numeral| ours.values.iter().any(|it| lost_digits.contains(&it.digits));
     let is_converted =
         !added.is_empty() && added.iter().all(|ours| share(ours) == Some(1.0) && !is_moved(ours));
     if is_converted {
@@ -205,14 +271,14 @@ fn find(segment: &Segment) -> Vec<Found> {
             _ => Found::new(format!("{has} {}; the translation lacks it", lost[at].text)),
         }
     });
-    let lost_signs = model
-        .numerals()
-        .iter()
-        .filter_map(|theirs| Some((negative(theirs, model.text)?, positive(theirs, own)?)));
-    let added_signs = own.numerals().iter().filter_map(|ours| {
-        negative(ours, own.text).and_then(|signed| Some((positive(ours, model)?, signed)))
-    });
-    // With no source, one other output does not say whose sign is right.
-    let signs = lost_signs.chain(added_signs).filter(|_| segment.source.is_some());
-    found.chain(signs.map(|(theirs, ours)| changed(theirs, ours))).collect()
+    let mut found: Vec<_> = found.collect();
+    // With no source, one other output does not say whose sign or word is right.
+    if segment.source.is_some() {
+        let lost_signs = model.numerals().iter().filter_map(|it| unsigned(it, model, own));
+        let added_signs = own.numerals().iter().filter_map(|it| unsigned(it, own, model));
+        let signs = lost_signs.chain(added_signs.map(|(ours, theirs)| (theirs, ours)));
+        let changes = signs.take(MOST_SHOWN).chain(changed_word(model, own));
+        found.extend(changes.map(|(theirs, ours)| changed(theirs, ours)));
+    }
+    found
 }

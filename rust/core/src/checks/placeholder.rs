@@ -1,8 +1,10 @@
 //! A variable, tag or address of the source is lost, added or changed, so that a program would fail.
 
 use super::check::{Check, Needs};
+use super::format_rules;
 use super::issue::Found;
 use super::segment::Segment;
+use crate::format_strings::Format;
 use crate::language::Language;
 use crate::reading::message::{Choice, Kind, Message, Variable};
 use crate::reading::{Text, spelt_out};
@@ -195,6 +197,16 @@ fn bad_selector(own: &Text, source: &Text) -> Option<Found> {
 }
 
 fn find(segment: &Segment) -> Vec<Found> {
+    let (pair, general) = (segment.pool.pair(), by_general_rules(segment));
+    // These have read an ICU message too, and say more exactly what is wrong with it.
+    if pair.context.syntax.formats.has(Format::Icu) && !general.is_empty() {
+        return general;
+    }
+    format_rules::find(pair).into_iter().take(MOST_SHOWN).chain(general).collect()
+}
+
+/// Compares tags and addresses, and the variables of a message whose format is not named.
+fn by_general_rules(segment: &Segment) -> Vec<Found> {
     let (Some(source), own) = (segment.model(), segment.own) else { return Vec::new() };
     let is_bare = |text: &Text| {
         text.forms.iter().all(|(form, _)| form.variables.is_empty() && form.choices.is_empty())
@@ -236,10 +248,12 @@ fn find(segment: &Segment) -> Vec<Found> {
     }
     // An address may be glued to the words around it, and code may get other quotation marks.
     lost.retain(|it| it.kind != Kind::Literal || !own.text.contains(it.written.trim_matches('`')));
+    let may_be_variable = |it: &Variable| {
+        it.written.starts_with(['$', '{']) && !segment.pool.context.syntax.has_own_variables()
+    };
     added.retain(|it| {
         it.kind != Kind::Literal
-            || !source.text.contains(it.written)
-                && (!lost.is_empty() || it.written.starts_with(['$', '{']))
+            || !source.text.contains(it.written) && (!lost.is_empty() || may_be_variable(it))
     });
     if segment.source.is_none() {
         let share = |variable: &Variable| {
@@ -256,8 +270,8 @@ fn find(segment: &Segment) -> Vec<Found> {
             Found::new(message).at(own.text, ours.written)
         }
         (Some(theirs), Some(ours)) => Found::new(format!("{has} {:.80}; the translation has {:.80}", theirs.written, ours.written)).at(own.text, ours.written),
-        (None, Some(ours)) => Found::new(format!("The translation has an extra {:.80}", ours.written)).at(own.text, ours.written),
-        _ => Found::new(format!("{has} {:.80}; the translation lacks it, or has broken it", lost[at].written)),
+        (None, Some(ours)) => Found::extra(own.text, ours.written),
+        _ => Found::lacking(has, lost[at].written),
     });
     let mut found: Vec<_> = differences.chain(bad_selector(own, source)).collect();
     if let Some(tag) =

@@ -52,6 +52,11 @@ fn longest_loop(words: &[&str]) -> Option<(Range<usize>, usize)> {
     best
 }
 
+/// The letters that all forms of most words begin with.
+fn stem(word: &str) -> &str {
+    &word[..word.char_indices().nth(3).map_or(word.len(), |(at, _)| at)]
+}
+
 /// The longest loop, unless half of the `models` repeat about as much.
 fn unmeant_loop(own: &Text, models: &[&Text]) -> Option<Found> {
     let (range, unit) = longest_loop(&own.words)?;
@@ -67,8 +72,15 @@ fn unmeant_loop(own: &Text, models: &[&Text]) -> Option<Found> {
             .matches(|c: char| c.is_numeric() || "=-".contains(c))
             .collect::<String>()
     };
+    // A list of one word's forms, such as `gram,grams,gramme`, may have one translation for all.
+    let is_list =
+        unit == 1 && stretch(own.text, words).matches([',', ';', '|']).count() + 1 >= count;
     let as_much = |model: &&&Text| {
-        longest_loop(&model.words).is_some_and(|(range, unit)| times(range, unit) + 1 >= count)
+        let repeats = |words: &[&str]| {
+            longest_loop(words).is_some_and(|(range, unit)| times(range, unit) + 1 >= count)
+        };
+        repeats(&model.words)
+            || is_list && repeats(&Vec::from_iter(model.words.iter().map(|it| stem(it))))
     };
     let is_meant = !models.is_empty() && 2 * models.iter().filter(as_much).count() >= models.len();
     let message =

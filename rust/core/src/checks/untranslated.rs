@@ -8,7 +8,7 @@ use super::segment::Segment;
 use crate::language::{guess, other_language};
 use crate::reading::{Pair, Text};
 use crate::text::script::letter_count;
-use crate::text::{SKETCHES, sketch};
+use crate::text::{SKETCHES, range_in, sketch};
 
 pub(super) const CHECK: Check = Check {
     kind: "untranslated",
@@ -24,6 +24,35 @@ fn prose_length(words: &[&str]) -> f32 {
     words.iter().filter(|it| !it.starts_with(char::is_uppercase)).map(|it| letter_count(it)).sum()
 }
 
+/// Whether a run of text between spaces is an identifier, a path, an option or the like.
+fn is_code(run: &str) -> bool {
+    let inner = run.trim_matches(|c: char| !c.is_alphanumeric());
+    let is_camel_case = inner
+        .as_bytes()
+        .windows(2)
+        .any(|it| it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase());
+    let is_option = run.trim_start_matches('[').starts_with('-') && !inner.is_empty();
+    // One `_` near a word's edge is the mark of a shortcut, as in `O_pen`.
+    let is_snake_case = inner
+        .split_once('_')
+        .is_some_and(|(first, rest)| first.len() > 2 && rest.len() > 2 || rest.contains('_'));
+    let has_signs = run.contains(['\\', '=', '$']) || inner.contains(['.', ':', '(', '/', '*']);
+    run.is_ascii() && (has_signs || is_snake_case || is_camel_case || is_option)
+}
+
+/// Those of some of a text's words that are no part of code, which has nothing to translate.
+fn outside_code<'a>(text: &Text<'a>, words: &[&'a str]) -> Vec<&'a str> {
+    let runs = text.message().prose.iter().flat_map(|part| part.split_whitespace());
+    let plain = runs.filter(|run| !is_code(run));
+    let mut plain = plain.map(|run| range_in(text.text, run)).peekable();
+    let is_plain = |word: &&str| {
+        let start = range_in(text.text, word).start;
+        while plain.next_if(|run| run.end <= start).is_some() {}
+        plain.peek().is_some_and(|run| run.start <= start)
+    };
+    words.iter().copied().filter(is_plain).collect()
+}
+
 fn whole_copy(pair: Pair) -> Option<Found> {
     let (own, source) = (pair.own, pair.source()?);
     let is_copy =
@@ -32,11 +61,15 @@ fn whole_copy(pair: Pair) -> Option<Found> {
         return None;
     }
     // A title in capitals is told from a name by its language's frequent words.
-    let is_sentence = || own.words.len() >= 5 && guess(&own.words).is_some();
-    let is_prose = own.words.len() > 1
-        && prose_length(&own.words) >= 8.0
+    let plain = outside_code(own, &own.words);
+    let is_sentence = || plain.len() >= 5 && guess(&plain).is_some();
+    // A command has plain words too, such as its name, but no more of them than of code.
+    let is_prose = plain.len() > 1
+        && (2 * plain.len() > own.words.len() || guess(&plain).is_some())
+        && prose_length(&plain) >= 8.0
         && own.text.trim().contains(|c: char| c.is_whitespace() || !c.is_ascii());
-    (pair.context.declared.is_new || is_prose || is_sentence()).then(|| {
+    let declared = pair.context.declared;
+    (declared.is_new || declared.has_translatable_words || is_prose || is_sentence()).then(|| {
         Found::new("The translation is a copy of the source")
             .at(own.text, stretch(own.text, &own.words))
     })
@@ -82,7 +115,7 @@ fn copied_stretch(segment: &Segment) -> Option<Found> {
     let run = runs.max_by_key(|run| run.len())?;
     let is_whole = own.words == source.words;
     let least = if segment.others.is_empty() { 40.0 } else { 24.0 };
-    let is_long = run.len() >= 5 && prose_length(run) >= least;
+    let is_long = run.len() >= 5 && prose_length(&outside_code(own, run)) >= least;
     // Japanese and Chinese share their characters.
     let shares_script = own
         .language

@@ -23,6 +23,10 @@ pub struct Data {
     pub numbers: Vec<(&'static str, u64)>,
     /// The same, by their first letter.
     numbers_by_letter: HashMap<char, Vec<(&'static str, u64)>>,
+    /// The plain word for each number from 2 to 12, with its value.
+    cardinals: Vec<(&'static str, u64)>,
+    /// The words for a second, a minute, an hour, a day, a week, a month and a year.
+    pub time_units: [WordList; 7],
     pub number_endings: WordList,
     pub tenths: WordList,
     pub minus: WordList,
@@ -86,6 +90,12 @@ impl Data {
                 .flat_map(|(value, words)| words.split(' ').map(move |word| (word, value)))
                 .collect(),
             numbers_by_letter: HashMap::default(),
+            cardinals: (2..=12u64)
+                .filter_map(|value| {
+                    Some((line(file, &value.to_string()).split_whitespace().next()?, value))
+                })
+                .collect(),
+            time_units: ["second", "minute", "hour", "day", "week", "month", "year"].map(list),
             number_endings: list("number_endings"),
             tenths: list("tenths"),
             minus: list("minus"),
@@ -101,14 +111,23 @@ impl Data {
 
     /// What a whole word in small letters may stand for.
     pub fn values_of(&self, word: &str) -> impl Iterator<Item = u64> {
-        let is_form = move |stem: &str| {
-            begins_with(word, stem) && {
-                let end = &word[stem.len()..];
-                end.is_empty() || self.number_endings.has(end)
-            }
-        };
         let alike = word.chars().next().and_then(|letter| self.numbers_by_letter.get(&letter));
-        alike.into_iter().flatten().filter(move |(stem, _)| is_form(stem)).map(|(_, value)| *value)
+        alike
+            .into_iter()
+            .flatten()
+            .filter(move |(stem, _)| self.is_form(word, stem))
+            .map(|(_, value)| *value)
+    }
+
+    /// The value of a word in small letters, if it is the plain one for a number from 2 to 12.
+    pub fn cardinal(&self, word: &str) -> Option<u64> {
+        self.cardinals.iter().find(|(stem, _)| self.is_form(word, stem)).map(|(_, value)| *value)
+    }
+
+    #[inline]
+    fn is_form(&self, word: &str, stem: &str) -> bool {
+        begins_with(word, stem)
+            && (word.len() == stem.len() || self.number_endings.has(&word[stem.len()..]))
     }
 
     pub fn knows_small_numbers(&self) -> bool {

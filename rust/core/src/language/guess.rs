@@ -150,16 +150,24 @@ pub fn other_language(words: &[&str], expected: Language) -> Option<String> {
     if foreign.len() < 2 && !has_none || 3 * own.len() > words.len() + foreign.len() {
         return None;
     }
+    // Nothing can be told from a language of which neither the lists nor whatlang know the words.
+    let known =
+        if main == Script::Latin { whatlang::Script::Latin } else { whatlang::Script::Cyrillic };
+    let expected_lang = in_whatlang(expected).filter(|it| known.langs().contains(it));
+    let has_list =
+        expected.file.is_some_and(|file| !line(FILES[usize::from(file)].1, "frequent").is_empty());
+    if expected_lang.is_none() && !has_list {
+        return None;
+    }
     let (file, count) = ranked(foreign.into_iter())[0];
     // Code and abbreviations are full of single letters.
     let long_words: Vec<_> =
         words.iter().copied().filter(|word| word.chars().nth(1).is_some()).collect();
     let has_long = signs(&long_words).any(|files| files & own_bit == 0 && files >> file & 1 == 1);
     let only_own = own.iter().filter(|&&files| files >> file & 1 == 0).count();
-    let (text, expected_lang) = (words.join(" "), in_whatlang(expected));
+    let text = words.join(" ");
     if has_long && long_words.len() >= 4 && count >= 2 + 2 * only_own && 8 * count >= words.len() {
         let rival = in_whatlang(Language::of(FILES[file].0)?)?;
-        let has_list = FREQUENT.values().any(|files| files & own_bit != 0);
         let is_sure = match expected_lang {
             // Words that are frequent in a neighbour say little against a language with no list.
             _ if !has_list && (rival != Lang::Eng || 4 * count < words.len() || count < 3) => false,

@@ -6,7 +6,7 @@ use icu_decimal::DecimalFormatter;
 use icu_locale::subtags::{self, language};
 use icu_locale::{Locale, LocaleCanonicalizer, LocaleExpander};
 use icu_plurals::{PluralCategory, PluralRules};
-use icu_properties::PropertyParser;
+use icu_properties::{PropertyNamesShort, PropertyParser};
 
 use super::data::{Data, FILES};
 use super::scripts::Script;
@@ -22,11 +22,23 @@ pub struct Language {
     pub(super) file: Option<u8>,
 }
 
+/// The script that a locale's modifier names, if it is no variety such as `valencia`.
+fn script_of_modifier(modifier: &str) -> Option<subtags::Script> {
+    let name = match modifier {
+        "iqtelif" | "ijekavianlatin" => "Latin",
+        name => name,
+    };
+    let script = PropertyParser::<Script>::new().get_loose(name)?;
+    PropertyNamesShort::<Script>::new().get(script)?.parse().ok()
+}
+
 impl Language {
     /// Old codes are replaced, and the likely script is filled in. `None` if CLDR does not know it.
     pub fn of(tag: &str) -> Option<Self> {
-        let tag = tag.trim().replace("@latin", "-Latn").replace('_', "-");
-        let mut locale: Locale = tag.split(['.', '@']).next()?.parse().ok()?;
+        // A POSIX locale is written as `sr_RS.UTF-8@latin`.
+        let (tag, modifier) = tag.trim().split_once('@').unwrap_or((tag.trim(), ""));
+        let mut locale: Locale = tag.replace('_', "-").split('.').next()?.parse().ok()?;
+        locale.id.script = locale.id.script.or(script_of_modifier(modifier));
         LocaleCanonicalizer::new_extended().canonicalize(&mut locale);
         // Tools write either tag for Norwegian Bokmål.
         if locale.id.language == language!("no") {
@@ -145,7 +157,14 @@ pub fn is_same_language(first: &str, second: &str) -> bool {
 
 #[test]
 fn regions_do_not_count_unless_they_change_the_script() {
-    for (first, second) in [("de", "DE_at"), ("iw", "he-IL"), ("zh-TW", "zh-Hant"), ("no", "nb")] {
+    for (first, second) in [
+        ("de", "DE_at"),
+        ("iw", "he-IL"),
+        ("zh-TW", "zh-Hant"),
+        ("no", "nb"),
+        ("be_BY@latin", "be-Latn"),
+        ("ca@valencia", "ca"),
+    ] {
         assert!(is_same_language(first, second), "{first} {second}");
     }
     for (first, second) in [("de", "fr"), ("zh-CN", "zh-TW"), ("sr-Latn", "sr"), ("fi", "fil")] {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Deserializer};
 
+use crate::format_strings::{Format, Formats};
 use crate::language::Language;
 
 /// A catalog's flag for the syntax of a message.
@@ -22,14 +23,27 @@ pub struct Declared {
     pub target_language: Option<Language>,
     /// Its state says that it has not been translated.
     pub is_new: bool,
+    /// It is a copy of its source, in a file that translates the same words elsewhere.
+    pub has_translatable_words: bool,
+    /// It is an entry of a gettext catalog.
+    pub is_gettext: bool,
     pub flag: Option<Flag>,
+    #[serde(deserialize_with = "known_formats")]
+    pub formats: Formats,
     /// For a plural form: whether it stands for so few counts that it may say the count in words.
     pub spells_count: Option<bool>,
+    /// For a plural form of gettext's: whether its source is `msgid`, and not `msgid_plural`.
+    pub is_singular: bool,
 }
 
 /// Files have tags of their own, such as `x-pseudo`, which say nothing.
 fn if_known<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Language>, D::Error> {
     Ok(Option::<String>::deserialize(from)?.and_then(|tag| Language::of(&tag)))
+}
+
+/// Any other format is left to the general rules for variables.
+fn known_formats<'de, D: Deserializer<'de>>(from: D) -> Result<Formats, D::Error> {
+    Ok(Vec::<String>::deserialize(from)?.iter().filter_map(|name| Format::named(name)).collect())
 }
 
 #[derive(Clone, Copy, Debug, Default)]

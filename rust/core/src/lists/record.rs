@@ -39,6 +39,9 @@ pub struct Record {
     /// The source with its file's own tags.
     #[serde(rename = "wce:native_source")]
     pub native_source: Option<String>,
+    /// For a plural form of gettext's, whichever of `msgid` and `msgid_plural` is not its source.
+    #[serde(rename = "wce:other_source")]
+    pub other_source: Option<String>,
     #[serde(rename = "wce:declared")]
     pub declared: Declared,
     /// It is a line of Batch output, whose lines come in any order.
@@ -266,6 +269,7 @@ impl Batch {
         sentence.offered = sentence.list.len();
         sentence.whole = record.whole.take().map(|json| self.append(&json));
         sentence.native_source = record.native_source.take().map(|text| self.append(&text));
+        sentence.other_source = record.other_source.take().map(|text| self.append(&text));
         (sentence.is_request, sentence.declared) = (record.is_request, record.declared);
         sentence
     }

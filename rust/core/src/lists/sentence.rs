@@ -85,6 +85,8 @@ pub struct Sentence {
     pub raw_source: Option<Span>,
     /// The source with its file's own tags.
     pub native_source: Option<Span>,
+    /// For a plural form of gettext's, whichever of `msgid` and `msgid_plural` is not its source.
+    pub other_source: Option<Span>,
     pub given: Option<Hypothesis>,
     /// Which hypothesis to judge, where each is judged in turn.
     pub member: Option<usize>,
@@ -111,6 +113,7 @@ impl Sentence {
             is_decoded: false,
             is_request: false,
             native_source: None,
+            other_source: None,
             whole: None,
             source: None,
             raw_source: None,

@@ -1,7 +1,9 @@
 //! A number with all its digits, so that two are equal only if they are the same.
 
 /// Its `digits` times ten to the `power`. The digits end in no zero.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+///
+/// Amounts have an order so that they can be looked up. It is not that of their sizes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Amount {
     pub digits: u128,
     power: i32,

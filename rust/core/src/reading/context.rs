@@ -9,14 +9,16 @@ use crate::text::script::is_unspaced;
 pub struct Context<'a> {
     pub source: Option<Text<'a>>,
     pub declared: Declared,
-    /// Whether the user or the file has said that both sides are in one language.
+    /// For a plural form of gettext's, whichever of `msgid` and `msgid_plural` is not its source.
+    pub other_source: Option<&'a str>,
+    /// Whether the user or the file has said that the translation is in its source's language.
     pub is_one_language: bool,
     /// The target language, where it is known from more than the text that is judged.
     pub sure_language: Option<Language>,
     /// A translation's usual length over its source's, if the corpus has shown that.
     pub length_ratio: Option<f32>,
     language: Option<Language>,
-    syntax: Syntax,
+    pub syntax: Syntax,
 }
 
 impl<'a> Context<'a> {
@@ -32,8 +34,7 @@ impl<'a> Context<'a> {
             sentence.source.map(|it| batch.text(it)).filter(|text| !text.trim().is_empty());
         let outputs =
             sentence.given.iter().chain(batch.list(sentence)).map(|it| batch.text(it.passage));
-        let syntax =
-            Syntax::of(source.or(outputs.clone().nth(1)).unwrap_or_default(), declared.flag);
+        let syntax = Syntax::of(source.or(outputs.clone().nth(1)).unwrap_or_default(), &declared);
         let source_language =
             said.0.or(usual.source_language).or_else(|| guess(&words_of(&[source?])));
         let mut sure_language = said.1.or(usual.target_language);
@@ -47,11 +48,17 @@ impl<'a> Context<'a> {
                 poll.winner().filter(|it| texts.len() > 1 && Some(*it) != source_language);
             sure_language.or_else(|| guess(&words_of(&texts)))
         });
+        // A catalog seldom names the language of its sources. gettext's are English, unless they
+        // show another.
+        let is_catalog = declared.is_gettext || declared.target_language.is_some();
+        let shown = usual.source_language.or(Language::english().filter(|_| declared.is_gettext));
+        let sure_source = said.0.or(shown.filter(|_| is_catalog));
+        let sure_target = said.1.or(usual.target_language.filter(|_| declared.is_gettext));
         Self {
             source: source.map(|text| Text::of(text, syntax, source_language)),
-            is_one_language: said
-                .0
-                .zip(said.1)
+            other_source: sentence.other_source.map(|it| batch.get(it)),
+            is_one_language: sure_source
+                .zip(sure_target)
                 .is_some_and(|(one, other)| one.code() == other.code()),
             length_ratio: usual.length_ratio,
             declared,

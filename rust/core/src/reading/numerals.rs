@@ -28,6 +28,15 @@ pub fn overlap(left: &[Amount], right: &[Amount]) -> bool {
 }
 
 impl Numeral<'_> {
+    /// Two numerals that are equal have one of these in common.
+    fn keys(&self) -> impl Iterator<Item = Amount> {
+        // Any number will do that is the same for the same parts, and seldom for others.
+        let of_parts =
+            self.parts.iter().copied().reduce(|sum, part| sum.times(1009.into()).plus(part));
+        let of_nothing = self.values.is_empty().then(Amount::default);
+        self.values.iter().chain(&self.scaled).copied().chain(of_parts.or(of_nothing))
+    }
+
     /// A unit or a scale counts only where both have one, since a language's own may not be known.
     pub fn equals(&self, other: &Self) -> bool {
         let is_same = self.text == other.text || overlap(&self.values, &other.values);
@@ -37,6 +46,43 @@ impl Numeral<'_> {
                 || overlap(&self.scaled, &other.scaled)
                 || overlap(&self.scaled, &other.values)
                 || overlap(&self.values, &other.scaled))
+    }
+}
+
+/// A text's numerals in their order, with an index, so that comparing two texts takes linear time.
+pub struct Numerals<'a> {
+    all: Vec<Numeral<'a>>,
+    /// The keys of each, with its place. They are sorted.
+    index: Vec<(Amount, usize)>,
+}
+
+impl<'a> Numerals<'a> {
+    pub(super) fn of(all: Vec<Numeral<'a>>) -> Self {
+        let keys = all.iter().enumerate().flat_map(|(at, it)| it.keys().map(move |key| (key, at)));
+        let mut index: Vec<_> = keys.collect();
+        index.sort_unstable();
+        Self { all, index }
+    }
+
+    /// Those that are equal to another text's `numeral`. One may come more than once.
+    pub fn equal_to(&self, numeral: &Numeral) -> impl Iterator<Item = &Numeral<'a>> {
+        let alike = numeral.keys().flat_map(|key| {
+            let from = &self.index[self.index.partition_point(|it| it.0 < key)..];
+            from.iter().take_while(move |it| it.0 == key)
+        });
+        alike.map(|&(_, at)| &self.all[at]).filter(|own| numeral.equals(own))
+    }
+
+    pub fn has(&self, numeral: &Numeral) -> bool {
+        self.equal_to(numeral).next().is_some()
+    }
+}
+
+impl<'a> std::ops::Deref for Numerals<'a> {
+    type Target = [Numeral<'a>];
+
+    fn deref(&self) -> &Self::Target {
+        &self.all
     }
 }
 
@@ -63,9 +109,12 @@ const UNITS: &[&str] = &[
     "£",
 ];
 
-fn unit(symbol: &str) -> Option<usize> {
-    let symbol = lower(symbol);
-    UNITS.iter().position(|it| it.split(' ').any(|it| symbol == it))
+/// A number for each of those symbols, and for each of the language's units of time.
+fn unit(word: &str, language: Option<Language>) -> Option<usize> {
+    let word = lower(word);
+    let of_time = || Language::data(language).time_units.iter().position(|it| it.has(&word));
+    let of_symbol = UNITS.iter().position(|it| it.split(' ').any(|it| word == it));
+    of_symbol.or_else(|| Some(UNITS.len() + of_time()?))
 }
 
 /// Unicode has each script's digits in a run from 0 to 9.
@@ -229,7 +278,7 @@ pub(super) fn in_digits<'a>(prose: &[&'a str], language: Option<Language>) -> Ve
             carried =
                 scaled.last().copied().filter(|_| language.is_some_and(Language::joins_words));
             let sign = before.strip_suffix(['$', '€', '£']).map(|it| &before[it.len()..]);
-            let unit = unit(sign.unwrap_or(word));
+            let unit = unit(sign.unwrap_or(word), language);
             let says_more = !scales.is_empty() || unit.is_some() && sign.is_none();
             let end = if says_more { range_in(rest, word).end } else { start + own.len() };
             let (phrase, is_glued) =

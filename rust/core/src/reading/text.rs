@@ -1,12 +1,13 @@
 //! One text, read once however many checks and members of its pool look at it.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use compact_str::CompactString;
 
 use super::amount::Amount;
 use super::message::{self, Message, Syntax, listed_forms};
-use super::numerals::{Numeral, in_digits};
+use super::numerals::{Numerals, in_digits};
 use crate::language::{Data, Language, WordList, lower};
 use crate::text::range_in;
 use crate::text::script::{is_invisible, is_unspaced, letter_count};
@@ -19,10 +20,12 @@ pub struct Text<'a> {
     pub forms: Vec<(Message<'a>, bool)>,
     /// Those of the last form's prose.
     pub words: Vec<&'a str>,
+    /// The mark of a keyboard shortcut, which may lie inside one of those.
+    accelerator: Option<char>,
     /// The length of that prose.
     pub letters: f32,
     small_words: OnceCell<Vec<CompactString>>,
-    numerals: OnceCell<Vec<Numeral<'a>>>,
+    numerals: OnceCell<Numerals<'a>>,
     negators: OnceCell<Vec<&'a str>>,
     pub(super) spelt_out: OnceCell<Vec<Amount>>,
 }
@@ -83,9 +86,38 @@ impl<'a> Text<'a> {
         let forms: Vec<_> =
             forms.map(|(form, is_one)| (message::parse(form, syntax), is_one)).collect();
         let prose = &forms[forms.len() - 1].0.prose;
-        let (words, letters) = (words_of(prose), prose.iter().map(|it| letter_count(it)).sum());
+        let (mut words, letters) = (words_of(prose), prose.iter().map(|it| letter_count(it)).sum());
+        let accelerator = syntax.accelerator;
+        if let Some(mark) = accelerator {
+            words.dedup_by(|next, kept| {
+                let (before, after) = (range_in(text, kept), range_in(text, next));
+                let is_one_word =
+                    after.start == before.end + 1 && text[before.end..].starts_with(mark);
+                *kept = if is_one_word { &text[before.start..after.end] } else { kept };
+                is_one_word
+            });
+        }
         let (small_words, numerals, negators, spelt_out) = Default::default();
-        Self { text, language, forms, words, letters, small_words, numerals, negators, spelt_out }
+        Self {
+            text,
+            language,
+            forms,
+            words,
+            accelerator,
+            letters,
+            small_words,
+            numerals,
+            negators,
+            spelt_out,
+        }
+    }
+
+    /// Some of its text, without the mark of a keyboard shortcut.
+    pub fn unmarked<'b>(&self, part: &'b str) -> Cow<'b, str> {
+        match self.accelerator {
+            Some(mark) if part.contains(mark) => part.replace(mark, "").into(),
+            _ => part.into(),
+        }
     }
 
     pub fn data(&self) -> &'static Data {
@@ -98,11 +130,12 @@ impl<'a> Text<'a> {
     }
 
     pub fn small_words(&self) -> &[CompactString] {
-        self.small_words.get_or_init(|| self.words.iter().map(|word| lower(word)).collect())
+        self.small_words
+            .get_or_init(|| self.words.iter().map(|word| lower(&self.unmarked(word))).collect())
     }
 
-    pub fn numerals(&self) -> &[Numeral<'a>] {
-        self.numerals.get_or_init(|| in_digits(&self.message().prose, self.language))
+    pub fn numerals(&self) -> &Numerals<'a> {
+        self.numerals.get_or_init(|| Numerals::of(in_digits(&self.message().prose, self.language)))
     }
 
     /// Its words that are in one of its language's lists.

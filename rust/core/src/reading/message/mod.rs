@@ -4,13 +4,15 @@ mod braces;
 mod forms;
 mod parts;
 mod percent;
+mod syntax;
 
 use std::ops::Range;
 
 pub use forms::listed_forms;
 pub use parts::{Choice, Kind, Message, Variable};
-pub use percent::Syntax;
+pub use syntax::Syntax;
 
+use crate::format_strings::Format;
 use crate::text::placeholders;
 
 /// Real messages have two or three levels of choices.
@@ -37,7 +39,10 @@ impl Parser {
     /// Inside a plural form, `#` stands for the `count`.
     fn message<'a>(&mut self, text: &'a str, count: Option<&str>, depth: usize) -> Message<'a> {
         let (mut message, fixed) = (Message::default(), placeholders::find(text));
-        let is_mark = |byte: u8| matches!(byte, b'%' | b'{' | b'$' | b':' | b'#');
+        let has_quotations = self.syntax.formats.has(Format::Icu);
+        let is_mark = |byte: u8| {
+            matches!(byte, b'%' | b'{' | b'$' | b':' | b'#') || has_quotations && byte == b'\''
+        };
         let (mut done, mut at, mut fixed) = (0, 0, &fixed[..]);
         while at < text.len() {
             while fixed.first().is_some_and(|range| range.start < at) {
@@ -109,9 +114,20 @@ impl Parser {
         let rest = &text[at..];
         let one =
             |variable: Variable<'a>| (variable.written.len(), Piece::Variables(vec![variable]));
+        let passed_over = |length: usize| (length, Piece::Variables(Vec::new()));
         let own = match rest.as_bytes() {
+            [b'%' | b'{', ..] if self.syntax.has_own_variables() => {
+                return self.syntax.formats.directive_length(rest).map(passed_over);
+            }
+            // Before a directive, it is a dollar sign.
+            [b'$', b'{', ..] if self.syntax.has_own_variables() => return None,
+            _ if self.syntax.has_own_variables() => None,
+            // A quotation that is never closed is a slip, and its words still count as prose.
+            [b'\'', ..] => {
+                Format::Icu.quoted(rest).filter(|&it| rest[1..it].ends_with('\'')).map(passed_over)
+            }
             [b'%', b'{', ..] if !self.syntax.has_percent_braces && !self.syntax.is_printf => {
-                return Some((1, Piece::Variables(Vec::new())));
+                return Some(passed_over(1));
             }
             [b'{', ..] | [b'%' | b'$', b'{', ..] => braces::read(rest, &mut self.counts.braces)
                 .map(|found| match found {
@@ -136,7 +152,7 @@ impl Parser {
             let written = &text[fixed?.clone()];
             match written.as_bytes() {
                 // An entity is a character.
-                [b'&', ..] => Some((written.len(), Piece::Variables(Vec::new()))),
+                [b'&', ..] => Some(passed_over(written.len())),
                 [b'<', .., b'>'] => Some((written.len(), Piece::Tag)),
                 [b'`', ..] if written.contains(['%', '{']) => None,
                 [b'{', .., b'}'] => None,

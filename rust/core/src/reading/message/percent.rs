@@ -5,74 +5,23 @@ use std::sync::LazyLock;
 use regex::bytes::{Captures, Regex, RegexBuilder};
 
 use super::parts::{Kind, Variable};
-use crate::lists::Flag;
+use super::syntax::Syntax;
 
-fn pattern(pattern: &str) -> Regex {
+pub(super) fn pattern(pattern: &str) -> Regex {
     RegexBuilder::new(pattern).unicode(false).build().expect("a valid pattern")
 }
 
-static PRINTF: LazyLock<Regex> = LazyLock::new(|| {
+pub(super) static PRINTF: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
         r"^%(?:(?<position>[1-9]\d*)\$|\((?<name>[^()\s]+)\))?[-+0#',]*",
         r"(?:\d+|(?<width>\*(?:\d+\$)?))?(?:\.(?:(?<precision>\*(?:\d+\$)?)|\d*))?",
         r"(?:(?<size>hh|h|ll|l|q|L|z|j|t)?(?<conversion>[diouxXeEfFgGaAcspr@])|<(?<macro>PRI\w+)>)",
     ))
 });
-static NAMED: LazyLock<Regex> =
+pub(super) static NAMED: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:%[A-Za-z_]\w{2,}%|%(?:\d+\$)?#@\w+@)"));
 static NO_ARGUMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^%(?:\d+\$)?[nm]"));
 static QT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^%L?([1-9]\d?|n)"));
-static FIRST_OF_QT: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"%L?(?:1(?:[^\d$.sdf]|\.\D|\.?$)|n\b)"));
-/// What only `strftime` has. A date's parts may be changed at will.
-static DATE: LazyLock<Regex> = LazyLock::new(|| pattern(r"%[-_]?[YyHMBbITZk]\b|%m[-/.]"));
-static COLON: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(?:^|[\s(\["'>]):[a-z_]{2,}(?:[^:\w]|$)"#));
-
-/// Which of the ambiguous syntaxes a message and its translations are in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Syntax {
-    pub(super) is_printf: bool,
-    /// A `%` is only ever text.
-    is_plain: bool,
-    is_qt: bool,
-    pub(super) has_colons: bool,
-    /// A `%` before braces is part of the variable, as in Ruby. In Turkish it is a percentage's sign.
-    pub(super) has_percent_braces: bool,
-}
-
-impl Syntax {
-    /// By the file's flag, or else by what the source shows.
-    pub fn of(source: &str, flag: Option<Flag>) -> Self {
-        let bytes = source.as_bytes();
-        let has_colons = source.contains(':') && COLON.is_match(bytes);
-        let has_percent_braces = source.contains("%{");
-        if flag.is_some() || !source.contains('%') {
-            let [is_printf, is_plain, is_qt] =
-                [Flag::Printf, Flag::NoPrintf, Flag::Qt].map(|it| flag == Some(it));
-            return Self { is_printf, is_plain, is_qt, has_colons, has_percent_braces };
-        }
-        // In `20%off`, it is a percentage.
-        let starts_argument = |at: usize| {
-            PRINTF.is_match(&bytes[at..])
-                && !NAMED.is_match(&bytes[at..])
-                && !bytes[..at].last().is_some_and(u8::is_ascii_digit)
-        };
-        let mut unescaped =
-            source.match_indices('%').map(|(at, _)| at).filter(|&at| !source[..at].ends_with('%'));
-        let in_address =
-            |at: usize| source[..at].rsplit(' ').next().is_some_and(|word| word.contains("://"));
-        let is_printf = unescaped.any(|at| starts_argument(at) && !in_address(at));
-        let is_plain = DATE.is_match(bytes);
-        Self {
-            is_printf,
-            is_plain,
-            is_qt: !is_printf && FIRST_OF_QT.is_match(bytes),
-            has_colons,
-            has_percent_braces,
-        }
-    }
-}
 
 /// How many arguments without a number have come.
 #[derive(Default)]
