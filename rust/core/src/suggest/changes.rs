@@ -14,7 +14,17 @@ pub(super) struct Change {
     /// Positions of words. Either may be empty.
     pub ours: Range<usize>,
     pub theirs: Range<usize>,
+    /// It is all that its output changes in the clause, so that output shows it to be good grammar.
+    is_whole: bool,
+    /// It is several changes, with the words between them.
+    is_joined: bool,
 }
+
+/// A longer stretch is another sentence, and no correction of this one.
+const MOST_JOINED_WORDS: usize = 8;
+/// Each is tried against the checks, which read the whole text again.
+const MOST_SUGGESTIONS: usize = 20;
+const CLAUSE_MARKS: &str = ",.;:!?，。；：！？、،؛؟।";
 
 impl Change {
     fn touches(&self, stretch: &Range<usize>) -> bool {
@@ -26,16 +36,49 @@ impl Change {
 }
 
 /// Cuts an alignment at the words that are linked and equal.
-fn add_changes(all: &mut Vec<Change>, other: usize, [ours, theirs]: [&[u32]; 2], links: &[Link]) {
+///
+/// One change may need another for its grammar, so those of a clause are also added as one.
+fn add_changes(
+    all: &mut Vec<Change>,
+    other: usize,
+    [ours, theirs]: [&[u32]; 2],
+    links: &[Link],
+    ends_clause: &[bool],
+) {
     let linked =
         links.iter().enumerate().filter_map(|(column, link)| Some((link.position()?, column)));
     let shared = linked.filter(|&(row, column)| ours[row] == theirs[column]);
-    let (mut our_start, mut their_start) = (0, 0);
+    let (mut our_start, mut their_start, mut clause) = (0, 0, all.len());
     for (row, column) in shared.chain([(ours.len(), theirs.len())]) {
         if our_start < row || their_start < column {
-            all.push(Change { other, ours: our_start..row, theirs: their_start..column });
+            let (ours, theirs) = (our_start..row, their_start..column);
+            all.push(Change { other, ours, theirs, is_whole: false, is_joined: false });
         }
         (our_start, their_start) = (row + 1, column + 1);
+        if ends_clause.get(row) == Some(&false) {
+            continue;
+        }
+        match &mut all[clause..] {
+            [only] => only.is_whole = true,
+            [first, .., last] if last.ours.end - first.ours.start <= MOST_JOINED_WORDS => {
+                let (old, new) =
+                    (first.ours.start..last.ours.end, first.theirs.start..last.theirs.end);
+                // Another order of the same words is seldom a correction.
+                if theirs[new.clone()].iter().any(|it| !ours[old.clone()].contains(it))
+                    || old.len() != new.len()
+                {
+                    all.push(Change {
+                        other,
+                        ours: old,
+                        theirs: new,
+                        is_whole: true,
+                        is_joined: true,
+                    });
+                }
+            }
+            _ => {}
+        }
+        clause = all.len();
     }
 }
 
@@ -68,7 +111,7 @@ fn votes(pool: &Pool, others: &[&Member], group: &[Change]) -> usize {
 ///
 /// Half of the others must make it, and at least two, and over twice as many as keep the words.
 /// Just half will do only to replace words, and only if they are no near copies.
-/// `links` gives those of the output with a rank.
+/// One of them must change nothing else in the clause. `links` gives those of the output with a rank.
 pub(super) fn agreed<'a>(
     batch: &Batch,
     pool: &Pool,
@@ -81,9 +124,11 @@ pub(super) fn agreed<'a>(
     }
     let (ours, theirs) = (pool.own.tokens, |change: &Change| others[change.other].tokens);
     let mut all = Vec::with_capacity(others.len() * ours.len() / 2);
+    let is_mark = |word: &str| word.chars().all(|c| CLAUSE_MARKS.contains(c));
+    let ends_clause: Vec<_> = batch.words(pool.own.output.passage).map(is_mark).collect();
     for (other, member) in others.iter().enumerate() {
         let rank = member.rank.expect("the others are of the list");
-        add_changes(&mut all, other, [ours, member.tokens], links(rank));
+        add_changes(&mut all, other, [ours, member.tokens], links(rank), &ends_clause);
     }
     // Few stretches are changed by enough outputs, and only there are the words compared.
     let mut starting = vec![0; ours.len() + 1];
@@ -94,12 +139,17 @@ pub(super) fn agreed<'a>(
         |it: &Change| (it.ours.start, it.ours.end, it.theirs.len(), &theirs(it)[it.theirs.clone()]);
     common.sort_by_key(key);
     let is_agreed = |group: &&[Change]| {
+        if !group.iter().any(|it| it.is_whole) {
+            return false;
+        }
         let (stretch, is_half) = (&group[0].ours, 2 * group.len() == others.len());
         if is_half && (stretch.is_empty() || votes(pool, others, group) < needed) {
             return false;
         }
         let by_output = all.chunk_by(|one, next| one.other == next.other);
-        let changers = by_output.filter(|own| own.iter().any(|it| it.touches(stretch))).count();
+        let changers = by_output
+            .filter(|own| own.iter().any(|it| !it.is_joined && it.touches(stretch)))
+            .count();
         let moves =
             group.iter().filter(|it| moves_words(it, batch, &pool.own, others[it.other])).count();
         group.len() > 2 * (others.len() - changers) && 2 * moves < group.len()
@@ -117,5 +167,5 @@ pub(super) fn agreed<'a>(
         sizes(&one[0]).cmp(&sizes(&other[0])).then_with(|| words(&one[0]).cmp(words(&other[0])))
     });
     groups.dedup_by(|next, kept| next[0].ours.start <= kept[0].ours.end);
-    groups.into_iter().map(<[Change]>::to_vec).collect()
+    groups.into_iter().take(MOST_SUGGESTIONS).map(<[Change]>::to_vec).collect()
 }
