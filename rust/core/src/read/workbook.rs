@@ -1,13 +1,13 @@
 //! The cells of an XLSX workbook, as a spreadsheet shows them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Cursor;
+use std::io::{Cursor, Read};
 
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 
-/// A text, or a tuple of what shows and what lies behind it.
+/// A text, or what shows and what lies behind it.
 #[derive(Clone, Debug)]
 pub enum Cell {
     Text(String),
@@ -53,6 +53,19 @@ fn unreadable(error: impl std::fmt::Display) -> Error {
     Error::new(format!("it cannot be read as a workbook ({error})"))
 }
 
+/// Excel rounds a value's decimal digits, and a half away from zero. The library rounds its binary
+/// digits, by which 1.005 is below a half, and cuts a whole number that commas scale down.
+fn past_halves(value: f64, code: &str) -> f64 {
+    /// This is too little to show in 15 digits, and more than the two roundings lose.
+    const NUDGE: f64 = 2.0 * f64::EPSILON;
+    let scales_down = code.split(',').skip(1).any(|after| !after.starts_with(['0', '#', '?']));
+    if value.fract() != 0.0 || scales_down && code.contains("0,") {
+        value * (1.0 + NUDGE)
+    } else {
+        value
+    }
+}
+
 fn number(value: f64, format: Option<&calamine::NumberFormat>) -> Cell {
     // These built-in formats show as the reader's own locale has them, which the file does not say.
     let code = match format.and_then(|it| it.format_id) {
@@ -64,7 +77,8 @@ fn number(value: f64, format: Option<&calamine::NumberFormat>) -> Cell {
     // With no format, a narrow column rounds what it shows. The formula bar has 15 digits.
     let all_digits = || format!("{value:.14e}").parse().unwrap_or(value).to_string();
     let has_format = !code.eq_ignore_ascii_case("General") && code != "@";
-    let formatted = has_format.then(|| ssfmt::format_default(value, code).ok()).flatten();
+    let formatted =
+        has_format.then(|| ssfmt::format_default(past_halves(value, code), code).ok()).flatten();
     let shown = formatted.filter(|it| !it.trim().is_empty()).unwrap_or_else(all_digits);
     Cell::Number(shown.trim().to_owned(), value, code.to_owned())
 }
@@ -77,6 +91,8 @@ struct SheetReader<'a> {
     /// What the file takes unpacked. Only what the cells take beyond that is limited.
     unpacked: usize,
     extras: BTreeSet<&'static str>,
+    /// Whether it asks a spreadsheet to compute all its formulas when it is opened.
+    is_uncomputed: bool,
 }
 
 impl SheetReader<'_> {
@@ -130,7 +146,13 @@ impl SheetReader<'_> {
                 None => continue,
             };
             self.extras.insert("formulas");
-            cells.entry(cell.pos).or_insert(Cell::Formula(format!("={formula}")));
+            // XlsxWriter stores 0 where it is given no value.
+            let stored = cells.get(&cell.pos);
+            if stored.is_none()
+                || self.is_uncomputed && matches!(stored, Some(Cell::Number(_, 0.0, _)))
+            {
+                cells.insert(cell.pos, Cell::Formula(format!("={formula}")));
+            }
         }
         Ok(())
     }
@@ -160,15 +182,22 @@ impl SheetReader<'_> {
 }
 
 pub fn read(content: &[u8], limits: Limits) -> Result<Workbook> {
-    let archive = zip::ZipArchive::new(Cursor::new(content)).map_err(unreadable)?;
+    let mut archive = zip::ZipArchive::new(Cursor::new(content)).map_err(unreadable)?;
     let unpacked = archive.decompressed_size().unwrap_or_default();
     let unpacked = unpacked.try_into().unwrap_or(usize::MAX);
     limits.workbook_bytes.check(unpacked)?;
     let has_part = |start| archive.file_names().flatten().any(|name| name.starts_with(start));
     let extras = EXTRA_PARTS.iter().filter(|it| has_part(it.0)).map(|it| it.1).collect();
+    let mut settings = Vec::new();
+    if let Ok(part) = archive.by_name("xl/workbook.xml") {
+        part.take(unpacked as u64).read_to_end(&mut settings).map_err(unreadable)?;
+    }
+    let is_uncomputed = ["1", "true"].iter().any(|yes| {
+        memchr::memmem::find(&settings, format!("fullCalcOnLoad=\"{yes}\"").as_bytes()).is_some()
+    });
     let book = Xlsx::new(Cursor::new(content)).map_err(unreadable)?;
     let listed = book.sheets_metadata().to_vec();
-    let mut reader = SheetReader { book, limits, bytes: 0, unpacked, extras };
+    let mut reader = SheetReader { book, limits, bytes: 0, unpacked, extras, is_uncomputed };
     let mut sheets = Vec::new();
     for sheet in listed.into_iter().filter(|it| it.typ == SheetType::WorkSheet) {
         sheets.push(reader.sheet(&sheet.name, sheet.visible != SheetVisible::Visible)?);
