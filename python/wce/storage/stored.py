@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, Self, TypeVar
 
+from wce import _core
 from wce.errors import ModelError
 from wce.io.files import FilePath, name_of
 from wce.io.settings import PLAIN_TEXT, Text, tokenizer_of
@@ -76,6 +77,8 @@ Kind = TypeVar("Kind", bound=Stored)
 
 def load_one_of(kinds: Iterable[type[Kind]], path: FilePath) -> Kind:
     classes = {kind.KIND: kind for kind in kinds}
+    # A model reads the environment as it is built, and must not get the blame for that.
+    _core.check_environment()
     found, content = archive.read(path)
     if found not in classes:
         raise ModelError(f"it holds a {found}, not a {' or '.join(classes)}", name_of(path))

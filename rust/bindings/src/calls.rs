@@ -13,6 +13,13 @@ use crate::objects::Object;
 
 pyo3::import_exception!(wce.errors, InputError);
 
+pyo3::import_exception!(wce.errors, OptionError);
+
+/// For a fault in an environment variable, which no file is to be blamed for.
+pub fn raise_for_environment(error: Error) -> PyErr {
+    OptionError::new_err(error.cause)
+}
+
 pub fn warn(py: Python, message: &str) -> PyResult<()> {
     py.import("wce.errors")?.call_method1("warn", (message,)).map(drop)
 }

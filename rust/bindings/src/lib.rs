@@ -85,7 +85,7 @@ mod _core {
     #[pymodule_export]
     use crate::scorers::{Bayes, Boosted, Forest, Linear, Scorer, WordRates};
     #[pymodule_export]
-    use crate::settings::{Settings, Tokenizer};
+    use crate::settings::{Settings, Tokenizer, check_environment};
     #[pymodule_export]
     use crate::sides::{EngineText, SideLines};
     #[pymodule_export]

@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 use wce_core::lists::{self, Reading};
 use wce_core::text;
 
-use crate::calls::{convert_named, raise};
+use crate::calls::{convert_named, raise_for_environment};
 
 #[pyclass(frozen, module = "wce._core")]
 pub struct Tokenizer(pub text::Tokenizer);
@@ -36,8 +36,16 @@ pub struct Settings {
 impl Settings {
     /// With the limits that the environment sets now.
     pub fn current(&self) -> PyResult<lists::Settings> {
-        lists::Settings::new(self.reading, self.tokenizer).map_err(raise)
+        lists::Settings::new(self.reading, self.tokenizer).map_err(raise_for_environment)
     }
+}
+
+/// Refuses any of our environment variables that has a bad value.
+#[pyfunction]
+pub fn check_environment() -> PyResult<()> {
+    lists::Settings::new(Default::default(), Default::default())
+        .map(drop)
+        .map_err(raise_for_environment)
 }
 
 #[pymethods]
