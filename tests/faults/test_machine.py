@@ -75,6 +75,44 @@ def test_a_signal_half_way_keeps_the_earlier_file(folder, number):
     assert number == signal.SIGKILL or not any(folder.glob(".*.part"))
 
 
+# As the output is opened, the signal comes inside a finalizer, where Python drops any exception.
+SWALLOWED = """
+import os, pathlib, sys, time
+from wce.__main__ import main
+
+class Signalling:
+    def __del__(self):
+        os.kill(os.getpid(), int(os.environ["NUMBER"]))
+        time.sleep(0.001)
+
+def opened(path, mode="r", *rest, open=pathlib.Path.open, **more):
+    file = open(path, mode, *rest, **more)
+    if mode == "xb":
+        Signalling()
+    return file
+
+pathlib.Path.open = opened
+main()
+"""
+
+
+@pytest.mark.parametrize("lists", [LISTS, "-"])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_whose_exception_is_dropped_still_stops_the_run(
+    folder, monkeypatch, number, lists
+):
+    monkeypatch.setenv("NUMBER", str(int(number)))
+    command = [sys.executable, "-c", SWALLOWED, "rerank", "mbr", lists, "-o", "new.txt"]
+    with subprocess.Popen(command, **PIPES) as process:
+        assert (process.wait(30), process.stderr.read()) == (128 + number, b"")
+    assert not any(folder.glob("*new.txt*"))
+
+
+def test_a_bad_variable_is_not_blamed_on_a_file():
+    said = refusal_of("review", LISTS, env={"WCE_SIMD": "banana"})
+    assert said.startswith('wce: error: WCE_SIMD is "banana"')
+
+
 @pytest.mark.parametrize("command", ["score", "featurize", "rerank mbr --format jsonl"])
 def test_a_closed_pipe_ends_it_quietly(write, command):
     with subprocess.Popen(

@@ -1,13 +1,13 @@
 """The `wce` command. Only this package prints or exits."""
 
 import os
-import signal
 import sys
 import warnings
 from copy import copy
 
 from typer import Typer
 
+from wce.base import stopping
 from wce.cli import confidence, evaluation, files, filtering, rerank, review
 from wce.cli.app import app
 from wce.cli.console import say
@@ -26,19 +26,24 @@ def _app_for(first: list[str]) -> Typer:
 
 def main() -> None:
     sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
-    # Unwinding, where the default would just die, removes a half-written file.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     warnings.showwarning = lambda message, *_, **__: say(f"wce: warning: {message}")
+    try:
+        stopping.stop_on_signals()
+        _run()
+    finally:
+        if stopping.is_stopping():
+            # Other threads' work is not worth waiting for.
+            os._exit(stopping.clean_up())
+
+
+def _run() -> None:
     try:
         _app_for(sys.argv[1:2])(prog_name="wce")
     except WceError as error:
+        # A library may have turned a signal's exception into a fault of its own.
+        stopping.check()
         say(f"wce: error: {error}", always=True)
         _exit_without_flushing()
-    except SystemExit as ending:
-        if ending.code in (128 + signal.SIGINT, 128 + signal.SIGTERM):
-            # The files are cleaned up by now, and other threads' work is not worth waiting for.
-            os._exit(ending.code)
-        raise
     except MemoryError:
         say("wce: error: out of memory", always=True)
         _exit_without_flushing()

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, TypeAlias, TypeGuard, cast
 
 from wce import _core
+from wce.base import stopping
 from wce.base.extras import missing
 from wce.errors import InputError, OutputError, WceError, warn
 
@@ -215,15 +216,18 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
     path = path.resolve()
     draft = path.with_name(f"{_draft_stem(path)}-{os.urandom(4).hex()}.part")
     try:
+        stopping.drafts.add(draft)
         with draft.open("xb") as file:
             if path.exists():
                 shutil.copymode(path, draft)
             yield file
         with draft.open("r+b") as written:
             os.fsync(written.fileno())
+        stopping.check()
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+        stopping.drafts.discard(draft)
 
 
 def _draft_stem(path: Path) -> str:
