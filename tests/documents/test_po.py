@@ -144,3 +144,64 @@ def test_shipped_catalogs_raise_few_alarms_and_are_written_back_whole(corpora, t
 def test_a_word_with_a_shortcut_is_no_key(write):
     path = write("a.po", GERMAN + 'msgid "P_ause"\nmsgstr "P_ause %s"\n')
     assert kinds(path) == [["placeholder"]]
+
+
+def entry(source, text, comments=""):
+    return f'{comments}msgid "{source}"\nmsgstr "{text}"\n\n'
+
+
+@pytest.mark.parametrize(
+    ("language", "entries"),
+    [
+        (
+            "de",
+            entry("welcomeText", "Schön, dass du da bist, {name}!", "#. js-lingui-explicit-id\n"),
+        ),
+        ("de", entry("cart##empty", "Leg etwas von $t(shop) hinein.")),
+        ("de", entry("cart.empty.hint", "Leg bitte erst 2 Dinge in den Korb.")),
+        ("en_GB", entry("The parcel has left our store.", "The parcel has left our store.")),
+        ("de", entry("Do not _save", "Ni_cht speichern") + entry("N&ever ask", "&Nie fragen")),
+        ("de", entry("The value is True or None.", "Der Wert ist True oder None.")),
+        ("de", entry(*["tar -xzf old_notes.tgz --keep"] * 2) + entry(*["open_window (self)"] * 2)),
+        ("de", entry("metre;metres;meter;m", "Meter;Meter;Meter;m")),
+        ("ga", entry("Put it on as you go.", "Cuir an rud as an mbosca is do an fear a is ann.")),
+        (
+            "sr@latin",
+            entry("It is one of those to be had.", "To je od onih a da se on to ima i ne."),
+        ),
+        ("be@latin", entry("The door is closed at night", "Dźviery začyniajucca nanač")),
+        ("de", entry("Costs {0}", "Kostet ${0}", "#, csharp-format\n")),
+        ("de", entry("Use %s {start|stop}", "%s {starten|anhalten}", "#, c-format\n")),
+        (
+            "ga",
+            entry("It failed at the last login.", "Theip air ag an logáil isteach\\nis déanaí."),
+        ),
+    ],
+)
+def test_what_is_right_raises_no_alarm(write, language, entries):
+    assert not any(kinds(write("a.po", GERMAN.replace(": de", f": {language}") + entries)))
+
+
+def test_a_short_copy_is_untranslated_if_the_file_translates_its_words(write):
+    pairs = [("Add user", "Nutzer anlegen"), ("Add file", "Datei anlegen"), ("Add key", "Add key")]
+    pairs += [("New user", "Neuer Nutzer"), ("Add User", "Add User")]
+    found = kinds(write("a.po", GERMAN + "".join(entry(*it) for it in pairs)))
+    assert found == [[], [], [], [], ["untranslated"]]
+
+
+def test_a_line_break_at_one_end_of_one_side_is_named(write):
+    pairs = [("Done.\\n", "Fertig."), ("Ready.", "\\nBereit."), ("Stop.\\n", "Halt.\\n")]
+    found = kinds(write("a.po", GERMAN + "".join(entry(*it) for it in pairs)))
+    assert found == [["placeholder"], ["placeholder"], []]
+
+
+def test_it_is_parsed_as_gettext_parses_it(write):
+    entries = '#, python-brace-format\n#~ msgid "{a}"\n#~ msgstr "{a}"\n\n'
+    entries += 'msgid "Hi %s" msgstr "Hal" "lo" # Mine\nmsgid\n"Go"\nmsgstr"Los\\x21"'
+    found = [(it.text, len(it.issues)) for it in wce.review_corpus(write("a.po", GERMAN + entries))]
+    assert found == [("Hallo", 1), ("Los!", 0)]
+
+
+def test_a_catalog_with_only_a_header_does_not_stop_the_others(write):
+    files = write("new.po", GERMAN), write("de.po", GERMAN + entry("Go", "Los"))
+    assert '"Los"' in output_of("review", *files, "--fail-on", "all", "--format", "jsonl")

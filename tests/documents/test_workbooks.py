@@ -120,3 +120,41 @@ def test_a_glossarys_header_names_its_columns(write, terms):
 def test_a_glossary_whose_columns_are_unclear_is_refused(write):
     with pytest.raises(wce.InputError, match="it has 3 columns"):
         wce.review("x", glossary=write("terms.csv", "1,pill,Tablette\n"))
+
+
+def test_what_a_workbook_hides_is_not_shown(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "a.xlsx") as written:
+        sheet = written.add_worksheet()
+        rows = [["source", "rate", "comment", "target"], ["Go", "9 ct", "rude", "Los"]]
+        for at, row in enumerate([*rows, ["Draft", "", "", "Entwurf"]]):
+            sheet.write_row(at, 1, row)
+        sheet.set_column("C:D", None, None, {"hidden": True})
+        sheet.set_row(2, None, None, {"hidden": True})
+    output_of("review", path, "--sort", "input", "-o", queue := tmp_path / "queue.xlsx")
+    sheet = openpyxl.load_workbook(queue).active
+    hidden = [range(it.min, it.max + 1) for it in sheet.column_dimensions.values() if it.hidden]
+    assert [at for some in hidden for at in some] == [2, 3]
+    assert (sheet["B2"].value, sheet.row_dimensions[3].hidden) == ("9 ct", True)
+    for format in ("csv", "html"):
+        shown = output_of("review", path, "--format", format)
+        assert ["Los" in shown, "9 ct" in shown, "rude" in shown] == [True, False, False]
+
+
+def test_a_formula_that_was_never_computed_is_not_judged_as_zero(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "a.xlsx") as written:
+        sheet = written.add_worksheet()
+        sheet.write_row("C1", ["source", "target"])
+        sheet.write_row("C2", ["Go", '=T("Los")'])
+    assert "has no stored value in D2" in refusal_of("review", path)
+
+
+def test_numbers_are_rounded_as_excel_rounds_them(tmp_path):
+    cells = [(1.005, "0.00", "1.01"), (-2.675, "0.00", "-2.68"), (1.0049, "0.00", "1.00")]
+    cells += [(1234567, "#,##0,", "1,235"), (1234499, "#,##0,", "1,234"), (0.285, "0%", "29%")]
+    cells += [(123456789012345, "#,##0.00", "123,456,789,012,345.00")]
+    with xlsxwriter.Workbook(path := tmp_path / "a.xlsx") as written:
+        sheet = written.add_worksheet()
+        sheet.write_row(0, 0, ["source", "target"])
+        for at, (value, code, _) in enumerate(cells, 1):
+            sheet.write(at, 1, value, written.add_format({"num_format": code}))
+    assert [it.text for it in wce.review_corpus(path)] == [it[2] for it in cells]

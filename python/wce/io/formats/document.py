@@ -2,17 +2,22 @@
 
 import re
 import unicodedata
+from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from wce._core import Findings
 from wce.errors import InputError, warn_of_lines
 
 # An inline code as it is shown.
 INLINE_CODE = r"</?\d+/?>"
-_KEY = re.compile(r"[A-Za-z][\w-]*([._][\w-]+)+")
+# As in `cart.empty`, `cart##empty` and `cartEmpty`.
+_KEY = re.compile(r"[A-Za-z][\w-]*(?:(?:\.|##)[\w-]+)*")
+_KEY_PARTS = re.compile(r"\w(?:\.|##|_)\w|[a-z][A-Z]")
+_WORD = re.compile(r"[^\W\d_]{2,}")
 
 
 class Output(NamedTuple):
@@ -22,6 +27,13 @@ class Output(NamedTuple):
     text: str
     native: str | None = None
     ratings: list[dict[str, Any]] | None = None
+
+
+class Limit(NamedTuple):
+    """How long a translation may be, without its inline codes."""
+
+    most: int
+    unit: Literal["characters", "bytes"]
 
 
 @dataclass(slots=True)
@@ -48,13 +60,32 @@ class Segment:
     ratings: list[dict[str, Any]] | None = None
     # What the file tells its translator.
     notes: list[str] = field(default_factory=list)
+    limits: tuple[Limit, ...] = ()
+    is_locked: bool = False
+    # Whether its state says that a person has yet to translate it or look at it.
+    awaits_review: bool = False
+    # Whether the file says that its source is only a key.
+    has_key: bool = False
+    # For a plural form of gettext's, whichever of `msgid` and `msgid_plural` is not its source.
+    other_source: str | None = None
 
 
 class Edit(NamedTuple):
-    """A segment, and the text that a person wants as its target."""
+    """A segment, and the text that a person wants as its target. That may be the one it has."""
 
     segment: Segment
     text: str
+
+    def changes_text(self) -> bool:
+        return self.text != (self.segment.target or "")
+
+
+# Is told of a segment whose edit a file cannot hold, and why.
+Refuse: TypeAlias = Callable[[Segment, str], None]
+
+
+def is_like_key(text: str) -> bool:
+    return bool(_KEY.fullmatch(text) and _KEY_PARTS.search(text))
 
 
 def note_lines(result: Findings) -> list[str]:
@@ -91,66 +122,99 @@ class Document:
     def translated(self) -> list[Segment]:
         return [it for it in self.segments if it.target is not None]
 
-    def fitted(self, text: str, source: str | None) -> str:
-        """A person's text, as this format can hold it for the target of that source."""
-        return text
-
     def targets(self) -> list[Segment]:
-        """A segment for each translation that the file itself is to deliver."""
-        return self.translated()
+        """A segment for each translation that the file itself is to deliver, or still lacks."""
+        return [*self.translated(), *self.untranslated()]
 
     def untranslated(self) -> list[Segment]:
         """The segments that have a source and no target. A table's row of totals has neither."""
         return [it for it in self.segments if it.target is None and (it.source or "").strip()]
 
+    @cached_property
     def _keys(self) -> set[int | str]:
         """The segments whose source is a name such as `cart.empty`: its own id, or as most are."""
         alike = [
             it
             for it in self.translated()
-            if it.source != it.target and _KEY.fullmatch(it.source or "")
+            if it.source != it.target and is_like_key(it.source or "")
         ]
         is_usual = len(alike) > max(1, len(self.segments) / 2)
-        return {it.id for it in alike if is_usual or self.is_named_by_source(it)}
+        found = {it.id for it in alike if is_usual or self.is_named_by_source(it)}
+        return found | {it.id for it in self.segments if it.has_key}
 
     def is_named_by_source(self, segment: Segment) -> bool:
         return str(segment.id).endswith(segment.source or "")
 
+    @cached_property
+    def _translatable_copies(self) -> set[int | str]:
+        """The segments that copy two or more words, each of which the file translates elsewhere.
+
+        A word counts as translated if two other sources have it, and no other translation does.
+        """
+
+        def words(text: str | None) -> set[str]:
+            # Without the marks of shortcuts, and with a name such as `Page_Up` as one word.
+            return set(_WORD.findall(re.sub("[_&]", "", text or "").casefold()))
+
+        copies = {it.id: words(it.source) for it in self.translated() if it.source == it.target}
+        copies = {id: own for id, own in copies.items() if len(own) > 1}
+        in_sources, in_targets = Counter[str](), set[str]()
+        for segment in self.translated() if copies else ():
+            if segment.source != segment.target and segment.target:
+                in_sources.update(words(segment.source))
+                in_targets |= words(segment.target)
+        translated = {word for word, count in in_sources.items() if count > 1} - in_targets
+        return {id for id, own in copies.items() if own <= translated}
+
+    def record(self, segment: Segment, system: str) -> dict[str, Any]:
+        """A segment's fields as JSON Lines would have them. `system` is the file's own engine."""
+        own = Output(
+            segment.system or system, segment.target or "", segment.native_target, segment.ratings
+        )
+        outputs, names = list[dict[str, Any]](), Counter[str]()
+        for name, text, native, ratings in [own, *segment.others]:
+            names[name] += 1
+            distinct = name if names[name] == 1 else f"{name} {names[name]}"
+            outputs.append({"text": text, "system": distinct, "wce:native": native})
+            outputs[-1] |= {"ratings": ratings} if ratings else {}
+        declared = {
+            "source_language": segment.source_language,
+            "target_language": segment.target_language,
+            "has_translatable_words": segment.id in self._translatable_copies,
+        }
+        return {
+            "id": segment.id,
+            "source": None if segment.id in self._keys else segment.source,
+            "group": segment.group,
+            "hypotheses": outputs,
+            "ranked": True,
+            "wce:declared": declared | segment.declared,
+            "wce:verbatim": True,
+            "wce:native_source": segment.native_source,
+            "wce:other_source": segment.other_source,
+        }
+
     def records(self, system: str) -> Iterator[tuple[int, dict[str, Any]]]:
-        """Gives each translated segment's line, and its fields as JSON Lines would have them."""
+        """Gives each translated segment's line, and its `record`."""
         left_out = [it for it in self.segments if it.target is None]
         if len(left_out) == len(self.segments):
             raise InputError("it has no translated segment", self.name)
         if left_out:
             warn_of_lines(self.name, left_out[0].line, len(left_out), "there is no target to judge")
-        if keys := self._keys():
-            first = next(it for it in self.segments if it.id in keys)
-            warn_of_lines(
-                self.name, first.line, len(keys), "the source is only a key, so it is not compared"
-            )
+        if keyed := [it for it in self.translated() if it.id in self._keys]:
+            cause = "the source is only a key, so it is not compared"
+            warn_of_lines(self.name, keyed[0].line, len(keyed), cause)
         for segment in self.translated():
-            own = Output(
-                segment.system or system,
-                segment.target or "",
-                segment.native_target,
-                segment.ratings,
-            )
-            outputs, names = list[dict[str, Any]](), Counter[str]()
-            for name, text, native, ratings in [own, *segment.others]:
-                names[name] += 1
-                distinct = name if names[name] == 1 else f"{name} {names[name]}"
-                outputs.append({"text": text, "system": distinct, "wce:native": native})
-                outputs[-1] |= {"ratings": ratings} if ratings else {}
-            record: dict[str, Any] = {
-                "id": segment.id,
-                "source": None if segment.id in keys else segment.source,
-                "group": segment.group,
-            }
-            languages = {
-                "source_language": segment.source_language,
-                "target_language": segment.target_language,
-            }
-            record |= {"wce:declared": segment.declared | languages}
-            record |= {"ranked": True, "wce:verbatim": True}
-            record |= {"wce:native_source": segment.native_source}
-            yield segment.line, record | {"hypotheses": outputs}
+            yield segment.line, self.record(segment, system)
+
+
+class Editable(Document, ABC):
+    """A document that can take a person's edits."""
+
+    def fitted(self, text: str, source: str | None) -> str:
+        """A person's text, as this format can hold it for the target of that source."""
+        return text
+
+    @abstractmethod
+    def edited(self, content: bytes, edits: list[Edit], refuse: Refuse) -> bytes:
+        """Gives the file's `content` with the edits, but for those that it tells `refuse` of."""

@@ -9,6 +9,7 @@ from wce.errors import InputError
 
 Element: TypeAlias = Any
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
 def _cause(error: Any, content: bytes) -> str:

@@ -1,12 +1,13 @@
 """A user's file as text that can be changed in places, and written back byte for byte elsewhere."""
 
 import codecs
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
 from wce.errors import InputError
 from wce.io.files import FilePath, names_a_file, reading
+from wce.io.formats.document import Edit, Refuse
 
 _MARKS = {
     codecs.BOM_UTF8: "utf-8",
@@ -35,11 +36,18 @@ class Original(NamedTuple):
         for start, end, text in sorted(splices):
             parts += [self.text[done:start], text]
             done = end
-        try:
-            return self.mark + "".join([*parts, self.text[done:]]).encode(self.encoding, errors)
-        except UnicodeEncodeError as error:
-            cause = f"its encoding, {self.encoding}, has no {error.object[error.start]!r}"
-            raise InputError(f"{cause}; convert it to UTF-8", self.name) from None
+        return self.mark + "".join([*parts, self.text[done:]]).encode(self.encoding, errors)
+
+    def holdable(self, edits: list[Edit], refuse: Refuse) -> Iterator[Edit]:
+        """The edits whose characters its encoding has. The others are refused."""
+        for edit in edits:
+            try:
+                edit.text.encode(self.encoding)
+            except UnicodeEncodeError as error:
+                cause = f"the file's encoding, {self.encoding}, has no {edit.text[error.start]!r}"
+                refuse(edit.segment, f"{cause}; convert it to UTF-8")
+            else:
+                yield edit
 
     def line_starts(self) -> list[int]:
         """Where each line starts, by its number. Line 0 is the start too."""

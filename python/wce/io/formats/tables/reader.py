@@ -9,9 +9,9 @@ from unicodedata import normalize
 
 from wce.errors import InputError, OptionError, warn
 from wce.io.files import FilePath, name_of
-from wce.io.formats.document import Document, Output, Segment
-from wce.io.formats.original import starts_with_mark
-from wce.io.formats.tables import wmt
+from wce.io.formats.document import Edit, Editable, Output, Refuse, Segment
+from wce.io.formats.original import decoded, starts_with_mark
+from wce.io.formats.tables import text_editor, wmt
 from wce.io.formats.tables.sheets import TOP_ROWS, Book, Formula, Row, Sheet, column_key, read_book
 from wce.io.inputs import Inputs
 
@@ -25,7 +25,7 @@ _SHEET: Key = ("sheet", -1)
 
 
 @dataclass
-class Table(Document):
+class Table(Editable):
     """Each segment's `place` is its `Row`, with a cell for each name of the `header`."""
 
     header: list[str] = field(default_factory=list)
@@ -37,6 +37,21 @@ class Table(Document):
     extras: list[str] = field(default_factory=list)
     # Whether each output has its own row. A segment's `place` then has a `Row` for each engine.
     is_long: bool = False
+    # The places in the `header` of the columns that a workbook hides, unless they are judged.
+    hidden: frozenset[int] = frozenset()
+    # For each sheet that shows and may hold translations, but was left out, why it was.
+    unread: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def target_column(self) -> str:
+        return self.header[self.target_at]
+
+    def edited(self, content: bytes, edits: list[Edit], refuse: Refuse) -> bytes:
+        if self.delimiter:
+            return text_editor.edited(decoded(content, self.name), self.delimiter, edits, refuse)
+        from wce.io.formats.tables import workbook_editor
+
+        return workbook_editor.edited(self.name, content, edits, refuse)
 
     @cached_property
     def _places(self) -> dict[int | str, Any]:
@@ -48,7 +63,7 @@ class Table(Document):
 
     def targets(self) -> list[Segment]:
         if not self.is_long:
-            return self.translated()
+            return super().targets()
         return [
             replace(it, system=name, target=row.cells[self.target_at], line=row.line, place=row)
             for it in self.segments
@@ -62,6 +77,15 @@ class Table(Document):
 class KeyedRow(NamedTuple):
     row: Row
     cells: dict[Key, str]
+    # In a workbook, the column that each of the cells is in.
+    columns: list[int] | None = None
+
+    def cell_name(self, name: str) -> str:
+        """As a spreadsheet has it, such as `B2`."""
+        from xlsxwriter.utility import xl_rowcol_to_cell
+
+        at = list(self.cells).index((column_key(name), 0))
+        return str(xl_rowcol_to_cell(self.row.line - 1, self.columns[at] if self.columns else at))
 
     def text(self, name: str) -> str:
         return self.cells.get((column_key(name), 0), "")
@@ -99,7 +123,7 @@ class _Reader:
         ]
         # Each with its name as written.
         self.columns = dict[Key, str]()
-        self.extras = list[str]()
+        self.extras, self.hidden, self.unread = list[str](), set[Key](), dict[str, str]()
 
     def fit(self, row: Row) -> HeaderFit:
         keys = set(map(column_key, row.cells)) - {""}
@@ -128,6 +152,7 @@ class _Reader:
             elif fit.names_found or (fit.width > 1 and len(sheet.rows) > 1 and not sheet.is_hidden):
                 cause = "it is hidden" if sheet.is_hidden else self.lacking(header)
                 causes.append(f"the sheet {sheet.name!r} is left out, since {cause}")
+                self.unread |= {} if sheet.is_hidden else {sheet.name: cause}
             elif sheet.rows:
                 self.extras.append(f"the sheet {sheet.name!r}")
         if not usable:
@@ -148,6 +173,8 @@ class _Reader:
         for name in (self.source, *self.needed):
             if counts[column_key(name)] > 1:
                 raise InputError(f"two columns are named {name!r}", self.file, header.line)
+        judged = {(column_key(name), 0) for name in (self.source, *self.needed)}
+        self.hidden |= {keys[at] for at in sheet.hidden_columns} - judged
         is_queue, found = all(counts[it] for it in FINDINGS), list[KeyedRow]()
         added = [*FINDINGS, "suggestions", *["row"] * (keys[-1] == ("row", 0))]
         target_at = keys.index((column_key(self.target), 0))
@@ -168,7 +195,8 @@ class _Reader:
             if is_queue and "row" in added and cells[-1].isdecimal():
                 row = row._replace(number=int(cells[-1]))
             row = row._replace(sheet=sheet.name, target_column=target_column)
-            found.append(KeyedRow(row, dict(zip(keys, cells, strict=False)) | {_SHEET: sheet.name}))
+            by_key = dict(zip(keys, cells, strict=False)) | {_SHEET: sheet.name}
+            found.append(KeyedRow(row, by_key, sheet.columns))
         for key, name in zip(keys, header.cells, strict=True):
             is_used = key[0] or any(it.cells.get(key) for it in found)
             if is_used and not (is_queue and key[0] in added):
@@ -182,9 +210,11 @@ class _Reader:
     def segment(self, id: int | str, keyed: KeyedRow) -> Segment:
         for name in (self.source, *self.needed):
             if isinstance(formula := keyed.text(name), Formula):
-                cause = f"the formula {formula:.80} has no stored value; save the file from Excel"
+                cause = f"the formula {formula:.80} has no stored value in {keyed.cell_name(name)}"
+                cause += "; save the file from Excel"
                 raise InputError(cause, self.file, keyed.row.line)
         has_target = (column_key(self.target), 0) in keyed.cells and self.has_text(keyed)
+        notes = (keyed.text(name) for name in _NOTE_COLUMNS if (name, 0) not in self.hidden)
         return Segment(
             id,
             keyed.row.line,
@@ -192,7 +222,7 @@ class _Reader:
             keyed.text(self.target) if has_target else None,
             [Output(self.columns[column_key(it), 0], keyed.text(it)) for it in self.engines],
             place=keyed.row._replace(cells=[keyed.cells.get(key, "") for key in self.columns]),
-            notes=list(filter(str.strip, map(keyed.text, _NOTE_COLUMNS))),
+            notes=list(filter(str.strip, notes)),
         )
 
     def pooled(self, rows: list[KeyedRow], segments: list[Segment], system: str) -> list[Segment]:
@@ -265,4 +295,6 @@ def read(path: FilePath, inputs: Inputs) -> Table:
         is_long=bool(reader.system),
         has_mark=starts_with_mark(path),
         extras=list(dict.fromkeys(book.extras + reader.extras)),
+        hidden=frozenset(at for at, key in enumerate(reader.columns) if key in reader.hidden),
+        unread=reader.unread,
     )

@@ -42,6 +42,7 @@ class Row(NamedTuple):
     # Once the header is known: its sheet, and the column of its translation there, from 0.
     sheet: str = ""
     target_column: int = 0
+    is_hidden: bool = False
 
 
 class Sheet(NamedTuple):
@@ -50,6 +51,8 @@ class Sheet(NamedTuple):
     is_hidden: bool = False
     # A workbook's rows leave out the empty columns. These are the rest.
     columns: list[int] | None = None
+    # The places among those of the columns that are hidden.
+    hidden_columns: frozenset[int] = frozenset()
 
 
 class Book(NamedTuple):
@@ -128,10 +131,22 @@ def _cell(given: str | _core.ValueCell | _core.FormulaCell) -> str:
 
 
 def _workbook(path: FilePath) -> Book:
+    from wce.io.formats.tables.package import Hidden, hidden_parts
+
+    content, sheets = content_of(path), []
     with naming({None: name_of(path)}):
-        book = _core.read_workbook(content_of(path))
-    sheets = []
+        book = _core.read_workbook(content)
+    by_sheet = hidden_parts(content, name_of(path))
     for sheet in book.sheets:
-        rows = [Row(number, number, list(map(_cell, cells))) for number, cells in sheet.rows]
-        sheets.append(Sheet(sheet.name, rows, sheet.is_hidden, sheet.columns))
+        hidden = by_sheet.get(sheet.name, Hidden(set(), []))
+        rows = [
+            Row(number, number, list(map(_cell, cells)), is_hidden=number in hidden.rows)
+            for number, cells in sheet.rows
+        ]
+        columns = (
+            at
+            for at, column in enumerate(sheet.columns)
+            if any(column in it for it in hidden.columns)
+        )
+        sheets.append(Sheet(sheet.name, rows, sheet.is_hidden, sheet.columns, frozenset(columns)))
     return Book(sheets, None, book.extras)

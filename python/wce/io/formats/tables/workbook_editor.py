@@ -1,67 +1,24 @@
-"""Writes edits into a table's own file. Every other cell stays as it was written."""
+"""Writes edits into an XLSX file. Every other cell and part stays as it was."""
 
 import io
-import posixpath
 import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
+from copy import deepcopy
 from zipfile import ZipFile
 
 from lxml import etree
 from xlsxwriter.utility import xl_cell_to_rowcol, xl_rowcol_to_cell
 
-from wce.errors import InputError, warn_of_lines
-from wce.io.formats.document import Edit, Segment
-from wce.io.formats.markup import Element, own_tag, parsed
-from wce.io.formats.original import Splice, decoded
-from wce.io.formats.tables.reader import Table
-from wce.io.formats.tables.sheets import has_quotes
+from wce.io.formats.document import Edit, Refuse
+from wce.io.formats.markup import XML_SPACE, Element, own_tag, parsed
+from wce.io.formats.parts import shared_out
+from wce.io.formats.tables.package import rows_by_number, sheet_paths
 
-_XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
-
-
-def _in_delimited(table: Table, content: bytes, edits: list[Edit], delimiter: str) -> bytes:
-    original, splices = decoded(content, table.name), list[Splice]()
-    starts = original.line_starts()
-    is_quoted = has_quotes(original.text, delimiter)
-    cell = r' *"(?:[^"]|"")*"|' * is_quoted + rf"[^{re.escape(delimiter)}\r\n]*"
-    breaks = re.compile(f"[{re.escape(delimiter)}\r\n]")
-    # Once one cell has to be quoted, a reader takes every quotation mark for the table's.
-    will_be_quoted = is_quoted or any(breaks.search(text) for _, text in edits)
-    for segment, text in edits:
-        old = segment.target or ""
-        if text[:1] in set("=+-@") - {old[:1], (segment.source or "")[:1]}:
-            cause = f"a spreadsheet would run an edit that starts with {text[0]}; change its start"
-            raise InputError(cause, table.name, segment.line)
-        before = f"(?:(?>{cell}){re.escape(delimiter)}){{{segment.place.target_column}}}"
-        found = re.compile(f"{before}({cell})").match(original.text, starts[segment.line])
-        assert found
-        written = found[1] if found[1] == old else found[1].lstrip(" ")
-        needs_quotes = breaks.search(text) or (will_be_quoted and '"' in text)
-        if needs_quotes or (is_quoted and written.startswith('"')):
-            newline = "\r\n" if "\r\n" in written else "\n"
-            text = '"{}"'.format(text.replace('"', '""').replace("\n", newline))
-        splices.append(Splice(found.end() - len(written), found.end(), text))
-    return original.spliced(splices)
-
-
-def _sheet_paths(book: ZipFile, name: str) -> dict[str, str]:
-    links = parsed(book.read("xl/_rels/workbook.xml.rels"), name, "Relationships")
-    paths = {it.get("Id"): posixpath.join("/xl", it.get("Target", ""))[1:] for it in links}
-    sheets = parsed(book.read("xl/workbook.xml"), name, "workbook").iterfind("{*}sheets/{*}sheet")
-    return {
-        sheet.get("name"): paths[value]
-        for sheet in sheets
-        for key, value in sheet.items()
-        if key.endswith("}id")
-    }
-
-
-def _rows_by_number(sheet: Element) -> dict[int, Element]:
-    """A row or a cell need not give its place, if it follows the one before."""
-    rows, number = {}, 0
-    for row in sheet.iterfind("{*}sheetData/{*}row"):
-        rows[number := int(row.get("r", number + 1))] = row
-    return rows
+# XLSX writes a character that XML cannot hold as `_x000D_`, and so must escape text like that.
+_ESCAPE = re.compile(r"_x([0-9a-fA-F]{4})_")
+_TO_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9a-fA-F]{4}_)")
 
 
 def _cell_at(row: Element, number: int, wanted: int) -> Element:
@@ -76,55 +33,74 @@ def _cell_at(row: Element, number: int, wanted: int) -> Element:
     return row[later]
 
 
-def _covered_cells(sheet: Element, edits: list[Edit]) -> Iterator[Segment]:
-    """The edited segments whose cells lie under a merged one."""
+def _covered_rows(sheet: Element, edits: list[Edit]) -> Iterator[int]:
+    """The numbers of the edited rows whose translation lies under a merged cell."""
+    column = edits[0].segment.place.target_column
+    rows = sorted(it.segment.line - 1 for it in edits)
     for merge in sheet.iterfind("{*}mergeCells/{*}mergeCell"):
         first, _, last = merge.get("ref", "A1").partition(":")
         (top, left), (bottom, right) = xl_cell_to_rowcol(first), xl_cell_to_rowcol(last or first)
-        for segment, _ in edits:
-            row, column = segment.line - 1, segment.place.target_column
-            if top <= row <= bottom and left <= column <= right and (row, column) != (top, left):
-                yield segment
+        if left <= column <= right:
+            inside = rows[bisect_left(rows, top) : bisect_right(rows, bottom)]
+            yield from (row + 1 for row in inside if (row, column) != (top, left))
 
 
-def _styled_strings(book: ZipFile, name: str) -> set[str]:
-    """The numbers of the shared strings in which some words have a look of their own."""
+def _shared_strings(book: ZipFile, name: str) -> dict[str, Element]:
     if "xl/sharedStrings.xml" not in book.namelist():
-        return set()
+        return {}
     strings = parsed(book.read("xl/sharedStrings.xml"), name, "sst").iterchildren("{*}si")
-    return {str(number) for number, it in enumerate(strings) if it.find("{*}r") is not None}
+    return {str(number): it for number, it in enumerate(strings)}
 
 
-def _in_sheet(content: bytes, name: str, edits: list[Edit], styled: set[str]) -> bytes:
-    sheet = parsed(content, name, "worksheet")
-    rows = _rows_by_number(sheet)
-    if covered := next(_covered_cells(sheet, edits), None):
-        raise InputError("a merged cell would hide the edit; unmerge it", name, covered.line)
+def _add_text(parent: Element, text: str) -> None:
+    escaped = _TO_ESCAPE.sub(lambda it: f"_x{ord(it[0]):04X}_", text)
+    etree.SubElement(parent, own_tag(parent, "t"), {XML_SPACE: "preserve"}).text = escaped
+
+
+def _write(cell: Element, text: str, strings: dict[str, Element]) -> None:
+    """Where some words have a look of their own, those that stay keep it."""
+    old = strings.get(cell.findtext("{*}v")) if cell.get("t") == "s" else cell.find("{*}is")
+    runs = [] if old is None else old.findall("{*}r")
+    # A shared string may stand in other cells too. Text in the cell itself is never a formula.
+    cell[:] = [inline := cell.makeelement(own_tag(cell, "is"))]
+    cell.set("t", "inlineStr")
+    if not (runs and text):
+        return _add_text(inline, text)
+    assert old is not None
+    # Text may come before the first run, with the cell's own look.
+    holders = [old, *runs]
+    texts = (_ESCAPE.sub(lambda it: chr(int(it[1], 16)), it.findtext("{*}t", "")) for it in holders)
+    for holder, own in zip(holders, shared_out(list(map(list, texts)), list(text)), strict=True):
+        if own:
+            run = etree.SubElement(inline, own_tag(cell, "r"))
+            run.extend(map(deepcopy, holder.findall("{*}rPr")))
+            _add_text(run, "".join(own))
+
+
+def _in_sheet(
+    sheet: Element, edits: list[Edit], strings: dict[str, Element], refuse: Refuse
+) -> bytes:
+    rows, covered = rows_by_number(sheet), set(_covered_rows(sheet, edits))
     for segment, text in edits:
         cell = _cell_at(rows[segment.line], segment.line, segment.place.target_column)
-        if cell.find("{*}f") is not None:
-            cause = "the translation is a formula, which an edit would lose"
-            raise InputError(cause, name, segment.line)
-        is_styled = cell.get("t") == "s" and cell.findtext("{*}v") in styled
-        if is_styled or cell.find("{*}is/{*}r") is not None:
-            warn_of_lines(name, segment.line, 1, "the edit drops the formatting within the cell")
-        # A shared string may stand in other cells too. Text in the cell itself is never a formula.
-        cell[:] = [inline := cell.makeelement(own_tag(cell, "is"))]
-        cell.set("t", "inlineStr")
-        escaped = re.sub(
-            r"[\x00-\x08\x0b-\x1f]|_(?=x[0-9a-fA-F]{4}_)", lambda it: f"_x{ord(it[0]):04X}_", text
-        )
-        etree.SubElement(inline, own_tag(cell, "t"), {_XML_SPACE: "preserve"}).text = escaped
+        if segment.line in covered:
+            refuse(segment, "a merged cell would hide the edit; unmerge it")
+        elif cell.find("{*}f") is not None:
+            refuse(segment, "the translation is a formula, which an edit would lose")
+        else:
+            _write(cell, text, strings)
     return bytes(etree.tostring(sheet, encoding="UTF-8", xml_declaration=True, standalone=True))
 
 
-def edited(table: Table, content: bytes, edits: list[Edit]) -> bytes:
-    if table.delimiter:
-        return _in_delimited(table, content, edits, table.delimiter)
+def edited(name: str, content: bytes, edits: list[Edit], refuse: Refuse) -> bytes:
     with ZipFile(io.BytesIO(content)) as book, ZipFile(result := io.BytesIO(), "w") as copy:
-        paths, styled = _sheet_paths(book, table.name), _styled_strings(book, table.name)
+        paths, strings = sheet_paths(book, name), _shared_strings(book, name)
+        by_part = defaultdict[str, list[Edit]](list)
+        for edit in edits:
+            by_part[paths[edit.segment.place.sheet]].append(edit)
         for member in book.infolist():
-            own = [it for it in edits if paths[it.segment.place.sheet] == member.filename]
             part = book.read(member)
-            copy.writestr(member, _in_sheet(part, table.name, own, styled) if own else part)
+            if own := by_part.get(member.filename):
+                part = _in_sheet(parsed(part, name, "worksheet"), own, strings, refuse)
+            copy.writestr(member, part)
     return result.getvalue()

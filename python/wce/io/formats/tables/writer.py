@@ -29,6 +29,9 @@ class Queue(NamedTuple):
     target_at: int
     rows: list[tuple[list[str], Findings | None]]
     delimiter: str | None
+    # What the workbook that it comes from hides: the places of some columns, and of some rows.
+    hidden_columns: frozenset[int] = frozenset()
+    hidden_rows: frozenset[int] = frozenset()
 
 
 def _number(value: float) -> Value:
@@ -65,7 +68,27 @@ def queue_of(entries: list[Findings], document: Document | None, all: bool) -> Q
         rows.append((cells, entry))
     taken = {it.strip().casefold() for it in header}
     added = [f"wce_{it}" if it in taken else it for it in added]
-    return Queue(header + added, target_at, rows, table.delimiter if table else None)
+    if not table:
+        return Queue(header + added, target_at, rows, None)
+    hidden_rows = (at for at, it in enumerate(entries) if table.row(it.id, it.system).is_hidden)
+    return Queue(
+        header + added, target_at, rows, table.delimiter, table.hidden, frozenset(hidden_rows)
+    )
+
+
+def without_hidden_columns(queue: Queue) -> Queue:
+    """For a format that cannot hide them."""
+
+    def shown(cells: list[str]) -> list[str]:
+        return [cell for at, cell in enumerate(cells) if at not in queue.hidden_columns]
+
+    if not queue.hidden_columns:
+        return queue
+    names = ", ".join(repr(queue.header[at]) for at in sorted(queue.hidden_columns))
+    warn(f"the queue leaves out the columns that the workbook hides: {names}")
+    target_at = queue.target_at - sum(at < queue.target_at for at in queue.hidden_columns)
+    rows = [(shown(cells), entry) for cells, entry in queue.rows]
+    return Queue(shown(queue.header), target_at, rows, queue.delimiter)
 
 
 def delimited(queue: Queue, format: str) -> Iterator[bytes]:
@@ -83,7 +106,8 @@ def write_rows(table: Table, rows: list[list[str]], format: str, file: BinaryIO)
     """Writes some of a table's own rows. From CSV or TSV to either, no cell changes."""
     if table.extras:
         warn(f"{table.name}: the rows are written without {', '.join(table.extras)}")
-    queue = Queue(table.header, table.target_at, [(cells, None) for cells in rows], table.delimiter)
+    bare_rows: list[tuple[list[str], Findings | None]] = [(cells, None) for cells in rows]
+    queue = Queue(table.header, table.target_at, bare_rows, table.delimiter, table.hidden)
     if format == "xlsx" or not table.delimiter:
         file.writelines([workbook(queue)] if format == "xlsx" else delimited(queue, format))
         return
@@ -133,7 +157,14 @@ def workbook(queue: Queue) -> bytes:
                     sheet.write_string(row, at, text, looks["plain"] if row else None)
     for at, name in enumerate(queue.header):
         longest = max((len(cells[at]) for cells, _ in queue.rows[:1000]), default=0)
-        sheet.set_column(at, at, min(55, max(len(name) + 4, longest + 2)))
+        width = min(55, max(len(name) + 4, longest + 2))
+        sheet.set_column(at, at, width, None, {"hidden": at in queue.hidden_columns})
+    for at in queue.hidden_rows:
+        sheet.set_row(at + 1, None, None, {"hidden": True})
+    if queue.hidden_rows:
+        warn(
+            f"rows that the workbook hides are hidden in the queue too: {len(queue.hidden_rows):,}"
+        )
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, len(queue.rows), len(queue.header) - 1)
     book.close()

@@ -9,7 +9,8 @@ from lxml import etree
 from wce._core import Findings, Mark
 from wce.io.formats.document import Segment, note_lines
 from wce.io.formats.markup import Element, name, own_tag
-from wce.io.formats.xliff.reader import AUTHOR, Xliff, inlines, is_ours, is_second_version
+from wce.io.formats.xliff.reader import AUTHOR, Xliff, is_ours
+from wce.io.formats.xliff.units import inlines, is_second_version
 
 ITS = "http://www.w3.org/2005/11/its"
 # This tells our marks from anyone else's.
