@@ -38,17 +38,19 @@ def test_files_that_belong_get_no_message(review):
 
 
 @pytest.mark.parametrize(("start", "by"), [(0, 1), (20, 1), (12, 3)])
-@pytest.mark.parametrize("role", ["source", "other"])
-def test_a_shifted_file_is_named_with_its_line(review, role, start, by):
-    files = {"source": ENGLISH, "other": DECODED}
-    with pytest.warns(wce.WceWarning, match=rf"{role}, from about line \d+: .* {by} line") as found:
-        review(**files | {role: shifted(files[role], start, by)})
+def test_a_shifted_file_is_named_with_its_line_and_refused_if_it_is_an_engines(review, start, by):
+    says = rf", from about line \d+: .* {by} line"
+    with pytest.warns(wce.WceWarning, match=f"source{says}") as found:
+        review(source=shifted(ENGLISH, start, by), other=DECODED)
+    with pytest.raises(wce.InputError, match=f"other{says}") as refusal:
+        review(source=ENGLISH, other=shifted(DECODED, start, by))
     (warning,) = found
-    assert abs(int(str(warning.message).split("line ")[1].split(":")[0]) - start) <= 5
+    for message in (warning.message, refusal.value):
+        assert abs(int(str(message).split("line ")[1].split(":")[0]) - start) <= 5
 
 
 def test_the_input_is_named_if_all_the_rest_agree(review):
-    with pytest.warns(wce.WceWarning, match="own, from about line 1: .*all that it is paired"):
+    with pytest.raises(wce.InputError, match=r"own, from about line 1: .*all that it is paired"):
         review(shifted(GERMAN, 0), ENGLISH, other=DECODED)
 
 

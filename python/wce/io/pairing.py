@@ -63,16 +63,25 @@ def _shift(lines: int) -> str:
 
 
 def warn_of_mismatches(watch: _core.Watch, own_file: str, files: Mapping[str, str]) -> None:
-    """Warns of what only the text shows. `files` has each partner's that is a file of its own."""
+    """Warns of what only the text shows. `files` has each partner's that is a file of its own.
+
+    Another engine's file that is out of step is refused, since it has spoilt every later pool.
+    """
     findings, partner_count = watch.findings()
     shifts = [it for it in findings if isinstance(it, _core.Shifted)]
+    is_spoilt = any(it.lines and f"engine {it.partner.engine}" in files for it in shifts)
     if len(shifts) == partner_count > 1:
         line = min(it.from_line for it in shifts)
         how = _shift(shifts[0].lines)
-        warn(f"{own_file}, from about line {line}: it seems {how} all that it is paired with")
-        return
-    for finding in findings:
-        warn(_message(finding, own_file, files))
+        messages = [
+            f"{own_file}, from about line {line}: it seems {how} all that it is paired with"
+        ]
+    else:
+        messages = [_message(finding, own_file, files) for finding in findings]
+    if is_spoilt:
+        raise InputError(f"{'; '.join(messages)}; mend it, or leave it out of --with")
+    for message in messages:
+        warn(message)
 
 
 def _message(
