@@ -2,10 +2,12 @@
 
 import re
 import shutil
+import subprocess
 
 import pytest
+import xlsxwriter
 
-from tests.support import ENGINES, json_lines_of, output_of, refusal_of, run
+from tests.support import ENGINES, WCE, json_lines_of, output_of, refusal_of, run
 
 UNITS = """<xliff><file>
 <trans-unit id="1"><source>Open the door.</source></trans-unit>
@@ -126,3 +128,33 @@ def test_a_filter_does_not_warn_of_the_rows_that_it_was_asked_for(write, tmp_pat
 def test_a_table_with_no_rows_is_refused_beside_a_glossary_too(write):
     table, glossary = write("a.csv", "source,target\n"), write("terms.csv", "take,nehmen\n")
     assert "no translated segment" in refusal_of("review", table, "--glossary", glossary)
+
+
+def test_runs_that_update_one_baseline_keep_each_others_lines(write, tmp_path):
+    files = [write(f"{name}.csv", "source,target\nTake 4.,Nimm 40.\n") for name in "abcd"]
+    update = ["--baseline", tmp_path / "accepted.jsonl", "--update-baseline", "--quiet"]
+    runs = [
+        subprocess.Popen([*WCE, "review", it, *update], stdout=subprocess.DEVNULL) for it in files
+    ]
+    assert [it.wait(60) for it in runs] == [0] * 4
+    assert run("review", *files, *update[:2]).returncode == 0
+    assert [it.name for it in tmp_path.glob(".*")] == []
+
+
+def test_a_new_baseline_cannot_be_the_output(write, tmp_path):
+    path, both = write("a.csv", "source,target\nGo,Los\n"), tmp_path / "both.jsonl"
+    said = refusal_of("review", path, "-o", both, "--baseline", both, "--update-baseline")
+    assert "both the baseline and the output" in said
+
+
+def test_a_sheet_that_was_not_read_fails_until_it_is_accepted(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "a.xlsx") as book:
+        for title, header in {"Shop": ["source", "target"], "Mail": ["English", "German"]}.items():
+            sheet = book.add_worksheet(title)
+            sheet.write_row(0, 0, header)
+            sheet.write_row(1, 0, ["Go", "Los"])
+    done = run("review", path, "--fail-on", "number")
+    assert (done.returncode, b"unread: The sheet 'Mail'" in done.stderr) == (3, True)
+    baseline = ["--baseline", tmp_path / "accepted.jsonl"]
+    assert run("review", path, *baseline, "--update-baseline").returncode == 0
+    assert run("review", path, *baseline).returncode == 0

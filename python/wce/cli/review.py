@@ -1,7 +1,8 @@
 """The commands that say what a reviewer would correct, and that write the corrections back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Exit
@@ -12,13 +13,19 @@ from wce.cli.app import command
 from wce.cli.console import is_terminal, say, wants_colour
 from wce.cli.options import Output, argument
 from wce.cli.sharding import files_beside, is_pattern, report, shards_of
-from wce.errors import OptionError
-from wce.io.files import FORMAT_ENDINGS, XLIFF_ENDINGS, content_suffix, write_blocks, write_faults
+from wce.errors import InputError, OptionError
+from wce.io.files import (
+    FORMAT_ENDINGS,
+    XLIFF_ENDINGS,
+    FilePath,
+    content_suffix,
+    write_blocks,
+    write_faults,
+)
 from wce.io.inputs import inputs_of
-from wce.io.options import ColumnNames
-from wce.judging.applying import applied
+from wce.judging.applying import RefusedEditsError, applied
 from wce.judging.gate import Gate
-from wce.judging.options import Failing, ReviewCorpusOptions
+from wce.judging.options import Applying, Failing, ReviewCorpusOptions
 from wce.judging.writing import Writer
 from wce.shards.options import ReviewWriting
 from wce.shards.shard import outputs_of
@@ -45,6 +52,7 @@ def review(
 ) -> None:
     """Mark what a reviewer would correct, and say which segments to read first."""
     gate = Gate(options, partial(say, always=True))
+    _keep_baseline_apart(gate, [output])
     if is_pattern(output or "") or "client" in options:
         shards = shards_of(lists, options, output=output)
         if not only(Failing, options):
@@ -53,6 +61,7 @@ def review(
             raise OptionError("a gate runs here, so leave out --scheduler")
         # None is skipped as up to date, since the gate must see them all.
         writer = Writer.of(options, output, reviews=True)
+        _keep_baseline_apart(gate, outputs_of(shards))
         for shard, path in zip(shards, outputs_of(shards), strict=True):
             with write_faults(path):
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -66,6 +75,13 @@ def review(
         reasons = ", ".join(f"{kind} in {count}" for kind, count in gate.failed.items())
         say(f"wce: failed: {reasons}", always=True)
         raise Exit(FAILED)
+
+
+def _keep_baseline_apart(gate: Gate, outputs: Iterable[FilePath | None]) -> None:
+    """Neither need exist yet."""
+    for output in filter(None, outputs):
+        if gate.baseline and Path(output).resolve() == Path(gate.baseline.path).resolve():
+            raise OptionError(f"{output} is both the baseline and the output; give another name")
 
 
 def _write_one_report(
@@ -89,7 +105,7 @@ def _write_one_report(
         say(line)
 
 
-@command(ColumnNames, picks_format=True, example="wce apply de.xlf de.xlf.ratings.jsonl -o new.xlf")
+@command(Applying, picks_format=True, example="wce apply de.xlf de.xlf.ratings.jsonl -o new.xlf")
 def apply(
     file: Annotated[str, argument("FILE", "What was reviewed: XLIFF, PO, a table or plain lines.")],
     decisions: Annotated[str, argument("DECISIONS", "What the review page saved.")],
@@ -104,6 +120,12 @@ def apply(
         and endings - {*XLIFF_ENDINGS}
     ):
         raise OptionError(f"apply keeps the file's format, so end {output} as {file} ends")
-    content, count = applied(file, decisions, inputs_of(file, options))
+    manner = {name: options.pop(name, False) for name in ("partial", "force")}
+    try:
+        content, count = applied(file, decisions, inputs_of(file, options), **manner)
+    except RefusedEditsError as error:
+        for detail in error.details:
+            say(str(detail), always=True)
+        raise InputError(error.cause, error.file, error.line) from None
     write_blocks([content], output)
     say(f"Segments changed: {count:,}.")

@@ -78,6 +78,11 @@ class Gate:
         for segment in corpus.document.untranslated() if corpus.document and kind else ():
             issues = [f"{kind}: There is no translation"]
             self._add(f"{corpus.name}:{segment.line}", segment.source, "", issues)
+        if self.is_on and isinstance(corpus.document, Table):
+            for sheet, cause in corpus.document.unread.items():
+                self._add(
+                    corpus.name, sheet, "", [f"unread: The sheet {sheet!r} is not checked: {cause}"]
+                )
 
     def add(self, reports: _core.Reports, corpus: Corpus) -> None:
         table = corpus.document if isinstance(corpus.document, Table) else None
@@ -106,4 +111,4 @@ class Gate:
 
     def finish(self) -> None:
         if self.baseline and self._updates:
-            self.baseline.update(self._found, self._files, self._kinds)
+            self.baseline.update(self._found, self._files, [*self._kinds, "unread"])

@@ -10,7 +10,7 @@ from wce.confidence.options import Threshold
 from wce.io.files import FilePath
 from wce.io.glossary import Terms
 from wce.io.inputs import Remembering
-from wce.io.options import Beside, Languages, OneSentence, Options, Pooling, Sentences
+from wce.io.options import Beside, ColumnNames, Languages, OneSentence, Options, Pooling, Sentences
 
 Order: TypeAlias = Literal["input", "risk"]
 
@@ -59,3 +59,8 @@ class FilterOptions(ModelChoice, Beside, Pooling, Checking, FailOn, Options, tot
     max_risk: Annotated[float | None, Share("Keep segments whose risk is at most this.")]
     keep_low_evidence: Annotated[Switch, Option("Also judge lists of only one hypothesis.")]
     invert: Annotated[Switch, Option("Give what would be dropped.")]
+
+
+class Applying(ColumnNames, total=False):
+    partial: Annotated[Switch, Option("Write the edits that can be applied, and name the rest.")]
+    force: Annotated[Switch, Option("Write an edit though it brings a new issue.")]

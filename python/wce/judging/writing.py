@@ -8,6 +8,7 @@ from typing import Any, Self
 from wce import _core
 from wce.errors import OptionError, warn
 from wce.io.arrow import write_parquet
+from wce.io.corpus import Corpus
 from wce.io.files import (
     FORMAT_ENDINGS,
     XLIFF_ENDINGS,
@@ -19,7 +20,7 @@ from wce.io.files import (
 )
 from wce.io.formats.tables import wmt
 from wce.io.formats.tables.reader import Table
-from wce.io.formats.tables.writer import delimited, queue_of, workbook
+from wce.io.formats.tables.writer import delimited, queue_of, without_hidden_columns, workbook
 from wce.io.inputs import Inputs
 from wce.judging.gate import Gate
 from wce.judging.judge import Judging
@@ -116,16 +117,27 @@ class _Run:
             if at:
                 self._open(inputs)
             # A language that nobody has started on must not stop the gate for the others.
-            document = self.corpus.document
-            is_new = document and document.untranslated() and not document.translated()
-            if is_new and (self._is_of_several or (self._gate and self._gate.is_on)):
+            document, to_type = self.corpus.document, self._to_type()
+            is_new = document and not document.translated()
+            is_gated = self._gate and self._gate.is_on and document and document.untranslated()
+            if is_new and (self._is_of_several or is_gated or to_type):
                 warn(f"{self.corpus.name}: it has no translated segment")
-                continue
-            for reports, part in self._judging.map(self.corpus, rendered):
-                self.summary.add(reports)
-                if self._gate:
-                    self._gate.add(reports, self.corpus)
-                yield part
+            else:
+                for reports, part in self._judging.map(self.corpus, rendered):
+                    self.summary.add(reports)
+                    if self._gate:
+                        self._gate.add(reports, self.corpus)
+                    yield part
+            if to_type:
+                blank = Corpus(Inputs(to_type), self._judging.model, or_plain=True)
+                yield from (part for _, part in self._judging.map(blank, rendered))
+
+    def _to_type(self) -> list[dict[str, Any]]:
+        """A review's page also has the segments with no translation, so that one can be typed."""
+        document = self.corpus.document
+        if not (document and self._writer.format == "html" and self._judging.reviews):
+            return []
+        return [document.record(it, self.corpus.system) for it in document.untranslated()]
 
     def blocks(self, colour: bool) -> Iterator[bytes]:
         format, reviews = self._writer.format, self._judging.reviews
@@ -185,4 +197,6 @@ class _Run:
             findings.sort(key=lambda it: (not it.issues, -it.risk))
         document = None if self._is_of_several else self.corpus.document
         queue = queue_of(findings, document, self.corpus.judges_all)
-        return [workbook(queue)] if format == "xlsx" else delimited(queue, format)
+        if format == "xlsx":
+            return [workbook(queue)]
+        return delimited(without_hidden_columns(queue), format)

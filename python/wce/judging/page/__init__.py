@@ -4,13 +4,17 @@ import base64
 import json
 import os
 import zlib
+from collections.abc import Iterator
 from html import escape
 from importlib import resources
+from itertools import accumulate
 from pathlib import Path
 from string import Template
 from typing import TypedDict
 
-from wce.io.formats.document import Document
+from wce.io.formats.document import Document, Limit
+from wce.io.formats.tables.reader import Table
+from wce.judging.rows import RowMark, Rows
 
 _SCRIPTS = (
     "dom",
@@ -34,25 +38,66 @@ def _embedded(data: bytes) -> str:
     return data.decode().replace("<", "\\u003c")
 
 
+class Facts(TypedDict, total=False):
+    """What a file says of a segment. Only a long table's go by `system`."""
+
+    id: int | str
+    system: str
+    # For the translator.
+    notes: list[str]
+    limits: tuple[Limit, ...]
+    locked: bool
+    row: RowMark
+    # A segment with no translation comes after this many that have one.
+    untranslated_after: int
+
+
 class About(TypedDict):
     """What the page knows of a file besides its segments."""
 
     # The file's name is enough where there is only one. Its folders are then kept private.
     path: str
     language: str | None
-    # With the name, it tells this file's decisions from those of its namesakes in other languages.
-    scope: str
-    # For the translator, each with its segment's id.
-    notes: list[tuple[int | str, list[str]]]
+    # In a table, the column of the translations.
+    column: str | None
+    # With the name, it tells this file's decisions from those of its namesakes.
+    folder: str
+    # Of the segments that have any.
+    facts: list[Facts]
+
+
+def _facts(document: Document) -> Iterator[Facts]:
+    segments = document.targets()
+    marks = Rows(document, segments).marks() if isinstance(document, Table) else {}
+    before = accumulate((it.target is not None for it in document.segments), initial=0)
+    places = dict(zip((it.id for it in document.segments), before, strict=False))
+    for segment in segments:
+        facts = Facts()
+        if segment.notes:
+            facts["notes"] = segment.notes
+        if segment.limits:
+            facts["limits"] = segment.limits
+        if segment.is_locked:
+            facts["locked"] = True
+        if mark := marks.get((segment.id, segment.system)):
+            facts["row"] = mark
+        if segment.target is None:
+            facts["untranslated_after"] = places[segment.id]
+        if facts and segment.system:
+            facts["system"] = segment.system
+        if facts:
+            yield facts | Facts(id=segment.id)
 
 
 def about(path: str, document: Document | None) -> About:
-    segments = document.segments if document else []
-    languages = {segment.target_language for segment in segments}
-    language = languages.pop() if len(languages) == 1 else None
-    scope = language or f"{zlib.crc32(os.fsencode(Path(path).resolve().parent)):08x}"
-    notes = [(segment.id, segment.notes) for segment in segments if segment.notes]
-    return About(path=path, language=language, scope=scope, notes=notes)
+    languages = {segment.target_language for segment in document.segments} if document else set()
+    return About(
+        path=path,
+        language=languages.pop() if len(languages) == 1 else None,
+        column=document.target_column if isinstance(document, Table) else None,
+        folder=f"{zlib.crc32(os.fsencode(Path(path).resolve().parent)):08x}",
+        facts=list(_facts(document)) if document else [],
+    )
 
 
 def page(segment_lines: bytes, engines: bytes, files: list[About], reviews: bool) -> bytes:

@@ -26,7 +26,7 @@ function press(segment, key, withShift) {
   const other = /^[1-9]$/.test(key) && othersOf(segment)[key - 1];
   if (key === "a") {
     // After an edit, it only says that the segment is done.
-    if (decisionOf(segment).edited === null) decide({ kind: "accept" });
+    if (decisionOf(segment).edited === null && !isUntranslated(segment)) decide({ kind: "accept" });
   } else if (other) return changeText(segment, { kind: "take", system: other.system, text: other.text });
   else if (/^s\d*$/.test(key)) takeSuggestion(segment, key.slice(1));
   else if (key === "t") segment.draft ??= currentText(segment);

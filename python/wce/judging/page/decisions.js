@@ -10,27 +10,34 @@ function storageKey(...parts) {
   return `wce:${(low >>> 0).toString(36)}:${(high >>> 0).toString(36)}`;
 }
 
-// An id that is only a place changes when a row is added, so the text's earlier copies stand for it.
+// An id that is only a place changes when a row is added. So a row goes by the cells that tell it
+// from its twins, and then by how many like it come before.
 function nameSegments() {
   const seen = new Map();
-  for (const segment of segments) {
-    const { path, scope } = fileOf(segment);
-    const parts = [path.split(/[\\/]/).at(-1), scope, segment.system, segment.source.text, segment.text];
+  const copyNumber = (...parts) => {
     const alike = JSON.stringify(parts);
-    seen.set(alike, (seen.get(alike) ?? 0) + 1);
-    segment.key = storageKey(...parts, typeof segment.id === "number" ? seen.get(alike) : segment.id);
+    return seen.set(alike, (seen.get(alike) ?? 0) + 1).get(alike);
+  };
+  for (const segment of segments) {
+    const { path, folder, language, column } = fileOf(segment);
+    const { id, system, source, text, facts } = segment;
+    const name = path.split(/[\\/]/).at(-1);
+    const parts = [name, folder, language, column, system, source.text, text, facts.row?.telling];
+    segment.key = storageKey(...parts, typeof id === "number" || facts.row ? copyNumber(parts) : id);
+    // Where earlier pages stored its steps. Its next step moves them.
+    const earlier = [name, language?.split("@")[0] ?? folder, system, source.text, text];
+    const earlierId = typeof id === "number" ? copyNumber(earlier) : id;
+    segment.earlierKeys = [storageKey(...earlier, earlierId), storageKey(byId("name").textContent, id, system, source.text, text)];
   }
 }
-
-// Where the pages of 0.1.0 stored a segment's steps. Its next step moves them.
-const firstKey = ({ id, system, source, text }) => storageKey(byId("name").textContent, id, system, source.text, text);
 
 let isStored = true;
 
 function loadDecisions() {
   try {
     if (localStorage.length) {
-      for (const it of segments) it.steps = JSON.parse(localStorage.getItem(it.key) ?? localStorage.getItem(firstKey(it))) ?? [];
+      const stored = (segment) => [segment.key, ...segment.earlierKeys].map((key) => localStorage.getItem(key)).find(Boolean);
+      for (const it of segments) it.steps = JSON.parse(stored(it) ?? "[]");
     }
   } catch {
     isStored = false;
@@ -43,7 +50,7 @@ function setSteps(segment, steps) {
   try {
     if (steps.length) localStorage.setItem(segment.key, JSON.stringify(steps));
     else localStorage.removeItem(segment.key);
-    localStorage.removeItem(firstKey(segment));
+    for (const key of segment.earlierKeys) localStorage.removeItem(key);
   } catch {
     isStored = false;
   }
@@ -52,7 +59,9 @@ function setSteps(segment, steps) {
 // Taking another output says that it is good, and nothing of this one, which so gets no rating.
 function decisionOf(segment) {
   let [rating, taken, edited] = [null, null, null];
-  for (const { kind, text, ...span } of segment.steps) {
+  let isConfirmed = false;
+  for (const { kind, text, confirmed, ...span } of segment.steps) {
+    if (kind === "take" || kind === "edit") isConfirmed = confirmed === true;
     if (kind === "take") {
       taken = othersOf(segment).find((it) => it.text === text && it.system === span.system);
       edited = null;
@@ -69,7 +78,8 @@ function decisionOf(segment) {
   // An edit rates the words that it changed, unless a mark has done so.
   const isUnmarked = (error) => rating.errors.every((it) => it.end < error.start || it.start > error.end);
   if (edited !== null) rating.errors.push(...errorsOf(segment, edited).filter(isUnmarked));
-  return { rating, taken, edited };
+  // There was nothing to rate where there was no translation.
+  return { rating: isUntranslated(segment) ? null : rating, taken, edited, isConfirmed };
 }
 
 // A pool for each source that has a decision, as `wce apply` and `wce train --ratings` read them.
@@ -79,10 +89,13 @@ function decisionsAsLines() {
     const { file, id, source, pool, own, first } = segment;
     if (!records.has(first)) {
       const hypotheses = pool.map(({ system, text }) => ({ system, text }));
-      records.set(first, { file, language: fileOf(segment).language ?? undefined, id, group: first.group, source: source.text, hypotheses });
+      const { language, column } = fileOf(segment);
+      records.set(first, { file, language: language ?? undefined, column: column ?? undefined, id, group: first.group, source: source.text, hypotheses });
     }
     const { hypotheses } = records.get(first);
-    const { rating, taken, edited } = decisionOf(segment);
+    const { rating, taken, edited, isConfirmed } = decisionOf(segment);
+    hypotheses[own].row = segment.facts.row;
+    if (isConfirmed && (taken || edited !== null)) hypotheses[own].confirmed = true;
     if (edited !== null) hypotheses[own].edited = edited;
     if (rating) hypotheses[own].ratings = [rating];
     if (taken) {
@@ -96,5 +109,5 @@ function decisionsAsLines() {
 
 function download() {
   const href = URL.createObjectURL(new Blob([decisionsAsLines()], { type: "application/jsonl" }));
-  element("a", { href, download: `${byId("name").textContent}.ratings.jsonl` }).click();
+  element("a", { href, download: [byId("name").textContent, namedColumn, "ratings.jsonl"].filter(Boolean).join(".") }).click();
 }

@@ -9,7 +9,7 @@ function changeText(segment, step) {
   const fault = faultIn(segment, step.text);
   const isInsisted = fault && !fault.isFirm && segment.fault?.edited === step.text;
   segment.fault = isInsisted ? null : fault;
-  if (!segment.fault) setSteps(segment, [...segment.steps, step]);
+  if (!segment.fault) setSteps(segment, [...segment.steps, isInsisted ? { ...step, confirmed: true } : step]);
   return !segment.fault;
 }
 

@@ -45,17 +45,43 @@ function isNested(text) {
   return true;
 }
 
-// A text may have each code as often as the translation or its source does. A person may overrule
-// that for a variable or an address, but the file would not take a broken inline code.
-function faultIn(segment, edited) {
+const numbersIn = (text) => (text.replace(INLINE_CODE, " ").match(/\d+(?:[.,\u00a0\u202f]\d+)*/g) ?? []).map((it) => it.replace(/\D/g, ""));
+
+// A number that the source and the translation agree on is changed for one that neither has.
+function changedNumber(segment, edited) {
+  const [own, source, now] = [segment.text, segment.source.text ?? "", edited].map(numbersIn);
+  const lost = source.find((it) => (own.includes(it) || !segment.text) && !now.includes(it));
+  const added = now.find((it) => !own.includes(it) && !source.includes(it));
+  return lost && added ? [{ said: `The source has ${lost}, and this has ${added}.` }] : [];
+}
+
+function passedLimits(segment, edited) {
+  return (segment.facts.limits ?? []).flatMap(([most, unit]) => {
+    const size = (text) => (unit === "bytes" ? new Blob([text]).size : lengthOf(text));
+    const [before, now] = [segment.text, edited].map((it) => size(it.replace(INLINE_CODE, "")));
+    return now > Math.max(most, before) ? { said: `It has ${now} ${unit}, and the limit is ${most}.` } : [];
+  });
+}
+
+// A text may have each code as often as the translation or its source does.
+function changedCodes(segment, edited) {
   const inline = edited.match(INLINE_CODE) ?? [];
+  const before = segment.text || (segment.source.text ?? "");
   const faults = [...new Set([...(segment.codes ?? []), ...inline])].flatMap((code) => {
-    const [own, source, now] = [segment.text, segment.source.text ?? segment.text, edited].map((it) => it.split(code).length - 1);
+    const [own, source, now] = [before, segment.source.text ?? before, edited].map((it) => it.split(code).length - 1);
     const isFirm = code.match(INLINE_CODE)?.[0] === code;
     if (now < Math.min(own, source)) return { isFirm, said: `${code} is missing.` };
     return now > Math.max(own, source) ? { isFirm, said: `${code} is extra.` } : [];
   });
-  if (!faults.length && isNested(segment.text) && !isNested(edited)) faults.push({ isFirm: true, said: "The codes are out of order." });
+  if (!faults.length && isNested(before) && !isNested(edited)) faults.push({ isFirm: true, said: "The codes are out of order." });
+  return faults;
+}
+
+// A person may overrule a fault, unless it is firm: the file would not take such an edit.
+function faultIn(segment, edited) {
+  const faults = segment.facts.locked
+    ? [{ isFirm: true, said: "The segment is locked." }]
+    : [...changedCodes(segment, edited), ...changedNumber(segment, edited), ...passedLimits(segment, edited)];
   if (!faults.length) return null;
   const isFirm = faults.some((it) => it.isFirm);
   return { isFirm, edited, message: `Not saved: ${faults.map((it) => it.said).join(" ")}${isFirm ? "" : " Do it again to save it so."}` };

@@ -1,6 +1,6 @@
 // The list of segments. Only those that have been scrolled to are in the document.
 const AT_ONCE = 40;
-const ORDERS = { risk: (a, b) => !a.issues.length - !b.issues.length || b.risk - a.risk, urgency: (a, b) => b.urgency - a.urgency, place: () => 0 };
+const ORDERS = { risk: (a, b) => !a.issues.length - !b.issues.length || b.risk - a.risk, urgency: (a, b) => b.urgency - a.urgency, place: (a, b) => a.place - b.place };
 const MOVES = { j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 };
 const main = document.querySelector("main");
 let queue = [];
@@ -101,6 +101,10 @@ addEventListener("storage", () => {
   showStatus();
 });
 
+if (namedColumn) {
+  byId("column").textContent = `, ${namedColumn}`;
+  document.title += `, ${namedColumn}`;
+}
 nameSegments();
 loadDecisions();
 if (isReview) showOverview();

@@ -1,0 +1,62 @@
+"""Runs the checks on a person's edits, to find what each would bring that was not there before."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+from wce import _core
+from wce.io.formats.document import INLINE_CODE, Document, Edit, Segment
+from wce.io.inputs import Inputs
+from wce.judging.judge import Judging
+
+# The languages and the usual length are taken from this many segments, as in a review.
+_OPENING = 100
+# These name what is wrong. The others' messages change with the text, as "40% as long" does.
+_NAMING_KINDS = ("placeholder", "number")
+
+
+def _over_limit(segment: Segment, text: str) -> Iterator[str]:
+    for most, unit in segment.limits:
+        before, after = (re.sub(INLINE_CODE, "", it) for it in (segment.target or "", text))
+        old, new = (len(it.encode() if unit == "bytes" else it) for it in (before, after))
+        if new > max(most, old):
+            yield f"it has {new} {unit}, and the limit is {most}"
+
+
+def _new_issues(before: list[str], after: list[str]) -> list[str]:
+    def key(issue: str) -> str:
+        kind = issue.partition(":")[0]
+        return issue if kind in _NAMING_KINDS else kind
+
+    new = Counter(map(key, after)) - Counter(map(key, before))
+    return [issue for issue in after if key(issue) in new]
+
+
+def objections(document: Document, edits: list[Edit]) -> list[list[str]]:
+    """For each edit, the limits that it passes and the issues that it brings.
+
+    Other outputs have no say, since a person may well put it in a way that no engine did.
+    """
+
+    def record(segment: Segment) -> dict[str, Any]:
+        return document.record(replace(segment, others=[], ratings=None), "")
+
+    def as_edited(segment: Segment, text: str) -> Segment:
+        # A person has now translated it, whatever its state was.
+        declared = segment.declared | {"is_new": False, "has_translatable_words": False}
+        return replace(segment, target=text, native_target=None, declared=declared)
+
+    if not edits:
+        return []
+    opening = document.translated()[:_OPENING]
+    segments = [*opening, *(it.segment for it in edits), *(as_edited(*it) for it in edits)]
+    judging = Judging.of({}, reviews=True)
+    judging = replace(judging, asked=judging.asked | {"suggestions": 0})
+    corpus = judging.open(Inputs(map(record, segments)))
+    found = chain.from_iterable(judging.map(corpus, _core.Reports.findings))
+    issues = [it.issues for it in found][len(opening) :]
+    pairs = zip(edits, issues[: len(edits)], issues[len(edits) :], strict=True)
+    return [[*_over_limit(*edit), *_new_issues(before, after)] for edit, before, after in pairs]
