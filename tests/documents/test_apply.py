@@ -19,7 +19,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::wce.WceWarning")
 
 @pytest.fixture
 def edit(write):
-    """Reviews a file, and applies the texts that `change` makes, as the page would save them."""
+    """Reviews a file, and applies the texts that `change` makes, whatever the checks say."""
 
     def of(path, change, **options):
         records = [
@@ -30,7 +30,7 @@ def edit(write):
             for it in wce.review_corpus(path, **options)
         ]
         decisions = write("decisions.jsonl", "".join(json.dumps(it) + "\n" for it in records))
-        return applied(str(path), str(decisions), wce.Inputs(path, **options))[0]
+        return applied(str(path), str(decisions), wce.Inputs(path, **options), force=True)[0]
 
     return of
 
@@ -55,7 +55,7 @@ def xliff(target, source="<g id='1'>Open</g> it<x id='2'/>"):
             "Zu es",
             "<mrk mtype='term'>Zu</mrk><!-- c --> &#101;s",
         ),
-        ("<![CDATA[Auf <b>]]>", "Zu <b>\n", "<![CDATA[Zu <b>\r\n]]>"),
+        ("<![CDATA[Auf\r\n<b>]]>", "Zu <b>\n", "<![CDATA[Zu <b>\r\n]]>"),
         (
             "a <mrk mtype='term'>Platte</mrk>n &quot;b&quot;",
             'e Platten "c"',
@@ -191,16 +191,17 @@ def test_a_workbook_keeps_its_other_cells_and_parts(edit, write, tmp_path):
     assert differing == ["xl/worksheets/sheet2.xml"]
 
 
-def test_a_workbook_says_what_an_edit_would_hide_or_drop(edit, tmp_path):
+def test_a_workbook_keeps_the_looks_of_words_and_says_what_would_be_hidden(edit, write, tmp_path):
     with xlsxwriter.Workbook(path := tmp_path / "a.xlsx") as book:
         sheet = book.add_worksheet()
         sheet.write_column("A1", ["source", "a", "b"])
         sheet.write("B1", "target")
         sheet.merge_range("B2:B3", "")
         sheet.write_rich_string("B2", "Nicht ", book.add_format({"bold": True}), "auf")
-    with pytest.warns(wce.WceWarning, match="line 2: the edit drops the formatting"):
-        edit(path, lambda it: it and "Zu")
-    with pytest.raises(wce.InputError, match="line 3: a merged cell"):
+    edited = write("b.xlsx", edit(path, lambda it: it and "Bitte nie auf"))
+    plain, bold = openpyxl.load_workbook(edited, rich_text=True).active["B2"].value
+    assert (plain, bold.text, bold.font.b) == ("Bitte nie ", "auf", True)
+    with pytest.raises(wce.InputError, match="line 3: segment 1: a merged cell"):
         edit(path, lambda it: it or "Zu")
 
 

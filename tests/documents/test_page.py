@@ -1,13 +1,16 @@
 """The review page, in a real browser."""
 
 import json
+import re
 import shutil
 
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
 import wce
-from tests.support import EXAMPLES, POOL, ROOT, output_of
+from tests.documents.test_edits import GUARDED
+from tests.documents.test_po import FILES, GERMAN
+from tests.support import EXAMPLES, POOL, ROOT, output_of, refusal_of
 
 MARKUP = '</script><img src=x onerror="document.title=1"> <!-- $name & <b>4</b>'
 
@@ -26,8 +29,8 @@ def opened(browser, tmp_path):
     """Opens the page of a review. It must ask for no other file, and raise no error."""
     faults = []
 
-    def review(*arguments, command="review"):
-        output_of(command, *arguments, "-o", path := tmp_path / "review.html")
+    def review(*arguments, command="review", name="review.html"):
+        output_of(command, *arguments, "-o", path := tmp_path / name)
         page = context.new_page()
         page.on("pageerror", lambda it: faults.append(it))
         page.on("console", lambda it: faults.append(it.text))
@@ -172,12 +175,10 @@ def test_the_budget_gives_the_spans_of_the_command(opened):
 
 
 def test_edits_survive_a_reload_and_go_into_the_file(opened, write, tmp_path):
-    offer = (
-        "<alt-trans origin='{}'><target>Das Ufer ist <g id='1'>hoch</g> hier.</target></alt-trans>"
-    )
+    offer = "<alt-trans origin='{}'><target>Das Ufer, <g id='1'>hoch</g> hier.</target></alt-trans>"
     content = f"""<xliff version="1.2"><file>
     <trans-unit id="a"><source>The bank is <g id='1'>steep</g> here.</source>
-      <target>Die Bank ist <g id='1'>steil</g> hier.</target><note>Of a river.</note>
+      <target>Die Bank, <g id='1'>steil</g> hier.</target><note>Of a river.</note>
       {offer.format("x")}{offer.format("y")}</trans-unit>
     <trans-unit id="b"><source>Hello {{name}}<x id='1'/></source>
       <target>Hallo {{name}}<x id='1'/></target></trans-unit>
@@ -187,7 +188,7 @@ def test_edits_survive_a_reload_and_go_into_the_file(opened, write, tmp_path):
     expect(page.locator("article .notes").first).to_have_text("Of a river.")
     page.focus("article")
     press(page, "s s")
-    expect(page.locator(".edited")).to_have_text("Das Ufer ist <1>hoch</1> hier.")
+    expect(page.locator(".edited")).to_have_text("Das Ufer, <1>hoch</1> hier.")
     press(page, "u a t")
     for text, said in [
         ("Hi {name}", "<1/> is missing."),
@@ -245,3 +246,81 @@ def test_decisions_follow_their_row_and_stay_out_of_other_languages(opened, writ
     expect(opened(write("fr/m.txt", "Open\n")).locator("#status")).to_contain_text("0 decided")
     page = opened(write("de/m.txt", "Neu\nOpen\nOpen\n"))
     expect(page.locator(".decided .facts")).to_contain_text("id 1")
+
+
+def typed(page, place, text, times=1):
+    """Types over the segment at this place in the file, and presses Enter so many times."""
+    page.select_option("#order", "place")
+    page.locator("article").nth(place).focus()
+    press(page, "t")
+    page.fill("textarea", text)
+    press(page, "Enter " * times)
+
+
+@pytest.mark.parametrize("key", ["id", "context"])
+def test_two_pages_for_two_columns_change_only_their_own_cells(opened, write, tmp_path, key):
+    rows = [f"{key},English,German,Dutch", "menu,Hotel,Hotel,Hotel", "sign,Hotel,Hotel,Hotel"]
+    path = write("texts.csv", "".join(f"{it}\n" for it in rows))
+    columns = {
+        it: ["--source-column", "English", "--target-column", it] for it in ("German", "Dutch")
+    }
+    pages = {name: opened(path, *flags, name=f"{name}.html") for name, flags in columns.items()}
+    typed(pages["German"], 0, "Gasthof")
+    pages["Dutch"].reload()
+    expect(pages["Dutch"].locator("#status")).to_contain_text("0 decided")
+    typed(pages["Dutch"], 0, "Herberg")
+    for name, page in pages.items():
+        page.reload()
+        expect(page.locator("h1")).to_have_text(f"Review of texts.csv, {name}")
+        assert len(downloaded(page, tmp_path / f"{name}.jsonl")) == 1
+
+    says = refusal_of("apply", path, tmp_path / "German.jsonl", *columns["Dutch"])
+    assert "is for the column 'German', and not 'Dutch'" in says
+    path.write_text(f"{rows[0]}\n{rows[2]}\n{rows[1]}\n")
+    for name, flags in columns.items():
+        path.write_text(output_of("apply", path, tmp_path / f"{name}.jsonl", *flags))
+    assert path.read_text() == f"{rows[0]}\n{rows[2]}\nmenu,Hotel,Gasthof,Herberg\n"
+
+
+def test_two_projects_keep_their_own_edits(opened, tmp_path):
+    pages = []
+    for project in "ab":
+        (tmp_path / project).mkdir()
+        (path := tmp_path / project / "de.po").write_text(GERMAN + 'msgid "Go"\nmsgstr "Los"\n')
+        pages.append(opened(path, name=f"{project}.html"))
+    typed(pages[0], 0, "Start")
+    for page, decided in zip(pages, "10", strict=True):
+        page.reload()
+        expect(page.locator("#status")).to_contain_text(f"{decided} decided")
+
+
+def test_an_edit_that_the_page_warned_of_is_applied_once_it_is_confirmed(opened, write, tmp_path):
+    page = opened(path := write("a.xlf", GUARDED))
+    for place, (text, says) in enumerate(
+        [
+            ("Recht", "The segment is locked."),
+            ("Datei speichern", "It has 15 characters, and the limit is 10."),
+            ("Hallo", "%s is missing."),
+            ("Nimm 40 Pillen.", "The source has 4, and this has 40."),
+        ]
+    ):
+        typed(page, place, text)
+        expect(page.locator(".fault")).to_contain_text(says)
+        press(page, "Enter Escape")
+    downloaded(page, saved := tmp_path / "r.jsonl")
+    texts = re.findall(r"<target.*?>(.*?)<", output_of("apply", path, saved))
+    assert texts == ["Rechtstext", "Datei speichern", "Hallo", "Nimm 40 Pillen."]
+
+
+def test_what_has_no_translation_can_be_typed_in_its_place(opened, write, tmp_path):
+    entries = 'msgid "New"\nmsgstr "{}"\n\n{}msgid "Stop"\nmsgstr "Halt"\n\n'
+    entries += FILES + 'msgstr[0] "Eine Datei"\n{}'
+    page = opened(path := write("de.po", GERMAN + entries.format("", "#, fuzzy\n", "")))
+    typed(page, 0, "Neu")
+    typed(page, 3, "%d Dateien")
+    expect(page.locator("article .source")).to_have_text(["New", "Stop", "One file", "%d files"])
+    page.locator("article").nth(1).focus()
+    press(page, "a")
+    downloaded(page, saved := tmp_path / "r.jsonl")
+    wanted = GERMAN + entries.format("Neu", "", 'msgstr[1] "%d Dateien"\n')
+    assert output_of("apply", path, saved) == wanted

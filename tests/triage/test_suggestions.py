@@ -63,10 +63,19 @@ def test_half_of_the_others_must_agree_and_few_keep_the_words(words, count):
 def test_just_half_will_do_if_they_are_no_near_copies():
     ends = ["liegt im Schatten", "sieht man von weitem", "kennt hier jeder", "fällt stark ab"]
     others = [
-        f"Die {word} am Fluss {end}."
+        f"Das {word} am Fluss, es {end}."
         for word, end in zip(["Ufer", "Ufer", "Hang", "Rand"], ends, strict=True)
     ]
-    assert offers("Die Bank am Fluss ist steil.", others) == ["Die Ufer am Fluss ist steil."]
+    assert offers("Das Geld am Fluss, es ist steil.", others) == [
+        "Das Ufer am Fluss, es ist steil."
+    ]
+
+
+def test_a_change_comes_with_the_others_that_its_clause_needs():
+    theirs = "Es hat fast 30 Jahre gedauert, bis jemand kam."
+    assert offers("Es dauerte fast 30 Jahre, bis jemand kam.", [theirs] * 2) == [theirs]
+    others = [theirs, theirs.replace("gedauert", "gebraucht")]
+    assert offers("Es dauerte fast 30 Jahre, bis jemand kam.", others) == []
 
 
 def test_half_of_a_move_is_not_offered():
