@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Format;
+use super::format::Format;
 
 /// How a directive says which argument it takes.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Directive, Slot, anchored, number};
+use super::arguments::{Directive, Slot};
+use super::patterns::{anchored, number};
 
 fn doubled(text: &str) -> Option<Directive<'_>> {
     (text.starts_with("{{") || text.starts_with("}}")).then(|| Directive::text(&text[..2]))

@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Directive, Format, Slot, anchored};
+use super::arguments::{Directive, Slot};
+use super::format::Format;
+use super::patterns::anchored;
 
 /// Real messages have two or three levels of choices.
 const DEEPEST: usize = 32;

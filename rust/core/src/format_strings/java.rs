@@ -1,6 +1,8 @@
 //! Java's `MessageFormat`, in which every single apostrophe starts or ends a quotation.
 
-use super::{Directive, Format, Key, Slot, number};
+use super::arguments::{Directive, Key, Slot};
+use super::format::Format;
+use super::patterns::number;
 use crate::text::placeholders::braces_length;
 
 /// Choices are seldom nested at all. This bounds the recursion.

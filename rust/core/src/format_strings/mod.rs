@@ -5,60 +5,20 @@
 
 mod arguments;
 mod braces;
+mod format;
 mod icu;
 mod java;
+mod patterns;
 mod printf;
 mod qt;
 
+use arguments::Directive;
 pub use arguments::{Argument, Fault, Key, Parsed};
-use arguments::{Directive, Slot};
+use format::FORMATS;
+pub use format::Format;
 pub use icu::is_icu;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    C,
-    ObjectiveC,
-    Python,
-    PythonBrace,
-    Java,
-    JavaPrintf,
-    JavaScript,
-    Php,
-    Ruby,
-    CSharp,
-    Qt,
-    QtPlural,
-    Kde,
-    Icu,
-}
-
-/// Each with its name, which a catalog's flag has before `-format`.
-const FORMATS: [(Format, &str); 14] = [
-    (Format::C, "c"),
-    (Format::ObjectiveC, "objc"),
-    (Format::Python, "python"),
-    (Format::PythonBrace, "python-brace"),
-    (Format::Java, "java"),
-    (Format::JavaPrintf, "java-printf"),
-    (Format::JavaScript, "javascript"),
-    (Format::Php, "php"),
-    (Format::Ruby, "ruby"),
-    (Format::CSharp, "csharp"),
-    (Format::Qt, "qt"),
-    (Format::QtPlural, "qt-plural"),
-    (Format::Kde, "kde"),
-    (Format::Icu, "icu"),
-];
-
 impl Format {
-    pub fn named(name: &str) -> Option<Self> {
-        FORMATS.iter().find(|(_, own)| *own == name).map(|(format, _)| *format)
-    }
-
-    pub fn name(self) -> &'static str {
-        FORMATS[self as usize].1
-    }
-
     /// The characters that may start a directive.
     fn marks(self) -> &'static [char] {
         match self {
@@ -145,14 +105,4 @@ impl FromIterator<Format> for Formats {
     fn from_iter<I: IntoIterator<Item = Format>>(formats: I) -> Self {
         Self(formats.into_iter().fold(0, |bits, format| bits | 1 << format as u16))
     }
-}
-
-/// A pattern that matches only at the start of a text.
-fn anchored(pattern: &str) -> regex::Regex {
-    regex::Regex::new(&format!("^(?s:{pattern})")).expect("a valid pattern")
-}
-
-/// A number in ASCII digits. One that is too large for any program stays too large.
-fn number(digits: &str) -> usize {
-    digits.parse().unwrap_or(usize::MAX)
 }

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::{Directive, Slot, anchored, number};
+use super::arguments::{Directive, Slot};
+use super::patterns::{anchored, number};
 
 /// Which argument a directive takes, as in `%2$s`.
 const POSITION: &str = r"(?:0*(?<position>[1-9][0-9]*)\$)?";

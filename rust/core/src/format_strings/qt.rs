@@ -1,6 +1,7 @@
 //! The directives of Qt and KDE. Any `%` that starts none is text.
 
-use super::{Directive, Slot, number};
+use super::arguments::{Directive, Slot};
+use super::patterns::number;
 
 /// Reads `%` and a number of up to `most_digits`, which comes after `skipped` bytes.
 fn with_number(text: &str, skipped: usize, most_digits: usize) -> Directive<'_> {
