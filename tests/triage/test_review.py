@@ -168,7 +168,8 @@ def test_a_missing_translation_is_named():
 
 
 def test_a_summary_has_the_suggestions_that_a_whole_review_has():
-    reviews = json_lines_of("review", *POOL, "--all", "--sort", "risk")
+    reviews = json_lines_of("review", *POOL, "--all")
+    reviews.sort(key=lambda it: (not it["issues"], -it["risk"]))
     messages = [it["message"] for review in reviews[:5] for it in review["suggestions"]]
     shown = on_a_terminal("review", *POOL, "--all")
     assert messages
