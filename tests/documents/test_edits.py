@@ -175,6 +175,65 @@ def test_a_row_with_no_id_is_known_by_its_other_cells(write, decided, rows, want
             result(path, decisions)
 
 
+def test_an_edit_in_another_column_does_not_move_an_edit_to_a_twin(write, decided):
+    table = "source,target,fr\nOpen,{},{}\nOpen,Auf,\n"
+    decisions = decided(write("a.csv", table.format("Auf", "")), {0: "Offen"})
+    path = write("a.csv", table.format("Auf", "Ouvrir"))
+    assert result(path, decisions) == table.format("Offen", "Ouvrir")
+
+
+@pytest.mark.parametrize("change", [ACCEPTED, "Speichern %d"])
+def test_a_fuzzy_entry_that_would_break_the_build_is_not_put_to_use(write, decided, change):
+    path = write("a.po", GERMAN + '#, fuzzy, c-format\nmsgid "Save %s"\nmsgstr "Sichern %d"\n')
+    with pytest.raises(wce.InputError, match="placeholder"):
+        result(path, decided(path, {"Save %s": change}))
+
+
+@pytest.mark.parametrize(("flags", "wanted"), [("", "#, fuzzy\n"), ("#, a\n", "#, fuzzy, a\n")])
+def test_a_plural_entry_with_only_its_first_form_is_not_put_to_use(write, decided, flags, wanted):
+    entry = GERMAN + "{}" + FILES + 'msgstr[0] "{}"\nmsgstr[1] ""\n'
+    decisions = decided(path := write("a.po", entry.format(flags, "")), {"One file[0]": "Eine"})
+    assert result(path, decisions, force=True) == entry.format(wanted, "Eine")
+
+
+def test_a_character_that_the_encoding_would_change_is_refused_by_itself(write, decided):
+    header = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=Shift_JIS\\n"\n\n'
+    path = write("a.po", header + 'msgid "Price"\nmsgstr "a"\n\nmsgid "Next"\nmsgstr "b"\n')
+    decisions = decided(path, {"Price": "価格¥", "Next": "進む"})
+    content, count = applied(str(path), str(decisions), wce.Inputs(path), partial=True, force=True)
+    assert (count, "進む" in content.decode("shift_jis")) == (1, True)
+
+
+def test_the_segments_of_a_unit_share_its_limit(write, decided):
+    def parts(*texts):
+        return "".join(f"<mrk mtype='seg' mid='{at}'>{it}</mrk>" for at, it in enumerate(texts, 1))
+
+    inside = f"<seg-source>{parts('Go.', 'Run.')}</seg-source>"
+    inside += f"<target>{parts('Geh.', 'Lauf.')}</target>"
+    path = write("a.xlf", unit("maxwidth='12' size-unit='char'", inside))
+    with pytest.raises(wce.InputError, match="its unit has 14 characters"):
+        result(path, decided(path, {"1:1": "Geh doch."}))
+
+
+def test_each_plural_form_may_have_its_own_copy_of_a_code(write, decided):
+    def message(code, **forms):
+        each = (f"{name} {{{code} {word}}}" for name, word in forms.items())
+        return f"{{VAR_PLURAL, plural, {' '.join(each)}}}"
+
+    def catalog(**forms):
+        source, target = message(code, one="file", other="files"), message(code, **forms)
+        inside = (
+            f"<trans-unit id='1'><source>{source}</source><target>{target}</target></trans-unit>"
+        )
+        return f"<xliff><file source-language='en' target-language='ru'>{inside}</file></xliff>"
+
+    code, forms = "<x id='INTERPOLATION'/>", {"one": "файл", "few": "файла", "other": "файлов"}
+    path = write("a.xlf", catalog(one="файл", other="файлов"))
+    path.write_text(result(path, decided(path, {"1": message("<1/>", **forms)})))
+    assert path.read_text() == catalog(**forms)
+    assert [it.issues for it in wce.review_corpus(path)] == [[]]
+
+
 def test_a_row_that_stops_before_its_translation_gets_one(write, decided):
     path = write("a.csv", "source,note,target\nGo,,Los\nStop\n")
     assert result(path, decided(path, {1: "Halt"})).endswith("Los\nStop,,Halt\n")

@@ -282,6 +282,23 @@ def test_two_pages_for_two_columns_change_only_their_own_cells(opened, write, tm
     assert path.read_text() == f"{rows[0]}\n{rows[2]}\nmenu,Hotel,Gasthof,Herberg\n"
 
 
+def test_an_edit_that_was_applied_does_not_come_back_on_a_twin(opened, write, tmp_path):
+    page = opened(path := write("a.csv", "source,target\n" + "Open,Auf\n" * 3))
+    typed(page, 0, "Offen")
+    downloaded(page, saved := tmp_path / "r.jsonl")
+    path.write_text(output_of("apply", path, saved))
+    expect(opened(path).locator("#status")).to_contain_text("0 decided")
+
+
+def test_the_edits_of_twins_outlive_edits_in_another_column(opened, write, tmp_path):
+    table = "source,target,fr\nOpen,{},{}\nOpen,Auf,{}\n"
+    page = opened(path := write("a.csv", table.format("Auf", "Ouvrir", "Ouvert")))
+    typed(page, 0, "Offen")
+    path.write_text(table.format("Auf", "Ouvrez", "Ouverte"))
+    downloaded(opened(path), saved := tmp_path / "r.jsonl")
+    assert output_of("apply", path, saved) == table.format("Offen", "Ouvrez", "Ouverte")
+
+
 def test_two_projects_keep_their_own_edits(opened, tmp_path):
     pages = []
     for project in "ab":

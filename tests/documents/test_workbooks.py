@@ -138,6 +138,7 @@ def test_what_a_workbook_hides_is_not_shown(tmp_path):
     for format in ("csv", "html"):
         shown = output_of("review", path, "--format", format)
         assert ["Los" in shown, "9 ct" in shown, "rude" in shown] == [True, False, False]
+    assert "Entwurf" not in output_of("review", path, "--format", "csv")
 
 
 def test_a_formula_that_was_never_computed_is_not_judged_as_zero(tmp_path):

@@ -159,3 +159,9 @@ def test_a_changed_unit_sign_or_word_is_a_changed_number(source, right, wrong):
     languages = {"source_language": "en", "target_language": "de"}
     results = (wce.review(text, source=source, **languages) for text in (right, wrong))
     assert [[issue.kind for issue in it.issues] for it in results] == [[], ["number"]]
+
+
+@pytest.mark.parametrize(("last", "kinds"), [("few", ["placeholder"]), ("other", [])])
+def test_plural_forms_that_a_translator_adds_need_their_default(last, kinds):
+    text = f"{{n, plural, one {{# Datei}} {last} {{# Dateien}}}}"
+    assert [it.kind for it in wce.review(text, source="{n} files").issues] == kinds

@@ -18,7 +18,7 @@ from wce.io.formats.tables.reader import Table
 from wce.io.formats.tables.sheets import column_key
 from wce.io.inputs import Inputs
 from wce.judging.decisions import Decision, read_decisions
-from wce.judging.rows import Rows
+from wce.judging.rows import KnownRows
 from wce.judging.vetting import objections
 
 # A segment's id, and in a long table its engine.
@@ -79,7 +79,9 @@ class _Application:
 
     def __init__(self, document: Editable, inputs: Inputs) -> None:
         self._document, self._inputs, self._targets = document, inputs, _targets(document)
-        self._rows = Rows(document, document.targets()) if isinstance(document, Table) else None
+        self._rows = (
+            KnownRows(document, document.targets()) if isinstance(document, Table) else None
+        )
         self._column = document.target_column if isinstance(document, Table) else None
         self.edits, self.refusals = dict[Key, Edit](), list[Refusal]()
         self._confirmed = set[Key]()
@@ -90,7 +92,8 @@ class _Application:
 
     def _segment_of(self, decision: Decision) -> Segment | None:
         if self._rows and decision.row:
-            return self._rows.find(decision.source, decision.row, (decision.old, decision.new))
+            texts = decision.old, decision.new
+            return self._rows.find(decision.id, decision.source, decision.row, texts)
         return self._targets.get((decision.id, decision.system))
 
     def _misfit(self, decision: Decision, segment: Segment | None, new: str) -> str | None:
@@ -138,7 +141,7 @@ class _Application:
 
     def vet(self) -> None:
         edits = [it for key, it in self.edits.items() if key not in self._confirmed]
-        edits = [it for it in edits if it.changes_text()]
+        edits = [it for it in edits if it.changes_text() or it.segment.is_dormant]
         with _quietly():
             found = objections(self._document, edits)
         for edit, causes in zip(edits, found, strict=True):

@@ -62,6 +62,7 @@ def _row(given: Any) -> RowMark | None:
         others={name: int(digest) for name, digest in given["others"].items()},
         twins=int(given["twins"]),
         copy=abs(int(given["copy"])),
+        copies=int(given["copies"]),
         alike=int(given["alike"]),
     )
 

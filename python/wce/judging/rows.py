@@ -17,9 +17,10 @@ class RowMark(TypedDict):
     telling: dict[str, int]
     others: dict[str, int]
     twins: int
-    # Its place among the rows that have all the same other cells, and how many of those have
-    # its translation too.
+    # Its place among the rows that have all the same other cells, their number, and how many of
+    # them have its translation too.
     copy: int
+    copies: int
     alike: int
 
 
@@ -28,7 +29,7 @@ def _digest(cell: str) -> int:
     return zlib.crc32(cell.encode(errors="replace")) & 0xFFFF
 
 
-class Rows:
+class KnownRows:
     """The segments of a table, by their sources and their other cells."""
 
     def __init__(self, table: Table, segments: list[Segment]) -> None:
@@ -71,31 +72,39 @@ class Rows:
                             others=others,
                             twins=count,
                             copy=copy,
+                            copies=len(copies),
                             alike=texts[segment.target],
                         )
         return marks
 
-    def find(self, source: str | None, mark: RowMark, texts: tuple[str, str]) -> Segment | None:
-        """The row that has this mark, if only one can be meant. `texts` are the old and the new.
-
-        Its other cells may have changed, as when another language's edits have been applied.
+    def find(
+        self, id: int | str, source: str | None, mark: RowMark, texts: tuple[str, str]
+    ) -> Segment | None:
+        """The row that had this id and mark, if only one can be meant. `texts` are the old and the
+        new. Its other cells may have changed, as when another language's edits have been applied.
         """
-        twins = self._twins.get(source, {})
-        telling, others = frozenset(mark["telling"].items()), frozenset(mark["others"].items())
-        copies = twins.get(telling | others)
-        if not copies:
-            fits = {digests: (len(digests & telling), len(digests & others)) for digests in twins}
-            best_fit = max(fits.values(), default=(0, 0))
-            best = [twins[digests] for digests, fit in fits.items() if fit == best_fit]
-            # With fewer rows than there were, the best of them may be only a twin of the one meant.
-            may_be_gone = (
-                best_fit[0] < len(telling) and sum(map(len, twins.values())) < mark["twins"]
-            )
-            if len(best) != 1 or may_be_gone:
-                return None
-            copies = best[0]
+        twins = self._twins.get(source, {}).values()
+        copies = self._likest(source, mark)
+        if sum(map(len, twins)) == mark["twins"] and len(copies) != mark["copies"]:
+            # No twin came or went, so edits have made some alike, or parted some that were.
+            # Only its place can tell it among those.
+            alike = [it for rows in twins for it in rows] if mark["copies"] > 1 else copies
+            return next((it for it in alike if it.id == id), None)
         if mark["copy"] < len(copies) and (copies[mark["copy"]].target or "") in texts:
             return copies[mark["copy"]]
         unchanged = [it for it in copies if (it.target or "") == texts[0]]
         # It has moved, unless the old text is that of a copy which had it all along.
         return unchanged[0] if len(unchanged) == mark["alike"] == 1 else None
+
+    def _likest(self, source: str | None, mark: RowMark) -> list[Segment]:
+        """The twins whose other cells fit the mark best, unless that leaves any doubt."""
+        twins = self._twins.get(source, {})
+        telling, others = frozenset(mark["telling"].items()), frozenset(mark["others"].items())
+        if copies := twins.get(telling | others):
+            return copies
+        fits = {digests: (len(digests & telling), len(digests & others)) for digests in twins}
+        best_fit = max(fits.values(), default=(0, 0))
+        best = [twins[digests] for digests, fit in fits.items() if fit == best_fit]
+        # With fewer rows than there were, the best of them may be only a twin of the one meant.
+        may_be_gone = best_fit[0] < len(telling) and sum(map(len, twins.values())) < mark["twins"]
+        return best[0] if len(best) == 1 and not may_be_gone else []

@@ -1,8 +1,8 @@
 """Runs the checks on a person's edits, to find what each would bring that was not there before."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -18,12 +18,27 @@ _OPENING = 100
 _NAMING_KINDS = ("placeholder", "number")
 
 
-def _over_limit(segment: Segment, text: str) -> Iterator[str]:
-    for most, unit in segment.limits:
-        before, after = (re.sub(INLINE_CODE, "", it) for it in (segment.target or "", text))
-        old, new = (len(it.encode() if unit == "bytes" else it) for it in (before, after))
-        if new > max(most, old):
-            yield f"it has {new} {unit}, and the limit is {most}"
+def _over_limits(document: Document, edits: list[Edit]) -> Iterator[list[str]]:
+    """For each edit, the limits that its unit passes once all the edits are made."""
+    texts = {(it.segment.id, it.segment.system): it.text for it in edits}
+    units = defaultdict[object, list[Segment]](list)
+    for segment in document.segments:
+        if segment.limits and segment.unit is not None:
+            units[segment.unit].append(segment)
+
+    def size(parts: Iterable[str | None], unit: str) -> int:
+        bare = (re.sub(INLINE_CODE, "", it or "") for it in parts)
+        return sum(len(it.encode() if unit == "bytes" else it) for it in bare)
+
+    def passed(segment: Segment) -> Iterator[str]:
+        parts = units.get(segment.unit) or [segment]
+        for most, unit in segment.limits:
+            new = size((texts.get((it.id, it.system), it.target) for it in parts), unit)
+            if new > max(most, size((it.target for it in parts), unit)):
+                whose = "its unit" if len(parts) > 1 else "it"
+                yield f"{whose} has {new} {unit}, and the limit is {most}"
+
+    return (list(passed(it.segment)) for it in edits)
 
 
 def _new_issues(before: list[str], after: list[str]) -> list[str]:
@@ -58,5 +73,12 @@ def objections(document: Document, edits: list[Edit]) -> list[list[str]]:
     corpus = judging.open(Inputs(map(record, segments)))
     found = chain.from_iterable(judging.map(corpus, _core.Reports.findings))
     issues = [it.issues for it in found][len(opening) :]
-    pairs = zip(edits, issues[: len(edits)], issues[len(edits) :], strict=True)
-    return [[*_over_limit(*edit), *_new_issues(before, after)] for edit, before, after in pairs]
+    result, each = [], zip(edits, issues[: len(edits)], issues[len(edits) :], strict=True)
+    for (edit, before, after), limits in zip(each, _over_limits(document, edits), strict=True):
+        if edit.segment.is_dormant:
+            # Its broken variables did no harm so far, and now they would.
+            before = [it for it in before if not it.startswith("placeholder:")]
+        if not edit.changes_text():
+            after = [it for it in after if it.startswith("placeholder:")]
+        result.append([*limits, *_new_issues(before, after)])
+    return result

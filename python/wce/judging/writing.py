@@ -20,7 +20,7 @@ from wce.io.files import (
 )
 from wce.io.formats.tables import wmt
 from wce.io.formats.tables.reader import Table
-from wce.io.formats.tables.writer import delimited, queue_of, without_hidden_columns, workbook
+from wce.io.formats.tables.writer import delimited, queue_of, without_hidden_parts, workbook
 from wce.io.inputs import Inputs
 from wce.judging.gate import Gate
 from wce.judging.judge import Judging
@@ -199,4 +199,4 @@ class _Run:
         queue = queue_of(findings, document, self.corpus.judges_all)
         if format == "xlsx":
             return [workbook(queue)]
-        return delimited(without_hidden_columns(queue), format)
+        return delimited(without_hidden_parts(queue), format)

@@ -64,6 +64,10 @@ class Segment:
     is_locked: bool = False
     # Whether its state says that a person has yet to translate it or look at it.
     awaits_review: bool = False
+    # Whether its program does not use it until it has been edited or accepted.
+    is_dormant: bool = False
+    # Names the unit that it is a part of. The parts of one unit share its limits.
+    unit: object = None
     # Whether the file says that its source is only a key.
     has_key: bool = False
     # For a plural form of gettext's, whichever of `msgid` and `msgid_plural` is not its source.

@@ -233,13 +233,19 @@ class Inline:
             return self._numbered(by_content)
         self._codes.setdefault(key, code)
         self._uses[key] += 1
-        if self._source and self._uses[key] > self._source._uses[key] > 0:
+        is_copy = self._source and self._uses[key] > self._source._uses[key] > 0
+        # A language may have more plural forms than the source, and each needs its codes.
+        if self._source and is_copy and not self._source.has_choices():
             base = self._source._codes[key]
             may_clone = name(code) in _CLONABLE and base.get("clone") != "no"
             if may_clone or (code.get("copyOf") and base.get("canCopy") != "no"):
                 return None
         self._numbers.setdefault(by_content, self._numbered(key))
         return self._numbers[key]
+
+    def has_choices(self) -> bool:
+        """Whether it is an ICU message with plural forms or other choices, as Angular writes."""
+        return bool(re.search(r"\{\s*\w+\s*,\s*(plural|select|selectordinal)\s*,", self.text))
 
     def of_translation(self, element: Element, is_translatable: bool = True) -> "Inline":
         """Reads a translation of this source."""

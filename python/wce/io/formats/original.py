@@ -41,10 +41,10 @@ class Original(NamedTuple):
     def holdable(self, edits: list[Edit], refuse: Refuse) -> Iterator[Edit]:
         """The edits whose characters its encoding has. The others are refused."""
         for edit in edits:
-            try:
-                edit.text.encode(self.encoding)
-            except UnicodeEncodeError as error:
-                cause = f"the file's encoding, {self.encoding}, has no {edit.text[error.start]!r}"
+            # Some encodings write a character as another: Shift JIS makes a backslash of `¥`.
+            kept = edit.text.encode(self.encoding, "replace").decode(self.encoding)
+            if lost := next((it for it in edit.text if it not in kept), None):
+                cause = f"the file's encoding, {self.encoding}, has no {lost!r}"
                 refuse(edit.segment, f"{cause}; convert it to UTF-8")
             else:
                 yield edit

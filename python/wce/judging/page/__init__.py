@@ -12,9 +12,10 @@ from pathlib import Path
 from string import Template
 from typing import TypedDict
 
+from wce.errors import warn
 from wce.io.formats.document import Document, Limit
 from wce.io.formats.tables.reader import Table
-from wce.judging.rows import RowMark, Rows
+from wce.judging.rows import KnownRows, RowMark
 
 _SCRIPTS = (
     "dom",
@@ -68,7 +69,7 @@ class About(TypedDict):
 
 def _facts(document: Document) -> Iterator[Facts]:
     segments = document.targets()
-    marks = Rows(document, segments).marks() if isinstance(document, Table) else {}
+    marks = KnownRows(document, segments).marks() if isinstance(document, Table) else {}
     before = accumulate((it.target is not None for it in document.segments), initial=0)
     places = dict(zip((it.id for it in document.segments), before, strict=False))
     for segment in segments:
@@ -91,6 +92,10 @@ def _facts(document: Document) -> Iterator[Facts]:
 
 def about(path: str, document: Document | None) -> About:
     languages = {segment.target_language for segment in document.segments} if document else set()
+    if isinstance(document, Table):
+        hidden = sum(it.place.is_hidden for it in document.targets())
+        if hidden:
+            warn(f"the page shows the rows that the workbook hides too: {hidden:,}")
     return About(
         path=path,
         language=languages.pop() if len(languages) == 1 else None,

@@ -11,7 +11,7 @@ function storageKey(...parts) {
 }
 
 // An id that is only a place changes when a row is added. So a row goes by the cells that tell it
-// from its twins, and then by how many like it come before.
+// from its twins, and then by how many like it come before, whatever their translations are.
 function nameSegments() {
   const seen = new Map();
   const copyNumber = (...parts) => {
@@ -22,8 +22,12 @@ function nameSegments() {
     const { path, folder, language, column } = fileOf(segment);
     const { id, system, source, text, facts } = segment;
     const name = path.split(/[\\/]/).at(-1);
-    const parts = [name, folder, language, column, system, source.text, text, facts.row?.telling];
-    segment.key = storageKey(...parts, typeof id === "number" || facts.row ? copyNumber(parts) : id);
+    const { telling = {}, copies, twins } = facts.row ?? {};
+    const parts = [name, folder, language, column, system, source.text];
+    const own = [...parts, telling, Object.keys(telling).length && copies, source.text ? null : text];
+    segment.key = storageKey(...own, text, typeof id === "number" || facts.row ? copyNumber(own) : id);
+    // Those cells may be edited, as another language's are. This leads from its place to its key.
+    segment.placeKey = twins > 1 ? storageKey("place", ...parts, text, id, twins) : null;
     // Where earlier pages stored its steps. Its next step moves them.
     const earlier = [name, language?.split("@")[0] ?? folder, system, source.text, text];
     const earlierId = typeof id === "number" ? copyNumber(earlier) : id;
@@ -36,6 +40,11 @@ let isStored = true;
 function loadDecisions() {
   try {
     if (localStorage.length) {
+      const keys = new Set(segments.map((it) => it.key));
+      for (const it of segments) {
+        const former = it.placeKey && localStorage.getItem(it.placeKey);
+        if (former && !keys.has(former)) it.earlierKeys.push(former);
+      }
       const stored = (segment) => [segment.key, ...segment.earlierKeys].map((key) => localStorage.getItem(key)).find(Boolean);
       for (const it of segments) it.steps = JSON.parse(stored(it) ?? "[]");
     }
@@ -50,6 +59,8 @@ function setSteps(segment, steps) {
   try {
     if (steps.length) localStorage.setItem(segment.key, JSON.stringify(steps));
     else localStorage.removeItem(segment.key);
+    if (segment.placeKey && steps.length) localStorage.setItem(segment.placeKey, segment.key);
+    else if (segment.placeKey) localStorage.removeItem(segment.placeKey);
     for (const key of segment.earlierKeys) localStorage.removeItem(key);
   } catch {
     isStored = false;

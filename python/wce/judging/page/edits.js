@@ -63,15 +63,18 @@ function passedLimits(segment, edited) {
   });
 }
 
-// A text may have each code as often as the translation or its source does.
+// A text may have each code as often as the translation or its source does. With plural forms, it
+// may have it once in each, and a language has its own number of those.
 function changedCodes(segment, edited) {
   const inline = edited.match(INLINE_CODE) ?? [];
   const before = segment.text || (segment.source.text ?? "");
+  const hasChoices = /\{\s*\w+\s*,\s*(plural|select|selectordinal)\s*,/.test(segment.source.text ?? "");
   const faults = [...new Set([...(segment.codes ?? []), ...inline])].flatMap((code) => {
     const [own, source, now] = [before, segment.source.text ?? before, edited].map((it) => it.split(code).length - 1);
     const isFirm = code.match(INLINE_CODE)?.[0] === code;
-    if (now < Math.min(own, source)) return { isFirm, said: `${code} is missing.` };
-    return now > Math.max(own, source) ? { isFirm, said: `${code} is extra.` } : [];
+    const isFree = hasChoices && own + source > 0;
+    if (now < Math.min(own, source, isFree ? 1 : Infinity)) return { isFirm, said: `${code} is missing.` };
+    return now > Math.max(own, source) && !isFree ? { isFirm, said: `${code} is extra.` } : [];
   });
   if (!faults.length && isNested(before) && !isNested(edited)) faults.push({ isFirm: true, said: "The codes are out of order." });
   return faults;

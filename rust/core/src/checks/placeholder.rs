@@ -189,7 +189,10 @@ fn bad_selector(own: &Text, source: &Text) -> Option<Found> {
                 .at(own.text, selector),
             );
         }
-        let lacks_default = !has(choice, "other") && theirs.is_some_and(|it| has(it, "other"));
+        // A translator may make plural forms of a source that has none.
+        let has_named_forms = || PLURAL_SELECTORS.iter().any(|it| has(choice, it));
+        let needs_default = theirs.map_or_else(has_named_forms, |it| has(it, "other"));
+        let lacks_default = needs_default && !has(choice, "other");
         lacks_default.then(|| {
             Found::new("A choice lacks its form “other”").at(own.text, choice.variable.written)
         })

@@ -48,6 +48,21 @@ def _without_fuzzy(entry: Entry, newline: str) -> Iterator[Splice]:
             yield Splice(start, end, f"#, {rest}{newline}" if rest else "")
 
 
+def _with_fuzzy(entry: Entry, newline: str) -> Splice:
+    for kind, text, start, end in entry.comments:
+        if kind == ",":
+            return Splice(start, end, f"#, fuzzy, {text}{newline}")
+    at = entry.comments[-1].end if entry.comments else entry.start
+    return Splice(at, at, f"#, fuzzy{newline}")
+
+
+def _is_left_half_done(entry: Entry, edits: list[Edit], forms: int) -> bool:
+    """gettext starts to use an entry once its first form is there, and then shows empty ones."""
+    before = {number for number, it in entry.translations.items() if it.text}
+    after = before | {it.segment.place.number for it in edits if it.text}
+    return 0 in after - before and len(after) < forms
+
+
 def edited(original: Original, edits: list[Edit], refuse: Refuse) -> bytes:
     """gettext uses no fuzzy entry, so one stops being that once each form is edited or accepted."""
     by_entry = defaultdict[int, list[Edit]](list)
@@ -61,6 +76,9 @@ def edited(original: Original, edits: list[Edit], refuse: Refuse) -> bytes:
             still_fuzzy.append(own[0].segment.line)
         elif "fuzzy" in entry.flags():
             splices += _without_fuzzy(entry, original.newline)
+        elif _is_left_half_done(entry, own, forms):
+            splices.append(_with_fuzzy(entry, original.newline))
+            still_fuzzy.append(own[0].segment.line)
     if still_fuzzy:
         cause = "the entry stays fuzzy, and so unused, until all its forms are edited or accepted"
         warn_of_lines(original.name, still_fuzzy[0], len(still_fuzzy), cause)

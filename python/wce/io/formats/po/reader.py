@@ -140,6 +140,7 @@ def _segments(entry: Entry, counts: list[set[int]], header: dict[str, str]) -> I
             notes=_notes(entry),
             limits=_limits(flags),
             awaits_review="fuzzy" in flags,
+            is_dormant="fuzzy" in flags,
             has_key=not _KEY_MARKS.isdisjoint([*flags, *entry.remarks(".")]),
             other_source=other_source,
         )

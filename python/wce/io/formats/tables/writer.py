@@ -76,12 +76,16 @@ def queue_of(entries: list[Findings], document: Document | None, all: bool) -> Q
     )
 
 
-def without_hidden_columns(queue: Queue) -> Queue:
-    """For a format that cannot hide them."""
+def without_hidden_parts(queue: Queue) -> Queue:
+    """For a format that cannot hide rows or columns."""
 
     def shown(cells: list[str]) -> list[str]:
         return [cell for at, cell in enumerate(cells) if at not in queue.hidden_columns]
 
+    if queue.hidden_rows:
+        warn(f"the queue leaves out the rows that the workbook hides: {len(queue.hidden_rows):,}")
+        kept = [row for at, row in enumerate(queue.rows) if at not in queue.hidden_rows]
+        queue = queue._replace(rows=kept, hidden_rows=frozenset())
     if not queue.hidden_columns:
         return queue
     names = ", ".join(repr(queue.header[at]) for at in sorted(queue.hidden_columns))

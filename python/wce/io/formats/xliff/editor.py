@@ -161,6 +161,8 @@ def _fault(edit: Edit, source: Inline, target: Inline) -> str | None:
         )
     for code in sorted(set(re.findall(INLINE_CODE, source.text + target.text + text))):
         fewest, most = sorted([source.text.count(code), target.text.count(code)])
+        if most and source.has_choices():
+            fewest, most = min(fewest, 1), len(text)
         if not fewest <= text.count(code) <= most:
             return f"the edit {'loses' if text.count(code) < fewest else 'adds'} the code {code}"
     if _is_nested(target.text) and not _is_nested(text):

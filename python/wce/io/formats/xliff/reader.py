@@ -132,6 +132,7 @@ def _segments(file: Element, prefix: str | None, root: Element) -> Iterator[Segm
                 _declared(part, language),
                 notes=_notes(unit),
                 limits=limits,
+                unit=unit,
                 is_locked=is_locked or part.id in locked_parts,
                 awaits_review=states.awaits_review(part),
             )
