@@ -3,6 +3,7 @@
 mod braces;
 mod forms;
 mod parts;
+mod patterns;
 mod percent;
 mod syntax;
 

@@ -2,24 +2,12 @@
 
 use std::sync::LazyLock;
 
-use regex::bytes::{Captures, Regex, RegexBuilder};
+use regex::bytes::{Captures, Regex};
 
 use super::parts::{Kind, Variable};
+use super::patterns::{NAMED, PRINTF, pattern};
 use super::syntax::Syntax;
 
-pub(super) fn pattern(pattern: &str) -> Regex {
-    RegexBuilder::new(pattern).unicode(false).build().expect("a valid pattern")
-}
-
-pub(super) static PRINTF: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(concat!(
-        r"^%(?:(?<position>[1-9]\d*)\$|\((?<name>[^()\s]+)\))?[-+0#',]*",
-        r"(?:\d+|(?<width>\*(?:\d+\$)?))?(?:\.(?:(?<precision>\*(?:\d+\$)?)|\d*))?",
-        r"(?:(?<size>hh|h|ll|l|q|L|z|j|t)?(?<conversion>[diouxXeEfFgGaAcspr@])|<(?<macro>PRI\w+)>)",
-    ))
-});
-pub(super) static NAMED: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^(?:%[A-Za-z_]\w{2,}%|%(?:\d+\$)?#@\w+@)"));
 static NO_ARGUMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^%(?:\d+\$)?[nm]"));
 static QT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^%L?([1-9]\d?|n)"));
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::percent::{NAMED, PRINTF, pattern};
+use super::patterns::{NAMED, PRINTF, pattern};
 use crate::format_strings::{Format, Formats, is_icu};
 use crate::lists::{Declared, Flag};
 
