@@ -3,6 +3,7 @@
 import json
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 import wce
@@ -112,3 +113,30 @@ def test_a_whole_batch_gives_what_its_inputs_give_one_by_one():
     with pytest.warns(wce.WceWarning, match="cut off"):
         expected = list(wce.score_corpus([lists(0), lists(1)]))
     assert list(wce.score_corpus(lists(None))) == expected
+
+
+@pytest.mark.parametrize(
+    ("batch", "texts"),
+    [
+        ([["Spe", "ich", "ern"]], ["Speichern"]),
+        ([["Vielen", "Dank", "!"]], ["Vielen Dank !"]),
+        ([["sehr", "gut"], ["Re@@", "gen"]], ["sehr gut", "Regen"]),
+    ],
+)
+def test_ctranslate2_joins_pieces_that_have_no_marks(batch, texts):
+    found = wce.io.from_ctranslate2([{"hypotheses": [it]} for it in batch])
+    assert [it.hypotheses[0] for it in found] == texts
+
+
+def test_samples_get_the_probabilities_that_they_were_drawn_with():
+    tokenizer = SimpleNamespace(eos_token_id=1, batch_decode=lambda rows, **_: list(map(str, rows)))
+    steps = np.log([[[1, 1, 2], [1, 1, 2]], [[3, 1, 4], [1, 3, 4]]])
+    output = SimpleNamespace(sequences=[[1, 2, 1], [1, 0, 1]], scores=list(steps))
+    found = wce.io.from_transformers(output, tokenizer)
+    assert np.exp(found.scores) == pytest.approx([1 / 2 * 1 / 8, 1 / 4 * 3 / 8])
+
+
+def test_tokens_after_a_stop_string_are_not_in_the_score():
+    logprobs = {"tokens": ["Ja", "\n", "Eng", "lish"], "token_logprobs": [-1, -2, -4, -8]}
+    choice = {"text": "Ja", "finish_reason": "stop", "logprobs": logprobs}
+    assert wce.io.from_openai({"choices": [choice]}).scores == [-3]

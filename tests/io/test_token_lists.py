@@ -1,3 +1,4 @@
+import pickle
 import random
 
 import numpy as np
@@ -174,3 +175,38 @@ def test_the_output_is_written_into_given_memory(threads):
 def test_bad_arrays_are_refused(arguments, message):
     with pytest.raises(wce.InputError, match=message):
         wce.featurize(wce.TokenLists(**arguments))
+
+
+@pytest.mark.parametrize(
+    ("ids", "vocabulary", "text"),
+    [
+        ([2, 4, 5, 1, -100, 99], PIECES, "das Haus"),
+        ([0, 1, 2, 3], ["▁Zeile", "▁eins", "\n", "zwei"], "Zeile eins\nzwei"),
+        ([0, 1, 2], [b"Die", b" T\xc3", b"\xbcr"], "Die Tür"),
+        ([0, 1, 2], ["Die", " T", "ür"], "Die Tür"),
+        ([0, 1, 2], ["In", "ĠOld", " New York"], "In Old New York"),
+        ([0, 1, 2, 3], ["<think>", "▁hm", "</think>", "▁Ja"], "Ja"),
+    ],
+)
+def test_listed_pieces_of_each_kind_also_after_pickling(ids, vocabulary, text):
+    lists = wce.TokenLists([ids], vocabulary=vocabulary)
+    assert wce.score(lists).text == wce.score(pickle.loads(pickle.dumps(lists))).text == text
+
+
+@pytest.mark.parametrize(("vocabulary", "wanted"), [(PIECES, [-1, -6]), (None, [-1, -2, -4, -8])])
+def test_words_get_their_tokens_log_probabilities(vocabulary, wanted):
+    lists = wce.TokenLists([[2, 4, 5, 1]], vocabulary=vocabulary, token_logprobs=[[-1, -2, -4, -8]])
+    assert [word.logprob for word in wce.score(lists).words] == wanted
+    with pytest.raises(wce.InputError, match=r"token_logprobs has the shape \(1, 1\)"):
+        wce.TokenLists([[2, 4]], token_logprobs=[[-1]])
+
+
+def test_each_list_keeps_its_source_and_padding_is_no_hypothesis(recwarn):
+    ids, vocabulary = [[[0, 1], [0, 1]]] * 2, ["▁Nimm", "▁4"]
+    lists = wce.TokenLists(
+        ids, [[-1, -np.inf]] * 2, [[2, 0]] * 2, vocabulary, source=["Take 4", "Take 40"]
+    )
+    assert [len(it.issues) for it in wce.review_corpus(lists)] == [0, 1]
+    assert not recwarn
+    with pytest.raises(wce.InputError, match="each of the 2 sentences"):
+        wce.TokenLists(ids, source="Take 4")

@@ -1,21 +1,18 @@
 """A decoder's arrays of token ids, as lists."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wce import _core
 from wce.errors import InputError
+from wce.io.vocabularies import speller_of, vocabulary_of_pieces
 
 # A larger batch would leave the processor's cache between reading and aligning.
 _BATCH_IDS = 1 << 16
 _CORE_TYPES = (np.int64, np.int32, np.uint32, np.uint16)
-# Listing a tokenizer's pieces takes longer than scoring a batch.
-_vocabularies = WeakKeyDictionary[Any, _core.Vocabulary]()
 
 
 def array_of(given: Any, name: str, kinds: str) -> NDArray[Any]:
@@ -32,31 +29,11 @@ def array_of(given: Any, name: str, kinds: str) -> NDArray[Any]:
     return array
 
 
-def pieces_of(vocabulary: Any) -> list[str]:
-    """Lists the pieces by id, of a sequence, a mapping either way, or a tokenizer."""
-    if hasattr(vocabulary, "id_to_piece"):
-        vocabulary = vocabulary.id_to_piece(list(range(len(vocabulary))))
-    elif hasattr(vocabulary, "convert_ids_to_tokens"):
-        vocabulary = vocabulary.convert_ids_to_tokens(list(range(len(vocabulary))))
-    elif hasattr(vocabulary, "get_vocab"):
-        vocabulary = vocabulary.get_vocab()
-    if isinstance(vocabulary, Mapping):
-        by_id = dict(
-            pair[::-1] if isinstance(pair[0], str) else pair for pair in vocabulary.items()
-        )
-        vocabulary = [by_id.get(id) for id in range(max(by_id, default=-1) + 1)]
-    if isinstance(vocabulary, str) or not isinstance(vocabulary, Sequence | np.ndarray):
-        raise InputError("the vocabulary must be the piece of each id, or a tokenizer")
-    return [str(piece or "") for piece in vocabulary]
-
-
-def _core_vocabulary(given: Any) -> _core.Vocabulary:
-    with suppress(KeyError, TypeError):
-        return _vocabularies[given]
-    made = _core.Vocabulary(pieces_of(given), getattr(given, "all_special_ids", []))
-    with suppress(TypeError):
-        _vocabularies[given] = made
-    return made
+def _sources(given: str | Sequence[str], count: int) -> list[str]:
+    sources = [given] if isinstance(given, str) else list(given)
+    if len(sources) != count or not all(isinstance(it, str) for it in sources):
+        raise InputError(f"source must be a string for each of the {count} sentences")
+    return sources
 
 
 class TokenLists:
@@ -73,8 +50,12 @@ class TokenLists:
         Likewise. Without them, every position counts, or with a vocabulary, all up to an end token.
         A hypothesis of length 0 and score minus infinity only pads its list.
     vocabulary
-        The piece of each id, or a tokenizer. Pieces then join into words. Without it, each id is
-        a word.
+        A tokenizer, which decodes the ids by its own rules, or the piece of each id as text or
+        bytes. Without it, each id is a word.
+    token_logprobs
+        Each token's natural log-probability, in the shape of `ids`.
+    source
+        A source sentence for each list.
     ranked, samples
         As in `NBestList`.
 
@@ -92,6 +73,8 @@ class TokenLists:
         lengths: Any = None,
         vocabulary: Any = None,
         *,
+        token_logprobs: Any = None,
+        source: str | Sequence[str] | None = None,
         ranked: bool = False,
         samples: bool = False,
     ) -> None:
@@ -106,6 +89,11 @@ class TokenLists:
         for name, array in {"lengths": lengths, "scores": scores}.items():
             if array is not None and array.shape != shape:
                 raise InputError(f"{name} has the shape {array.shape}, and ids needs {shape}")
+        if token_logprobs is not None:
+            token_logprobs = array_of(token_logprobs, "token_logprobs", "iuf")
+            if token_logprobs.shape != ids.shape:
+                shapes = f"the shape {token_logprobs.shape}, and ids has {ids.shape}"
+                raise InputError(f"token_logprobs has {shapes}")
         for length in (lengths.min(initial=0), lengths.max(initial=0)):
             if not 0 <= length <= positions:
                 raise InputError(f"a length is {length}, and ids has {positions} positions")
@@ -115,12 +103,40 @@ class TokenLists:
         self.lengths = np.atleast_2d(np.asarray(lengths, np.int64))
         self.scores = None if scores is None else np.atleast_2d(np.asarray(scores, np.float64))
         self._ranked, self._samples = bool(ranked), bool(samples)
-        self._pieces = None if vocabulary is None else _core_vocabulary(vocabulary)
+        self.token_logprobs = None
+        if token_logprobs is not None:
+            self.token_logprobs = np.asarray(token_logprobs, np.float64).reshape(self.ids.shape)
+        self.source = None if source is None else _sources(source, len(self.ids))
+        # What only an adapter knows: the end tokens, and which hypotheses came to their end.
+        self._ends: list[int] | None = None
+        self._finished: NDArray[np.bool_] | None = None
+        self._pieces = self._listed_pieces()
+
+    def _listed_pieces(self) -> _core.Vocabulary | None:
+        is_listed = self.vocabulary is not None and not speller_of(self.vocabulary)
+        return vocabulary_of_pieces(self.vocabulary) if is_listed else None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_pieces": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._pieces = self._listed_pieces()
 
     @property
     def _arrays(self) -> _core.TokenArrays:
-        arrays = self.ids, self.lengths, self.scores
-        return _core.TokenArrays(*arrays, self._pieces, ranked=self._ranked, samples=self._samples)
+        speller = None if self.vocabulary is None else speller_of(self.vocabulary)
+        return _core.TokenArrays(
+            self.ids,
+            self.lengths,
+            self.scores,
+            logprobs=self.token_logprobs,
+            finished=self._finished,
+            sources=self.source,
+            vocabulary=speller.vocabulary(self.ids, self._ends) if speller else self._pieces,
+            ranked=self._ranked,
+            samples=self._samples,
+        )
 
     def __len__(self) -> int:
         return len(self.ids)

@@ -8,12 +8,11 @@ use wce_core::text::{Scheme, marks};
 
 use crate::calls::{Plain, raise, warn};
 
-/// The texts of a list's hypotheses, from their pieces.
+/// The texts of one decoder's hypotheses, from their pieces.
 #[pyfunction]
 pub fn join_lists(pieces: Vec<Vec<String>>) -> Vec<String> {
-    let texts: Vec<_> = pieces.iter().map(|it| it.join(" ")).collect();
-    let scheme = Scheme::of(texts.iter().map(String::as_str));
-    texts.iter().map(|text| scheme.join(text)).collect()
+    let scheme = Scheme::of_pieces(&pieces.iter().map(Vec::as_slice).collect::<Vec<_>>());
+    pieces.iter().map(|it| scheme.join_pieces(it.iter().map(String::as_str))).collect()
 }
 
 #[pyfunction]
@@ -31,20 +30,34 @@ pub fn is_opening(token: &str) -> bool {
     marks::is_opening(token)
 }
 
-#[pyfunction]
-pub fn check_logprobs(values: Vec<f64>) -> PyResult<()> {
-    lists::check_logprobs(&values).map_err(raise)
-}
-
-/// The list that some responses make. Each vector has an item for each answer.
+/// One sentence's list. Each vector has an item for each answer.
 #[pyclass(frozen, get_all, module = "wce._core")]
+#[derive(Default)]
 pub struct Answers {
-    id: Py<PyAny>,
+    id: Option<Py<PyAny>>,
     is_beam: bool,
     texts: Vec<String>,
     scores: Vec<Option<f64>>,
     tokens: Vec<Vec<String>>,
     token_logprobs: Vec<Vec<f64>>,
+    finish_reasons: Vec<Option<String>>,
+}
+
+impl Answers {
+    pub fn of(entries: impl IntoIterator<Item = lists::Entry>) -> PyResult<Self> {
+        let possible = |it: Option<f64>| it.unwrap_or(f64::NEG_INFINITY);
+        let mut answers = Self::default();
+        for entry in entries {
+            entry.check_logprobs().map_err(raise)?;
+            answers.texts.push(entry.text);
+            answers.scores.push(entry.score.map(possible));
+            answers.tokens.push(entry.tokens.unwrap_or_default());
+            let logprobs = entry.token_logprobs.into_iter().flatten().map(possible);
+            answers.token_logprobs.push(logprobs.collect());
+            answers.finish_reasons.push(entry.finish_reason);
+        }
+        Ok(answers)
+    }
 }
 
 #[pyfunction]
@@ -52,15 +65,7 @@ pub fn response(py: Python, responses: Plain<Vec<Response>>) -> PyResult<Option<
     let Some(mut record) = joined(responses.0).transpose().map_err(raise)? else { return Ok(None) };
     let entries = record.take_answers().map_err(raise)?;
     record.notes.iter().try_for_each(|note| warn(py, note))?;
-    let possible = |it: Option<f64>| it.unwrap_or(f64::NEG_INFINITY);
-    let (mut texts, mut scores, mut tokens, mut token_logprobs) = (vec![], vec![], vec![], vec![]);
-    for (_, entry) in entries {
-        entry.check_logprobs().map_err(raise)?;
-        texts.push(entry.text);
-        scores.push(entry.score.map(possible));
-        tokens.push(entry.tokens.unwrap_or_default());
-        token_logprobs.push(entry.token_logprobs.into_iter().flatten().map(possible).collect());
-    }
-    let id = pythonize(py, &record.id)?.unbind();
-    Ok(Some(Answers { id, is_beam: record.ranked, texts, scores, tokens, token_logprobs }))
+    let answers = Answers::of(entries.into_iter().map(|(_, entry)| entry))?;
+    let id = Some(pythonize(py, &record.id)?.unbind());
+    Ok(Some(Answers { id, is_beam: record.ranked, ..answers }))
 }

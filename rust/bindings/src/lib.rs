@@ -46,9 +46,7 @@ mod _core {
     #[pymodule_export]
     use crate::columns::{ColumnDeclaration, Columns, Survey, declared_columns, gap_rows};
     #[pymodule_export]
-    use crate::decoders::{
-        Answers, check_logprobs, is_end, is_opening, join_lists, join_subwords, response,
-    };
+    use crate::decoders::{Answers, is_end, is_opening, join_lists, join_subwords, response};
     #[pymodule_export]
     use crate::evidence::{Evidence, Opening};
     #[pymodule_export]

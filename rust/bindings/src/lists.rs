@@ -102,7 +102,7 @@ fn replace<T: serde::de::DeserializeOwned>(
 
 /// The arrays of a `TokenLists`, which must hold one sentence.
 fn token_arrays<'py>(item: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, TokenArrays>>> {
-    if item.is_instance_of::<PyList>() || !item.hasattr("_arrays")? {
+    if item.is_instance_of::<PyList>() || !item.get_type().hasattr("_arrays")? {
         return Ok(None);
     }
     if let count @ (0 | 2..) = item.len()? {

@@ -3,12 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use numpy::ndarray::ArrayView3;
+use numpy::ndarray::{ArrayView3, s};
 use numpy::{Element, PyArray2, PyArray3, PyArrayMethods};
 use pyo3::prelude::*;
-use wce_core::lists::{self, Batch, IdLists, Record, TokenId};
+use wce_core::lists::{self, Batch, IdLists, Record, TokenId, TokenRow};
 use wce_core::{Error, read};
 
+use crate::calls::raise;
+use crate::decoders::Answers;
 use crate::lists::Chunk;
 use crate::settings::Settings;
 
@@ -17,9 +19,20 @@ pub struct Vocabulary(Arc<lists::Vocabulary>);
 
 #[pymethods]
 impl Vocabulary {
-    #[new]
-    fn new(pieces: Vec<String>, special: Vec<usize>) -> Self {
-        Self(Arc::new(lists::Vocabulary::new(pieces, &special)))
+    #[staticmethod]
+    fn of_pieces(pieces: Vec<String>, are_bytes: bool) -> Self {
+        Self(Arc::new(lists::Vocabulary::of_pieces(pieces, are_bytes)))
+    }
+
+    /// `decode` takes rows of ids, and gives their texts.
+    #[staticmethod]
+    fn of_tokenizer(pieces: Vec<(u32, String)>, ends: Vec<u32>, decode: Py<PyAny>) -> Self {
+        let decode = move |rows: Vec<Vec<u32>>| {
+            Python::attach(|py| decode.call1(py, (rows,))?.extract::<Vec<String>>(py)).map_err(
+                |error| Error::new(format!("the tokenizer cannot decode the ids: {error}")),
+            )
+        };
+        Self(Arc::new(lists::Vocabulary::of_tokenizer(pieces, &ends, Box::new(decode))))
     }
 }
 
@@ -73,6 +86,11 @@ pub struct TokenArrays {
     ids: Py<PyAny>,
     lengths: Py<PyArray2<i64>>,
     scores: Option<Py<PyArray2<f64>>>,
+    logprobs: Option<Py<PyArray3<f64>>>,
+    /// Whether each hypothesis came to its end.
+    finished: Option<Py<PyArray2<bool>>>,
+    sources: Option<Vec<String>>,
+    /// With it, the ids are spelt out as text. Without it, they are read where they lie.
     vocabulary: Option<Arc<lists::Vocabulary>>,
     ranked: bool,
     samples: bool,
@@ -84,6 +102,16 @@ struct Request<'a> {
     settings: lists::Settings,
     /// The fields that a call for one sentence gives. Its errors name no sentence.
     single: Option<&'a Record>,
+}
+
+impl Request<'_> {
+    fn line(&self, sentence: usize) -> usize {
+        if self.single.is_some() { 0 } else { sentence + 1 }
+    }
+}
+
+fn changed() -> Error {
+    Error::new("the arrays of token ids are being changed")
 }
 
 impl TokenArrays {
@@ -98,11 +126,95 @@ impl TokenArrays {
     }
 
     fn batch(&self, py: Python, request: &Request) -> wce_core::Result<Batch> {
+        if let Some(vocabulary) = &self.vocabulary {
+            return self.spelt_batch(py, vocabulary, request);
+        }
         self.batch_of::<i64>(py, request)
             .or_else(|| self.batch_of::<i32>(py, request))
             .or_else(|| self.batch_of::<u32>(py, request))
             .or_else(|| self.batch_of::<u16>(py, request))
-            .unwrap_or_else(|| Err(Error::new("the arrays of token ids are being changed")))
+            .unwrap_or_else(|| Err(changed()))
+    }
+
+    fn source(&self, sentence: usize) -> Option<&str> {
+        Some(self.sources.as_ref()?.get(sentence)?)
+    }
+
+    /// Puts a sentence's fields, other than its list, in the `record`.
+    fn describe(&self, sentence: usize, request: &Request, record: &mut Record) {
+        if let Some(fields) = request.single {
+            record.clone_from(fields);
+        }
+        if record.source.is_none() {
+            record.source = self.source(sentence).map(String::from);
+        }
+        (record.ranked, record.samples) = (self.ranked, self.samples);
+    }
+
+    fn spelt_batch(
+        &self,
+        py: Python,
+        vocabulary: &lists::Vocabulary,
+        request: &Request,
+    ) -> wce_core::Result<Batch> {
+        let rows = self.rows(py, request.sentences.clone())?;
+        let depth = rows.len() / request.sentences.len().max(1);
+        py.detach(|| {
+            let entries = vocabulary.entries(&rows).map_err(|bad| {
+                bad.error.at(request.line(request.sentences.start + bad.row / depth.max(1)))
+            });
+            let mut entries = entries?.into_iter();
+            let records = request.sentences.clone().map(|sentence| {
+                let mut record = Record::default();
+                self.describe(sentence, request, &mut record);
+                record.hypotheses = Some(entries.by_ref().take(depth).collect());
+                (record, sentence, request.line(sentence))
+            });
+            Batch::of_records(records, request.settings)
+        })
+    }
+
+    fn rows(&self, py: Python, sentences: Range<usize>) -> wce_core::Result<Vec<TokenRow<'_>>> {
+        self.rows_of::<i64>(py, sentences.clone())
+            .or_else(|| self.rows_of::<i32>(py, sentences.clone()))
+            .or_else(|| self.rows_of::<u32>(py, sentences.clone()))
+            .or_else(|| self.rows_of::<u16>(py, sentences))
+            .ok_or_else(changed)
+    }
+
+    /// `None` if the ids are of another type, or the arrays no longer fit each other.
+    fn rows_of<T: Element + Copy + Into<i64>>(
+        &self,
+        py: Python,
+        sentences: Range<usize>,
+    ) -> Option<Vec<TokenRow<'_>>> {
+        let ids = self.ids.bind(py).cast::<PyArray3<T>>().ok()?.try_readonly().ok()?;
+        let lengths = self.lengths.bind(py).try_readonly().ok()?;
+        let scores = self.scores.as_ref().map(|it| it.bind(py).try_readonly()).transpose().ok()?;
+        let logprobs =
+            self.logprobs.as_ref().map(|it| it.bind(py).try_readonly()).transpose().ok()?;
+        let finished =
+            self.finished.as_ref().map(|it| it.bind(py).try_readonly()).transpose().ok()?;
+        let (ids, logprobs) = (ids.as_array(), logprobs.as_ref().map(|it| it.as_array()));
+        if sentences.end > ids.dim().0 || logprobs.is_some_and(|it| it.dim() != ids.dim()) {
+            return None;
+        }
+        let mut rows = Vec::with_capacity(sentences.len() * ids.dim().1);
+        for sentence in sentences {
+            for rank in 0..ids.dim().1 {
+                let (place, row) = ([sentence, rank], s![sentence, rank, ..]);
+                let length = *lengths.get(place)? as usize;
+                rows.push(TokenRow {
+                    ids: ids.slice(row).iter().take(length).map(|&id| id.into()).collect(),
+                    logprobs: logprobs
+                        .map(|it| it.slice(row).iter().take(length).copied().collect()),
+                    score: scores.as_ref().and_then(|it| it.get(place).copied()),
+                    is_finished: finished.as_ref().and_then(|it| it.get(place).copied()),
+                    source: self.source(sentence),
+                });
+            }
+        }
+        Some(rows)
     }
 
     /// `None` if the ids are of another type, or the arrays no longer fit each other.
@@ -141,15 +253,11 @@ impl TokenArrays {
             let lists = IdLists {
                 rows,
                 list_starts: &list_starts,
-                vocabulary: self.vocabulary.as_deref(),
                 first_index: sentences.start,
                 has_lines: single.is_none(),
             };
             Batch::of_ids(extent, lists, settings, &mut |sentence, record| {
-                if let Some(fields) = single {
-                    record.clone_from(fields);
-                }
-                (record.ranked, record.samples) = (self.ranked, self.samples);
+                self.describe(sentences.start + sentence, request, record);
                 Ok(scores.is_some().then(|| &all_scores[sentence * depth..][..depth]))
             })
         }))
@@ -159,17 +267,31 @@ impl TokenArrays {
 #[pymethods]
 impl TokenArrays {
     #[new]
-    #[pyo3(signature = (ids, lengths, scores, vocabulary, *, ranked, samples))]
+    #[pyo3(signature = (ids, lengths, scores, *, logprobs, finished, sources, vocabulary, ranked, samples))]
+    #[expect(clippy::too_many_arguments)]
     fn new(
         ids: Py<PyAny>,
         lengths: Py<PyArray2<i64>>,
         scores: Option<Py<PyArray2<f64>>>,
+        logprobs: Option<Py<PyArray3<f64>>>,
+        finished: Option<Py<PyArray2<bool>>>,
+        sources: Option<Vec<String>>,
         vocabulary: Option<&Vocabulary>,
         ranked: bool,
         samples: bool,
     ) -> Self {
-        let vocabulary = vocabulary.map(|it| it.0.clone());
-        Self { ids, lengths, scores, vocabulary, ranked, samples }
+        // Only a hypothesis that is text has room for its tokens' log-probabilities.
+        let digits = || logprobs.as_ref().map(|_| Arc::new(lists::Vocabulary::of_digits()));
+        let vocabulary = vocabulary.map(|it| it.0.clone()).or_else(digits);
+        Self { ids, lengths, scores, logprobs, finished, sources, vocabulary, ranked, samples }
+    }
+
+    /// The first sentence's hypotheses, spelt out.
+    fn answers(&self, py: Python) -> PyResult<Answers> {
+        let rows = self.rows(py, 0..1).map_err(raise)?;
+        let digits = lists::Vocabulary::of_digits();
+        let entries = self.vocabulary.as_deref().unwrap_or(&digits).entries(&rows);
+        Answers::of(entries.map_err(|bad| raise(bad.error))?)
     }
 
     fn chunk(this: Py<Self>, settings: &Settings, start: usize, end: usize) -> PyResult<Chunk> {

@@ -1,13 +1,32 @@
 """CTranslate2's results."""
 
 from collections.abc import Callable, Sequence
-from itertools import takewhile
-from typing import Any
+from itertools import islice, takewhile
+from typing import Any, NamedTuple, Self
 
 from wce import _core
 from wce.errors import InputError
 from wce.io.decoders.fields import field, finish_reasons, required
 from wce.io.nbest import NBestList
+
+_EXPECTED = "one result of translate_batch"
+
+
+class _Hypothesis(NamedTuple):
+    """The `pieces` of a text, which `start` after any language token.
+
+    That token counts in the decoder's `length`, and the end token does not.
+    """
+
+    pieces: list[str]
+    start: int
+    length: int
+
+    @classmethod
+    def of(cls, tokens: list[str], end_token: str) -> Self:
+        length = len(list(takewhile(lambda it: it != end_token and not _core.is_end(it), tokens)))
+        start = len(list(takewhile(_core.is_opening, tokens[: max(length - 1, 0)])))
+        return cls(list(tokens[start:length]), start, length)
 
 
 def from_ctranslate2(
@@ -19,7 +38,7 @@ def from_ctranslate2(
     detokenize: Callable[[list[str]], str] = _core.join_subwords,
     token_scores: Sequence[Any] = (),
     samples: bool = False,
-    source: str | None = None,
+    source: str | Sequence[str] | None = None,
 ) -> Any:
     """Reads what CTranslate2 gives for one sentence, or for a batch.
 
@@ -32,11 +51,12 @@ def from_ctranslate2(
     detokenize
         Makes text of the pieces. Without it, subwords are joined.
     token_scores
-        Results of `score_batch` for the first hypotheses, or for all.
+        Results of `score_batch` for the first hypotheses, or for all. For a batch, there is one
+        result, or a list of them, for each sentence.
     samples
         Whether the hypotheses were sampled, so that each draw weighs the same.
     source
-        The source sentence.
+        The source sentence, or one for each result of a batch.
 
     Returns
     -------
@@ -50,31 +70,43 @@ def from_ctranslate2(
     >>> found.hypotheses, found.scores
     (['das Haus'], [-2.0])
     """
+    sources: Sequence[str | None]
     if isinstance(result, list):
-        if token_scores or source:
-            raise InputError("`token_scores` and `source` go with one result, and not with a batch")
-        decoding = {"max_decoding_length": max_decoding_length, "end_token": end_token}
-        same: dict[str, Any] = decoding | {"detokenize": detokenize, "samples": samples}
-        return [from_ctranslate2(one, length_penalty, **same) for one in result]
-    outputs = required(result, "hypotheses", "one result of translate_batch")
-    whole = [
-        list(takewhile(lambda it: it != end_token and not _core.is_end(it), it)) for it in outputs
+        results, sources = result, [None] * len(result) if source is None else source
+        # Each result may have the scores of its best hypothesis alone.
+        scored = [it if isinstance(it, list | tuple) else [it] for it in token_scores]
+        scored = scored or [[]] * len(result)
+        for name, given in {"source": sources, "token_scores": scored}.items():
+            if isinstance(given, str) or len(given) != len(result):
+                raise InputError(f"`{name}` needs an item for each of the {len(result)} results")
+    elif source is None or isinstance(source, str):
+        results, sources, scored = [result], [source], [list(token_scores)]
+    else:
+        raise InputError("one result has one source")
+    outputs = [
+        [_Hypothesis.of(it, end_token) for it in required(one, "hypotheses", _EXPECTED)]
+        for one in results
     ]
-    lengths = [min(len(it) + 1, max_decoding_length) for it in whole]
-    scores = zip(field(result, "scores") or (), lengths, strict=False)
-    # A language token counts in the decoder's length, but is no word.
-    starts = [len(list(takewhile(_core.is_opening, it[:-1]))) for it in whole]
-    pieces = [it[start:] for it, start in zip(whole, starts, strict=True)]
-    logprobs = [list(it.log_probs)[start:] for it, start in zip(token_scores, starts, strict=False)]
-    return NBestList(
-        _core.join_lists(pieces)
-        if detokenize is _core.join_subwords
-        else list(map(detokenize, pieces)),
-        [score * length**length_penalty for score, length in scores] or None,
-        source,
-        tokens=pieces if logprobs else None,
-        token_logprobs=logprobs + [[]] * (len(pieces) - len(logprobs)) if logprobs else None,
-        ranked=True,
-        samples=samples,
-        details=finish_reasons([len(it) != max_decoding_length for it in whole]),
-    )
+    pieces = [it.pieces for own in outputs for it in own]
+    # A short sentence may not show how its pieces join, so the batch is joined as a whole.
+    is_usual = detokenize is _core.join_subwords
+    texts = iter(_core.join_lists(pieces) if is_usual else map(detokenize, pieces))
+    lists = []
+    for one, own, its_source, its_scored in zip(results, outputs, sources, scored, strict=True):
+        lengths = [min(it.length + 1, max_decoding_length) for it in own]
+        scores = zip(field(one, "scores") or (), lengths, strict=False)
+        logprobs = [
+            list(found.log_probs)[it.start :] for found, it in zip(its_scored, own, strict=False)
+        ]
+        nbest = NBestList(
+            list(islice(texts, len(own))),
+            [score * length**length_penalty for score, length in scores] or None,
+            its_source,
+            tokens=[it.pieces for it in own] if logprobs else None,
+            token_logprobs=logprobs + [[]] * (len(own) - len(logprobs)) if logprobs else None,
+            ranked=True,
+            samples=samples,
+            details=finish_reasons([it.length != max_decoding_length for it in own]),
+        )
+        lists.append(nbest)
+    return lists if isinstance(result, list) else lists[0]

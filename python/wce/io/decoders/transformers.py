@@ -1,15 +1,17 @@
 """The results of `generate` in Hugging Face Transformers."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
-from wce import _core
+from wce.base.arrays import Bools, Floats, Indices
 from wce.errors import InputError
 from wce.io.decoders.fields import field, finish_reasons
 from wce.io.nbest import NBestList
 from wce.io.tokens import TokenLists, array_of
+from wce.io.vocabularies import Speller, speller_of
 
 
 def from_transformers(
@@ -23,20 +25,21 @@ def from_transformers(
     prompt_length: int | None = None,
     eos_token_id: int | Sequence[int] | None = None,
     samples: bool | None = None,
-    source: str | None = None,
+    source: str | Sequence[str] | None = None,
 ) -> Any:
     """Reads what `generate` returns in Hugging Face Transformers.
 
     Parameters
     ----------
     output
-        Best with `return_dict_in_generate` and `output_scores`.
+        Best with `return_dict_in_generate` and `output_scores`, which give the tokens'
+        log-probabilities.
     tokenizer
         The model's.
     length_penalty
         What `generate` used.
     transition_scores
-        From `compute_transition_scores`. It gives the tokens' log-probabilities.
+        From `compute_transition_scores`, in place of the log-probabilities in the output.
     index, num_return_sequences
         For a batch: which input, and how many sequences each has. With `index=None`, all inputs
         are taken at once, as `TokenLists`.
@@ -47,7 +50,7 @@ def from_transformers(
     samples
         Whether the hypotheses were sampled, so that each draw weighs the same.
     source
-        The source sentence.
+        The source sentence, or one for each input of a batch.
 
     Returns
     -------
@@ -57,7 +60,7 @@ def from_transformers(
     Examples
     --------
     >>> from types import SimpleNamespace
-    >>> decode = lambda rows, **_: [" ".join("abc"[id] for id in row[:-1]) for row in rows]
+    >>> decode = lambda rows, **_: [" ".join("abc"[id] for id in row) for row in rows]
     >>> tokenizer = SimpleNamespace(eos_token_id=9, batch_decode=decode)
     >>> wce.io.from_transformers([[9, 0, 1, 9], [9, 2, 9, 9]], tokenizer).hypotheses
     ['a b', 'c']
@@ -72,65 +75,111 @@ def from_transformers(
         )
     if prompt_length is None and "DecoderOnly" in type(output).__name__:
         raise InputError("a decoder-only model repeats its prompt; give prompt_length")
+    if (speller := speller_of(tokenizer)) is None:
+        raise InputError(f"expected the model's tokenizer, not {type(tokenizer).__name__}")
     mine = slice(None) if index is None else slice(index * size, (index + 1) * size)
     rows = sequences[mine, 1 if prompt_length is None else prompt_length :]
-    present = np.unique(rows[rows >= 0]).tolist()
-    spell = getattr(tokenizer, "convert_ids_to_tokens", lambda ids: [""] * len(ids))
-    names = {id: str(name) for id, name in zip(present, spell(present), strict=True)}
-    ends = set(
-        np.ravel(tokenizer.eos_token_id if eos_token_id is None else eos_token_id).tolist()
-    ) - {None}
-    padding = {getattr(tokenizer, "pad_token_id", None)} - ends - {None}
-    ends |= {id for id, name in names.items() if _core.is_end(name)} - padding
-    is_end, is_padding = np.isin(rows, list(ends)), np.isin(rows, np.array([*padding])) | (rows < 0)
-    is_text = np.logical_and.accumulate(~(is_end | is_padding), axis=1)
-    text_lengths, finished = is_text.sum(axis=1), ~is_text.all(axis=1)
-    # The end of the sentence counts in the length, and the padding does not.
-    lengths = text_lengths + (is_end & (np.arange(rows.shape[1]) == text_lengths[:, None])).any(
-        axis=1
-    )
-    openings = [id for id, name in names.items() if _core.is_opening(name)]
-    starts = np.logical_and.accumulate(np.isin(rows, openings) & is_text, axis=1).sum(axis=1)
+    given_ends = None if eos_token_id is None else np.ravel(eos_token_id).tolist()
+    lengths, finished = _lengths(rows, speller, given_ends)
 
+    if transition_scores is None:
+        steps = _step_logprobs(output, sequences, mine)
+    else:
+        steps = array_of(transition_scores, "transition_scores", "if")
+        if steps.ndim != 2 or len(steps) != len(sequences) or steps.shape[1] > sequences.shape[1]:
+            shapes = f"the shape {steps.shape}, and the sequences have {sequences.shape}"
+            raise InputError(f"transition_scores has {shapes}")
+        steps = steps[mine]
+    # What comes before the first step was forced on the decoder, so it is certain.
+    forced = 0 if steps is None else max(rows.shape[1] - steps.shape[1], 0)
     logprobs = scores = None
-    if transition_scores is not None:
-        steps = array_of(transition_scores, "transition_scores", "if")[mine].tolist()
-        _core.check_logprobs(
-            [it for own, end in zip(steps, lengths, strict=True) for it in own[:end]]
-        )
-        logprobs = [own[start:end] for own, start, end in zip(steps, starts, lengths, strict=True)]
-        scores = np.array([sum(own) for own in logprobs])
+    if steps is not None:
+        logprobs = np.zeros(rows.shape)
+        logprobs[:, forced:] = steps[:, steps.shape[1] - (rows.shape[1] - forced) :]
+        logprobs[np.arange(rows.shape[1]) >= lengths[:, None]] = 0
+        scores = logprobs.sum(axis=1)
     if (divided := field(output, "sequences_scores")) is not None:
         divided = array_of(divided, "sequences_scores", "if")[mine]
         if (np.diff(divided.reshape(-1, size)) > 0).any():
             raise InputError(
                 "the output is for several inputs; give num_return_sequences and index"
             )
-        scores = divided * lengths.astype(float) ** length_penalty
-    is_beam = hasattr(output, "sequences_scores")
+        scores = divided * (lengths - forced).astype(float) ** length_penalty
+
+    is_beam, shape = hasattr(output, "sequences_scores"), (len(rows) // size, size)
     if samples is None:
         samples = hasattr(output, "sequences") and not is_beam
-    if index is None:
-        finished = finished.reshape(-1, size)
-        counts = finished | ~finished.any(axis=1, keepdims=True)
-        scores = np.where(counts, 0.0 if scores is None else scores.reshape(-1, size), -np.inf)
-        padded, lengths = (
-            rows.reshape(len(counts), size, -1),
-            counts * text_lengths.reshape(-1, size),
-        )
-        return TokenLists(padded, scores, lengths, tokenizer, ranked=is_beam, samples=samples)
-
-    ids = [row[start:end] for row, start, end in zip(rows.tolist(), starts, lengths, strict=True)]
-    # An end token that the tokenizer does not call special would be written out.
-    marks = [names[row[-1]] if row and row[-1] in ends else "" for row in ids]
-    texts = map(str.removesuffix, tokenizer.batch_decode(ids, skip_special_tokens=True), marks)
-    return NBestList(
-        list(texts),
-        None if scores is None else scores.tolist(),
-        source,
-        tokens=[[names[id] for id in row] for row in ids] if logprobs else None,
-        token_logprobs=logprobs,
+    lists = TokenLists(
+        rows.reshape(*shape, rows.shape[1]),
+        None if scores is None else scores.reshape(shape),
+        lengths.reshape(shape),
+        tokenizer,
+        token_logprobs=None if logprobs is None else logprobs.reshape(*shape, rows.shape[1]),
+        source=source
+        if index is None or source is None or isinstance(source, str)
+        else source[index],
         ranked=is_beam,
         samples=samples,
-        details=finish_reasons([bool(it) for it in finished.flat]),
+    )
+    lists._ends, lists._finished = given_ends, None if finished.all() else finished.reshape(shape)
+    return lists if index is None else _one_list(lists)
+
+
+def _lengths(
+    rows: NDArray[Any], speller: Speller, given_ends: list[int] | None
+) -> tuple[Indices, Bools]:
+    """Gives each row's length, with its end token and without padding, and whether it ended."""
+    ends = speller.ends_among(speller.pieces_in(rows), given_ends)
+    padding = {speller.padding} - ends - {None, speller.unknown}
+    is_end, is_padding = np.isin(rows, list(ends)), np.isin(rows, np.array([*padding])) | (rows < 0)
+    is_text = np.logical_and.accumulate(~(is_end | is_padding), axis=1)
+    lengths = is_text.sum(axis=1)
+    has_end = (is_end & (np.arange(rows.shape[1]) == lengths[:, None])).any(axis=1)
+    return lengths + has_end, lengths < rows.shape[1]
+
+
+def _step_logprobs(output: Any, sequences: NDArray[Any], mine: slice) -> Floats | None:
+    """Picks each chosen token's log-probability out of the output's `scores`, if it has them.
+
+    They have a matrix for each step. A beam's rows are those of `beam_indices`, and hold
+    log-probabilities already. Otherwise they hold the logits that the token was drawn from.
+    """
+    steps, beams = field(output, "scores"), field(output, "beam_indices")
+    if steps is None or not len(steps) or (beams is None and hasattr(output, "sequences_scores")):
+        return None
+    if beams is not None:
+        beams = array_of(beams, "beam_indices", "iu")
+        count = int((beams >= 0).sum(axis=1).max())
+        steps, beams = steps[:count], beams[mine].clip(0)
+    tokens = sequences[mine, sequences.shape[1] - len(steps) :]
+    found = np.empty(tokens.shape)
+    for at, step in enumerate(steps):
+        # Padding may be an id that the model has no output for. Its value is never read.
+        chosen = tokens[:, at].clip(0, step.shape[1] - 1).tolist()
+        if beams is not None:
+            found[:, at] = array_of(step[beams[:, at].tolist(), chosen], "scores", "if")
+        else:
+            logits = array_of(step[mine][range(len(chosen)), chosen], "scores", "if")
+            found[:, at] = np.minimum(logits - _log_totals(step[mine]), 0)
+    return found
+
+
+def _log_totals(logits: Any) -> NDArray[Any]:
+    """The log of each row's sum of exponentials. A tensor finds it far faster than NumPy can."""
+    if hasattr(logits, "logsumexp"):
+        return array_of(logits.float().logsumexp(dim=1), "scores", "f")
+    return np.asarray(np.logaddexp.reduce(logits, axis=1))
+
+
+def _one_list(lists: TokenLists) -> NBestList:
+    answers, has_logprobs = lists._arrays.answers(), lists.token_logprobs is not None
+    return NBestList(
+        answers.texts,
+        None if lists.scores is None else cast(list[float], answers.scores),
+        lists.source[0] if lists.source else None,
+        tokens=answers.tokens if has_logprobs else None,
+        token_logprobs=answers.token_logprobs if has_logprobs else None,
+        ranked=lists._ranked,
+        samples=lists._samples,
+        details=finish_reasons([it != "length" for it in answers.finish_reasons]),
     )

@@ -171,7 +171,6 @@ fn of_lists(
         let lists = IdLists {
             rows: ids.starts.windows(2).map(|ends| ends[0]..ends[1]).collect(),
             list_starts: &lists.starts,
-            vocabulary: None,
             first_index: first,
             has_lines: true,
         };

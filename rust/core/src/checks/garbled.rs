@@ -10,13 +10,15 @@ use crate::text::placeholders;
 
 pub(super) const CHECK: Check = Check {
     kind: "garbled",
-    finds: "Mojibake, U+FFFD, a code fence, an entity, a spreadsheet's error or a word in a stray script, which the source lacks",
+    finds: "Mojibake, U+FFFD, a decoder's unknown token, a code fence, an entity, a spreadsheet's error or a word in a stray script, which the source lacks",
     example: ["Close the door.", "SchlieÃŸen Sie die TÃ¼r."],
     needs: Needs::Nothing,
     breakage,
     find: |_| Vec::new(),
 };
 
+/// SentencePiece decodes its unknown token as the last of these.
+const UNKNOWN_TOKENS: [&str; 4] = ["<unk>", "<UNK>", "[UNK]", "\u{2047}"];
 const CELL_ERRORS: [&str; 6] = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#ERROR!", "#DIV/0!"];
 
 /// The byte that Windows-1252 or Latin-1 shows as this character, if that is not ASCII.
@@ -110,6 +112,9 @@ fn breakage(pair: Pair) -> Option<Found> {
         |what: &str, part: &str| Found::new(format!("The translation has {what}")).at(text, part);
     if let Some(part) = first("\u{fffd}") {
         return Some(found("U+FFFD, where a character was lost", part));
+    }
+    if let Some(part) = UNKNOWN_TOKENS.into_iter().find_map(first) {
+        return Some(found(&format!("{part}, where the decoder had no token"), part));
     }
     if let Some(part) = first("```") {
         return Some(found("a code fence", part));

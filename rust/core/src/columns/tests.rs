@@ -79,13 +79,7 @@ fn id_batch(lists: &[Vec<String>], isa: Isa) -> Batch {
     }
     let scores: Vec<Vec<_>> =
         lists.iter().map(|list| scored(list).into_iter().map(|it| it.1).collect()).collect();
-    let lists = IdLists {
-        rows,
-        list_starts: &list_starts,
-        vocabulary: None,
-        first_index: 0,
-        has_lines: true,
-    };
+    let lists = IdLists { rows, list_starts: &list_starts, first_index: 0, has_lines: true };
     Batch::of_ids(ids, lists, settings(isa), &mut |sentence, _| Ok(Some(&scores[sentence])))
         .unwrap()
 }
@@ -177,13 +171,7 @@ fn ids_that_change_after_their_check_spoil_no_later_result() {
             (0..3 * length as u32).map(|at| at.wrapping_mul(0x9e37_79b9) | 1 << 31).collect();
         let array = Changing([vec![1; 3 * length], wild], AtomicBool::new(false));
         let rows = (0..3).map(|row| row * length..(row + 1) * length).collect();
-        let lists = IdLists {
-            rows,
-            list_starts: &[0, 3],
-            vocabulary: None,
-            first_index: 0,
-            has_lines: true,
-        };
+        let lists = IdLists { rows, list_starts: &[0, 3], first_index: 0, has_lines: true };
         let batch = Batch::of_ids(array, lists, settings(isa), &mut |_, _| Ok(None)).unwrap();
         assert_eq!(paper(&batch).len(), 36 * length);
         assert_eq!(paper(&text_batch(&sound, None, isa)), before);
@@ -193,13 +181,7 @@ fn ids_that_change_after_their_check_spoil_no_later_result() {
 #[test]
 fn a_row_outside_its_array_is_refused_with_its_sentence() {
     let rows = vec![0..2, 2..3, 3..5];
-    let lists = IdLists {
-        rows,
-        list_starts: &[0, 2, 3],
-        vocabulary: None,
-        first_index: 7,
-        has_lines: true,
-    };
+    let lists = IdLists { rows, list_starts: &[0, 2, 3], first_index: 7, has_lines: true };
     let error =
         Batch::of_ids([1u32; 4], lists, settings(Isa::PORTABLE), &mut |_, _| Ok(None)).unwrap_err();
     assert_eq!((error.line, error.cause.contains("offsets")), (Some(9), true));
@@ -296,4 +278,11 @@ fn the_opening_does_not_depend_on_batches() {
             assert_eq!(opening.evidence().source, has_source);
         }
     }
+}
+
+#[test]
+fn no_two_columns_share_a_name() {
+    let all = super::declared(2);
+    let names: std::collections::BTreeSet<_> = all.iter().map(|it| &it.name).collect();
+    assert_eq!(names.len(), all.len());
 }

@@ -30,6 +30,12 @@ pub struct Entry {
     /// The text with its file's own tags, where `text` has placeholders for them.
     #[serde(rename = "wce:native")]
     pub native: Option<String>,
+    /// How many token ids its text was made from, if any.
+    #[serde(skip)]
+    pub length: u32,
+    /// It is no hypothesis, and only fills its list up to the size of an array.
+    #[serde(skip)]
+    pub pads: bool,
 }
 
 /// What servers call a hypothesis that did not come to its end.

@@ -4,6 +4,11 @@ use super::entry::Entry;
 use crate::text::marks::{answer_start, before_end, is_end};
 use crate::text::{raw_bytes, squashed};
 
+/// A token's bytes, without white space.
+fn letters_of(token: &str) -> Vec<u8> {
+    squashed(&raw_bytes(token).unwrap_or_else(|| token.as_bytes().to_vec()))
+}
+
 /// Cuts the reasoning from the text and the tokens. Gives the log-probability that went with it.
 fn drop_reasoning(entry: &mut Entry) -> f64 {
     if let Some(start) = answer_start(entry.text.as_bytes()) {
@@ -15,9 +20,7 @@ fn drop_reasoning(entry: &mut Entry) -> f64 {
     if tokens.iter().map(String::len).sum::<usize>() <= entry.text.len() {
         return 0.0;
     }
-    let spelt =
-        tokens.iter().map(|it| squashed(&raw_bytes(it).unwrap_or_else(|| it.as_bytes().to_vec())));
-    let spelt: Vec<_> = spelt.collect();
+    let spelt: Vec<_> = tokens.iter().map(|it| letters_of(it)).collect();
     let (letters, answer) = (spelt.concat(), squashed(entry.text.as_bytes()));
     let ending =
         tokens.iter().rev().take_while(|it| is_end(it)).map(|it| it.trim().len()).sum::<usize>();
@@ -42,13 +45,37 @@ fn drop_reasoning(entry: &mut Entry) -> f64 {
     logprobs.flatten().sum()
 }
 
+/// A server cuts the text at a stop string, and may still give the tokens after that. Cuts those,
+/// but for the first, which ends the answer as an end token does. Gives their log-probability.
+fn drop_past_stop(entry: &mut Entry) -> f64 {
+    let Some(tokens) = entry.tokens.as_mut().filter(|_| entry.finish_reason.is_some()) else {
+        return 0.0;
+    };
+    let answer = squashed(entry.text.as_bytes());
+    let (mut rest, mut count) = (&answer[..], 0);
+    while !rest.is_empty() {
+        let after = tokens.get(count).and_then(|it| rest.strip_prefix(&letters_of(it)[..]));
+        let Some(after) = after else { return 0.0 };
+        (rest, count) = (after, count + 1);
+    }
+    let kept = count + 1;
+    if answer.is_empty() || tokens.len() <= kept {
+        return 0.0;
+    }
+    tokens.truncate(kept);
+    let logprobs = entry.token_logprobs.iter_mut().flat_map(|all| all.drain(kept.min(all.len())..));
+    logprobs.flatten().sum()
+}
+
 /// Leaves the answer's text, tokens and score. A `source` that has the marks makes them text.
 pub(crate) fn keep_answer(entry: &mut Entry, source: Option<&str>) {
+    let mut dropped = 0.0;
     if source.is_none_or(|it| answer_start(it.as_bytes()).is_none()) {
-        let dropped = drop_reasoning(entry);
-        if let Some(Some(score)) = entry.score.as_mut().filter(|_| dropped.is_finite()) {
-            *score -= dropped;
-        }
+        dropped += drop_reasoning(entry);
+    }
+    dropped += drop_past_stop(entry);
+    if let Some(Some(score)) = entry.score.as_mut().filter(|_| dropped.is_finite()) {
+        *score -= dropped;
     }
     if source.is_none_or(|it| before_end(it) == it) {
         entry.text.truncate(before_end(&entry.text).len());

@@ -7,17 +7,14 @@ use super::ids::{Ids, MOST_IDS, TokenId};
 use super::options::Settings;
 use super::passages::Passage;
 use super::record::Record;
-use super::vocabulary::Vocabulary;
 use crate::error::Result;
 
-/// How an array of ids makes up some sentences' lists.
+/// How an array of ids makes up some sentences' lists. Each id is a word.
 pub struct IdLists<'a> {
     /// Where each hypothesis lies in the array.
     pub rows: Vec<Range<usize>>,
     /// The first row of each sentence, and then the number of rows.
     pub list_starts: &'a [usize],
-    /// With it, ids are pieces that join into words. Without it, each id is a word.
-    pub vocabulary: Option<&'a Vocabulary>,
     /// The index of the first sentence in its corpus.
     pub first_index: usize,
     /// Whether errors name a sentence by its number. They do not in a call for one sentence.
@@ -37,26 +34,18 @@ impl Batch {
         settings: Settings,
         fields: &mut dyn FnMut(usize, &mut Record) -> Result<Scores<'a>>,
     ) -> Result<Self> {
-        let IdLists { rows, list_starts, vocabulary, first_index, has_lines } = lists;
+        let IdLists { rows, list_starts, first_index, has_lines } = lists;
         let line = |sentence: usize| if has_lines { first_index + sentence + 1 } else { 0 };
-        let size = vocabulary.map_or(MOST_IDS, Vocabulary::size);
-        let ids = Ids::new(array, rows, size).map_err(|bad| {
+        let ids = Ids::new(array, rows, MOST_IDS).map_err(|bad| {
             bad.error.at(line(list_starts.partition_point(|&start| start <= bad.row) - 1))
         })?;
         let mut batch = Self::new(settings);
         batch.sentences.reserve(list_starts.len());
         batch.hypotheses.reserve(ids.rows.len());
-        let decoded = vocabulary.map(|vocabulary| (vocabulary, ids.clone()));
-        batch.passages.ids = vocabulary.is_none().then_some(ids);
-        let passage = |batch: &mut Self, row: usize| match &decoded {
-            Some((vocabulary, ids)) => {
-                let text = batch.append(&vocabulary.decode(ids.row(row)));
-                (batch.passages.add(text), ids.rows[row].len())
-            }
-            None => {
-                let passage = Passage::Ids(row as u32);
-                (passage, batch.passages.count_words(passage))
-            }
+        batch.passages.ids = Some(ids);
+        let passage = |batch: &mut Self, row: usize| {
+            let passage = Passage::Ids(row as u32);
+            (passage, batch.passages.count_words(passage))
         };
         let mut record = Record::default();
         for (sentence, rows) in list_starts.windows(2).enumerate() {

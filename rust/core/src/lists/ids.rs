@@ -125,19 +125,26 @@ pub(super) fn in_digits(ids: &[u32]) -> String {
     text
 }
 
+/// What is wrong with this id, where ids must be below `size`.
+pub(super) fn bad_id(id: i128, size: usize) -> Option<Error> {
+    let cause = if (0..size as i128).contains(&id) {
+        return None;
+    } else if id < 0 {
+        format!("a token id is {id}; if that is padding, give the lengths")
+    } else if size < MOST_IDS {
+        format!("a token id is {id}, and the vocabulary has {size} pieces")
+    } else {
+        format!("a token id is {id}, and ids must be below {MOST_IDS}")
+    };
+    Some(Error::new(cause))
+}
+
 #[cold]
 fn find_bad_id<T: TokenId>(values: &[T], rows: &[Range<usize>], size: usize) -> Result<(), BadRow> {
     for (row, range) in rows.iter().enumerate() {
-        let mut ids = values[range.clone()].iter().map(|&id| id.into());
-        let cause = match ids.find(|id| !(0..size as i128).contains(id)) {
-            Some(id @ ..0) => format!("a token id is {id}; if that is padding, give the lengths"),
-            Some(id) if size < MOST_IDS => {
-                format!("a token id is {id}, and the vocabulary has {size} pieces")
-            }
-            Some(id) => format!("a token id is {id}, and ids must be below {MOST_IDS}"),
-            None => continue,
-        };
-        return Err(BadRow { row, error: Error::new(cause) });
+        if let Some(error) = values[range.clone()].iter().find_map(|&id| bad_id(id.into(), size)) {
+            return Err(BadRow { row, error });
+        }
     }
     Ok(())
 }

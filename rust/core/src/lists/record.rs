@@ -110,9 +110,10 @@ impl Record {
                 self.notes.push(ONLY_IDS);
             }
         }
-        let (count, any_finished) = (entries.len(), entries.iter().any(Entry::is_finished));
+        let real = || entries.iter().filter(|it| !it.pads);
+        let (count, any_finished) = (real().count(), real().any(Entry::is_finished));
         let counts = |it: &Entry| it.is_finished() || !any_finished && !it.text.trim().is_empty();
-        let kept: Vec<_> = (0..).zip(entries).filter(|(_, it)| counts(it)).collect();
+        let kept: Vec<_> = (0..).zip(entries).filter(|(_, it)| !it.pads && counts(it)).collect();
         self.notes.extend((kept.len() < count).then_some(LEFT_OUT));
         self.notes.extend((!any_finished && !kept.is_empty()).then_some(NONE_FINISHED));
         self.notes.dedup();
@@ -360,6 +361,7 @@ impl Batch {
     fn hypothesis(&mut self, entry: Entry) -> Result<Hypothesis> {
         entry.check_logprobs()?;
         let mut hypothesis = self.append_hypothesis(&entry.text);
+        hypothesis.ids = entry.length;
         hypothesis.fields = entry.decoder_fields.map(|it| self.append(&it)).unwrap_or_default();
         if let Some(system) = entry.system {
             let name = system.as_str().map_or_else(|| system.to_string(), String::from);

@@ -47,7 +47,8 @@ pub fn before_end(mut text: &str) -> &str {
     text
 }
 
-/// NLLB's `deu_Latn`, M2M's `__de__`, mBART's `de_DE`, OPUS's `>>deu<<`, or the start of a sentence.
+/// NLLB's `deu_Latn`, M2M's `__de__`, mBART's `de_DE` or `[de_DE]`, OPUS's `>>deu<<`, or the start
+/// of a sentence.
 pub fn is_opening(token: &str) -> bool {
     let is_code =
         |it: &str| (2..=3).contains(&it.len()) && it.bytes().all(|it| it.is_ascii_lowercase());
@@ -55,7 +56,8 @@ pub fn is_opening(token: &str) -> bool {
     if let Some(code) = between("__", "__").or(between(">>", "<<")).or(between("<2", ">")) {
         return code.split('_').next().is_some_and(is_code);
     }
-    match token.split_once('_').map(|(code, rest)| (is_code(code), rest.as_bytes())) {
+    let bare = between("[", "]").unwrap_or(token);
+    match bare.split_once('_').map(|(code, rest)| (is_code(code), rest.as_bytes())) {
         Some((true, [b'A'..=b'Z', b'A'..=b'Z'])) => true,
         Some((true, [b'A'..=b'Z', rest @ ..])) => {
             rest.len() == 3 && rest.iter().all(u8::is_ascii_lowercase)
@@ -85,7 +87,7 @@ pub fn answer_start(text: &[u8]) -> Option<usize> {
 fn marks_are_told_from_text() {
     assert_eq!(before_end("a b </s> <pad><pad>"), "a b");
     assert_eq!(before_end("was <s>old</s>"), "was <s>old</s>");
-    for mark in ["deu_Latn", "__de__", "en_XX", ">>cmn_Hans<<", "<s>"] {
+    for mark in ["deu_Latn", "__de__", "en_XX", "[de_DE]", ">>cmn_Hans<<", "<s>"] {
         assert_eq!(after_opening(&format!("{mark} ▁a")), Some("▁a"));
     }
     for text in ["__init__ is", "my_file is", "de_DE", "<s> old </s>"] {

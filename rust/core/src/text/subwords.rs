@@ -40,6 +40,29 @@ impl Scheme {
         }
     }
 
+    /// For hypotheses that are known to be a decoder's pieces.
+    ///
+    /// With no mark anywhere, they are whole words or the byte-level pieces of one word, which has
+    /// no space to mark. They are taken for one word if each hypothesis can be read so.
+    pub fn of_pieces(hypotheses: &[&[String]]) -> Self {
+        /// Few words have more letters.
+        const LONGEST_WORD: usize = 24;
+        let texts: Vec<_> = hypotheses.iter().map(|it| it.join(" ")).collect();
+        let is_one_word = |pieces: &&[String]| {
+            pieces.iter().map(|it| it.chars().count()).sum::<usize>() <= LONGEST_WORD
+                && !pieces.iter().skip(1).any(|it| it.starts_with(char::is_uppercase))
+        };
+        match Self::of(texts.iter().map(String::as_str)) {
+            Self::Bpe
+                if !texts.iter().any(|it| it.contains(BPE_JOINER))
+                    && hypotheses.iter().all(is_one_word) =>
+            {
+                Self::SentencePiece
+            }
+            scheme => scheme,
+        }
+    }
+
     /// The one whose mark the most pieces of a whole vocabulary have, if any has one.
     pub fn of_vocabulary(pieces: &[String]) -> Option<Self> {
         let count = |has_mark: fn(&str) -> bool| pieces.iter().filter(|it| has_mark(it)).count();
@@ -55,26 +78,32 @@ impl Scheme {
         (marked * 100 > pieces.len()).then_some(scheme)
     }
 
+    /// Joins pieces that have white space between them.
     pub fn join(self, text: &str) -> String {
-        let mut bytes = Vec::with_capacity(text.len());
         match self {
-            Self::Bpe => return text.strip_suffix(BPE_JOINER).unwrap_or(text).replace("@@ ", ""),
-            Self::Joiner => {
-                return text.replace("￭ ", "￭").replace(" ￭", "").replace(OPENNMT_JOINER, "");
-            }
+            Self::Bpe => text.strip_suffix(BPE_JOINER).unwrap_or(text).replace("@@ ", ""),
+            Self::Joiner => text.replace("￭ ", "￭").replace(" ￭", "").replace(OPENNMT_JOINER, ""),
+            _ => self.join_pieces(words(text)),
+        }
+    }
+
+    /// Here a piece may itself be white space, or hold some.
+    pub fn join_pieces<'a>(self, pieces: impl Iterator<Item = &'a str>) -> String {
+        let mut bytes = Vec::new();
+        match self {
+            Self::Bpe | Self::Joiner => return self.join(&pieces.collect::<Vec<_>>().join(" ")),
             Self::WordPiece => {
-                for piece in words(text) {
-                    bytes.extend(
-                        continuation(piece)
-                            .map_or([" ", piece], |rest| ["", rest])
-                            .concat()
-                            .bytes(),
-                    );
+                for piece in pieces {
+                    let (space, rest) = continuation(piece).map_or((" ", piece), |rest| ("", rest));
+                    bytes.extend(space.bytes().chain(rest.bytes()));
                 }
             }
-            Self::ByteLevel => bytes.extend(words(text).filter_map(from_byte_alphabet).flatten()),
+            Self::ByteLevel => {
+                // A token that was added to the vocabulary is written as it is.
+                bytes.extend(pieces.flat_map(|it| from_byte_alphabet(it).unwrap_or(it.into())));
+            }
             Self::SentencePiece => {
-                for piece in words(text) {
+                for piece in pieces {
                     match byte_piece(piece) {
                         Some(byte) => bytes.push(byte),
                         None => bytes.extend(piece.as_bytes()),
