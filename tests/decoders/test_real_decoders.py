@@ -76,7 +76,9 @@ def test_transformers_samples_and_bare_sequences(t5, tokenizer):
     inputs = {**tokenizer(PROMPTS[0], return_tensors="pt"), "max_new_tokens": 40}
     output = t5.generate(**inputs, **DETAILS, do_sample=True, num_return_sequences=4)
     found = wce.io.from_transformers(output, tokenizer)
-    assert (found.samples, found.scores) == (True, None)
+    steps = t5.compute_transition_scores(output.sequences, output.scores, normalize_logits=True)
+    summed = steps.where(output.sequences[:, 1:] != tokenizer.pad_token_id, 0).sum(dim=1)
+    assert (found.samples, found.scores) == (True, pytest.approx(summed.tolist(), abs=1e-3))
     expected = tokenizer.batch_decode(output.sequences, skip_special_tokens=True)
     assert found.hypotheses == expected
     assert wce.io.from_transformers(output.sequences, tokenizer).hypotheses == expected
@@ -97,6 +99,50 @@ def test_ctranslate2(translator, tokenizer, penalty, most, return_end_token):
     check_words_hold_the_whole_score(found)
     [unscored] = translator.translate_batch([source], **beams)
     assert wce.io.from_ctranslate2(unscored).scores is None
+
+
+@pytest.mark.filterwarnings("ignore::wce.WceWarning")
+@pytest.mark.parametrize("search", [{"num_beams": 4}, {"do_sample": True}])
+@pytest.mark.parametrize("most", [60, 8])
+def test_a_batch_of_transformers_gives_what_each_sentence_gives(t5, tokenizer, search, most):
+    inputs = tokenizer(PROMPTS, return_tensors="pt", padding=True)
+    output = t5.generate(**inputs, **search, **DETAILS, num_return_sequences=4, max_new_tokens=most)
+
+    def lists(index):
+        return wce.io.from_transformers(
+            output, tokenizer, index=index, num_return_sequences=4, source=PROMPTS
+        )
+
+    for judge in (wce.score_corpus, wce.review_corpus):
+        found = list(judge(lists(None)))
+        assert found == list(judge([lists(0), lists(1)]))
+        assert all(word.logprob is not None for it in found for word in it.words)
+
+
+@pytest.mark.parametrize("gives_steps", [False, True])
+def test_a_forced_prefix_is_certain(t5, tokenizer, gives_steps):
+    import torch
+
+    prefix = torch.tensor([[0, *tokenizer("Das Museum", add_special_tokens=False).input_ids]])
+    inputs = tokenizer(PROMPTS[0], return_tensors="pt")
+    beams = {"num_beams": 3, "num_return_sequences": 3, "max_new_tokens": 40}
+    output = t5.generate(**inputs, **beams, **DETAILS, decoder_input_ids=prefix)
+    steps = t5.compute_transition_scores(output.sequences, output.scores, output.beam_indices)
+    given = steps if gives_steps else None
+    found = wce.io.from_transformers(output, tokenizer, transition_scores=given)
+    assert found.scores == pytest.approx(steps.sum(dim=1).tolist(), abs=1e-3)
+    assert list(map(sum, found.token_logprobs)) == pytest.approx(found.scores, abs=1e-3)
+    assert [it.logprob for it in wce.score(found).words[:2]] == [0, 0]
+
+
+def test_a_batch_of_ctranslate2_gives_what_each_sentence_gives(translator, tokenizer):
+    sources = [tokenizer.convert_ids_to_tokens(tokenizer.encode(it)) for it in PROMPTS]
+    results = translator.translate_batch(sources, beam_size=4, num_hypotheses=4, return_scores=True)
+    scored = translator.score_batch(sources, [it.hypotheses[0] for it in results])
+    assert wce.io.from_ctranslate2(results, token_scores=scored, source=PROMPTS) == [
+        wce.io.from_ctranslate2(result, token_scores=[own], source=source)
+        for result, own, source in zip(results, scored, PROMPTS, strict=True)
+    ]
 
 
 def test_the_example_marks_a_word(capsys, monkeypatch):
