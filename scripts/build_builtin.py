@@ -1,115 +1,128 @@
-"""Rebuilds the built-in model, and measures it with each corpus left out of its training.
+"""Rebuilds the model behind `wce score`, with `wce.train` and no other fitting.
 
-Usage: python scripts/build_builtin.py CORPORA
+Usage: python -m scripts.build_builtin CORPORA
 """
 
+import random
 import sys
+from difflib import SequenceMatcher
 from pathlib import Path
 
-import numpy as np
-from scipy.special import expit
-from sklearn.metrics import roc_auc_score
-
 import wce
-from wce import _core
-from wce.classifiers.linear import linear
-from wce.classifiers.logistic import fit_line
-from wce.confidence.pieces import read_pieces
-from wce.confidence.recipe import Recipe
-from wce.evaluation import measure
-from wce.io.corpus import Corpus
+from scripts.labelled import PAIRS, STATISTICAL, beams, lines_of, post_edits, statistical_lists
 
-CORPORA = {
-    "en-sw": ("en-sw/nbest.gz", "en-sw/reference.txt"),
-    "zh-en": ("zh-en/nbest.gz", "zh-en/reference.txt"),
-    "bn-en": ("bn-en/nbest.txt", "bn-en/reference.0.txt"),
-    "fr-en": ("fr-en/nbest.gz", "fr-en/reference.txt"),
-    "en-de-wmt21/dev": ("en-de-wmt21/dev/nbest.gz", "en-de-wmt21/dev/postedit.txt"),
-}
-DEEP = {"zh-en": "zh-en/nbest.deep.gz"}
-DEPTHS = (5, 20)
-EVIDENCE = _core.Evidence(lists=True)
-NAMES = _core.Columns.allowed("extended", EVIDENCE, False)
-RECIPE = Recipe("extended", EVIDENCE, NAMES, (1.0,), None)
-# Scores have no known scale. Capitals and the list's size would only tell the corpora apart.
-UNUSED = ("Prob", "Scale", "Capital", "Hypotheses")
-PENALTY = 0.2
+BUILT_IN = Path(__file__).parent.parent / "python/wce/confidence/reference.wce"
+# Up to this share of other words, two outputs have about as many wrong words as the whole set.
+NEAR = 0.2
+# How many are cut from each sentence.
+PHRASES = 6
 
 
-def examples(lists, references):
-    """The features and the labels of the words, and of the gaps."""
-    corpus, parts = Corpus(wce.Inputs(lists, references=references), labelled=True), []
-    for survey, values, words, labels in read_pieces(corpus, RECIPE, ["wer", "gaps"]):
-        gaps, _ = _core.gap_rows(values, words, survey.length.tolist())
-        parts.append((values, labels["wer"], gaps, labels["gaps"]))
-    values, labels, gaps, gap_labels = map(np.concatenate, zip(*parts, strict=True))
-    return {"words": (values, labels), "gaps": (gaps, gap_labels)}
+def with_some_sources(records):
+    """Every other sentence loses its source, so that the model learns to do without."""
+    return [it | {"source": None} if at % 2 else it for at, it in enumerate(records)]
 
 
-def variants(folder, name):
-    """The corpus as it is, then at other depths."""
-    lists, references = (folder / it for it in CORPORA[name])
-    whole = Corpus(wce.Inputs(lists)).map(lambda batch: _core.rankings(batch, None, max(DEPTHS)))
-    texts = [texts for batch in whole for _, texts, _, _ in batch]
-    others = [[it[:depth] for it in texts] for depth in DEPTHS]
-    others += [folder / DEEP[name]] if name in DEEP else []
-    return [examples(it, references) for it in [lists, *others]]
+def with_gaps(records):
+    """These sets tag only words. The post-edits show where words were missing."""
+    texts = [it["translation"]["text"] for it in records]
+    found = wce.tag(texts, [it["reference"] for it in records], "wmt", gaps=True)
+    for record, tags in zip(records, found, strict=True):
+        tags[1::2] = record["tags"].split()
+        yield record | {"tags": tags}
 
 
-def fit(corpora, kind):
-    """Logistic regression, where each corpus weighs the same and has an intercept of its own."""
-    names = NAMES if kind == "words" else [*NAMES, *NAMES, "First", "Last"]
-    used = np.array([not any(part in name for part in UNUSED) for name in names])
-    parts = [(k, *it[kind], len(each)) for k, each in enumerate(corpora) for it in each]
-    values = np.vstack([values[:, used] for _, values, _, _ in parts]).astype(float)
-    labels = np.concatenate([labels for _, _, labels, _ in parts])
-    corpus = np.concatenate([np.full(len(labels), k) for k, _, labels, _ in parts])
-    shares = np.concatenate(
-        [np.full(len(it), 1 / len(it) / n / len(corpora)) for _, _, it, n in parts]
-    )
-    design = np.hstack([values, np.eye(len(corpora))[corpus]])
-    penalties = np.append(np.full(used.sum(), PENALTY), np.zeros(len(corpora)))
-    slopes, intercept = fit_line(design, labels, shares, 0.0, penalties)
-    weights = np.zeros(len(names))
-    weights[used] = slopes[: used.sum()].round(6)
-    intercept += slopes[used.sum() :].mean()
-    scorer = linear(weights, round(float(intercept), 6))
-    confidences = expit(values @ weights[used] + intercept).round(6)
-    percentiles = {
-        name: np.percentile(
-            confidences[rows], range(101), method="inverted_cdf", weights=shares[rows]
-        ).tolist()
-        for name, rows in {"all": slice(None), "wrong": ~labels}.items()
-    }
-    # As many are marked as are wrong, since few gaps would ever fall below a half.
-    threshold = percentiles["all"][round(100 * shares[~labels].sum())]
-    return _core.Head(
-        scorer,
-        _core.Calibration(slope=1.0, intercept=0.0),
-        threshold=0.5 if kind == "words" else threshold,
-        percentiles=percentiles["all"],
-        wrong_percentiles=percentiles["wrong"],
-    )
+def single_outputs(corpora, pair):
+    """One in ten loses its log-probabilities too, and then has no evidence at all."""
+    for at, record in enumerate(with_some_sources(with_gaps(post_edits(corpora, pair, "train")))):
+        is_bare = at % 20 < 2
+        yield record | {"translation": record["translation"]["text"]} if is_bare else record
 
 
-def main(folder):
-    corpora = {name: variants(folder, name) for name in CORPORA}
-    print("| Corpus left out | Best single feature | Built-in AROC | Gain | ECE | AROC on 5-best |")
-    print("| --- " * 6 + "|")
-    for name, (whole, five, *_) in corpora.items():
-        head = fit([it for other, it in corpora.items() if other != name], "words")
-        found, short = (
-            measure(labels, confidences := expit(head.scorer(values)), confidences >= 0.5)
-            for values, labels in (whole["words"], five["words"])
-        )
-        values, labels = whole["words"]
-        best = max(roc_auc_score(labels, column) for column in values.T[:36])
-        cells = f"{best:.3f} | {found.aroc:.3f} | {found.aroc - best:+.3f} | {found.ece:.3f}"
-        print(f"| {name} | {cells} | {short.aroc:.3f} |")
-    heads = (fit(list(corpora.values()), kind) for kind in ("words", "gaps"))
-    model = wce.Model(RECIPE, *heads, None, {"classifier": "logistic", "corpora": list(CORPORA)})
-    model.save(Path(__file__).parent.parent / "python/wce/confidence/reference.wce")
+def each_mix(records):
+    """Post-edited sentences with a beam, in the ways that a user may have them.
+
+    The ways take turns, since trees would learn a sentence by heart if it came in all of them.
+    """
+    for at, record in enumerate(with_some_sources(records)):
+        own, others = record["translation"], [it["text"] for it in record["hypotheses"]]
+        first, second = (own, own["text"]) if at % 4 < 2 else (own["text"], own)
+        yield record | {"translation": first, "hypotheses": others}
+        if depth := (2, 5, None)[at % 3]:
+            yield record | {"translation": second, "hypotheses": others[:depth]}
+        else:
+            # Samples differ about as much as two models do, so these stand in for them.
+            yield record | {"translation": None, "hypotheses": [second, *others], "samples": True}
+
+
+def phrases(records):
+    """A few words of each sentence, with what some hypotheses have in their place.
+
+    The corpora have only whole sentences, whose first and last words are seldom wrong. Without
+    these, the model would trust every word of a short string, such as a button's.
+    """
+    rng = random.Random(0)
+    for record in records * PHRASES:
+        words, tags = record["translation"]["text"].split(), record["tags"].split()
+        start = rng.randrange(len(words))
+        end = min(start + rng.randint(1, 5), len(words))
+        others = rng.sample([it["text"].split() for it in record["hypotheses"]], rng.randint(1, 4))
+        hypotheses = [words[start:end], *(in_place(words, start, end, it) for it in others)]
+        yield {
+            "hypotheses": list(map(" ".join, hypotheses)),
+            "tags": tags[2 * start : 2 * end + 1],
+            "group": record["group"],
+        }
+
+
+def in_place(words, start, end, other):
+    """What the `other` has between the nearest words around this stretch that the two share."""
+    blocks = SequenceMatcher(None, words, other).get_matching_blocks()
+    pairs = [(a + step, b + step) for a, b, size in blocks for step in range(size)]
+    before = max((b + 1 for a, b in pairs if a < start), default=0)
+    return other[before : min((b for a, b in pairs if a >= end), default=len(other))]
+
+
+def own_beams(records, edits):
+    """The beam's own best hypothesis, which nobody has post-edited.
+
+    Where it is near the output that was edited, that post-edit stands in for its own. Further
+    away, the post-edit would be a mere reference, and would count far too many words as wrong.
+    """
+    best = [it["hypotheses"][0]["text"] for it in records]
+    changes = wce.tag(best, [it["translation"]["text"] for it in records], "wmt")
+    labels = wce.tag(best, edits, "wmt", gaps=True)
+    for record, changed, tags in zip(with_some_sources(records), changes, labels, strict=True):
+        if changed.count("BAD") <= NEAR * len(changed):
+            for depth in (5, 20):
+                beam = {"hypotheses": record["hypotheses"][:depth], "ranked": True}
+                yield record | beam | {"translation": None, "tags": tags}
+
+
+def at_two_depths(records):
+    for at, record in enumerate(with_some_sources(records)):
+        yield record
+        short = record["hypotheses"][: (2, 5, 20)[at % 3]]
+        yield record | {"hypotheses": short, "samples": at % 8 < 2}
+
+
+def trained(corpora, left_out=(), gaps=True):
+    """Post-edits say how many words are wrong. References count far more as wrong than a person
+    would change, so the statistical decoders' lists are only related corpora."""
+    edited = [it for pair in PAIRS if pair not in left_out for it in single_outputs(corpora, pair)]
+    if "en-de-wmt21" not in left_out:
+        records = beams(corpora, "dev")
+        edited += [*each_mix(records), *phrases(records)]
+        edited += own_beams(records, lines_of(corpora / "en-de-wmt21/dev/postedit.txt"))
+    related = [
+        list(at_two_depths(statistical_lists(corpora, name)))
+        for name in STATISTICAL
+        if name not in left_out
+    ]
+    return wce.train(edited, related=related, features="mixed", classifier="logistic", gaps=gaps)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    model = trained(Path(sys.argv[1]))
+    model.save(BUILT_IN)
+    print(model.describe()["training"])

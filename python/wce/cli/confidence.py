@@ -11,8 +11,8 @@ from wce.cli.options import Json, ModelOutput, Output, Shards
 from wce.cli.sharding import first, report, shards_of
 from wce.confidence.builtin import open_model
 from wce.confidence.feature_files import write_features
+from wce.confidence.features import FeatureSource
 from wce.confidence.options import FeaturizeOptions, TrainOptions
-from wce.confidence.recipe import open_corpus
 from wce.io.inputs import inputs_of
 from wce.io.options import Beside
 from wce.judging.options import ModelChoice
@@ -34,24 +34,17 @@ def score(lists: Shards = None, output: Output = None, **options: Any) -> None:
     if is_terminal(output):
         options.setdefault("format", "text")
     writer = Writer.of(options, output, reviews=False)
-    summary = writer.write([inputs_of(first(lists), options)], output, wants_colour(output))
-    is_built_in = "model" not in options and not writer.judging.model._raters
-    if is_built_in and is_terminal(output) and summary.marked_share > 0.5:
-        say(
-            "Most words are marked, as most would differ from a reference. "
-            "`wce review` marks only what a reviewer would correct."
-        )
+    writer.write([inputs_of(first(lists), options)], output, wants_colour(output))
 
 
 @command(
     FeaturizeOptions, Sharding, picks_format=True, example="wce featurize dev.nbest.gz -o dev.npz"
 )
 def featurize(lists: Shards = None, output: Output = None, **options: Any) -> None:
-    """Write each word's features, as .npz, .tsv or .parquet."""
+    """Write each word's features, and its label if there are any, as .npz, .tsv or .parquet."""
     if shards := shards_of(lists, options, output=output):
         return report(wce.shards.featurize(shards, **options), shards)
-    corpus, recipe = open_corpus(inputs_of(first(lists), options), options)
-    write_features(recipe, corpus, output)
+    write_features(FeatureSource.open(inputs_of(first(lists), options), options), output)
 
 
 @command(TrainOptions, Sharding, example="wce train dev.nbest.gz --references dev.de -o de.wce")

@@ -28,7 +28,7 @@ def builtin_model(name: Builtin = "reference") -> Model:
     Parameters
     ----------
     name
-        `reference` is behind `wce.score`, and says whether a word would match a reference.
+        `reference` is behind `wce.score`, and says whether a post-editor would leave a word alone.
         `errors` is behind `wce.review`, and says whether a reviewer would leave it unmarked.
         `meaning` says the same with the help of an encoder.
 
@@ -39,8 +39,8 @@ def builtin_model(name: Builtin = "reference") -> Model:
 
     Examples
     --------
-    >>> wce.builtin_model().threshold
-    0.5
+    >>> round(wce.builtin_model().threshold, 2)
+    0.7
     """
     choice("name", name, Builtin)
     with as_file(files("wce.confidence").joinpath(f"{name}.wce")) as path:
@@ -49,7 +49,9 @@ def builtin_model(name: Builtin = "reference") -> Model:
 
 @takes_options
 def score(
-    hypotheses: ListLike, scores: Sequence[float] | None = None, **options: Unpack[ScoreOptions]
+    hypotheses: ListLike | None = None,
+    scores: Sequence[float] | None = None,
+    **options: Unpack[ScoreOptions],
 ) -> ScoredSentence:
     """Judges one sentence with the built-in model.
 
@@ -68,14 +70,15 @@ def score(
 
     Examples
     --------
-    >>> [(word.word, word.ok) for word in wce.score(["das Haus", "ein Haus", "dieses Haus"]).words]
-    [('das', False), ('Haus', True)]
+    >>> beam = [f"Der Zug {verb} heute nicht" for verb in ("hält", "stoppt", "fährt")]
+    >>> [word.word for word in wce.score(beam).words if not word.ok]
+    ['hält']
     """
     return open_model(options).score(hypotheses, scores, **options)
 
 
 @takes_options
-def score_corpus(lists: AnyInputs, **options: Unpack[ScoreCorpusOptions]) -> SentenceStream:
+def score_corpus(lists: AnyInputs = None, **options: Unpack[ScoreCorpusOptions]) -> SentenceStream:
     """Judges each sentence with the built-in model, lazily and in order.
 
     Parameters

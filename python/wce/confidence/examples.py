@@ -8,6 +8,7 @@ from itertools import chain
 from typing import NamedTuple, Self, TypeAlias, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wce import _core
 from wce.base.arrays import Bools, Floats, Folds, Indices, Singles, Texts
@@ -94,6 +95,8 @@ class Examples:
     label: str
     seed: int = 0
     interactions: bool = False
+    # How many of the last parts are related corpora, which the model is not for.
+    related: int = 0
 
     @classmethod
     def of(cls, parts: Sequence[Pieces], recipe: Recipe, workers: Workers) -> Self:
@@ -107,6 +110,12 @@ class Examples:
     @property
     def lengths(self) -> Indices:
         return np.asarray(self.survey.length + (self.label == "gaps"))
+
+    @property
+    def related_corpus(self) -> NDArray[np.str_]:
+        """For each sentence, a name for the related corpus that it is of, if any."""
+        names = [""] * (len(self.parts) - self.related) + list(map(str, range(self.related)))
+        return np.repeat(names, np.diff(self.ends, prepend=0))
 
     @property
     def tagged(self) -> bool:

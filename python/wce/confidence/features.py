@@ -1,22 +1,24 @@
 """The feature matrix of a corpus."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from operator import length_hint
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
 
 import numpy as np
 
 from wce import _core
-from wce.base.arrays import Indices, Singles
-from wce.base.options import takes_options
-from wce.confidence.options import FeaturizeOptions
+from wce.base.arrays import Bools, Indices, Singles
+from wce.base.options import listed, takes_options
+from wce.confidence.options import FeaturizeOptions, Tagging
 from wce.confidence.recipe import Recipe, open_corpus
 from wce.errors import OptionError
+from wce.io.corpus import Corpus
 from wce.io.files import names_a_file
-from wce.io.inputs import AnyInputs, inputs_of
+from wce.io.inputs import AnyInputs, Inputs, inputs_of
 
+Result = TypeVar("Result")
 _MOST_GUESSED = 1 << 29
 
 
@@ -36,6 +38,8 @@ class Features:
         Of the sentences.
     words
         Of the rows. The list is made when it is first read.
+    labels
+        For each row, whether its word is right. It is `None` without references or tags.
 
     Examples
     --------
@@ -49,6 +53,7 @@ class Features:
     offsets: Indices
     ids: list[int | str]
     words: list[str]
+    labels: Bools | None = None
 
     def _with_words(self, batches: list[_core.HeldWords]) -> Self:
         """They stay as the core holds them until they are read."""
@@ -65,10 +70,17 @@ class Features:
             return vars(self).setdefault(name, words)
 
     def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
-        return type(self), (self.values, self.names, self.offsets, self.ids, self.words)
+        return type(self), (
+            self.values,
+            self.names,
+            self.offsets,
+            self.ids,
+            self.words,
+            self.labels,
+        )
 
     def to_dict(self) -> dict[str, Any]:
-        """Gives columns for a data frame: `id`, `position` and `word`, then the features."""
+        """Gives a data frame's columns: `id`, `position`, `word`, the features and any `label`."""
         lengths = np.diff(self.offsets)
         numbered = all(isinstance(id, int) for id in self.ids)
         return {
@@ -76,11 +88,13 @@ class Features:
             "position": np.arange(len(self.words)) - self.offsets[:-1].repeat(lengths),
             "word": self.words,
             **dict(zip(self.names, self.values.T, strict=True)),
+            **({} if self.labels is None else {"label": self.labels}),
         }
 
     def _table(self, named: bool | None = None) -> _core.Frame:
         words = vars(self)["words" if "words" in vars(self) else "_batches"]
-        return _core.feature_table(self.values, self.names, self.offsets, self.ids, words, named)
+        columns = self.values, self.names, self.offsets, self.ids, words, self.labels
+        return _core.feature_table(*columns, named)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         """Gives the columns of `to_dict` to any library that reads Arrow."""
@@ -91,10 +105,55 @@ class Features:
         return f"<Features: {len(self.ids)} sentences, {words} words, {columns} columns>"
 
 
-def features_of(batch: _core.Batch, recipe: Recipe) -> Features:
-    values, offsets = recipe.columns.compute(batch)
-    features = Features(values, list(recipe.names), offsets, batch.ids(), [])
-    return features._with_words([batch.written_words()])
+@dataclass(frozen=True)
+class FeatureSource:
+    """A corpus, the columns to compute for it, and how to tag its words if it has labels."""
+
+    corpus: Corpus
+    recipe: Recipe
+    tagging: Tagging | None
+
+    @classmethod
+    def open(cls, inputs: Inputs, options: Mapping[str, Any]) -> Self:
+        corpus, recipe = open_corpus(inputs, options)
+        is_given = inputs.references is not None or inputs.tags is not None
+        # Most corpora have no labels, and their first sentence shows that at once.
+        has_labels = is_given or (
+            corpus.opening(True).has_labels() and corpus.opening().has_labels()
+        )
+        is_wanted = "labels" not in listed(options.get("without", ()))
+        return cls(
+            corpus, recipe, options.get("tagging", "wer") if has_labels and is_wanted else None
+        )
+
+    def map(
+        self,
+        finish: Callable[[_core.Batch, Singles, Indices, Bools | None], Result],
+        room: Callable[[], Singles | None] = lambda: None,
+    ) -> Iterator[Result]:
+        """Gives `finish` each batch with its values, offsets and labels.
+
+        Rows that fit in the `room` are written there, and the values then have none.
+        """
+
+        def computed(batch: _core.Batch) -> tuple[_core.Batch, Singles, Indices]:
+            return batch, *self.recipe.columns.compute(batch, room())
+
+        if self.tagging is None:
+            yield from self.corpus.map(lambda batch: finish(*computed(batch), None))
+            return
+        # The first lines of a file of tags settle its layout, so batches are tagged in order.
+        tagger = _core.Tagger(self.tagging)
+        for batch, values, offsets in self.corpus.map(computed):
+            with self.corpus.naming():
+                labels = tagger.words(batch)
+            yield finish(batch, values, offsets, labels)
+
+    def features_of(
+        self, batch: _core.Batch, values: Singles, offsets: Indices, labels: Bools | None
+    ) -> Features:
+        features = Features(values, list(self.recipe.names), offsets, batch.ids(), [], labels)
+        return features._with_words([batch.written_words()])
 
 
 def offsets_of(lengths: Iterable[Indices]) -> Indices:
@@ -123,8 +182,8 @@ def iter_features(
     >>> sum(len(part.ids) for part in wce.iter_features("examples/sample.nbest"))
     40
     """
-    corpus, recipe = open_corpus(inputs_of(lists, options), options)
-    yield from corpus.map(lambda batch: features_of(batch, recipe))
+    source = FeatureSource.open(inputs_of(lists, options), options)
+    yield from source.map(source.features_of)
 
 
 @takes_options
@@ -133,7 +192,8 @@ def featurize(
 ) -> Features:
     """Computes the features of each word of each list's best hypothesis, or of `translations`.
 
-    Extended features use each input that the data has, but for those `without`.
+    Extended features use each input that the data has, but for those `without`. With
+    `references` or `tags`, or those fields in the lists, each word also gets its label.
 
     Parameters
     ----------
@@ -154,18 +214,19 @@ def featurize(
     <Features: 1 sentences, 2 words, 36 columns>
     """
     inputs = inputs_of(lists, options)
-    corpus, recipe = open_corpus(inputs, options)
+    source = FeatureSource.open(inputs, options)
+    corpus, recipe, labels = source.corpus, source.recipe, [np.zeros(0, bool)]
     width, rows, read = len(recipe.names), 0, 0
     values = np.empty((0, width), np.float32) if out is None else _checked_room(out, width)
     is_file = names_a_file(inputs.lists)
     size = os.path.getsize(corpus.name) if is_file else length_hint(inputs.lists)
     ends, ids, words = [np.zeros(1, np.int64)], list[int | str](), list[_core.HeldWords]()
 
-    def compute(batch: _core.Batch) -> tuple[_core.Batch, Singles, Indices]:
+    def room() -> Singles | None:
         # One thread takes the batches in turn, so it knows where each one's rows belong.
-        return batch, *recipe.columns.compute(batch, values[rows:] if corpus.threads == 1 else None)
+        return values[rows:] if corpus.threads == 1 else None
 
-    for batch, part, offsets in corpus.map(compute):
+    for batch, part, offsets, own_labels in source.map(lambda *parts: parts, room):
         start, rows = rows, rows + int(offsets[-1])
         read += batch.text_size if is_file else len(batch)
         if rows > len(values):
@@ -179,9 +240,12 @@ def featurize(
         ends.append(offsets[1:] + start)
         ids += batch.ids()
         words.append(batch.written_words())
+        labels += [] if own_labels is None else [own_labels]
     if out is None:
         values.resize((rows, width), refcheck=False)
-    return Features(values[:rows], recipe.names, np.concatenate(ends), ids, [])._with_words(words)
+    joined = np.concatenate(labels) if source.tagging else None
+    features = Features(values[:rows], recipe.names, np.concatenate(ends), ids, [], joined)
+    return features._with_words(words)
 
 
 def _checked_room(out: Singles, width: int) -> Singles:

@@ -84,7 +84,7 @@ class Model(Stored):
         Examples
         --------
         >>> round(wce.builtin_model().threshold_at(budget=0.1)["recall"], 2)
-        0.15
+        0.25
         """
         if (recall is None) == (budget is None):
             raise OptionError("give either --recall or --budget")
@@ -120,8 +120,9 @@ class Model(Stored):
 
         Examples
         --------
-        >>> wce.builtin_model().score(["das Haus", "ein Haus", "dieses Haus"]).spans[0].end
-        3
+        >>> beam = [f"Der Zug {verb} heute nicht" for verb in ("hält", "stoppt", "fährt")]
+        >>> wce.builtin_model().score(beam).spans[0].end
+        12
         """
         self._check_request(hypotheses is not None, options)
         is_usual = _READING.isdisjoint(options)

@@ -10,10 +10,10 @@ from wce.lexicon import WithLexicon
 
 Tagging: TypeAlias = Literal["wer", "per", "perr", "wmt", "wmt22"]
 Criterion: TypeAlias = Literal["mcc", "cer"]
-FeatureSet: TypeAlias = Literal["paper", "extended"]
-Input: TypeAlias = Literal["lists", "source", "logprobs"]
+FeatureSet: TypeAlias = Literal["paper", "extended", "mixed"]
+Input: TypeAlias = Literal["lists", "source", "logprobs", "labels"]
 # Each is a module of `wce.confidence.learners`.
-Classifier: TypeAlias = Literal["pls", "naive-bayes", "boosted"]
+Classifier: TypeAlias = Literal["pls", "naive-bayes", "boosted", "logistic"]
 
 
 class Threshold(TypedDict, total=False):
@@ -36,24 +36,26 @@ class ScoreCorpusOptions(Scoring, Beside, Options):
 
 class ColumnChoice(WithLexicon, total=False):
     features: Annotated[FeatureSet | None, Option("The paper's, unless there are no lists.")]
-    without: Annotated[Collection[Input], Names("Leave these unused: lists, source, logprobs.")]
+    without: Annotated[
+        Collection[Input], Names("Leave these unused: lists, source, logprobs, labels.")
+    ]
 
 
-class Featurizing(ColumnChoice, Options, total=False):
+class TaggingChoice(TypedDict, total=False):
+    tagging: Annotated[Tagging, Option("How references tag the words.", "wer")]
+
+
+class Featurizing(ColumnChoice, TaggingChoice, Options, total=False):
     scale: Annotated[float, Option("Multiplies the scores before they become probabilities.", 1.0)]
 
 
-class FeaturizeOptions(Beside, Featurizing):
+class FeaturizeOptions(Beside, Labels, Featurizing):
     """Of `featurize`."""
 
 
 class Learning(ColumnChoice, Seed, total=False):
     classifier: Annotated[Classifier, Option("The kind of model.", "pls")]
     interactions: Annotated[Switch, Option("Give PLS-DA the product of each pair of features too.")]
-
-
-class TaggingChoice(TypedDict, total=False):
-    tagging: Annotated[Tagging, Option("How references tag the words.", "wer")]
 
 
 class TagOptions(TextOptions, total=False):

@@ -13,7 +13,7 @@ from wce.io.corpus import Corpus
 from wce.io.inputs import Inputs
 from wce.lexicon import Lexicon, open_lexicon
 
-ColumnSet: TypeAlias = Literal["paper", "extended", "review"]
+ColumnSet: TypeAlias = Literal["paper", "extended", "mixed", "review"]
 # The inputs that a model asks its user for. It holds its own lexicon, so that is not among them.
 _INPUTS = ("lists", "source", "logprobs", "word_features", "meaning", "judges")
 
@@ -29,16 +29,23 @@ class Recipe:
     lexicon: Lexicon | None
     encoder: dict[str, Any] | None = None
 
+    @property
+    def is_mixed(self) -> bool:
+        """Whether each sentence may have a list, a source and log-probabilities, or lack any."""
+        return self.features == "mixed"
+
     @cached_property
     def columns(self) -> _core.Columns:
         tables = self.lexicon._tables if self.lexicon else None
-        return _core.Columns(self.names, self.scales, self.evidence.word_features, tables)
+        own = self.evidence.word_features
+        return _core.Columns(self.names, self.scales, own, tables, self.is_mixed)
 
     def __reduce__(self) -> tuple[type["Recipe"], tuple[Any, ...]]:
         return Recipe, tuple(getattr(self, it.name) for it in fields(self))
 
     def needs(self) -> list[str]:
         needed = {need for column in self.columns.declarations() for need in column.needs}
+        needed -= {"lists", "source"} if self.is_mixed else set()
         return [name for name in _INPUTS if name in needed]
 
     def paper_names(self) -> list[str]:
@@ -46,18 +53,22 @@ class Recipe:
 
 
 def open_corpus(
-    inputs: Inputs, options: Mapping[str, Any], labelled: bool = False
+    inputs: Inputs, options: Mapping[str, Any], trains: bool = False
 ) -> tuple[Corpus, Recipe]:
     """Opens a corpus, and picks the columns that its opening allows."""
     features: ColumnSet = options.get("features") or (
-        "extended" if inputs.lists is None and labelled else "paper"
+        "extended" if inputs.lists is None and trains else "paper"
     )
     opened, is_paper = open_lexicon(options.get("lexicon"), inputs._options()), features == "paper"
-    corpus = Corpus(inputs, opened, labelled=labelled)
-    found = corpus.opening(is_paper).evidence()
     without = listed(options.get("without", ()))
     for name in without:
         choice("without", name, Input)
+    if trains and "labels" in without:
+        raise OptionError("training cannot do without labels")
+    if features == "mixed" and set(without) - {"labels"}:
+        raise OptionError("mixed features take whatever inputs a sentence has, and no --without")
+    corpus = Corpus(inputs, opened, labelled="labels" not in without)
+    found = corpus.opening(is_paper).evidence()
     evidence = _core.Evidence(
         lists=(corpus.has_lists if is_paper else found.lists) and "lists" not in without,
         source=found.source and not is_paper and "source" not in without,

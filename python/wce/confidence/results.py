@@ -19,9 +19,9 @@ class Alternative:
 
     Examples
     --------
-    >>> result = wce.score(["das Haus", "ein Haus", "dieses Haus"], alternatives=True)
-    >>> result.words[0].alternatives[0]
-    Alternative(word='ein', posterior=0.333333)
+    >>> beam = [f"Der Zug {verb} heute nicht" for verb in ("hält", "stoppt", "fährt")]
+    >>> wce.score(beam, alternatives=True).words[2].alternatives[0]
+    Alternative(word='stoppt', posterior=0.333333)
     """
 
     word: str
@@ -99,8 +99,9 @@ class Span:
 
     Examples
     --------
-    >>> [(it.start, it.end) for it in wce.score(["das Haus", "ein Haus", "dieses Haus"]).spans]
-    [(0, 3)]
+    >>> beam = [f"Der Zug {verb} heute nicht" for verb in ("hält", "stoppt", "fährt")]
+    >>> [(it.start, it.end) for it in wce.score(beam).spans]
+    [(8, 12)]
     """
 
     start: int

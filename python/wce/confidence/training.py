@@ -19,14 +19,15 @@ from wce.confidence.recipe import Recipe, open_corpus
 from wce.errors import OptionError, warn
 from wce.io.corpus import Corpus
 from wce.io.inputs import AnyInputs, Inputs, inputs_of
-from wce.io.settings import Owner, Text
+from wce.io.settings import PLAIN_TEXT, Owner, Text
 
 # The first wins a tie, as when the lists have no scores.
 SCALES = (1.0, 0.3, 3.0, 0.1, 10.0, 0.03, 30.0, 0.01, 100.0)
 
 
 def at_every_scale(recipe: Recipe) -> Recipe:
-    return replace(recipe, scales=SCALES) if recipe.evidence.lists else recipe
+    reads_scores = recipe.evidence.lists and not recipe.is_mixed
+    return replace(recipe, scales=SCALES) if reads_scores else recipe
 
 
 def _refuse_unused(options: Mapping[str, Any], inputs: Inputs) -> None:
@@ -63,9 +64,16 @@ class Reader:
         return read_pieces(corpus, replace(self.recipe, scales=scales), self.labels)
 
 
-def train_on(shards: Sequence[Inputs], workers: Workers, options: Mapping[str, Any]) -> Model:
+def train_on(
+    shards: Sequence[Inputs],
+    workers: Workers,
+    options: Mapping[str, Any],
+    related: Sequence[Inputs] = (),
+) -> Model:
     """Turns the shards' labels into examples, and fits a model. This is the one trainer."""
     _refuse_unused(options, shards[0])
+    if related and options["classifier"] != "logistic":
+        raise OptionError("`related` is for --classifier logistic")
     start = None
     if options.get("ratings"):
         start = starting_model(shards[0]._options())
@@ -74,7 +82,7 @@ def train_on(shards: Sequence[Inputs], workers: Workers, options: Mapping[str, A
             start = with_judges(start, judges)
         reader = Reader(start._recipe, start, ["ratings"])
     else:
-        corpus, recipe = open_corpus(shards[0], options, labelled=True)
+        corpus, recipe = open_corpus(shards[0], options, trains=True)
         labels = [options["tagging"], "gaps"] if options.get("gaps") else [options["tagging"]]
         reader = Reader(
             recipe if "scale" in options else at_every_scale(recipe), recipe.lexicon, labels
@@ -84,8 +92,15 @@ def train_on(shards: Sequence[Inputs], workers: Workers, options: Mapping[str, A
         return fit_model(Examples.of(parts, reader.recipe, workers), corpus.text, options, start)
     # The only shard may be a pipe, so it is read once and kept.
     kept = Kept(read_pieces(corpus, reader.recipe, reader.labels), reader.recipe)
+    others = [
+        Kept(reader.pieces(it._with(**corpus.text), reader.recipe.scales, 1), reader.recipe)
+        for it in related
+    ]
     with corpus.naming():
-        return fit_model(Examples.of([kept], reader.recipe, workers), corpus.text, options, start)
+        examples = replace(
+            Examples.of([kept, *others], reader.recipe, workers), related=len(others)
+        )
+        return fit_model(examples, corpus.text, options, start)
 
 
 def fit_model(
@@ -115,11 +130,16 @@ def fit_model(
         with progress.track("Cross-validating on gaps"):
             rows = replace(examples, scales=(fit.scale,)).to_learn("gaps", seed)
             gaps, training["gaps"] = head_of(learn(rows), criterion)
+    # A model that knows no words, and got no text options, takes text however it is split.
+    knows_words = not recipe.is_mixed or recipe.lexicon or options["classifier"] != "logistic"
+    text = text if knows_words or text != PLAIN_TEXT else None
     return Model(replace(recipe, scales=(fit.scale,)), words, gaps, text, training, fit.raters)
 
 
 @takes_options
-def train(lists: AnyInputs = None, **options: Unpack[TrainOptions]) -> Model:
+def train(
+    lists: AnyInputs = None, *, related: Sequence[AnyInputs] = (), **options: Unpack[TrainOptions]
+) -> Model:
     """Trains on labels from `references`, from `tags`, or from those fields of the lists.
 
     Ten-fold cross-validation picks the classifier's settings, the scale and the threshold. It also
@@ -129,6 +149,9 @@ def train(lists: AnyInputs = None, **options: Unpack[TrainOptions]) -> Model:
     ----------
     lists
         The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
+    related
+        More corpora with labels, for the `logistic` classifier. Each gets an intercept of its own,
+        so it teaches which words are worse, and only `lists` says how many are wrong.
     **options
 
     Returns
@@ -143,4 +166,5 @@ def train(lists: AnyInputs = None, **options: Unpack[TrainOptions]) -> Model:
     36
     """
     inputs = inputs_of(lists, options)
-    return train_on([inputs], Workers(None, inputs.threads), options)
+    others = [inputs_of(it, {}) for it in related]
+    return train_on([inputs], Workers(None, inputs.threads), options, others)

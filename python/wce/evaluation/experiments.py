@@ -108,7 +108,7 @@ def experiment(lists: AnyInputs = None, **options: Unpack[ExperimentOptions]) ->
         prepare_folder(output, options["figure_format"])
     read = {name: read_scores(it, name) for name, it in scores.items()}
     taggings = [tagging] if (tagging := options.get("tagging")) else ["wer", "per", "perr"]
-    corpus, recipe = open_corpus(inputs, {"features": "paper", **options}, labelled=True)
+    corpus, recipe = open_corpus(inputs, {"features": "paper", **options}, trains=True)
     recipe, workers = at_every_scale(recipe), Workers(None, corpus.threads)
     pieces = read_pieces(corpus, recipe, taggings)
     parts: Iterable[Iterable[Piece]]

@@ -12,8 +12,10 @@ from wce import _core
 from wce.base.options import takes_options
 from wce.base.workers import Cluster, workers_of
 from wce.confidence.feature_files import write_features
+from wce.confidence.features import FeatureSource
 from wce.confidence.model import Model
-from wce.confidence.recipe import Recipe, open_corpus
+from wce.confidence.options import Tagging
+from wce.confidence.recipe import Recipe
 from wce.io.corpus import Corpus
 from wce.io.files import FilePath, read_faults, remove_drafts, write_faults
 from wce.io.inputs import Inputs
@@ -69,8 +71,9 @@ def _write_all(shards: list[Shard], write: _Write, settings: object, client: Clu
     return [output for output, is_new in zip(outputs, written, strict=True) if is_new]
 
 
-def _write_features(recipe: Recipe, shard: Inputs, output: Path) -> None:
-    write_features(recipe, Corpus(shard, recipe.lexicon), output)
+def _write_features(recipe: Recipe, tagging: Tagging | None, shard: Inputs, output: Path) -> None:
+    corpus = Corpus(shard, recipe.lexicon, labelled=bool(tagging))
+    write_features(FeatureSource(corpus, recipe, tagging), output)
 
 
 @takes_options
@@ -97,9 +100,11 @@ def featurize(shards: Iterable[Shard], **options: Unpack[ShardFeaturizeOptions])
     ['sample.tsv']
     """
     shards = located(shards, options)
-    _, recipe = open_corpus(shards[0], options)
-    settings = [recipe.names, recipe.scales, recipe.lexicon and recipe.lexicon._digest()]
-    return _write_all(shards, partial(_write_features, recipe), settings, options.get("client"))
+    first = FeatureSource.open(shards[0], options)
+    recipe, write = first.recipe, partial(_write_features, first.recipe, first.tagging)
+    lexicon = recipe.lexicon and recipe.lexicon._digest()
+    settings = [recipe.names, recipe.scales, lexicon, first.tagging]
+    return _write_all(shards, write, settings, options.get("client"))
 
 
 def _write_judged(writer: Writer, shard: Inputs, output: Path) -> None:

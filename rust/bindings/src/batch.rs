@@ -152,10 +152,16 @@ impl Batch {
         distinct.map(|passage| self.0.written_words(passage).collect()).collect()
     }
 
-    fn table_rows(&self, py: Python, values: PyReadonlyArray2<f32>) -> PyResult<Vec<u8>> {
+    fn table_rows(
+        &self,
+        py: Python,
+        values: PyReadonlyArray2<f32>,
+        labels: Option<numpy::PyReadonlyArray1<bool>>,
+    ) -> PyResult<Vec<u8>> {
+        let labels = labels.as_ref().map(|it| it.as_slice()).transpose()?.unwrap_or_default();
         let (values, width) = (values.as_slice()?, values.shape()[1]);
         require(width > 0, "there are no columns")?;
-        Ok(py.detach(|| table::rows(&self.0, values, width).into_bytes()))
+        Ok(py.detach(|| table::rows(&self.0, values, width, labels).into_bytes()))
     }
 }
 

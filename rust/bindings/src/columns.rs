@@ -25,14 +25,16 @@ pub struct Columns(pub columns::Columns);
 #[pymethods]
 impl Columns {
     #[new]
+    #[pyo3(signature = (names, scales, word_features, lexicon, is_mixed = false))]
     fn new(
         names: Vec<String>,
         scales: Vec<f64>,
         word_features: usize,
         lexicon: Option<&Tables>,
+        is_mixed: bool,
     ) -> PyResult<Self> {
-        let recipe =
-            Recipe { names, scales, word_features, lexicon: lexicon.map(|it| it.0.clone()) };
+        let lexicon = lexicon.map(|it| it.0.clone());
+        let recipe = Recipe { names, scales, word_features, lexicon, is_mixed };
         columns::Columns::new(recipe).map(Self).map_err(raise)
     }
 

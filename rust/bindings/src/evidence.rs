@@ -82,6 +82,10 @@ impl Opening {
         self.0.has_source
     }
 
+    fn has_labels(&self) -> bool {
+        self.0.has_labels()
+    }
+
     fn has_others(&self) -> bool {
         self.0.has_others
     }

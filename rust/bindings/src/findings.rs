@@ -98,11 +98,6 @@ impl Summary {
         py.detach(|| reports.0.iter().for_each(|report| self.0.add(report)));
     }
 
-    #[getter]
-    fn marked_share(&self) -> f64 {
-        self.0.marked_share()
-    }
-
     fn lines(&self) -> Vec<String> {
         self.0.lines()
     }

@@ -45,7 +45,7 @@ pub fn settings_and_file(input: &[u8]) -> Option<(Settings, &[u8])> {
 pub fn consume(batch: &Batch) -> Result<Vec<f32>> {
     let columns = |set, evidence: Evidence| {
         let (names, word_features) = (evidence.names(set, false), evidence.word_features);
-        Columns::new(Recipe { names, scales: vec![1.0], word_features, lexicon: None })
+        Columns::new(Recipe { names, scales: vec![1.0], word_features, ..Recipe::default() })
     };
     let (control, mut opening) = (Control::default(), Opening::new(false));
     let lists = columns(Set::Paper, Evidence { lists: true, ..Evidence::default() })?;
@@ -63,7 +63,7 @@ pub fn consume(batch: &Batch) -> Result<Vec<f32>> {
     assert!(review.values.iter().all(|value| value.is_finite()));
     members.sentences.iter().for_each(|sentence| drop(members.word_marks(sentence)));
     risk::examine(&pools, &Checks::default());
-    table::rows(batch, &paper.values, paper.width);
+    table::rows(batch, &paper.values, paper.width, &[]);
 
     let head = Head {
         scorer: Scorer::Linear(Linear {

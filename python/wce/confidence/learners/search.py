@@ -17,8 +17,8 @@ from wce.confidence.examples import Predictor
 class Fit:
     """`held_out` outputs go with the labels in `correct`. `curves` is for figures.
 
-    `raters` is what else a learner of ratings has found: severity, engines and risk. It
-    also picks the output to `cut` at, since it must keep the marked share in bounds.
+    `raters` is what else a learner of ratings has found: severity, engines and risk. A learner
+    picks the output to `cut` at itself where one threshold must serve several groups of rows.
     """
 
     scorer: Predictor

@@ -47,6 +47,7 @@ pub fn feature_table(
     offsets: PyReadonlyArray1<i64>,
     ids: Plain<Vec<Id>>,
     words: Words,
+    labels: Option<PyReadonlyArray1<bool>>,
     named: Option<bool>,
 ) -> PyResult<Frame> {
     let (values, offsets) = (values.as_array(), offsets.as_slice()?);
@@ -79,6 +80,9 @@ pub fn feature_table(
     let features =
         features.into_iter().map(|column| Arc::new(Float32Array::from(column)) as ArrayRef);
     let columns = own.into_iter().chain(names.iter().map(String::as_str).zip(features));
+    let labels = labels
+        .map(|it| Arc::new(arrow_array::BooleanArray::from(it.as_array().to_vec())) as ArrayRef);
+    let columns = columns.chain(labels.map(|it| ("label", it)));
     let table =
         RecordBatch::try_from_iter_with_nullable(columns.map(|(name, array)| (name, array, true)));
     table.map(Frame::of).map_err(|error| raise(fault(error)))

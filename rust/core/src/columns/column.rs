@@ -26,6 +26,9 @@ pub enum Set {
     Paper,
     /// It has the paper's columns too.
     Extended,
+    /// For sentences that differ in their evidence. It has the extended columns that mean the same
+    /// behind any decoder, and says which inputs are there.
+    Mixed,
     /// For people's marks. Its columns need nothing, and are 0 where an input is missing.
     Review,
     /// From an encoder's vectors. They join every set, and are 0 where a source or pool is missing.

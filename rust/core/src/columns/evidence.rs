@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::column::{Column, Need, Set};
+use super::column::{Column, Need, Set, Weights};
 use super::families::{declared, judges};
-use crate::lists::{Batch, Id, Passage};
+use crate::lists::{Batch, Id, Passage, Weighting};
 
 const OPENING_SENTENCES: usize = 50;
 const OPENING_BYTES: usize = 1 << 20;
@@ -15,6 +15,24 @@ fn size(batch: &Batch, passage: Passage) -> usize {
     match passage {
         Passage::Text(_) => batch.text(passage).len(),
         Passage::Ids(_) => ID_BYTES * batch.tokens().range(passage).len(),
+    }
+}
+
+/// Whether a column means the same behind any decoder and in any language.
+///
+/// A list's scores have no known scale. Log-probabilities are read as a review reads them.
+fn is_mixed(column: &Column) -> bool {
+    /// These would tell corpora apart, and mislead on text of another kind.
+    const TELLING: [&str; 4] = ["Capital", "Words", "LengthRatio", "Hypotheses"];
+    let reads_scores =
+        matches!(column.weights, Some(Weights::Scaled | Weights::Fixed(Weighting::Prob(_))));
+    match column.set {
+        Set::Review => column.name == "HasLogprobs" || column.name.ends_with("Hesitation"),
+        _ => {
+            !reads_scores
+                && !column.needs.contains(&Need::Logprobs)
+                && !TELLING.contains(&&*column.name)
+        }
     }
 }
 
@@ -33,6 +51,7 @@ impl Evidence {
     /// The names of a set's columns that these inputs allow. A lexicon insists on the source.
     pub fn names(self, set: Set, has_lexicon: bool) -> Vec<String> {
         let has = |need: &Need| match need {
+            Need::Lists | Need::Source if set == Set::Mixed => true,
             Need::Lists => self.lists,
             Need::Source => self.source || has_lexicon,
             Need::Lexicon => has_lexicon,
@@ -43,6 +62,7 @@ impl Evidence {
         let fits = |it: &Column| match set {
             _ if it.set == Set::Meaning => true,
             Set::Review => it.set == set || it.needs.is_empty() && !it.name.contains(':'),
+            Set::Mixed => is_mixed(it),
             _ => [set, Set::Paper, Set::Own].contains(&it.set),
         };
         let columns = declared(self.word_features);
@@ -62,6 +82,7 @@ pub struct Opening {
     with_source: usize,
     with_logprobs: usize,
     with_lists: usize,
+    with_labels: usize,
     word_features: usize,
     pub has_named_ids: bool,
     pub has_systems: bool,
@@ -100,10 +121,17 @@ impl Opening {
             if batch.has_words(batch.judged(sentence)) {
                 self.with_words += 1;
                 self.judge_columns.extend(judges::names(batch, sentence));
+                self.with_labels +=
+                    usize::from(sentence.tags.is_some() || !sentence.references.is_empty());
                 self.with_source += usize::from(sentence.source.is_some());
                 self.with_logprobs += usize::from(batch.word_logprobs(sentence).is_some());
             }
         }
+    }
+
+    /// Whether each sentence with words has a reference or tags.
+    pub fn has_labels(&self) -> bool {
+        self.with_labels > 0 && self.with_labels == self.with_words
     }
 
     /// What all of the sentences have. A decoder may skip one, so some lists are enough.

@@ -10,7 +10,7 @@ use crate::align::{Alignments, align_lists};
 use crate::control::Control;
 use crate::error::{Result, excerpt, refuse};
 use crate::lexicon::Lexicon;
-use crate::lists::Weighting;
+use crate::lists::{Batch, Sentence, Weighting};
 use crate::pool::Pools;
 
 #[derive(Clone, Debug, Default)]
@@ -21,6 +21,9 @@ pub struct Recipe {
     pub scales: Vec<f64>,
     pub word_features: usize,
     pub lexicon: Option<Arc<Lexicon>>,
+    /// Whether a sentence may lack its list or its source. The columns that read it are then 0.
+    /// Posteriors are then shares of the other hypotheses, without the translation itself.
+    pub is_mixed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -48,8 +51,15 @@ pub struct Columns {
     /// Whether a row starts with all of a word's posteriors in their own order, and no other column
     /// reads them. So it is with the paper's columns, which can then be written straight there.
     starts_with_all_posteriors: bool,
-    /// Each piece of code, with the places that take a view of its values.
-    others: Vec<(Values, Vec<(usize, View)>)>,
+    others: Vec<Shared>,
+}
+
+/// A piece of code, with the places that take a view of its values.
+#[derive(Clone)]
+struct Shared {
+    code: Values,
+    needs: &'static [Need],
+    views: Vec<(usize, View)>,
 }
 
 /// Adds the item unless one is the same, and gives its index.
@@ -58,6 +68,14 @@ fn index_in<T>(items: &mut Vec<T>, item: T, same: impl Fn(&T, &T) -> bool) -> us
         items.push(item);
         items.len() - 1
     })
+}
+
+/// A translation that is alone in its list would agree with all of it, so that counts as no list.
+fn missing_inputs(batch: &Batch, sentence: &Sentence) -> Vec<Need> {
+    let has_list = batch.list(sentence).len() > 1 || batch.has_rival(sentence);
+    let has_source = sentence.source.is_some_and(|it| batch.has_words(it));
+    let inputs = [(Need::Lists, has_list), (Need::Source, has_source)];
+    inputs.into_iter().filter(|(_, is_there)| !is_there).map(|(need, _)| need).collect()
 }
 
 impl Columns {
@@ -101,8 +119,9 @@ impl Columns {
         }
         let in_order = (0..posteriors::width(plan.weightings.len())).map(|place| (place, place));
         let reads_them = |it: &Column| it.weights.is_some() && matches!(it.code, Code::Words(..));
-        plan.starts_with_all_posteriors =
-            plan.posteriors.iter().copied().eq(in_order) && !columns.iter().any(reads_them);
+        plan.starts_with_all_posteriors = plan.posteriors.iter().copied().eq(in_order)
+            && !columns.iter().any(reads_them)
+            && !plan.recipe.is_mixed;
         Ok(plan)
     }
 
@@ -120,8 +139,9 @@ impl Columns {
                 self.posteriors.push((place, posteriors::place(weighting, method, history)));
             }
             Code::Words(code, view) => {
-                let at = index_in(&mut self.others, (code, vec![]), |a, b| Arc::ptr_eq(&a.0, &b.0));
-                self.others[at].1.push((place, view));
+                let shared = Shared { code, needs: column.needs, views: Vec::new() };
+                let at = index_in(&mut self.others, shared, |a, b| Arc::ptr_eq(&a.code, &b.code));
+                self.others[at].views.push((place, view));
             }
         }
         self.width += 1;
@@ -132,7 +152,7 @@ impl Columns {
     /// They still need the same inputs.
     pub fn only(&self, is_wanted: impl Fn(usize) -> bool) -> Self {
         let mut plan = self.clone();
-        plan.others.iter_mut().for_each(|(_, views)| views.retain(|&(place, _)| is_wanted(place)));
+        plan.others.iter_mut().for_each(|it| it.views.retain(|&(place, _)| is_wanted(place)));
         let wanted = self.columns.iter().enumerate().filter(|&(place, _)| is_wanted(place));
         plan.linked = wanted.map(|(_, column)| column.linked).max().unwrap_or(0);
         plan
@@ -215,6 +235,12 @@ impl Columns {
         let mut all = vec![0.0; rows.len() / self.width * width];
         let spare_rows = Rows { values: &mut all, width, offsets };
         posteriors::write(batch, &self.weightings, spare_rows, alignments, control)?;
+        if self.recipe.is_mixed {
+            for (sentence, rows) in batch.sentences.iter().zip(offsets.windows(2)) {
+                let own = &mut all[rows[0] * width..rows[1] * width];
+                posteriors::leave_itself_out(batch, sentence, &self.weightings, own);
+            }
+        }
         for (row, own) in rows.chunks_exact_mut(self.width).zip(all.chunks_exact(width)) {
             self.posteriors.iter().for_each(|&(place, from)| row[place] = own[from]);
         }
@@ -231,7 +257,10 @@ impl Columns {
         posteriors: &[f32],
     ) -> Result<()> {
         let (batch, sentence) = (pools.batch, &pools.batch.sentences[place]);
-        let source = if self.needs(Need::Source) { batch.source_words(sentence)? } else { vec![] };
+        let missing = if self.recipe.is_mixed { missing_inputs(batch, sentence) } else { vec![] };
+        let lacks = |needs: &[Need]| missing.iter().any(|it| needs.contains(it));
+        let reads_source = self.needs(Need::Source) && !lacks(&[Need::Source]);
+        let source = if reads_source { batch.source_words(sentence)? } else { vec![] };
         let logprobs =
             self.needs(Need::Logprobs).then(|| batch.word_logprobs(sentence).map(|it| it.sums));
         let Some(logprobs) = logprobs.unwrap_or(Some(Vec::new())) else {
@@ -267,10 +296,15 @@ impl Columns {
         // Columns are written across the rows, an order in which the processor cannot fetch ahead.
         // So one value of each cache line is read first, in order.
         std::hint::black_box(rows.iter().step_by(16).fold(0, |bits, it| bits | it.to_bits()));
-        for (code, views) in self.others.iter().filter(|(_, views)| !views.is_empty()) {
-            let values = code(&judged);
-            for &(place, view) in views {
+        for shared in self.others.iter().filter(|it| !it.views.is_empty() && !lacks(it.needs)) {
+            let values = (shared.code)(&judged);
+            for &(place, view) in &shared.views {
                 view.write(&values, &mut rows[place..], self.width);
+            }
+        }
+        for places in self.places.iter().filter(|_| !missing.is_empty()) {
+            for (_, &place) in self.columns.iter().zip(places).filter(|it| lacks(it.0.needs)) {
+                rows[place..].iter_mut().step_by(self.width).for_each(|value| *value = 0.0);
             }
         }
         Ok(())

@@ -8,7 +8,7 @@ use crate::align::{
 };
 use crate::control::Control;
 use crate::error::Result;
-use crate::lists::{Batch, Weighting};
+use crate::lists::{Batch, Sentence, Weighting};
 use crate::simd::{Kernel, Vector, one_turn_at_a_time, transposed};
 
 /// The number of posteriors that each word has, for this many weightings.
@@ -221,6 +221,34 @@ fn write_row(shares: &Shares, row: &mut [f32]) {
             let start = history * RUN + weighting * METHODS;
             let count = methods.len().min(PAPER - start);
             row[start..start + count].copy_from_slice(&methods[..count]);
+        }
+    }
+}
+
+/// Turns a sentence's `rows` of posteriors into shares of its other hypotheses.
+///
+/// A translation that is in its own list confirms all its words, and in a short list that is most
+/// of the weight. Without it, a posterior means the same for any list.
+pub(super) fn leave_itself_out(
+    batch: &Batch,
+    sentence: &Sentence,
+    weightings: &[Weighting],
+    rows: &mut [f32],
+) {
+    let (tokens, list) = (batch.tokens(), batch.list(sentence));
+    let judged = tokens.of(batch.judged(sentence));
+    let Some(rank) = list.iter().position(|it| tokens.of(it.passage) == judged) else { return };
+    for (at, weighting) in weightings.iter().enumerate() {
+        let weights = weighting.weights(batch, sentence);
+        let own = (weights[rank] / weights.iter().sum::<f64>()) as f32;
+        let scale = if own < 1.0 { 1.0 / (1.0 - own) } else { 0.0 };
+        for row in rows.chunks_exact_mut(width(weightings.len())) {
+            for method in 0..METHODS {
+                for history in 0..HISTORIES {
+                    let share = &mut row[place(at, method, history)];
+                    *share = ((*share - own) * scale).clamp(0.0, 1.0);
+                }
+            }
         }
     }
 }

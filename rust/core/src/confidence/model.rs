@@ -12,6 +12,7 @@ use crate::classify::{Calibration, Scorer, logistic};
 use crate::columns::{Columns, Features, Need};
 use crate::control::Control;
 use crate::error::{Result, refuse};
+use crate::lists::{Batch, Sentence};
 use crate::pls::Design;
 use crate::pool::{self, Pools};
 use crate::suggest::suggestions;
@@ -148,6 +149,13 @@ impl Model {
         Ok(Self { tokenizer, columns: columns.only(is_read), words, gaps, raters })
     }
 
+    /// Whether the model sees any evidence on a sentence's words besides its list and their looks.
+    fn has_more_than_a_list(&self, batch: &Batch, sentence: &Sentence) -> bool {
+        let others = [Need::Lexicon, Need::WordFeatures, Need::Meaning];
+        others.into_iter().any(|need| self.columns.needs(need))
+            || batch.word_logprobs(sentence).is_some()
+    }
+
     /// Computes the columns, scores the words, and reports on each sentence of the pools' batch.
     pub fn judge(&self, pools: &Pools, wanted: Wanted, control: &Control) -> Result<Vec<Report>> {
         let batch = pools.batch;
@@ -186,6 +194,14 @@ impl Model {
             // A model that reads no list is never short of one.
             report.low_evidence = uses_lists && batch.lacks_evidence(sentence);
             report.gaps = gaps.as_ref().map(|it| it[rows[0] + before..=rows[1] + before].to_vec());
+            if self.columns.recipe.is_mixed && report.low_evidence {
+                let has_more = self.has_more_than_a_list(batch, sentence);
+                report.low_evidence = !has_more;
+                if !has_more && !batch.has_rival(sentence) && wanted.threshold.is_none() {
+                    report.mark_below(0.0);
+                    report.gaps.iter_mut().flatten().for_each(|gap| gap.ok = true);
+                }
+            }
             if let Some(raters) = &self.raters {
                 let majors = report.words.iter_mut().zip(&severities[rows[0]..]);
                 majors.for_each(|(word, &odds)| word.major = Some(logistic(odds)));

@@ -269,6 +269,12 @@ impl Batch {
         Ok(())
     }
 
+    /// Whether any hypothesis differs from the text that is judged.
+    pub fn has_rival(&self, sentence: &Sentence) -> bool {
+        let (tokens, judged) = (self.tokens(), self.judged(sentence));
+        self.list(sentence).iter().any(|it| tokens.of(it.passage) != tokens.of(judged))
+    }
+
     /// Whether the list has fewer than two different hypotheses.
     pub fn lacks_evidence(&self, sentence: &Sentence) -> bool {
         let (list, tokens) = (self.list(sentence), self.tokens());

@@ -136,7 +136,7 @@ impl Summary {
         self.untranslated += untranslated;
     }
 
-    pub fn marked_share(&self) -> f64 {
+    fn marked_share(&self) -> f64 {
         self.marked as f64 / self.words.max(1) as f64
     }
 

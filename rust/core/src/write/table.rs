@@ -58,7 +58,8 @@ pub fn verdicts(reports: &[Report], separator: char) -> String {
 }
 
 /// For each word, its sentence's id, its position, the word, and its `width` values.
-pub fn rows(batch: &Batch, values: &[f32], width: usize) -> String {
+pub fn rows(batch: &Batch, values: &[f32], width: usize, labels: &[bool]) -> String {
+    let mut labels = labels.iter();
     let (mut table, mut rows) = (String::new(), values.chunks_exact(width));
     for sentence in &batch.sentences {
         let id = id_cell(&sentence.id, '\t');
@@ -68,7 +69,7 @@ pub fn rows(batch: &Batch, values: &[f32], width: usize) -> String {
             write!(table, "{id}\t{at}\t{}", cell(word, '\t'))
                 .and_then(|()| row.iter().try_for_each(|value| write!(table, "\t{value}")))
                 .expect("memory takes all text");
-            table.push('\n');
+            table.push_str(labels.next().map_or("\n", |&ok| if ok { "\t1\n" } else { "\t0\n" }));
         }
     }
     table

@@ -1,6 +1,7 @@
 //! The table of columns. A family is a file, and a row here.
 
 mod decoder;
+mod inputs;
 pub(super) mod judges;
 mod lexical;
 mod list;
@@ -37,6 +38,7 @@ const FAMILIES: &[fn(&mut Table)] = &[
     meaning::declare,
     witnesses::declare,
     memory::declare,
+    inputs::declare,
 ];
 
 /// Every column, in the order that a feature set has them.
