@@ -40,15 +40,15 @@ def test_it_learns_a_teams_own_marks_and_risks(tmp_path):
     assert before.risk_aroc < 0.6 < 0.8 < after.risk_aroc
 
 
-def test_a_few_hundred_real_segments_do_no_harm(corpora):
+def test_a_few_hundred_real_segments_help(corpora):
     records = read_sets(corpora, "bio21-en-zh")["bio21-en-zh"]
-    # The built-in model has seen this set, so it is hard to beat.
+    # The built-in model has seen this set, so the gain over it is the least to expect.
     own, held = cut(records[:150], 4), cut(records[200:], 4)
     before, after = (
         wce.evaluate(wce.review_corpus(held, all=True, model=it), ratings=held).ap
         for it in (None, wce.train(own, ratings=True))
     )
-    assert after > before - 0.005
+    assert after > before
 
 
 def test_a_line_that_recurs_does_not_join_the_documents():
