@@ -87,8 +87,8 @@ def on_a_terminal(*arguments, stream="stdout", **environment):
 
 def test_a_terminal_gets_colour_unless_it_is_unwanted(write):
     lists = write("lists.jsonl", json.dumps({"hypotheses": ["a\x1b[2J b", "c b", "d b", "e b"]}))
-    assert "\x1b[31;4ma\\x1b[2J" in on_a_terminal("score", lists)
-    plain = on_a_terminal("score", lists, NO_COLOR="1")
+    assert "\x1b[31;4ma\\x1b[2J" in on_a_terminal("score", lists, "--threshold", 0.8)
+    plain = on_a_terminal("score", lists, "--threshold", 0.8, NO_COLOR="1")
     assert "⟦a\\x1b[2J" in plain
     assert "\x1b" not in plain
 

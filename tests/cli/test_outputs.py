@@ -28,7 +28,7 @@ def test_parquet(tmp_path):
 
 @pytest.mark.parametrize("invert", [[], ["--invert"]])
 def test_filter_keeps_the_source_in_step(tmp_path, invert):
-    scored = list(wce.score_corpus(LISTS))
+    scored = list(wce.score_corpus(LISTS, source=SOURCE))
     least = round(float(np.median([1 - it.expected_error for it in scored])), 6)
     files = ["--source", SOURCE, "-o", tmp_path / "de", "--source-output", tmp_path / "en"]
     output_of("filter", LISTS, "--min-confidence", least, *files, *invert)

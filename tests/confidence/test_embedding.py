@@ -82,7 +82,7 @@ print(*sorted({name.split(".")[0] for name in set(sys.modules) - before} - sys.s
 
 
 def test_a_sentence_has_what_a_pipeline_acts_on():
-    result = wce.score(["a b c d e", "a x y d z", "a u v d w", "a s t d r"], threshold=0.5)
+    result = wce.score(["a b c d e", "a x y d z", "a u v d w", "a s t d r"])
     confidences = [word.confidence for word in result.words]
     assert result.expected_error == pytest.approx(1 - sum(confidences) / 5, abs=1e-6)
     assert [result.text[span.start : span.end] for span in result.spans] == ["b c", "e"]

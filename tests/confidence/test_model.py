@@ -13,8 +13,9 @@ from tests.support import LISTS, SOURCE, lines_of
 def test_the_built_in_model_doubts_the_word_that_varies():
     words = wce.score(["das Haus", "ein Haus", "dieses Haus"], scores=[-0.4, -0.5, -0.6]).words
     assert [word.word for word in words] == ["das", "Haus"]
-    assert words[0].confidence < words[1].confidence
-    assert not words[0].ok
+    assert words[0].confidence < words[1].confidence - 0.15
+    words = wce.score(["am Ufer", "am Strand", "am Fluss"], scores=[-0.4, -0.5, -0.6]).words
+    assert [word.ok for word in words] == [True, False]
 
 
 def test_one_sentence_gets_what_it_gets_in_a_corpus(model):

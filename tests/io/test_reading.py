@@ -76,11 +76,13 @@ def test_a_side_file_of_another_length_gives_both_counts(change):
 @pytest.mark.usefixtures("_blocks")
 def test_a_skipped_id_keeps_the_side_files_in_step(write):
     lists = write("lists", "".join(f"{id} ||| w{id} ||| f ||| 0\n" for id in (1, 2, 5, 6, 7)))
-    scored = list(wce.score_corpus(lists, translations=[f"w{id}" for id in range(8)]))
+    texts = [f"w{id}" for id in range(8)]
+    scored = list(wce.score_corpus(lists, translations=texts))
     assert [(it.id, it.text) for it in scored] == [(id, f"w{id}") for id in range(8)]
     assert [it.id for it in wce.score_corpus(lists)] == [1, 2, 5, 6, 7]
     assert scored[3].low_evidence
-    assert scored[3].words[0].confidence < scored[2].words[0].confidence
+    agreement = wce.featurize(lists, translations=texts).values[:, 0]
+    assert agreement.tolist() == [0, 1, 1, 0, 0, 1, 1, 1]
 
 
 @pytest.mark.usefixtures("_blocks")

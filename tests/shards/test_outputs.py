@@ -17,9 +17,8 @@ def test_each_output_is_that_of_the_shard_alone(cut, lexicon, tmp_path, threads)
     lexicon.save(tmp_path / "lex")
     assert wce.shards.featurize(shards, lexicon=lexicon, threads=threads) == outputs(shards)
     last = shards[-1]
-    alone = output_of(
-        "featurize", last.lists, "--source", last.source, "--lexicon", tmp_path / "lex"
-    )
+    beside = ["--source", last.source, "--references", last.references]
+    alone = output_of("featurize", last.lists, *beside, "--lexicon", tmp_path / "lex")
     assert last.output.read_text() == alone
 
 
@@ -96,6 +95,8 @@ def test_the_command_fills_placeholders(cut):
         b"Wrote 4 of 4 shards; 0 up to date.\n",
         b"Wrote 0 of 4 shards; 4 up to date.\n",
     ]
-    assert shards[1].output.read_text() == output_of("score", shards[1].lists)
+    assert shards[1].output.read_text() == output_of(
+        "score", shards[1].lists, "--source", shards[1].source
+    )
     assert "give --output" in refusal_of(*command)
     assert "put {name} or {dir} in --output" in refusal_of(*command, "-o", "one.jsonl")

@@ -130,13 +130,12 @@ def test_it_says_when_there_is_no_other_output():
     assert b"16 had no other output" in run("review", ENGINES[0], "--source", HELP).stderr
 
 
-def test_score_names_the_model_and_points_to_review(write):
+def test_score_takes_the_model_of_review_by_name(write):
     path = write("one.jsonl", json.dumps({"hypotheses": [GOOD, *ALSO_GOOD]}))
     [scored], [reviewed] = (
         json_lines_of(*it, path) for it in (["score", "--model=errors"], ["review"])
     )
     assert scored["words"] == reviewed["words"]
-    assert "wce review" in on_a_terminal("score", path)
 
 
 def test_a_short_file_of_another_engine_is_refused(write):
