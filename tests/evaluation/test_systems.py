@@ -138,3 +138,36 @@ def test_mqm_tables_get_googles_weights(write):
     lists = [it.to_list() for it in wce.rerank.mbr_corpus(given)]
     ratings = [it.details[0]["ratings"][0] for it in lists]
     assert [(it["penalty"], it["omissions"]) for it in ratings] == [(0.1, 0), (1, 0), (25, 0)]
+
+
+def test_a_submission_without_texts_is_joined_by_its_ids_and_languages(tmp_path):
+    spans = {"de_DE": ["0", "4", "major"], "cs_CZ": ["5", "9", "minor"]}
+    gold = table(tmp_path / "gold.tsv", [row(it, language=name) for name, it in spans.items()])
+    rows = [row(["5", "99", "minor"], language="cs_CZ"), row(["0", "2", "major"])]
+
+    def without(*names):
+        kept = [at for at, name in enumerate(HEAD + SPANS) if name not in names]
+        head, *cells = ([it[at] for at in kept] for it in [HEAD + SPANS, *rows])
+        return table(tmp_path / "sub.tsv", cells, head)
+
+    whole = wce.evaluate(without(), ratings=gold)
+    assert whole.f1 == pytest.approx((1 + 2 / 3) / 2)
+    assert wce.evaluate(without(*HEAD[-2:]), ratings=gold) == whole
+    says = refusal_of("evaluate", without(*HEAD[-2:], "target_lang"), "--ratings", gold)
+    assert "do not tell the rows" in says
+
+
+@pytest.mark.parametrize(
+    ("said", "unit", "heading"),
+    [
+        ({"score": 80}, {"score": 80}, "Score at least"),
+        ({"spans": [{"start": 0, "end": 1, "severity": "major"}]}, {"penalty": 5}, "Penalty of"),
+    ],
+)
+def test_another_systems_cutoff_is_in_its_own_units(write, said, unit, heading):
+    texts = [it["text"] for it in json_lines_of("review", RATED, "--all")]
+    path = write("other.jsonl", "".join(json.dumps({"text": it} | said) + "\n" for it in texts))
+    (cutoff,) = wce.evaluate(path, ratings=RATED).cutoffs
+    assert (unit.items() <= cutoff.items(), "risk" in cutoff) == (True, False)
+    shown = output_of("evaluate", path, "--ratings", RATED, "--max-major-rate", 0.99)
+    assert (heading in shown, "that system's" in shown, "a risk" in shown) == (True, True, False)

@@ -28,6 +28,16 @@ _MEANINGS = {
     "length_caught": "Caught with the shortest first",
     "engine_agreement": "Pairs of engines in the raters' order",
 }
+# For each unit of a cut-off, the heading of its column and how it is said.
+_CUTOFFS = {
+    "risk": ("Risk up to", "a risk of {:.6f}"),
+    "expected_error": ("Expected error up to", "an expected error of {:.6f}"),
+    "score": ("Score at least", "a score of {:.6g} or more, on that system's own scale"),
+    "penalty": (
+        "Penalty of spans up to",
+        "a penalty of {:g} for that system's spans, with 5 for a major one and 1 for a minor",
+    ),
+}
 
 
 def plotter(output: str | None) -> Callable[[ReviewMeasures | list[Standing]], None]:
@@ -69,19 +79,18 @@ def tables(found: ReviewMeasures, max_major_rate: float | None) -> str:
         [f"{risk:.6f}", *(f"{it:.1%}" for it in shares)]
         for risk, *shares in map(dict.values, found.cutoffs)
     ]
+    unit = next(iter(found.cutoffs[0]))
+    heading, wording = _CUTOFFS[unit]
     title = f"{found.segments:,} rated segments in {found.documents:,} documents"
     parts = [
         render([[title, "", "95% interval"], *measures], "text"),
-        render(
-            [["Risk up to", "Let through", "Major errors", "95% upper bound"], *cutoffs], "text"
-        ),
+        render([[heading, "Let through", "Major errors", "95% upper bound"], *cutoffs], "text"),
     ]
     if found.cutoff:
         parts.append(
-            "The cut-off is a risk of {risk:.6f}. It lets {let_through:.0%} of the segments "
-            "through, of which at most {upper_bound:.1%} hold a major error.\n".format_map(
-                found.cutoff
-            )
+            f"The cut-off is {wording.format(found.cutoff[unit])}. "
+            f"It lets {found.cutoff['let_through']:.0%} of the segments through, "
+            f"of which at most {found.cutoff['upper_bound']:.1%} hold a major error.\n"
         )
     elif max_major_rate is not None:
         least = min(it["upper_bound"] for it in found.cutoffs)

@@ -7,6 +7,7 @@ from scipy.special import betaincinv, ndtri, stdtrit
 
 from wce.base.arrays import Bools
 from wce.evaluation.pairing import Segments
+from wce.evaluation.verdicts import Unit
 
 SHARES = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 # The bounds hold all at once, so that choosing among them after seeing them costs nothing.
@@ -29,13 +30,14 @@ def _upper_bound(segments: Segments, passed: Bools) -> float:
     return float(betaincinv(rate * size + 1, (1 - rate) * size, _LEVEL)) if rate < 1 else 1.0
 
 
-def cutoffs(segments: Segments) -> list[Cutoff]:
+def cutoffs(segments: Segments, unit: Unit = "risk") -> list[Cutoff]:
+    """Each is in the system's own `unit`. A score is better the higher it is."""
     rows = []
     for risk in np.unique(np.quantile(segments.risk, SHARES, method="inverted_cdf")):
         passed = segments.risk <= risk
         rows.append(
             {
-                "risk": float(risk),
+                unit: float(0.0 - risk if unit == "score" else risk),
                 "let_through": float(passed.mean()),
                 "major_rate": float((segments.major / segments.ratings)[passed].mean()),
                 "upper_bound": _upper_bound(segments, passed),

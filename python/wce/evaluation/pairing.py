@@ -11,6 +11,7 @@ from wce.base.arrays import Bools, Floats, Indices, Texts
 from wce.errors import InputError, OptionError, warn
 from wce.evaluation.verdicts import ErrorSpan, Verdict, Verdicts, spans_of
 from wce.io.corpus import Corpus
+from wce.io.formats.tables import wmt
 from wce.io.formats.tables.reader import Table
 from wce.io.inputs import inputs_of
 from wce.io.settings import RAW_TEXT
@@ -26,6 +27,8 @@ class Rated(NamedTuple):
     ratings: list[_core.Rating]
     # WMT's F1 is the mean over language pairs. It leaves out a row with `None` here.
     language_pair: str | None = ""
+    # In WMT's table, the cells that name its row.
+    names: dict[str, str] | None = None
 
 
 class Words(NamedTuple):
@@ -132,10 +135,31 @@ def read_rated(pools: Corpus) -> list[Rated]:
     sets = [table.cell(row, "set_id") for row in rows]
     wanted = "official" if "official" in sets else None
     pairs = (f"{table.cell(row, 'source_lang')}-{table.cell(row, 'target_lang')}" for row in rows)
+    columns = [name for name in wmt.ROW_KEYS if name in table.header]
     return [
-        it._replace(language_pair=pair if wanted in (own, None) else None)
-        for it, pair, own in zip(found, pairs, sets, strict=True)
+        it._replace(
+            language_pair=pair if wanted in (own, None) else None,
+            names={name: table.cell(row, name).strip() for name in columns},
+        )
+        for it, row, pair, own in zip(found, rows, pairs, sets, strict=True)
     ]
+
+
+def _joined(verdicts: Verdicts, rated: list[Rated], file: str) -> Verdicts:
+    """Gives each row of a submission without texts the rated row that its other cells name."""
+    if (named := verdicts.all[0].names) is None:
+        return verdicts
+    columns = [name for name in named if rated and name in (rated[0].names or ())]
+    rows = {tuple((it.names or {})[name] for name in columns): it for it in rated}
+    if not columns or len(rows) < len(rated):
+        cause = f"it has no texts, and its other columns do not tell the rows of {file} apart"
+        raise InputError(f"{cause}; it needs {', '.join(wmt.ROW_KEYS)}", verdicts.name)
+
+    def with_text(verdict: Verdict) -> Verdict:
+        row = rows.get(tuple((verdict.names or {})[name] for name in columns))
+        return verdict._replace(id=row.id, system=row.system, text=row.text) if row else verdict
+
+    return verdicts._replace(all=list(map(with_text, verdicts.all)))
 
 
 def matched(verdicts: Verdicts, rated: list[Rated], file: str) -> dict[int, Verdict]:
@@ -143,6 +167,7 @@ def matched(verdicts: Verdicts, rated: list[Rated], file: str) -> dict[int, Verd
 
     A verdict is matched by its text, and where that is not enough or missing, by id and engine.
     """
+    verdicts = _joined(verdicts, rated, file)
     places, found = defaultdict[object, list[int]](list), dict[int, Verdict]()
     for at, it in enumerate(rated):
         for key in (it.text, (str(it.id), it.system), (str(it.id), it.system, it.text)):

@@ -11,6 +11,7 @@ from wce.classifiers.measures import Ranked, matthews, reliability
 from wce.classifiers.resampling import bootstrap
 from wce.evaluation.cutoffs import Cutoff, cutoffs, highest
 from wce.evaluation.pairing import Segments, Words
+from wce.evaluation.verdicts import Unit
 
 RESAMPLES = 400
 READ_SHARE = 0.2
@@ -51,7 +52,8 @@ class ReviewMeasures:
         For each measure, its 95% interval from resampling documents.
     cutoffs
         Each has a `risk`, the share `let_through`, their `major_rate`, and its `upper_bound`. The
-        bounds hold all at once, 95% of the time.
+        bounds hold all at once, 95% of the time. For anything but a review, the system's own
+        least `score`, or its greatest `penalty` or `expected_error`, stands in place of `risk`.
     cutoff
         The highest of them that `max_major_rate` allows, if any.
     curves
@@ -188,11 +190,12 @@ def measure_review(
     seed: int = 0,
     resamples: int = RESAMPLES,
     has_marks: bool = True,
+    unit: Unit = "risk",
 ) -> ReviewMeasures:
     measure, documents = measurer(words, segments, has_marks), int(segments.document.max()) + 1
     found = measure(np.ones(documents))
     intervals = bootstrap(measure, documents, resamples, seed) if documents > 1 else {}
-    table = cutoffs(segments)
+    table = cutoffs(segments, unit)
     return ReviewMeasures(
         len(segments.risk),
         documents,

@@ -116,7 +116,8 @@ def evaluate(scores: ScoreSource, **options: Unpack[EvaluateOptions]) -> Any:
     if "ratings" in options:
         verdicts = read_verdicts(scores)
         paired, rate = pair(verdicts, rated_corpus(options)), options.get("max_major_rate")
-        return measure_review(*paired, rate, options["seed"], has_marks=verdicts.has_marks())
+        has_marks, unit = verdicts.has_marks(), verdicts.all[0].unit
+        return measure_review(*paired, rate, options["seed"], has_marks=has_marks, unit=unit)
     if "max_major_rate" in options:
         raise OptionError("--max-major-rate needs --ratings")
     read = read_scores(scores)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from math import isfinite
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -14,10 +14,14 @@ from wce.evaluation.score_files import ScoreSource
 from wce.io.chunks import read_lines
 from wce.io.corpus import Corpus
 from wce.io.files import TABLE_ENDINGS, content_suffix, is_path, name_of
+from wce.io.formats.tables import wmt
 from wce.io.inputs import Inputs
 from wce.io.settings import RAW_TEXT
 
+# What a system's own figure for a text is. Only a review's `risk` is what `--max-risk` bounds.
+Unit: TypeAlias = Literal["risk", "expected_error", "score", "penalty"]
 _IS_MAJOR = {None: False, "minor": False, "major": True, "critical": True}
+_NAMES = "wce:names"
 _EXPECTED = 'expected what `wce review` writes, or an object with "spans" or a "score"'
 
 
@@ -40,6 +44,9 @@ class Verdict(NamedTuple):
     risk: float
     # The expected penalty, or `None` where the risk is one for each character.
     expected: float | None
+    unit: Unit = "risk"
+    # Where a submission's row has no text, the cells that name it.
+    names: dict[str, str] | None = None
 
 
 class Verdicts(NamedTuple):
@@ -72,18 +79,20 @@ def _verdict(line: int, item: Any) -> Verdict:
     given = (_field(item, name) for name in ("spans", "errors"))
     spans = next((spans_of(it) for it in given if it is not None), None)
     rows, score, expected = None, _field(item, "score"), None
+    unit: Unit
     if (words := _field(item, "words")) is not None:
-        names = ("start", "end", "confidence", "ok")
-        rows = np.array([[_field(it, name) for name in names] for it in words], float).reshape(
-            -1, 4
-        )
+        fields = ("start", "end", "confidence", "ok")
+        rows = np.array([[_field(it, name) for name in fields] for it in words], float)
+        rows = rows.reshape(-1, 4)
         rows[:, 2:] = 1 - rows[:, 2:]
         risk, expected = _field(item, "risk"), _field(item, "expected_penalty")
         # What `score` writes has no risk, and its expected error stands in.
-        risk = _field(item, "expected_error") if risk is None else risk
+        unit = "expected_error" if risk is None else "risk"
+        risk = _field(item, unit)
     elif score is not None:
-        risk = expected = -float(score)
+        unit, risk = "score", (expected := -float(score))
     elif spans is not None:
+        unit = "penalty"
         risk = expected = min(sum(5 if it.is_major else 1 for it in spans), _core.MOST_PENALTY)
     else:
         raise ValueError
@@ -92,11 +101,17 @@ def _verdict(line: int, item: Any) -> Verdict:
         raise ValueError
     if rows is not None and not np.isfinite(rows).all():
         raise ValueError
-    return Verdict(line, _field(item, "id"), system, text, spans, rows, risk, expected)
+    names = _field(item, _NAMES)
+    return Verdict(line, _field(item, "id"), system, text, spans, rows, risk, expected, unit, names)
 
 
 def _rows_of_table(path: Any) -> Iterator[dict[str, Any]]:
     """A submission has its spans where a gold table has people's."""
+    if (bare := wmt.spans_without_texts(path)) is not None:
+        for cells, spans in bare:
+            names = {name: cells[name].strip() for name in wmt.ROW_KEYS if name in cells}
+            yield {_NAMES: names, "spans": spans}
+        return
     for batch in Corpus(Inputs(path, **RAW_TEXT), all=True).map(_core.Batch.rated):
         for it in batch:
             if not it.ratings:
