@@ -35,7 +35,6 @@ def report(name, decode, adapt):
     results, scoring = timed(lambda: list(wce.score_corpus(adapt(output), tokenize="unicode")), 3)
     assert len(results) == BATCH
     print(f"{name}: decoding {decoding:.1f} s, scoring {scoring:.3f} s, {scoring / decoding:.2%}")
-    return results
 
 
 def main(corpora):
@@ -55,9 +54,7 @@ def main(corpora):
         batch = {"index": None, "num_return_sequences": BEAMS, "source": sources}
         return wce.io.from_transformers(output, tokenizer, **batch)
 
-    results = report(
-        "Transformers, beam", lambda: model.generate(**settings, num_beams=BEAMS), adapt
-    )
+    report("Transformers, beam", lambda: model.generate(**settings, num_beams=BEAMS), adapt)
     report("Transformers, samples", lambda: model.generate(**settings, do_sample=True), adapt)
 
     with tempfile.TemporaryDirectory() as folder:
@@ -70,7 +67,6 @@ def main(corpora):
         lambda: translator.translate_batch(pieces, **beams),
         lambda output: wce.io.from_ctranslate2(output, source=sources),
     )
-    return results
 
 
 if __name__ == "__main__":

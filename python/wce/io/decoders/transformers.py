@@ -13,6 +13,9 @@ from wce.io.nbest import NBestList
 from wce.io.tokens import TokenLists, array_of
 from wce.io.vocabularies import Speller, speller_of
 
+# So many rows of logits stay in the processor's cache.
+_ROWS_AT_ONCE = 16
+
 
 def from_transformers(
     output: Any,
@@ -83,7 +86,7 @@ def from_transformers(
     lengths, finished = _lengths(rows, speller, given_ends)
 
     if transition_scores is None:
-        steps = _step_logprobs(output, sequences, mine)
+        steps = _step_logprobs(output, sequences, mine, rows.shape[1] - lengths)
     else:
         steps = array_of(transition_scores, "transition_scores", "if")
         if steps.ndim != 2 or len(steps) != len(sequences) or steps.shape[1] > sequences.shape[1]:
@@ -138,7 +141,9 @@ def _lengths(
     return lengths + has_end, lengths < rows.shape[1]
 
 
-def _step_logprobs(output: Any, sequences: NDArray[Any], mine: slice) -> Floats | None:
+def _step_logprobs(
+    output: Any, sequences: NDArray[Any], mine: slice, padding: Indices
+) -> Floats | None:
     """Picks each chosen token's log-probability out of the output's `scores`, if it has them.
 
     They have a matrix for each step. A beam's rows are those of `beam_indices`, and hold
@@ -151,24 +156,28 @@ def _step_logprobs(output: Any, sequences: NDArray[Any], mine: slice) -> Floats 
         beams = array_of(beams, "beam_indices", "iu")
         count = int((beams >= 0).sum(axis=1).max())
         steps, beams = steps[:count], beams[mine].clip(0)
-    tokens = sequences[mine, sequences.shape[1] - len(steps) :]
-    found = np.empty(tokens.shape)
+    tokens, own_rows = sequences[mine, -len(steps) :], np.arange(len(sequences))[mine]
+    found = np.zeros(tokens.shape)
     for at, step in enumerate(steps):
-        # Padding may be an id that the model has no output for. Its value is never read.
-        chosen = tokens[:, at].clip(0, step.shape[1] - 1).tolist()
-        if beams is not None:
-            found[:, at] = array_of(step[beams[:, at].tolist(), chosen], "scores", "if")
-        else:
-            logits = array_of(step[mine][range(len(chosen)), chosen], "scores", "if")
-            found[:, at] = np.minimum(logits - _log_totals(step[mine]), 0)
+        # Most steps of a batch are only the `padding` of most of its rows.
+        live = np.flatnonzero(at < len(steps) - padding)
+        rows = (own_rows[live] if beams is None else beams[live, at]).tolist()
+        found[live, at] = array_of(step[rows, tokens[live, at].tolist()], "scores", "if")
+        if beams is None:
+            found[live, at] = np.minimum(found[live, at] - _log_totals(step, rows), 0)
     return found
 
 
-def _log_totals(logits: Any) -> NDArray[Any]:
-    """The log of each row's sum of exponentials. A tensor finds it far faster than NumPy can."""
-    if hasattr(logits, "logsumexp"):
-        return array_of(logits.float().logsumexp(dim=1), "scores", "f")
-    return np.asarray(np.logaddexp.reduce(logits, axis=1))
+def _log_totals(logits: Any, rows: list[int]) -> Floats:
+    """For each of these rows, the log of its sum of exponentials."""
+    if not hasattr(logits, "log_softmax"):
+        return np.asarray(np.logaddexp.reduce(logits[rows], axis=1))
+    totals = list[float]()
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        some = logits[rows[start : start + _ROWS_AT_ONCE]].float()
+        # PyTorch has one kernel for this, and several passes for `logsumexp`.
+        totals += (some.amax(dim=1) - some.log_softmax(dim=1).amax(dim=1)).tolist()
+    return np.array(totals)
 
 
 def _one_list(lists: TokenLists) -> NBestList:
