@@ -15,7 +15,7 @@ BEAMS = 12
 tokenizer = AutoTokenizer.from_pretrained(MODEL)
 translator = AutoModelForSeq2SeqLM.from_pretrained(MODEL)
 
-sources = sys.argv[1:] or ["The bank of the river was covered with wild flowers.", "Save the file."]
+sources = sys.argv[1:] or ["We ran out of milk, so I popped to the corner shop.", "Save the file."]
 prompts = [f"translate English to German: {source}" for source in sources]
 output = translator.generate(
     **tokenizer(prompts, padding=True, return_tensors="pt"),
@@ -26,7 +26,9 @@ output = translator.generate(
     return_dict_in_generate=True,
     output_scores=True,
 )
-lists = wce.io.from_transformers(output, tokenizer, 1.0, num_return_sequences=BEAMS, index=None)
+lists = wce.io.from_transformers(
+    output, tokenizer, 1.0, num_return_sequences=BEAMS, index=None, source=sources
+)
 for result in wce.score_corpus(lists, tokenize="unicode"):
     print(result.text)
     for span in result.spans:

@@ -165,3 +165,12 @@ def test_a_changed_unit_sign_or_word_is_a_changed_number(source, right, wrong):
 def test_plural_forms_that_a_translator_adds_need_their_default(last, kinds):
     text = f"{{n, plural, one {{# Datei}} {last} {{# Dateien}}}}"
     assert [it.kind for it in wce.review(text, source="{n} files").issues] == kinds
+
+
+def test_an_unknown_token_is_garbled_and_its_output_is_still_a_witness():
+    source, good = "The road is open.", "Die Straße ist frei."
+    for token in ("<unk>", " ⁇ "):
+        lost = good.replace("ß", token)
+        assert [it.kind for it in wce.review(lost, source=source).issues] == ["garbled"]
+        assert not wce.review(good, [lost], source=source).low_evidence
+    assert not wce.review("Das Token <unk> fehlt.", source="The token <unk> is missing.").issues

@@ -14,7 +14,7 @@ pub(super) const CHECK: Check = Check {
     example: ["Close the door.", "SchlieÃŸen Sie die TÃ¼r."],
     needs: Needs::Nothing,
     breakage,
-    find: |_| Vec::new(),
+    find: |segment| unknown_token(segment.pool.pair()).into_iter().collect(),
 };
 
 /// SentencePiece decodes its unknown token as the last of these.
@@ -105,6 +105,15 @@ fn stray_script(pair: Pair) -> Option<Found> {
     })
 }
 
+/// It is no breakage, since the rest of such an output is still a good witness for the others.
+fn unknown_token(pair: Pair) -> Option<Found> {
+    let (text, source) = (pair.own.text, pair.source_text());
+    let is_new = |token: &&str| text.contains(token) && !source.contains(token);
+    let part = text.matches(UNKNOWN_TOKENS.into_iter().find(is_new)?).next()?;
+    let message = format!("The translation has {part}, where the decoder had no token");
+    Some(Found::new(message).at(text, part))
+}
+
 fn breakage(pair: Pair) -> Option<Found> {
     let (text, source) = (pair.own.text, pair.source_text());
     let first = |mark: &str| text.matches(mark).next().filter(|_| !source.contains(mark));
@@ -112,9 +121,6 @@ fn breakage(pair: Pair) -> Option<Found> {
         |what: &str, part: &str| Found::new(format!("The translation has {what}")).at(text, part);
     if let Some(part) = first("\u{fffd}") {
         return Some(found("U+FFFD, where a character was lost", part));
-    }
-    if let Some(part) = UNKNOWN_TOKENS.into_iter().find_map(first) {
-        return Some(found(&format!("{part}, where the decoder had no token"), part));
     }
     if let Some(part) = first("```") {
         return Some(found("a code fence", part));
