@@ -147,7 +147,7 @@ def test_a_batch_of_ctranslate2_gives_what_each_sentence_gives(translator, token
 
 def test_the_example_marks_a_word(capsys, monkeypatch):
     monkeypatch.setattr("sys.argv", ["example"])
-    runpy.run_path(EXAMPLES / "behind_transformers.py")
+    runpy.run_path(str(EXAMPLES / "behind_transformers.py"))
     assert "doubtful: " in capsys.readouterr().out
 
 
