@@ -9,7 +9,8 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 import wce
-from scripts.labelled import PAIRS, STATISTICAL, beams, lines_of, post_edits, statistical_lists
+from scripts.labelled import PAIRS, STATISTICAL, beams, post_edits, statistical_lists
+from wce.io.chunks import read_lines
 
 BUILT_IN = Path(__file__).parent.parent / "python/wce/confidence/reference.wce"
 # Up to this share of other words, two outputs have about as many wrong words as the whole set.
@@ -113,7 +114,7 @@ def trained(corpora, left_out=(), gaps=True):
     if "en-de-wmt21" not in left_out:
         records = beams(corpora, "dev")
         edited += [*each_mix(records), *phrases(records)]
-        edited += own_beams(records, lines_of(corpora / "en-de-wmt21/dev/postedit.txt"))
+        edited += own_beams(records, list(read_lines(corpora / "en-de-wmt21/dev/postedit.txt")))
     related = [
         list(at_two_depths(statistical_lists(corpora, name)))
         for name in STATISTICAL

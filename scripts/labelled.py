@@ -1,7 +1,8 @@
 """The corpora whose words have labels, as records that `wce.train` and `wce.evaluate` take."""
 
-import gzip
 import json
+
+from wce.io.chunks import read_lines
 
 PAIRS = ("en-de", "en-zh", "ro-en", "ru-en", "si-en")
 STATISTICAL = {
@@ -12,19 +13,14 @@ STATISTICAL = {
 }
 
 
-def lines_of(path):
-    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
-        return [line.rstrip("\n") for line in file]
-
-
 def post_edits(corpora, pair, part):
     """One neural output for each source, with its log-probabilities and people's tags."""
-    return list(map(json.loads, lines_of(corpora / f"postedits/{pair}.{part}.jsonl.gz")))
+    return list(map(json.loads, read_lines(corpora / f"postedits/{pair}.{part}.jsonl.gz")))
 
 
 def lists_in(path):
     lists = {}
-    for line in lines_of(path):
+    for line in read_lines(path):
         id, text, *_, score = (it.strip() for it in line.split("|||")[:4])
         lists.setdefault(int(id), []).append({"text": text, "score": float(score)})
     return list(lists.values())
@@ -33,7 +29,7 @@ def lists_in(path):
 def beams(corpora, part):
     """As `post_edits`, with the beam of another model."""
     folder = corpora / "en-de-wmt21" / part
-    files = (lines_of(folder / it) for it in ("source.txt", "translation.jsonl", "tags.txt"))
+    files = (read_lines(folder / it) for it in ("source.txt", "translation.jsonl", "tags.txt"))
     return [
         {"source": source, "translation": json.loads(own), "hypotheses": beam, "tags": tags}
         | {"group": source}
@@ -43,7 +39,7 @@ def beams(corpora, part):
 
 def statistical_lists(corpora, name):
     lists, references = (corpora / name / it for it in STATISTICAL[name])
-    files = lines_of(corpora / name / "source.txt"), lines_of(references), lists_in(lists)
+    files = read_lines(corpora / name / "source.txt"), read_lines(references), lists_in(lists)
     return [
         {"source": source, "reference": reference, "hypotheses": hypotheses, "group": source}
         for source, reference, hypotheses in zip(*files, strict=True)

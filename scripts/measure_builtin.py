@@ -35,10 +35,6 @@ def main(corpora, leaves_out):
     def model_without(*names):
         return trained(corpora, names, gaps=False) if leaves_out else wce.builtin_model()
 
-    tables(corpora, model_without)
-
-
-def tables(corpora, model_without):
     header = "AROC;Baseline AROC;MCC;ECE;Words marked;Words wrong"
     # The beams of WMT21's `dev` are for the sentences of en-de's `dev`.
     rows = {
@@ -49,7 +45,7 @@ def tables(corpora, model_without):
         for pair in PAIRS
     }
     show(f"One output;{header}", rows)
-    test, model = beams(corpora, "test"), model_without()
+    test, model = beams(corpora, "test"), wce.builtin_model()
     ways = {
         "A beam and log-probabilities": test,
         "The same, without the source": [it | {"source": None} for it in test],

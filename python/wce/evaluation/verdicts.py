@@ -90,7 +90,8 @@ def _verdict(line: int, item: Any) -> Verdict:
         unit = "expected_error" if risk is None else "risk"
         risk = _field(item, unit)
     elif score is not None:
-        unit, risk = "score", (expected := -float(score))
+        unit = "score"
+        risk = expected = -float(score)
     elif spans is not None:
         unit = "penalty"
         risk = expected = min(sum(5 if it.is_major else 1 for it in spans), _core.MOST_PENALTY)

@@ -28,6 +28,10 @@ class Speller:
     end: int | None = None
     padding: int | None = None
 
+    def pads(self) -> set[int]:
+        """Some models pad with the unknown token, which must not cut a text short."""
+        return set() if self.padding is None or self.padding == self.unknown else {self.padding}
+
     def pieces_in(self, ids: NDArray[Any]) -> dict[int, str]:
         """A model has more outputs than its tokenizer has pieces, and those are passed over."""
         used = np.unique(ids)
@@ -64,9 +68,7 @@ class Speller:
 
     def vocabulary(self, ids: NDArray[Any], ends: Collection[int] | None) -> _core.Vocabulary:
         pieces = self.pieces_in(ids)
-        # Some models pad with the unknown token, which must not cut a text short.
-        padding = [] if self.padding is None or self.padding == self.unknown else [self.padding]
-        stops = [*self.ends_among(pieces, ends), *padding]
+        stops = [*self.ends_among(pieces, ends), *self.pads()]
         return _core.Vocabulary.of_tokenizer(list(pieces.items()), stops, self.texts)
 
 

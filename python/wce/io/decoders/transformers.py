@@ -133,7 +133,7 @@ def _lengths(
 ) -> tuple[Indices, Bools]:
     """Gives each row's length, with its end token and without padding, and whether it ended."""
     ends = speller.ends_among(speller.pieces_in(rows), given_ends)
-    padding = {speller.padding} - ends - {None, speller.unknown}
+    padding = speller.pads() - ends
     is_end, is_padding = np.isin(rows, list(ends)), np.isin(rows, np.array([*padding])) | (rows < 0)
     is_text = np.logical_and.accumulate(~(is_end | is_padding), axis=1)
     lengths = is_text.sum(axis=1)
