@@ -12,7 +12,7 @@ macro_rules! files {
 
 pub(super) const FILES: &[(&str, &str)] = &files!("en" "de" "fr" "es" "it" "pt" "nl" "ru" "uk" "cs" "pl" "zh" "ja" "sv" "da" "nb" "fi" "tr" "ro" "hu" "id" "vi" "ko" "ar" "he" "hi" "th" "sr" "uz" "kk");
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Data {
     pub negators: WordList,
     pub set_phrases: Vec<&'static str>,
@@ -25,8 +25,12 @@ pub struct Data {
     numbers_by_letter: HashMap<char, Vec<(&'static str, u64)>>,
     /// The plain word for each number from 2 to 12, with its value.
     cardinals: Vec<(&'static str, u64)>,
+    /// A bit for the first byte of each of those, modulo 64. It rules most words out at once.
+    cardinal_starts: u64,
     /// The words for a second, a minute, an hour, a day, a week, a month and a year.
     pub time_units: [WordList; 7],
+    /// text2num's reader of numbers in several words. It is kept, since it may build an automaton.
+    pub interpreter: Option<text2num::Language>,
     pub number_endings: WordList,
     pub tenths: WordList,
     pub minus: WordList,
@@ -48,6 +52,11 @@ pub(super) fn line(file: &'static str, wanted: &str) -> &'static str {
     lines(file).find(|(name, _)| *name == wanted).map_or("", |(_, words)| words)
 }
 
+#[inline]
+fn first_byte_bit(word: &str) -> u64 {
+    word.bytes().next().map_or(0, |byte| 1 << (byte % 64))
+}
+
 impl Data {
     /// That of the file at this place in `FILES`. Without one, it is all but empty.
     pub(super) fn of(file: Option<u8>) -> &'static Self {
@@ -61,6 +70,9 @@ impl Data {
                     data.numbers_by_letter.entry(letter).or_default().push((word, value));
                 }
             }
+            data.interpreter = FILES.get(at).and_then(|it| text2num::get_interpreter_for(it.0));
+            let starts = data.cardinals.iter().map(|(word, _)| first_byte_bit(word));
+            data.cardinal_starts = starts.fold(0, |bits, bit| bits | bit);
             data
         })
     }
@@ -95,6 +107,8 @@ impl Data {
                     Some((line(file, &value.to_string()).split_whitespace().next()?, value))
                 })
                 .collect(),
+            cardinal_starts: 0,
+            interpreter: None,
             time_units: ["second", "minute", "hour", "day", "week", "month", "year"].map(list),
             number_endings: list("number_endings"),
             tenths: list("tenths"),
@@ -121,6 +135,7 @@ impl Data {
 
     /// The value of a word in small letters, if it is the plain one for a number from 2 to 12.
     pub fn cardinal(&self, word: &str) -> Option<u64> {
+        (self.cardinal_starts & first_byte_bit(word) != 0).then_some(())?;
         self.cardinals.iter().find(|(stem, _)| self.is_form(word, stem)).map(|(_, value)| *value)
     }
 

@@ -1,5 +1,8 @@
 //! Numbers that are written without digits.
 
+use text2num::LangInterpreter;
+use text2num::digit_string::DigitString;
+
 use super::amount::Amount;
 use super::numerals::in_digits;
 use super::text::Text;
@@ -59,6 +62,15 @@ fn roman(word: &str) -> Option<u64> {
     each.iter().sum::<u64>().checked_sub(2 * taken).filter(|value| *value > 0)
 }
 
+/// Whether any word could start a number. That is far quicker to ask than to read the whole text.
+fn has_number_word(text: &Text, interpreter: &text2num::Language) -> bool {
+    let mut digits = DigitString::new();
+    text.small_words().iter().any(|word| {
+        digits.reset();
+        interpreter.apply(word, &mut digits).is_ok()
+    })
+}
+
 /// Every value that a text's words may stand for.
 pub fn spelt_out<'a>(text: &'a Text) -> &'a [Amount] {
     text.spelt_out.get_or_init(|| read_words(text))
@@ -73,7 +85,7 @@ fn read_words(text: &Text) -> Vec<Amount> {
     if text.language.is_some_and(Language::joins_words) {
         values.extend(inside(text));
     }
-    let interpreter = text.language.and_then(|it| text2num::get_interpreter_for(it.code()));
+    let interpreter = text.data().interpreter.as_ref();
     for (at, firsts) in each.iter().enumerate() {
         // A word may stand between two, as in `two and a half`.
         for &second in each[at + 1..].iter().take(2).flatten() {
@@ -87,9 +99,9 @@ fn read_words(text: &Text) -> Vec<Amount> {
         }
     }
     let mut amounts: Vec<Amount> = values.into_iter().map(Amount::from).collect();
-    if let Some(interpreter) = interpreter {
+    if let Some(interpreter) = interpreter.filter(|it| has_number_word(text, it)) {
         let in_figures =
-            text2num::replace_numbers_in_text(&text.small_words().join(" "), &interpreter, 0.0);
+            text2num::replace_numbers_in_text(&text.small_words().join(" "), interpreter, 0.0);
         let numerals = in_digits(&[&in_figures.replace(' ', " ; ")], text.language)
             .into_iter()
             .flat_map(|it| it.values)

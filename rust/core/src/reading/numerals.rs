@@ -1,5 +1,9 @@
 //! The numbers that a text has in digits, each with every value that it may stand for.
 
+use std::iter::repeat;
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
 use icu_properties::CodePointMapData;
 use icu_properties::props::GeneralCategory;
 
@@ -111,10 +115,13 @@ const UNITS: &[&str] = &[
 
 /// A number for each of those symbols, and for each of the language's units of time.
 fn unit(word: &str, language: Option<Language>) -> Option<usize> {
+    static SYMBOLS: LazyLock<HashMap<&str, usize>> = LazyLock::new(|| {
+        let spellings = |(unit, all): (usize, &&'static str)| all.split(' ').zip(repeat(unit));
+        UNITS.iter().enumerate().flat_map(spellings).collect()
+    });
     let word = lower(word);
     let of_time = || Language::data(language).time_units.iter().position(|it| it.has(&word));
-    let of_symbol = UNITS.iter().position(|it| it.split(' ').any(|it| word == it));
-    of_symbol.or_else(|| Some(UNITS.len() + of_time()?))
+    SYMBOLS.get(&*word).copied().or_else(|| Some(UNITS.len() + of_time()?))
 }
 
 /// Unicode has each script's digits in a run from 0 to 9.

@@ -124,7 +124,8 @@ pub(super) fn agreed<'a>(
     }
     let (ours, theirs) = (pool.own.tokens, |change: &Change| others[change.other].tokens);
     let mut all = Vec::with_capacity(others.len() * ours.len() / 2);
-    let is_mark = |word: &str| word.chars().all(|c| CLAUSE_MARKS.contains(c));
+    let is_mark =
+        |word: &str| word.chars().all(|c| !c.is_ascii_alphanumeric() && CLAUSE_MARKS.contains(c));
     let ends_clause: Vec<_> = batch.words(pool.own.output.passage).map(is_mark).collect();
     for (other, member) in others.iter().enumerate() {
         let rank = member.rank.expect("the others are of the list");

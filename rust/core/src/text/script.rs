@@ -75,6 +75,7 @@ pub fn looks_unsplit(text: &str) -> bool {
 pub fn letters_in(c: char) -> f32 {
     match c {
         '\0'..='\x7f' => f32::from(!is_space(c)),
+        '\u{4e00}'..='\u{9fff}' => 3.0,
         // An accent counts with its letter, whether they are composed or not.
         '\u{300}'..'\u{370}' => 0.0,
         '\u{3041}'..='\u{30ff}' => 1.5,
@@ -89,13 +90,27 @@ pub fn letters_in(c: char) -> f32 {
 
 /// A length that is about the same for a text and its translation.
 pub fn letter_count(text: &str) -> f32 {
+    // Sums that fit in a byte fill a vector best.
+    let is_plain = |byte: u8| byte.is_ascii() && !is_space(byte.into());
+    let plain = |some: &[u8]| some.iter().map(|&it| u8::from(is_plain(it))).sum::<u8>();
+    let plain = text.as_bytes().chunks(u8::MAX.into()).map(plain).map(usize::from).sum::<usize>();
     if text.is_ascii() {
-        // Sums that fit in a byte fill a vector best.
-        let spaces = |some: &[u8]| some.iter().map(|&it| u8::from(is_space(it.into()))).sum::<u8>();
-        let spaces = text.as_bytes().chunks(u8::MAX.into()).map(spaces).map(usize::from);
-        return (text.len() - spaces.sum::<usize>()) as f32;
+        return plain as f32;
     }
-    text.chars().map(letters_in).sum()
+    plain as f32 + beyond_ascii(text).map(letters_in).sum::<f32>()
+}
+
+/// The characters that are not ASCII. Most text in Latin letters has few, and this skips the rest.
+pub fn beyond_ascii(mut text: &str) -> impl Iterator<Item = char> {
+    std::iter::from_fn(move || {
+        let (eights, _) = text.as_bytes().as_chunks::<8>();
+        let skipped = 8 * eights.iter().take_while(|eight| eight.is_ascii()).count();
+        let start = skipped + text.as_bytes()[skipped..].iter().position(|it| !it.is_ascii())?;
+        let mut rest = text[start..].chars();
+        let found = rest.next();
+        text = rest.as_str();
+        found
+    })
 }
 
 /// The script that most of a text's letters are in. Chinese and Japanese count as one.
@@ -129,4 +144,21 @@ pub fn script_of(text: &str) -> Option<&'static str> {
 pub fn is_closed(text: &str) -> bool {
     let bare = text.trim_end_matches(|c: char| c.is_whitespace() || "\"'”“’»«)）」』".contains(c));
     bare.ends_with(['.', '!', '?', '…', '。', '！', '？', '؟', '।', ':', '：', ';', '>', '}'])
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::align::naive;
+
+    proptest! {
+        #![proptest_config(naive::seeded())]
+
+        #[test]
+        fn the_count_equals_a_sum_over_the_characters(text in "([a-z \t]{0,20}[é\u{301}\u{a0}あ中한😀]{0,2}){0,30}") {
+            prop_assert_eq!(letter_count(&text), text.chars().map(letters_in).sum::<f32>());
+        }
+    }
 }

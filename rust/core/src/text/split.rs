@@ -15,6 +15,17 @@ pub enum Boundaries {
     Unicode,
 }
 
+/// Whether it is only digits and Latin or Cyrillic letters, between which no rule makes a boundary.
+#[inline]
+fn is_one_word(run: &str) -> bool {
+    let joins = |c| match c {
+        '×' | '÷' => false,
+        'À'..='ɏ' | 'Ѐ'..='ҁ' => true,
+        _ => c.is_ascii_alphanumeric(),
+    };
+    !run.is_empty() && run.chars().all(joins)
+}
+
 /// Each of the `whole` ranges is one word.
 pub(super) fn spans(
     text: &str,
@@ -26,14 +37,9 @@ pub(super) fn spans(
     for kept in whole.into_iter().map(Some).chain([None]) {
         for word in words(&text[done..kept.as_ref().map_or(text.len(), |it| it.start)]) {
             // Most words need none of Unicode's rules, which are slow.
-            if boundaries == Boundaries::Whitespace
-                || word.bytes().all(|b| b.is_ascii_alphanumeric())
-            {
+            if boundaries == Boundaries::Whitespace || is_one_word(word) {
                 spans.push(range_in(text, word));
-            } else if let [rest @ .., b'.' | b',' | b':' | b';' | b'?' | b'!'] = word.as_bytes()
-                && !rest.is_empty()
-                && rest.iter().all(u8::is_ascii_alphanumeric)
-            {
+            } else if word.strip_suffix(['.', ',', ':', ';', '?', '!']).is_some_and(is_one_word) {
                 let Range { start, end } = range_in(text, word);
                 spans.extend([start..end - 1, end - 1..end]);
             } else if word.contains(|c: char| is_invisible(c) || c.is_whitespace()) {
@@ -62,5 +68,25 @@ fn split_visible(run: &str, start: usize, spans: &mut Vec<Range<usize>>) {
     for (at, part) in shown.split_word_bound_indices().filter(|it| !it.1.chars().all(is_invisible))
     {
         spans.push(places[at]..places[at + part.len() - 1] + 1);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::align::naive;
+
+    proptest! {
+        #![proptest_config(naive::seeded())]
+
+        #[test]
+        fn the_short_cuts_equal_unicodes_rules(text in "([a-z0-9]{0,3}[À-ɏЀ-ҁ×÷]{0,3}[.,:;?!' ]{0,2} ?){0,12}") {
+            let found = spans(&text, Boundaries::Unicode, Vec::new());
+            let found: Vec<_> = found.into_iter().map(|span| &text[span]).collect();
+            let parts = words(&text).flat_map(|run| run.split_word_bounds());
+            prop_assert_eq!(found, parts.collect::<Vec<_>>());
+        }
     }
 }

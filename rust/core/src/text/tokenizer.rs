@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::script::is_invisible;
+use super::script::{beyond_ascii, is_invisible};
 use super::split::{self, Boundaries};
 use super::subwords::Scheme;
 use super::words::is_space;
@@ -23,6 +23,8 @@ pub struct Tokenizer {
 
 /// Stands for white space inside a protected word, such as `<a href="x">`.
 const INNER_SPACE: char = '\u{1f}';
+/// Text with no character from this one on is composed already.
+const FIRST_ACCENT: char = '\u{300}';
 
 impl Tokenizer {
     /// Whether any text is already its own clean form and its own keys.
@@ -98,11 +100,13 @@ impl Tokenizer {
         }
         keys.pop();
         if self.tokenize == Boundaries::Unicode && !keys.is_ascii() {
-            keys.retain(|c| !is_invisible(c));
-        }
-        // Raw text from two tools may spell an accent in two ways.
-        if self.tokenize == Boundaries::Unicode && !keys.is_ascii() && !is_nfc(&keys) {
-            keys = keys.nfc().collect();
+            if beyond_ascii(&keys).any(is_invisible) {
+                keys.retain(|c| !is_invisible(c));
+            }
+            // Raw text from two tools may spell an accent in two ways.
+            if beyond_ascii(&keys).any(|c| c >= FIRST_ACCENT) && !is_nfc(&keys) {
+                keys = keys.nfc().collect();
+            }
         }
         if self.lowercase { keys.to_lowercase() } else { keys }
     }
