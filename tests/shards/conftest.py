@@ -1,6 +1,8 @@
 from itertools import pairwise
 
+import dask
 import pytest
+from distributed import Client, LocalCluster
 
 from tests.support import LISTS, REFERENCE, SOURCE, lines_of
 from wce.shards import Shard
@@ -34,3 +36,19 @@ def cut(write):
         return shards
 
     return into
+
+
+@pytest.fixture
+def client():
+    """Each test has its own workers, and needs no more than these two.
+
+    Dask does not replace a worker that dies while it starts, so no test waits for a replacement.
+    """
+    settings = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": "127.0.0.1:0"}
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 1}),
+        LocalCluster(**settings) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        client.wait_for_workers(2, timeout=120)
+        yield client

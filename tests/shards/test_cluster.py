@@ -6,30 +6,12 @@ import socket
 import sys
 from dataclasses import replace
 
-import dask
 import pytest
-from distributed import Client, LocalCluster
 
 import wce
 from tests.support import RATED, output_of, refusal_of
 
 COPIES = 20
-
-
-@pytest.fixture
-def client():
-    """Each test has its own workers, and needs no more than these two.
-
-    Dask does not replace a worker that dies while it starts, so no test waits for a replacement.
-    """
-    settings = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": "127.0.0.1:0"}
-    with (
-        dask.config.set({"distributed.scheduler.allowed-failures": 1}),
-        LocalCluster(**settings) as cluster,
-        Client(cluster, set_as_default=False) as client,
-    ):
-        client.wait_for_workers(2, timeout=120)
-        yield client
 
 
 @pytest.fixture
