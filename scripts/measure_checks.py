@@ -69,7 +69,7 @@ def single(corpora):
     named, tried = Counter(), Counter()
     for name, records in read_sets(corpora).items():
         rng, clean = random.Random(0), list(clean_pools(records, 1, random.Random(0)))
-        results = list(wce.review_corpus(clean))
+        results = list(wce.review_corpus(clean, target_language=name[-2:]))
         report(results, [it["source"] for it in clean])
         tried["untouched"] += len(clean)
         named["untouched"] += sum(bool(it.issues) for it in results)
@@ -80,7 +80,8 @@ def single(corpora):
                 if (broken := breakage(text, name[-2:], rng)) != text:
                     file[at] = file[at] | {"hypotheses": [broken]}
                     places.append(at)
-            results = [it for at, it in enumerate(wce.review_corpus(file)) if at in places]
+            found = wce.review_corpus(file, target_language=name[-2:])
+            results = [it for at, it in enumerate(found) if at in places]
             report(results, [file[at]["source"] for at in places], lambda it: not it.issues)
             tried[kind] += len(places)
             named[kind] += sum(bool(it.issues) for it in results)

@@ -9,11 +9,16 @@ import numpy as np
 import wce
 from wce.evaluation.tables import render
 from wce.io.corpus import Corpus
+from wce.io.memory import with_memory
 from wce.io.settings import RAW_TEXT
 
 
 def read_sets(corpora, pattern="*"):
-    paths = sorted((corpora / "pools").glob(f"{pattern}.jsonl.gz"))
+    return read_records(corpora / "pools", pattern)
+
+
+def read_records(folder, pattern="*"):
+    paths = sorted(folder.glob(f"{pattern}.jsonl.gz"))
     return {
         path.name.split(".")[0]: list(
             map(json.loads, gzip.decompress(path.read_bytes()).splitlines())
@@ -37,7 +42,8 @@ def alone(records):
 
 
 def batches(records, **options):
-    return list(Corpus(wce.Inputs(records, **RAW_TEXT, **options), all=True).batches())
+    corpus = Corpus(wce.Inputs(records, **RAW_TEXT, **options), all=True)
+    return list(with_memory(corpus).batches())
 
 
 def show(head, rows, with_mean=True, digits=3):

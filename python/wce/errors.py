@@ -111,6 +111,16 @@ def warn(message: str) -> None:
         held.append(message)
 
 
+@contextmanager
+def silently() -> Iterator[None]:
+    """For a first pass over files that are read again, and give their warnings then."""
+    token = held_warnings.set([])
+    try:
+        yield
+    finally:
+        held_warnings.reset(token)
+
+
 def warn_of_lines(file: str, first_line: int, count: int, message: str) -> None:
     """Gives one warning for all the lines that it holds for."""
     more = f" and {count - 1} more" if count > 1 else ""

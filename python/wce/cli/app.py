@@ -43,7 +43,7 @@ def _protect_inputs(arguments: Mapping[str, Any]) -> None:
     files: dict[bool, list[str]] = {True: [], False: []}
     for name, value in arguments.items():
         values = value if isinstance(value, list) else [value]
-        files[name.endswith("output")] += [it for it in values if names_a_file(it)]
+        files[name.endswith(("output", "rejected"))] += [it for it in values if names_a_file(it)]
     for output, path in product(files[True], files[False]):
         if samefile(output, path):
             raise OptionError(f"{output} is both an input and the output; give another name")

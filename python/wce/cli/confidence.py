@@ -54,6 +54,14 @@ def train(output: ModelOutput, lists: Shards = None, **options: Any) -> None:
     model = wce.shards.train(shards, **options) if shards else wce.train(first(lists), **options)
     model.save(output)
     facts = model.describe()["training"]
+    if "verdict_column" in options:
+        own = facts["verdicts"]
+        say(
+            f"Trained on {own['pairs']} pairs, of which {own['bad']} are bad. Held-out AROC "
+            f"{own['held_out_aroc']:.3f}, against {own['starting_aroc']:.3f} built in."
+        )
+        if not options.get("ratings"):
+            return
     found = facts["cross_validated"]
     say(
         f"Trained on {facts['sentences']} sentences. Cross-validated AROC {found['aroc']:.3f}, "

@@ -1,34 +1,58 @@
-"""The command that keeps or drops sentences by their confidence."""
+"""The command that keeps or drops sentences."""
 
-import os
+from collections import Counter
 from typing import Annotated, Any
 
+from wce import _core
 from wce.cli.app import command
 from wce.cli.console import say
-from wce.cli.options import MaybeLists, Output, file_option
-from wce.errors import OptionError
+from wce.cli.options import Output, Shards, file_option
+from wce.cli.sharding import filled, first, is_pattern, report, shards_of
 from wce.io.inputs import inputs_of
 from wce.judging.filtering import Sieve
-from wce.judging.options import FilterOptions
+from wce.shards.options import ShardFilterOptions
+
+
+def _summary(counts: Counter[str]) -> list[str]:
+    lines = [f"Wrote {counts['written']} of {counts['seen']} sentences."]
+    if unjudged := counts["low_evidence"]:
+        lines[0] += f" {unjudged} had too few alternatives to pass; see --keep-low-evidence."
+    reasons = sorted((it for it in _core.reason_names() if counts[it]), key=lambda it: -counts[it])
+    if reasons:
+        lines.append(f"Reasons to reject: {', '.join(f'{it} {counts[it]}' for it in reasons)}.")
+    return lines
 
 
 @command(
-    FilterOptions,
+    ShardFilterOptions,
     name="filter",
     picks_format=True,
-    example="wce filter a.nbest --min-confidence 0.7 --source a.en -o b.de --source-output b.en",
+    example="wce filter crawl.parquet --memory crawl.parquet --fail-on all --deduplicate \\\n"
+    "    -o kept.parquet --rejected rejected.parquet",
 )
 def filter_sentences(
-    lists: MaybeLists = None,
+    lists: Shards = None,
     output: Output = None,
     source_output: Annotated[str | None, file_option("Write the kept sources here.")] = None,
     **options: Any,
 ) -> None:
     """Write the translations that are good enough, a line each, or a table's whole rows."""
-    if source_output and os.path.realpath(source_output) == os.path.realpath(output or "-"):
-        raise OptionError("--source-output and the output must differ")
-    sieve = Sieve(inputs_of(lists, options), options)
-    sieve.write(output, source_output)
-    seen, kept, unjudged = (sieve.counts[name] for name in ("seen", "kept", "unjudged"))
-    note = f" {unjudged} had too few alternatives to pass; see --keep-low-evidence."
-    say(f"Wrote {kept} of {seen} sentences.{note if unjudged else ''}")
+    memory, rejected = options.get("memory"), options.get("rejected")
+    if memory and is_pattern(memory):
+        # It names a file for each shard, and together they are the memory.
+        files = [filled(memory, lead) for lead in lists or ()]
+        options["memory"] = files[0] if len(files) == 1 else files
+    shards = shards_of(
+        lists, options, output=output, source_output=source_output, rejected=rejected
+    )
+    if shards:
+        from wce.shards.filtering import filter_shards
+
+        written, counts = filter_shards(shards, options)
+        report(written, shards)
+    else:
+        sieve = Sieve(inputs_of(first(lists), options), options)
+        sieve.write(output, source_output, rejected)
+        counts = sieve.counts
+    for line in _summary(counts):
+        say(line)

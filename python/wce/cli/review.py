@@ -61,8 +61,9 @@ def review(
             raise OptionError("a gate runs here, so leave out --scheduler")
         # None is skipped as up to date, since the gate must see them all.
         writer = Writer.of(options, output, reviews=True)
-        _keep_baseline_apart(gate, outputs_of(shards))
-        for shard, path in zip(shards, outputs_of(shards), strict=True):
+        paths = [path for [path] in outputs_of(shards)]
+        _keep_baseline_apart(gate, paths)
+        for shard, path in zip(shards, paths, strict=True):
             with write_faults(path):
                 path.parent.mkdir(parents=True, exist_ok=True)
             writer.write([inputs_of(shard, options)], path, gate=gate)

@@ -9,7 +9,7 @@ from wce.cli.console import say
 from wce.errors import OptionError
 from wce.io.files import content_name
 from wce.io.inputs import ROLES
-from wce.shards import Shard
+from wce.shards.shard import OUTPUTS, Shard
 
 _PLACEHOLDERS = ("{dir}", "{name}")
 
@@ -18,7 +18,7 @@ def is_pattern(name: str) -> bool:
     return any(placeholder in name for placeholder in _PLACEHOLDERS)
 
 
-def _filled(pattern: str, lead: str) -> str:
+def filled(pattern: str, lead: str) -> str:
     # Not `str.format`, since file names may hold other braces.
     parts = [part.replace("{name}", content_name(lead).stem) for part in pattern.split("{dir}")]
     return str(Path(lead).parent).join(parts)
@@ -30,11 +30,11 @@ def first(lists: Sequence[str] | None) -> str | None:
 
 def files_beside(lead: str | None, options: Mapping[str, Any]) -> dict[str, Any]:
     """The other files that the options name, with their placeholders filled for this one."""
-    sides = {side: options[side] for side in (*ROLES, "output") if lead and options.get(side)}
+    sides = {side: options[side] for side in (*ROLES, *OUTPUTS) if lead and options.get(side)}
     return {
-        side: _filled(names, lead or "")
+        side: filled(names, lead or "")
         if isinstance(names, str)
-        else [Path(_filled(str(name), lead or "")) for name in names]
+        else [Path(filled(str(name), lead or "")) for name in names]
         for side, names in sides.items()
     }
 

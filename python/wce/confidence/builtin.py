@@ -118,6 +118,20 @@ def reviewer_for(encoder: Encoder | None) -> Model:
     return builtin_model("meaning" if is_own else "errors")
 
 
+def with_pair_model(model: Model) -> Model:
+    """A stored reviewer may have no model of pairs. The built-in one then finds its mismatches."""
+    raters = model._raters
+    if not raters or raters.pairs:
+        return model
+    builtin = builtin_model("errors")._raters
+    assert builtin
+    lines = raters.risk, raters.penalty
+    raters = _core.Raters(
+        raters.severity, raters.engines, *lines, raters.needs_evidence, builtin.pairs
+    )
+    return Model(model._recipe, model._words, model._gaps, model._text, model._training, raters)
+
+
 def starting_model(options: Mapping[str, Any]) -> Model:
     """Gives the model that ratings add to. Another encoder's columns start with no weight."""
     encoder = open_encoder(options)
@@ -158,7 +172,12 @@ def _with_columns(model: Model, recipe: Recipe, columns: list[str]) -> Model:
         scorer, head.calibration, head.threshold, head.percentiles, head.wrong_percentiles
     )
     raters = _core.Raters(
-        widened(raters.severity), raters.engines, raters.risk, raters.penalty, raters.needs_evidence
+        widened(raters.severity),
+        raters.engines,
+        raters.risk,
+        raters.penalty,
+        raters.needs_evidence,
+        raters.pairs,
     )
     recipe = replace(recipe, names=recipe.names + added)
     return Model(recipe, head, model._gaps, model._text, model._training, raters)

@@ -10,8 +10,8 @@ import numpy as np
 
 from wce.confidence.features import FeatureSource, offsets_of
 from wce.errors import OptionError
-from wce.io.arrow import write_parquet
 from wce.io.files import FilePath, content_suffix, with_header, writing
+from wce.io.parquet import write_parquet
 
 
 def _write_tsv(source: FeatureSource, file: BinaryIO) -> None:

@@ -70,11 +70,18 @@ if TYPE_CHECKING:
         intercept: float
         engines: dict[str, float]
 
+    class _StoredPairs(TypedDict):
+        columns: list[str]
+        scorer: _StoredScorer
+        typical: float
+        cutoff: float
+
     class _StoredRaters(TypedDict):
         severity: _StoredScorer
         engines: dict[str, float]
         segments: dict[Literal["risk", "penalty"], _StoredLine]
         needs_evidence: NotRequired[bool]
+        pairs: NotRequired[_StoredPairs]
 
     class _StoredModel(TypedDict):
         text: Text | None
@@ -268,7 +275,19 @@ def _stored_raters(raters: _core.Raters) -> _StoredRaters:
     }
     if raters.needs_evidence is not None:
         stored["needs_evidence"] = raters.needs_evidence
+    if pairs := raters.pairs:
+        stored["pairs"] = {
+            "columns": pairs.names,
+            "scorer": _stored_scorer(pairs.scorer),
+            "typical": pairs.typical,
+            "cutoff": pairs.cutoff,
+        }
     return stored
+
+
+def _read_pairs(stored: _StoredPairs) -> _core.PairModel:
+    scorer = _read_scorer(stored["scorer"])
+    return _core.PairModel(stored["columns"], scorer, stored["typical"], stored["cutoff"])
 
 
 def _read_raters(stored: _StoredRaters) -> _core.Raters:
@@ -281,4 +300,5 @@ def _read_raters(stored: _StoredRaters) -> _core.Raters:
         risk=_read_line(stored["segments"]["risk"]),
         penalty=_read_line(stored["segments"]["penalty"]),
         needs_evidence=stored.get("needs_evidence"),
+        pairs=_read_pairs(stored["pairs"]) if "pairs" in stored else None,
     )

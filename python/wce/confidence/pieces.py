@@ -23,7 +23,8 @@ class Piece(NamedTuple):
     """Some sentences' words, as they are compared, with their features and labels.
 
     `labels` has each word's by each tagging, and the `gaps`'. From ratings, it has each word's
-    `marks`, and each sentence's `rating_sums`, `systems` and `segments`: the features of its risk.
+    `marks`, and each sentence's `rating_sums`, `verdicts` and `systems`, and the features of its
+    risk and its pair, as `segments` and `pairs`.
     """
 
     survey: _core.SentenceFacts
@@ -40,8 +41,18 @@ def _tagger(label: str) -> _core.Tagger:
     return _core.Tagger(cast(Tagging, label))
 
 
-def read_pieces(corpus: Corpus, recipe: Recipe | None, labels: Sequence[str]) -> Iterator[Piece]:
-    """Reads these `labels`: `ratings`, or taggings and perhaps `gaps`. No recipe, no columns."""
+def read_pieces(
+    corpus: Corpus,
+    recipe: Recipe | None,
+    labels: Sequence[str],
+    pairs: _core.PairModel | None = None,
+    glossary: Sequence[tuple[str, str]] = (),
+) -> Iterator[Piece]:
+    """Reads these `labels`: `ratings`, or taggings and perhaps `gaps`. No recipe, no columns.
+
+    With ratings, the checks run too. They need a model of `pairs` to find a mismatch.
+    """
+    checks = _core.Checks([], list(glossary))
     taggers = {
         name: _tagger(labels[0]).gaps if name == "gaps" else _tagger(name).words
         for name in labels
@@ -53,10 +64,11 @@ def read_pieces(corpus: Corpus, recipe: Recipe | None, labels: Sequence[str]) ->
             return batch, np.empty((0, 0), np.float32), {}
         if "ratings" not in labels:
             return batch, recipe.columns.compute(batch)[0], {}
-        values, segments = recipe.columns.compute_with_segments(batch)
+        values, segments, columns = recipe.columns.compute_with_segments(batch, checks, pairs)
         systems = np.array([system or "" for system in batch.systems()], object)
         rated = {"marks": batch.word_marks(), "rating_sums": batch.rating_sums()}
-        return batch, values, rated | {"systems": systems, "segments": segments}
+        rated |= {"systems": systems, "verdicts": batch.verdicts()}
+        return batch, values, rated | {"segments": segments, "pairs": columns}
 
     for batch, values, found in corpus.map(computed):
         # The first lines of a file of tags settle its layout, so batches are tagged in order.

@@ -1,27 +1,20 @@
-"""Arrow tables and Parquet files, in and out, a bounded batch at a time."""
+"""Arrow tables of any library, read a bounded batch at a time."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
-from typing import Any, BinaryIO, Protocol, TypeGuard
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Protocol, TypeGuard
 
 from wce import _core
 from wce.base.extras import require
 from wce.errors import InputError, WceError
-from wce.io.files import content_suffix, is_path, name_of, reading
+from wce.io.pandas_index import with_index_column, without_index_column
+from wce.io.parquet import READ_ROWS, is_parquet, parquet_batches
 
 _BATCH_HYPOTHESES = 8192
-_READ_ROWS = 1024
-# Of a Parquet file as it is encoded. Rows of deep lists are large, so fewer are read at a time.
-_READ_BYTES = 1 << 19
-_ROW_GROUP_BYTES = 1 << 24
 
 
 class ArrowTable(Protocol):
     def __arrow_c_stream__(self, requested_schema: Any = None) -> object: ...
-
-
-def is_parquet(given: object) -> bool:
-    return is_path(given) and content_suffix(given) == ".parquet"
 
 
 def _is_dataset(given: object) -> bool:
@@ -32,7 +25,7 @@ def _is_dataset(given: object) -> bool:
 def is_table(given: object) -> TypeGuard[ArrowTable]:
     """A single column has a stream too, and is read as any iterable is."""
     kind = type(given)
-    is_column = hasattr(kind, "dtype") or hasattr(kind, "type")
+    is_column = (hasattr(kind, "dtype") or hasattr(kind, "type")) and not hasattr(kind, "columns")
     return (
         is_parquet(given)
         or _is_dataset(given)
@@ -50,49 +43,47 @@ def _library_faults() -> Iterator[None]:
         raise InputError(f"the table cannot be read: {' '.join(map(str, error.args))}") from None
 
 
-def _rows_to_read(metadata: Any) -> int:
-    groups = map(metadata.row_group, range(metadata.num_row_groups))
-    size = sum(group.total_byte_size for group in groups)
-    return max(1, min(_READ_ROWS, int(_READ_BYTES * metadata.num_rows // max(size, 1))))
+def _may_have_index(given: object) -> bool:
+    """These are the tables of pandas, and of pyarrow, which may have come from pandas."""
+    return hasattr(given, "iloc") or hasattr(given, "replace_schema_metadata")
 
 
-def _parts(given: Any) -> Iterator[ArrowTable]:
-    if is_parquet(given):
-        parquet = require("pyarrow.parquet", "parquet")
-        with reading(given) as (file, _), _library_faults():
-            source = parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
-            if not source.metadata.num_rows:
-                raise InputError("it is empty", name_of(given))
-            for part in source.iter_batches(_rows_to_read(source.metadata), use_threads=False):
-                part.validate(full=True)
-                yield part
-    elif _is_dataset(given):
-        yield from given.with_format("arrow").iter(_READ_ROWS)
-    else:
-        yield given
+def with_plain_index(rows: _core.Frame, given: object) -> _core.Frame:
+    """For some `rows` of a table. As in pandas, an index that is still a range needs no column."""
+    if not _may_have_index(given):
+        return rows
+    table = without_index_column(require("pyarrow", "parquet").table(rows))
+    return _core.Frame.joined(list(tables_in(table)))
 
 
-def tables_in(given: object) -> Iterator[_core.Frame]:
-    """Cuts a table into bounded ones. Each stream's first has no rows, and shows its columns."""
-    for part in _parts(given):
+def _dataset_parts(dataset: Any) -> Iterator[ArrowTable]:
+    parts = dataset.with_format("arrow").iter(READ_ROWS)
+    if (first := next(parts, None)) is None:
+        first = dataset.features.arrow_schema.empty_table()
+    yield first
+    yield from parts
+
+
+def _parts(given: Any, keeps_index: bool) -> Iterator[ArrowTable]:
+    with _library_faults():
+        if is_parquet(given):
+            yield from parquet_batches(given, keeps_index)
+        elif _is_dataset(given):
+            yield from _dataset_parts(given)
+        elif keeps_index and _may_have_index(given):
+            yield with_index_column(require("pyarrow", "parquet").table(given), 0)
+        else:
+            yield given
+
+
+def tables_in(given: object, keeps_index: bool = False) -> Iterator[_core.Frame]:
+    """Cuts a table into bounded ones. Each stream's first has no rows, and shows its columns.
+
+    If it `keeps_index`, a pandas index is always a column.
+    """
+    for part in _parts(given, keeps_index):
         with _library_faults():
             stream = _core.TableStream(part.__arrow_c_stream__())
         yield stream.empty()
         while rows := stream.take(_BATCH_HYPOTHESES):
             yield rows
-
-
-def write_parquet(tables: Iterable[_core.Frame], file: BinaryIO) -> None:
-    """Writes tables with the same columns, in row groups of a bounded size."""
-    arrow, parquet = (require(module, "parquet") for module in ("pyarrow", "pyarrow.parquet"))
-    writer, waiting, size = None, list[Any](), 0
-    with ExitStack() as stack:
-        for table in map(arrow.table, tables):
-            writer = writer or stack.enter_context(parquet.ParquetWriter(file, table.schema))
-            waiting.append(table)
-            size += table.nbytes
-            if size > _ROW_GROUP_BYTES:
-                writer.write_table(arrow.concat_tables(waiting))
-                waiting, size = [], 0
-        if writer and waiting:
-            writer.write_table(arrow.concat_tables(waiting))

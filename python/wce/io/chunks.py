@@ -51,12 +51,28 @@ def read_lines(path: FilePath, sentences: bool = False) -> Iterator[str]:
     return chain.from_iterable(blocks())
 
 
+def read_raw_lines(path: FilePath, sentences: bool = False) -> Iterator[bytes]:
+    """As `read_lines`, but as bytes with their line ends. A bad line is left to their reader."""
+
+    def blocks() -> Iterator[list[bytes]]:
+        settings = _core.Settings(rejects=True)
+        with naming({None: name_of(path)}):
+            for stream, _ in filter(None, _filled(path, settings, lambda: READ_BYTES)):
+                yield stream.raw_lines(sentences, peeks=False)
+
+    return chain.from_iterable(blocks())
+
+
 def file_chunks(
-    path: FilePath, settings: _core.Settings, few_sentences: int = FEW_SENTENCES
+    path: FilePath,
+    settings: _core.Settings,
+    few_sentences: int = FEW_SENTENCES,
+    prepare: Callable[[_core.Stream], bool] | None = None,
 ) -> Iterator[_core.Chunk | None]:
     """Gives a `None` before a read that would wait for the other end of a pipe.
 
     Memory goes by the words that are judged, so blocks grow only while they hold few sentences.
+    `prepare` tells the stream how it is to be read. It is asked again until it has seen enough.
     """
     size = os.path.getsize(path) if names_a_file(path) else None
     block = min(READ_BYTES, BLOCK_BYTES)
@@ -69,7 +85,9 @@ def file_chunks(
             if step is None:
                 yield None
                 continue
-            sentences = 0
+            if prepare and not prepare(step[0]):
+                continue
+            sentences, prepare = 0, None
             for chunk in iter(step[0].chunk, None):
                 sentences += chunk.size
                 yield chunk

@@ -1,35 +1,37 @@
 """Lists and the files beside them, as a stream of batches."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 from wce import _core
 from wce.base.parallel import ordered_map, thread_count
-from wce.errors import InputError, OptionError, naming, warn
+from wce.errors import InputError, OptionError, naming
 from wce.io.arrow import is_table, tables_in
 from wce.io.chunks import FEW_POOLS, FEW_SENTENCES, Notes, file_chunks, item_chunks
 from wce.io.encoder import open_encoder
+from wce.io.faults import Faults
 from wce.io.files import (
     FORMAT_ENDINGS,
     JSON_ENDINGS,
-    FilePath,
     content_suffix,
     is_path,
     name_of,
     names_a_file,
     refuse_frame,
 )
-from wce.io.formats import names_columns, open_document
-from wce.io.formats.tables.reader import Table, engine_columns
+from wce.io.formats import open_document
+from wce.io.formats.tables.reader import Table
+from wce.io.formats.tables.rows import StreamedRows, TableRows
+from wce.io.formats.tables.streamed import StreamedTable
 from wce.io.inputs import Inputs
+from wce.io.layout import names_columns, refuse_declared_columns, table_layout
 from wce.io.lines import Lines, file_names, label_lines, parallel_blocks
 from wce.io.pairing import RequestOrder, warn_of_mismatches
-from wce.io.settings import Owner, Text, core_settings, text_settings
+from wce.io.settings import Owner, core_settings, text_settings
 from wce.io.sides import Sides, Written, engines_in, system_names
 from wce.io.tokens import TokenLists
 
@@ -42,14 +44,24 @@ def _ending(given: object) -> str:
     return content_suffix(given) if is_path(given) else ""
 
 
+class Whole(NamedTuple):
+    """What holds for all of a corpus. Without `usual`, its opening has yet to show that."""
+
+    usual: _core.Usual | None = None
+    memory: _core.Memory | None = None
+
+
 class Corpus:
     """Can be read once. Without `lists`, the sentences are the lines of `translations`.
 
     References and tags are read only if it is `labelled`, which may give them opened. With `all`,
     each hypothesis is a sentence. With `or_plain` or other engines, a file in no format of lists is
     translations. An encoder sees only the top of each list, unless the caller `reranks`.
-    One that `screens` runs the checks with no model. If it `keeps_rows`, batches keep their lines
-    of JSON, and `rows` gets each one's part of a table.
+    One that `screens` runs the checks with no model.
+
+    A job that `rejects` rows goes on past one that cannot be read. Its batches keep their rows'
+    bytes, and if it `keeps_rows`, `rows` gets each one's part of an Arrow table. Unless it
+    `needs_words`, a pair with no other output is not split into any.
     """
 
     def __init__(
@@ -65,6 +77,9 @@ class Corpus:
         reranks: bool = False,
         keeps_rows: bool = False,
         screens: bool = False,
+        rejects: bool = False,
+        needs_words: bool = True,
+        whole: Whole | None = None,
     ) -> None:
         lists, translations, given = inputs.lists, inputs.translations, inputs._options()
         if lists is None and translations is None:
@@ -75,7 +90,8 @@ class Corpus:
             if not isinstance(lists, Iterable):
                 raise InputError(f"expected a path, a table or lists, not {type(lists).__name__}")
             refuse_frame(lists, None)
-        self.text, self._inputs = text_settings(given, owner), inputs
+        self.text, self.inputs = text_settings(given, owner), inputs
+        self._usual, self.memory = whole or Whole()
         self.encoder, self._whole_lists = open_encoder(given, owner), reranks
         self.threads = thread_count(given.get("threads"))
         self._first_id: int = given.get("first_id", 0)
@@ -86,19 +102,37 @@ class Corpus:
         others = engines_in(inputs.others)
         or_plain = (or_plain or bool(others)) and _ending(lists) not in JSON_ENDINGS
         self._settings = core_settings(
-            given, owner, or_plain=or_plain, keeps_fields=reranks, keeps_lines=keeps_rows
+            given,
+            owner,
+            or_plain=or_plain,
+            keeps_fields=reranks,
+            keeps_lines=keeps_rows,
+            rejects=rejects,
+            needs_no_words=not (needs_words or self.encoder or others or translations is not None),
         )
+        self.is_arrow, self._rejects = is_table(lists), rejects
+        self.is_json = _ending(lists) in JSON_ENDINGS or inputs.input_format == "jsonl"
         self.rows, self._keeps_rows = deque[_core.Frame](), keeps_rows
         self._is_file = lists is None or is_path(lists)
         labels = label_lines(inputs.references, inputs.tags) if labelled is True else labelled
-        self._sides = Sides(inputs, labels or [])
+        self._sides = Sides(inputs, labels or [], rejects)
         # The columns that are named may be those of another engine's table.
         insists = names_columns(inputs) and FORMAT_ENDINGS.isdisjoint(map(_ending, others))
-        self.document = None if is_table(lists) else open_document(lists, inputs, insists)
+        systems = system_names(lists if translations is None else translations, inputs.others)
+        may_stream = rejects and _ending(lists) not in FORMAT_ENDINGS - {".csv", ".tsv"}
+        is_unread = may_stream and not self.is_arrow
+        self._streamed = StreamedTable.open(inputs, systems[0]) if is_unread else None
+        is_document = not (self.is_arrow or self._streamed)
+        self.document = open_document(lists, inputs, insists) if is_document else None
+        if isinstance(self.document, Table):
+            # A row with no translation has to be kept or rejected like any other.
+            for segment in self.document.segments if keeps_rows else ():
+                segment.target = segment.target or ""
+        elif not (self.is_arrow or self.is_json or self._streamed):
+            refuse_declared_columns(inputs)
         # Where each output has its own row, to judge only the first would pass the rest unread.
         is_long = isinstance(self.document, Table) and self.document.is_long
         self.judges_all = all or (is_long and not reranks)
-        systems = system_names(lists if translations is None else translations, inputs.others)
         self.system = (self.document and self.document.system) or systems[0]
         self._sides.add_engines(inputs, systems[1:], self.document)
         self.has_lists = lists is not None or bool(others)
@@ -114,32 +148,43 @@ class Corpus:
         if names.count(name_of("-")) > 1:
             raise OptionError("only one input can be standard input")
 
-    @cached_property
-    def memory(self) -> _core.Memory | None:
-        return open_memory(self._inputs, self.text)
-
     def naming(self) -> AbstractContextManager[None]:
         """For work on this corpus's batches outside `map`."""
         return naming(file_names(self._sides.files) | {None: self.name})
 
-    def _peek(self, add: Callable[[_core.Batch], bool]) -> None:
-        """Shows `add` the first batches until it has seen enough. `map` still gives them."""
+    def peek(self, add: Callable[[_core.Batch], bool]) -> bool:
+        """Shows `add` the first batches until it has seen enough, and says whether it has.
+
+        `map` still gives those batches.
+        """
         is_whole = any(map(add, self._peeked))
         with self.naming():
             while not is_whole and (job := next(filter(None, self._unread), None)):
                 self._peeked.append(self._scan(job))
                 is_whole = add(self._peeked[-1])
+        return is_whole
 
     def opening(self, brief: bool = False) -> _core.Opening:
         """Tells what inputs the first sentences have, however they are cut."""
-        self._peek((opening := _core.Opening(brief)).add)
+        self.peek((opening := _core.Opening(brief)).add)
         return opening
 
     @cached_property
-    def survey(self) -> _core.Survey:
-        """The languages and the usual length of a translation, by the first sentences."""
-        self._peek((survey := _core.Survey()).add)
-        return survey
+    def usual(self) -> _core.Usual:
+        """The languages and the usual length of a translation, by the memory or the opening."""
+        if self._usual is None:
+            self.peek((survey := _core.Survey()).add)
+            self._usual = survey.usual()
+        return self._usual.by_memory(self.memory) if self.memory else self._usual
+
+    def table_rows(self) -> TableRows | None:
+        """Gives the way to each batch's rows, if the lists are CSV, TSV or XLSX."""
+        if self._streamed:
+            # Its header is read with its first rows.
+            self.opening(brief=True)
+            return StreamedRows(self._streamed)
+        is_spreadsheet = isinstance(self.document, Table)
+        return TableRows(cast(Table, self.document), self.inputs.lists) if is_spreadsheet else None
 
     def _scan(self, job: _Job) -> _core.Batch:
         chunk, blocks = job
@@ -153,34 +198,39 @@ class Corpus:
 
     def map(self, work: Callable[[_core.Batch], Result]) -> Iterator[Result]:
         """Applies `work` to each batch, on several threads, and gives the results in order."""
-        survey, memory = self.survey if self._has_pools else None, self.memory
-        is_paired = bool(self._sides.files or self.document)
+        usual, memory = self.usual if self._has_pools else None, self.memory
+        is_paired = bool(self._sides.files or self.document or self._streamed)
 
-        def scan_and_work(job: _Job | _core.Batch) -> tuple[Result, Any, Any, Any]:
+        def scan_and_work(job: _Job | _core.Batch) -> tuple[Result, _core.Batch, Any]:
             batch = self._scan(job) if isinstance(job, tuple) else job
-            if survey:
-                survey.inform(batch)
+            if usual:
+                usual.inform(batch)
             if memory:
                 memory.inform(batch)
             sketches = _core.Sketches(batch) if is_paired else None
-            return work(batch), batch.notes(), batch.requests(), sketches
+            return work(batch), batch, sketches
 
         jobs: Iterator[_Job | _core.Batch | None] = chain(self._peeked, self._unread)
         if self.encoder:
             jobs = (None if job is None else self._encoded(job) for job in jobs)
         notes, order, watch = Notes(self.name), RequestOrder(self.name), _core.Watch()
-        is_empty = True
+        faults, is_empty = Faults(file_names(self._sides.files) | {None: self.name}), True
         with self.naming():
-            for result, noted, requests, sketches in ordered_map(scan_and_work, jobs, self.threads):
-                is_empty = False
-                notes.add(noted)
+            for result, batch, sketches in ordered_map(scan_and_work, jobs, self.threads):
+                is_empty &= not len(batch) and self.is_arrow
+                notes.add(batch.notes())
+                if self._rejects:
+                    faults.add(batch.faults(), len(batch))
                 if self._sides.by_line():
-                    order.add(requests)
+                    order.add(batch.requests())
                 if sketches:
                     watch.add(sketches)
                 yield result
-        if is_empty and self._is_file:
+        # A step of a pipeline may well leave no rows for the next.
+        if is_empty and self._is_file and not self._rejects:
             raise InputError("it is empty", self.name)
+        faults.settle()
+        faults.warn()
         notes.warn()
         files = self._sides.partner_files()
         if self._judged_file != self.name:
@@ -203,17 +253,11 @@ class Corpus:
             self._sides.check_ended(count, self.name)
 
     def _table_chunks(self, inputs: Inputs) -> Iterator[_core.Chunk]:
-        if inputs.system_column:
-            raise OptionError("--system-column is for CSV, TSV and XLSX; group the rows into lists")
-        layout = _core.TableLayout(
-            source=inputs.source_column,
-            target=inputs.target_column,
-            others=engine_columns(inputs),
-            system=self.system,
-        )
-        count = 0
-        for rows in tables_in(inputs.lists):
-            if len(rows) or not count:
+        layout = table_layout(inputs, self.system)
+        count, is_first = 0, True
+        for rows in tables_in(inputs.lists, self._keeps_rows):
+            if len(rows) or is_first:
+                is_first = False
                 self.rows.extend([rows] if self._keeps_rows else [])
                 yield rows._chunk(self._settings, layout, count)
                 count += len(rows)
@@ -226,10 +270,17 @@ class Corpus:
             return lists._chunks(self._settings)
         if is_table(lists):
             return self._table_chunks(inputs)
+        if self._streamed:
+            return self._streamed.chunks(self._settings)
         if is_path(lists):
             few = 0 if self.judges_all else FEW_POOLS if self._has_pools else FEW_SENTENCES
-            return file_chunks(lists, self._settings, few)
+            is_named = self.is_json and names_columns(inputs)
+            return file_chunks(lists, self._settings, few, self._name_fields if is_named else None)
         return item_chunks(enumerate(lists, 1), self._settings)
+
+    def _name_fields(self, stream: _core.Stream) -> bool:
+        stream.read_as_json(table_layout(self.inputs, self.system))
+        return True
 
     def _jobs(self, inputs: Inputs) -> Iterator[_Job | None]:
         chunks = self._chunks(inputs)
@@ -248,7 +299,8 @@ class Corpus:
             self._sides.add_matched(blocks, chunk, self.name, isinstance(self.document, Table))
             if any(len(block) < chunk.size for block in blocks.values()):
                 # A fault in the lists says more than a count that it has spoilt.
-                chunk.scan(None)
+                if len(faults := chunk.scan(None).faults()) == chunk.size:
+                    raise faults[0][0]
                 count += sum(chunk.size for chunk in chunks if chunk is not None)
                 break
             yield chunk, blocks
@@ -256,40 +308,3 @@ class Corpus:
         if first_id is not None and first_id > self._first_id:
             hint = f", counted from id {self._first_id}; try --first-id {first_id}"
         self._sides.check_ended(count, self.name, hint)
-
-
-def open_memory(inputs: Inputs, text: Text) -> _core.Memory | None:
-    """Trains on the inputs' `memory`, if they have one. A file's model is kept for next time."""
-    given, own = inputs.memory, inputs.lists if inputs.translations is None else inputs.translations
-    if given is None:
-        return None
-    is_own = given is own or (
-        names_a_file(given) and names_a_file(own) and os.path.samefile(given, own)
-    )
-    if is_own and (isinstance(own, Iterator) or (is_path(own) and not names_a_file(own))):
-        raise OptionError("the input can be read only once, so it cannot be its own --memory")
-    if is_own or isinstance(given, Inputs):
-        past = inputs._with(others=None, memory=None) if is_own else given
-        return _trained_memory(past._with(**text), inputs.threads)
-    shared = {name: getattr(inputs, name) for name in ("source_language", "target_language")} | text
-    if names_a_file(given):
-        return _memory_of_file(given, os.stat(given).st_mtime_ns, inputs.threads, **shared)
-    return _trained_memory(Inputs(given, **shared), inputs.threads)
-
-
-@lru_cache(1)
-def _memory_of_file(
-    path: FilePath, _changed: int, threads: int | None, **options: Any
-) -> _core.Memory:
-    return _trained_memory(Inputs(path, **options), threads)
-
-
-def _trained_memory(inputs: Inputs, threads: int | None) -> _core.Memory:
-    corpus = Corpus(
-        inputs._with(threads=threads, meaning=None, encoder=None), name="the memory", or_plain=True
-    )
-    with corpus.naming():
-        memory = _core.Memory(corpus.map(_core.Sample), corpus.threads)
-    if not memory.finds_mismatches():
-        warn(f"{corpus.name}: the memory is too small or too noisy to find a mismatch")
-    return memory

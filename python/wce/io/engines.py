@@ -25,7 +25,15 @@ class EngineFile(Lines):
     """One engine's file. Of a file of lists, it gives what would be judged: the best of each."""
 
     def __init__(self, path: FilePath, role: str, inputs: Inputs) -> None:
-        self.document = open_document(path, inputs._with(with_columns=None))
+        self.document = open_document(
+            path,
+            inputs._with(
+                with_columns=None,
+                source_language_column=None,
+                target_language_column=None,
+                verdict_column=None,
+            ),
+        )
         self._unread = iter(self.document.segments) if self.document else self._listed(path)
         # Those whose texts have been read, and that wait for their partners.
         self._waiting = deque[Segment]()

@@ -9,7 +9,15 @@ from wce.base.options import File, declared, only, takes_options
 from wce.io.arrow import ArrowTable
 from wce.io.files import FilePath
 from wce.io.nbest import ListLike
-from wce.io.options import Beside, Labels, Languages, Options, Pooling
+from wce.io.options import (
+    Beside,
+    Labels,
+    LanguageColumns,
+    Languages,
+    Options,
+    Pooling,
+    VerdictColumn,
+)
 from wce.io.tokens import TokenLists
 
 Lists: TypeAlias = FilePath | Iterable[ListLike | str] | TokenLists | ArrowTable
@@ -22,7 +30,7 @@ class Remembering(TypedDict, total=False):
     ]
 
 
-class CorpusOptions(Options, Languages, Remembering):
+class CorpusOptions(Options, Languages, LanguageColumns, VerdictColumn, Remembering):
     """What `Inputs` holds beside its files."""
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, TypeAlias
 
 from wce.errors import InputError, OptionError, warn
-from wce.io.chunks import read_lines
+from wce.io.chunks import read_lines, read_raw_lines
 from wce.io.files import (
     FORMAT_ENDINGS,
     JSON_ENDINGS,
@@ -35,8 +35,19 @@ def _bare(line: str) -> str:
 class Lines:
     """One file or iterable, read once, that knows its name and counts what was taken."""
 
-    def __init__(self, source: LineSource, role: str) -> None:
-        self.role = role
+    def __init__(
+        self, source: LineSource, role: str, is_raw: bool = False, is_plain: bool = False
+    ) -> None:
+        """The lines of a file that `is_raw` are bytes, with their ends, for the core to check.
+
+        A file that the user has said `is_plain` is not looked at for signs of another format.
+        """
+        self.role, self._is_raw, self._is_plain = (
+            role,
+            is_raw and is_path(source) and content_suffix(source) not in JSON_ENDINGS,
+            is_plain,
+        )
+        self.blank: str | bytes = b"\n" if self._is_raw else ""
         self.name = name_of(source) if is_path(source) else role
         self.taken = 0
         if isinstance(source, list) and source and all(map(names_a_file, source)):
@@ -46,14 +57,15 @@ class Lines:
             warn(message)
         self._lines = self._read(source) if is_path(source) else self._checked(source)
 
-    def _read(self, path: FilePath) -> Iterator[str]:
+    def _read(self, path: FilePath) -> Iterator[Any]:
         ending = content_suffix(path)
         is_json = self.role == "translations" and ending in JSON_ENDINGS
         are_sentences = self.role.startswith(_SENTENCE_ROLES) and not is_json
         # One column is plain lines under any name, and the opening shows if there are more.
         if are_sentences and ending in FORMAT_ENDINGS - {".tsv"}:
             raise InputError(f"it must have a sentence a line, and not be {ending}", self.name)
-        return read_lines(path, are_sentences)
+        read = read_raw_lines if self._is_raw else read_lines
+        return read(path, are_sentences and not self._is_plain)
 
     def _checked(self, items: Any) -> Iterator[str]:
         if not isinstance(items, Iterable):
@@ -115,7 +127,7 @@ def count_mismatch(file: Lines, expected: int, other: str, hint: str = "") -> In
     return InputError(f"it has {lines}, but {other} has {expected} sentences{hint}", file.name)
 
 
-def parallel_blocks(files: Sequence[Lines]) -> Iterator[list[list[str]]]:
+def parallel_blocks(files: Sequence[Lines]) -> Iterator[list[list[Any]]]:
     """The same lines of each file, a block at a time, up to the last line that has any text."""
     blank = 0
     while any(blocks := [file.take(BLOCK_LINES) for file in files]):
@@ -127,5 +139,5 @@ def parallel_blocks(files: Sequence[Lines]) -> Iterator[list[list[str]]]:
             odd = short[0] if short[0] is not files[0] else max(files, key=Lines.total)
             raise count_mismatch(odd, files[0].total(), files[0].name)
         if used:
-            yield [[""] * blank + block[:used] for block in blocks]
+            yield [[it.blank] * blank + own[:used] for it, own in zip(files, blocks, strict=True)]
         blank = rows - used + (0 if used else blank)

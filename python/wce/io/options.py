@@ -48,7 +48,10 @@ class ListReading(TextOptions, Threads, total=False):
 
 
 class ColumnNames(TypedDict, total=False):
-    source_column: Annotated[str | None, Name("A table's column of sources, or a TMX's language.")]
+    source_column: Annotated[
+        str | None,
+        Name("A table's column of sources, by name or by number from 1, or a TMX's language."),
+    ]
     target_column: Annotated[str | None, Name("The same for the translations.")]
     system_column: Annotated[
         str | None, Name("A table's column of engines, where each output has its own row.")
@@ -109,9 +112,22 @@ class Labels(Referenced, total=False):
 
 class Languages(TypedDict, total=False):
     source_language: Annotated[
-        str | None, Tag("Such as en. Else the file's, or what its opening is in.")
+        str | None, Tag("Such as en. Else the file's, or what the text seems to be in.")
     ]
     target_language: Annotated[str | None, Tag("The same for the translations, such as pt-BR.")]
+
+
+class LanguageColumns(TypedDict, total=False):
+    source_language_column: Annotated[
+        str | None, Name("A table's column with the language of each row's source.")
+    ]
+    target_language_column: Annotated[str | None, Name("The same for the translations.")]
+
+
+class VerdictColumn(TypedDict, total=False):
+    verdict_column: Annotated[
+        str | None, Name("Learn the risk from this column, which is true for the bad pairs.")
+    ]
 
 
 class WordTableOptions(TypedDict, total=False):

@@ -57,6 +57,8 @@ def core_settings(
     or_plain: bool = False,
     keeps_fields: bool = False,
     keeps_lines: bool = False,
+    rejects: bool = False,
+    needs_no_words: bool = False,
 ) -> _core.Settings:
     """Picks out of a call's options those that say how the core is to read the input."""
     return _core.Settings(
@@ -73,4 +75,6 @@ def core_settings(
         or_plain=or_plain,
         keeps_fields=keeps_fields,
         keeps_lines=keeps_lines,
+        rejects=rejects,
+        needs_no_words=needs_no_words,
     )

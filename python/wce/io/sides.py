@@ -50,10 +50,15 @@ def refuse_file_in_two_roles(inputs: Inputs) -> None:
 class Sides:
     """Takes from each file the lines that go with the next chunk of lists."""
 
-    def __init__(self, inputs: Inputs, labels: list[Lines]) -> None:
+    def __init__(self, inputs: Inputs, labels: list[Lines], rejects: bool = False) -> None:
+        """If the job `rejects` bad rows, the source's and translations' lines keep their bytes."""
         refuse_file_in_two_roles(inputs)
         named = {"translations": inputs.translations, "source": inputs.source}
-        self.files = [Lines(lines, role) for role, lines in named.items() if lines is not None]
+        self.files = [
+            Lines(lines, role, is_raw=rejects, is_plain=inputs.list_size is not None)
+            for role, lines in named.items()
+            if lines is not None
+        ]
         columns = () if inputs.word_features is None else inputs.word_features
         columns = [columns] if is_path(columns) else columns
         self.files += [Lines(it, f"word_features {k}") for k, it in enumerate(columns, 1)]
@@ -100,6 +105,8 @@ class Sides:
             for line, (segment, text) in enumerate(
                 zip(own, blocks["source"], strict=False), first_line
             ):
+                if isinstance(text, bytes):
+                    text = text.decode(errors="replace").rstrip("\r\n")
                 if has_two_sources:
                     check_partners(segment, Segment(0, line, text, None), own_file, source.name)
                 segment.source = text

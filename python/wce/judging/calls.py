@@ -8,9 +8,9 @@ from wce.base.options import takes_options
 from wce.confidence.results import RESULT_CLASSES, ScoredSentence
 from wce.confidence.streams import SentenceStream
 from wce.errors import InputError, OptionError
-from wce.io.corpus import open_memory
 from wce.io.encoder import attach_vectors
 from wce.io.inputs import AnyInputs, inputs_of
+from wce.io.memory import open_memory
 from wce.io.nbest import ListLike
 from wce.io.settings import core_settings, text_settings
 from wce.judging.judge import Judging, with_plain_texts

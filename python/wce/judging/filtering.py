@@ -1,65 +1,97 @@
 """Keeps the sentences that are good enough, with all that their rows hold."""
 
 import json
+import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack
-from itertools import chain, compress
-from typing import Any, BinaryIO, Literal, NamedTuple, Unpack
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from contextlib import ExitStack, closing
+from itertools import chain, combinations, compress, product
+from pathlib import Path
+from typing import Any, TypeAlias, Unpack
+
+import numpy as np
 
 from wce import _core
 from wce.base.arrays import Bools
-from wce.base.options import only, takes_options
+from wce.base.options import flag, only, takes_options
 from wce.errors import OptionError
-from wce.io.arrow import is_table, write_parquet
-from wce.io.files import (
-    FORMAT_ENDINGS,
-    JSON_ENDINGS,
-    TABLE_ENDINGS,
-    FilePath,
-    content_suffix,
-    is_path,
-    warn_of_line_breaks,
-    writing,
-)
-from wce.io.formats.tables.reader import Table
-from wce.io.formats.tables.writer import write_rows
-from wce.io.inputs import AnyInputs, Inputs, inputs_of
+from wce.io.arrow import is_table, with_plain_index
+from wce.io.corpus import Whole
+from wce.io.files import FilePath, is_path
+from wce.io.inputs import ROLES, AnyInputs, Inputs, inputs_of
+from wce.io.memory import is_same_file
+from wce.judging.filter_outputs import Sifted, reasons_in, row_output, source_output
 from wce.judging.gate import failing_kinds
 from wce.judging.judge import Judging, with_plain_texts
 from wce.judging.options import Checking, FilterOptions
 
+_CONFIDENCES = ("min_confidence", "min_word_confidence")
+_DUPLICATE = np.uint32(1 << _core.reason_names().index("duplicate"))
+# Says which of a batch's sentences have come before. It is called for each batch in order.
+Repeats: TypeAlias = Callable[[_core.Batch], Bools]
 
-class Sifted(NamedTuple):
-    batch: _core.Batch
-    kept: Bools
-    # Its part of an Arrow table.
-    rows: _core.Frame | None
 
-    def originals(self, part: Literal["text", "source", "json"] = "text") -> list[str]:
-        return list(compress(self.batch.originals(part), self.kept))
+def _first_of_each() -> Repeats:
+    seen = _core.Seen()
+    return lambda batch: seen.repeats(_core.duplicate_keys(batch))
+
+
+def refuse_clashes(inputs: Inputs, outputs: Mapping[str, FilePath | None]) -> None:
+    """No output may be another, or replace an input."""
+    named = {name: path for name, path in outputs.items() if path is not None}
+    for (one, path), (other, other_path) in combinations(named.items(), 2):
+        if os.path.realpath(path) == os.path.realpath(other_path):
+            raise OptionError(f"{flag(other)} and the {one.replace('_', ' ')} must differ")
+    given = [getattr(inputs, role) for role in (*ROLES, "memory")]
+    for path, file in product(named.values(), [it for it in given if is_path(it)]):
+        if is_same_file(path, file):
+            raise OptionError(f"{path} is both an input and the output; give another name")
+        if os.path.isdir(file) and Path(path).resolve().is_relative_to(Path(file).resolve()):
+            raise OptionError(f"{path} would become a part of the input {file}; write it elsewhere")
 
 
 class Sieve:
-    """One run of a filter. It `counts` the sentences that were `seen`, `kept` and `unjudged`."""
+    """One run of a filter. It `counts` the sentences `seen` and `written`, and each reason.
 
-    def __init__(self, inputs: Inputs, options: Mapping[str, Any]) -> None:
+    On one shard, it is told what holds for the `whole` corpus, and which rows are `repeats`.
+    """
+
+    def __init__(
+        self,
+        inputs: Inputs,
+        options: Mapping[str, Any],
+        whole: Whole | None = None,
+        repeats: Repeats | None = None,
+    ) -> None:
         reviews = "max_risk" in options or "fail_on" in options
-        if not reviews and not options.keys() & {"min_confidence", "min_word_confidence"}:
+        doubts_words = any(name in options for name in _CONFIDENCES)
+        if not (reviews or doubts_words or options.get("deduplicate")):
             raise OptionError(
-                "give --min-confidence, --min-word-confidence, --max-risk or --fail-on"
+                "give --min-confidence, --min-word-confidence, --max-risk, --fail-on "
+                "or --deduplicate"
             )
         if only(Checking, options) and not reviews:
             raise OptionError("the checks run only with --max-risk or --fail-on")
-        self.is_arrow = is_table(inputs.lists)
-        self.is_json = is_path(inputs.lists) and content_suffix(inputs.lists) in JSON_ENDINGS
-        self.judging = Judging.of(inputs._options() | dict(options), reviews)
-        self.corpus = self.judging.open(with_plain_texts(inputs) if reviews else inputs, True)
+        self._invert = options.get("invert", False)
+        if self._invert and "rejected" in options:
+            raise OptionError("--rejected gives the rows that --invert would; leave one out")
+        # Duplicates are found among the texts that a review would read.
+        reads_pairs = reviews or not doubts_words
+        self.judging = Judging.of(inputs._options() | dict(options), reads_pairs)
+        self.corpus = self.judging.open(
+            with_plain_texts(inputs) if reads_pairs else inputs,
+            keeps_rows=True,
+            # A corpus has its bad rows. In a decoder's output, one is a fault to be mended.
+            rejects=reads_pairs or bool(options.get("deduplicate") or "rejected" in options),
+            needs_words=doubts_words or "max_risk" in options,
+            whole=whole,
+        )
         self.counts = Counter[str]()
         failing = failing_kinds(options.get("fail_on"), self.judging, self.corpus)
         if "max_risk" not in options:
             self.judging.skip.extend(set(_core.issue_kinds()) - set(failing))
-        self._invert = options.get("invert", False)
+        self._checks = self.judging.checks() if reviews else None
+        self._repeats = repeats or (_first_of_each() if options.get("deduplicate") else None)
         self._wanted = _core.Filter(
             without=failing,
             min_confidence=options.get("min_confidence"),
@@ -68,59 +100,38 @@ class Sieve:
             keep_low_evidence=reviews or bool(options.get("keep_low_evidence")),
         )
 
-    def __iter__(self) -> Iterator[Sifted]:
-        judge, checks = self.judging.model._judge, self.judging.checks()
-        sifted = self.corpus.map(lambda batch: (batch, *judge.passes(batch, self._wanted, checks)))
-        for batch, passes, unjudged in sifted:
-            kept = passes != self._invert
-            self.counts.update(seen=len(kept), kept=int(kept.sum()), unjudged=unjudged)
-            yield Sifted(batch, kept, self.corpus.rows.popleft() if self.is_arrow else None)
+    def _sifted(self) -> Iterator[Sifted]:
+        judge, corpus = self.judging.model._judge, self.corpus
+        judged = corpus.map(lambda batch: (batch, judge.reasons(batch, self._wanted, self._checks)))
+        for batch, reasons in judged:
+            if self._repeats:
+                reasons[self._repeats(batch)] |= _DUPLICATE
+            for bits, count in zip(*np.unique(reasons, return_counts=True), strict=True):
+                self.counts.update(dict.fromkeys(reasons_in(int(bits)), int(count)))
+            yield Sifted(batch, reasons, corpus.rows.popleft() if corpus.is_arrow else None)
 
-    def tables(self, parts: Iterable[Sifted]) -> Iterator[_core.Frame]:
-        return (part.rows._filter(part.kept) for part in parts if part.rows is not None)
-
-    def cells(self, parts: Iterable[Sifted], table: Table) -> list[list[str]]:
-        each = (zip(it.batch.ids(), it.batch.systems(), it.kept, strict=True) for it in parts)
-        return [table.row(id, name).cells for id, name, kept in chain.from_iterable(each) if kept]
-
-    def write(self, output: FilePath | None, source_output: FilePath | None) -> None:
-        """Writes whole rows if the output's name asks for the input's kind, or else lines."""
-        ending, table, flattened = (
-            content_suffix(output or ""),
-            self.corpus.document,
-            Counter[str](),
-        )
-        if source_output and not self.corpus.opening().has_source():
-            raise OptionError("--source-output needs the source; give --source")
-
-        def as_lines(part: Sifted, role: Literal["text", "source"], file: BinaryIO) -> Sifted:
-            lines = _core.PlainLines(part.originals(role))
-            flattened[role] += lines.flattened
-            file.write(lines.content)
-            file.flush()
-            return part
-
+    def run(self, rejected: FilePath | None = None) -> Generator[tuple[Sifted, Bools], None, None]:
+        """Gives each batch, and which of its sentences to write. The rest go to `rejected`."""
         with ExitStack() as stack:
-            file, parts = stack.enter_context(writing(output)), iter(self)
-            if source_output:
-                sources = stack.enter_context(writing(source_output))
-                parts = (as_lines(part, "source", sources) for part in parts)
-            if ending == ".parquet" and self.is_arrow:
-                write_parquet(self.tables(parts), file)
-            elif ending in JSON_ENDINGS and self.is_json:
-                lines = chain.from_iterable(part.originals("json") for part in parts)
-                file.writelines(f"{line}\n".encode() for line in lines)
-            elif ending in TABLE_ENDINGS and isinstance(table, Table):
-                write_rows(table, self.cells(parts, table), ending[1:], file)
-            elif ending in FORMAT_ENDINGS:
-                kinds = "Parquet, JSON Lines or a spreadsheet as the same kind"
-                raise OptionError(
-                    f"filter writes plain lines, or the rows of {kinds}; not {ending}"
-                )
-            else:
-                for part in parts:
-                    as_lines(part, "text", file)
-        warn_of_line_breaks(flattened.total())
+            reject = rejected and stack.enter_context(row_output(rejected, self.corpus, True))
+            for part in self._sifted():
+                chosen = (part.reasons == 0) != self._invert
+                self.counts.update(seen=len(chosen), written=int(chosen.sum()))
+                if reject:
+                    reject(part, ~chosen)
+                yield part, chosen
+
+    def write(
+        self, output: FilePath | None, sources: FilePath | None, rejected: FilePath | None
+    ) -> None:
+        outputs = {"output": output or "-", "source_output": sources, "rejected": rejected}
+        refuse_clashes(self.corpus.inputs, outputs)
+        with ExitStack() as stack:
+            sinks = [stack.enter_context(row_output(output, self.corpus))]
+            sinks += [stack.enter_context(source_output(sources, self.corpus))] if sources else []
+            for part, chosen in stack.enter_context(closing(self.run(rejected))):
+                for sink in sinks:
+                    sink(part, chosen)
 
 
 @takes_options
@@ -150,13 +161,25 @@ def filter(lists: AnyInputs = None, **options: Unpack[FilterOptions]) -> Any:
     is_items = isinstance(given, Iterable) and not (is_path(given) or is_table(given))
     if is_items and isinstance(given, Iterator):
         inputs = inputs._with(lists=list(given))
+    refuse_clashes(inputs, {"rejected": options.get("rejected")})
     sieve = Sieve(inputs, options)
-    if sieve.is_arrow:
-        return _core.Frame.joined(list(sieve.tables(sieve)))
+    corpus, parts = sieve.corpus, sieve.run(options.get("rejected"))
+    if corpus.is_arrow:
+        frames = [it.rows._filter(own) for it, own in parts if it.rows is not None]
+        return with_plain_index(_core.Frame.joined(frames), given)
     if is_items:
-        return list(compress(inputs.lists, chain.from_iterable(part.kept for part in sieve)))
-    if isinstance(table := sieve.corpus.document, Table):
-        return [dict(zip(table.header, cells, strict=True)) for cells in sieve.cells(sieve, table)]
-    if sieve.is_json:
-        return [json.loads(line) for part in sieve for line in part.originals("json")]
-    return [text for part in sieve for text in part.originals()]
+        return list(compress(inputs.lists, list(chain.from_iterable(own for _, own in parts))))
+    if rows := corpus.table_rows():
+        each = chain.from_iterable(rows.cells(part.batch, chosen) for part, chosen in parts)
+        return [dict(zip(rows.table.header, cells, strict=True)) for cells in each]
+    if corpus.is_json:
+        return [_parsed(row) for part, chosen in parts for row in part.json_rows(chosen)]
+    return [text for part, chosen in parts for text in part.originals(chosen, "text")]
+
+
+def _parsed(row: bytes) -> Any:
+    """With `invert`, a line that is no JSON is among the rows. It is given as its text."""
+    try:
+        return json.loads(row)
+    except ValueError:
+        return row.decode(errors="replace").rstrip("\r\n")

@@ -43,6 +43,8 @@ def failing_kinds(fail_on: Iterable[str] | None, judging: Judging, corpus: Corpu
         named.append("glossary")
     if corpus.document and not corpus.document.translated():
         return kinds
+    if named and not corpus.peek(lambda batch: len(batch) > 0):
+        return kinds
     # The first sentence is enough for a yes, so that a pipe is not kept waiting.
     is_doubtful = named and _idle_check(named, corpus.opening(brief=True))
     if is_doubtful and (cause := _idle_check(named, corpus.opening())):

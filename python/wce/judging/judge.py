@@ -8,14 +8,15 @@ import numpy as np
 
 from wce import _core
 from wce.base.options import choice, listed
-from wce.confidence.builtin import open_model
+from wce.confidence.builtin import open_model, with_pair_model
 from wce.confidence.model import Model
 from wce.errors import InputError, OptionError
 from wce.io.arrow import is_table
-from wce.io.corpus import Corpus
+from wce.io.corpus import Corpus, Whole
 from wce.io.files import is_path, refuse_frame
 from wce.io.glossary import from_language, read_glossary
 from wce.io.inputs import Inputs
+from wce.io.memory import with_memory
 
 Result = TypeVar("Result")
 _ASKED = ("threshold", "budget", "alternatives", "gaps", "all", "sort")
@@ -60,6 +61,7 @@ class Judging:
             raise OptionError(
                 "the model has not learnt what reviewers mark; train one with --ratings"
             )
+        model = with_pair_model(model) if reviews else model
         if "threshold" in options and "budget" in options:
             raise OptionError("give --threshold or --budget, not both")
         asked = {name: options[name] for name in _ASKED if name in options}
@@ -71,14 +73,30 @@ class Judging:
         """For another file, since `open` turns the glossary to suit the one that it opens."""
         return replace(self, glossary=list(self.glossary))
 
-    def open(self, inputs: Inputs, keeps_rows: bool = False) -> Corpus:
-        all = self.asked.get("all", False)
-        corpus = Corpus(inputs, self.model, all=all, or_plain=self.reviews, keeps_rows=keeps_rows)
+    def open(
+        self,
+        inputs: Inputs,
+        keeps_rows: bool = False,
+        rejects: bool = False,
+        needs_words: bool = True,
+        whole: Whole | None = None,
+    ) -> Corpus:
+        corpus = Corpus(
+            inputs,
+            self.model,
+            all=self.asked.get("all", False),
+            or_plain=self.reviews,
+            keeps_rows=keeps_rows,
+            rejects=rejects,
+            needs_words=needs_words,
+            whole=whole,
+        )
         self.model._check_request(corpus.has_lists, self.asked)
+        with_memory(corpus, rejects)
         if self.glossary:
             segments = corpus.document.segments if corpus.document else []
             declared = segments[0].source_language if segments else None
-            language = inputs.source_language or declared or corpus.survey.source_language()
+            language = inputs.source_language or declared or corpus.usual.source_language
             self.glossary[:] = from_language(self.glossary, language)
         return corpus
 

@@ -10,7 +10,16 @@ from wce.confidence.options import Threshold
 from wce.io.files import FilePath
 from wce.io.glossary import Terms
 from wce.io.inputs import Remembering
-from wce.io.options import Beside, ColumnNames, Languages, OneSentence, Options, Pooling, Sentences
+from wce.io.options import (
+    Beside,
+    ColumnNames,
+    LanguageColumns,
+    Languages,
+    OneSentence,
+    Options,
+    Pooling,
+    Sentences,
+)
 
 Order: TypeAlias = Literal["input", "risk"]
 
@@ -34,7 +43,7 @@ class ReviewOptions(ModelChoice, Reviewing, OneSentence):
     """Of `review`."""
 
 
-class Queueing(Reviewing, Options, total=False):
+class Queueing(Reviewing, LanguageColumns, Options, total=False):
     all: Annotated[Switch, Option("Judge each output against the rest, with a result for each.")]
     sort: Annotated[Order | None, Option("risk: what finds the most for each word read is first.")]
 
@@ -53,11 +62,17 @@ class Failing(FailOn, total=False):
     update_baseline: Annotated[Switch, Option("Accept today's issues, in the --baseline file.")]
 
 
-class FilterOptions(ModelChoice, Beside, Pooling, Checking, FailOn, Options, total=False):
+class FilterOptions(
+    ModelChoice, Beside, Pooling, Checking, LanguageColumns, FailOn, Options, total=False
+):
     min_confidence: Annotated[float | None, Share("Keep sentences whose words have this mean.")]
     min_word_confidence: Annotated[float | None, Share("Keep sentences with no word below this.")]
     max_risk: Annotated[float | None, Share("Keep segments whose risk is at most this.")]
     keep_low_evidence: Annotated[Switch, Option("Also judge lists of only one hypothesis.")]
+    deduplicate: Annotated[
+        Switch, Option("Keep only the first of the rows with the same source and translation.")
+    ]
+    rejected: Annotated[FilePath | None, File("Write the other rows here, with their reasons.")]
     invert: Annotated[Switch, Option("Give what would be dropped.")]
 
 

@@ -7,7 +7,6 @@ from typing import Any, Self
 
 from wce import _core
 from wce.errors import OptionError, warn
-from wce.io.arrow import write_parquet
 from wce.io.corpus import Corpus
 from wce.io.files import (
     FORMAT_ENDINGS,
@@ -22,6 +21,7 @@ from wce.io.formats.tables import wmt
 from wce.io.formats.tables.reader import Table
 from wce.io.formats.tables.writer import delimited, queue_of, without_hidden_parts, workbook
 from wce.io.inputs import Inputs
+from wce.io.parquet import write_parquet
 from wce.judging.gate import Gate
 from wce.judging.judge import Judging
 from wce.judging.page import About, about, page

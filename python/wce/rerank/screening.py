@@ -24,7 +24,7 @@ def screen_for(corpus: Corpus, options: Mapping[str, Any]) -> Screen:
     checks = judging.checks()
 
     def screened(batch: _core.Batch, scores: Floats | None) -> Floats:
-        passes, _ = judging.model._judge.passes(batch.members(), wanted, checks)
+        passes = judging.model._judge.reasons(batch.members(), wanted, checks) == 0
         sizes = np.maximum(batch.list_sizes(), 1)
         starts = sizes.cumsum() - sizes
         if scores is None:

@@ -1,5 +1,6 @@
+from .filtering import filter
 from .outputs import featurize, review, score
 from .shard import Shard
 from .training import train, train_lexicon
 
-__all__ = ["Shard", "featurize", "review", "score", "train", "train_lexicon"]
+__all__ = ["Shard", "featurize", "filter", "review", "score", "train", "train_lexicon"]

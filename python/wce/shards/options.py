@@ -6,7 +6,7 @@ from wce.base.options import Option
 from wce.base.workers import Cluster
 from wce.confidence.options import Featurizing, Scoring, TrainingChoices
 from wce.io.options import Options
-from wce.judging.options import Queueing
+from wce.judging.options import FilterOptions, Queueing
 from wce.lexicon import LexiconOptions
 
 Offsets: TypeAlias = Literal["code-points", "utf-16"]
@@ -37,6 +37,10 @@ class ReviewWriting(Queueing, Writing, total=False):
 
 class ShardFeaturizeOptions(Featurizing, Sharding):
     """Of `shards.featurize`."""
+
+
+class ShardFilterOptions(FilterOptions, Sharding):
+    """Of `shards.filter`."""
 
 
 class ShardTrainOptions(TrainingChoices, Sharding):

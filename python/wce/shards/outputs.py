@@ -1,14 +1,10 @@
-"""Jobs that write a file for each shard, and skip the shards that are up to date."""
+"""Jobs that write a file of features or of judgments for each shard."""
 
-import hashlib
-import json
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias, Unpack
+from typing import Any, Unpack
 
-from wce import _core
 from wce.base.options import takes_options
 from wce.base.workers import Cluster, workers_of
 from wce.confidence.feature_files import write_features
@@ -17,63 +13,21 @@ from wce.confidence.model import Model
 from wce.confidence.options import Tagging
 from wce.confidence.recipe import Recipe
 from wce.io.corpus import Corpus
-from wce.io.files import FilePath, read_faults, remove_drafts, write_faults
-from wce.io.inputs import Inputs
+from wce.io.files import FilePath
 from wce.judging.writing import Writer
 from wce.shards.options import ReviewWriting, ScoreWriting, ShardFeaturizeOptions
-from wce.shards.shard import Shard, files_of, located, outputs_of
+from wce.shards.shard import Shard, located
+from wce.shards.updating import Write, write_all
 
 
-def _state(path: Path) -> list[object]:
-    """The change time also gives away a file whose modification time was put back."""
-    found = path.stat()
-    return [str(path), found.st_size, found.st_mtime_ns, found.st_ctime_ns]
+def _write_all(shards: list[Shard], write: Write, settings: object, client: Cluster) -> list[Path]:
+    with workers_of(client, shards[0].threads) as workers:
+        return write_all(shards, write, settings, workers)[0]
 
 
-def _stamp(made_from: object, output: Path) -> bytes:
-    return (
-        hashlib.sha256(json.dumps([made_from, _state(output)], default=str).encode())
-        .hexdigest()
-        .encode()
-    )
-
-
-_Write: TypeAlias = Callable[[Inputs, Path], None]
-
-
-def _bring_up_to_date(
-    write: _Write, settings: object, job: tuple[Shard, Path], threads: int
-) -> bool:
-    shard, output = job
-    with read_faults(output):
-        inputs = {role: list(map(_state, paths)) for role, paths in files_of(shard).items()}
-    made_from = [_core.VERSION, settings, shard._with(threads=None)._options(), inputs]
-    record = output.with_name(f".{output.name}.done")
-    with suppress(OSError):
-        if record.read_bytes() == _stamp(made_from, output):
-            return False
-    with write_faults(output):
-        output.parent.mkdir(parents=True, exist_ok=True)
-    write(shard._with(threads=threads), output)
-    with write_faults(record):
-        record.write_bytes(_stamp(made_from, output))
-    return True
-
-
-def _write_all(shards: list[Shard], write: _Write, settings: object, client: Cluster) -> list[Path]:
-    outputs, work = outputs_of(shards), partial(_bring_up_to_date, write, settings)
-    try:
-        with workers_of(client, shards[0].threads) as workers:
-            written = list(workers.map("Shards", work, list(zip(shards, outputs, strict=True))))
-    finally:
-        # A killed worker cannot clean up after itself.
-        remove_drafts(outputs)
-    return [output for output, is_new in zip(outputs, written, strict=True) if is_new]
-
-
-def _write_features(recipe: Recipe, tagging: Tagging | None, shard: Inputs, output: Path) -> None:
+def _write_features(recipe: Recipe, tagging: Tagging | None, shard: Shard, _: None) -> None:
     corpus = Corpus(shard, recipe.lexicon, labelled=bool(tagging))
-    write_features(FeatureSource(corpus, recipe, tagging), output)
+    write_features(FeatureSource(corpus, recipe, tagging), shard.output)
 
 
 @takes_options
@@ -107,8 +61,8 @@ def featurize(shards: Iterable[Shard], **options: Unpack[ShardFeaturizeOptions])
     return _write_all(shards, write, settings, options.get("client"))
 
 
-def _write_judged(writer: Writer, shard: Inputs, output: Path) -> None:
-    writer.write([shard], output)
+def _write_judged(writer: Writer, shard: Shard, _: None) -> None:
+    writer.write([shard], shard.output)
 
 
 def _judge_all(shards: Iterable[Shard], options: dict[str, Any], reviews: bool) -> list[Path]:

@@ -11,8 +11,10 @@ from wce.base.options import only, takes_options
 from wce.errors import InputError, OptionError
 from wce.io.files import FilePath, is_path, read_faults
 from wce.io.inputs import ROLES, InputOptions, Inputs
-from wce.io.options import Options
+from wce.io.options import LanguageColumns, Languages, Options, VerdictColumn
 from wce.io.settings import text_settings
+
+OUTPUTS = ("output", "source_output", "rejected")
 
 
 @dataclass(frozen=True, init=False)
@@ -20,6 +22,7 @@ class Shard(Inputs):
     """`Inputs` that are files, and so can be read again and by other machines.
 
     Its own options come before a function's. `output` is the file that is written for it.
+    A filter may also write its kept sources to `source_output`, and its other rows to `rejected`.
 
     Examples
     --------
@@ -29,6 +32,8 @@ class Shard(Inputs):
     """
 
     output: FilePath | None
+    source_output: FilePath | None
+    rejected: FilePath | None
 
     @takes_options
     def __init__(
@@ -36,10 +41,12 @@ class Shard(Inputs):
         lists: FilePath | None = None,
         *,
         output: FilePath | None = None,
+        source_output: FilePath | None = None,
+        rejected: FilePath | None = None,
         **options: Unpack[InputOptions],
     ) -> None:
         super().__init__(lists, **options)
-        vars(self)["output"] = output
+        vars(self).update(output=output, source_output=source_output, rejected=rejected)
 
 
 def files_of(shard: Shard) -> dict[str, list[Path]]:
@@ -56,8 +63,9 @@ def files_of(shard: Shard) -> dict[str, list[Path]]:
 def _located(shard: Shard, options: Mapping[str, Any]) -> Shard:
     if not isinstance(shard, Shard):
         raise InputError(f"expected a Shard, not {type(shard).__name__}")
-    changes = only(Options, options) | shard._options()
-    changes["output"] = shard.output and Path(shard.output).absolute()
+    changes = only(Options, options) | only(Languages, options) | only(LanguageColumns, options)
+    changes |= only(VerdictColumn, options) | shard._options()
+    changes |= {role: Path(path).absolute() for role in OUTPUTS if (path := getattr(shard, role))}
     for role, paths in files_of(shard).items():
         for path in paths:
             with read_faults(path):
@@ -83,16 +91,19 @@ def located(shards: Iterable[Shard], options: Mapping[str, object]) -> list[Shar
     return found
 
 
-def outputs_of(shards: Sequence[Shard]) -> list[Path]:
+def outputs_of(shards: Sequence[Shard]) -> list[list[Path]]:
+    """Gives each shard's files to write, with its `output` first."""
     inputs = {os.path.realpath(path) for it in shards for path in chain(*files_of(it).values())}
-    outputs: dict[str, Path] = {}
+    outputs, taken = list[list[Path]](), set[str]()
     for shard in shards:
         if shard.output is None:
             raise OptionError("each shard needs an output")
-        real = os.path.realpath(shard.output)
-        if real in inputs:
-            raise OptionError(f"{shard.output} is both an input and an output; give another name")
-        if real in outputs:
-            raise OptionError(f"two shards would both write {shard.output}")
-        outputs[real] = Path(shard.output)
-    return list(outputs.values())
+        outputs.append([Path(path) for role in OUTPUTS if (path := getattr(shard, role))])
+        for path in outputs[-1]:
+            real = os.path.realpath(path)
+            if real in inputs:
+                raise OptionError(f"{path} is both an input and an output; give another name")
+            if real in taken:
+                raise OptionError(f"two shards would both write {path}")
+            taken.add(real)
+    return outputs

@@ -103,15 +103,38 @@ impl Batch {
     fn originals(&self, part: &str) -> Vec<&str> {
         let batch = &self.0;
         self.each(|sentence| match part {
-            "source" => {
-                batch.get(sentence.native_source.or(sentence.raw_source).unwrap_or_default())
-            }
+            "source" => batch.original_source(sentence),
             "json" => batch.get(sentence.whole.unwrap_or_default()),
-            _ => {
-                let native = batch.translation(sentence).and_then(|it| batch.native_text(it));
-                native.unwrap_or(batch.text(batch.judged(sentence)))
-            }
+            _ => batch.original_text(sentence),
         })
+    }
+
+    /// The bytes of each sentence in the `main` file, the `source` or the `translations`, with their
+    /// line ends. It is `None` if that file has no rows of bytes.
+    fn raw_rows(&self, file: &str) -> Option<&[Vec<u8>]> {
+        let rows = match file {
+            "source" => &self.0.rows.source,
+            "translations" => &self.0.rows.translations,
+            _ => &self.0.rows.main,
+        };
+        (rows.len() == self.0.sentences.len()).then_some(rows)
+    }
+
+    /// Why each sentence that could not be read was not, and whether it is only past a limit.
+    fn faults(&self) -> Vec<(PyErr, bool)> {
+        let mut faults: Vec<_> = self.0.rows.faults.iter().collect();
+        faults.sort_by_key(|(index, _)| index);
+        faults.dedup_by_key(|(index, _)| *index);
+        faults.into_iter().map(|(_, error)| (raise(error.clone()), error.is_limit)).collect()
+    }
+
+    fn lines(&self) -> Vec<usize> {
+        self.each(|sentence| sentence.line)
+    }
+
+    /// For each sentence, 1 if a person has called its pair bad, 0 if good, or else NaN.
+    fn verdicts<'py>(&self, py: Python<'py>) -> Vector<'py, f64> {
+        self.each(|sentence| sentence.declared.is_bad.map_or(f64::NAN, f64::from)).into_pyarray(py)
     }
 
     fn written_words(&self) -> HeldWords {

@@ -41,8 +41,11 @@ pub fn raise(error: Error) -> PyErr {
 pub fn convert<T: DeserializeOwned>(object: &Bound<PyAny>) -> wce_core::Result<T> {
     // Tracking the field's name is slow, so it waits for a failure.
     T::deserialize(Object::of(object)).or_else(|_| {
-        serde_path_to_error::deserialize(Object::of(object))
-            .map_err(|error| Error::new(error.to_string()))
+        serde_path_to_error::deserialize(Object::of(object)).map_err(|error| {
+            // A field of our own readers' has a name that would tell a user nothing.
+            let is_ours = error.path().to_string().starts_with("wce:");
+            Error::new(if is_ours { error.inner().to_string() } else { error.to_string() })
+        })
     })
 }
 
@@ -68,6 +71,15 @@ impl<T: DeserializeOwned> FromPyObject<'_, '_> for Plain<T> {
     fn extract(object: Borrowed<PyAny>) -> PyResult<Self> {
         convert(&object).map(Self).map_err(raise)
     }
+}
+
+/// The state of an object that is pickled.
+pub fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("its keys are strings or numbers")
+}
+
+pub fn from_json<T: DeserializeOwned>(json: &str) -> PyResult<T> {
+    serde_json::from_str(json).map_err(|error| PyValueError::new_err(error.to_string()))
 }
 
 pub fn require(condition: bool, message: &'static str) -> PyResult<()> {

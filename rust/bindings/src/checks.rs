@@ -81,3 +81,23 @@ pub fn with_doubts<'py>(
     })?;
     matrix(features.py(), values, width)
 }
+
+#[pyfunction]
+pub fn pair_columns() -> Vec<String> {
+    wce_core::pair::column_names()
+}
+
+/// Completes segments' features with the log-odds that their pairs are bad, which is NaN for no pair.
+#[pyfunction]
+pub fn with_pair_odds<'py>(
+    features: PyReadonlyArray2<'py, f64>,
+    odds: PyReadonlyArray1<f64>,
+    typical: f64,
+) -> PyResult<Matrix<'py, f64>> {
+    let (mut values, width) = (features.to_vec()?, risk::feature_names().len());
+    require(values.len() == width * odds.len()?, "each segment needs its odds")?;
+    for (row, &odds) in values.chunks_exact_mut(width).zip(odds.as_slice()?) {
+        risk::set_pair_odds(row, if odds.is_nan() { typical } else { odds }, typical);
+    }
+    matrix(features.py(), values, width)
+}

@@ -5,18 +5,18 @@ use numpy::{PyArrayMethods, PyReadwriteArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use pythonize::pythonize;
-use std::sync::OnceLock;
 use wce_core::align::Alignments;
-use wce_core::checks::Checks;
 use wce_core::checks::pools_of;
 use wce_core::columns::{self, Features, Recipe, Set};
 use wce_core::confidence::{gaps, risk};
-use wce_core::lists::Usual;
-use wce_core::survey;
+use wce_core::meaning::Coverage;
+use wce_core::pair;
 
 use crate::batch::Batch;
 use crate::calls::{Matrix, Plain, Vector, interruptible_if, matrix, raise, require};
+use crate::checks::Checks;
 use crate::evidence::Evidence;
+use crate::heads::PairModel;
 use crate::lexicon::Tables;
 
 #[pyclass(frozen, module = "wce._core")]
@@ -68,20 +68,30 @@ impl Columns {
         Ok((matrix(py, features.values, features.width)?, offsets))
     }
 
-    /// The words' features, and those of each segment's risk, from one analysis of each pool.
+    /// The words' features, those of each segment's risk, and each pair's columns, from one analysis
+    /// of each pool. A segment with no source has NaN for the last.
     fn compute_with_segments<'py>(
         &self,
         py: Python<'py>,
         batch: &Batch,
-    ) -> PyResult<(Matrix<'py, f32>, Matrix<'py, f64>)> {
-        let (words, segments) = interruptible_if(py, batch.is_long(), |control| {
+        checks: &Checks,
+        pairs: Option<&PairModel>,
+    ) -> PyResult<(Matrix<'py, f32>, Matrix<'py, f64>, Matrix<'py, f32>)> {
+        let (pairs, width) = (pairs.map(PairModel::core).transpose()?, pair::column_names().len());
+        let (words, segments, columns) = interruptible_if(py, batch.is_long(), |control| {
             let pools = pools_of(&batch.0);
-            Ok((self.0.compute(&pools, control)?, risk::examine(&pools, &Checks::default())))
+            let columns = batch.0.sentences.iter().enumerate().flat_map(|(place, sentence)| {
+                let coverage = Coverage::of(&batch.0, sentence, pools.get(place));
+                pair::columns(&batch.0, place, coverage.as_ref()).unwrap_or(vec![f32::NAN; width])
+            });
+            let segments = risk::examine(&pools, &checks.0, pairs.as_ref());
+            Ok((self.0.compute(&pools, control)?, segments, columns.collect()))
         })?;
         let segments = segments.into_iter().flat_map(|(_, features)| features).collect();
         Ok((
             matrix(py, words.values, words.width)?,
             matrix(py, segments, risk::feature_names().len())?,
+            matrix(py, columns, width)?,
         ))
     }
 }
@@ -135,34 +145,4 @@ pub fn gap_rows<'py>(
     let rows = Features { values: values.to_vec()?, width: values.shape()[1], offsets };
     let found = py.detach(|| gaps::features(&rows));
     Ok((matrix(py, found.values, found.width)?, words.collect::<Vec<_>>().into_pyarray(py)))
-}
-
-/// Finds what is usual in a corpus from its first batches, and then tells each batch.
-#[pyclass(module = "wce._core")]
-#[derive(Default)]
-pub struct Survey {
-    survey: survey::Survey,
-    usual: OnceLock<Usual>,
-}
-
-#[pymethods]
-impl Survey {
-    #[new]
-    fn new() -> Self {
-        Self::default()
-    }
-
-    /// Gives whether it has seen enough.
-    fn add(&mut self, batch: &Batch) -> bool {
-        self.survey.add(&batch.0);
-        self.survey.is_whole()
-    }
-
-    fn inform(&self, batch: &Batch) {
-        batch.0.usual.get_or_init(|| *self.usual.get_or_init(|| self.survey.usual()));
-    }
-
-    fn source_language(&self) -> Option<String> {
-        self.usual.get_or_init(|| self.survey.usual()).source_language.map(|it| it.to_string())
-    }
 }

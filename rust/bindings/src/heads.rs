@@ -3,7 +3,9 @@
 use indexmap::IndexMap;
 use pyo3::prelude::*;
 use wce_core::confidence::{self, risk};
+use wce_core::pair;
 
+use crate::calls::raise;
 use crate::classify::Calibration;
 use crate::scorers::{Linear, Scorer};
 
@@ -78,23 +80,52 @@ impl SegmentLine {
 }
 
 #[pyclass(frozen, get_all, module = "wce._core")]
+pub struct PairModel {
+    names: Vec<String>,
+    scorer: Py<Scorer>,
+    typical: f64,
+    cutoff: f64,
+}
+
+impl PairModel {
+    pub fn core(&self) -> PyResult<pair::PairModel> {
+        let scorer = self.scorer.get().0.clone();
+        pair::PairModel::new(&self.names, scorer, self.typical, self.cutoff).map_err(raise)
+    }
+}
+
+#[pymethods]
+impl PairModel {
+    #[new]
+    fn new(names: Vec<String>, scorer: Py<Scorer>, typical: f64, cutoff: f64) -> Self {
+        Self { names, scorer, typical, cutoff }
+    }
+
+    fn __getnewargs__(&self) -> (&[String], &Py<Scorer>, f64, f64) {
+        (&self.names, &self.scorer, self.typical, self.cutoff)
+    }
+}
+
+#[pyclass(frozen, get_all, module = "wce._core")]
 pub struct Raters {
     severity: Py<Linear>,
     engines: Named,
     risk: Py<SegmentLine>,
     penalty: Py<SegmentLine>,
     needs_evidence: Option<bool>,
+    pairs: Option<Py<PairModel>>,
 }
 
 impl Raters {
-    pub fn core(&self, py: Python) -> confidence::Raters {
+    pub fn core(&self, py: Python) -> PyResult<confidence::Raters> {
         let (risk, penalty) = (self.risk.get().core(), self.penalty.get().core());
-        confidence::Raters {
+        let pairs = self.pairs.as_ref().map(|it| it.get().core()).transpose()?;
+        Ok(confidence::Raters {
             severity: self.severity.bind(py).as_super().get().0.clone(),
             engines: self.engines.clone().into_iter().collect(),
-            segments: risk::Segments { risk, penalty },
+            segments: risk::Segments { risk, penalty, pairs },
             needs_evidence: self.needs_evidence.unwrap_or(false),
-        }
+        })
     }
 }
 
@@ -107,7 +138,8 @@ impl Raters {
         risk: Py<SegmentLine>,
         penalty: Py<SegmentLine>,
         needs_evidence: Option<bool>,
+        pairs: Option<Py<PairModel>>,
     ) -> Self {
-        Self { severity, engines, risk, penalty, needs_evidence }
+        Self { severity, engines, risk, penalty, needs_evidence, pairs }
     }
 }

@@ -11,6 +11,7 @@ mod decoders;
 mod evidence;
 mod facts;
 mod files;
+mod filter;
 mod findings;
 mod heads;
 mod instances;
@@ -29,6 +30,7 @@ mod rerank;
 mod scorers;
 mod settings;
 mod sides;
+mod survey;
 mod tables;
 mod tokens;
 mod vectors;
@@ -44,7 +46,7 @@ mod _core {
     #[pymodule_export]
     use crate::classify::{Calibration, best_threshold, fit_bayes, fit_word_rates};
     #[pymodule_export]
-    use crate::columns::{ColumnDeclaration, Columns, Survey, declared_columns, gap_rows};
+    use crate::columns::{ColumnDeclaration, Columns, declared_columns, gap_rows};
     #[pymodule_export]
     use crate::decoders::{Answers, is_end, is_opening, join_lists, join_subwords, response};
     #[pymodule_export]
@@ -54,7 +56,9 @@ mod _core {
     #[pymodule_export]
     use crate::files::{PlainLines, is_for_one_count, is_quoted, is_same_language};
     #[pymodule_export]
-    use crate::heads::{Head, Raters, SegmentLine};
+    use crate::filter::{Dialect, Filter, Seen, duplicate_keys, reason_names};
+    #[pymodule_export]
+    use crate::heads::{Head, PairModel, Raters, SegmentLine};
     #[pymodule_export]
     use crate::learn::{
         boost, choose, column_factors, fit_penalized, good_and_bad, loss_and_gradient, train_online,
@@ -66,7 +70,7 @@ mod _core {
     #[pymodule_export]
     use crate::memory::{Memory, Sample};
     #[pymodule_export]
-    use crate::model::{Filter, Judge};
+    use crate::model::Judge;
     #[pymodule_export]
     use crate::pairing::{CopiesSource, OtherLanguage, Partner, Shifted, Sketches, Watch};
     #[pymodule_export]
@@ -87,13 +91,16 @@ mod _core {
     #[pymodule_export]
     use crate::sides::{EngineText, SideLines};
     #[pymodule_export]
+    use crate::survey::{Survey, Usual};
+    #[pymodule_export]
     use crate::workbook::{FormulaCell, ValueCell, Workbook, Worksheet, read_workbook};
     #[pymodule_export]
     use crate::{available_threads, check_limit, instruction_sets, limit, printable};
 
     #[pymodule_export]
     use crate::checks::{
-        CheckDeclaration, Checks, declared_checks, issue_kinds, segment_features, with_doubts,
+        CheckDeclaration, Checks, declared_checks, issue_kinds, pair_columns, segment_features,
+        with_doubts, with_pair_odds,
     };
     #[pymodule_export]
     use crate::findings::{Findings, Mark, Summary};

@@ -11,9 +11,11 @@ use wce_core::read::{self, FORMATS, Lines, Lookout, Splitter};
 
 use crate::batch::Batch;
 use crate::calls::{convert, raise, warn};
+use crate::filter::Dialect;
 use crate::records::{plain_texts, record_of};
 use crate::settings::Settings;
 use crate::sides::SideLines;
+use crate::tables::TableLayout;
 use crate::tokens::TokenArrays;
 
 #[pyfunction]
@@ -82,6 +84,29 @@ impl Stream {
             Ok(PyList::new(py, lines.collect::<Vec<_>>()))
         };
         self.lines.take(self.lines.whole().len()).parse(list).map_err(raise)?
+    }
+
+    /// The whole lines as bytes, with their ends. They are taken, unless the caller only `peeks`.
+    fn raw_lines<'py>(
+        &mut self,
+        py: Python<'py>,
+        sentences: bool,
+        peeks: bool,
+    ) -> PyResult<Bound<'py, PyList>> {
+        if sentences {
+            self.lookout.check(&self.lines).map_err(raise)?;
+        }
+        let end = self.lines.whole().len();
+        let block = if peeks { self.lines.peek(end) } else { self.lines.take(end) };
+        PyList::new(py, block.raw_lines().map_err(raise)?)
+    }
+
+    fn read_as_table(&mut self, dialect: &Dialect) {
+        self.splitter.read_as_table(dialect.0.clone());
+    }
+
+    fn read_as_json(&mut self, layout: &TableLayout) {
+        self.splitter.read_as_json(layout.0.clone());
     }
 
     fn chunk(&mut self) -> PyResult<Option<Chunk>> {

@@ -3,39 +3,16 @@
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use wce_core::checks::pools_of;
-use wce_core::confidence::{Model, Wanted, filter};
+use wce_core::confidence::{Model, Wanted};
 
 use crate::batch::Batch;
 use crate::calls::{Vector, interruptible_if, raise};
 use crate::checks::Checks;
 use crate::columns::Columns;
+use crate::filter::Filter;
 use crate::heads::{Head, Raters};
 use crate::report::Reports;
 use crate::settings::Tokenizer;
-
-#[pyclass(frozen, module = "wce._core")]
-pub struct Filter(filter::Filter);
-
-#[pymethods]
-impl Filter {
-    #[new]
-    #[pyo3(signature = (*, without, min_confidence = None, min_word_confidence = None, max_risk = None, keep_low_evidence = false))]
-    fn new(
-        without: Vec<String>,
-        min_confidence: Option<f64>,
-        min_word_confidence: Option<f64>,
-        max_risk: Option<f64>,
-        keep_low_evidence: bool,
-    ) -> Self {
-        Self(filter::Filter {
-            min_confidence,
-            min_word_confidence,
-            keep_low_evidence,
-            max_risk,
-            without,
-        })
-    }
-}
 
 #[pyclass(frozen, module = "wce._core")]
 pub struct Judge(pub Model);
@@ -52,7 +29,7 @@ impl Judge {
         raters: Option<&Raters>,
     ) -> PyResult<Self> {
         let (tokenizer, gaps) = (tokenizer.map(|it| it.0), gaps.map(Head::core));
-        let raters = raters.map(|it| it.core(py));
+        let raters = raters.map(|it| it.core(py)).transpose()?;
         Model::new(tokenizer, columns.0.clone(), words.core(), gaps, raters)
             .map(Self)
             .map_err(raise)
@@ -78,17 +55,16 @@ impl Judge {
         interruptible_if(py, batch.is_long(), judge).map(Reports)
     }
 
-    /// Whether each sentence passes, and how many had too few alternatives to.
-    fn passes<'py>(
+    /// For each sentence, a bit for each reason not to keep it.
+    fn reasons<'py>(
         &self,
         py: Python<'py>,
         batch: &Batch,
         filter: &Filter,
         checks: Option<&Checks>,
-    ) -> PyResult<(Vector<'py, bool>, usize)> {
+    ) -> PyResult<Vector<'py, u32>> {
         let checks = checks.map(|it| &it.0);
         let apply = |control: &_| filter.0.apply(&self.0, &pools_of(&batch.0), checks, control);
-        let sifted = interruptible_if(py, batch.is_long(), apply)?;
-        Ok((sifted.passes.into_pyarray(py), sifted.unjudged))
+        Ok(interruptible_if(py, batch.is_long(), apply)?.into_pyarray(py))
     }
 }

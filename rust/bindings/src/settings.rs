@@ -54,7 +54,8 @@ impl Settings {
     #[pyo3(signature = (
         tokenizer = None, *, input_format = None, costs = None, samples = false, log_base = None,
         length_penalty = None, first_id = 0, source_language = None, target_language = None,
-        list_size = None, or_plain = false, keeps_fields = false, keeps_lines = false
+        list_size = None, or_plain = false, keeps_fields = false, keeps_lines = false,
+        rejects = false, needs_no_words = false
     ))]
     #[expect(clippy::too_many_arguments, reason = "Python gives them by name")]
     fn new(
@@ -71,6 +72,8 @@ impl Settings {
         or_plain: bool,
         keeps_fields: bool,
         keeps_lines: bool,
+        rejects: bool,
+        needs_no_words: bool,
     ) -> PyResult<Self> {
         let reading = Reading {
             costs,
@@ -84,6 +87,8 @@ impl Settings {
             or_plain,
             keeps_fields,
             keeps_lines,
+            rejects,
+            needs_no_words,
         };
         let tokenizer = tokenizer.map(|it| it.0).unwrap_or_default();
         Ok(Self { reading, tokenizer, format: input_format })

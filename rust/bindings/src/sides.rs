@@ -1,9 +1,12 @@
 //! The lines of the files beside the lists, on their way to a chunk.
 
 use pyo3::prelude::*;
+use pyo3::types::PyBytes;
 use wce_core::lists::{Entry, Side};
+use wce_core::read::row_text;
+use wce_core::{Error, Input, Limits};
 
-use crate::calls::convert_named;
+use crate::calls::{convert_named, raise_for_environment};
 
 /// Another engine's translation, with the form that it has in its own file if that differs.
 #[pyclass(frozen, module = "wce._core")]
@@ -26,6 +29,33 @@ fn engine_entries((place, lines): (usize, &Bound<PyAny>)) -> PyResult<Vec<Entry>
     convert_named(&format!("others[{place}]"), Some(lines))
 }
 
+/// A file's texts, and the bytes that they were read from, if its `lines` are still bytes.
+///
+/// Such a line that cannot be read has no text, and adds to the `faults`.
+#[expect(clippy::type_complexity)]
+fn texts_of(
+    name: &str,
+    lines: Option<&Bound<PyAny>>,
+    input: Input,
+    faults: &mut Vec<(usize, Error)>,
+) -> PyResult<(Option<Vec<String>>, Vec<Vec<u8>>)> {
+    let is_raw =
+        |lines: &&Bound<PyAny>| lines.get_item(0).is_ok_and(|it| it.is_instance_of::<PyBytes>());
+    let Some(raw) = lines.filter(is_raw) else {
+        return Ok((convert_named(name, lines)?, Vec::new()));
+    };
+    let raw: Vec<Vec<u8>> = raw.extract()?;
+    let limit = Limits::from_environment().map_err(raise_for_environment)?.line_bytes;
+    let texts = raw.iter().enumerate().map(|(at, line)| match row_text(line, &limit) {
+        Ok(text) => text.trim_end_matches(['\r', '\n']).to_owned(),
+        Err(error) => {
+            faults.push((at, error.within(input)));
+            String::new()
+        }
+    });
+    Ok((Some(texts.collect()), raw))
+}
+
 /// The lines that go with one chunk, from each of the files beside the lists.
 #[pyclass(module = "wce._core")]
 pub struct SideLines(pub Side);
@@ -46,9 +76,16 @@ impl SideLines {
         systems: &Bound<PyAny>,
         all: bool,
     ) -> PyResult<Self> {
+        let mut faults = Vec::new();
+        let (source, raw_source) = texts_of("source", source, Input::Source, &mut faults)?;
+        let (translations, raw_translations) =
+            texts_of("translations", translations, Input::Translations, &mut faults)?;
         Ok(Self(Side {
-            source: convert_named("source", source)?,
-            translations: convert_named("translations", translations)?,
+            source,
+            translations,
+            raw_source,
+            raw_translations,
+            faults,
             written: convert_named("written", Some(written))?,
             references: convert_named("references", Some(references))?,
             tags: convert_named("tags", tags)?,

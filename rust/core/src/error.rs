@@ -28,13 +28,15 @@ pub struct Error {
     /// Counted from 1.
     pub line: Option<usize>,
     pub cause: String,
+    /// Whether the input is only too large, and not malformed.
+    pub is_limit: bool,
 }
 
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     pub fn new(cause: impl Into<String>) -> Self {
-        Self { input: Input::Main, line: None, cause: cause.into() }
+        Self { input: Input::Main, line: None, cause: cause.into(), is_limit: false }
     }
 
     pub fn at(self, line: usize) -> Self {

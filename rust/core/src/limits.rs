@@ -1,6 +1,6 @@
 //! Bounds on input, so that a wrong file is refused before it exhausts time or memory.
 
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limit {
@@ -26,12 +26,9 @@ impl Limit {
     #[inline]
     pub fn check(&self, count: usize) -> Result<()> {
         if count > self.most {
-            refuse!(
-                "more than {} {}; set {} to raise this limit",
-                self.most,
-                self.what,
-                self.variable
-            );
+            let Self { most, what, variable } = self;
+            let cause = format!("more than {most} {what}; set {variable} to raise this limit");
+            return Err(Error { is_limit: true, ..Error::new(cause) });
         }
         Ok(())
     }

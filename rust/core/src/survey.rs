@@ -2,7 +2,7 @@
 
 use crate::checks::pools_of;
 use crate::language::Poll;
-use crate::lists::{Batch, Usual};
+use crate::lists::{Batch, Declared, Usual};
 use crate::reading::Text;
 use crate::reading::message::Syntax;
 
@@ -43,20 +43,30 @@ impl Survey {
                     1.0 - (pool.agreement.mean_likeness + pool.agreement.mutual_likeness) / 2.0,
                 );
             }
+            let outputs = sentence.given.iter().chain(batch.list(sentence));
             let source = sentence.source.map_or("", |it| batch.text(it));
-            let syntax = Syntax::of(source, &sentence.declared);
-            let read = |text| Text::of(text, syntax, None);
-            let source = read(source);
-            self.sources.add(&source.words);
-            let outputs = sentence.given.iter().chain(batch.list(sentence)).take(3);
-            let outputs = outputs
-                .map(|it| read(batch.text(it.passage)))
-                .filter(|it| it.words != source.words && !it.words.is_empty());
-            for (rank, output) in outputs.enumerate() {
-                self.targets.add(&output.words);
-                if rank == 0 && source.letters >= LEAST_LETTERS {
-                    self.ratios.push(output.letters / source.letters);
-                }
+            self.add_texts(source, outputs.map(|it| batch.text(it.passage)), &sentence.declared);
+        }
+    }
+
+    /// Counts the languages of one segment's source and first outputs, and their lengths.
+    pub(crate) fn add_texts<'a>(
+        &mut self,
+        source: &'a str,
+        outputs: impl Iterator<Item = &'a str>,
+        declared: &Declared,
+    ) {
+        let syntax = Syntax::of(source, declared);
+        let read = |text| Text::of(text, syntax, None);
+        let source = read(source);
+        self.sources.add(&source.words);
+        let outputs = outputs.take(3).map(read);
+        for (rank, output) in
+            outputs.filter(|it| it.words != source.words && !it.words.is_empty()).enumerate()
+        {
+            self.targets.add(&output.words);
+            if rank == 0 && source.letters >= LEAST_LETTERS {
+                self.ratios.push(output.letters / source.letters);
             }
         }
     }

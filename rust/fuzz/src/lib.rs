@@ -62,7 +62,7 @@ pub fn consume(batch: &Batch) -> Result<Vec<f32>> {
     let review = columns(Set::Review, Evidence::default())?.compute(&pools, &control)?;
     assert!(review.values.iter().all(|value| value.is_finite()));
     members.sentences.iter().for_each(|sentence| drop(members.word_marks(sentence)));
-    risk::examine(&pools, &Checks::default());
+    risk::examine(&pools, &Checks::default(), None);
     table::rows(batch, &paper.values, paper.width, &[]);
 
     let head = Head {

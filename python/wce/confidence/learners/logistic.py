@@ -66,6 +66,8 @@ class Fitter:
     levels: Levels
     seed: int
     threads: int
+    # The share of its step that each tree takes.
+    rate: float = RATE
 
     def line(self, rows: Targets, penalty: float, least: Floats | float) -> Change:
         names = [name for name, _ in Counter(rows.level).most_common(MOST_LEVELS) if name]
@@ -121,7 +123,7 @@ class Fitter:
             )
             values = np.hstack([own.values * for_trees, columns], dtype=np.float32)
             given = {"init_score": own.odds(change), "weight": own.weights / own.weights.mean()}
-            booster = trees.grow(values, own.shares, max(rounds, 1), RATE, self.seed, **given)
+            booster = trees.grow(values, own.shares, max(rounds, 1), self.rate, self.seed, **given)
             return change, booster, rates, np.hstack([rows.values[held], held_columns])
 
         def predict(held: Bools) -> Floats:

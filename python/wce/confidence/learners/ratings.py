@@ -10,37 +10,14 @@ from scipy.special import logit
 
 from wce import _core
 from wce.base.arrays import Floats
-from wce.base.parallel import one_blas_thread, thread_count
-from wce.classifiers.folds import assign_folds, documents
+from wce.base.parallel import one_blas_thread
 from wce.classifiers.logistic import calibration_of
 from wce.classifiers.measures import Ranked
-from wce.confidence.examples import Examples
-from wce.confidence.learners.logistic import FOLDS, Fitter, Targets, best_cut, moved
+from wce.confidence.learners.logistic import Targets, best_cut, moved
 from wce.confidence.learners.search import Fit
+from wce.confidence.learners.segments import SegmentExamples, pair_odds
 from wce.confidence.model import Model
 from wce.errors import InputError
-
-
-def _segment_line(
-    fitter: Fitter, rows: Targets, columns: list[int], earlier: _core.SegmentLine | None
-) -> _core.SegmentLine:
-    """Fits the line of the risk or of the penalty. Nothing that is worse may lower it.
-
-    After the segment's own features, the rows have the means of these `columns` of its words.
-    """
-    names = _core.segment_features()
-    known, intercept = (earlier.weights, earlier.intercept) if earlier else ({}, 0.0)
-    weights = np.array([known.get(it, 0.0) for it in names] + [0.0] * len(columns))
-    rows = rows._replace(start=rows.values @ weights + intercept)
-    least = np.where([it == "Alone" for it in names] + [True] * len(columns), -np.inf, -weights)
-    change = fitter.line(rows, fitter.best_penalty(rows, least), least)
-    fitted = (weights + change.slopes).tolist()
-    return _core.SegmentLine(
-        weights=dict(zip(names, fitted, strict=False)),
-        intercept=intercept + change.intercept,
-        engines=change.levels if fitter.levels == "engines" else {},
-        columns=list(zip(columns, fitted[len(names) :], strict=True)),
-    )
 
 
 def _starting_parts(start: Model | None) -> tuple[_core.Boosted | None, _core.Raters | None]:
@@ -58,28 +35,16 @@ def _base_odds(rows: Targets) -> Floats:
     return np.asarray((odds - odds.mean())[team])
 
 
-def learn(examples: Examples, start: Model | None, by_team: bool) -> Fit:
-    _, values, words, labels = examples.whole()
-    rated, marked, major = labels["marks"].T
+def learn(segments: SegmentExamples, start: Model | None, by_team: bool) -> Fit:
+    examples, values, words = segments.examples, segments.values, segments.words
+    rated, marked, major = segments.labels["marks"].T
     if not rated.any():
         raise InputError('no hypothesis has "ratings", with "errors" in each')
     unmarked, is_rated, lengths = 1 - marked / rated.clip(1), rated > 0, examples.lengths
     correct = unmarked[is_rated] > 0.5
     if correct.all() or not correct.any():
         raise InputError("the ratings mark all words or none, and training needs both kinds")
-    count, majors, penalties = labels["rating_sums"].T
-    family = documents(examples.survey.source, examples.survey.group)
-    level, folds = labels["systems"].astype(str), np.zeros(len(count), np.uint8)
-    if by_team:
-        family = examples.ends.searchsorted(np.arange(len(count)), "right")
-        level = family.astype(str)
-    is_used = (count > 0) | (
-        np.bincount(np.arange(len(count)).repeat(lengths), rated, len(count)) > 0
-    )
-    folds[is_used] = assign_folds(family[is_used], examples.seed, FOLDS)
-    fitter = Fitter(
-        "teams" if by_team else "engines", examples.seed, thread_count(examples.workers.threads)
-    )
+    count, level, folds, fitter = segments.count, segments.level, segments.folds, segments.fitter
     start_scorer, start_raters = _starting_parts(start)
 
     def by_word(shares: Floats, weights: Floats, scorer: _core.Scorer | None) -> Targets:
@@ -122,26 +87,15 @@ def learn(examples: Examples, start: Model | None, by_team: bool) -> Fit:
         odds = scorer(values, words)
         odds[is_rated] = held_out
         confidences = calibration_of(held_out, correct)(odds)
-        features = _core.with_doubts(labels["segments"], words, confidences, lengths.tolist())
-        judges = [at for at, name in enumerate(examples.names) if name.startswith("Judge:")]
-        sentence = np.arange(len(count)).repeat(lengths)
-        means = [
-            np.bincount(sentence, values[:, at], len(count)) / lengths.clip(1) for at in judges
-        ]
-        features = np.column_stack([features, *means])
-
-        def segment_line(sums: Floats, earlier: _core.SegmentLine | None) -> _core.SegmentLine:
-            rows = Targets(features, sums / count.clip(1), count, count, level, folds)
-            return _segment_line(fitter, rows.only(count > 0), judges, earlier)
-
-        risk = segment_line(majors, start_raters.risk if start_raters else None)
-        penalty = segment_line(
-            penalties / _core.MOST_PENALTY, start_raters.penalty if start_raters else None
-        )
+        pairs = start_raters.pairs if start_raters else None
+        features = segments.features(confidences, pair_odds(pairs, segments.labels["pairs"]), pairs)
+        risk, penalty = segments.lines(features, start_raters, with_verdicts=False)
     # A team that rates single outputs has taught it what to doubt in those.
     alone = features[count > 0, _core.segment_features().index("Alone")]
     needs_evidence = bool(by_team or alone.mean() < 0.5)
-    raters = _core.Raters(severity, {} if by_team else engines, risk, penalty, needs_evidence)
+    raters = _core.Raters(
+        severity, {} if by_team else engines, risk, penalty, needs_evidence, pairs
+    )
     facts = {"classifier": "boosted", "sentences": int(np.count_nonzero(count))}
     facts |= {"held_out_ap": own_ap, "starting_ap": start_ap}
     return Fit(scorer, 1.0, held_out, correct, facts, raters=raters, cut=cut)

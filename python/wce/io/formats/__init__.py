@@ -9,6 +9,7 @@ from wce.errors import InputError
 from wce.io.chunks import read_lines
 from wce.io.files import (
     FOREIGN_ENDINGS,
+    JSON_ENDINGS,
     TABLE_ENDINGS,
     XLIFF_ENDINGS,
     FilePath,
@@ -21,6 +22,7 @@ from wce.io.formats.document import Document
 from wce.io.formats.tables import wmt
 from wce.io.formats.tables.sheets import TOP_ROWS, column_key
 from wce.io.inputs import Inputs
+from wce.io.layout import names_columns
 
 _READERS = dict.fromkeys(XLIFF_ENDINGS, "xliff.reader") | {".tmx": "tmx", ".po": "po.reader"}
 _READERS[".xlsx"] = "tables.reader"
@@ -33,12 +35,6 @@ _HINTS = {end: f". The Translate Toolkit's {it} makes PO of it" for end, it in _
 _HINTS |= dict.fromkeys([".xcstrings", ".stringsdict"], ". Xcode exports it as XLIFF")
 _HINTS[".xml"] = ". If it is XLIFF or TMX, end its name in .xlf or .tmx. android2po reads Android's"
 _HINTS[".pot"] = ". It is a template, with no translations"
-
-
-def names_columns(inputs: Inputs) -> bool:
-    return bool(
-        inputs.source_column or inputs.target_column or inputs.with_columns or inputs.system_column
-    )
 
 
 def _is_table(path: FilePath, inputs: Inputs, insists: bool) -> bool:
@@ -68,7 +64,7 @@ def open_document(file: object, inputs: Inputs, insists: bool = False) -> Docume
         return None
     ending = content_suffix(file)
     reader = _READERS.get(ending)
-    if not reader and (inputs.input_format or inputs.list_size):
+    if not reader and (inputs.input_format or inputs.list_size or ending in JSON_ENDINGS):
         return None
     if ending in FOREIGN_ENDINGS:
         hint = _HINTS.get(ending, "")

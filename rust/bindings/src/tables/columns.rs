@@ -6,17 +6,44 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::{Float32Type, Float64Type};
 use arrow_array::{
     Array, ArrayRef, GenericStringArray, LargeStringArray, OffsetSizeTrait, StringArray,
-    StringViewArray,
+    StringViewArray, downcast_integer_array,
 };
 use arrow_buffer::ScalarBuffer;
 use arrow_schema::DataType;
 use arrow_select::take::take;
+use serde_json::Value;
 
 /// With a dictionary's values in place of its keys.
 pub fn decoded(array: &ArrayRef) -> ArrayRef {
     let values =
         array.as_any_dictionary_opt().and_then(|it| take(it.values(), it.keys(), None).ok());
     values.unwrap_or_else(|| array.clone())
+}
+
+/// Each cell of a column of text, numbers, truth values or UUIDs. NaN counts as null.
+pub fn scalars(array: &ArrayRef) -> Option<Vec<Value>> {
+    fn values<T: Into<Value>>(cells: impl IntoIterator<Item = Option<T>>) -> Option<Vec<Value>> {
+        Some(cells.into_iter().map(Value::from).collect())
+    }
+    let array = decoded(array);
+    if let Some(texts) = Texts::of(&array) {
+        return values((0..array.len()).map(|row| texts.get(row)));
+    }
+    let uuid = |bytes: &[u8]| {
+        let parts = [0..4, 4..6, 6..8, 8..10, 10..16];
+        parts
+            .map(|it| bytes[it].iter().map(|byte| format!("{byte:02x}")).collect::<String>())
+            .join("-")
+    };
+    let array = &*array;
+    downcast_integer_array!(
+        array => values(array),
+        DataType::Boolean => values(array.as_boolean()),
+        DataType::Float32 => values(array.as_primitive::<Float32Type>()),
+        DataType::Float64 => values(array.as_primitive::<Float64Type>()),
+        DataType::FixedSizeBinary(16) => values(array.as_fixed_size_binary().iter().map(|it| it.map(uuid))),
+        _ => None
+    )
 }
 
 pub enum Texts {

@@ -2,30 +2,28 @@
 
 mod columns;
 mod read;
+mod stream;
 mod validate;
 mod write;
 
 use std::sync::Mutex;
 
-use arrow_array::ffi_stream::{FFI_ArrowArrayStream, RecordBatchStreamReader};
-use arrow_array::{BooleanArray, RecordBatch, RecordBatchIterator, RecordBatchReader};
+use arrow_array::ffi_stream::FFI_ArrowArrayStream;
+use arrow_array::{BooleanArray, RecordBatch, RecordBatchIterator};
 use arrow_schema::SchemaRef;
 use arrow_select::filter::filter_record_batch;
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
-use wce_core::Error;
+use stream::{Batches, fault};
+use wce_core::lists::Layout;
 pub use write::{feature_table, of_reports};
 
-use crate::calls::{convert_named, raise};
+use crate::calls::{convert_named, raise, require};
 use crate::lists::Chunk;
 use crate::settings::Settings;
 
 const CAPSULE: &std::ffi::CStr = c"arrow_array_stream";
-
-fn fault(error: impl std::fmt::Display) -> Error {
-    Error::new(error.to_string().lines().next().unwrap_or_default())
-}
 
 /// Rows that any library with Arrow's interface takes, as `polars.DataFrame(table)` does.
 #[pyclass(frozen, module = "wce._core")]
@@ -44,9 +42,10 @@ impl Frame {
 impl Frame {
     /// There must be at least one part.
     #[staticmethod]
-    fn joined(parts: Vec<PyRef<Self>>) -> Self {
+    fn joined(parts: Vec<PyRef<Self>>) -> PyResult<Self> {
+        require(!parts.is_empty(), "there is no table to join")?;
         let batches = parts.iter().flat_map(|part| part.batches.clone());
-        Self { schema: parts[0].schema.clone(), batches: batches.collect() }
+        Ok(Self { schema: parts[0].schema.clone(), batches: batches.collect() })
     }
 
     fn __len__(&self) -> usize {
@@ -90,23 +89,25 @@ impl Frame {
 }
 
 #[pyclass(frozen, module = "wce._core")]
-pub struct TableLayout(read::Layout);
+pub struct TableLayout(pub Layout);
 
 #[pymethods]
 impl TableLayout {
     #[new]
-    #[pyo3(signature = (*, source, target, others, system))]
+    #[pyo3(signature = (*, source, target, others, system, declared))]
     fn new(
         source: Option<&Bound<PyAny>>,
         target: Option<&Bound<PyAny>>,
         others: &Bound<PyAny>,
         system: &Bound<PyAny>,
+        declared: Vec<(String, String)>,
     ) -> PyResult<Self> {
-        Ok(Self(read::Layout {
+        Ok(Self(Layout {
             source: convert_named("source", source)?,
             target: convert_named("target", target)?,
             others: convert_named("others", Some(others))?,
             system: convert_named("system", Some(system))?,
+            declared,
         }))
     }
 }
@@ -114,7 +115,7 @@ impl TableLayout {
 /// Cuts any producer's stream into tables of a bounded size, with no copy.
 #[pyclass(module = "wce._core")]
 pub struct TableStream {
-    reader: Mutex<RecordBatchStreamReader>,
+    reader: Mutex<Batches>,
     rest: RecordBatch,
 }
 
@@ -124,11 +125,9 @@ impl TableStream {
     fn new(capsule: &Bound<PyCapsule>) -> PyResult<Self> {
         let stream = capsule.pointer_checked(Some(CAPSULE))?.cast().as_ptr();
         #[expect(unsafe_code)]
-        // SAFETY: by Arrow's interface, a capsule of this name holds a valid stream. It is moved
-        // out, and one that is marked as released is left for the capsule to drop.
-        let reader = unsafe { RecordBatchStreamReader::from_raw(stream) };
-        let reader = reader.map_err(|error| raise(fault(error)))?;
-        Ok(Self { rest: RecordBatch::new_empty(reader.schema()), reader: reader.into() })
+        // SAFETY: by Arrow's interface, a capsule of this name holds a valid stream.
+        let reader = unsafe { Batches::take(stream) }.map_err(raise)?;
+        Ok(Self { rest: RecordBatch::new_empty(reader.schema.clone()), reader: reader.into() })
     }
 
     /// A table with the stream's columns and no rows.
@@ -141,7 +140,7 @@ impl TableStream {
         while self.rest.num_rows() == 0 {
             let reader = self.reader.get_mut().expect("it is never locked");
             let checked = |rows: RecordBatch| validate::validate(&rows).map(|()| rows);
-            match py.detach(|| reader.next().map(|rows| rows.map_err(fault).and_then(checked))) {
+            match py.detach(|| reader.next().transpose().map(|rows| rows.and_then(checked))) {
                 Some(rows) => self.rest = rows.map_err(raise)?,
                 None => return Ok(None),
             }

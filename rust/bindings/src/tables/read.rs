@@ -7,10 +7,11 @@ use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, RecordBatch, downcast_integer_array};
 use arrow_schema::Field;
 use serde::Deserialize;
-use wce_core::lists::{Batch, Entry, IdLists, Record, Settings};
+use serde_json::Value;
+use wce_core::lists::{Batch, Declared, Id, IdLists, Layout, Record, Settings, Strings};
 use wce_core::{Error, Result};
 
-use super::columns::{Joined, Lists, Scores, Texts, decoded, list_start};
+use super::columns::{Joined, Lists, Scores, Texts, decoded, list_start, scalars};
 
 const LIST_COLUMNS: [&str; 2] = ["hypotheses", "token_ids"];
 const OTHER_FIELDS: &[&str] = &[
@@ -28,15 +29,6 @@ const OTHER_FIELDS: &[&str] = &[
 ];
 /// A row of a few outputs costs about as much as this many hypotheses of a list.
 const ROW_COST: usize = 8;
-
-/// The columns that the user has named, and the name of the engine if no column gives it.
-#[derive(Clone)]
-pub struct Layout {
-    pub source: Option<String>,
-    pub target: Option<String>,
-    pub others: Vec<String>,
-    pub system: String,
-}
 
 /// How many of the first rows hold about this many hypotheses. It is at least one.
 pub fn rows_holding(rows: &RecordBatch, hypotheses: usize) -> usize {
@@ -115,9 +107,9 @@ pub fn batch(
     settings: Settings,
 ) -> Result<Batch> {
     let has = |name: &str| rows.column_by_name(name).is_some();
-    let is_named = layout.target.is_some() || !layout.others.is_empty();
     let has_text = |name| rows.column_by_name(name).and_then(Texts::of).is_some();
-    if !is_named && (LIST_COLUMNS.into_iter().any(has) || has_text("translation") && !has("target"))
+    if !layout.names_outputs()
+        && (LIST_COLUMNS.into_iter().any(has) || has_text("translation") && !has("target"))
     {
         return of_lists(rows, layout, first, settings);
     }
@@ -153,6 +145,7 @@ fn of_lists(
     let [field_arrays, extra_arrays] = [&fields, &extras].map(arrays_of);
     let extras = Fields::of(&extras, &extra_arrays)?;
     let fields = Fields::of(&fields, &field_arrays)?;
+    let declared = DeclaredColumns::of(rows, layout)?;
     // Fills the record with a row's other fields, and gives its scores.
     let mut read_row = |row: usize, record: &mut Record| {
         if !fields.is_empty() {
@@ -164,6 +157,7 @@ fn of_lists(
         if let Some((_, sources)) = &sources {
             record.source = sources.get(row).map(String::from);
         }
+        declared.read(row, &mut record.declared)?;
         Ok(scores.as_ref().map(|scores| scores.get(row)))
     };
 
@@ -199,7 +193,7 @@ fn of_lists(
             }
             batch.push(record, index, line)
         });
-        pushed.map_err(|error| error.at(line))?;
+        batch.or_reject(pushed, index, line)?;
     }
     Ok(batch)
 }
@@ -213,12 +207,18 @@ fn column(rows: &RecordBatch, name: &str) -> Option<(String, ArrayRef)> {
     {
         return Some((names[at].clone(), rows.column(at).clone()));
     }
+    if let Ok(number @ 1..) = name.parse::<usize>() {
+        return Some((names.get(number - 1)?.to_string(), rows.column(number - 1).clone()));
+    }
     let (outer, inner) = name.split_once('.')?;
-    Some((name.into(), rows.column_by_name(outer)?.as_struct_opt()?.column_by_name(inner)?.clone()))
+    let outer = rows.column_by_name(outer)?.as_struct_opt()?;
+    // What a field holds means nothing where its struct is null.
+    let (fields, arrays) = outer.flatten();
+    Some((name.into(), arrays[fields.find(inner)?.0].clone()))
 }
 
-fn text_column(rows: &RecordBatch, name: &str) -> Result<(String, Texts)> {
-    let Some((name, array)) = column(rows, name) else {
+fn named_column(rows: &RecordBatch, name: &str) -> Result<(String, ArrayRef)> {
+    let Some(found) = column(rows, name) else {
         let names: Vec<_> = rows
             .schema_ref()
             .fields()
@@ -232,6 +232,40 @@ fn text_column(rows: &RecordBatch, name: &str) -> Result<(String, Texts)> {
             names.join(", ")
         )));
     };
+    Ok(found)
+}
+
+/// The columns that say something of each row, such as its languages.
+struct DeclaredColumns<'a> {
+    layout: &'a Layout,
+    cells: Vec<Vec<Value>>,
+}
+
+impl<'a> DeclaredColumns<'a> {
+    fn of(rows: &RecordBatch, layout: &'a Layout) -> Result<Self> {
+        let cells = layout.declared.iter().map(|(_, name)| {
+            let (name, array) = named_column(rows, name)?;
+            let wrong = || {
+                Error::new(format!(
+                    "the column {name:?} is of type {}, which is not read",
+                    array.data_type()
+                ))
+            };
+            scalars(&array).ok_or_else(wrong)
+        });
+        Ok(Self { layout, cells: cells.collect::<Result<_>>()? })
+    }
+
+    fn read(&self, row: usize, declared: &mut Declared) -> Result<()> {
+        if !self.cells.is_empty() {
+            *declared = self.layout.declared_by(|at| Ok(self.cells[at][row].clone()))?;
+        }
+        Ok(())
+    }
+}
+
+fn text_column(rows: &RecordBatch, name: &str) -> Result<(String, Texts)> {
+    let (name, array) = named_column(rows, name)?;
     let wrong = || {
         Error::new(format!("the column {name:?} is of type {}, and not text", array.data_type()))
     };
@@ -241,10 +275,8 @@ fn text_column(rows: &RecordBatch, name: &str) -> Result<(String, Texts)> {
 
 /// Rows of a source and its translations, as a spreadsheet has them.
 fn add_pairs(batch: &mut Batch, rows: &RecordBatch, layout: &Layout, first: usize) -> Result<()> {
-    let names = [layout.target.as_deref().unwrap_or("target")]
-        .into_iter()
-        .chain(layout.others.iter().map(|it| &**it));
-    let mut outputs = names.map(|name| text_column(rows, name)).collect::<Result<Vec<_>>>()?;
+    let outputs =
+        layout.outputs().map(|name| text_column(rows, name)).collect::<Result<Vec<_>>>()?;
     let source = match &layout.source {
         Some(name) => Some(text_column(rows, name)?),
         None => column(rows, "source").map(|(name, _)| text_column(rows, &name)).transpose()?,
@@ -253,29 +285,45 @@ fn add_pairs(batch: &mut Batch, rows: &RecordBatch, layout: &Layout, first: usiz
     if let Some((name, _)) = source.iter().chain(&outputs).find(|(name, _)| !seen.insert(name)) {
         return Err(Error::new(format!("the column {name:?} is named in two roles")));
     }
-    if layout.others.is_empty() {
-        outputs[0].0.clone_from(&layout.system);
-    }
     if source.is_none() && first == 0 && rows.num_rows() > 0 {
         batch.notes.add("no column is named 'source'; name it with --source-column", 1);
     }
     // Any table may have columns of these names, in types that mean something else.
-    let fields = picked(rows, |name, array| match name {
-        "id" | "group" => array.data_type().is_integer() || Texts::of(array).is_some(),
-        _ => name == "reference" && Texts::of(array).is_some(),
-    });
-    let arrays = arrays_of(&fields);
-    let fields = Fields::of(&fields, &arrays)?;
-    let mut push = |row: usize| {
-        let mut record: Record = fields.row(row)?;
-        let entries = outputs.iter().map(|(system, texts)| Entry {
-            system: Some(system.as_str().into()),
-            ..texts.get(row).unwrap_or_default().to_owned().into()
-        });
-        record.hypotheses = Some(entries.collect());
-        record.source = source.as_ref().and_then(|(_, texts)| texts.get(row)).map(String::from);
-        (record.ranked, record.verbatim) = (true, true);
-        batch.push(record, first + row, first + row + 1)
-    };
-    (0..rows.num_rows()).try_for_each(|row| push(row).map_err(|error| error.at(first + row + 1)))
+    let [ids, groups] = ["id", "group"].map(|name| rows.column_by_name(name).and_then(scalars));
+    let references = rows.column_by_name("reference").and_then(Texts::of);
+    let declared = DeclaredColumns::of(rows, layout)?;
+    let text_bytes = source.iter().chain(&outputs).map(|(_, texts)| texts.size()).sum::<usize>();
+    batch.reserve(rows.num_rows(), rows.num_rows() * outputs.len(), 2 * text_bytes);
+    for row in 0..rows.num_rows() {
+        let [id, group] =
+            [&ids, &groups].map(|cells| cells.as_ref().and_then(|it| id_of(&it[row])));
+        let reference =
+            references.as_ref().and_then(|it| it.get(row)).map(|it| Strings(vec![it.into()]));
+        let mut record = Record::default();
+        (record.id, record.group, record.reference) = (id, group, reference);
+        let texts = outputs
+            .iter()
+            .map(|(name, texts)| (layout.system_of(name), texts.get(row).unwrap_or_default()));
+        record
+            .set_pair(source.as_ref().map(|(_, texts)| texts.get(row).unwrap_or_default()), texts);
+        let (index, line) = (first + row, first + row + 1);
+        let pushed =
+            declared.read(row, &mut record.declared).and_then(|()| batch.push(record, index, line));
+        batch.or_reject(pushed, index, line)?;
+    }
+    Ok(())
+}
+
+/// pandas makes floats of ids when one is missing. A hash may be too large for a number of ours.
+fn id_of(cell: &Value) -> Option<Id> {
+    const MOST_EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+    match cell {
+        Value::String(name) => Some(Id::Name(name.clone())),
+        Value::Number(number) => {
+            let whole = number.as_f64().filter(|it| it.fract() == 0.0 && it.abs() < MOST_EXACT);
+            let own = number.as_i64().or(whole.map(|it| it as i64));
+            Some(own.map_or_else(|| Id::Name(number.to_string()), Id::Number))
+        }
+        _ => None,
+    }
 }

@@ -11,7 +11,8 @@ use wce_core::confidence::Report;
 use wce_core::lists::Id;
 use wce_core::{Error, Result};
 
-use super::{Frame, fault};
+use super::Frame;
+use super::stream::fault;
 use crate::batch::HeldWords;
 use crate::calls::{Plain, raise, require};
 

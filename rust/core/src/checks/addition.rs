@@ -11,11 +11,13 @@ use crate::text::script::letter_count;
 
 pub(super) const CHECK: Check = Check {
     kind: "addition",
-    finds: "A language model's preamble or note, far more text than the source, or a stretch that no other output has",
+    finds: "A language model's preamble or note, far more text than the source, text for an empty source, or a stretch that no other output has",
     example: ["Close the door.", "Here is the translation: Schließen Sie die Tür."],
     needs: Needs::SourceOrOthers,
     breakage: |pair| remark(pair).or_else(|| too_long(pair)),
-    find: |segment| unshared_stretch(segment).into_iter().collect(),
+    find: |segment| {
+        for_no_source(segment).or_else(|| unshared_stretch(segment)).into_iter().collect()
+    },
 };
 
 const COLONS: [char; 2] = [':', '：'];
@@ -163,6 +165,16 @@ fn too_long(pair: Pair) -> Option<Found> {
     let times = own / pair.source()?.letters.max(1.0);
     (own > 2.0 * expected + 35.0)
         .then(|| Found::new(format!("The translation is {times:.1} times as long as the source")))
+}
+
+/// The source is blank, or is only signs where the translation is a sentence.
+fn for_no_source(segment: &Segment) -> Option<Found> {
+    /// A sign such as `&` or `%` may be spelt out, in fewer words than this.
+    const LEAST_WORDS: usize = 4;
+    let (own, source) = (segment.own, segment.given_source()?);
+    let least = if source.trim().is_empty() { 1 } else { LEAST_WORDS };
+    (own.words.len() >= least && !source.contains(char::is_alphanumeric))
+        .then(|| Found::new("The source has no words to translate").at(own.text, own.text))
 }
 
 fn unshared_stretch(segment: &Segment) -> Option<Found> {

@@ -4,17 +4,20 @@ use encoding_rs::WINDOWS_1252;
 
 use super::check::{Check, Needs};
 use super::issue::{Found, quoted, stretch};
-use crate::language::{Script, script, script_name};
+use crate::language::{Script, foreign_letters, is_in_wrong_code_page, script, script_name};
 use crate::reading::Pair;
 use crate::text::placeholders;
 
 pub(super) const CHECK: Check = Check {
     kind: "garbled",
-    finds: "Mojibake, U+FFFD, a decoder's unknown token, a code fence, an entity, a spreadsheet's error or a word in a stray script, which the source lacks",
+    finds: "Mojibake, letters from the wrong code page, U+FFFD, a decoder's unknown token, a code fence, an entity, a spreadsheet's error or a word in a stray script, which the source lacks",
     example: ["Close the door.", "SchlieÃŸen Sie die TÃ¼r."],
     needs: Needs::Nothing,
     breakage,
-    find: |segment| unknown_token(segment.pool.pair()).into_iter().collect(),
+    find: |segment| {
+        let pair = segment.pool.pair();
+        unknown_token(pair).or_else(|| wrong_code_page(pair)).into_iter().collect()
+    },
 };
 
 /// SentencePiece decodes its unknown token as the last of these.
@@ -112,6 +115,24 @@ fn unknown_token(pair: Pair) -> Option<Found> {
     let part = text.matches(UNKNOWN_TOKENS.into_iter().find(is_new)?).next()?;
     let message = format!("The translation has {part}, where the decoder had no token");
     Some(Found::new(message).at(text, part))
+}
+
+/// As where Turkish has `ý` for `ı`. A name or one loanword may have any letters.
+fn wrong_code_page(pair: Pair) -> Option<Found> {
+    const LEAST_LETTERS: usize = 2;
+    let (own, language) = (pair.own, pair.context.sure_language?);
+    // Windows-1252 has no letter past this one.
+    foreign_letters(own.text, language).nth(LEAST_LETTERS - 1).filter(|&it| it <= 'ž')?;
+    let is_plain =
+        |word: &&str| word.starts_with(char::is_lowercase) && !pair.source_text().contains(word);
+    let words: Vec<_> = own.words.iter().copied().filter(is_plain).collect();
+    let joined = words.join(" ");
+    let first = words.iter().find(|word| foreign_letters(word, language).next().is_some())?;
+    let is_wrong = foreign_letters(&joined, language).count() >= LEAST_LETTERS
+        && is_in_wrong_code_page(&joined, language);
+    let message =
+        format!("{} has a letter that {language} lacks, from the wrong code page", quoted(first));
+    is_wrong.then(|| Found::new(message).at(own.text, first))
 }
 
 fn breakage(pair: Pair) -> Option<Found> {

@@ -17,8 +17,7 @@ pub(super) const CHECK: Check = Check {
 };
 
 fn find(segment: &Segment) -> Vec<Found> {
-    let is_mismatch =
-        segment.recalled.is_some_and(|it| it.is_mismatch) && !segment.pool.own.is_broken;
+    let is_mismatch = segment.is_mismatch && !segment.pool.own.is_broken;
     let found = is_mismatch
         .then(|| Found::new("By the memory, this translates something else than the source"));
     found.into_iter().collect()

@@ -20,11 +20,11 @@ mod untranslated;
 
 pub use check::{Check, Needs};
 pub use issue::Issue;
+pub use segment::Opinions;
 use segment::Segment;
 pub use terms::Glossary;
 
 use crate::lists::Batch;
-use crate::meaning::Coverage;
 use crate::pool::{Pool, Pools};
 use crate::reading::Pair;
 
@@ -63,9 +63,9 @@ impl Checks {
         pool: &Pool<'a>,
         batch: &'a Batch,
         place: usize,
-        coverage: Option<&Coverage<'a>>,
+        opinions: Opinions<'a, '_>,
     ) -> Vec<Issue> {
-        let segment = Segment::of(pool, batch, place, coverage, &self.glossary);
+        let segment = Segment::of(pool, batch, place, opinions, &self.glossary);
         let mut issues = Vec::new();
         for check in CHECKS.iter().filter(|check| !self.off.iter().any(|kind| kind == check.kind)) {
             let breakage =

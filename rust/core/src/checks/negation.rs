@@ -3,7 +3,7 @@
 use super::check::{Check, Needs};
 use super::issue::{Found, quoted};
 use super::segment::Segment;
-use crate::language::Language;
+use crate::language::{Language, seems_to_be_in};
 use crate::reading::Text;
 use crate::text::range_in;
 
@@ -67,13 +67,20 @@ fn against_source(segment: &Segment) -> Option<Found> {
             .share(|other| other.negators().is_empty() == own.negators().is_empty())
             .is_some_and(|it| it >= 0.5)
     };
+    // Its language may be known only from the corpus's opening, and then its negators are not.
+    let context = &segment.pool.context;
+    let may_be_in_other_language = |plain: &Text, told: Option<Language>| {
+        let is_assumed = told.is_none() && !context.declared.is_gettext;
+        is_assumed && plain.language.is_some_and(|it| !seems_to_be_in(&plain.words, it))
+    };
     // A set phrase such as `or not` may be put with a negator, and `is not valid` as `must be valid`.
-    let could_say_it = |plain: &Text, negated: &Text| {
+    let could_say_it = |plain: &Text, told: Option<Language>, negated: &Text| {
         let demands = |text: &Text| !text.listed(&text.data().demands).is_empty();
         carriers(plain) > 0
             || !plain.listed(&plain.data().negators).is_empty()
             || demands(plain) && !demands(negated)
             || is_usual()
+            || may_be_in_other_language(plain, told)
     };
     // A source has many more ways to say it than its list has, so only the plainest gain counts.
     let is_bare_word = |negator: &str| {
@@ -87,10 +94,15 @@ fn against_source(segment: &Segment) -> Option<Found> {
     let is_kept = |negator: &str| negator.len() > 1 && own.words.contains(&negator);
     match (own.negators(), source.negators()) {
         // One that the translation keeps as it is, is a name, as Python's `None` is.
-        ([], [negator]) if !could_say_it(own, source) && !is_kept(negator) => {
+        ([], [negator])
+            if !could_say_it(own, context.sure_language, source) && !is_kept(negator) =>
+        {
             Some(lost(negator, "The source has"))
         }
-        ([negator], []) if is_bare_word(negator) && !could_say_it(source, own) => {
+        ([negator], [])
+            if is_bare_word(negator)
+                && !could_say_it(source, context.told_source_language, own) =>
+        {
             Some(gained(own, negator, "the source has"))
         }
         _ => None,

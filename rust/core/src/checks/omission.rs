@@ -5,6 +5,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::check::{Check, Needs};
 use super::issue::{Found, Issue, quoted};
 use super::segment::Segment;
+use crate::lists::Recalled;
 use crate::meaning::Matches;
 use crate::reading::{Pair, Text};
 use crate::text::range_in;
@@ -94,21 +95,27 @@ fn shorter_than_others(segment: &Segment) -> Option<Found> {
 
 /// The translation has a sentence less, and the memory finds nothing in it for one of the source's.
 fn by_memory(segment: &Segment) -> Option<Found> {
-    let (recalled, source) = (segment.recalled.filter(|it| !it.is_mismatch)?, segment.source?.text);
+    let (recalled, source) =
+        (segment.recalled.filter(|_| !segment.is_mismatch)?, segment.source?.text);
     let sentences = |text| {
         str::split_sentence_bound_indices(text).filter(|(_, it)| it.contains(char::is_alphabetic))
     };
     let is_shorter = segment.own.letters < 0.9 * segment.pool.context.expected_letters()?;
-    if !is_shorter || sentences(segment.own.text).count() >= sentences(source).count() {
+    // Finding sentences is slow, and most sources have one.
+    let has_several = || {
+        source
+            .trim_end_matches(|c: char| !c.is_alphanumeric())
+            .contains(|c: char| ".!?\n".contains(c) || !c.is_ascii() && !c.is_alphanumeric())
+    };
+    if !is_shorter
+        || !has_several()
+        || sentences(segment.own.text).count() >= sentences(source).count()
+    {
         return None;
     }
-    let spans = segment.source_spans();
     let (_, lost) = sentences(source).find(|&(start, sentence)| {
-        let words = spans
-            .iter()
-            .zip(&recalled.source)
-            .filter(|(span, _)| (start..start + sentence.len()).contains(&span.start));
-        let known: Vec<_> = words.filter_map(|(_, support)| *support).collect();
+        let words = Recalled::within(&recalled.source, &(start..start + sentence.len()));
+        let known: Vec<_> = words.iter().filter_map(|word| word.support).collect();
         known.len() >= 4 && known.iter().sum::<f32>() < -0.5 * known.len() as f32
     })?;
     Some(Found::new(format!("By the memory, nothing translates {}", quoted(lost.trim()))))

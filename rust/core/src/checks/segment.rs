@@ -9,6 +9,13 @@ use crate::meaning::Coverage;
 use crate::pool::{Pool, Stretch};
 use crate::reading::Text;
 
+/// What models say of a segment, where they have been asked.
+#[derive(Clone, Copy, Default)]
+pub struct Opinions<'a, 'b> {
+    pub coverage: Option<&'b Coverage<'a>>,
+    pub is_mismatch: bool,
+}
+
 pub(super) struct Segment<'a, 'b> {
     pub own: &'b Text<'a>,
     pub source: Option<&'b Text<'a>>,
@@ -17,6 +24,8 @@ pub(super) struct Segment<'a, 'b> {
     pub coverage: Option<&'b Coverage<'a>>,
     pub glossary: &'b Glossary,
     pub recalled: Option<&'a Recalled>,
+    /// Whether the pair model says that it translates something else than its source.
+    pub is_mismatch: bool,
     batch: &'a Batch,
     sentence: &'a Sentence,
 }
@@ -26,7 +35,7 @@ impl<'a, 'b> Segment<'a, 'b> {
         pool: &'b Pool<'a>,
         batch: &'a Batch,
         place: usize,
-        coverage: Option<&'b Coverage<'a>>,
+        Opinions { coverage, is_mismatch }: Opinions<'a, 'b>,
         glossary: &'b Glossary,
     ) -> Self {
         let others = pool.others().map(|(member, _)| &*member.text).collect();
@@ -38,6 +47,7 @@ impl<'a, 'b> Segment<'a, 'b> {
             pool,
             coverage,
             glossary,
+            is_mismatch,
             recalled: batch.recalled(place),
             batch,
             sentence: &batch.sentences[place],
@@ -47,6 +57,11 @@ impl<'a, 'b> Segment<'a, 'b> {
     /// Whether the input has no translation at all, as after a failed request.
     pub fn is_missing(&self) -> bool {
         self.batch.translation(self.sentence).is_none()
+    }
+
+    /// The text of the source, even if it is blank. It is `None` where the input has no sources.
+    pub fn given_source(&self) -> Option<&'a str> {
+        self.sentence.source.map(|source| self.batch.text(source))
     }
 
     /// The source, or else the first witness, to stand in for it as far as the rest agree.
@@ -70,14 +85,10 @@ impl<'a, 'b> Segment<'a, 'b> {
         self.batch.spans(self.batch.judged(self.sentence))
     }
 
-    /// Where the source's words lie.
-    pub fn source_spans(&self) -> Cow<'a, [Range<usize>]> {
-        self.batch.spans(self.sentence.source.unwrap_or_default())
-    }
-
     /// The whole words of the source that these bytes touch.
     pub fn widened_in_source(&self, bytes: Range<usize>) -> Option<Range<usize>> {
-        self.source_spans()
+        self.batch
+            .spans(self.sentence.source.unwrap_or_default())
             .iter()
             .filter(|it| it.end > bytes.start && it.start < bytes.end)
             .cloned()

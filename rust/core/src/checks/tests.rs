@@ -12,7 +12,12 @@ fn issues(source: &str, texts: &[&str]) -> Vec<(&'static str, String)> {
 fn found_in(record: serde_json::Value) -> Vec<(&'static str, String)> {
     let batch = Batch::of_json(&[&record.to_string()]);
     let glossary = Glossary::new(vec![("hard disk".into(), "Festplatte".into())]);
-    let found = Checks { off: Vec::new(), glossary }.run(pools_of(&batch).get(0), &batch, 0, None);
+    let found = Checks { off: Vec::new(), glossary }.run(
+        pools_of(&batch).get(0),
+        &batch,
+        0,
+        Default::default(),
+    );
     found.into_iter().map(|it| (it.kind, it.message)).collect()
 }
 

@@ -5,18 +5,22 @@ use foldhash::HashSet;
 use super::check::{Check, Needs};
 use super::issue::{Found, quoted, stretch};
 use super::segment::Segment;
-use crate::language::{guess, other_language};
+use crate::language::{guess, may_be_in, other_language};
 use crate::reading::{Pair, Text};
 use crate::text::script::letter_count;
 use crate::text::{SKETCHES, range_in, sketch};
 
 pub(super) const CHECK: Check = Check {
     kind: "untranslated",
-    finds: "A copy of the source or of a long stretch of it, another language or script, or a language model's refusal",
+    finds: "A copy of the source or of a long stretch of it, a side in the wrong language or script, or a language model's refusal",
     example: ["The museum stays closed.", "The museum stays closed."],
     needs: Needs::SourceOrOthers,
     breakage: |pair| whole_copy(pair).or_else(|| in_other_language(pair)).or_else(|| reply(pair)),
-    find: |segment| copied_stretch(segment).into_iter().collect(),
+    find: |segment| {
+        let found =
+            copied_stretch(segment).or_else(|| source_in_other_language(segment.pool.pair()));
+        found.into_iter().collect()
+    },
 };
 
 /// Names and titles are rightly copied, so a stretch counts by its words in small letters.
@@ -76,7 +80,8 @@ fn whole_copy(pair: Pair) -> Option<Found> {
 }
 
 fn in_other_language(pair: Pair) -> Option<Found> {
-    let (own, expected) = (pair.own, pair.context.sure_language?);
+    let Some(expected) = pair.context.sure_language else { return in_sources_language(pair) };
+    let own = pair.own;
     other_language(&own.words, expected)?;
     // It may be only the names and terms that it keeps from the source.
     let found = other_language(&pair.new_words(&own.words), expected)?;
@@ -84,6 +89,37 @@ fn in_other_language(pair: Pair) -> Option<Found> {
         Found::new(format!("The translation is in {found}, and should be in {expected}"))
             .at(own.text, own.text),
     )
+}
+
+/// Where no language is known to be the right one, the source's own is still wrong, unless that is
+/// usual in the corpus.
+fn in_sources_language(pair: Pair) -> Option<Found> {
+    let (own, source, usual) = (pair.own, pair.source()?, pair.context.usual_language?);
+    let language = own.language.filter(|it| {
+        it.code() != usual.code() && source.language.is_some_and(|own| own.is_same(*it))
+    })?;
+    let new_words = pair.new_words(&own.words);
+    let is_shown = |words: &[&str]| guess(words).is_some_and(|it| it.is_same(language));
+    let name = other_language(&new_words, usual)
+        .filter(|_| is_shown(&new_words) && is_shown(&source.words))?;
+    Some(
+        Found::new(format!("The translation is in {name}, as its source is"))
+            .at(own.text, own.text),
+    )
+}
+
+/// In a crawl, either side may be the wrong one. A catalog's sources may quote any language.
+fn source_in_other_language(pair: Pair) -> Option<Found> {
+    let (source, expected) = (pair.source()?, pair.context.told_source_language?);
+    if may_be_in(&source.words, expected) || pair.context.declared.is_gettext {
+        return None;
+    }
+    // Names that the translation keeps as they are say nothing of the source's language.
+    let kept: HashSet<_> =
+        pair.own.words.iter().filter(|it| it.starts_with(char::is_uppercase)).collect();
+    let words: Vec<_> = source.words.iter().filter(|it| !kept.contains(it)).copied().collect();
+    let found = other_language(&source.words, expected).and(other_language(&words, expected))?;
+    Some(Found::new(format!("The source is in {found}, and should be in {expected}")))
 }
 
 /// A model speaks of itself and its task, where the source speaks of neither.

@@ -13,6 +13,7 @@ use crate::columns::{Columns, Features, Need};
 use crate::control::Control;
 use crate::error::{Result, refuse};
 use crate::lists::{Batch, Sentence};
+use crate::pair::PairModel;
 use crate::pls::Design;
 use crate::pool::{self, Pools};
 use crate::suggest::suggestions;
@@ -147,6 +148,10 @@ impl Model {
                 || raters.iter().any(|it| it.severity.reads(place) || it.segments.reads(place))
         };
         Ok(Self { tokenizer, columns: columns.only(is_read), words, gaps, raters })
+    }
+
+    pub(super) fn pairs(&self) -> Option<&PairModel> {
+        self.raters.as_ref()?.segments.pairs.as_ref()
     }
 
     /// Whether the model sees any evidence on a sentence's words besides its list and their looks.

@@ -1,22 +1,26 @@
 //! A segment's risk and expected penalty, from its words, its pool and its checks.
 //!
-//! Cutting a translation short or failing a check raises each feature but the first and the
-//! last, which it does not touch. The weights of those features are never negative.
+//! Each feature rises as a translation gets worse, so its weight is never negative. The last two
+//! are free, since they say only what kind of evidence there is.
 
 use std::collections::HashMap;
 
 use super::report::{Assessment, Report, rounded};
-use crate::checks::{Checks, Issue, kinds};
+use crate::checks::{Checks, Issue, Opinions, kinds};
 use crate::classify::logistic;
 use crate::columns::Features;
 use crate::lists::ratings::MOST_PENALTY;
-use crate::lists::{Batch, Recalled, Sentence};
+use crate::lists::{Batch, PairEvidence, Recalled, Sentence};
 use crate::meaning::{Coverage, Matches};
+use crate::pair::{Odds, PairModel};
 use crate::pool::{Pool, Pools};
 use crate::text::script::{is_closed, letter_count};
 
 /// The doubt in what is missing, which is as much as in a word that is marked.
 const MISSING_DOUBT: f64 = 0.3;
+
+/// The first three are from the pair model: see [`set_pair_odds`].
+const LAST_FEATURES: [&str; 5] = ["BadPair", "BadLonePair", "PairOdds", "OnlyMemory", "Alone"];
 
 pub fn feature_names() -> Vec<&'static str> {
     let own =
@@ -24,18 +28,19 @@ pub fn feature_names() -> Vec<&'static str> {
     [
         &own[..],
         &kinds(),
-        &["Uncovered", "LessCovering", "Unrecalled", "SourceUnrecalled", "Others", "Alone"],
+        &["Failed", "Uncovered", "LessCovering", "Unrecalled", "SourceUnrecalled", "Others"],
+        &LAST_FEATURES,
     ]
     .concat()
 }
 
-/// The features of a segment, but for those of its words: see [`set_doubts`].
+/// The features of a segment, but for those that [`set_doubts`] and [`set_pair_odds`] fill in.
 fn features(
     batch: &Batch,
     sentence: &Sentence,
     pool: &Pool,
     coverage: Option<&Coverage>,
-    recalled: Option<&Recalled>,
+    evidence: Option<&PairEvidence>,
     issues: &[Issue],
 ) -> Vec<f64> {
     let (text, source_text) =
@@ -64,31 +69,79 @@ fn features(
         f32::from(batch.vectors.get().is_some() && !batch.has_words(batch.judged(sentence)));
     let lost = coverage
         .map_or([nothing; 2], |it| [1.0 - it.matches.covered(), it.shortfall(Matches::covered)]);
-    let unrecalled = recalled.map_or([0.0; 2], |it| {
+    let has_memory = evidence.is_some_and(|it| it.can_tell_mismatch);
+    let unrecalled = evidence.and_then(|it| it.recalled.as_ref()).map_or([0.0; 2], |it| {
         [&it.target, &it.source].map(|side| Recalled::mean_lack(side).into())
     });
     [
         &own[..],
         &failed,
+        // Some checks seldom fail in rated text. Through this, each has the weight that all share.
+        &[failed.iter().sum::<f64>().ln_1p()],
         &lost.map(f64::from),
         &unrecalled,
-        &[agreement.others.ln_1p().into(), pool.is_alone().into()],
+        &[agreement.others.ln_1p().into()],
+        &[0.0, 0.0, 0.0, (pool.is_alone() && has_memory).into(), pool.is_alone().into()],
     ]
     .concat()
 }
 
+/// What the checks and the pair model have found in one segment.
+pub struct Inspected<'a> {
+    pub issues: Vec<Issue>,
+    pub coverage: Option<Coverage<'a>>,
+    odds: Option<Odds>,
+}
+
+/// Runs the checks on each sentence of the pools' batch.
+pub fn inspect<'a>(
+    pools: &Pools<'a>,
+    checks: &Checks,
+    pairs: Option<&PairModel>,
+) -> Vec<Inspected<'a>> {
+    let (batch, places) = (pools.batch, 0..pools.batch.sentences.len());
+    let coverage = |place: usize| Coverage::of(batch, &batch.sentences[place], pools.get(place));
+    let coverages: Vec<_> = places.clone().map(coverage).collect();
+    let odds = pairs.map_or_else(|| vec![None; places.len()], |it| it.judge(batch, &coverages));
+    let each = places.zip(coverages).zip(odds).map(|((place, coverage), odds)| {
+        let is_mismatch = odds.is_some_and(|it| it.is_mismatch);
+        let opinions = Opinions { coverage: coverage.as_ref(), is_mismatch };
+        Inspected { issues: checks.run(pools.get(place), batch, place, opinions), coverage, odds }
+    });
+    each.collect()
+}
+
 /// Runs the checks on each sentence, and gives its issues and its features.
-pub fn examine(pools: &Pools, checks: &Checks) -> Vec<(Vec<Issue>, Vec<f64>)> {
+pub fn examine(
+    pools: &Pools,
+    checks: &Checks,
+    pairs: Option<&PairModel>,
+) -> Vec<(Vec<Issue>, Vec<f64>)> {
     let batch = pools.batch;
-    let examined = batch.sentences.iter().enumerate().map(|(place, sentence)| {
-        let pool = pools.get(place);
-        let coverage = Coverage::of(batch, sentence, pool);
-        let issues = checks.run(pool, batch, place, coverage.as_ref());
-        let features =
-            features(batch, sentence, pool, coverage.as_ref(), batch.recalled(place), &issues);
+    let inspected = inspect(pools, checks, pairs).into_iter().enumerate();
+    let examined = inspected.map(|(place, Inspected { issues, coverage, odds })| {
+        let (sentence, pool, evidence) =
+            (&batch.sentences[place], pools.get(place), batch.pair_evidence(place));
+        let mut features = features(batch, sentence, pool, coverage.as_ref(), evidence, &issues);
+        if let Some((odds, model)) = odds.zip(pairs) {
+            set_pair_odds(&mut features, odds.bad, model.typical);
+        }
         (issues, features)
     });
     examined.collect()
+}
+
+/// Fills in the three features that come from the log-odds that the pair is `bad`.
+///
+/// All are 0 for a `typical` good pair, as they are where there is no source. The first two rise
+/// only once a bad pair is likely, since the odds say little about a translation's lesser errors.
+/// The last follows the odds all the way, where a memory is the only other evidence.
+pub fn set_pair_odds(features: &mut [f64], bad: f64, typical: f64) {
+    let [.., bad_pair, bad_lone_pair, pair_odds, only_memory, alone] = features else { return };
+    let softplus = |odds: f64| odds.max(0.0) + (-odds.abs()).exp().ln_1p();
+    *bad_pair = softplus(bad) - softplus(typical);
+    *bad_lone_pair = *bad_pair * *alone;
+    *pair_odds = (bad - typical) * *only_memory;
 }
 
 /// Fills in the two features that depend on the words' confidences.
@@ -130,6 +183,7 @@ pub struct Segments {
     /// The log-odds of a major error, and of the penalty as a share of the most.
     pub risk: Line,
     pub penalty: Line,
+    pub pairs: Option<PairModel>,
 }
 
 impl Segments {
@@ -146,7 +200,10 @@ impl Segments {
         reports: &mut [Report],
         checks: &Checks,
     ) {
-        let examined = reports.iter_mut().zip(examine(pools, checks)).zip(words.offsets.windows(2));
+        let examined = reports
+            .iter_mut()
+            .zip(examine(pools, checks, self.pairs.as_ref()))
+            .zip(words.offsets.windows(2));
         for ((report, (issues, mut features)), bounds) in examined {
             let rows =
                 words.values[bounds[0] * words.width..bounds[1] * words.width].chunks(words.width);

@@ -14,6 +14,7 @@ pub(super) const FILES: &[(&str, &str)] = &files!("en" "de" "fr" "es" "it" "pt" 
 
 #[derive(Default)]
 pub struct Data {
+    pub has_frequent_words: bool,
     pub negators: WordList,
     pub set_phrases: Vec<&'static str>,
     pub negating_prefix: &'static str,
@@ -33,6 +34,7 @@ pub struct Data {
     pub interpreter: Option<text2num::Language>,
     pub number_endings: WordList,
     pub tenths: WordList,
+    pub tenths_to_pay: WordList,
     pub minus: WordList,
     pub afternoon: WordList,
     pub years_ahead: Option<u64>,
@@ -90,6 +92,7 @@ impl Data {
         let numbers = lines(file).filter_map(|(name, words)| Some((name.parse().ok()?, words)));
         let endings = line(file, "plural_endings").split_whitespace();
         Self {
+            has_frequent_words: !line(file, "frequent").is_empty(),
             negators: list("negators"),
             set_phrases: line(file, "set_phrases")
                 .split(", ")
@@ -112,6 +115,7 @@ impl Data {
             time_units: ["second", "minute", "hour", "day", "week", "month", "year"].map(list),
             number_endings: list("number_endings"),
             tenths: list("tenths"),
+            tenths_to_pay: list("tenths_to_pay"),
             minus: list("minus"),
             afternoon: list("afternoon"),
             years_ahead: line(file, "years_ahead").parse().ok(),

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 use whatlang::{Detector, Lang};
 
+use super::alphabet::foreign_letters;
 use super::data::{FILES, line};
 use super::scripts::{Script, is_in_use, script, script_name};
 use super::tag::Language;
@@ -57,13 +58,19 @@ fn signs(words: &[&str]) -> impl Iterator<Item = u64> {
     })
 }
 
-/// The files, each with its number of these signs, the most first.
-fn ranked(signs: impl Iterator<Item = u64>) -> Vec<(usize, usize)> {
-    let signs: Vec<_> = signs.collect();
-    let count = |file: usize| signs.iter().filter(|&&files| files >> file & 1 == 1).count();
-    let mut ranked: Vec<_> = (0..FILES.len()).map(|file| (file, count(file))).collect();
-    ranked.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    ranked
+/// The file that has the most of these signs, with their number, and the next highest number.
+fn leader(signs: impl Iterator<Item = u64>) -> ((usize, usize), usize) {
+    let mut counts = [0; FILES.len()];
+    for mut files in signs {
+        while files != 0 {
+            counts[files.trailing_zeros() as usize] += 1;
+            files &= files - 1;
+        }
+    }
+    let most = counts.iter().copied().max().unwrap_or(0);
+    let file = counts.iter().position(|&count| count == most).unwrap_or(0);
+    counts[file] = 0;
+    ((file, most), counts.into_iter().max().unwrap_or(0))
 }
 
 /// The script that has the most of these words' letters, and how many it has.
@@ -96,25 +103,75 @@ fn has_kana(words: &[&str]) -> bool {
 
 /// The language of these words, if they show it.
 pub fn guess(words: &[&str]) -> Option<Language> {
+    guess_with(words, || (words.len() >= 6).then(|| detected(&words.join(" ")))?)
+}
+
+/// As `guess`, but in Latin and Cyrillic letters only by frequent words, which is far quicker.
+pub fn quick_guess(words: &[&str]) -> Option<Language> {
+    guess_with(words, || None)
+}
+
+fn guess_with(words: &[&str], if_unclear: impl FnOnce() -> Option<Language>) -> Option<Language> {
     match main_script(words)?.0 {
         Script::Han | Script::Hiragana if has_kana(words) => Language::of("ja"),
         Script::Han if unused_share(words, "Hans") > unused_share(words, "Hant") => {
             Language::of("zh-Hant")
         }
-        Script::Han => Language::of("zh"),
+        Script::Han => Language::of("zh-Hans"),
         Script::Latin | Script::Cyrillic => {
-            let ranked = ranked(signs(words));
-            let ((file, best), (_, second)) = (ranked[0], ranked[1]);
+            let ((file, best), second) = leader(signs(words));
             let is_clear =
                 best > second && (best >= 2 || words.len() <= 3) && 7 * best >= words.len();
-            if is_clear {
-                Language::of(FILES[file].0)
-            } else {
-                (words.len() >= 6).then(|| detected(&words.join(" ")))?
-            }
+            if is_clear { Language::of(FILES[file].0) } else { if_unclear() }
         }
         _ => detected(&words.join(" ")),
     }
+}
+
+/// Whether nothing in these words speaks for another language than this one.
+pub fn may_be_in(words: &[&str], language: Language) -> bool {
+    /// A text of this many words has one of its language's frequent ones, unless it is a list.
+    const ENOUGH_WORDS: usize = 8;
+    let scripts = words.iter().filter_map(|word| word.chars().next().and_then(script));
+    let (mut all, mut own_script, mut by_signs) = (0, 0, true);
+    for script in scripts {
+        let is_own = language.is_written_in(script);
+        (all, own_script) = (all + 1, own_script + usize::from(is_own));
+        by_signs &= !is_own || [Script::Latin, Script::Cyrillic].contains(&script);
+    }
+    if 5 * own_script < all {
+        return false;
+    }
+    if !by_signs || !Language::data(Some(language)).has_frequent_words {
+        return other_language(words, language).is_none();
+    }
+    let own_bit = language.file.map_or(0, |file| 1 << file);
+    let signs: Vec<_> = signs(words).collect();
+    let own = signs.iter().filter(|&&files| files & own_bit != 0).count();
+    if own > 0 && own == signs.len() {
+        return true;
+    }
+    let (rival, most) = leader(signs.iter().copied()).0;
+    if own > 0 {
+        // A model's preamble in English may have more of them than the translation after it.
+        let only_own = signs.iter().filter(|&&it| it & own_bit != 0 && it >> rival & 1 == 0);
+        return own >= most || only_own.count() >= 2;
+    }
+    let mut plain = words.iter().filter(|word| word.starts_with(char::is_lowercase));
+    most == 0
+        && words.len() < ENOUGH_WORDS
+        && plain.all(|word| foreign_letters(word, language).next().is_none())
+}
+
+/// Whether something in these words speaks for this language. One or two words always pass.
+///
+/// This is slow where they have no frequent word, so it is for a check that is about to fail.
+pub fn seems_to_be_in(words: &[&str], language: Language) -> bool {
+    let own_bit = language.file.map_or(0, |file| 1 << file);
+    words.len() < 3
+        || language.joins_words()
+        || signs(words).any(|files| files & own_bit != 0)
+        || whatlang::detect_lang(&words.join(" ")) == in_whatlang(language)
 }
 
 /// The name of the language or script that these words are in, if that is surely not the `expected` one.
@@ -134,6 +191,7 @@ pub fn other_language(words: &[&str], expected: Language) -> Option<String> {
                 (unused_share(words, "Jpan") > 0.0 || words.len() >= 25).then(|| "Chinese".into())
             }
             _ if has_kana(words) && words.len() >= 6 => Some("Japanese".into()),
+            _ if !expected.names_form() => None,
             "Hant" => (unused_share(words, "Hant") > 0.1).then(|| "simplified Chinese".into()),
             "Hans" => (unused_share(words, "Hans") > 0.1).then(|| "traditional Chinese".into()),
             _ => None,
@@ -154,12 +212,11 @@ pub fn other_language(words: &[&str], expected: Language) -> Option<String> {
     let known =
         if main == Script::Latin { whatlang::Script::Latin } else { whatlang::Script::Cyrillic };
     let expected_lang = in_whatlang(expected).filter(|it| known.langs().contains(it));
-    let has_list =
-        expected.file.is_some_and(|file| !line(FILES[usize::from(file)].1, "frequent").is_empty());
+    let has_list = Language::data(Some(expected)).has_frequent_words;
     if expected_lang.is_none() && !has_list {
         return None;
     }
-    let (file, count) = ranked(foreign.into_iter())[0];
+    let (file, count) = leader(foreign.into_iter()).0;
     // Code and abbreviations are full of single letters.
     let long_words: Vec<_> =
         words.iter().copied().filter(|word| word.chars().nth(1).is_some()).collect();

@@ -1,8 +1,11 @@
 //! A language, by its BCP 47 tag.
 
+use std::cell::RefCell;
 use std::sync::LazyLock;
 
+use foldhash::HashMap;
 use icu_decimal::DecimalFormatter;
+use icu_locale::exemplar_chars::{ExemplarCharacters, ExemplarCharactersBorrowed};
 use icu_locale::subtags::{self, language};
 use icu_locale::{Locale, LocaleCanonicalizer, LocaleExpander};
 use icu_plurals::{PluralCategory, PluralRules};
@@ -17,6 +20,8 @@ pub struct Language {
     /// As CLDR names it: `Latn`, or a mix such as `Jpan`.
     written_form: subtags::Script,
     script: Script,
+    /// The script and the region that its tag names, if any.
+    named: (Option<subtags::Script>, Option<subtags::Region>),
     /// The region's, where the tag has one.
     pub has_decimal_comma: bool,
     pub(super) file: Option<u8>,
@@ -35,6 +40,21 @@ fn script_of_modifier(modifier: &str) -> Option<subtags::Script> {
 impl Language {
     /// Old codes are replaced, and the likely script is filled in. `None` if CLDR does not know it.
     pub fn of(tag: &str) -> Option<Self> {
+        /// A column of languages has a few tags, and looking one up is slow.
+        const MOST_KEPT: usize = 1000;
+        thread_local! {
+            static KEPT: RefCell<HashMap<String, Option<Language>>> = RefCell::default();
+        }
+        KEPT.with_borrow_mut(|kept| {
+            kept.get(tag).copied().unwrap_or_else(|| {
+                let found = Self::look_up(tag);
+                kept.extend((kept.len() < MOST_KEPT).then(|| (tag.to_owned(), found)));
+                found
+            })
+        })
+    }
+
+    fn look_up(tag: &str) -> Option<Self> {
         // A POSIX locale is written as `sr_RS.UTF-8@latin`.
         let (tag, modifier) = tag.trim().split_once('@').unwrap_or((tag.trim(), ""));
         let mut locale: Locale = tag.replace('_', "-").split('.').next()?.parse().ok()?;
@@ -49,6 +69,7 @@ impl Language {
         }
         let digits = DecimalFormatter::try_new((&locale).into(), Default::default()).ok()?;
         let half = digits.format(&"0.5".parse().ok()?).to_string();
+        let named = (locale.id.script, locale.id.region);
         LocaleExpander::new_extended().maximize(&mut locale.id);
         let (code, written_form) = (locale.id.language, locale.id.script?);
         let script = match written_form.as_str() {
@@ -57,7 +78,14 @@ impl Language {
             name => PropertyParser::<Script>::new().get_strict(name)?,
         };
         let file = FILES.iter().position(|(own, _)| *own == code.as_str()).map(|at| at as u8);
-        Some(Self { code, written_form, script, has_decimal_comma: half.contains(','), file })
+        Some(Self {
+            code,
+            written_form,
+            script,
+            named,
+            has_decimal_comma: half.contains(','),
+            file,
+        })
     }
 
     /// The language that models fall back on, and that most glossaries start from.
@@ -72,6 +100,11 @@ impl Language {
 
     pub fn written_form(&self) -> &str {
         self.written_form.as_str()
+    }
+
+    /// Whether its tag settles its written form. A bare `zh` allows both forms of Chinese.
+    pub(super) fn names_form(self) -> bool {
+        self.named != (None, None)
     }
 
     /// What its file says. It is empty if there is no language, or no file.
@@ -92,6 +125,23 @@ impl Language {
             )
             || PropertyParser::<Script>::new().get_strict(Data::of(self.file).other_script)
                 == Some(script)
+    }
+
+    /// The small letters of its ordinary words, if CLDR knows them.
+    pub(super) fn alphabet(self) -> Option<ExemplarCharactersBorrowed<'static>> {
+        type Alphabet = Option<ExemplarCharactersBorrowed<'static>>;
+        thread_local! {
+            static KEPT: RefCell<Vec<(Language, Alphabet)>> = RefCell::default();
+        }
+        KEPT.with_borrow_mut(|kept| {
+            kept.iter().find(|it| it.0 == self).map(|it| it.1).unwrap_or_else(|| {
+                let locale = Locale::from((self.code, Some(self.written_form), None));
+                let found = ExemplarCharacters::try_new_main(&locale.into()).ok();
+                let found = found.filter(|it| it.size() > 0);
+                kept.push((self, found));
+                found
+            })
+        })
     }
 
     /// Whether its words are found inside a text, and not between spaces.
@@ -133,6 +183,13 @@ impl std::fmt::Display for Language {
             "zh" => write!(to, "zh-{}", self.written_form),
             code => code.fmt(to),
         }
+    }
+}
+
+/// As a tag that gives the same language back.
+impl serde::Serialize for Language {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(&Locale::from((self.code, self.named.0, self.named.1)).to_string())
     }
 }
 

@@ -16,6 +16,13 @@ pub fn lower(word: &str) -> CompactString {
         }
         return small;
     }
+    // Most words have neither a capital nor an accent that stands by itself.
+    if word
+        .chars()
+        .all(|c| matches!(c, 'a'..='z' | 'ß'..='ÿ' | 'а'..='џ' | '\u{3041}'..='\u{9fff}'))
+    {
+        return CompactString::new(word);
+    }
     let small = CompactString::from_str_to_lowercase(word);
     if small.chars().all(|c| !('\u{300}'..'\u{370}').contains(&c)) || is_nfc(&small) {
         small

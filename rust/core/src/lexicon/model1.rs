@@ -22,6 +22,8 @@ const SAMPLED: usize = 200;
 #[derive(Debug)]
 struct Half {
     vocabulary: Vocabulary,
+    /// One more than the highest id that came with no word.
+    ids: usize,
     tokens: Vec<u32>,
     offsets: Vec<usize>,
     unsplit: usize,
@@ -32,6 +34,7 @@ impl Half {
     fn new(vocabulary: Vocabulary) -> Self {
         Self {
             vocabulary,
+            ids: 0,
             tokens: Vec::new(),
             offsets: vec![0],
             unsplit: 0,
@@ -59,6 +62,18 @@ impl Half {
         Ok(())
     }
 
+    fn add_ids(&mut self, ids: impl Iterator<Item = u32>) {
+        self.occurrences.take();
+        self.tokens.push(Vocabulary::EMPTY);
+        self.tokens.extend(ids.inspect(|&id| self.ids = self.ids.max(id as usize + 1)));
+        self.offsets.push(self.tokens.len());
+    }
+
+    /// The number of its distinct words, with the empty one.
+    fn size(&self) -> usize {
+        self.vocabulary.size().max(self.ids)
+    }
+
     #[inline]
     fn sentence(&self, index: u32) -> &[u32] {
         &self.tokens[self.offsets[index as usize]..self.offsets[index as usize + 1]]
@@ -67,7 +82,7 @@ impl Half {
     /// For each word. The text must be complete.
     fn occurrences(&self) -> &[Vec<Occurrence>] {
         self.occurrences.get_or_init(|| {
-            let mut all = vec![Vec::<Occurrence>::new(); self.vocabulary.size()];
+            let mut all = vec![Vec::<Occurrence>::new(); self.size()];
             for index in 0..self.offsets.len() as u32 - 1 {
                 for &word in &self.sentence(index)[1..] {
                     match all[word as usize].last_mut() {
@@ -140,7 +155,7 @@ fn count(
     control: &Control,
 ) -> Result<Counts> {
     const ROWS_IN_TASK: usize = 16;
-    let (occurrences, givens) = (predicted.occurrences(), given.vocabulary.size());
+    let (occurrences, givens) = (predicted.occurrences(), given.size());
     if earlier.as_ref().is_some_and(|it| (it.rows.len(), it.givens) != (occurrences.len(), givens))
     {
         refuse!("the text changed during training");
@@ -202,6 +217,12 @@ impl Bitext {
             || self.target.add(target, self.tokenizer, self.words),
         );
         source.map_err(|error| error.within(Input::Source)).and(target)
+    }
+
+    /// Adds a source and its target, whose words the caller has numbered from 1.
+    pub fn add_ids(&mut self, [source, target]: [impl Iterator<Item = u32>; 2]) {
+        self.source.add_ids(source);
+        self.target.add_ids(target);
     }
 
     /// Whether many of the lines on either side have no spaces between their words.

@@ -10,7 +10,8 @@ use super::details::{Details, fits};
 use super::notes::Notes;
 use super::options::Settings;
 use super::passages::{Passage, Passages, Span, Tokens};
-use super::recalled::Recalled;
+use super::recalled::{PairEvidence, Recalled};
+use super::rows::Rows;
 use super::sentence::{Hypothesis, Sentence};
 use super::vectors::{Encoded, Vectors};
 use crate::error::{Error, Result, refuse};
@@ -25,11 +26,12 @@ pub struct Batch {
     pub details: Details,
     pub settings: Settings,
     pub notes: Notes,
+    pub rows: Rows,
     pub vectors: OnceLock<Arc<Vectors>>,
     /// What the opening of its corpus shows.
     pub usual: OnceLock<Usual>,
-    /// For each sentence, if there is a memory.
-    pub recalled: OnceLock<Vec<Option<Recalled>>>,
+    /// For each sentence that has a source, once a memory or a pair model has read them.
+    pub pairs: OnceLock<Vec<Option<PairEvidence>>>,
     /// Translations with a suggestion taken. Kept here, they can be read beside the rest of their pools.
     pub(crate) drafts: Drafts,
 }
@@ -54,7 +56,7 @@ impl Drafts {
 
 impl Batch {
     pub fn new(settings: Settings) -> Self {
-        let (sentences, hypotheses, details, notes, vectors, usual, recalled, drafts) =
+        let (sentences, hypotheses, details, notes, vectors, usual, pairs, drafts) =
             Default::default();
         Self {
             passages: Passages::new(settings.isa),
@@ -63,9 +65,10 @@ impl Batch {
             details,
             settings,
             notes,
+            rows: Rows::default(),
             vectors,
             usual,
-            recalled,
+            pairs,
             drafts,
         }
     }
@@ -113,6 +116,17 @@ impl Batch {
     /// A hypothesis's text with its file's own tags, if it has any.
     pub fn native_text(&self, hypothesis: &Hypothesis) -> Option<&str> {
         self.details.native_texts.get(hypothesis.row).first().map(|text| self.get(*text))
+    }
+
+    /// The judged text, with its file's own tags.
+    pub fn original_text(&self, sentence: &Sentence) -> &str {
+        let native = self.translation(sentence).and_then(|it| self.native_text(it));
+        native.unwrap_or(self.text(self.judged(sentence)))
+    }
+
+    /// The source as it came, with its file's own tags.
+    pub fn original_source(&self, sentence: &Sentence) -> &str {
+        self.get(sentence.native_source.or(sentence.raw_source).unwrap_or_default())
     }
 
     /// The decoder's own pieces of a hypothesis, if it gave them.
@@ -183,7 +197,11 @@ impl Batch {
 
     /// What the memory says of the sentence at this place, if there is one and the sentence has a source.
     pub fn recalled(&self, place: usize) -> Option<&Recalled> {
-        self.recalled.get()?.get(place)?.as_ref()
+        self.pair_evidence(place)?.recalled.as_ref()
+    }
+
+    pub fn pair_evidence(&self, place: usize) -> Option<&PairEvidence> {
+        self.pairs.get()?.get(place)?.as_ref()
     }
 
     /// Its vectors, if it has been encoded and has any piece.

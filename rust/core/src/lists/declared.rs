@@ -1,7 +1,9 @@
 //! What a file says of a segment, and what the opening of a corpus shows of them all.
 
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
 
+use crate::error::excerpt;
 use crate::format_strings::{Format, Formats};
 use crate::language::Language;
 
@@ -34,6 +36,9 @@ pub struct Declared {
     pub spells_count: Option<bool>,
     /// For a plural form of gettext's: whether its source is `msgid`, and not `msgid_plural`.
     pub is_singular: bool,
+    /// A person's verdict on the pair, to train on.
+    #[serde(deserialize_with = "verdict")]
+    pub is_bad: Option<bool>,
 }
 
 /// Files have tags of their own, such as `x-pseudo`, which say nothing.
@@ -41,12 +46,28 @@ fn if_known<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Language>, D::E
     Ok(Option::<String>::deserialize(from)?.and_then(|tag| Language::of(&tag)))
 }
 
+/// A table has truth values in many spellings, and an empty cell where nobody has judged.
+fn verdict<'de, D: Deserializer<'de>>(from: D) -> Result<Option<bool>, D::Error> {
+    let value = Value::deserialize(from)?;
+    let spelt = value.as_str().map_or_else(|| value.to_string(), |it| it.trim().to_lowercase());
+    match &*spelt {
+        "true" | "yes" | "1" | "1.0" => Ok(Some(true)),
+        "false" | "no" | "0" | "0.0" => Ok(Some(false)),
+        "null" | "" => Ok(None),
+        _ => Err(serde::de::Error::custom(format!(
+            "the verdict is {}; give true for a bad pair, false for a good one, or nothing",
+            excerpt(&spelt)
+        ))),
+    }
+}
+
 /// Any other format is left to the general rules for variables.
 fn known_formats<'de, D: Deserializer<'de>>(from: D) -> Result<Formats, D::Error> {
     Ok(Vec::<String>::deserialize(from)?.iter().filter_map(|name| Format::named(name)).collect())
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+/// What is usual in a corpus, by its opening or by a memory.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Usual {
     pub source_language: Option<Language>,
     pub target_language: Option<Language>,
@@ -54,4 +75,11 @@ pub struct Usual {
     pub length_ratio: Option<f32>,
     /// How unlike each other the outputs of one source are, where there were enough pools.
     pub distance: Option<f32>,
+}
+
+impl Usual {
+    /// With the languages and lengths of a `memory`, which are the same for every part of a corpus.
+    pub fn by_memory(self, memory: Option<Self>) -> Self {
+        memory.map_or(self, |own| Self { distance: self.distance, ..own })
+    }
 }

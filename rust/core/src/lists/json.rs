@@ -33,6 +33,9 @@ fn without_infinities(line: &[u8]) -> Cow<'_, [u8]> {
 
 /// For fields that are only passed on, as from a data frame's empty cells.
 pub(crate) fn without_nan(line: &str) -> String {
+    if !line.contains("NaN") {
+        return line.to_owned();
+    }
     let replace = |found: &Captures| found.get(2).map_or(&found[0], |_| b"null").to_vec();
     String::from_utf8_lossy(&STRING_OR_INFINITY.replace_all(line.as_bytes(), replace)).into_owned()
 }

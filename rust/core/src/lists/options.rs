@@ -24,6 +24,10 @@ pub struct Reading {
     pub keeps_fields: bool,
     /// Whether each line of JSON is kept as it is.
     pub keeps_lines: bool,
+    /// Whether a row that cannot be read is only rejected, where its format has rows of their own.
+    pub rejects: bool,
+    /// Whether the job compares words only between outputs, so that a lone pair need not be split.
+    pub needs_no_words: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

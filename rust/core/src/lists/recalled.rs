@@ -1,31 +1,43 @@
-//! What a memory of past translations says of one sentence.
+//! What is known of how well a sentence's translation fits its source.
 
-/// For each word: the log of how much likelier the other side makes it. `None` if it is not known.
-pub type Supports = Vec<Option<f32>>;
+use std::ops::Range;
+
+/// The columns of a pair, for the pair model, and what a memory says of its words.
+#[derive(Clone, Debug, Default)]
+pub struct PairEvidence {
+    pub columns: Vec<f32>,
+    /// Whether a memory that is strong enough has had enough words to tell a mismatch by.
+    pub can_tell_mismatch: bool,
+    pub recalled: Option<Recalled>,
+}
+
+/// What a memory of past translations says of one word.
+#[derive(Clone, Copy, Debug)]
+pub struct RecalledWord {
+    /// The byte at which it starts.
+    pub start: usize,
+    /// The log of how much likelier the other side makes it. `None` if the memory lacks it.
+    pub support: Option<f32>,
+    /// Its share of the memory's words.
+    pub share: f32,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Recalled {
-    pub target: Supports,
-    pub source: Supports,
-    /// For each target word, the negative log of its share of the memory's words.
-    pub rarities: Supports,
-    /// Whether the two are as ill matched as pairs that were swapped on purpose.
-    pub is_mismatch: bool,
+    pub target: Vec<RecalledWord>,
+    pub source: Vec<RecalledWord>,
 }
 
 impl Recalled {
-    pub fn known(&self) -> impl Iterator<Item = f32> + Clone {
-        self.target.iter().chain(&self.source).flatten().copied()
-    }
-
-    /// The evidence that they translate each other, in a scale that is alike for any length.
-    pub fn score(&self) -> f32 {
-        self.known().sum::<f32>() / (self.known().count().max(1) as f32).sqrt()
+    /// Those of one side's words that start within these bytes.
+    pub fn within<'a>(side: &'a [RecalledWord], bytes: &Range<usize>) -> &'a [RecalledWord] {
+        let before = |byte: usize| side.partition_point(|word| word.start < byte);
+        &side[before(bytes.start)..before(bytes.end)]
     }
 
     /// How far one side's known words are from being borne out, on average.
-    pub fn mean_lack(side: &[Option<f32>]) -> f32 {
-        let known = side.iter().flatten();
+    pub fn mean_lack(side: &[RecalledWord]) -> f32 {
+        let known = side.iter().filter_map(|word| word.support);
         known.clone().map(|support| (-support).max(0.0)).sum::<f32>() / (known.count() + 1) as f32
     }
 }

@@ -129,9 +129,23 @@ impl Batch {
     ) -> Result<Self> {
         let mut batch = Self::new(settings);
         for (record, index, line) in records {
-            batch.push(record, index, line).map_err(|error| error.at(line))?;
+            let pushed = batch.push(record, index, line);
+            batch.or_reject(pushed, index, line)?;
         }
         Ok(batch)
+    }
+
+    /// Takes the outcome of adding the sentence with this index, which was read from this line.
+    ///
+    /// If the job rejects bad rows, an empty sentence takes the place of one, and the run goes on.
+    pub fn or_reject(&mut self, outcome: Result<()>, index: usize, line: usize) -> Result<()> {
+        let Err(error) = outcome.map_err(|error| error.at(line)) else { return Ok(()) };
+        if !self.settings.reading.rejects {
+            return Err(error);
+        }
+        self.sentences.push(Sentence::new(Id::Number(index as i64), index, line, false));
+        self.rows.faults.push((index, error));
+        Ok(())
     }
 
     #[cfg(test)]
@@ -297,21 +311,37 @@ impl Batch {
 
     /// Sorts the sentence's list, moves the rest of its record in, and keeps it.
     #[inline]
-    fn close(&mut self, record: &mut Record, mut sentence: Sentence) -> Result<()> {
+    fn close(&mut self, record: &mut Record, sentence: Sentence) -> Result<()> {
+        let tokenizer = self.settings.tokenizer;
+        if self.settings.reading.needs_no_words && self.is_short_lone_pair(record, &sentence) {
+            self.settings.tokenizer = tokenizer.without_splitting();
+        }
+        let closed = self.fill_in(record, sentence);
+        self.settings.tokenizer = tokenizer;
+        closed
+    }
+
+    /// Whether it has one output, and too few bytes to be over the limit on words.
+    fn is_short_lone_pair(&self, record: &Record, sentence: &Sentence) -> bool {
+        let listed = self.list(sentence).iter().map(|it| self.text(it.passage));
+        let mut outputs = listed.chain(record.translation.iter().map(|it| &*it.text));
+        let size =
+            outputs.next().map_or(0, str::len) + record.source.as_ref().map_or(0, String::len);
+        outputs.next().is_none() && size <= self.settings.limits.words.most
+    }
+
+    #[inline]
+    fn fill_in(&mut self, record: &mut Record, mut sentence: Sentence) -> Result<()> {
         let (convention, line) =
             (record.convention.overridden_by(&self.settings.reading), sentence.line);
         let given_source = record.source.take();
         let source = given_source.as_deref().unwrap_or_default();
         let marks = if sentence.is_decoded { Marks::UnlessIn(source) } else { Marks::AreText };
         let mut hypotheses = std::mem::take(&mut self.hypotheses);
-        self.finish(
-            &mut hypotheses[sentence.list.clone()],
-            convention,
-            !record.ranked,
-            marks,
-            line,
-        )?;
+        let list = &mut hypotheses[sentence.list.clone()];
+        let finished = self.finish(list, convention, !record.ranked, marks, line);
         self.hypotheses = hypotheses;
+        finished?;
         if record.translation.is_some() {
             let given = record.translation.take().map(|it| self.given(it, marks, source));
             sentence.given = given.transpose()?;

@@ -39,6 +39,11 @@ pub struct Side {
     pub systems: Vec<String>,
     /// Whether each hypothesis is judged in turn, as a sentence of its own.
     pub all: bool,
+    /// The bytes of the source's and the translations' lines, if the job rejects bad ones by themselves.
+    pub raw_source: Vec<Vec<u8>>,
+    pub raw_translations: Vec<Vec<u8>>,
+    /// The place among the lines of each that could not be read, with the cause.
+    pub faults: Vec<(usize, Error)>,
 }
 
 impl Batch {
@@ -57,6 +62,8 @@ impl Batch {
         if files.any(|count| count != indices.len()) {
             return Err(Error::new("the side lines do not match the lists"));
         }
+        let faults = side.faults.iter().map(|(at, error)| (indices.start + at, error.clone()));
+        self.rows.faults.extend(faults.map(|(index, error)| (index, error.at(index + 1))));
         let mut listed = std::mem::take(&mut self.sentences).into_iter().peekable();
         let reading = self.settings.reading;
         for (at, index) in indices.enumerate() {
@@ -66,8 +73,13 @@ impl Batch {
                     let id = Id::Number((index as u64).saturating_add(reading.first_id) as i64);
                     Sentence::new(id, index, next_line, reading.samples)
                 });
-            self.attach(&mut sentence, &side, at).map_err(|error| error.at(index + 1))?;
-            self.sentences.push(sentence);
+            let attached =
+                self.attach(&mut sentence, &side, at).map(|()| self.sentences.push(sentence));
+            self.or_reject(attached, index, index + 1)?;
+        }
+        self.rows.source = side.raw_source;
+        if side.translations.is_some() {
+            self.rows.translations = side.raw_translations;
         }
         Ok(())
     }

@@ -1,11 +1,18 @@
 //! A memory of past translations, as IBM Model 1 in both directions.
 //!
-//! The pairs are dealt into folds by their source, and a sentence is judged by a model that has
-//! not seen its fold. So the input may be its own memory, and no pair vouches for itself.
+//! Before a pair is judged, the counts are taken out that the memory's pair with the same source
+//! has added. So the input may be its own memory, and no pair vouches for itself.
 
-mod fitted;
-mod fold;
+mod cells;
+mod columns;
+mod counts;
+mod links;
 mod sample;
+mod spelling;
+#[cfg(test)]
+mod tests;
+mod trained;
 
-pub use fitted::Memory;
+pub use columns::names as column_names;
 pub use sample::Sample;
+pub use trained::Memory;

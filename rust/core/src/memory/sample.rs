@@ -1,69 +1,91 @@
-//! A bounded sample of a memory's pairs, as stems.
+//! A bounded sample of a memory's pairs.
 
 use std::collections::BTreeMap;
-use std::hash::BuildHasher;
 
-use compact_str::CompactString;
-use foldhash::quality::FixedState;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
-use crate::language::lower;
-use crate::lists::{Batch, Passage};
-use crate::text::script::is_unspaced;
+use crate::language::Language;
+use crate::lists::{Batch, Declared};
 
-/// A small memory has few of a word's forms, so words count by their first letters.
-const STEM: usize = 5;
-/// Time and memory go by the pairs of a source word and a target word.
+/// Time and memory go by the pairs of a source word and a target word, which are called cells.
 const MOST_CELLS: usize = 20_000_000;
-const MOST_STEMS: usize = 250;
+/// Each pair costs as much as this many cells, however short it is.
+const PAIR_CELLS: usize = 50;
+const BYTES_IN_WORD: usize = 5;
+/// A longer text teaches little about which word translates which.
+const MOST_BYTES: usize = 1500;
 
-/// Those of one word: none for punctuation, and one for each letter of a script with no spaces.
-pub(super) fn stems(word: &str) -> Vec<CompactString> {
-    let word = lower(word.trim_matches(|c: char| !c.is_alphanumeric()));
-    if word.starts_with(is_unspaced) {
-        return word.chars().map(|letter| [letter].into_iter().collect()).collect();
+/// A text's letters. Templates that differ only in case, numbers and punctuation have the same.
+fn letters(text: &str) -> Vec<u8> {
+    let (mut letters, mut count) = (vec![0; text.len()], 0);
+    for byte in text.bytes() {
+        letters[count] = byte.to_ascii_lowercase();
+        count += usize::from(byte.is_ascii_alphabetic() || !byte.is_ascii());
     }
-    (!word.is_empty()).then(|| word.chars().take(STEM).collect()).into_iter().collect()
+    letters.truncate(count);
+    letters
 }
 
-/// A passage's stems, with a space between them.
-pub(super) fn line(batch: &Batch, passage: Passage) -> String {
-    batch.words(passage).flat_map(stems).collect::<Vec<_>>().join(" ")
+/// The sample has at most one pair for each of these.
+pub(super) fn key_of(source: &str) -> u64 {
+    xxh3_64(&letters(source))
 }
 
-pub(super) fn hash(value: impl std::hash::Hash) -> u64 {
-    FixedState::default().hash_one(value)
+/// The languages that a file or a table's columns give for a pair.
+pub(super) type Languages = [Option<Language>; 2];
+
+pub(super) fn languages_of(declared: &Declared) -> Languages {
+    [declared.source_language, declared.target_language]
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Pair {
     pub source: String,
     pub target: String,
+    pub languages: Languages,
     cells: usize,
 }
 
-/// Keeps the distinct pairs with the lowest hashes, which is a fair sample in any order.
-#[derive(Default)]
+impl Pair {
+    /// Which of the pairs with one key is kept. It favours none for its spelling or its place.
+    fn rank(&self) -> (u64, &str, [Option<&str>; 2]) {
+        let codes = self.languages.each_ref().map(|it| it.as_ref().map(Language::code));
+        (xxh3_64(self.target.as_bytes()), &self.source, codes)
+    }
+}
+
+/// Keeps the pairs with the lowest keys. That is a fair sample, and the same in any order.
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Sample {
     pub(super) pairs: BTreeMap<u64, Pair>,
-    pub(super) cells: usize,
+    cells: usize,
+    /// The lowest key for which there was no room.
+    pub bound: Option<u64>,
 }
 
 impl Sample {
-    pub fn of(batch: &Batch) -> Self {
-        let mut sample = Self::default();
+    /// The batch's pairs, but for those that a sample with this `bound` has no room for.
+    pub fn of(batch: &Batch, bound: Option<u64>) -> Self {
+        let mut sample = Self { bound, ..Self::default() };
         for sentence in &batch.sentences {
-            let source = line(batch, sentence.source.unwrap_or_default());
-            let target = line(batch, batch.judged(sentence));
-            let sizes = [&source, &target].map(|line| line.split(' ').count());
-            // A copy would teach that each word translates as itself.
-            if !source.is_empty()
-                && !target.is_empty()
-                && source != target
-                && sizes.iter().all(|&size| size <= MOST_STEMS)
+            let source = batch.text(sentence.source.unwrap_or_default());
+            let target = batch.text(batch.judged(sentence));
+            let own = letters(source);
+            let key = xxh3_64(&own);
+            if sample.is_past_bound(key)
+                || own.is_empty()
+                || source.len().max(target.len()) > MOST_BYTES
             {
-                // Each pair costs something, however short it is.
+                continue;
+            }
+            // A copy would teach that each word translates as itself.
+            if target.contains(char::is_alphabetic) && own != letters(target) {
+                let cells = (own.len() / BYTES_IN_WORD + 1).pow(2) + PAIR_CELLS;
+                let languages = languages_of(&sentence.declared);
                 sample.insert(
-                    hash((&source, &target)),
-                    Pair { source, target, cells: sizes[0] * sizes[1] + 50 },
+                    key,
+                    Pair { source: source.into(), target: target.into(), languages, cells },
                 );
             }
         }
@@ -71,14 +93,36 @@ impl Sample {
     }
 
     pub fn add(&mut self, other: Self) {
-        other.pairs.into_iter().for_each(|(key, pair)| self.insert(key, pair));
+        self.bound = self.bound.into_iter().chain(other.bound).min();
+        for (key, pair) in other.pairs {
+            self.insert(key, pair);
+        }
+        self.make_room();
+    }
+
+    fn is_past_bound(&self, key: u64) -> bool {
+        self.bound.is_some_and(|bound| key >= bound)
     }
 
     fn insert(&mut self, key: u64, pair: Pair) {
-        self.cells += pair.cells;
-        self.cells -= self.pairs.insert(key, pair).map_or(0, |twin| twin.cells);
-        while self.cells > MOST_CELLS {
-            self.cells -= self.pairs.pop_last().map_or(self.cells, |(_, last)| last.cells);
+        match self.pairs.get_mut(&key) {
+            Some(twin) if pair.rank() < twin.rank() => *twin = pair,
+            Some(_) => {}
+            None => {
+                self.cells += pair.cells;
+                self.pairs.insert(key, pair);
+                self.make_room();
+            }
+        }
+    }
+
+    fn make_room(&mut self) {
+        while let Some((&key, last)) = self.pairs.last_key_value()
+            && (self.cells > MOST_CELLS || self.is_past_bound(key))
+        {
+            self.cells -= last.cells;
+            self.bound = self.bound.into_iter().chain([key]).min();
+            self.pairs.remove(&key);
         }
     }
 }

@@ -23,8 +23,6 @@ pub struct Member<'a> {
     /// Its place in the list, unless it is given apart.
     pub rank: Option<usize>,
     pub text: Rc<Text<'a>>,
-    /// The output's words, as they are compared.
-    pub tokens: &'a [u32],
     pub is_broken: bool,
 }
 
@@ -121,7 +119,7 @@ impl<'a> Pools<'a> {
         let text = Rc::new(context.read(text));
         let is_broken =
             text.text.trim().is_empty() || (self.is_broken)(Pair { own: &text, context });
-        Member { output, rank, text, tokens: self.batch.tokens().of(output.passage), is_broken }
+        Member { output, rank, text, is_broken }
     }
 
     /// The pools of the sentences that share one list.

@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::bar_line::{id_of, index_of, parse};
+use super::block::{Block, count_lines, line_start};
 use super::chunk::Chunk;
-use super::lines::{Block, Lines, count_lines, line_start};
-use super::reader::Reader;
+use super::lines::Lines;
+use super::reader::{Named, Reader};
 use super::trend::{Outlook, Trend};
 use super::usual::{self, line_end};
 use crate::error::{Error, Result};
@@ -27,7 +28,7 @@ pub(super) struct Bars {
     trend: Option<Trend>,
 }
 
-impl Reader for Bars {
+impl Named for Bars {
     fn names() -> &'static [&'static str] {
         &["moses", "cdec", "joshua", "phrasal", "marian", "nematus"]
     }
@@ -46,7 +47,9 @@ impl Reader for Bars {
             trend: (!told).then(Trend::default),
         }
     }
+}
 
+impl Reader for Bars {
     fn cut(&mut self, lines: &mut Lines, first: usize) -> Result<Option<Chunk>> {
         let (whole, scanner, first_line) = (lines.whole(), self.scanner, lines.line());
         let end = if lines.has_ended() { whole.len() } else { start_of_last_list(whole) };

@@ -2,16 +2,17 @@
 
 use serde::de::IgnoredAny;
 
+use super::block::count_lines;
 use super::chunk::Chunk;
 use super::jsonl;
-use super::lines::{Lines, count_lines};
-use super::reader::Reader;
+use super::lines::Lines;
+use super::reader::{Named, Reader};
 use crate::error::{Error, Result};
 use crate::lists::{Batch, Settings};
 
 pub(super) struct Documents(Settings);
 
-impl Reader for Documents {
+impl Named for Documents {
     fn names() -> &'static [&'static str] {
         &["json"]
     }
@@ -27,7 +28,9 @@ impl Reader for Documents {
     fn open(_: Option<&str>, settings: Settings) -> Self {
         Self(settings)
     }
+}
 
+impl Reader for Documents {
     fn cut(&mut self, lines: &mut Lines, first: usize) -> Result<Option<Chunk>> {
         let (settings, whole) = (self.0, lines.whole());
         let (mut ends, mut depth, mut quoted, mut escaped) = (Vec::new(), 0i64, false, false);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::bar_line::index_of;
 use super::chunk::Chunk;
 use super::lines::{Lines, try_each};
-use super::reader::Reader;
+use super::reader::{Named, Reader};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::lists::{Convention, Entry, Id, Record, Settings, Strings};
 use crate::text::{trim, words};
@@ -59,7 +59,7 @@ pub(super) struct Log {
     settings: Settings,
 }
 
-impl Reader for Log {
+impl Named for Log {
     fn names() -> &'static [&'static str] {
         &["fairseq"]
     }
@@ -71,7 +71,9 @@ impl Reader for Log {
     fn open(_: Option<&str>, settings: Settings) -> Self {
         Self { waiting: BTreeMap::new(), current: None, next_index: 0, settings }
     }
+}
 
+impl Reader for Log {
     fn cut(&mut self, lines: &mut Lines, first: usize) -> Result<Option<Chunk>> {
         lines.take(lines.whole().len()).parse(|text, first_line| {
             try_each(&text, first_line, |line, number| self.read_line(line, number))

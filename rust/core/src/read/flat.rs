@@ -2,14 +2,14 @@
 
 use super::chunk::Chunk;
 use super::lines::{Lines, numbered};
-use super::reader::Reader;
+use super::reader::{Named, Reader};
 use crate::error::{Error, Result};
 use crate::lists::{Batch, Entry, Record, Settings};
 use crate::text::trim;
 
 pub(super) struct Flat(Settings);
 
-impl Reader for Flat {
+impl Named for Flat {
     fn names() -> &'static [&'static str] {
         &["flat"]
     }
@@ -22,7 +22,9 @@ impl Reader for Flat {
     fn open(_: Option<&str>, settings: Settings) -> Self {
         Self(settings)
     }
+}
 
+impl Reader for Flat {
     fn cut(&mut self, lines: &mut Lines, first: usize) -> Result<Option<Chunk>> {
         let (settings, whole) = (self.0, lines.whole());
         let size = settings.reading.list_size.unwrap_or(1).max(1);
@@ -50,6 +52,23 @@ impl Reader for Flat {
         let block = lines.take(each().take(count * size).map(<[u8]>::len).sum());
         // A file that was not said to be lists may be a translator's.
         let verbatim = settings.reading.list_size.is_none();
+        if settings.reading.rejects && size == 1 && count > 0 {
+            let rows: Vec<_> =
+                (block.first_line..).take(count).map(|line| line..line + 1).collect();
+            let parse = move || {
+                let mut batch = block.parse_rows(&rows, settings, first, |batch, at, row| {
+                    batch.push(
+                        record(&[(rows[at].start, row)], verbatim),
+                        first + at,
+                        rows[at].start,
+                    )
+                })?;
+                // These rows are nothing but translations.
+                batch.rows.translations = std::mem::take(&mut batch.rows.main);
+                Ok(batch)
+            };
+            return Ok(Some(Chunk::new(first..first + count, parse)));
+        }
         let parse = move |text: String, first_line| {
             let lines: Vec<_> = numbered(&text, first_line).collect();
             let lists = (first..).zip(lines.chunks(size));

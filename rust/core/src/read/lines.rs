@@ -1,16 +1,17 @@
 //! The one line reader, for lists and for every other text file.
 
-use memchr::{memchr, memchr_iter, memmem, memrchr};
+use memchr::{memmem, memrchr};
 
+use super::block::{Block, count_lines};
 use super::encoding::Transcoder;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::limits::Limit;
 use crate::lists::{Settings, spare};
 use crate::simd::{Isa, Kernel, Vector, one_turn_at_a_time};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
-const NOT_UTF_8: &str =
-    "the text is not UTF-8; save it in that encoding, or from Excel as \"CSV UTF-8\" or XLSX";
+/// A job that rejects a line for its length still has to pass it on, so it reads this much of one.
+const LONGEST_REJECTED: usize = 256 << 20;
 
 /// What has been read of a stream and not yet taken.
 pub struct Lines {
@@ -23,7 +24,10 @@ pub struct Lines {
     line: usize,
     has_nul: bool,
     ended: bool,
+    is_cut_short: bool,
     limit: Limit,
+    /// A longer line ends the stream.
+    longest: usize,
     isa: Isa,
 }
 
@@ -39,7 +43,9 @@ impl Lines {
             line: 1,
             has_nul: false,
             ended: false,
+            is_cut_short: false,
             limit,
+            longest: limit.most.max(if settings.reading.rejects { LONGEST_REJECTED } else { 0 }),
             isa,
         }
     }
@@ -55,7 +61,8 @@ impl Lines {
         let last_end = memrchr(b'\n', &self.pending[before..]);
         let mut whole = last_end.map_or(self.whole, |at| before + at + 1);
         // A line over the limit is not read to its end. It is refused in its turn.
-        if is_last || self.pending.len() - whole > self.limit.most {
+        self.is_cut_short = self.pending.len() - whole > self.longest;
+        if is_last || self.is_cut_short {
             (self.ended, whole) = (true, self.pending.len());
         }
         let found = self.isa.run(Survey(&self.pending[self.whole..whole]));
@@ -110,54 +117,8 @@ impl Lines {
     }
 
     fn block(&self, bytes: Vec<u8>) -> Block {
-        Block { bytes, first_line: self.line, may_have_nul: self.has_nul, limit: self.limit }
-    }
-}
-
-/// Whole lines. They are checked where they are parsed, which may be on another thread.
-#[derive(Clone, Debug)]
-pub struct Block {
-    bytes: Vec<u8>,
-    first_line: usize,
-    may_have_nul: bool,
-    limit: Limit,
-}
-
-impl Block {
-    /// Gives `parse` the text and the number of its first line.
-    ///
-    /// The lines before a bad one are parsed too, so that the first fault is the one reported.
-    pub fn parse<T>(mut self, parse: impl FnOnce(String, usize) -> Result<T>) -> Result<T> {
-        let fault = self.fault().map(|(at, error)| {
-            self.bytes.truncate(line_start(&self.bytes, at));
-            error.at(self.first_line + count_lines(&self.bytes))
-        });
-        // SAFETY: the bytes are UTF-8 up to the first fault, and end before its line.
-        let parsed = parse(unsafe { String::from_utf8_unchecked(self.bytes) }, self.first_line)?;
-        fault.map_or(Ok(parsed), Err)
-    }
-
-    fn fault(&self) -> Option<(usize, Error)> {
-        let bytes = &self.bytes[..];
-        let (mut long, mut start) = (None, 0);
-        while long.is_none() && bytes.len() - start.min(bytes.len()) > self.limit.most {
-            let length = memchr(b'\n', &bytes[start..]).unwrap_or(bytes.len() - start);
-            long = self.limit.check(length).err().map(|error| (start, error));
-            start += length + 1;
-        }
-        let before = &bytes[..long.as_ref().map_or(bytes.len(), |it| it.0)];
-        let invalid = simdutf8::compat::from_utf8(before).err().map(|error| error.valid_up_to());
-        let valid = &before[..invalid.unwrap_or(before.len())];
-        // UTF-16 without a byte-order mark can be valid UTF-8, with a NUL in every other place.
-        let nul = self.may_have_nul.then(|| memchr(0, valid)).flatten();
-        let only_cr = self.first_line == 1
-            && memchr(b'\n', bytes).is_none()
-            && bytes.trim_ascii().contains(&b'\r');
-        let at = |at: Option<usize>, cause| at.map(|at| (at, Error::new(cause)));
-        at(nul, "the text is not UTF-8, or is damaged: it holds a NUL; convert it or remove that")
-            .or(at(invalid, NOT_UTF_8))
-            .or(at(only_cr.then_some(0), "the lines end in CR alone; convert them to LF or CRLF"))
-            .or(long)
+        let Self { line: first_line, has_nul: may_have_nul, limit, is_cut_short, .. } = *self;
+        Block { bytes, first_line, may_have_nul, limit, is_cut_short }
     }
 }
 
@@ -174,14 +135,6 @@ pub(super) fn try_each(
 ) -> Result<()> {
     let mut lines = numbered(text, first_line).filter(|(_, line)| !line.trim_ascii().is_empty());
     lines.try_for_each(|(number, line)| each(line, number).map_err(|error| error.at(number)))
-}
-
-pub(super) fn count_lines(bytes: &[u8]) -> usize {
-    memchr_iter(b'\n', bytes).count()
-}
-
-pub(super) fn line_start(bytes: &[u8], inside: usize) -> usize {
-    memrchr(b'\n', &bytes[..inside]).map_or(0, |end| end + 1)
 }
 
 /// All that must be known of every byte, in one pass.

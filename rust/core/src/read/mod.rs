@@ -6,7 +6,9 @@
 
 mod bar_line;
 mod bars;
+mod block;
 mod chunk;
+mod delimited;
 mod document;
 mod encoding;
 mod fairseq;
@@ -26,7 +28,9 @@ mod trend;
 mod usual;
 pub mod workbook;
 
+pub use block::row_text;
 pub use chunk::Chunk;
+pub use delimited::Dialect;
 pub use foreign::Lookout;
 pub use lines::{Lines, numbered};
 pub use quoting::is_quoted;

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::chunk::Chunk;
 use super::lines::Lines;
 use super::quoting::is_quoted;
-use super::reader::Reader;
+use super::reader::{Named, Reader};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::lists::ratings::{Marked, Rating, Severity};
 use crate::lists::{Entry, Id, Record, Settings};
@@ -147,7 +147,7 @@ fn record(((doc, id), segment): ((String, String), Segment)) -> Record {
     }
 }
 
-impl Reader for Table {
+impl Named for Table {
     fn names() -> &'static [&'static str] {
         &["mqm"]
     }
@@ -160,7 +160,9 @@ impl Reader for Table {
     fn open(_: Option<&str>, settings: Settings) -> Self {
         Self { places: None, segments: IndexMap::new(), settings }
     }
+}
 
+impl Reader for Table {
     fn cut(&mut self, lines: &mut Lines, first: usize) -> Result<Option<Chunk>> {
         if !lines.has_ended() {
             return Ok(None);

@@ -1,11 +1,16 @@
 //! Finds a stream's format, and has its reader cut the stream into chunks.
 
+use std::sync::Arc;
+
+use super::block::line_start;
 use super::chunk::Chunk;
+use super::delimited::{Delimited, Dialect};
 use super::foreign::Lookout;
-use super::lines::{Lines, line_start};
+use super::jsonl::JsonLines;
+use super::lines::Lines;
 use super::reader::{Format, Reader};
 use crate::error::{Result, excerpt, refuse};
-use crate::lists::Settings;
+use crate::lists::{Layout, Settings};
 
 /// How much may come before the first line that shows the format, as in a decoder's log.
 const PREAMBLE_BYTES: usize = 1 << 20;
@@ -34,6 +39,16 @@ impl Splitter {
         };
         let reader = name.map(named).transpose()?;
         Ok(Self { formats, settings, reader, lookout: None, next_index: 0 })
+    }
+
+    /// Reads the stream as a table with this `dialect`, whatever it looks like.
+    pub fn read_as_table(&mut self, dialect: Arc<Dialect>) {
+        self.reader = Some(Box::new(Delimited { dialect, settings: self.settings }));
+    }
+
+    /// Reads the stream as JSON Lines, with some fields named by the user.
+    pub fn read_as_json(&mut self, layout: Layout) {
+        self.reader = Some(Box::new(JsonLines(self.settings, Some(Arc::new(layout)))));
     }
 
     /// The next lists that are known to be complete. `None` asks for more lines, if there are any.

@@ -1,10 +1,14 @@
 //! A segment's source and languages, against which each of its outputs is read.
 
+use super::languages::{Target, language_of};
 use super::message::Syntax;
-use super::text::{Text, words_of};
-use crate::language::{Language, Poll, guess};
+use super::text::Text;
+use crate::language::Language;
 use crate::lists::{Batch, Declared, Sentence};
 use crate::text::script::is_unspaced;
+
+/// The outputs that are asked for the language of a pool.
+const MOST_OUTPUTS: usize = 8;
 
 pub struct Context<'a> {
     pub source: Option<Text<'a>>,
@@ -15,6 +19,10 @@ pub struct Context<'a> {
     pub is_one_language: bool,
     /// The target language, where it is known from more than the text that is judged.
     pub sure_language: Option<Language>,
+    /// The one that most of the corpus is translated into. This segment need not be.
+    pub usual_language: Option<Language>,
+    /// The source's language, where the user or the file has said it.
+    pub told_source_language: Option<Language>,
     /// A translation's usual length over its source's, if the corpus has shown that.
     pub length_ratio: Option<f32>,
     language: Option<Language>,
@@ -22,7 +30,7 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    /// Takes each language from the options, the file, the corpus's opening, or these very texts.
+    /// Takes each language from the options, the file, or these very texts.
     pub fn of(batch: &'a Batch, sentence: &'a Sentence) -> Self {
         let (given, declared) = (batch.settings.reading, sentence.declared);
         let usual = batch.usual.get().copied().unwrap_or_default();
@@ -30,40 +38,51 @@ impl<'a> Context<'a> {
             given.source_language.or(declared.source_language),
             given.target_language.or(declared.target_language),
         );
-        let source =
+        let source_text =
             sentence.source.map(|it| batch.text(it)).filter(|text| !text.trim().is_empty());
         let outputs =
             sentence.given.iter().chain(batch.list(sentence)).map(|it| batch.text(it.passage));
-        let syntax = Syntax::of(source.or(outputs.clone().nth(1)).unwrap_or_default(), &declared);
-        let source_language =
-            said.0.or(usual.source_language).or_else(|| guess(&words_of(&[source?])));
-        let mut sure_language = said.1.or(usual.target_language);
-        let language = sure_language.or_else(|| {
-            let mut poll = Poll::default();
-            let mut texts: Vec<_> = outputs.filter(|&text| Some(text) != source).take(8).collect();
-            texts.sort_unstable();
-            texts.dedup();
-            texts.iter().for_each(|text| poll.add(&words_of(&[text])));
-            sure_language =
-                poll.winner().filter(|it| texts.len() > 1 && Some(*it) != source_language);
-            sure_language.or_else(|| guess(&words_of(&texts)))
-        });
+        let syntax =
+            Syntax::of(source_text.or(outputs.clone().nth(1)).unwrap_or_default(), &declared);
+        let mut source = source_text.map(|text| Text::of(text, syntax, said.0));
+        if let Some(text) = source.as_mut().filter(|_| said.0.is_none()) {
+            text.language = language_of(&text.words, usual.source_language);
+        }
+        let source_language = source.as_ref().and_then(|it| it.language);
+        // A catalog is in one language, so there its opening does settle it.
+        let told = said.1.or(usual.target_language.filter(|_| declared.is_gettext));
+        let target = match told {
+            Some(_) => Target { language: told, is_sure: true },
+            None => {
+                let mut distinct = Vec::new();
+                for text in outputs.filter(|&text| Some(text) != source_text).take(MOST_OUTPUTS) {
+                    distinct.extend(Some(text).filter(|it| !distinct.contains(it)));
+                }
+                Target::of(&distinct, source_language, usual.target_language)
+            }
+        };
+        let is_usual = |own: Option<Language>, usual: Option<Language>| {
+            own.zip(usual).is_none_or(|(own, usual)| own.code() == usual.code())
+        };
+        let has_usual_languages = is_usual(source_language, usual.source_language)
+            && is_usual(target.language, usual.target_language);
         // A catalog seldom names the language of its sources. gettext's are English, unless they
         // show another.
         let is_catalog = declared.is_gettext || declared.target_language.is_some();
         let shown = usual.source_language.or(Language::english().filter(|_| declared.is_gettext));
         let sure_source = said.0.or(shown.filter(|_| is_catalog));
-        let sure_target = said.1.or(usual.target_language.filter(|_| declared.is_gettext));
         Self {
-            source: source.map(|text| Text::of(text, syntax, source_language)),
+            source,
             other_source: sentence.other_source.map(|it| batch.get(it)),
             is_one_language: sure_source
-                .zip(sure_target)
+                .zip(told)
                 .is_some_and(|(one, other)| one.code() == other.code()),
-            length_ratio: usual.length_ratio,
+            length_ratio: usual.length_ratio.filter(|_| has_usual_languages),
             declared,
-            sure_language,
-            language,
+            told_source_language: said.0,
+            sure_language: target.language.filter(|_| target.is_sure),
+            usual_language: usual.target_language,
+            language: target.language,
             syntax,
         }
     }

@@ -2,6 +2,7 @@
 
 mod amount;
 mod context;
+mod languages;
 pub mod message;
 mod number_words;
 mod numerals;

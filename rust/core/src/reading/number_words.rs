@@ -35,6 +35,7 @@ fn inside(text: &Text) -> Vec<u64> {
     let in_order: Vec<_> = text.words.iter().map(value_of).collect();
     // As in `八成` for 80%.
     let has_tenths = !text.listed(&data.tenths).is_empty();
+    let has_discount = !text.listed(&data.tenths_to_pay).is_empty();
     for run in in_order.split(Option::is_none) {
         let run: Vec<_> = run.iter().flatten().copied().take(24).collect();
         // A word such as `百分之` or `第一` may stand against the number.
@@ -45,6 +46,10 @@ fn inside(text: &Text) -> Vec<u64> {
                     .into_iter()
                     .chain(whole.and_then(|it| it.checked_mul(10)).filter(|_| has_tenths)),
             );
+            // `八折` is 20% off, and `八五折` is 15% off.
+            let to_pay =
+                whole.filter(|_| has_discount).map(|it| if it < 10 { 10 * it } else { it });
+            values.extend(to_pay.and_then(|it| 100u64.checked_sub(it)));
         }
     }
     values

@@ -4,12 +4,11 @@ use std::iter::repeat;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
-use icu_properties::CodePointMapData;
-use icu_properties::props::GeneralCategory;
 
 use super::amount::Amount;
 use crate::language::{Language, lower};
 use crate::text::range_in;
+use crate::text::script::digit;
 
 pub struct Numeral<'a> {
     pub text: &'a str,
@@ -124,19 +123,6 @@ fn unit(word: &str, language: Option<Language>) -> Option<usize> {
     SYMBOLS.get(&*word).copied().or_else(|| Some(UNITS.len() + of_time()?))
 }
 
-/// Unicode has each script's digits in a run from 0 to 9.
-#[inline]
-fn digit(c: char) -> Option<u8> {
-    if c < '\u{660}' {
-        return c.to_digit(10).map(|value| value as u8);
-    }
-    let is_digit = |code: &u32| {
-        CodePointMapData::<GeneralCategory>::new().get32(*code) == GeneralCategory::DecimalNumber
-    };
-    let run = (0..=c as u32).rev().take_while(is_digit).count();
-    run.checked_sub(1).map(|value| (value % 10) as u8)
-}
-
 fn first_digit(text: &str) -> Option<usize> {
     // Any other digit is at least U+0660, whose first byte this is.
     let from = text.bytes().position(|byte| byte.is_ascii_digit() || byte >= 0xd9)?;
@@ -241,6 +227,23 @@ fn scales(text: &str, language: Option<Language>) -> (Vec<Amount>, &str) {
     }
 }
 
+/// The percentages that some values stand for, if the `word` after them counts tenths.
+fn percentages(values: &[Amount], word: &str, language: Option<Language>) -> Vec<Amount> {
+    let (data, mut found) = (Language::data(language), Vec::new());
+    let first_letter = &word[..word.chars().next().map_or(0, char::len_utf8)];
+    if !data.tenths.has(first_letter) {
+        return found;
+    }
+    for &value in values {
+        // `85折` is the same as `8.5折`.
+        let percent = if value.whole() > Some(10) { value } else { value.times(10.into()) };
+        found.push(percent);
+        let discount = percent.whole().and_then(|it| 100u64.checked_sub(it));
+        found.extend(discount.filter(|_| data.tenths_to_pay.has(first_letter)).map(Amount::from));
+    }
+    found
+}
+
 fn times(values: &[Amount], scales: &[Amount]) -> Vec<Amount> {
     values.iter().flat_map(|value| scales.iter().map(|&scale| value.times(scale))).collect()
 }
@@ -268,6 +271,7 @@ pub(super) fn in_digits<'a>(prose: &[&'a str], language: Option<Language>) -> Ve
             let ((values, parts), (scales, word)) =
                 (readings(own, language), scales(after, language));
             let mut scaled = times(&values, &scales);
+            scaled.extend(percentages(&values, word, language));
             let mut has_scale = word.len() > 1 && scales.iter().any(|it| it.whole() >= Some(1000));
             match (found[first..].last_mut(), carried.zip(scaled.last().or(values.last()))) {
                 // In `1億2000万`, each part also stands for the whole.

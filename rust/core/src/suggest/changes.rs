@@ -85,14 +85,14 @@ fn add_changes(
 /// Whether the change is half of a move. Made alone, it would lose a word or repeat one.
 fn moves_words(change: &Change, batch: &Batch, own: &Member, other: &Member) -> bool {
     let count = |tokens: &[u32], token: u32| tokens.iter().filter(|&&it| it == token).count();
-    let (old, new) = (&own.tokens[change.ours.clone()], &other.tokens[change.theirs.clone()]);
+    let [ours, theirs] = [own.output, other.output].map(|it| batch.tokens().of(it.passage));
+    let (old, new) = (&ours[change.ours.clone()], &theirs[change.theirs.clone()]);
     let (mut before, mut after) = (0, 0);
-    let sides =
-        [(own.output, own.tokens, &change.ours), (other.output, other.tokens, &change.theirs)];
+    let sides = [(own.output, ours, &change.ours), (other.output, theirs, &change.theirs)];
     for (output, tokens, positions) in sides {
         for position in positions.clone() {
             let (token, size) = (tokens[position], batch.word(output.passage, position).len());
-            let (has, wanted) = (count(own.tokens, token), count(other.tokens, token));
+            let (has, wanted) = (count(ours, token), count(theirs, token));
             before += size * has.abs_diff(wanted);
             after += size * (has + count(new, token) - count(old, token)).abs_diff(wanted);
         }
@@ -122,14 +122,16 @@ pub(super) fn agreed<'a>(
     if others.len() < needed {
         return Vec::new();
     }
-    let (ours, theirs) = (pool.own.tokens, |change: &Change| others[change.other].tokens);
+    let tokens: Vec<_> = others.iter().map(|it| batch.tokens().of(it.output.passage)).collect();
+    let (ours, theirs) =
+        (batch.tokens().of(pool.own.output.passage), |change: &Change| tokens[change.other]);
     let mut all = Vec::with_capacity(others.len() * ours.len() / 2);
     let is_mark =
         |word: &str| word.chars().all(|c| !c.is_ascii_alphanumeric() && CLAUSE_MARKS.contains(c));
     let ends_clause: Vec<_> = batch.words(pool.own.output.passage).map(is_mark).collect();
     for (other, member) in others.iter().enumerate() {
         let rank = member.rank.expect("the others are of the list");
-        add_changes(&mut all, other, [ours, member.tokens], links(rank), &ends_clause);
+        add_changes(&mut all, other, [ours, tokens[other]], links(rank), &ends_clause);
     }
     // Few stretches are changed by enough outputs, and only there are the words compared.
     let mut starting = vec![0; ours.len() + 1];

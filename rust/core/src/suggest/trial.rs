@@ -37,5 +37,8 @@ pub(super) fn is_safe<'a>(
         return false;
     }
     let is_known = |new: &Issue| issues.iter().any(|old| old.message == new.message);
-    checks.run(&pools.redrafted(place, draft), pools.batch, place, None).iter().all(is_known)
+    checks
+        .run(&pools.redrafted(place, draft), pools.batch, place, Default::default())
+        .iter()
+        .all(is_known)
 }

@@ -1,13 +1,26 @@
 //! Facts about characters and scripts.
 
 use icu_properties::CodePointMapData;
-use icu_properties::props::BidiClass;
+use icu_properties::props::{BidiClass, GeneralCategory};
 
 use super::words::{is_space, words};
 
 /// It changes how text is drawn or broken, and not what it says.
 pub fn is_invisible(c: char) -> bool {
     matches!(c, '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}')
+}
+
+/// Unicode has each script's digits in a run from 0 to 9.
+#[inline]
+pub fn digit(c: char) -> Option<u8> {
+    if c < '\u{660}' {
+        return c.to_digit(10).map(|value| value as u8);
+    }
+    let is_digit = |code: &u32| {
+        CodePointMapData::<GeneralCategory>::new().get32(*code) == GeneralCategory::DecimalNumber
+    };
+    let run = (0..=c as u32).rev().take_while(is_digit).count();
+    run.checked_sub(1).map(|value| (value % 10) as u8)
 }
 
 /// Chinese characters, or Japanese kana.
@@ -127,8 +140,8 @@ pub fn script_of(text: &str) -> Option<&'static str> {
         ('\u{ac00}', "Chinese or Japanese"),
         ('\u{d7b0}', "Korean"),
     ];
-    if text.is_ascii() {
-        return text.bytes().any(|it| it.is_ascii_alphabetic()).then_some(SCRIPTS[0].1);
+    if beyond_ascii(text).all(|c| c < SCRIPTS[0].0 || !c.is_alphabetic()) {
+        return text.contains(char::is_alphabetic).then_some(SCRIPTS[0].1);
     }
     let mut lengths = [0.0; SCRIPTS.len()];
     for c in text.chars().filter(|c| c.is_alphabetic()) {

@@ -33,6 +33,11 @@ impl Tokenizer {
         *self == Self::default()
     }
 
+    /// One that cleans a text in the same way, and does no more work on it.
+    pub fn without_splitting(self) -> Self {
+        Self { tokenize: Boundaries::Whitespace, lowercase: false, protect: false, ..self }
+    }
+
     /// Whether the nth word is still the decoder's nth token.
     pub fn keeps_positions(&self) -> bool {
         Self { lowercase: false, factors: false, ..*self }.is_plain()

@@ -7,18 +7,16 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 from unicodedata import normalize
 
-from wce.errors import InputError, OptionError, warn
+from wce.errors import InputError, warn
 from wce.io.files import FilePath, name_of
 from wce.io.formats.document import Edit, Editable, Output, Refuse, Segment
 from wce.io.formats.original import decoded, starts_with_mark
 from wce.io.formats.tables import text_editor, wmt
-from wce.io.formats.tables.sheets import TOP_ROWS, Book, Formula, Row, Sheet, column_key, read_book
+from wce.io.formats.tables.columns import FINDINGS, MQM_COLUMNS, NAMING_HINT, Layouts, WantedColumns
+from wce.io.formats.tables.sheets import Book, Formula, Row, Sheet, column_key, read_book
 from wce.io.inputs import Inputs
 
-# What a queue adds. A table that has them all is one, and gets them anew.
-FINDINGS = ("risk", "expected_penalty", "issues", "doubtful")
 _NOTE_COLUMNS = ("context", "description", "note", "notes", "comment", "comments")
-_MQM_COLUMNS = ("seg_id", "rater", "category", "severity")
 # A column's name as it is compared, and its number among those of that name.
 Key: TypeAlias = tuple[str, int]
 _SHEET: Key = ("sheet", -1)
@@ -31,6 +29,10 @@ class Table(Editable):
     header: list[str] = field(default_factory=list)
     target_at: int = 0
     delimiter: str | None = None
+    # A table without one has its columns' numbers as their names.
+    has_header: bool = True
+    # The lines before its first row.
+    header_lines: int = 0
     # Whether it starts with a byte-order mark, as Excel needs.
     has_mark: bool = False
     # What the file holds that a queue would not.
@@ -91,82 +93,43 @@ class KeyedRow(NamedTuple):
         return self.cells.get((column_key(name), 0), "")
 
 
-class HeaderFit(NamedTuple):
-    """How well a row would do as the header. The greatest is best."""
-
-    has_all: bool
-    names_found: int
-    # Where no name is found, the widest row makes the most helpful message.
-    width: int
-
-
-def engine_columns(inputs: Inputs) -> list[str]:
-    named = inputs.with_columns or ()
-    return list(map(str, [named] if isinstance(named, str | int) else named))
-
-
 class _Reader:
-    def __init__(self, file: str, inputs: Inputs, usual: dict[str, str]) -> None:
-        """`usual` has the names of the columns that the `inputs` do not name."""
-        self.file, self.engines = file, engine_columns(inputs)
-        self.source = inputs.source_column or usual["source"]
-        self.target = inputs.target_column or usual["target"]
-        self.system = inputs.system_column or usual.get("system")
-        if self.system and self.engines:
-            raise OptionError("engines have a column each, or a row each; leave out --with-column")
-        if column_key(self.source) in map(column_key, [self.target, *self.engines]):
-            raise OptionError(f"the column {self.source!r} is the source, and no translation of it")
-        self.needed = [
-            *filter(None, [inputs.source_column, self.system]),
-            self.target,
-            *self.engines,
-        ]
+    def __init__(self, file: str, wanted: WantedColumns) -> None:
+        self.file, self.wanted = file, wanted
+        self.source, self.target, self.system = wanted.source, wanted.target, wanted.system
+        self.engines, self.needed = wanted.engines, wanted.needed
         # Each with its name as written.
         self.columns = dict[Key, str]()
         self.extras, self.hidden, self.unread = list[str](), set[Key](), dict[str, str]()
 
-    def fit(self, row: Row) -> HeaderFit:
-        keys = set(map(column_key, row.cells)) - {""}
-        found = sum(column_key(it) in keys for it in {self.source, *self.needed})
-        has_all = all(column_key(it) in keys for it in self.needed)
-        return HeaderFit(has_all, found, 0 if found else len(keys))
-
-    def header(self, rows: list[Row]) -> Row:
-        return max(rows[:TOP_ROWS], key=self.fit, default=Row(1, 1, []))
-
-    def lacking(self, header: Row) -> str:
-        missing = next(
-            it for it in self.needed if column_key(it) not in map(column_key, header.cells)
-        )
-        has = [repr(it[:40]) for it in header.cells if it.strip()]
-        return f"no column is named {missing!r}, among {', '.join(has[:20])}"
+    def header(self, sheet: Sheet) -> Row:
+        return self.wanted.header(sheet.rows, sheet.columns)
 
     def usable_sheets(self, book: Book) -> list[Sheet]:
         """The sheets that show and have the columns. Any other that comes close gets a warning."""
         usable, causes = list[Sheet](), list[str]()
         for sheet in book.sheets:
-            header = self.header(sheet.rows)
-            fit = self.fit(header)
+            header = self.header(sheet)
+            fit = self.wanted.fit(header)
             if fit.has_all and not sheet.is_hidden:
                 usable.append(sheet)
             elif fit.names_found or (fit.width > 1 and len(sheet.rows) > 1 and not sheet.is_hidden):
-                cause = "it is hidden" if sheet.is_hidden else self.lacking(header)
+                cause = "it is hidden" if sheet.is_hidden else self.wanted.lacking(header)
                 causes.append(f"the sheet {sheet.name!r} is left out, since {cause}")
                 self.unread |= {} if sheet.is_hidden else {sheet.name: cause}
             elif sheet.rows:
                 self.extras.append(f"the sheet {sheet.name!r}")
         if not usable:
-            best = self.header([self.header(sheet.rows) for sheet in book.sheets])
-            if self.fit(best).has_all or not "".join(best.cells).strip():
+            best = max(map(self.header, book.sheets), key=self.wanted.fit, default=Row(1, 1, []))
+            if self.wanted.fit(best).has_all or not "".join(best.cells).strip():
                 raise InputError(causes[0] if causes else "it is empty", self.file)
-            hint = "name them with --source-column, --target-column and --with-column"
-            raise InputError(f"{self.lacking(best)}; {hint}", self.file, best.line)
+            raise InputError(f"{self.wanted.lacking(best)}; {NAMING_HINT}", self.file, best.line)
         for cause in causes:
             warn(f"{self.file}: {cause}")
         return usable
 
     def keyed_rows(self, sheet: Sheet, is_delimited: bool) -> list[KeyedRow]:
-        header, counts, keys = self.header(sheet.rows), Counter[str](), list[Key]()
+        header, counts, keys = self.header(sheet), Counter[str](), list[Key]()
         for name in map(column_key, header.cells):
             keys.append((name, counts[name]))
             counts[name] += 1
@@ -181,7 +144,7 @@ class _Reader:
         target_column = sheet.columns[target_at] if sheet.columns else target_at
         for row in sheet.rows:
             cells = row.cells
-            if cells == header.cells or not "".join(cells).strip():
+            if (header.line and cells == header.cells) or not "".join(cells).strip():
                 continue
             if row.line < header.line:
                 self.extras.append("the rows above the header")
@@ -205,7 +168,8 @@ class _Reader:
 
     def has_text(self, keyed: KeyedRow) -> bool:
         """A row without any is a total, a heading or a note."""
-        return any(keyed.text(name).strip() for name in (self.source, *self.needed))
+        names = {self.source, *self.needed} - set(self.wanted.declared.values())
+        return any(keyed.text(name).strip() for name in names)
 
     def segment(self, id: int | str, keyed: KeyedRow) -> Segment:
         for name in (self.source, *self.needed):
@@ -218,11 +182,12 @@ class _Reader:
         return Segment(
             id,
             keyed.row.line,
-            keyed.text(self.source) or None,
+            keyed.text(self.source) if (column_key(self.source), 0) in self.columns else None,
             keyed.text(self.target) if has_target else None,
             [Output(self.columns[column_key(it), 0], keyed.text(it)) for it in self.engines],
             place=keyed.row._replace(cells=[keyed.cells.get(key, "") for key in self.columns]),
             notes=list(filter(str.strip, notes)),
+            declared={field: str(keyed.text(name)) for field, name in self.wanted.declared.items()},
         )
 
     def pooled(self, rows: list[KeyedRow], segments: list[Segment], system: str) -> list[Segment]:
@@ -259,17 +224,12 @@ class _Reader:
 
 def read(path: FilePath, inputs: Inputs) -> Table:
     file = name_of(path)
-    readers = [_Reader(file, inputs, {"source": "source", "target": "target"})]
-    readers += [] if inputs.with_columns else [_Reader(file, inputs, wmt.NAMES)]
-
-    def best_reader(rows: list[Row]) -> _Reader:
-        return max(readers, key=lambda reader: reader.fit(reader.header(rows)))
-
-    book = read_book(path, lambda rows: max(it.fit(it.header(rows)) for it in readers))
-    reader = best_reader(book.sheets[0].rows if book.sheets else [])
+    layouts = Layouts(inputs)
+    book = read_book(path, layouts.fit)
+    reader = _Reader(file, layouts.best(book.sheets[0].rows if book.sheets else []))
     sheets = reader.usable_sheets(book)
     rows = [row for sheet in sheets for row in reader.keyed_rows(sheet, bool(book.delimiter))]
-    if all((name, 0) in reader.columns for name in _MQM_COLUMNS):
+    if all((name, 0) in reader.columns for name in MQM_COLUMNS):
         raise InputError("an MQM table must start with its header, and have tabs", reader.file)
     if len(sheets) > 1:
         reader.columns[_SHEET] = "sheet"
@@ -283,6 +243,7 @@ def read(path: FilePath, inputs: Inputs) -> Table:
     ]
     if reader.system:
         segments = reader.pooled(rows, segments, reader.system)
+    header = reader.header(sheets[0])
     target_key = (column_key(reader.target), 0)
     return Table(
         reader.file,
@@ -292,6 +253,8 @@ def read(path: FilePath, inputs: Inputs) -> Table:
         header=list(reader.columns.values()),
         target_at=list(reader.columns).index(target_key),
         delimiter=book.delimiter,
+        has_header=header.line > 0,
+        header_lines=header.line + header.line_count - 1,
         is_long=bool(reader.system),
         has_mark=starts_with_mark(path),
         extras=list(dict.fromkeys(book.extras + reader.extras)),

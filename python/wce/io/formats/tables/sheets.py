@@ -43,6 +43,7 @@ class Row(NamedTuple):
     sheet: str = ""
     target_column: int = 0
     is_hidden: bool = False
+    line_count: int = 1
 
 
 class Sheet(NamedTuple):
@@ -73,28 +74,48 @@ def read_book(path: FilePath, fit: Callable[[list[Row]], Any]) -> Book:
     if content_suffix(path) == ".xlsx":
         return _workbook(path)
     lines = [f"{line}\n" for line in read_lines(path)]
-    csv.field_size_limit(max(csv.field_size_limit(), _core.limit("line_bytes")))
-    delimiters = ",;\t" if content_suffix(path) == ".csv" else "\t;,"
-    # Excel reads such a first line, and shows no row for it.
-    declared = re.fullmatch(r'"?sep=(.)"?\s*', lines[0], re.IGNORECASE) if lines else None
-    if declared:
-        delimiters, lines = declared[1], lines[1:]
-
-    def top(delimiter: str) -> list[Row]:
-        rows = list[Row]()
-        with suppress(csv.Error):
-            rows += islice(_rows(lines, 1, delimiter=delimiter, skipinitialspace=True), TOP_ROWS)
-        return rows
-
-    delimiter = max(delimiters, key=lambda it: fit(top(it)))
-    rows = _all_rows(lines, 2 if declared else 1, delimiter, name_of(path))
+    delimiter, skipped = delimiter_of(lines, content_suffix(path), fit)
+    rows = _all_rows(lines[skipped:], 1 + skipped, delimiter, name_of(path))
     return Book([Sheet("", rows)], delimiter, [])
+
+
+def delimiter_of(lines: list[str], ending: str, fit: Callable[[list[Row]], Any]) -> tuple[str, int]:
+    """The delimiter that gives the top rows the greatest `fit`, and the lines that are no rows."""
+    csv.field_size_limit(max(csv.field_size_limit(), _core.limit("line_bytes")))
+    # Excel reads such a first line, and shows no row for it.
+    if declared := lines and re.fullmatch(r'"?sep=(.)"?\s*', lines[0], re.IGNORECASE):
+        return declared[1], 1
+    return max(
+        ",;\t" if ending == ".csv" else "\t;,", key=lambda it: fit(top_rows(lines, 1, it))
+    ), 0
+
+
+def top_rows(lines: list[str], first_line: int, delimiter: str) -> list[Row]:
+    """The first rows, as far as they can be read."""
+    rows = list[Row]()
+    if not has_quotes("".join(lines[:TOP_ROWS]), delimiter):
+        return _unquoted_rows(lines[:TOP_ROWS], first_line)
+    with suppress(csv.Error):
+        found = _rows(lines, first_line, delimiter=delimiter, skipinitialspace=True)
+        rows += islice(found, TOP_ROWS)
+    return rows
+
+
+def is_spaced(lines: list[str], delimiter: str) -> bool:
+    """In a table typed as `a, b`, the space is the delimiter's. Elsewhere it is the cell's."""
+    top = (line.split(delimiter) for line in lines[:TOP_ROWS])
+    header = next((cells for cells in top if len(cells) > 1 and all(map(str.strip, cells))), [])
+    return all(cell.startswith(" ") for cell in header[1:])
+
+
+def _unquoted_rows(lines: list[str], first_line: int) -> list[Row]:
+    return [Row(first_line + at, at + 1, it[:-1].split("\t")) for at, it in enumerate(lines)]
 
 
 def _rows(lines: list[str], first_line: int, **dialect: Any) -> Iterator[Row]:
     reader, line = csv.reader(lines, **dialect), first_line
     for number, cells in enumerate(reader, 1):
-        yield Row(line, number, cells)
+        yield Row(line, number, cells, line_count=first_line + reader.line_num - line)
         line = first_line + reader.line_num
 
 
@@ -105,16 +126,10 @@ def has_quotes(text: str, delimiter: str) -> bool:
 
 def _all_rows(lines: list[str], first_line: int, delimiter: str, file: str) -> list[Row]:
     if not has_quotes("".join(lines), delimiter):
-        return [Row(first_line + at, at + 1, it[:-1].split("\t")) for at, it in enumerate(lines)]
-    # In a table typed as `a, b`, the space is part of the delimiter. Elsewhere it is the cell's.
-    top = (line.split(delimiter) for line in lines[:TOP_ROWS])
-    header = next((cells for cells in top if len(cells) > 1 and all(map(str.strip, cells))), [])
-    is_spaced = all(cell.startswith(" ") for cell in header[1:])
-    rows = list[Row]()
+        return _unquoted_rows(lines, first_line)
+    rows, spaced = list[Row](), is_spaced(lines, delimiter)
     try:
-        rows += _rows(
-            lines, first_line, delimiter=delimiter, skipinitialspace=is_spaced, strict=True
-        )
+        rows += _rows(lines, first_line, delimiter=delimiter, skipinitialspace=spaced, strict=True)
     except csv.Error as error:
         line = rows[-1].line + 1 if rows else first_line
         cause = f"a quotation mark or a line break is out of place ({str(error).split(' - ')[0]})"

@@ -12,7 +12,8 @@ from wce import _core
 from wce._core import Findings
 from wce.errors import OutputError, warn
 from wce.io.formats.document import Document
-from wce.io.formats.tables.reader import FINDINGS, Table
+from wce.io.formats.tables.columns import FINDINGS
+from wce.io.formats.tables.reader import Table
 from wce.io.formats.tables.sheets import Value
 
 _MOST_ROWS, _MOST_CHARACTERS = 1_048_576, 32_767
@@ -106,17 +107,25 @@ def delimited(queue: Queue, format: str) -> Iterator[bytes]:
     yield _core.table_rows([list(map(shown, cells)) for cells, _ in queue.rows], delimiter)
 
 
-def write_rows(table: Table, rows: list[list[str]], format: str, file: BinaryIO) -> None:
-    """Writes some of a table's own rows. From CSV or TSV to either, no cell changes."""
+def write_rows(
+    table: Table, added: list[str], rows: list[list[str]], format: str, file: BinaryIO
+) -> None:
+    """Writes some of a table's own rows, with the `added` columns after its own.
+
+    From CSV or TSV to either, no cell changes.
+    """
+    header = table.header + added
     if table.extras:
         warn(f"{table.name}: the rows are written without {', '.join(table.extras)}")
     bare_rows: list[tuple[list[str], Findings | None]] = [(cells, None) for cells in rows]
-    queue = Queue(table.header, table.target_at, bare_rows, table.delimiter, table.hidden)
+    queue = Queue(header, table.target_at, bare_rows, table.delimiter, table.hidden)
     if format == "xlsx" or not table.delimiter:
         file.writelines([workbook(queue)] if format == "xlsx" else delimited(queue, format))
         return
     delimiter = "\t" if format == "tsv" else table.delimiter.replace("\t", ",")
-    csv.writer(text := io.StringIO(), delimiter=delimiter).writerows([table.header, *rows])
+    csv.writer(text := io.StringIO(), delimiter=delimiter).writerows(
+        [header] * table.has_header + rows
+    )
     file.write(text.getvalue().encode("utf-8-sig" if table.has_mark else "utf-8"))
 
 

@@ -2,12 +2,26 @@
 
 use crate::columns::column::{Set, Table};
 use crate::columns::judged::Judged;
-use crate::lists::Recalled;
+use crate::lists::{Recalled, RecalledWord};
 
-fn of(value: fn(&Recalled, usize) -> f32) -> impl Fn(&Judged) -> Vec<f64> {
+/// The mean of some values, if there are any.
+fn mean(values: impl Iterator<Item = f32>) -> Option<f32> {
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    (count > 0.0).then(|| sum / count)
+}
+
+fn support(parts: &[RecalledWord]) -> Option<f32> {
+    mean(parts.iter().filter_map(|part| part.support))
+}
+
+/// The memory has its own way to split a text, so a judged word is any number of its `parts`.
+fn of(value: fn(&[RecalledWord]) -> f32) -> impl Fn(&Judged) -> Vec<f64> {
     move |judged| {
-        let recalled = judged.batch.recalled(judged.place);
-        judged.each(|at| recalled.map_or(0.0, |it| value(it, at).into()))
+        let Some(recalled) = judged.batch.recalled(judged.place) else {
+            return judged.constant(0.0);
+        };
+        let spans = judged.batch.spans(judged.passage());
+        judged.each(|at| value(Recalled::within(&recalled.target, &spans[at])).into())
     }
 }
 
@@ -16,27 +30,26 @@ pub(super) fn declare(table: &mut Table) {
     table.add(
         "Rarity",
         "The negative log of its share of the memory",
-        of(|it, at| it.rarities[at].unwrap_or(0.0)),
+        of(|parts| mean(parts.iter().map(|it| -it.share.ln())).unwrap_or(0.0)),
     );
-    table.add("HasMemory", "Whether there is a memory", of(|_, _| 1.0));
+    table.add("HasMemory", "Whether there is a memory", of(|_| 1.0));
     table.add_with_context(
         "Unrecalled",
         "The log of how much less likely the source makes it, by the memory",
-        of(|it, at| -it.target[at].unwrap_or(0.0)),
+        of(|parts| -support(parts).unwrap_or(0.0)),
     );
     table.add(
         "Unexplained",
         "The same, where that is above 0",
-        of(|it, at| -it.target[at].unwrap_or(0.0).min(0.0)),
+        of(|parts| -support(parts).unwrap_or(0.0).min(0.0)),
     );
     table.add(
         "UnknownToMemory",
         "Whether the memory lacks it",
-        of(|it, at| it.target[at].is_none().into()),
+        of(|parts| support(parts).is_none().into()),
     );
-    table.add(
-        "SourceUnrecalled",
-        "The mean of Unexplained over the source",
-        of(|it, _| Recalled::mean_lack(&it.source)),
-    );
+    table.add("SourceUnrecalled", "The mean of Unexplained over the source", |judged| {
+        let recalled = judged.batch.recalled(judged.place);
+        judged.constant(recalled.map_or(0.0, |it| Recalled::mean_lack(&it.source)).into())
+    });
 }

@@ -1,0 +1,131 @@
+"""Parquet files, and folders of them, in and out."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from wce.base.extras import require
+from wce.errors import InputError
+from wce.io.files import FilePath, content_suffix, is_path, name_of, reading
+from wce.io.pandas_index import with_index_column
+
+READ_ROWS = 1024
+# Of a Parquet file as it is encoded. Rows of deep lists are large, so fewer are read at a time.
+_READ_BYTES = 1 << 19
+_ROW_GROUP_BYTES = 1 << 24
+# pyarrow names these otherwise when it writes them than when it reads them.
+_CODEC_NAMES = {"UNCOMPRESSED": "NONE", "LZ4_RAW": "LZ4"}
+
+
+def parts_of(folder: FilePath) -> list[Path]:
+    """The Parquet files below a folder, with `part-2` before `part-10`.
+
+    Writers hide their own notes and unfinished work under names that start with `_` or a dot.
+    """
+
+    def order(path: Path) -> list[object]:
+        return [int(it) if at % 2 else it for at, it in enumerate(re.split(r"(\d+)", str(path)))]
+
+    found = (it for it in Path(folder).rglob("*.[pP][aA][rR][qQ][uU][eE][tT]") if it.is_file())
+    shown = (it for it in found if not any(n[0] in "._" for n in it.relative_to(folder).parts))
+    return sorted(shown, key=order)
+
+
+def is_parquet(given: object) -> bool:
+    if not is_path(given):
+        return False
+    return content_suffix(given) == ".parquet" or (os.path.isdir(given) and bool(parts_of(given)))
+
+
+def _rows_to_read(metadata: Any) -> int:
+    groups = map(metadata.row_group, range(metadata.num_row_groups))
+    size = sum(group.total_byte_size for group in groups)
+    return max(1, min(READ_ROWS, int(_READ_BYTES * metadata.num_rows // max(size, 1))))
+
+
+def _file_batches(path: FilePath, keeps_index: bool) -> Iterator[Any]:
+    """The first has no rows, and shows the columns."""
+    arrow, parquet = (require(module, "parquet") for module in ("pyarrow", "pyarrow.parquet"))
+    with reading(path) as (file, _):
+        source, count = parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False), 0
+        batches = source.iter_batches(_rows_to_read(source.metadata), use_threads=False)
+        empty = arrow.RecordBatch.from_pylist([], schema=source.schema_arrow)
+        yield with_index_column(empty, 0) if keeps_index else empty
+        for batch in batches:
+            batch.validate(full=True)
+            yield with_index_column(batch, count) if keeps_index else batch
+            count += len(batch)
+
+
+def _folder_batches(folder: FilePath, keeps_index: bool) -> Iterator[Any]:
+    """Gives every part all the columns, with those of folders such as `language=de`."""
+    arrow, dataset = (require(module, "parquet") for module in ("pyarrow", "pyarrow.dataset"))
+    if not (parts := list(map(str, parts_of(folder)))):
+        raise InputError("the folder has no .parquet file", name_of(folder))
+    whole = dataset.dataset(parts, partitioning="hive", partition_base_dir=str(Path(folder)))
+    schemas = [next(_file_batches(part, keeps_index)).schema for part in parts]
+    keys = [dataset.get_partition_keys(it.partition_expression) for it in whole.get_fragments()]
+    by_folder = [whole.schema.field(name) for name in dict.fromkeys(n for it in keys for n in it)]
+    schema = arrow.unify_schemas([*schemas, arrow.schema(by_folder)], promote_options="permissive")
+    for part, own in zip(parts, keys, strict=True):
+        for batch in _file_batches(part, keeps_index):
+            columns = [
+                batch[it.name].cast(it.type)
+                if it.name in batch.schema.names
+                else arrow.repeat(arrow.scalar(own.get(it.name), it.type), len(batch))
+                for it in schema
+            ]
+            yield arrow.RecordBatch.from_arrays(columns, schema=schema)
+
+
+def parquet_batches(path: FilePath, keeps_index: bool) -> Iterator[Any]:
+    return (_folder_batches if os.path.isdir(path) else _file_batches)(path, keeps_index)
+
+
+def codec_of(path: FilePath) -> str | None:
+    """How a file, or a folder's first part with any rows, is compressed."""
+    parquet = require("pyarrow.parquet", "parquet")
+    for part in parts_of(path) if os.path.isdir(path) else [path] * os.path.isfile(path):
+        with reading(part) as (file, _):
+            metadata = parquet.read_metadata(file)
+        if metadata.num_row_groups:
+            codec = metadata.row_group(0).column(0).compression
+            return str(_CODEC_NAMES.get(codec, codec))
+    return None
+
+
+@contextmanager
+def parquet_writer(file: BinaryIO, codec: str | None = None) -> Iterator[Callable[[Any], None]]:
+    """Gives a function that takes tables with the same columns. Row groups have a bounded size."""
+    arrow, parquet = (require(module, "parquet") for module in ("pyarrow", "pyarrow.parquet"))
+    writer, waiting, size = None, list[Any](), 0
+
+    def flush() -> None:
+        nonlocal waiting, size
+        if writer and waiting:
+            writer.write_table(arrow.concat_tables(waiting))
+        waiting, size = [], 0
+
+    def write(rows: Any) -> None:
+        nonlocal writer, size
+        table = arrow.table(rows)
+        writer = writer or stack.enter_context(
+            parquet.ParquetWriter(file, table.schema, compression=codec or "SNAPPY")
+        )
+        waiting.append(table)
+        size += table.nbytes
+        if size > _ROW_GROUP_BYTES:
+            flush()
+
+    with ExitStack() as stack:
+        yield write
+        flush()
+
+
+def write_parquet(tables: Iterable[Any], file: BinaryIO) -> None:
+    with parquet_writer(file) as write:
+        for table in tables:
+            write(table)
