@@ -36,10 +36,8 @@ def test_each_kind_is_named_and_raises_the_risk(kind):
     assert good.issues == []
     assert [it.kind for it in bad.issues] == [kind]
     assert unchecked.issues == []
-    # A check's own weight is fitted, and may be 0. It is never below.
-    assert bad.risk >= unchecked.risk
-    assert bad.expected_penalty >= unchecked.expected_penalty
-    assert bad.risk > good.risk
+    assert bad.risk > max(good.risk, unchecked.risk)
+    assert bad.expected_penalty > max(good.expected_penalty, unchecked.expected_penalty)
 
 
 def test_an_issue_has_its_place_in_characters():
@@ -54,6 +52,7 @@ def test_cutting_a_translation_short_never_lowers_its_risk(others):
     for count in range(len(words) - 1):
         part = wce.review(" ".join(words[:count]), others, source=SOURCE)
         assert part.risk > whole.risk
+        assert part.expected_penalty > whole.expected_penalty
 
 
 @pytest.mark.parametrize(
