@@ -53,11 +53,12 @@ def rule_filters(path):
 
 
 def test_against_opusfilter(race, benchmark, corpus):
-    """Ours has the file as its memory."""
+    """Ours has the file as its memory. The peer is slow, so it gets a tenth of the same rows."""
     # This installs the peer.
     rule_filters(corpus(10))()
     path = corpus(ROWS)
-    benchmark.extra_info["peak MB"] = race(filtering(path, "--memory", path), rule_filters(path), 1)
+    ours, peer = filtering(path, "--memory", path), rule_filters(corpus(ROWS // 10))
+    benchmark.extra_info["peak MB"] = race(ours, peer, 1, share=10)
 
 
 def test_without_a_memory(race, corpus):
