@@ -119,9 +119,9 @@ class Corpus:
         # The columns that are named may be those of another engine's table.
         insists = names_columns(inputs) and FORMAT_ENDINGS.isdisjoint(map(_ending, others))
         systems = system_names(lists if translations is None else translations, inputs.others)
-        may_stream = rejects and _ending(lists) not in FORMAT_ENDINGS - {".csv", ".tsv"}
-        is_unread = may_stream and not self.is_arrow
-        self._streamed = StreamedTable.open(inputs, systems[0]) if is_unread else None
+        is_other_format = self.is_arrow or _ending(lists) in FORMAT_ENDINGS - {".csv", ".tsv"}
+        may_stream = rejects and not is_other_format
+        self._streamed = StreamedTable.open(inputs, systems[0]) if may_stream else None
         is_document = not (self.is_arrow or self._streamed)
         self.document = open_document(lists, inputs, insists) if is_document else None
         if isinstance(self.document, Table):
@@ -148,9 +148,13 @@ class Corpus:
         if names.count(name_of("-")) > 1:
             raise OptionError("only one input can be standard input")
 
+    def _file_names(self) -> dict[str | None, str]:
+        """The name of the file for each role that an error may name."""
+        return file_names(self._sides.files) | {None: self.name}
+
     def naming(self) -> AbstractContextManager[None]:
         """For work on this corpus's batches outside `map`."""
-        return naming(file_names(self._sides.files) | {None: self.name})
+        return naming(self._file_names())
 
     def peek(self, add: Callable[[_core.Batch], bool]) -> bool:
         """Shows `add` the first batches until it has seen enough, and says whether it has.
@@ -214,7 +218,7 @@ class Corpus:
         if self.encoder:
             jobs = (None if job is None else self._encoded(job) for job in jobs)
         notes, order, watch = Notes(self.name), RequestOrder(self.name), _core.Watch()
-        faults, is_empty = Faults(file_names(self._sides.files) | {None: self.name}), True
+        faults, is_empty = Faults(self._file_names()), True
         with self.naming():
             for result, batch, sketches in ordered_map(scan_and_work, jobs, self.threads):
                 is_empty &= not len(batch) and self.is_arrow
