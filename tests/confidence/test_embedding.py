@@ -9,6 +9,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import wce
@@ -97,3 +99,11 @@ def test_too_little_evidence_is_flagged(hypotheses):
 
 def test_an_empty_translation_counts_as_wrong():
     assert wce.score(["", "a"]).expected_error == 1
+
+
+def test_reading_parquet_does_not_load_pandas(tmp_path):
+    """pyarrow loads it for some calls, which would add a quarter to a stream's memory."""
+    pq.write_table(pa.table({"hypotheses": [["a b", "a c"]]}), tmp_path / "lists.parquet")
+    code = "import sys, wce; print(len(wce.featurize(sys.argv[1]).values), 'pandas' in sys.modules)"
+    command = [sys.executable, "-c", code, tmp_path / "lists.parquet"]
+    assert subprocess.check_output(command, text=True).split() == ["2", "False"]

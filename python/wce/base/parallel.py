@@ -13,7 +13,13 @@ from wce import _core
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_pool_thread = threading.local()
+
+class _PoolThread(threading.local):
+    # It is set on a pool's own threads.
+    abandoned: threading.Event | None = None
+
+
+_pool_thread = _PoolThread()
 
 
 def thread_count(threads: int | None) -> int:
@@ -63,7 +69,7 @@ def ordered_map(
 
 def stop_if_abandoned() -> None:
     """Long work on a pool's thread calls this, to end when its map has, as after Ctrl-C."""
-    if hasattr(_pool_thread, "abandoned") and _pool_thread.abandoned.is_set():
+    if _pool_thread.abandoned and _pool_thread.abandoned.is_set():
         raise CancelledError
 
 

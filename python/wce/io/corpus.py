@@ -51,6 +51,17 @@ class Whole(NamedTuple):
     memory: _core.Memory | None = None
 
 
+class _Remarks(NamedTuple):
+    """What a batch adds to the warnings about its corpus. The batch itself is too large to keep
+    while its result waits for its turn."""
+
+    size: int
+    notes: list[tuple[str, int, int]]
+    faults: list[tuple[InputError, bool]]
+    requests: list[tuple[str, int]]
+    sketches: _core.Sketches | None
+
+
 class Corpus:
     """Can be read once. Without `lists`, the sentences are the lines of `translations`.
 
@@ -205,14 +216,19 @@ class Corpus:
         usual, memory = self.usual if self._has_pools else None, self.memory
         is_paired = bool(self._sides.files or self.document or self._streamed)
 
-        def scan_and_work(job: _Job | _core.Batch) -> tuple[Result, _core.Batch, Any]:
+        def scan_and_work(job: _Job | _core.Batch) -> tuple[Result, _Remarks]:
             batch = self._scan(job) if isinstance(job, tuple) else job
             if usual:
                 usual.inform(batch)
             if memory:
                 memory.inform(batch)
-            sketches = _core.Sketches(batch) if is_paired else None
-            return work(batch), batch, sketches
+            return work(batch), _Remarks(
+                len(batch),
+                batch.notes(),
+                batch.faults() if self._rejects else [],
+                batch.requests() if self._sides.by_line() else [],
+                _core.Sketches(batch) if is_paired else None,
+            )
 
         jobs: Iterator[_Job | _core.Batch | None] = chain(self._peeked, self._unread)
         if self.encoder:
@@ -220,15 +236,13 @@ class Corpus:
         notes, order, watch = Notes(self.name), RequestOrder(self.name), _core.Watch()
         faults, is_empty = Faults(self._file_names()), True
         with self.naming():
-            for result, batch, sketches in ordered_map(scan_and_work, jobs, self.threads):
-                is_empty &= not len(batch) and self.is_arrow
-                notes.add(batch.notes())
-                if self._rejects:
-                    faults.add(batch.faults(), len(batch))
-                if self._sides.by_line():
-                    order.add(batch.requests())
-                if sketches:
-                    watch.add(sketches)
+            for result, remarks in ordered_map(scan_and_work, jobs, self.threads):
+                is_empty &= not remarks.size and self.is_arrow
+                notes.add(remarks.notes)
+                faults.add(remarks.faults, remarks.size)
+                order.add(remarks.requests)
+                if remarks.sketches:
+                    watch.add(remarks.sketches)
                 yield result
         # A step of a pipeline may well leave no rows for the next.
         if is_empty and self._is_file and not self._rejects:

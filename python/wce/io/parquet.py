@@ -52,7 +52,9 @@ def _file_batches(path: FilePath, keeps_index: bool) -> Iterator[Any]:
     with reading(path) as (file, _):
         source, count = parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False), 0
         batches = source.iter_batches(_rows_to_read(source.metadata), use_threads=False)
-        empty = arrow.RecordBatch.from_pylist([], schema=source.schema_arrow)
+        # pyarrow imports pandas to convert Python's lists, even empty ones, and that takes 30 MB.
+        columns = [arrow.nulls(0, field.type) for field in source.schema_arrow]
+        empty = arrow.RecordBatch.from_arrays(columns, schema=source.schema_arrow)
         yield with_index_column(empty, 0) if keeps_index else empty
         for batch in batches:
             batch.validate(full=True)
