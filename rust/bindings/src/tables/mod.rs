@@ -16,6 +16,7 @@ use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 use stream::{Batches, fault};
+use validate::{Part, validate};
 use wce_core::lists::Layout;
 pub use write::{feature_table, of_reports};
 
@@ -139,7 +140,7 @@ impl TableStream {
     fn take(&mut self, py: Python, hypotheses: usize) -> PyResult<Option<Frame>> {
         while self.rest.num_rows() == 0 {
             let reader = self.reader.get_mut().expect("it is never locked");
-            let checked = |rows: RecordBatch| validate::validate(&rows).map(|()| rows);
+            let checked = |rows: RecordBatch| validate(&rows, Part::Layout).map(|()| rows);
             match py.detach(|| reader.next().transpose().map(|rows| rows.and_then(checked))) {
                 Some(rows) => self.rest = rows.map_err(raise)?,
                 None => return Ok(None),
@@ -147,6 +148,7 @@ impl TableStream {
         }
         let count = read::rows_holding(&self.rest, hypotheses);
         let taken = self.rest.slice(0, count);
+        py.detach(|| validate(&taken, Part::Text)).map_err(raise)?;
         self.rest = self.rest.slice(count, self.rest.num_rows() - count);
         Ok(Some(Frame::of(taken)))
     }

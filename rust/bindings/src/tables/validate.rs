@@ -7,10 +7,18 @@ use arrow_array::{Array, GenericListArray, GenericStringArray, OffsetSizeTrait, 
 use arrow_schema::DataType;
 use wce_core::{Error, Result};
 
+/// What is checked. A table must pass both, in this order, before its values are read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    Layout,
+    /// That strings are UTF-8. This reads every byte, so it waits until the bytes are needed anyway.
+    Text,
+}
+
 /// Refuses a table in which reading a value could go out of bounds.
-pub fn validate(rows: &RecordBatch) -> Result<()> {
+pub fn validate(rows: &RecordBatch, part: Part) -> Result<()> {
     for (field, column) in rows.schema_ref().fields().iter().zip(rows.columns()) {
-        validate_array(column).map_err(|cause| {
+        validate_array(column, part).map_err(|cause| {
             Error::new(format!("the column {:?} is damaged: {cause:.200}", field.name()))
         })?;
     }
@@ -21,17 +29,17 @@ type Outcome<T = ()> = std::result::Result<T, String>;
 
 /// Arrow's own check reads all of the arrays that a slice is cut from. A stream may be thousands of
 /// slices of one table, so the common types are checked here, as far as the slice reaches.
-fn validate_array(array: &dyn Array) -> Outcome {
+fn validate_array(array: &dyn Array, part: Part) -> Outcome {
     match array.data_type() {
-        DataType::List(_) => validate_list(array.as_list::<i32>()),
-        DataType::LargeList(_) => validate_list(array.as_list::<i64>()),
-        DataType::FixedSizeList(..) => validate_array(array.as_fixed_size_list().values()),
+        DataType::List(_) => validate_list(array.as_list::<i32>(), part),
+        DataType::LargeList(_) => validate_list(array.as_list::<i64>(), part),
+        DataType::FixedSizeList(..) => validate_array(array.as_fixed_size_list().values(), part),
         DataType::Struct(_) => {
-            array.as_struct().columns().iter().try_for_each(|it| validate_array(it))
+            array.as_struct().columns().iter().try_for_each(|it| validate_array(it, part))
         }
-        DataType::Utf8 => validate_text(array.as_string::<i32>()),
-        DataType::LargeUtf8 => validate_text(array.as_string::<i64>()),
-        kind if kind.is_primitive() => Ok(()),
+        DataType::Utf8 => validate_text(array.as_string::<i32>(), part),
+        DataType::LargeUtf8 => validate_text(array.as_string::<i64>(), part),
+        kind if kind.is_primitive() || part == Part::Text => Ok(()),
         _ => array.to_data().validate_full().map_err(|error| error.to_string()),
     }
 }
@@ -48,16 +56,18 @@ fn reach<O: OffsetSizeTrait>(offsets: &[O], size: usize) -> Outcome<Range<usize>
     }
 }
 
-fn validate_list<O: OffsetSizeTrait>(lists: &GenericListArray<O>) -> Outcome {
+fn validate_list<O: OffsetSizeTrait>(lists: &GenericListArray<O>, part: Part) -> Outcome {
     let items = reach(lists.value_offsets(), lists.values().len())?;
-    validate_array(&lists.values().slice(items.start, items.len()))
+    validate_array(&lists.values().slice(items.start, items.len()), part)
 }
 
-fn validate_text<O: OffsetSizeTrait>(texts: &GenericStringArray<O>) -> Outcome {
+fn validate_text<O: OffsetSizeTrait>(texts: &GenericStringArray<O>, part: Part) -> Outcome {
     // A stretch at a time, so that its bytes are still in the cache when its offsets are checked.
     const STRETCH: usize = 256;
     let (offsets, bytes) = (texts.value_offsets(), texts.value_data());
-    reach(offsets, bytes.len())?;
+    if part == Part::Layout {
+        return reach(offsets, bytes.len()).map(drop);
+    }
     for first in (0..texts.len()).step_by(STRETCH) {
         let offsets = &offsets[first..=texts.len().min(first + STRETCH)];
         let start = offsets[0].as_usize();

@@ -7,7 +7,7 @@ use super::queue::Pair;
 use super::window::{TILE, Window};
 use crate::control::Control;
 use crate::error::Result;
-use crate::lists::{Batch, Sentence};
+use crate::lists::{Batch, Hypothesis, Sentence};
 use crate::simd::Isa;
 use crate::text::Numbered;
 
@@ -81,10 +81,18 @@ pub(crate) fn align_lists(
             for first in (0..depth.max(1)).step_by(TILE) {
                 let ranks = first..depth.min(first + TILE);
                 let own = own_rank(sentence).filter(|rank| ranks.contains(rank));
-                for rank in first + usize::from(own.is_some())..ranks.end {
-                    let rank = if Some(rank) == own { first } else { rank };
-                    let links = (rank < linked).then(|| starts[firsts[place] + rank]);
-                    window.add_pair(Pair { tokens: tokens.range(list[rank].passage), links });
+                let others = first + usize::from(own.is_some())..ranks.end;
+                if first >= linked && own.is_none_or(|own| own == first) {
+                    // Most of a deep list comes this way, which has nothing to decide for each pair.
+                    let pair =
+                        |it: &Hypothesis| Pair { tokens: tokens.range(it.passage), links: None };
+                    window.add_pairs(list[others].iter().map(pair));
+                } else {
+                    window.add_pairs(others.map(|rank| {
+                        let rank = if Some(rank) == own { first } else { rank };
+                        let links = (rank < linked).then(|| starts[firsts[place] + rank]);
+                        Pair { tokens: tokens.range(list[rank].passage), links }
+                    }));
                 }
                 window.end_group(translation.clone());
                 tiles.push(Tile { place, ranks, own: own.map(|rank| rank - first) });
@@ -105,7 +113,7 @@ pub fn links(translation: &str, other: &str) -> Vec<Option<usize>> {
     let mut links = vec![Link::NONE; rows[1].len()];
     if !rows[0].is_empty() {
         let aligned = Window::lend(|window| {
-            window.add_pair(Pair { tokens: rows[1].clone(), links: Some(0) });
+            window.add_pairs([Pair { tokens: rows[1].clone(), links: Some(0) }].into_iter());
             window.end_group(rows[0].clone());
             let tokens = (&tokens[..], words.len().next_power_of_two());
             window.align(tokens, (false, &mut links), Isa::PORTABLE, &Control::default())

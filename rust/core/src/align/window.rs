@@ -93,10 +93,10 @@ impl Window {
         self.size = 0;
     }
 
-    /// Adds a hypothesis to the group that is being made.
+    /// Adds hypotheses to the group that is being made.
     #[inline(always)]
-    pub(super) fn add_pair(&mut self, pair: Pair) {
-        self.pairs.push(pair);
+    pub(super) fn add_pairs(&mut self, pairs: impl Iterator<Item = Pair>) {
+        self.pairs.extend(pairs);
     }
 
     /// Makes a group of the pairs since the last one. The `translation` must not be empty.

@@ -26,6 +26,12 @@ impl<T> ListColumn<T> {
         self.ranges.get(row.0 as usize).cloned().unwrap_or_default()
     }
 
+    /// Whether no row has any value.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty()
+    }
+
     #[inline]
     pub fn get(&self, row: Row) -> &[T] {
         self.ranges.get(row.0 as usize).map_or(&[], |range| &self.values[range.clone()])

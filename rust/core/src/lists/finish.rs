@@ -54,6 +54,11 @@ impl Batch {
             if self.have_openings(list, marks) {
                 list.iter_mut().for_each(|hypothesis| self.drop_openings(hypothesis));
             }
+            if self.settings.tokenizer.is_plain() {
+                return list
+                    .iter()
+                    .try_for_each(|it| self.passages.check_length(it.passage, &self.settings));
+            }
             let scheme =
                 self.settings.tokenizer.scheme(list.iter().map(|it| self.text(it.passage)));
             for hypothesis in list {
@@ -67,6 +72,11 @@ impl Batch {
     #[inline]
     fn make_natural_logs(&mut self, list: &mut [Hypothesis], convention: Convention) {
         let unit = convention.natural_log_unit();
+        let is_plain = self.details.token_logprobs.is_empty() && convention.length_penalty == 0.0;
+        let bounded = |score: f64| if score < MOST_SCORE { score } else { MOST_SCORE };
+        if is_plain {
+            return list.iter_mut().for_each(|it| it.score = bounded(it.score * unit));
+        }
         for hypothesis in list {
             let mut score = hypothesis.score * unit;
             if !self.details.token_logprobs.get(hypothesis.row).is_empty() {
@@ -77,7 +87,7 @@ impl Batch {
             if convention.length_penalty != 0.0 {
                 score *= (self.decoder_length(hypothesis) as f64).powf(convention.length_penalty);
             }
-            hypothesis.score = if score < MOST_SCORE { score } else { MOST_SCORE };
+            hypothesis.score = bounded(score);
         }
     }
 

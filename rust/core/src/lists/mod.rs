@@ -43,7 +43,6 @@ pub use notes::{Note, Notes};
 pub(crate) use options::Convention;
 pub use options::{Reading, Settings};
 pub use pairs::Layout;
-pub(crate) use passages::Passages;
 pub use passages::{Passage, Span, Tokens};
 pub use recalled::{PairEvidence, Recalled, RecalledWord};
 pub use record::{LEFT_OUT, Record};

@@ -139,6 +139,15 @@ impl Passages {
         Passage::Text(self.texts.len() as u32 - 1)
     }
 
+    /// As `add` for each of some `texts`. Gives the first one's row, which the others follow.
+    #[inline]
+    pub fn add_all(&mut self, texts: impl Iterator<Item = Span>) -> u32 {
+        self.forget_numbers();
+        let first = self.texts.len() as u32;
+        self.texts.extend(texts.map(|text| Forms { text, keys: text }));
+        first
+    }
+
     /// Gives a passage of text another text, before it is tokenized.
     pub fn replace(&mut self, passage: Passage, text: Span) {
         if let Passage::Text(row @ 1..) = passage {
@@ -182,6 +191,13 @@ impl Passages {
         if !settings.tokenizer.is_plain() {
             self.write_keys(row as usize, settings);
         }
+        self.check_length(passage, settings)
+    }
+
+    /// Refuses a text that has too many words. They are counted only if it has that many bytes.
+    #[inline(always)]
+    pub fn check_length(&self, passage: Passage, settings: &Settings) -> Result<()> {
+        let Passage::Text(row) = passage else { return Ok(()) };
         let (keys, limit) = (self.texts[row as usize].keys, &settings.limits.words);
         if keys.end - keys.start > limit.most {
             limit.check(self.count_words(passage))?;

@@ -200,7 +200,8 @@ impl Batch {
         scores: Option<&[f64]>,
         (index, line): (usize, usize),
     ) -> Result<()> {
-        let texts = ends.iter().scan(0, |start, &end| Some(std::mem::replace(start, end)..end));
+        let texts =
+            (0..ends.len()).map(|at| at.checked_sub(1).map_or(0, |before| ends[before])..ends[at]);
         let may_have_marks = memchr::memchr2(b'>', b']', joined.as_bytes()).is_some();
         if may_have_marks && texts.clone().any(|text| has_marks(&joined[text])) {
             let mut record = std::mem::take(record);
@@ -210,10 +211,9 @@ impl Batch {
         }
         let scores = Scores::of(record.scores.take(), scores, ends.len())?;
         let (start, first) = (self.append(joined).start, self.hypotheses.len());
-        self.hypotheses.extend((0..).zip(texts).map(|(place, text)| {
-            let passage = self.passages.add((start + text.start..start + text.end).into());
-            Hypothesis { place, ..Hypothesis::of(passage) }
-        }));
+        let row = self.passages.add_all(texts.map(|it| (start + it.start..start + it.end).into()));
+        let hypothesis = |place| Hypothesis { place, ..Hypothesis::of(Passage::Text(row + place)) };
+        self.hypotheses.extend((0..ends.len() as u32).map(hypothesis));
         let mut sentence = self.begin(record, first, index, line);
         sentence.is_decoded = sentence.offered > 1 || scores.are_given();
         self.set_scores(record, &mut sentence, |rank, _| scores.get(rank));

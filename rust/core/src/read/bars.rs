@@ -4,19 +4,18 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::bar_line::{id_of, index_of, parse};
+use super::bar_line::{Line, id_of, index_of};
 use super::block::{Block, count_lines, line_start};
 use super::chunk::Chunk;
 use super::lines::Lines;
 use super::reader::{Named, Reader};
 use super::trend::{Outlook, Trend};
-use super::usual::{self, line_end};
-use crate::error::{Error, Result};
+use super::usual::BarLines;
+use crate::error::{Error, Result, refuse};
 use crate::lists::annotations::{WORD_SCORES, marian_sum};
 use crate::lists::{
-    self, Batch, Convention, Hypothesis, Id, Passages, Sentence, Settings, check_logprobs,
+    self, Batch, Convention, Hypothesis, Id, Passage, Sentence, Settings, check_logprobs,
 };
-use crate::simd::{Kernel, Vector};
 use crate::text::marks::before_end;
 use crate::text::{range_in, words};
 
@@ -59,7 +58,11 @@ impl Reader for Bars {
         }
         let outlook = self.trend.map(|trend| trend.after(&whole[..end], lines.has_ended()));
         if whole[..end].trim_ascii().is_empty() || outlook == Some(Outlook::Rising) {
-            let hypotheses = scanner.settings.limits.hypotheses.check(count_lines(&whole[end..]));
+            let hypotheses = scanner
+                .settings
+                .limits
+                .hypotheses
+                .check(lines.count() - count_lines(&whole[..end]));
             return hypotheses
                 .map(|()| None)
                 .map_err(|it| it.at(first_line + count_lines(&whole[..end])));
@@ -112,72 +115,57 @@ fn start_of_last_list(lines: &[u8]) -> usize {
     line_start(lines, low)
 }
 
-/// Groups lines into lists, of which the first has at least the index `least`.
+/// Groups lines into lists.
 struct Grouping<'a> {
     text: &'a str,
-    first_line: usize,
+    /// The least index that the next list may have.
     least: usize,
-    settings: &'a Settings,
-    /// It gets the texts, whose buffer it takes over afterwards.
-    passages: &'a mut Passages,
+    /// The id of the last list, and whether it has totals.
+    current: Option<(u64, bool)>,
+    sentences: Vec<Sentence>,
+    hypotheses: Vec<Hypothesis>,
+    /// Whether any text ends as a decoder's mark does.
+    may_have_marks: bool,
 }
 
-impl Kernel for Grouping<'_> {
-    type Output = Result<(Vec<Sentence>, Vec<Hypothesis>)>;
+fn list_of(line: &Line) -> (u64, bool) {
+    (line.id, line.total.is_some())
+}
 
-    #[inline(always)]
-    fn run<V: Vector>(self) -> Self::Output {
-        let Self { text, first_line, mut least, settings, passages } = self;
-        let mut sentences: Vec<Sentence> = Vec::new();
-        let mut hypotheses = Vec::with_capacity(text.len() / USUAL_LINE_BYTES);
-        passages.reserve(hypotheses.capacity());
-        let (mut current, mut start) = (None, 0);
-        for number in first_line.. {
-            if start >= text.len() {
-                break;
-            }
-            let line = if let Some((line, end)) = usual::read::<V>(text, start) {
-                start = end + 1;
-                line
-            } else {
-                let line = &text[start..line_end(text, start)];
-                start += line.len() + 1;
-                if line.trim_ascii().is_empty() {
-                    continue;
-                }
-                parse(line).map_err(|error| error.at(number))?
-            };
-            let (id, scored) = (line.id, line.total.is_some());
-            match current {
-                Some(list) if list == (id, scored) => {}
-                Some((same, _)) if same == id => {
-                    let cause = "only some lines of this list have a total; is the file cut off?";
-                    return Err(Error::new(cause).at(number));
-                }
-                _ => {
-                    let index = index_of(id, least, settings).map_err(|error| error.at(number))?;
-                    let mut sentence = Sentence::new(
-                        Id::Number(id as i64),
-                        index,
-                        number,
-                        settings.reading.samples,
-                    );
-                    sentence.list = hypotheses.len()..hypotheses.len();
-                    (sentence.is_scored, sentence.is_decoded) = (scored, true);
-                    sentences.push(sentence);
-                    (current, least) = (Some((id, scored)), index + 1);
-                }
-            }
-            let list = &mut sentences.last_mut().expect("a list was begun").list;
-            hypotheses.push(Hypothesis {
-                place: list.len() as u32,
-                score: line.total.unwrap_or(0.0),
-                fields: range_in(text, line.fields).into(),
-                ..Hypothesis::of(passages.add(range_in(text, line.text).into()))
-            });
-            list.end += 1;
+impl Grouping<'_> {
+    fn begin_list(&mut self, number: usize, line: &Line, settings: &Settings) -> Result<()> {
+        if self.current.is_some_and(|(id, _)| id == line.id) {
+            refuse!("only some lines of this list have a total; is the file cut off?");
         }
-        Ok((sentences, hypotheses))
+        let (id, index) = (Id::Number(line.id as i64), index_of(line.id, self.least, settings)?);
+        let mut sentence = Sentence::new(id, index, number, settings.reading.samples);
+        sentence.list = self.hypotheses.len()..self.hypotheses.len();
+        (sentence.is_scored, sentence.is_decoded) = (line.total.is_some(), true);
+        self.sentences.push(sentence);
+        (self.current, self.least) = (Some(list_of(line)), index + 1);
+        Ok(())
+    }
+
+    /// Adds some numbered `lines` of one list. The `batch` gets their texts.
+    fn add(&mut self, lines: &[(usize, Line)], batch: &mut Batch) -> Result<()> {
+        let ((number, first), text) = (&lines[0], self.text);
+        if self.current != Some(list_of(first)) {
+            self.begin_list(*number, first, &batch.settings).map_err(|error| error.at(*number))?;
+        }
+        let list = &mut self.sentences.last_mut().expect("a list was begun").list;
+        let row =
+            batch.passages.add_all(lines.iter().map(|(_, it)| range_in(text, it.text).into()));
+        let place = list.len() as u32;
+        self.hypotheses.extend((0..lines.len()).map(|at| Hypothesis {
+            place: place + at as u32,
+            score: lines[at].1.total.unwrap_or(0.0),
+            fields: range_in(text, lines[at].1.fields).into(),
+            ..Hypothesis::of(Passage::Text(row + at as u32))
+        }));
+        list.end += lines.len();
+        self.may_have_marks |=
+            lines.iter().any(|(_, it)| matches!(it.text.as_bytes(), [.., b'|' | b'>']));
+        Ok(())
     }
 }
 
@@ -197,13 +185,34 @@ impl Scanner {
     fn batch(self, text: String, first_line: usize, least: usize) -> Result<Batch> {
         let settings = self.settings;
         let mut batch = Batch::new(settings);
-        let passages = &mut batch.passages;
-        let grouping = Grouping { text: &text, first_line, least, settings: &settings, passages };
-        let (mut sentences, mut hypotheses) = settings.isa.run(grouping)?;
+        let likely_lines = text.len() / USUAL_LINE_BYTES;
+        batch.passages.reserve(likely_lines);
+        let mut grouping = Grouping {
+            text: &text,
+            least,
+            current: None,
+            sentences: Vec::new(),
+            hypotheses: Vec::with_capacity(likely_lines),
+            may_have_marks: false,
+        };
+        let mut lines = BarLines::new(&text, first_line);
+        while !lines.has_ended() {
+            // The lines before a bad one may have an earlier fault.
+            let outcome = settings.isa.run(&mut lines);
+            for own in lines.read.chunk_by(|one, next| list_of(&one.1) == list_of(&next.1)) {
+                grouping.add(own, &mut batch)?;
+            }
+            outcome?;
+        }
+        let Grouping { mut sentences, mut hypotheses, may_have_marks, .. } = grouping;
         batch.passages.buffer = text;
         for sentence in &mut sentences {
             sentence.offered = sentence.list.len();
-            self.finish(&mut batch, &mut hypotheses[sentence.list.clone()], sentence.line)?;
+            let list = &mut hypotheses[sentence.list.clone()];
+            if may_have_marks {
+                list.iter_mut().for_each(|hypothesis| drop_marks(&mut batch, hypothesis));
+            }
+            self.finish(&mut batch, list, sentence.line)?;
         }
         (batch.sentences, batch.hypotheses) = (sentences, hypotheses);
         Ok(batch)
@@ -213,19 +222,8 @@ impl Scanner {
         let costs = self.sign_tells && list.iter().any(|hypothesis| hypothesis.score > 0.0);
         let mut convention =
             Convention { costs, ..Convention::default() }.overridden_by(&self.settings.reading);
-        let has_word_scores = batch.get(list[0].fields).contains(WORD_SCORES);
-        for (line, hypothesis) in (line..).zip(list.iter_mut()) {
-            match batch.text(hypothesis.passage).as_bytes().last() {
-                // Moses ends every phrase with a mark when it reports segmentation.
-                Some(b'|') => drop_phrase_marks(batch, hypothesis),
-                Some(b'>') => {
-                    let text = before_end(batch.text(hypothesis.passage));
-                    let span = range_in(&batch.passages.buffer, text).into();
-                    batch.passages.replace(hypothesis.passage, span);
-                }
-                _ => {}
-            }
-            if has_word_scores {
+        if batch.get(list[0].fields).contains(WORD_SCORES) {
+            for (line, hypothesis) in (line..).zip(list.iter_mut()) {
                 check_logprobs(&*batch.token_logprobs(hypothesis)).map_err(|it| it.at(line))?;
                 batch.keep_tokens(hypothesis);
             }
@@ -247,6 +245,19 @@ impl Scanner {
             scored.for_each(|it| it.score = sums[it.place as usize] * convention.log_base.ln());
         }
         Ok(())
+    }
+}
+
+fn drop_marks(batch: &mut Batch, hypothesis: &mut Hypothesis) {
+    match batch.text(hypothesis.passage).as_bytes().last() {
+        // Moses ends every phrase with a mark when it reports segmentation.
+        Some(b'|') => drop_phrase_marks(batch, hypothesis),
+        Some(b'>') => {
+            let text = before_end(batch.text(hypothesis.passage));
+            let span = range_in(&batch.passages.buffer, text).into();
+            batch.passages.replace(hypothesis.passage, span);
+        }
+        _ => {}
     }
 }
 

@@ -103,7 +103,9 @@ impl Block {
             start += length + 1;
         }
         let before = &bytes[..long.as_ref().map_or(bytes.len(), |it| it.0)];
-        let invalid = simdutf8::compat::from_utf8(before).err().map(|error| error.valid_up_to());
+        // The quicker check does not say where the fault is.
+        let invalid = simdutf8::basic::from_utf8(before).or_else(|_| str::from_utf8(before));
+        let invalid = invalid.err().map(|error| error.valid_up_to());
         let valid = &before[..invalid.unwrap_or(before.len())];
         // UTF-16 without a byte-order mark can be valid UTF-8, with a NUL in every other place.
         let nul = self.may_have_nul.then(|| memchr(0, valid)).flatten();

@@ -90,6 +90,11 @@ impl Lines {
         &self.pending[..self.whole]
     }
 
+    /// The number of line ends among those.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
     /// The number of the first line that has not been taken.
     pub fn line(&self) -> usize {
         self.line

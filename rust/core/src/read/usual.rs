@@ -1,30 +1,34 @@
-//! The usual `id ||| text ||| features ||| total` line, read in one pass of vector instructions.
-//!
-//! Any other line, and the last of a text, is left to [`super::bar_line::parse`], which gives the same for these.
+//! Reads lines of fields between `|||`. The usual `id ||| text ||| features ||| total` is read with
+//! vector instructions, and any other is left to [`parse`], which gives the same for these.
 
 use memchr::memchr;
 
-use super::bar_line::Line;
-use crate::simd::{AHEAD, Vector};
-use crate::text::{range_in, trim};
+use super::bar_line::{Line, parse};
+use crate::error::Result;
+use crate::simd::{AHEAD, Kernel, Vector, window};
+use crate::text::{is_space, trim};
 
-/// A longer id might overflow.
-const MOST_DIGITS: usize = 18;
+/// The bytes whose lines are read at once.
+const STRETCH: usize = 8192;
+/// Eight bytes can be read before any place in a stretch, and a window after it.
+const MARGIN: usize = 8;
+const WINDOW: usize = 64;
 
-/// Reads a negative number of up to seven digits and a point, which ends `line` and is `length`
-/// bytes long. It takes them as one integer, since a loop over them would be mispredicted.
+/// Reads a negative number of up to seven digits and a point, which ends with the `last` bytes and
+/// has this `length` after its sign.
 ///
+/// It takes them as one integer, since a loop over them would be mispredicted.
 /// The digits and the power of ten are both exact, so their quotient is rounded as `parse` does.
 #[inline(always)]
-fn short_decimal(line: &[u8], length: usize) -> Option<f64> {
+fn short_decimal(last: u64, length: usize) -> Option<f64> {
     const TENS: [f64; 8] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7];
     const ONES: u64 = u64::MAX / 0xff;
-    if !(3..=9).contains(&length) || line[line.len() - length] != b'-' {
+    if !(2..=8).contains(&length) {
         return None;
     }
     // Each digit becomes its value, and the bytes before the first become zeros.
-    let own = u64::MAX << (8 * (9 - length));
-    let bytes = (u64::from_le_bytes(*line.last_chunk()?) ^ (ONES * u64::from(b'0'))) & own;
+    let own = u64::MAX << (8 * (8 - length));
+    let bytes = (last ^ (ONES * u64::from(b'0'))) & own;
     // The top bit of each byte that is above 9.
     let others = (bytes.wrapping_add(ONES * (0x80 - 10)) | bytes) & (ONES * 0x80);
     let point = others.trailing_zeros() as usize / 8;
@@ -37,62 +41,141 @@ fn short_decimal(line: &[u8], length: usize) -> Option<f64> {
     let twos = (digits.wrapping_mul(10) + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
     let fours = (twos.wrapping_mul(100) + (twos >> 16)) & 0x0000_ffff_0000_ffff;
     let number = (fours as u32) * 10_000 + (fours >> 32) as u32;
-    Some(-f64::from(number) / TENS[7 - point])
+    Some(-f64::from(number) / TENS[7 - point % 8])
 }
 
-/// The first bar or line end from the byte `at` on. It finds none in the text's last 63 bytes.
-#[inline(always)]
-fn next_stop<V: Vector>(text: &[u8], at: usize) -> Option<usize> {
-    let mut rest = text.get(at..)?;
-    loop {
-        V::prefetch(rest, AHEAD);
-        let (bytes, after) = rest.split_first_chunk()?;
-        let stops = V::bytes_equal(bytes, &[b'|'; 64]) | V::bytes_equal(bytes, &[b'\n'; 64]);
-        if stops != 0 {
-            return Some(text.len() - rest.len() + stops.trailing_zeros() as usize);
+/// Some bytes of a text, with margins. Places count from its start, and need no check of bounds.
+#[derive(Clone, Copy)]
+struct Stretch<'a>(&'a [u8; MARGIN + STRETCH + WINDOW]);
+
+impl Stretch<'_> {
+    /// The eight bytes that start so many, at most eight, `before` a place.
+    #[inline(always)]
+    fn eight(self, place: usize, before: usize) -> u64 {
+        let bytes = self.0[place % STRETCH + MARGIN - before..].first_chunk();
+        u64::from_le_bytes(*bytes.expect("the margins have room"))
+    }
+
+    /// Whether a separator has its first bar at this place, and a space on each side.
+    #[inline(always)]
+    fn separates(self, place: usize) -> bool {
+        self.eight(place, 1) << 24 == u64::from_le_bytes(*b"\0\0\0 ||| ")
+    }
+
+    /// The first bar or line end from this place on. It may lie in the margin, or past it if there is none.
+    #[inline(always)]
+    fn next_stop<V: Vector>(self, mut place: usize) -> usize {
+        while place < STRETCH {
+            let window = self.0[MARGIN + place..].first_chunk().expect("the margin has room");
+            V::prefetch(window, AHEAD);
+            let stops = V::bytes_among(window, *b"|\n");
+            if stops != 0 {
+                return place + stops.trailing_zeros() as usize;
+            }
+            place += WINDOW;
         }
-        rest = after;
+        place
     }
 }
 
-/// Whether the byte `at` is the first bar of a separator with a space on each side.
-#[inline(always)]
-fn separates(text: &[u8], at: usize) -> bool {
-    text.get(at - 1..at + 4).is_some_and(|bytes| bytes == b" ||| ")
+/// Reads a text's lines, a stretch at a time.
+pub(super) struct BarLines<'a> {
+    text: &'a str,
+    /// The byte at which the next line starts, and its number.
+    start: usize,
+    number: usize,
+    /// The lines of the last stretch that are not blank, with their numbers.
+    pub read: Vec<(usize, Line<'a>)>,
 }
 
-/// Where the line ends that has the byte `at`.
-pub(super) fn line_end(text: &str, at: usize) -> usize {
-    memchr(b'\n', &text.as_bytes()[at..]).map_or(text.len(), |length| at + length)
+impl<'a> BarLines<'a> {
+    pub fn new(text: &'a str, first_line: usize) -> Self {
+        Self { text, start: 0, number: first_line, read: Vec::new() }
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.start >= self.text.len()
+    }
+
+    fn read_any(&mut self) -> Result<()> {
+        let rest = &self.text[self.start..];
+        let line = &rest[..memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len())];
+        if !line.trim_ascii().is_empty() {
+            self.read.push((self.number, parse(line).map_err(|error| error.at(self.number))?));
+        }
+        (self.start, self.number) = (self.start + line.len() + 1, self.number + 1);
+        Ok(())
+    }
+
+    /// Reads lines for as long as they are usual and have the same id.
+    ///
+    /// The `stretch` begins at the byte `origin`.
+    #[inline(always)]
+    fn read_usual<V: Vector>(&mut self, stretch: Stretch, origin: usize) {
+        let (text, mut start) = (&self.text[origin..], self.start - origin);
+        let digits =
+            text.as_bytes()[start..].iter().take(9).take_while(|it| it.is_ascii_digit()).count();
+        let (1..=8, Ok(id)) = (digits, text[start..start + digits].parse()) else { return };
+        let id_at = |start: usize| stretch.eight(start, 0) << (8 * (8 - digits));
+        let (id_bytes, mut number) = (id_at(start), self.number);
+        loop {
+            let first = start + digits + 1;
+            let second = stretch.next_stop::<V>(first + 3);
+            let third = stretch.next_stop::<V>(second + 3);
+            let fourth = stretch.next_stop::<V>(third + 3);
+            let separates = |place| stretch.separates(place);
+            if !(fourth < STRETCH
+                && id_at(start) == id_bytes
+                && separates(first)
+                && separates(second)
+                && separates(third))
+            {
+                break;
+            }
+            let mut end = fourth;
+            if stretch.eight(fourth, 0) as u8 != b'\n' {
+                // More fields follow, as Moses's alignments do.
+                let length = memchr(b'\n', &text.as_bytes()[fourth..]);
+                let Some(length) = length.filter(|_| separates(fourth)) else { break };
+                end += length;
+            }
+            let has_space = is_space(char::from(stretch.eight(fourth, 1) as u8));
+            let total_end = if has_space { (fourth - 1).max(third + 4) } else { fourth };
+            // SAFETY: each range rises, and lies within the text between two ASCII bytes of separators.
+            let [words, fields, total] = unsafe {
+                [first + 4..second, second + 3..end, third + 4..total_end]
+                    .map(|it| text.get_unchecked(it))
+            };
+            let is_negative = stretch.eight(third + 4, 0) as u8 == b'-';
+            let short = short_decimal(stretch.eight(total_end, 8), total.len().wrapping_sub(1));
+            let any = || trim(total).parse().ok().filter(|it: &f64| !it.is_nan());
+            let Some(total) = short.filter(|_| is_negative).or_else(any) else { break };
+            self.read.push((number, Line { id, text: trim(words), fields, total: Some(total) }));
+            (start, number) = (end + 1, number + 1);
+        }
+        (self.start, self.number) = (origin + start, number);
+    }
 }
 
-/// Reads the line that begins at `start`, if it is of the usual kind. Also gives where it ends.
-#[inline(always)]
-pub(super) fn read<V: Vector>(text: &str, start: usize) -> Option<(Line<'_>, usize)> {
-    let bytes = text.as_bytes();
-    let (mut id, mut digits) = (0u64, 0);
-    while let digit @ 0..=9 = bytes.get(start + digits)?.wrapping_sub(b'0') {
-        (id, digits) = (id.wrapping_mul(10).wrapping_add(digit.into()), digits + 1);
+/// Reads the next stretch. After an error, it still has the lines before the bad one.
+impl Kernel for &mut BarLines<'_> {
+    type Output = Result<()>;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> Result<()> {
+        self.read.clear();
+        let (origin, mut spare) = (self.start, None);
+        let stretch = Stretch(window(self.text.as_bytes(), origin, MARGIN, &mut spare));
+        // A line that starts later is likely to be cut in two, and is left for the next stretch.
+        while self.start < origin + STRETCH / 2 && !self.has_ended() {
+            let before = self.start;
+            self.read_usual::<V>(stretch, origin);
+            if self.start == before {
+                self.read_any()?;
+            }
+        }
+        Ok(())
     }
-    let first = start + digits + 1;
-    if !(1..=MOST_DIGITS).contains(&digits) || !separates(bytes, first) {
-        return None;
-    }
-    let second = next_stop::<V>(bytes, first + 3).filter(|&at| separates(bytes, at))?;
-    let third = next_stop::<V>(bytes, second + 3).filter(|&at| separates(bytes, at))?;
-    let fourth = next_stop::<V>(bytes, third + 3)?;
-    let end = match bytes[fourth] {
-        b'|' => separates(bytes, fourth).then(|| line_end(text, fourth))?,
-        _ => fourth,
-    };
-    // SAFETY: each range rises, and lies within the text between two ASCII bytes of separators.
-    let [words, fields, total] = unsafe {
-        [first + 4..second, second + 3..end, third + 4..fourth].map(|it| text.get_unchecked(it))
-    };
-    let total = trim(total);
-    let total = short_decimal(&bytes[..range_in(text, total).end], total.len())
-        .or_else(|| total.parse().ok().filter(|it: &f64| !it.is_nan()))?;
-    Some((Line { id, text: trim(words), fields, total: Some(total) }, end))
 }
 
 #[cfg(test)]
@@ -101,57 +184,74 @@ mod tests {
 
     use super::*;
     use crate::align::naive;
-    use crate::read::bar_line;
-    use crate::simd::{Isa, Kernel};
+    use crate::simd::Isa;
 
-    struct Read<'a>(&'a str);
+    const LINE: &str = "[0-9]{1,2}[0-9+\\x00]?( \\|\\|\\| [aé =]{0,70}){2} \\|\\|\\| (-?[0-9]{0,5}[.][0-9]{1,6}|-0e?1|7)[ \r]?( \\|\\|\\| [a| ]{0,4}){0,2}\n{1,2}";
+    const ODD_LINE: &str = "[0-9]{1,12}(( \\|\\|\\| ){1,2}(-[0-9.]{1,13}|-0e?1|nan|7\r|[aé =]{0,70}|[a| \n]{0,5})){2,5}";
 
-    impl<'a> Kernel for Read<'a> {
-        type Output = (usize, Option<Line<'a>>);
+    /// The lines before the first bad one, and the message for that.
+    type Read<'a> = (Vec<(usize, Line<'a>)>, Option<String>);
 
-        fn run<V: Vector>(self) -> Self::Output {
-            read::<V>(self.0, 0)
-                .map_or((line_end(self.0, 0), None), |(line, end)| (end, Some(line)))
+    fn read_all(text: &str, isa: Isa) -> Read<'_> {
+        let (mut lines, mut all, mut outcome) = (BarLines::new(text, 1), Vec::new(), Ok(()));
+        while !lines.has_ended() && outcome.is_ok() {
+            outcome = isa.run(&mut lines);
+            all.append(&mut lines.read);
         }
+        (all, outcome.err().map(|error| error.to_string()))
+    }
+
+    fn parse_each(text: &str) -> Read<'_> {
+        let mut lines = BarLines::new(text, 1);
+        let mut outcome = Ok(());
+        while !lines.has_ended() && outcome.is_ok() {
+            outcome = lines.read_any();
+        }
+        (lines.read, outcome.err().map(|error| error.to_string()))
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 3000, ..naive::seeded() })]
+        #![proptest_config(ProptestConfig { cases: 1000, ..naive::seeded() })]
 
         #[test]
         fn agrees_with_the_general_parser(
-            text in "[0-9]{1,3}(( \\|\\|\\| ){1,2}(-[0-9.]{1,13}|-0e?1|nan|7\r|[aé =]{0,70}|[a| \n]{0,5})){2,5}(\n1 \\|)?",
-            room in prop_oneof![0..64usize, Just(64)],
+            lines in prop::collection::vec(LINE, 0..4),
+            times in prop_oneof![Just(1), 1..120usize],
+            last in ODD_LINE,
+            end in "\n?",
         ) {
-            let text = format!("{text}\n{}", " ".repeat(room));
-            let line = text.split('\n').next().unwrap();
+            let text = [lines.concat().repeat(times), last, end].concat();
             for isa in Isa::available() {
-                let (end, read) = isa.run(Read(&text));
-                prop_assert_eq!(end, line.len());
-                if read.is_some() {
-                    prop_assert_eq!(read, bar_line::parse(line).ok());
-                }
+                prop_assert_eq!(read_all(&text, isa), parse_each(&text));
             }
         }
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig { cases: 3000, ..naive::seeded() })]
 
         #[test]
-        fn a_short_decimal_equals_the_librarys(total in "-[0-9]{0,7}[.][0-9]{0,7}|-[0-9./:eé-]{1,8}") {
-            let found = short_decimal(format!("0 ||| a |||  ||| {total}").as_bytes(), total.len());
-            let is_short = (3..=9).contains(&total.len()) && total.contains('.') && !total.contains('e');
-            let expected = total.parse::<f64>().ok().filter(|_| is_short);
+        fn a_short_decimal_equals_the_librarys(total in "[0-9]{0,7}[.][0-9]{0,7}|[0-9./:eé-]{1,8}") {
+            let last = *format!("0 ||| a ||| -{total}").as_bytes().last_chunk().unwrap();
+            let found = short_decimal(u64::from_le_bytes(last), total.len());
+            let is_short = (2..=8).contains(&total.len()) && total.contains('.') && !total.contains('e');
+            let expected = format!("-{total}").parse::<f64>().ok().filter(|_| is_short);
             prop_assert_eq!(found.map(f64::to_bits), expected.map(f64::to_bits));
         }
     }
 
     #[test]
-    fn takes_a_line_of_moses() {
-        let lines = "12 ||| a b ||| LM0= -3 ||| -1.5 ||| 0-0\r\n".repeat(3);
-        let (_, read) = Isa::PORTABLE.run(Read(&lines));
+    fn a_stretch_may_be_all_stops_or_have_none() {
+        for text in ["|a".repeat(STRETCH), "a".repeat(3 * STRETCH)] {
+            let lines = format!("0 ||| {text} ||| f ||| -1.5\n").repeat(3);
+            assert_eq!(read_all(&lines, Isa::PORTABLE), parse_each(&lines));
+        }
+    }
+
+    #[test]
+    fn takes_lines_of_moses_the_quick_way() {
+        let text = "12 ||| a b ||| LM0= -3 ||| -1.5 ||| 0-0\r\n12 ||| c |||  ||| -2\n";
+        let (mut lines, mut spare) = (BarLines::new(text, 1), None);
+        let stretch = Stretch(window(text.as_bytes(), 0, MARGIN, &mut spare));
+        lines.read_usual::<crate::simd::Portable<4>>(stretch, 0);
         let fields = " LM0= -3 ||| -1.5 ||| 0-0\r";
-        assert_eq!(read, Some(Line { id: 12, text: "a b", fields, total: Some(-1.5) }));
+        assert_eq!(lines.read[0], (1, Line { id: 12, text: "a b", fields, total: Some(-1.5) }));
+        assert!(lines.has_ended());
     }
 }

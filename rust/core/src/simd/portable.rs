@@ -95,13 +95,12 @@ impl<const N: usize> Vector for Portable<N> {
     }
 
     #[inline(always)]
-    fn bytes_between(bytes: &[u8; 64], low: u8, high: u8) -> u64 {
-        bits_of(from_fn(|at| u8::from(bytes[at].wrapping_sub(low) <= high - low)))
-    }
-
-    #[inline(always)]
-    fn bytes_equal(left: &[u8; 64], right: &[u8; 64]) -> u64 {
-        bits_of(from_fn(|at| u8::from(left[at] == right[at])))
+    fn bytes_among<const SIZE: usize>(bytes: &[u8; 64], set: [u8; SIZE]) -> u64 {
+        let mut flags = [0; 64];
+        for member in set {
+            flags = from_fn(|at| flags[at] | u8::from(bytes[at] == member));
+        }
+        bits_of(flags)
     }
 }
 

@@ -32,6 +32,25 @@ fn the_highest_bit_is_right_where_a_float_would_round() {
     }
 }
 
+struct Among([u8; 64]);
+
+impl Kernel for Among {
+    type Output = u64;
+
+    fn run<V: Vector>(self) -> u64 {
+        V::bytes_among(&self.0, *b"\n |")
+    }
+}
+
+#[test]
+fn only_the_members_of_a_set_are_found_among_all_bytes() {
+    for (first, expected) in [(0, 1 << 10 | 1 << 32), (64, 1 << 60), (128, 0), (192, 0)] {
+        for isa in Isa::available() {
+            assert_eq!(isa.run(Among(std::array::from_fn(|at| first + at as u8))), expected);
+        }
+    }
+}
+
 #[test]
 fn a_square_is_transposed() {
     let square = std::array::from_fn(|row| std::array::from_fn(|column| (4 * row + column) as f32));

@@ -75,13 +75,8 @@ impl<V: Vector> Vector for Twice<V> {
     }
 
     #[inline(always)]
-    fn bytes_between(bytes: &[u8; 64], low: u8, high: u8) -> u64 {
-        V::bytes_between(bytes, low, high)
-    }
-
-    #[inline(always)]
-    fn bytes_equal(left: &[u8; 64], right: &[u8; 64]) -> u64 {
-        V::bytes_equal(left, right)
+    fn bytes_among<const N: usize>(bytes: &[u8; 64], set: [u8; N]) -> u64 {
+        V::bytes_among(bytes, set)
     }
 
     #[inline(always)]

@@ -29,10 +29,8 @@ pub(crate) trait Vector:
     fn is_zero(self) -> Self;
     /// The highest bit of each lane, with the first lane's lowest.
     fn top_bits(self) -> usize;
-    /// A bit for each byte in `low..=high`.
-    fn bytes_between(bytes: &[u8; 64], low: u8, high: u8) -> u64;
-    /// A bit for each byte that is the same in both.
-    fn bytes_equal(left: &[u8; 64], right: &[u8; 64]) -> u64;
+    /// A bit for each byte that is in the `set`, whose members are ASCII and differ in their low halves.
+    fn bytes_among<const N: usize>(bytes: &[u8; 64], set: [u8; N]) -> u64;
 
     /// Each of the `sums`, which are below 2^31, times its `scale`, and then rounded.
     #[inline(always)]

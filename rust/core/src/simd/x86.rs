@@ -125,24 +125,19 @@ impl Vector for Avx2 {
             (Self(top), Self(_mm256_srlv_epi32(Self::splat(u32::MAX).0, zeros)))
         }
         fn prefetch(bytes: &[u8], at: usize) { _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(at).cast()) }
-        fn bytes_between(bytes: &[u8; 64], low: u8, high: u8) -> u64 {
-            let mut bits = 0;
-            for start in [0, 32] {
-                let half = _mm256_loadu_si256(bytes[start..start + 32].as_ptr().cast());
-                let above = _mm256_sub_epi8(half, _mm256_set1_epi8(low as i8));
-                let capped = _mm256_min_epu8(above, _mm256_set1_epi8((high - low) as i8));
-                bits |= u64::from(_mm256_movemask_epi8(_mm256_cmpeq_epi8(above, capped)) as u32) << start;
-            }
-            bits
-        }
-        fn bytes_equal(left: &[u8; 64], right: &[u8; 64]) -> u64 {
-            let mut bits = 0;
-            for start in [0, 32] {
-                let left = _mm256_loadu_si256(left[start..start + 32].as_ptr().cast());
-                let right = _mm256_loadu_si256(right[start..start + 32].as_ptr().cast());
-                bits |= u64::from(_mm256_movemask_epi8(_mm256_cmpeq_epi8(left, right)) as u32) << start;
-            }
-            bits
+    }
+
+    #[inline(always)]
+    fn bytes_among<const N: usize>(bytes: &[u8; 64], set: [u8; N]) -> u64 {
+        // SAFETY: the instructions are present, as the module's comment explains. The loads are
+        // unaligned ones, of just these bytes.
+        unsafe {
+            let low = _mm256_loadu_si256(bytes.as_ptr().cast());
+            let high = _mm256_loadu_si256(bytes[32..].as_ptr().cast());
+            let table = _mm256_broadcastsi128_si256(by_low_half(set));
+            let low = _mm256_cmpeq_epi8(_mm256_shuffle_epi8(table, low), low);
+            let high = _mm256_cmpeq_epi8(_mm256_shuffle_epi8(table, high), high);
+            u64::from(_mm256_movemask_epi8(low) as u32) | (_mm256_movemask_epi8(high) as u64) << 32
         }
     }
 }
@@ -170,12 +165,27 @@ impl Vector for Avx512 {
             (Self(top), Self(_mm512_srlv_epi32(Self::splat(u32::MAX).0, zeros)))
         }
         fn prefetch(bytes: &[u8], at: usize) { _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(at).cast()) }
-        fn bytes_between(bytes: &[u8; 64], low: u8, high: u8) -> u64 {
-            let above = _mm512_sub_epi8(_mm512_loadu_si512(bytes.as_ptr().cast()), _mm512_set1_epi8(low as i8));
-            _mm512_cmple_epu8_mask(above, _mm512_set1_epi8((high - low) as i8))
-        }
-        fn bytes_equal(left: &[u8; 64], right: &[u8; 64]) -> u64 {
-            _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(left.as_ptr().cast()), _mm512_loadu_si512(right.as_ptr().cast()))
+    }
+
+    #[inline(always)]
+    fn bytes_among<const N: usize>(bytes: &[u8; 64], set: [u8; N]) -> u64 {
+        // SAFETY: the instructions are present, as the module's comment explains. The load is
+        // an unaligned one, of just these bytes.
+        unsafe {
+            let bytes = _mm512_loadu_si512(bytes.as_ptr().cast());
+            let table = _mm512_broadcast_i32x4(by_low_half(set));
+            _mm512_cmpeq_epi8_mask(_mm512_shuffle_epi8(table, bytes), bytes)
         }
     }
+}
+
+/// A table for a shuffle, which looks each byte up by its low four bits. Only a member of the `set`
+/// finds itself there. A byte that is not ASCII finds 0.
+#[inline(always)]
+fn by_low_half<const N: usize>(set: [u8; N]) -> __m128i {
+    let mut table = [u8::MAX; 16];
+    for member in set {
+        table[usize::from(member % 16)] = member;
+    }
+    cast(table)
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashMapExt};
 
+use super::words::SPACES;
 use crate::simd::{AHEAD, Isa, Kernel, Vector, window};
 
 /// Texts as token ids. Equal words have equal ids, which count from 0 in order of appearance.
@@ -27,6 +28,9 @@ impl Numbered {
 
 /// The bytes that are searched for spaces at once.
 const WINDOW: usize = 64;
+/// The spaces of this many texts are found before any word is looked up. The processor cannot
+/// predict where a window's words run out, and so it has the next window's ready when they do.
+const GROUP: usize = 16;
 /// A word of up to `KEY_BYTES`, with padding before it. It is compared as two integers.
 type Key = [u64; 2];
 const KEY_BYTES: usize = 16;
@@ -143,10 +147,25 @@ impl<Texts: Iterator<Item = Range<usize>> + Clone> Kernel for Numbering<'_, Text
         };
         let mut tokens = Vec::with_capacity(bytes / SHORT_WORD_BYTES);
         let mut rows = Vec::with_capacity(self.texts.size_hint().0);
-        for text in self.texts {
-            let first = tokens.len();
-            push_tokens::<V>(&mut dictionary, text, &mut tokens);
-            rows.push(first..tokens.len());
+        let (mut texts, mut word_ends) = (self.texts, Vec::with_capacity(4 * GROUP));
+        loop {
+            word_ends.clear();
+            for text in texts.clone().take(GROUP) {
+                find_word_ends::<V>(self.buffer, text, &mut word_ends);
+            }
+            if word_ends.is_empty() {
+                break;
+            }
+            let most_words: u32 = word_ends.iter().map(|ends| ends.count_ones()).sum();
+            tokens.reserve(most_words as usize);
+            let mut rest = &word_ends[..];
+            for text in texts.by_ref().take(GROUP) {
+                let (first, own);
+                (first, (own, rest)) = (tokens.len(), rest.split_at(text.len() / WINDOW + 1));
+                // SAFETY: there is room for a token at each of the group's ends.
+                unsafe { push_tokens(&mut dictionary, text.start, own, &mut tokens) };
+                rows.push(first..tokens.len());
+            }
         }
         let Dictionary { mut cache, short, words, .. } = dictionary;
         short.into_keys().for_each(|key| cache.set(cache.place(key), FREE, 0));
@@ -155,27 +174,43 @@ impl<Texts: Iterator<Item = Range<usize>> + Clone> Kernel for Numbering<'_, Text
     }
 }
 
+/// Adds a mask for each window of a `text`, with a bit for each space and for the text's end.
 #[inline(always)]
-fn push_tokens<V: Vector>(dictionary: &mut Dictionary, text: Range<usize>, tokens: &mut Vec<u32>) {
-    // Every word but the last has a space after it, so there are at most this many.
-    tokens.reserve(text.len() / 2 + 1);
+fn find_word_ends<V: Vector>(buffer: &[u8], text: Range<usize>, word_ends: &mut Vec<u64>) {
+    let (mut at, mut spare) = (text.start, None);
+    while at <= text.end {
+        V::prefetch(buffer, at + 4 * AHEAD);
+        let spaces = V::bytes_among(window(buffer, at, 0, &mut spare), SPACES);
+        // No bit is set if the text goes on past this window.
+        let text_end = 1u64.unbounded_shl((text.end - at).min(WINDOW) as u32);
+        word_ends.push(spaces & text_end.wrapping_sub(1) | text_end);
+        at += WINDOW;
+    }
+}
+
+/// Adds the tokens of the text that starts `at` this byte, and whose windows have these `word_ends`.
+///
+/// # Safety
+///
+/// The `tokens` must have room for as many more as there are bits in the `word_ends`.
+#[inline(always)]
+unsafe fn push_tokens(
+    dictionary: &mut Dictionary,
+    mut at: usize,
+    word_ends: &[u64],
+    tokens: &mut Vec<u32>,
+) {
     let first = tokens.spare_capacity_mut().as_mut_ptr().cast::<u32>();
     let mut next = first;
-    // SAFETY: this is called once for each word, which is not empty, and there is room for all.
+    // SAFETY: this is called at most once for each end, and there is room for all.
     let mut push = |token: u32| unsafe {
         next.write(token);
         next = next.add(1);
     };
     // Where the next word starts, counted from the window's start. Before it, that wraps around.
-    let (mut at, mut start, mut spare) = (text.start, 0usize, None);
-    while at <= text.end {
-        V::prefetch(dictionary.buffer, at + AHEAD);
+    let (mut start, mut spare) = (0usize, None);
+    for mut ends in word_ends.iter().copied() {
         let bytes: &[u8; KEY_BYTES + WINDOW] = window(dictionary.buffer, at, KEY_BYTES, &mut spare);
-        let own = bytes.last_chunk().expect("it is longer than a window");
-        // No bit is set if the text goes on past this window.
-        let text_end = 1u64.unbounded_shl((text.end - at).min(WINDOW) as u32);
-        let spaces = V::bytes_between(own, b' ', b' ') | V::bytes_between(own, b'\t', b'\r');
-        let mut ends = spaces & text_end.wrapping_sub(1) | text_end;
         while ends != 0 {
             // This loop calls nothing, so that all its values stay in registers.
             let (cache, mut missed) = (&*dictionary.cache, 0);
@@ -244,7 +279,7 @@ mod tests {
         #![proptest_config(naive::seeded())]
 
         #[test]
-        fn equals_a_search_for_each_word(texts in naive::list(0..6)) {
+        fn equals_a_search_for_each_word(texts in naive::list(0..3 * GROUP)) {
             check(&texts);
         }
     }

@@ -3,6 +3,9 @@
 use std::ops::Range;
 
 /// ASCII white space, with the vertical tab that `char::is_ascii_whitespace` leaves out.
+pub(super) const SPACES: [u8; 6] = *b" \t\n\x0b\x0c\r";
+
+/// Whether it is one of the `SPACES`.
 #[inline(always)]
 pub fn is_space(c: char) -> bool {
     matches!(c, ' ' | '\t'..='\r')
