@@ -1,6 +1,11 @@
 //! The table of the pairs of words that may translate each other.
+//!
+//! A cell lies in the row of the rarer of its two words. So every row is short, and the cells of a
+//! sentence pair are found by reading a few rows from end to end. A hash table would miss the
+//! processor's cache for each cell.
 
-use foldhash::HashMap;
+use std::cell::RefCell;
+use std::ops::Range;
 
 /// What is known of how a word of each side is explained by the other. The source's comes first.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -12,84 +17,149 @@ pub(super) struct Cell {
 }
 
 /// Two words of a pair that the table has: their places in the pair's sides, and their cell.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Link {
-    pub places: [usize; 2],
+    places: [u16; 2],
+    /// Where the cell lies in the table.
+    index: u32,
     pub cell: Cell,
 }
 
-/// The filter has at least this many bits for each cell.
-const FILTER_BITS: usize = 16;
-
-/// By the ids of a source word and a target word.
-#[derive(Default)]
-pub(super) struct Cells {
-    table: HashMap<u64, Cell>,
-    /// A Bloom filter with one hash, which is small enough to stay in the cache. Half of a pair's
-    /// look-ups would fail, in no order that a processor can predict. This drops them with no branch.
-    filter: Vec<u64>,
+impl Link {
+    #[inline]
+    pub fn places(&self) -> [usize; 2] {
+        self.places.map(usize::from)
+    }
 }
 
-fn key_of(source: u32, target: u32) -> u64 {
-    u64::from(source) << 32 | u64::from(target)
+/// The probability of the word of one `side`, given the other word.
+pub(super) struct Entry {
+    /// A source word and a target word.
+    pub ids: [u32; 2],
+    pub side: usize,
+    pub probability: f32,
+}
+
+#[derive(Default)]
+pub(super) struct Cells {
+    /// By side and id, where a word's row starts. One more follows the last word's.
+    starts: [Vec<u32>; 2],
+    /// For each cell, the id of the word whose row it is not in.
+    partners: Vec<u32>,
+    cells: Vec<Cell>,
+}
+
+thread_local! {
+    /// By id, a word's place in the side of a pair that is being looked up, from 1. Others have 0.
+    static PLACES: RefCell<Vec<u16>> = const { RefCell::new(Vec::new()) };
 }
 
 impl Cells {
-    /// Each entry is two ids, with the probability of one `side`'s word given the other's.
-    pub fn new(entries: impl Iterator<Item = ([u32; 2], usize, f32)>) -> Self {
-        let mut cells = Self::default();
-        for ([source, target], side, probability) in entries {
-            cells.table.entry(key_of(source, target)).or_default().probabilities[side] =
-                probability;
+    /// The `frequencies` are by side and id.
+    pub fn new(entries: impl Iterator<Item = Entry>, frequencies: [Vec<f32>; 2]) -> Self {
+        // The rows of the target's words follow those of the source's.
+        let first_rows = [0, frequencies[0].len()];
+        let keyed = entries.map(|Entry { ids, side, probability }| {
+            let [of_source, of_target] = [0, 1].map(|side| frequencies[side][ids[side] as usize]);
+            let rarer = usize::from(of_target < of_source);
+            let row = (first_rows[rarer] + ids[rarer] as usize) as u32;
+            (row, ids[1 - rarer], side as u8, probability)
+        });
+        let mut keyed: Vec<_> = keyed.collect();
+        keyed.sort_unstable_by_key(|&(row, partner, ..)| u64::from(row) << 32 | u64::from(partner));
+        let (mut table, mut starts) = (Self::default(), Vec::new());
+        for own in keyed.chunk_by(|one, next| (one.0, one.1) == (next.0, next.1)) {
+            let ((row, partner, ..), mut cell) = (own[0], Cell::default());
+            for &(.., side, probability) in own {
+                cell.probabilities[usize::from(side)] = probability;
+            }
+            starts.resize(row as usize + 1, table.cells.len() as u32);
+            table.partners.push(partner);
+            table.cells.push(cell);
         }
-        cells.filter = vec![0; (cells.table.len() * FILTER_BITS / 64 + 1).next_power_of_two()];
-        for &key in cells.table.keys() {
-            let (word, bit) = cells.place(key);
-            cells.filter[word] |= 1 << bit;
-        }
-        cells
+        starts.resize(first_rows[1] + frequencies[1].len() + 1, table.cells.len() as u32);
+        table.starts = [starts[..=first_rows[1]].to_vec(), starts[first_rows[1]..].to_vec()];
+        table
     }
 
-    #[inline]
-    fn place(&self, key: u64) -> (usize, u64) {
-        let hash = key.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        ((hash >> 32) as usize & (self.filter.len() - 1), hash >> 58)
+    pub fn cell_mut(&mut self, link: &Link) -> &mut Cell {
+        &mut self.cells[link.index as usize]
     }
 
-    pub fn get_mut(&mut self, source: u32, target: u32) -> Option<&mut Cell> {
-        self.table.get_mut(&key_of(source, target))
+    /// It is empty for a word that the table lacks.
+    fn row(&self, side: usize, id: u32) -> Range<usize> {
+        let bounds = self.starts[side].get(id as usize..).and_then(<[u32]>::first_chunk);
+        bounds.map_or(0..0, |&[start, end]| start as usize..end as usize)
     }
 
     /// The links between two sides' words, in the order of the source's places and then the target's.
-    /// Each word is its id, and something else that is not read.
+    /// Each word is its id, and something else that is not read. No side has a known word twice.
     pub fn links<T>(&self, source: &[(u32, T)], target: &[(u32, T)]) -> Vec<Link> {
-        let (mut likely, mut count) = (vec![[0u16; 2]; source.len() * target.len()], 0);
-        for (row, (ours, _)) in (0..).zip(source) {
-            for (column, (theirs, _)) in (0..).zip(target) {
-                let (word, bit) = self.place(key_of(*ours, *theirs));
-                likely[count] = [row, column];
-                count += (self.filter[word] >> bit & 1) as usize;
+        // By the places of two words, one more than their cell's index. The first row and column
+        // take the cells whose partner is not in the pair, which saves a branch for each.
+        let width = target.len() + 1;
+        let mut found = vec![0; (source.len() + 1) * width];
+        self.find(0, source, target, [width, 1], &mut found);
+        self.find(1, target, source, [1, width], &mut found);
+        let (mut linked, mut count) = (vec![([0; 2], 0); source.len() * target.len()], 0);
+        for (row, indices) in (0..).zip(found.chunks_exact(width).skip(1)) {
+            for (column, &index) in (0..).zip(&indices[1..]) {
+                linked[count] = ([row, column], index.wrapping_sub(1));
+                count += usize::from(index > 0);
             }
         }
-        let mut links = Vec::with_capacity(count);
-        for places in likely[..count].iter().map(|it| it.map(usize::from)) {
-            if let Some(&cell) = self.table.get(&key_of(source[places[0]].0, target[places[1]].0)) {
-                links.push(Link { places, cell });
+        let link = |&(places, index)| Link { places, index, cell: self.cells[index as usize] };
+        linked[..count].iter().map(link).collect()
+    }
+
+    /// Writes the cells in the rows of one `side`'s words to `found`, by the places of their words.
+    /// The `strides` are those of its `own` places, and of the `other` side's.
+    fn find<T>(
+        &self,
+        side: usize,
+        own: &[(u32, T)],
+        other: &[(u32, T)],
+        strides: [usize; 2],
+        found: &mut [u32],
+    ) {
+        PLACES.with_borrow_mut(|places| {
+            // Unknown words share the last place, which is no partner's.
+            let unknown = self.starts[1 - side].len();
+            places.resize(places.len().max(unknown + 1), 0);
+            let places = &mut places[..=unknown];
+            for (place, (id, _)) in (1..).zip(other) {
+                places[unknown.min(*id as usize)] = place;
             }
-        }
-        links
+            for (place, (id, _)) in (1..).zip(own) {
+                let (row, found) = (self.row(side, *id), &mut found[place * strides[0]..]);
+                for (index, &partner) in (row.start as u32 + 1..).zip(&self.partners[row]) {
+                    found[usize::from(places[partner as usize]) * strides[1]] = index;
+                }
+            }
+            other.iter().for_each(|(id, _)| places[unknown.min(*id as usize)] = 0);
+        });
     }
 }
 
 #[test]
 fn the_links_are_those_of_a_plain_search() {
-    let has = |source: u32, target: u32| (source * 7 + target * target).is_multiple_of(3);
+    let has = |ids: &[u32; 2]| (ids[0] * 7 + ids[1] * ids[1]).is_multiple_of(3);
     let all = || (0..40).flat_map(|source| (0..50).map(move |target| [source, target]));
-    let cells = Cells::new(all().filter(|it| has(it[0], it[1])).map(|ids| (ids, 1, ids[0] as f32)));
-    let side = |count| (0..count).map(|id| (id, ())).collect::<Vec<_>>();
-    let expected = all().filter(|it| has(it[0], it[1])).map(|ids| Link {
-        places: ids.map(|id| id as usize),
-        cell: Cell { probabilities: [0.0, ids[0] as f32], counts: [0.0; 2] },
-    });
-    assert_eq!(cells.links(&side(60), &side(70)), expected.collect::<Vec<_>>());
+    let entries = all()
+        .filter(has)
+        .flat_map(|ids| [0, 1].map(|side| Entry { ids, side, probability: ids[side] as f32 }));
+    let cells =
+        Cells::new(entries, [40, 50].map(|size| (0..size).map(|id| (id % 7) as f32).collect()));
+    // The second time, it would show if the first had left any of its words behind.
+    for step in [1, 2] {
+        let side = |count| (0..count).step_by(step).map(|id| (id, ())).collect::<Vec<_>>();
+        let is_there = |ids: &[u32; 2]| ids.iter().all(|id| id.is_multiple_of(step as u32));
+        let expected = all()
+            .filter(has)
+            .filter(is_there)
+            .map(|ids| (ids.map(|id| id as usize / step), ids.map(|id| id as f32)));
+        let links = cells.links(&side(60), &side(70));
+        let found = links.iter().map(|link| (link.places(), link.cell.probabilities));
+        assert_eq!(found.collect::<Vec<_>>(), expected.collect::<Vec<_>>());
+    }
 }

@@ -4,7 +4,7 @@
 
 use foldhash::HashMap;
 
-use super::cells::{Cells, Link};
+use super::cells::{Cells, Entry, Link};
 use crate::control::Control;
 use crate::error::Result;
 use crate::lexicon::{Bitext, Table, Vocabulary};
@@ -119,19 +119,21 @@ impl Counts {
                 let likely =
                     row.filter(|it| it.0 != Vocabulary::EMPTY && it.1 >= LEAST_PROBABILITY);
                 likely.map(move |(given, probability)| {
-                    (if side == 0 { [id, given] } else { [given, id] }, side, probability)
+                    let ids = if side == 0 { [id, given] } else { [given, id] };
+                    Entry { ids, side, probability }
                 })
             })
         });
-        self.cells = Cells::new(entries);
+        let frequencies =
+            self.sides.each_ref().map(|side| side.words.iter().map(|it| it.count).collect());
+        self.cells = Cells::new(entries, frequencies);
     }
 
     fn count(&mut self, pair: &[Bag; 2]) {
         let links = self.links(pair);
         let shares = self.shares(pair, &links);
-        for (Link { places, .. }, share) in links.iter().zip(shares.links) {
-            let cell = self.cells.get_mut(pair[0][places[0]].0, pair[1][places[1]].0);
-            let counts = &mut cell.expect("a link has a cell").counts;
+        for (link, share) in links.iter().zip(shares.links) {
+            let counts = &mut self.cells.cell_mut(link).counts;
             *counts = [counts[0] + share[0], counts[1] + share[1]];
         }
         for (at, (side, bag)) in self.sides.iter_mut().zip(pair).enumerate() {
@@ -157,12 +159,12 @@ impl Counts {
             pair[side].iter().map(|&(id, _)| words[id as usize].probability_alone).collect()
         });
         let weight = |link: &Link, side: usize| {
-            link.cell.probabilities[side] * pair[1 - side][link.places[1 - side]].1
+            link.cell.probabilities[side] * pair[1 - side][link.places()[1 - side]].1
         };
         // For each word, what one unit of weight is worth in counts.
         let mut units = alone.clone();
         for link in links {
-            (0..2).for_each(|side| units[side][link.places[side]] += weight(link, side));
+            (0..2).for_each(|side| units[side][link.places()[side]] += weight(link, side));
         }
         for (units, bag) in units.iter_mut().zip(pair) {
             let counts = bag.iter().map(|&(_, count)| count);
@@ -177,8 +179,8 @@ impl Counts {
             alone,
         };
         for link in links {
-            let share = [0, 1].map(|side| weight(link, side) * units[side][link.places[side]]);
-            (0..2).for_each(|side| shares.explains[side][link.places[side]] += share[1 - side]);
+            let share = [0, 1].map(|side| weight(link, side) * units[side][link.places()[side]]);
+            (0..2).for_each(|side| shares.explains[side][link.places()[side]] += share[1 - side]);
             shares.links.push(share);
         }
         for (alone, units) in shares.alone.iter_mut().zip(&units) {

@@ -61,8 +61,8 @@ impl Records {
         }
         for (at, link) in self.links.iter_mut().enumerate() {
             let in_twin = twin_links.as_ref().map_or(Some(at), |theirs| {
-                let wanted = [places[0][link.places[0]]?, places[1][link.places[1]]?];
-                theirs.binary_search_by_key(&wanted, |it| it.places).ok()
+                let wanted = [places[0][link.places()[0]]?, places[1][link.places()[1]]?];
+                theirs.binary_search_by_key(&wanted, Link::places).ok()
             });
             let share = in_twin.map_or([0.0; 2], |at| shares.links[at]);
             link.cell.counts = [0, 1].map(|side| (link.cell.counts[side] - share[side]).max(0.0));
@@ -91,7 +91,8 @@ pub(super) fn explained(
             support: word.count_alone / empty_explains,
         });
         let mut found: Vec<_> = alone.collect();
-        for Link { places, cell } in &links {
+        for link in &links {
+            let (places, cell) = (link.places(), link.cell);
             let (word, given) = (&mut found[places[side]], places[1 - side]);
             let probability = cell.counts[side] / (other[given].explains + SMOOTHING);
             word.best_link = word.best_link.max(probability);

@@ -44,7 +44,7 @@ fn taking_a_pair_out_equals_summing_the_others() {
         for (_, pair) in bags.iter().enumerate().filter(|(at, _)| *at != twin) {
             let links = counts.links(pair);
             for (link, share) in links.iter().zip(counts.shares(pair, &links).links) {
-                let [source, target] = [0, 1].map(|side| pair[side][link.places[side]].0);
+                let [source, target] = [0, 1].map(|side| pair[side][link.places()[side]].0);
                 *linked.entry((source, target)).or_insert(0.0) += share[1];
                 *explains.entry(source).or_insert(0.0) += share[1];
             }
