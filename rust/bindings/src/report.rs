@@ -223,7 +223,7 @@ impl Reports {
     fn jsonl(&mut self, py: Python, in_utf16: bool) -> Vec<u8> {
         py.detach(|| {
             self.0.iter_mut().filter(|_| in_utf16).for_each(confidence::Report::count_in_utf16);
-            lines::json(&self.0)
+            wce_core::write::reports::json_lines(&self.0)
         })
     }
 

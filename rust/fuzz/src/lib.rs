@@ -12,7 +12,7 @@ use wce_core::quality::Metric;
 use wce_core::read::{FORMATS, Lines, Splitter};
 use wce_core::rerank::{Extractor, Group, ranking};
 use wce_core::text::{Boundaries, Tokenizer};
-use wce_core::write::{lines, lists, page, table, terminal};
+use wce_core::write::{lists, page, reports::json_lines, table, terminal};
 use wce_core::{Control, Isa, Result};
 
 pub fn settings_and_file(input: &[u8]) -> Option<(Settings, &[u8])> {
@@ -77,7 +77,7 @@ pub fn consume(batch: &Batch) -> Result<Vec<f32>> {
     let wanted = Wanted { alternatives: true, context: true, ..Wanted::default() };
     let reports =
         Model::new(None, lists, head, None, None)?.judge(&pools_of(batch), wanted, &control)?;
-    let _ = (lines::json(&reports), terminal::text(&reports, true));
+    let _ = (json_lines(&reports), terminal::text(&reports, true));
     page::segments(&reports);
 
     for sentence in &batch.sentences {

@@ -49,34 +49,43 @@ impl Tally {
         let (sentence, tokens) = (&batch.sentences[place], batch.tokens());
         let (ours, list) = (tokens.of(batch.judged(sentence)), batch.list(sentence));
         let total: f64 = voters.iter().map(|(_, weight)| weight).sum();
-        let mut insertions = vec![0.0; ours.len() + 1];
+        let mut insertions = vec![0.0; ours.len() + 2];
         // By word and voter: the position of what the voter has in the word's place.
-        let mut linked = vec![NO_POSITION; ours.len() * voters.len()];
+        let mut linked = vec![NO_POSITION; (ours.len() + 2) * voters.len()];
         let mut ballots = Vec::with_capacity(voters.len());
         for (voter, &(rank, weight)) in voters.iter().enumerate() {
             let (posterior, mut skipped) = (weight / total, false);
             ballots.push((rank, posterior, tokens.of(list[rank].passage)));
             for (position, link) in (0..).zip(alignments.of(place, rank)) {
-                if let Some(row) = link.position() {
-                    linked[row * voters.len() + voter] = position;
-                    insertions[row] += select_unpredictable(skipped, posterior, 0.0);
-                }
+                // A word with no link goes to a spare row, which saves a branch.
+                let row = link.position().unwrap_or(usize::MAX).min(ours.len() + 1);
+                linked[row * voters.len() + voter] = position;
+                insertions[row] += select_unpredictable(skipped, posterior, 0.0);
                 skipped = link.position().is_none();
             }
             insertions[ours.len()] += if skipped { posterior } else { 0.0 };
         }
+        insertions.pop();
         let (mut own, mut places) = (vec![0.0; ours.len()], Vec::with_capacity(ours.len()));
         let mut rivals = Vec::<Rival>::with_capacity(4 * ours.len());
+        // Whether a voter agrees cannot be predicted, so the others are first picked out with no branch.
+        let mut dissenters = vec![(NOTHING, 0); voters.len()];
         for (row, own) in own.iter_mut().enumerate() {
-            let first = rivals.len();
-            for (&position, &(rank, posterior, theirs)) in
-                linked[row * voters.len()..].iter().zip(&ballots)
+            let (positions, mut count, mut sum) = (&linked[row * voters.len()..], 0, 0.0);
+            for (voter, (&position, &(_, posterior, theirs))) in
+                positions.iter().zip(&ballots).enumerate()
             {
                 let token = theirs.get(position as usize).map_or(NOTHING, |&token| token.into());
-                if token == u64::from(ours[row]) {
-                    *own += posterior;
-                } else if let Some(known) = rivals[first..].iter_mut().find(|it| it.token == token)
-                {
+                let agrees = token == u64::from(ours[row]);
+                sum += [0.0, posterior][usize::from(agrees)];
+                dissenters[count] = (token, voter);
+                count += usize::from(!agrees);
+            }
+            *own = sum;
+            let first = rivals.len();
+            for &(token, voter) in &dissenters[..count] {
+                let (position, (rank, posterior, _)) = (positions[voter], ballots[voter]);
+                if let Some(known) = rivals[first..].iter_mut().find(|it| it.token == token) {
                     known.posterior += posterior;
                 } else {
                     let position = (position != NO_POSITION).then_some(position as usize);

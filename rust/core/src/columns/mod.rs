@@ -6,6 +6,7 @@ mod evidence;
 mod families;
 mod few;
 mod judged;
+mod logs;
 mod plan;
 mod posteriors;
 mod spelling;

@@ -8,7 +8,7 @@ use super::report::{Report, Verdict, add_contexts};
 use super::risk::Segments;
 use crate::align::Alignments;
 use crate::checks::Checks;
-use crate::classify::{Calibration, Scorer, logistic};
+use crate::classify::{Calibration, Scorer};
 use crate::columns::{Columns, Features, Need};
 use crate::control::Control;
 use crate::error::{Result, refuse};
@@ -209,7 +209,7 @@ impl Model {
             }
             if let Some(raters) = &self.raters {
                 let majors = report.words.iter_mut().zip(&severities[rows[0]..]);
-                majors.for_each(|(word, &odds)| word.major = Some(logistic(odds)));
+                majors.for_each(|(word, &odds)| word.major_odds = Some(odds));
                 let is_guess = raters.needs_evidence
                     && wanted.threshold.is_none()
                     && !has_evidence(pools, before);

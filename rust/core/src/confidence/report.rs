@@ -9,6 +9,7 @@ use serde::Serialize;
 use crate::align::Alignments;
 use crate::align::rivals::Tally;
 use crate::checks::Issue;
+use crate::classify::logistic;
 use crate::lists::ratings::{MOST_PENALTY, Severity};
 use crate::lists::{Batch, Hypothesis, Id, Sentence, Weighting};
 use crate::suggest::Suggestion;
@@ -43,9 +44,9 @@ pub struct Word {
     pub logprob: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub alternatives: Option<Vec<Alternative>>,
-    /// If it is wrong, the probability that the error is major.
+    /// If it is wrong, the log-odds that the error is major.
     #[serde(skip)]
-    pub major: Option<f64>,
+    pub major_odds: Option<f64>,
 }
 
 /// A run of doubtful words.
@@ -154,7 +155,7 @@ pub(crate) fn rounded(value: f64) -> f64 {
 impl Doubt {
     /// The doubt in a run of one word or more.
     pub fn of(run: &[Word]) -> Self {
-        let majors: Option<f64> = run.iter().map(|word| word.major).sum();
+        let majors: Option<f64> = run.iter().map(|word| word.major_odds.map(logistic)).sum();
         let is_major = |sum: f64| sum / run.len() as f64 >= 0.5;
         Self {
             start: run[0].start,
@@ -194,7 +195,7 @@ impl Report {
             ok,
             logprob: logprobs.next().flatten().map(rounded),
             alternatives: None,
-            major: None,
+            major_odds: None,
         });
         let words: Vec<_> = words.collect();
         let mean = words.iter().map(|it| it.confidence).sum::<f64>() / words.len().max(1) as f64;

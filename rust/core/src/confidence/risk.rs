@@ -100,15 +100,23 @@ pub fn inspect<'a>(
     pairs: Option<&PairModel>,
 ) -> Vec<Inspected<'a>> {
     let (batch, places) = (pools.batch, 0..pools.batch.sentences.len());
-    let coverage = |place: usize| Coverage::of(batch, &batch.sentences[place], pools.get(place));
+    let coverage = |place: usize| {
+        batch.vectors.get()?;
+        Coverage::of(batch, &batch.sentences[place], pools.get(place))
+    };
     let coverages: Vec<_> = places.clone().map(coverage).collect();
     let odds = pairs.map_or_else(|| vec![None; places.len()], |it| it.judge(batch, &coverages));
-    let each = places.zip(coverages).zip(odds).map(|((place, coverage), odds)| {
-        let is_mismatch = odds.is_some_and(|it| it.is_mismatch);
-        let opinions = Opinions { coverage: coverage.as_ref(), is_mismatch };
-        Inspected { issues: checks.run(pools.get(place), batch, place, opinions), coverage, odds }
+    let issues = pools.map(|place, pool| {
+        let is_mismatch = odds[place].is_some_and(|it| it.is_mismatch);
+        checks.run(
+            pool,
+            batch,
+            place,
+            Opinions { coverage: coverages[place].as_ref(), is_mismatch },
+        )
     });
-    each.collect()
+    let each = issues.into_iter().zip(coverages).zip(odds);
+    each.map(|((issues, coverage), odds)| Inspected { issues, coverage, odds }).collect()
 }
 
 /// Runs the checks on each sentence, and gives its issues and its features.
@@ -117,11 +125,11 @@ pub fn examine(
     checks: &Checks,
     pairs: Option<&PairModel>,
 ) -> Vec<(Vec<Issue>, Vec<f64>)> {
-    let batch = pools.batch;
+    let (batch, all) = (pools.batch, pools.all());
     let inspected = inspect(pools, checks, pairs).into_iter().enumerate();
     let examined = inspected.map(|(place, Inspected { issues, coverage, odds })| {
         let (sentence, pool, evidence) =
-            (&batch.sentences[place], pools.get(place), batch.pair_evidence(place));
+            (&batch.sentences[place], &all[place], batch.pair_evidence(place));
         let mut features = features(batch, sentence, pool, coverage.as_ref(), evidence, &issues);
         if let Some((odds, model)) = odds.zip(pairs) {
             set_pair_odds(&mut features, odds.bad, model.typical);
@@ -145,17 +153,20 @@ pub fn set_pair_odds(features: &mut [f64], bad: f64, typical: f64) {
 }
 
 /// Fills in the two features that depend on the words' confidences.
-pub fn set_doubts<'a>(features: &mut [f64], words: impl Iterator<Item = (&'a str, f64)> + Clone) {
+pub fn set_doubts<'a>(features: &mut [f64], words: impl Iterator<Item = (&'a str, f64)>) {
     let [length, doubt, sharp_doubt, missing, ..] = features else { return };
     let expected = length.exp() - 10.0;
-    let mean_doubt = |power: i32| {
-        let each = words.clone().map(|(word, confidence)| {
-            (1.0 - confidence).powi(power) * f64::from(letter_count(word))
-        });
-        let sum = each.sum::<f64>() / expected + *missing * MISSING_DOUBT.powi(power);
-        (sum + 0.02f64.powi(power)).ln() / f64::from(power)
+    let (mut doubts, mut cubes) = (0.0, 0.0);
+    for (word, confidence) in words {
+        let letters = f64::from(letter_count(word));
+        doubts += (1.0 - confidence) * letters;
+        cubes += (1.0 - confidence).powi(3) * letters;
+    }
+    let mean_doubt = |sum: f64, power: i32| {
+        let mean = sum / expected + *missing * MISSING_DOUBT.powi(power);
+        (mean + 0.02f64.powi(power)).ln() / f64::from(power)
     };
-    (*doubt, *sharp_doubt) = (mean_doubt(1), mean_doubt(3));
+    (*doubt, *sharp_doubt) = (mean_doubt(doubts, 1), mean_doubt(cubes, 3));
 }
 
 #[derive(Clone, Debug)]

@@ -18,15 +18,18 @@ pub fn column_names() -> Vec<String> {
     surface.chain(memory::column_names()).chain(MEANING_COLUMNS.map(String::from)).collect()
 }
 
-fn evidence_of(
-    batch: &Batch,
+/// The `last` source is kept with its stems, since all the outputs of a pool share it.
+fn evidence_of<'a>(
+    batch: &'a Batch,
     sentence: &Sentence,
     memory: Option<&Memory>,
     width: usize,
+    last: &mut Option<(&'a str, Stemmed)>,
 ) -> Option<PairEvidence> {
     let source = Some(batch.text(sentence.source?)).filter(|it| !it.trim().is_empty())?;
     let texts = [source, batch.text(batch.judged(sentence))];
-    let stemmed = texts.map(Stemmed::of);
+    let known = last.take().filter(|(text, _)| *text == source);
+    let stemmed = [known.map_or_else(|| Stemmed::of(source), |it| it.1), Stemmed::of(texts[1])];
     let [ours, theirs] =
         [0, 1].map(|side| Side::of(texts[side], &stemmed[side], &stemmed[1 - side]));
     let mut columns = Vec::with_capacity(width);
@@ -36,13 +39,15 @@ fn evidence_of(
     let words: usize = stemmed.iter().map(|it| it.words.len()).sum();
     let can_tell_mismatch = columns.len() > COLUMNS.len() && words >= LEAST_WORDS;
     columns.resize(width, 0.0);
+    let [of_source, _] = stemmed;
+    *last = Some((source, of_source));
     Some(PairEvidence { columns, can_tell_mismatch, recalled })
 }
 
 /// Gives the evidence about each of a batch's pairs. The batch keeps what the first call finds.
 pub fn inform<'a>(batch: &'a Batch, memory: Option<&Memory>) -> &'a [Option<PairEvidence>] {
     batch.pairs.get_or_init(|| {
-        let width = column_names().len() - MEANING_COLUMNS.len();
-        batch.sentences.iter().map(|it| evidence_of(batch, it, memory, width)).collect()
+        let (width, mut last) = (column_names().len() - MEANING_COLUMNS.len(), None);
+        batch.sentences.iter().map(|it| evidence_of(batch, it, memory, width, &mut last)).collect()
     })
 }

@@ -1,6 +1,6 @@
 //! What a source and its translation share on the surface. These columns need no memory.
 
-use crate::text::script::{is_closed, script_of};
+use crate::text::script::is_closed;
 use crate::text::{Shape, Stem, Stemmed};
 
 /// A bit for each trigram's hash, and how many are set. A sentence seldom has two that share one.
@@ -138,5 +138,5 @@ pub(super) const COLUMNS: &[(&str, Value)] = &[
         target.repeated_trigrams() - source.repeated_trigrams()
     }),
     ("EndsDiffer", |source, target| (is_closed(source.text) != is_closed(target.text)).into()),
-    ("ScriptsDiffer", |source, target| (script_of(source.text) != script_of(target.text)).into()),
+    ("ScriptsDiffer", |source, target| (source.stemmed.script != target.stemmed.script).into()),
 ];

@@ -5,22 +5,12 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::grams::{Grams, MIDDLE, Members, ORDERS};
+use super::support::{WordSupport, supports};
 use crate::simd::one_turn_at_a_time;
 use crate::text::script::letters_in;
 
 /// Two texts are partly copies from this likeness on, and wholly at 1.
 const NEAR_COPY: f32 = 0.8;
-
-/// Each is a share of the others' weight.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct WordSupport {
-    /// For each order, the mean over the n-grams that touch the word.
-    pub mean: [f32; ORDERS],
-    /// For each order, the most of any n-gram that covers the word's middle.
-    pub best: [f32; ORDERS],
-    pub word: f32,
-    pub stem: f32,
-}
 
 /// Some words of another member.
 #[derive(Clone, Debug, Default)]
@@ -184,7 +174,7 @@ impl Analysis {
             self.lacks[own / TOGETHER].get_or_init(|| self.lacks_from(own - own % TOGETHER));
         let (lacking, missing) = lacks[own % TOGETHER].clone();
         Agreement {
-            words: self.supports(own, total),
+            words: supports(&self.grams, own, |members| weight(&self.tables, members), total),
             others: total,
             likeness: self.likeness[own].clone(),
             mean_likeness,
@@ -201,35 +191,6 @@ impl Analysis {
             usual_length: (lengths[(lengths.len() - 1) / 2] + lengths[lengths.len() / 2]) / 2.0,
             shares,
         }
-    }
-
-    fn supports(&self, own: usize, total: f32) -> Vec<WordSupport> {
-        let (others, grams): (Members, _) = (!(1 << own), &self.grams);
-        let share = |holders: &Members| weight(&self.tables, holders & others) / total;
-        let whole = grams.words[own].iter().zip(&grams.stems[own]);
-        let whole = whole.map(|(word, stem)| WordSupport {
-            word: share(word),
-            stem: share(stem),
-            ..Default::default()
-        });
-        let (mut supports, mut shares): (Vec<_>, _) = (whole.collect(), Vec::new());
-        for (at, &order) in grams.orders.iter().enumerate() {
-            shares.clear();
-            shares.extend(grams.grams[at][own].iter().map(|it| weight(&self.tables, it & others)));
-            shares.iter_mut().for_each(|weight| *weight /= total);
-            let touching = |letters: Range<usize>| {
-                let end = letters.end.min(shares.len());
-                &shares[(letters.start + 1).saturating_sub(order).min(end - 1)..end]
-            };
-            for (support, word) in supports.iter_mut().zip(&grams.texts[own].words) {
-                let (all, middle) = (touching(word.clone()), (word.start + word.end) / 2);
-                support.mean[at] = all.iter().sum::<f32>() / all.len() as f32;
-                support.best[at] = touching(middle..middle + 1)
-                    .iter()
-                    .fold(0.0, |a, &b| if b > a { b } else { a });
-            }
-        }
-        supports
     }
 
     /// What each member from the `first` on lacks. A member lacks nothing of its own text.

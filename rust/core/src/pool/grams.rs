@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::text::ngrams::{Sequence, Slots};
-use crate::text::script::{is_unspaced, letters_in};
+use crate::text::script::{is_ideographic, is_unspaced, letters_in};
 use crate::text::words;
 
 /// A bit for each member.
@@ -25,7 +25,7 @@ impl Spelt {
         let (mut letters, mut ranges) =
             (Vec::with_capacity(keys.len() + 2), Vec::with_capacity(keys.len() / 3));
         for word in words(keys) {
-            let is_spaced = word.starts_with(|c: char| c.is_alphanumeric() && !is_unspaced(c));
+            let is_spaced = word.starts_with(|c: char| !is_unspaced(c) && c.is_alphanumeric());
             if is_spaced && letters.last() != Some(&' ') {
                 letters.push(' ');
             }
@@ -43,11 +43,11 @@ impl Spelt {
     }
 
     /// A text that is shorter than the order is one n-gram.
-    fn grams(&self, order: usize) -> impl Iterator<Item = u64> {
+    fn grams(&self, order: usize) -> impl ExactSizeIterator<Item = u64> {
         self.sequence.ngrams(order.min(self.letters.len()))
     }
 
-    fn prefixes(&self, most: usize) -> impl Iterator<Item = u64> {
+    fn prefixes(&self, most: usize) -> impl ExactSizeIterator<Item = u64> {
         self.words.iter().map(move |it| self.sequence.hash(it.start..it.start + it.len().min(most)))
     }
 }
@@ -56,26 +56,29 @@ fn plain(c: char) -> char {
     match c {
         _ if c.is_ascii() => c.to_ascii_lowercase(),
         '’' => '\'',
+        _ if is_ideographic(c) => c,
         _ => c.to_lowercase().next().unwrap_or(c),
     }
 }
 
 /// For each text's each item, the texts that have it. There are at most `room` items.
-fn holders<I: Iterator<Item = u64>>(
+fn holders<I: ExactSizeIterator<Item = u64>>(
     items: impl Iterator<Item = I>,
     room: usize,
 ) -> Vec<Vec<Members>> {
-    let mut holders = Slots::<Members>::with_room(room);
-    let slots = items.enumerate().map(|(member, items)| {
-        let slots = items.map(|item| {
-            let slot = holders.find(item);
-            holders.values[slot] |= 1 << member;
-            slot as u32
-        });
-        slots.collect()
-    });
-    let mut all: Vec<Vec<u32>> = slots.collect();
-    all.iter_mut().flatten().for_each(|it| *it = holders.values[*it as usize]);
+    let (mut holders, mut all) = (Slots::<Members>::with_room(room), Vec::new());
+    for (member, items) in items.enumerate() {
+        let mut slots = vec![0; items.len()];
+        for (slot, item) in slots.iter_mut().zip(items) {
+            let found = holders.find(item);
+            holders.values[found] |= 1 << member;
+            *slot = found as u32;
+        }
+        all.push(slots);
+    }
+    for slots in &mut all {
+        slots.iter_mut().for_each(|it| *it = holders.values[*it as usize]);
+    }
     all
 }
 

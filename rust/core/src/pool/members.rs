@@ -71,10 +71,29 @@ impl<'a> Pools<'a> {
         Self { batch, is_broken, all: OnceCell::new() }
     }
 
+    /// The sentences that share each list.
+    fn lists(&self) -> impl Iterator<Item = &'a [Sentence]> {
+        self.batch.sentences.chunk_by(|_, next| next.member > Some(0))
+    }
+
+    /// The pool of each of the batch's sentences.
+    pub fn all(&self) -> &[Pool<'a>] {
+        self.all.get_or_init(|| self.lists().flat_map(|list| self.of_list(list)).collect())
+    }
+
     /// The pool of the batch's sentence at this place.
     pub fn get(&self, place: usize) -> &Pool<'a> {
-        let lists = || self.batch.sentences.chunk_by(|_, next| next.member > Some(0));
-        &self.all.get_or_init(|| lists().flat_map(|list| self.of_list(list)).collect())[place]
+        &self.all()[place]
+    }
+
+    /// Applies `work` to each place and its pool. Pools that nobody has wanted before are not kept,
+    /// so each is made in the memory of the last, which is still in the cache.
+    pub fn map<T>(&self, mut work: impl FnMut(usize, &Pool<'a>) -> T) -> Vec<T> {
+        if let Some(all) = self.all.get() {
+            return all.iter().enumerate().map(|(place, pool)| work(place, pool)).collect();
+        }
+        let pools = self.lists().flat_map(|list| self.of_list(list));
+        pools.enumerate().map(|(place, pool)| work(place, &pool)).collect()
     }
 
     /// As `get`, for a caller that wants only this one of its list's pools. Nothing is kept.

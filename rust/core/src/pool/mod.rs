@@ -3,8 +3,10 @@
 mod agreement;
 mod grams;
 mod members;
+mod support;
 #[cfg(test)]
 mod tests;
 
-pub use agreement::{Agreement, Stretch, WordSupport};
+pub use agreement::{Agreement, Stretch};
 pub use members::{DEPTH, Member, Pool, Pools};
+pub use support::WordSupport;

@@ -27,6 +27,10 @@ proptest! {
                 let firsts = start.saturating_sub(4)..(start + word.len()).min(padded[own].len() - 4);
                 let mean = firsts.clone().map(|at| share(&padded[own][at..at + 5])).sum::<f32>() / firsts.len() as f32;
                 prop_assert!((found.mean[1] - mean).abs() < 1e-5);
+                let middle = start + word.len() / 2;
+                let covering = middle.saturating_sub(4)..(middle + 1).min(padded[own].len() - 4);
+                let best = covering.map(|at| share(&padded[own][at..at + 5])).fold(0.0, f32::max);
+                prop_assert!((found.best[1] - best).abs() < 1e-5);
                 prop_assert!((found.word - share(&[" ", word, " "].concat())).abs() < 1e-5);
                 start += word.len() + 1;
             }

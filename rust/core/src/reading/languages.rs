@@ -3,7 +3,7 @@
 //! A corpus may go on in other languages than it opens with. So what is usual in it is only a hint,
 //! which helps to read a text that does not contradict it. It never makes a language wrong.
 
-use super::text::words_of;
+use super::words::words_of;
 use crate::language::{Language, Poll, guess, may_be_in, quick_guess};
 
 /// This many of a pool's distinct outputs are asked whether it is in the usual language.

@@ -8,9 +8,10 @@ use compact_str::CompactString;
 use super::amount::Amount;
 use super::message::{self, Message, Syntax, listed_forms};
 use super::numerals::{Numerals, in_digits};
+use super::words::words_of;
 use crate::language::{Data, Language, WordList, lower};
 use crate::text::range_in;
-use crate::text::script::{is_invisible, is_unspaced, letter_count};
+use crate::text::script::letter_count;
 
 pub struct Text<'a> {
     pub text: &'a str,
@@ -28,56 +29,6 @@ pub struct Text<'a> {
     numerals: OnceCell<Numerals<'a>>,
     negators: OnceCell<Vec<&'a str>>,
     pub(super) spelt_out: OnceCell<Vec<Amount>>,
-}
-
-/// Runs of letters, whatever the text options say. In a script with no spaces, each letter.
-pub fn words_of<'a>(prose: &[&'a str]) -> Vec<&'a str> {
-    let mut words = Vec::with_capacity(prose.iter().map(|part| part.len() / 4).sum());
-    let parts = |c: char| match c {
-        '\0'..='\x7f' => !c.is_ascii_alphabetic(),
-        '\u{300}'..'\u{370}' | '\u{400}'..'\u{482}' | '\u{4e00}'..='\u{9fff}' => false,
-        // The viramas of Indic scripts are no letters to Unicode.
-        '\u{900}'..'\u{e00}' => c.is_numeric() || "।॥".contains(c),
-        _ => !(c.is_alphabetic() || is_invisible(c)),
-    };
-    for part in prose {
-        if part.is_ascii() {
-            push_ascii_words(part, &mut words);
-        } else {
-            part.split(parts).for_each(|run| push_words(run, &mut words));
-        }
-    }
-    words
-}
-
-fn push_ascii_words<'a>(text: &'a str, words: &mut Vec<&'a str>) {
-    let mut start = 0;
-    for (at, byte) in text.bytes().enumerate() {
-        if !byte.is_ascii_alphabetic() {
-            if start < at {
-                words.push(&text[start..at]);
-            }
-            start = at + 1;
-        }
-    }
-    if start < text.len() {
-        words.push(&text[start..]);
-    }
-}
-
-/// Adds a `run` of letters, whole unless its script has no spaces.
-fn push_words<'a>(mut run: &'a str, words: &mut Vec<&'a str>) {
-    while let Some(first) = run.chars().next() {
-        let length = if is_unspaced(first) {
-            first.len_utf8()
-        } else if run.bytes().all(|byte| byte < 0xe0) {
-            run.len()
-        } else {
-            run.find(is_unspaced).unwrap_or(run.len())
-        };
-        words.extend(Some(&run[..length]).filter(|word| !word.chars().all(is_invisible)));
-        run = &run[length..];
-    }
 }
 
 impl<'a> Text<'a> {

@@ -24,6 +24,7 @@ pub(super) struct Change {
 const MOST_JOINED_WORDS: usize = 8;
 /// Each is tried against the checks, which read the whole text again.
 const MOST_SUGGESTIONS: usize = 20;
+const SKETCHES: usize = 512;
 const CLAUSE_MARKS: &str = ",.;:!?，。；：！？、،؛؟।";
 
 impl Change {
@@ -133,11 +134,15 @@ pub(super) fn agreed<'a>(
         let rank = member.rank.expect("the others are of the list");
         add_changes(&mut all, other, [ours, tokens[other]], links(rank), &ends_clause);
     }
-    // Few stretches are changed by enough outputs, and only there are the words compared.
-    let mut starting = vec![0; ours.len() + 1];
-    all.iter().for_each(|change| starting[change.ours.start] += 1);
+    // Few changes are made by enough outputs. A sketch of each rules out most of the rest unsorted.
+    let sketch = |it: &Change| {
+        let first = theirs(it)[it.theirs.clone()].first().map_or(0, |&token| token as usize);
+        (it.ours.start * 61 + it.ours.len() * 17 + it.theirs.len() * 113 + first * 7) % SKETCHES
+    };
+    let mut counts = [0u32; SKETCHES];
+    all.iter().for_each(|change| counts[sketch(change)] += 1);
     let mut common: Vec<_> =
-        all.iter().filter(|change| starting[change.ours.start] >= needed).cloned().collect();
+        all.iter().filter(|change| counts[sketch(change)] as usize >= needed).cloned().collect();
     let key =
         |it: &Change| (it.ours.start, it.ours.end, it.theirs.len(), &theirs(it)[it.theirs.clone()]);
     common.sort_by_key(key);
@@ -153,9 +158,8 @@ pub(super) fn agreed<'a>(
         let changers = by_output
             .filter(|own| own.iter().any(|it| !it.is_joined && it.touches(stretch)))
             .count();
-        let moves =
-            group.iter().filter(|it| moves_words(it, batch, &pool.own, others[it.other])).count();
-        group.len() > 2 * (others.len() - changers) && 2 * moves < group.len()
+        let moves = group.iter().filter(|it| moves_words(it, batch, &pool.own, others[it.other]));
+        group.len() > 2 * (others.len() - changers) && 2 * moves.count() < group.len()
     };
     let groups = common.chunk_by(|one, next| key(one) == key(next));
     let mut groups: Vec<_> = groups.filter(|it| it.len() >= needed).filter(is_agreed).collect();

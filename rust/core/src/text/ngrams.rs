@@ -1,6 +1,7 @@
 //! The n-grams of a sequence, as hashes, and a table that gives each a slot.
 
 use std::hash::BuildHasher;
+use std::hint::{black_box, select_unpredictable};
 use std::ops::Range;
 
 use foldhash::fast::FixedState;
@@ -49,7 +50,7 @@ impl Sequence {
 
     /// The hash of each n-gram of this order, from left to right.
     #[inline]
-    pub fn ngrams(&self, order: usize) -> impl Iterator<Item = u64> {
+    pub fn ngrams(&self, order: usize) -> impl ExactSizeIterator<Item = u64> {
         let power = BASE.wrapping_pow(order as u32);
         let ends = self.prefixes.get(order..).filter(|_| order > 0).unwrap_or_default();
         ends.iter()
@@ -76,12 +77,17 @@ impl<T: Copy + Default + PartialEq> Slots<T> {
     /// The n-gram's slot, or the free one that it takes if it is given a value.
     #[inline(always)]
     pub fn find(&mut self, ngram: u64) -> usize {
-        let size = self.keys.len();
-        let mut slot = (ngram.wrapping_mul(BASE) >> (64 - size.ilog2())) as usize;
-        while (self.values[slot] != T::default()) & (self.keys[slot] != ngram) {
-            slot = (slot + 1) & (size - 1);
+        let (last, keys) = (self.keys.len() - 1, &mut self.keys[..]);
+        let values = &self.values[..=last];
+        let mut slot = (ngram.wrapping_mul(BASE) >> 32) as usize & last;
+        // Whether an n-gram is new cannot be predicted, so both cases take the same branch.
+        // The compiler would make two of it again, if it could see through.
+        while black_box(select_unpredictable(values[slot] == T::default(), ngram, keys[slot]))
+            != ngram
+        {
+            slot = (slot + 1) & last;
         }
-        self.keys[slot] = ngram;
+        keys[slot] = ngram;
         slot
     }
 }

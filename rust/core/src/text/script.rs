@@ -28,6 +28,17 @@ pub fn is_ideographic(c: char) -> bool {
     matches!(c, '\u{3041}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}')
 }
 
+/// As `char::is_alphabetic`, without its slow search for the commonest letters and marks.
+#[inline]
+pub fn is_letter(c: char) -> bool {
+    match c {
+        '\0'..='\x7f' => c.is_ascii_alphabetic(),
+        'Ø'..='ö' | 'ø'..='ɏ' | '\u{400}'..'\u{482}' | '\u{4e00}'..='\u{9fff}' => true,
+        '\u{2000}'..'\u{2070}' => false,
+        _ => c.is_alphabetic(),
+    }
+}
+
 /// Korean, which joins its particles to any word.
 pub fn is_hangul(c: char) -> bool {
     ('\u{ac00}'..='\u{d7af}').contains(&c)
@@ -103,11 +114,20 @@ pub fn letters_in(c: char) -> f32 {
 
 /// A length that is about the same for a text and its translation.
 pub fn letter_count(text: &str) -> f32 {
-    // Sums that fit in a byte fill a vector best.
-    let is_plain = |byte: u8| byte.is_ascii() && !is_space(byte.into());
-    let plain = |some: &[u8]| some.iter().map(|&it| u8::from(is_plain(it))).sum::<u8>();
-    let plain = text.as_bytes().chunks(u8::MAX.into()).map(plain).map(usize::from).sum::<usize>();
-    if text.is_ascii() {
+    // Eight bytes are taken as one integer, in which the top bit of each says something of it.
+    const ONES: u64 = u64::MAX / 0xff;
+    let (eights, rest) = text.as_bytes().as_chunks::<8>();
+    let (mut plain, mut all_bits) = (0, 0);
+    let mut count = |bytes: u64| {
+        let low = bytes & (ONES * 0x7f);
+        let from = |least: u8| low + ONES * u64::from(0x80 - least);
+        let spaces = from(b' ') & !from(b' ' + 1) | from(b'\t') & !from(b'\r' + 1);
+        plain += ((!(spaces | bytes) >> 7 & ONES).wrapping_mul(ONES)) >> 56;
+        all_bits |= bytes;
+    };
+    eights.iter().for_each(|eight| count(u64::from_le_bytes(*eight)));
+    count(rest.iter().fold(ONES * u64::from(b' '), |bytes, &byte| bytes << 8 | u64::from(byte)));
+    if all_bits & (ONES * 0x80) == 0 {
         return plain as f32;
     }
     plain as f32 + beyond_ascii(text).map(letters_in).sum::<f32>()
@@ -116,10 +136,13 @@ pub fn letter_count(text: &str) -> f32 {
 /// The characters that are not ASCII. Most text in Latin letters has few, and this skips the rest.
 pub fn beyond_ascii(mut text: &str) -> impl Iterator<Item = char> {
     std::iter::from_fn(move || {
-        let (eights, _) = text.as_bytes().as_chunks::<8>();
-        let skipped = 8 * eights.iter().take_while(|eight| eight.is_ascii()).count();
-        let start = skipped + text.as_bytes()[skipped..].iter().position(|it| !it.is_ascii())?;
-        let mut rest = text[start..].chars();
+        if text.as_bytes().first()?.is_ascii() {
+            let (eights, _) = text.as_bytes().as_chunks::<8>();
+            let skipped = 8 * eights.iter().take_while(|eight| eight.is_ascii()).count();
+            let near = text.as_bytes()[skipped..].iter().position(|it| !it.is_ascii())?;
+            text = &text[skipped + near..];
+        }
+        let mut rest = text.chars();
         let found = rest.next();
         text = rest.as_str();
         found
@@ -140,11 +163,11 @@ pub fn script_of(text: &str) -> Option<&'static str> {
         ('\u{ac00}', "Chinese or Japanese"),
         ('\u{d7b0}', "Korean"),
     ];
-    if beyond_ascii(text).all(|c| c < SCRIPTS[0].0 || !c.is_alphabetic()) {
+    if beyond_ascii(text).all(|c| c < SCRIPTS[0].0 || !is_letter(c)) {
         return text.contains(char::is_alphabetic).then_some(SCRIPTS[0].1);
     }
     let mut lengths = [0.0; SCRIPTS.len()];
-    for c in text.chars().filter(|c| c.is_alphabetic()) {
+    for c in text.chars().filter(|&c| is_letter(c)) {
         let is_latin = c < SCRIPTS[0].0 || ('\u{1e00}'..'\u{1f00}').contains(&c);
         let script = if is_latin { Some(0) } else { SCRIPTS.iter().position(|it| c < it.0) };
         script.iter().for_each(|&it| lengths[it] += letters_in(c));
@@ -166,11 +189,16 @@ mod tests {
     use super::*;
     use crate::align::naive;
 
+    #[test]
+    fn letters_are_those_of_the_library() {
+        assert!(('\0'..=char::MAX).all(|c| is_letter(c) == c.is_alphabetic()));
+    }
+
     proptest! {
         #![proptest_config(naive::seeded())]
 
         #[test]
-        fn the_count_equals_a_sum_over_the_characters(text in "([a-z \t]{0,20}[é\u{301}\u{a0}あ中한😀]{0,2}){0,30}") {
+        fn the_count_equals_a_sum_over_the_characters(text in "([\0-\x7f]{0,20}[é\u{301}\u{a0}あ中한😀]{0,2}){0,30}") {
             prop_assert_eq!(letter_count(&text), text.chars().map(letters_in).sum::<f32>());
         }
     }

@@ -2,9 +2,11 @@
 //!
 //! These do not depend on the text options, so a memory and a pair model serve any of them.
 
+use std::hint::select_unpredictable;
+
 use unicode_normalization::char::compose;
 
-use super::script::{digit, is_invisible, is_unspaced, letter_count};
+use super::script::{digit, is_invisible, is_unspaced, letter_count, script_of};
 
 /// A small memory has few of a word's forms, so words count by this many first letters.
 const STEM_LETTERS: usize = 5;
@@ -24,7 +26,7 @@ pub enum Shape {
 }
 
 /// One of a text's distinct stems.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stem {
     /// A hash of its letters, or of all the digits of a number.
     pub key: u64,
@@ -32,7 +34,7 @@ pub struct Stem {
     pub shape: Shape,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Stemmed {
     /// In the order of their keys.
     pub stems: Vec<Stem>,
@@ -46,6 +48,7 @@ pub struct Stemmed {
     pub length: f32,
     /// The share of its visible characters that are letters.
     pub letter_share: f32,
+    pub script: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -100,6 +103,18 @@ fn parts_thousands(mark: char, text: &str) -> bool {
         && rest.bytes().take(4).take_while(u8::is_ascii_digit).count() == 3
 }
 
+#[inline]
+fn longer_key(key: u64, letter: char) -> u64 {
+    (key.rotate_left(23) ^ letter as u64).wrapping_mul(SCRAMBLER)
+}
+
+/// Moves a `letter` into the `recent` three, and gives their hash.
+#[inline]
+fn next_trigram(recent: &mut u64, letter: char) -> u16 {
+    *recent = (*recent << 21 | letter as u64) & u64::MAX >> 1;
+    (recent.wrapping_mul(SCRAMBLER) >> 48) as u16
+}
+
 /// Reads a text a word at a time.
 #[derive(Default)]
 struct Reader {
@@ -126,18 +141,41 @@ impl Reader {
 
     #[inline]
     fn add_trigram(&mut self, letter: char) {
-        self.recent = (self.recent << 21 | letter as u64) & u64::MAX >> 1;
-        self.read.trigrams.push((self.recent.wrapping_mul(SCRAMBLER) >> 48) as u16);
+        self.read.trigrams.push(next_trigram(&mut self.recent, letter));
+    }
+
+    /// Reads the word of ASCII letters that begins at `start`, and gives its end. It declines one that
+    /// may go on in other letters. This is only a quicker way to what `add_letter` and `end_word` do.
+    #[inline]
+    fn ascii_word(&mut self, text: &[u8], start: usize) -> Option<usize> {
+        let (mut key, mut recent, mut end) = (0, self.recent, start);
+        let trigrams = &mut self.read.trigrams;
+        while let Some(letter @ b'a'..=b'z') = text.get(end).map(|byte| byte | 0x20) {
+            let is_in_stem = end - start < STEM_LETTERS;
+            key = select_unpredictable(is_in_stem, longer_key(key, letter.into()), key);
+            trigrams.push(next_trigram(&mut recent, letter.into()));
+            end += 1;
+        }
+        if text.get(end).is_some_and(|byte| !byte.is_ascii()) {
+            trigrams.truncate(trigrams.len() - (end - start));
+            return None;
+        }
+        let capital = if self.read.words.is_empty() { Shape::Caseless } else { Shape::Name };
+        let shape = select_unpredictable(text[start] >= b'a', Shape::Lowercase, capital);
+        self.read.words.push((start, key));
+        self.read.stems.push(Stem { key, count: 1, shape });
+        (self.recent, self.letters) = (recent, self.letters + end - start);
+        self.add_trigram(' ');
+        Some(end)
     }
 
     fn end_word(&mut self, start: usize, first: char, class: Class) {
         let word = std::mem::take(&mut self.word);
         let counted = if class == Class::Digit { word.len() } else { STEM_LETTERS };
-        let key = word.iter().take(counted).fold(0, |key: u64, &letter| {
-            (key.rotate_left(23) ^ letter as u64).wrapping_mul(SCRAMBLER)
-        });
+        let key = word.iter().take(counted).copied().fold(0, longer_key);
         let shape = match class {
             Class::Digit => Shape::Number,
+            Class::Unspaced => Shape::Caseless,
             _ if first.is_lowercase() => Shape::Lowercase,
             _ if first.is_uppercase() && !self.read.words.is_empty() => Shape::Name,
             _ => Shape::Caseless,
@@ -158,6 +196,11 @@ impl Reader {
 
 impl Stemmed {
     pub fn of(text: &str) -> Self {
+        Self::read::<true>(text)
+    }
+
+    /// Without the `SHORT_CUT`, it is the naive twin.
+    fn read<const SHORT_CUT: bool>(text: &str) -> Self {
         let mut reader = Reader { recent: ' ' as u64, ..Reader::default() };
         reader.word.reserve(32);
         reader.read.trigrams.reserve(text.len() + 1);
@@ -165,7 +208,19 @@ impl Stemmed {
         reader.read.words.reserve(text.len() / 4 + 1);
         // The word that is being read: its start, its first character and its class.
         let (mut open, mut others) = (None::<(usize, char, Class)>, 0);
-        for (at, c) in text.char_indices().chain([(text.len(), ' ')]) {
+        let mut next = 0;
+        while next <= text.len() {
+            if SHORT_CUT
+                && open.is_none()
+                && text.as_bytes().get(next).is_some_and(u8::is_ascii_alphabetic)
+                && let Some(end) = reader.ascii_word(text.as_bytes(), next)
+            {
+                next = end + usize::from(text.as_bytes().get(end) == Some(&b' '));
+                continue;
+            }
+            // A space after the text ends its last word.
+            let (at, c) = (next, text[next..].chars().next().unwrap_or(' '));
+            next += c.len_utf8();
             let class = class_of(c);
             let is_in_number = matches!(open, Some((_, _, Class::Digit)));
             if class == Class::Invisible || is_in_number && parts_thousands(c, &text[at..]) {
@@ -178,7 +233,8 @@ impl Stemmed {
                 open = None;
             }
             match class {
-                Class::Letter | Class::Unspaced => reader.add_letter(c),
+                Class::Letter => reader.add_letter(c),
+                Class::Unspaced => reader.word.push(c),
                 Class::Digit => reader.word.extend(digit(c).map(|it| char::from(b'0' + it))),
                 Class::Mark => {
                     let count = &mut reader.read.marks[mark_group(c)];
@@ -200,7 +256,7 @@ impl Stemmed {
             }
             is_same
         });
-        read.length = letter_count(text);
+        (read.length, read.script) = (letter_count(text), script_of(text));
         read.letter_share = letters as f32 / (letters + others + 1) as f32;
         read
     }
@@ -230,7 +286,19 @@ impl Stemmed {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+    use crate::align::naive;
+
+    proptest! {
+        #![proptest_config(naive::seeded())]
+
+        #[test]
+        fn the_short_cut_changes_nothing(text in "([a-zA-Z]{0,8}[\0-\x7f]?[0-9ü\u{301}\u{ad}“中, ]{0,2}){0,12}") {
+            prop_assert_eq!(Stemmed::of(&text), Stemmed::read::<false>(&text));
+        }
+    }
 
     fn keys(text: &str) -> Vec<u64> {
         Stemmed::of(text).words.into_iter().map(|(_, key)| key).collect()

@@ -4,6 +4,7 @@ pub mod findings;
 pub mod lines;
 pub mod lists;
 pub mod page;
+pub mod reports;
 pub mod summary;
 pub mod table;
 pub mod terminal;

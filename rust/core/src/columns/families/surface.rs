@@ -1,6 +1,7 @@
 //! Words that look out of place by themselves, or beside the source if there is one.
 
 use crate::columns::column::{Set, Table};
+use crate::columns::logs::log_of;
 use crate::text::script::{is_unspaced, letter_count};
 
 pub(super) fn declare(table: &mut Table) {
@@ -8,7 +9,7 @@ pub(super) fn declare(table: &mut Table) {
     table.add(
         "Heft",
         "The log of its length, with a Chinese character as three letters",
-        |judged| judged.each(|at| f64::from(letter_count(judged.words[at])).max(1.0).ln()),
+        |judged| judged.each(|at| log_of(f64::from(letter_count(judged.words[at])).max(1.0))),
     );
     table.add_with_context(
         "Carried",

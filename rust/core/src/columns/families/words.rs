@@ -4,6 +4,8 @@ use foldhash::{HashMap, HashMapExt};
 
 use crate::columns::column::{Set, Table};
 use crate::columns::judged::{Judged, Work};
+use crate::columns::logs::log_of;
+use crate::text::script::is_letter;
 
 struct Shape {
     letters: f64,
@@ -16,11 +18,14 @@ struct Shapes(Vec<Shape>);
 
 impl Work for Shapes {
     fn of(judged: &Judged) -> Self {
-        let shapes = judged.batch.written_words(judged.passage()).map(|word| Shape {
-            letters: word.chars().count() as f64,
-            punctuation: !word.contains(char::is_alphanumeric),
-            digit: word.contains(char::is_numeric),
-            capital: word.starts_with(char::is_uppercase),
+        let shapes = judged.batch.written_words(judged.passage()).map(|word| {
+            let (mut letters, mut has_letter, mut digit) = (0u32, false, false);
+            for c in word.chars() {
+                (letters, has_letter, digit) =
+                    (letters + 1, has_letter | is_letter(c), digit | c.is_numeric());
+            }
+            let capital = word.starts_with(char::is_uppercase);
+            Shape { letters: letters.into(), punctuation: !(has_letter || digit), digit, capital }
         });
         Self(shapes.collect())
     }
@@ -45,7 +50,7 @@ impl Work for Copies {
             if *count == 1 { 0.0 } else { f64::from(*count - 1).ln_1p() }
         });
         let all = judged.each(|at| match counts.get(&tokens[at]) {
-            Some(&copies @ 2..) => f64::from(copies).ln(),
+            Some(&copies @ 2..) => log_of(copies.into()),
             _ => 0.0,
         });
         Self { earlier, all }
@@ -54,7 +59,7 @@ impl Work for Copies {
 
 pub(super) fn declare(table: &mut Table) {
     table.begin(Set::Extended, &[]);
-    table.add_with_context("Letters", "The log of its length", shape(|it| it.letters.ln()));
+    table.add_with_context("Letters", "The log of its length", shape(|it| log_of(it.letters)));
     table.add_with_context(
         "Punctuation",
         "Whether it has no letter or digit",
