@@ -1,10 +1,11 @@
 import json
 import random
+import re
 
 import pytest
 
 import wce
-from scripts.pools import cut, read_sets
+from scripts.pools import read_records
 from tests.support import POOL, RATED, json_lines_of, output_of, refusal_of
 
 HEADER = "system\tdoc\tdoc_id\tseg_id\trater\tsource\ttarget\tcategory\tseverity\n"
@@ -40,10 +41,23 @@ def test_it_learns_a_teams_own_marks_and_risks(tmp_path):
     assert before.risk_aroc < 0.6 < 0.8 < after.risk_aroc
 
 
+def rated_by_post_edit(record):
+    own, tags = record["translation"], record["tags"].split()
+    words = list(re.finditer(r"\S+", own["text"]))
+    # Gaps may have tags too.
+    tagged = zip(words, tags if len(tags) == len(words) else tags[1::2], strict=True)
+    errors = [
+        {"start": it.start(), "end": it.end(), "severity": "minor"}
+        for it, tag in tagged
+        if tag == "BAD"
+    ]
+    return {"source": record["source"], "hypotheses": [own | {"ratings": [{"errors": errors}]}]}
+
+
 def test_a_few_hundred_real_segments_help(corpora):
-    records = read_sets(corpora, "bio21-en-zh")["bio21-en-zh"]
-    # The built-in model has seen this set, so the gain over it is the least to expect.
-    own, held = cut(records[:150], 4), cut(records[200:], 4)
+    """The built-in model has learnt from all the rated pools, but not from this language pair."""
+    records = read_records(corpora / "postedits", "ro-en.dev")["ro-en"]
+    own, held = (list(map(rated_by_post_edit, it)) for it in (records[:500], records[500:]))
     before, after = (
         wce.evaluate(wce.review_corpus(held, all=True, model=it), ratings=held).ap
         for it in (None, wce.train(own, ratings=True))
