@@ -175,6 +175,8 @@ def set_pieces(name, records, recipe):
         return
     for size, letters in {2: 8_000, 4: 70_000, 6: 10_000}.items():
         yield from pieces(some(cut(records, size, size), letters, size), recipe)
+    # With less rated text than this, the planted errors below would have too much of a say.
+    yield from pieces(some(cut(records, 4, 7), 200_000, 7), recipe)
     yield from pieces(some(cut(records, 1), 4_000, 1), recipe)
     yield from pieces(some(cut(records, 1, 5), 10_000, 5), recipe, memory=records)
     yield from pieces(some(cut(records, 4, 6), 10_000, 6), recipe, memory=records)
