@@ -9,6 +9,8 @@ import wce
 from tests.support import LISTS, REFERENCE, SOURCE, output_of
 from wce.cli import main
 
+OUTPUTS = ["out.tsv", "out.txt"]
+
 
 @pytest.fixture(scope="session")
 def good_files(tmp_path_factory, model, lexicon):
@@ -32,7 +34,8 @@ def good_files(tmp_path_factory, model, lexicon):
 def folder(good_files, tmp_path, monkeypatch):
     """The working folder, with a good file of each kind and an earlier output."""
     shutil.copytree(good_files, tmp_path, dirs_exist_ok=True)
-    (tmp_path / "out.tsv").write_text("earlier")
+    for name in OUTPUTS:
+        (tmp_path / name).write_text("earlier")
     monkeypatch.chdir(tmp_path)
     return tmp_path
 
@@ -50,7 +53,7 @@ def refusal(folder, monkeypatch, capfd):
             main()
         message = capfd.readouterr().err
         assert (ending.value.code, message.count("\n")) == (1, 1), message
-        assert (folder / "out.tsv").read_text() == "earlier"
+        assert [(folder / name).read_text() for name in OUTPUTS] == ["earlier"] * len(OUTPUTS)
         assert set(folder.iterdir()) == before
         return message.removeprefix("wce: error: ")
 

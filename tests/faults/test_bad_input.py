@@ -24,8 +24,8 @@ COMMANDS = [
     "threshold --model MODEL --recall 0.5 -o out.tsv",
     "inspect MODEL -o out.tsv",
     "rerank train LISTS --references REFERENCES -o out.tsv",
-    "rerank apply LISTS --model RERANKER -o out.tsv",
-    "rerank mbr LISTS --source SOURCE -o out.tsv",
+    "rerank apply LISTS --model RERANKER -o out.txt",
+    "rerank mbr LISTS --source SOURCE -o out.txt",
     "rerank evaluate LISTS --references REFERENCES -o out.tsv",
     "rerank texts LISTS -o out.tsv",
 ]

@@ -134,8 +134,8 @@ def texts(count, length):
 ENDLESS = {
     "featurize": ("texts(100, 20)", "for _ in wce.iter_features(itertools.repeat(it)): pass"),
     "one huge list": ("texts(2, 10_000) * 5_000", "wce.featurize([it], threads=1)"),
-    "mbr": ("texts(100, 8) * 1_500", "wce.rerank.mbr(it)"),
-    "mbr on threads": ("texts(100, 8) * 1_500", "list(wce.rerank.mbr_corpus([it] * 4, threads=2))"),
+    "mbr": ("texts(150_000, 8)", "wce.rerank.mbr(it)"),
+    "mbr on threads": ("texts(150_000, 8)", "list(wce.rerank.mbr_corpus([it] * 4, threads=2))"),
     "lexicon": ("texts(2_000, 300)", "wce.Lexicon.train(it, it, iterations=1_000)"),
     "pls": ("np.zeros((400_000, 70))", "PLSDA(interactions=True).fit(it, np.arange(len(it)) % 2)"),
 }
