@@ -51,11 +51,10 @@ def _protect_inputs(arguments: Mapping[str, Any]) -> None:
 
 def _check_ending(arguments: Mapping[str, Any]) -> None:
     ending = content_suffix(arguments["output"] or "")
-    is_json = arguments.get("as_json") or arguments.get("format") == "jsonl"
-    if ending in FORMAT_ENDINGS and not (is_json and ending.startswith(".json")):
+    if ending in FORMAT_ENDINGS and not (arguments.get("as_json") and ending.startswith(".json")):
         message = f"{arguments['output']} is written, but not in the format that its ending names"
-        if ending.startswith(".json") and arguments.keys() & {"as_json", "format"}:
-            message += "; give --json" if "as_json" in arguments else "; give --format jsonl"
+        if ending.startswith(".json") and "as_json" in arguments:
+            message += "; give --json"
         warn(message)
 
 

@@ -1,44 +1,27 @@
 """The commands that choose among a list's hypotheses."""
 
-from collections.abc import Callable, Iterator
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-import typer
 from typer import Typer
 
 import wce
 from wce import _core
-from wce.base.arrays import Floats
+from wce.base.options import only
 from wce.cli.app import app, command
 from wce.cli.console import say, write_facts, write_text
-from wce.cli.options import Json, Lists, ModelOutput, Output, file_option
+from wce.cli.options import Json, Lists, ModelOutput, Output, Shards, file_option
+from wce.cli.sharding import first, report, shards_of
 from wce.evaluation.options import CompareRerankersOptions
 from wce.io.corpus import Corpus
-from wce.io.files import contents, write_blocks
+from wce.io.files import write_blocks
 from wce.io.inputs import inputs_of
-from wce.io.options import Pooling, Reading
-from wce.rerank.consensus import map_consensus
-from wce.rerank.options import ApplyOptions, MbrCorpusOptions, RerankTrainOptions
+from wce.io.options import Pooling, Reading, Source
+from wce.rerank.consensus import consensus_of
+from wce.rerank.options import ApplyOptions, RankingOutput, RerankTrainOptions
+from wce.shards.options import ShardMbrOptions
 
 group = Typer(no_args_is_help=True, rich_markup_mode=None, help="Choose among the hypotheses.")
 app.add_typer(group, name="rerank")
-
-Format = Annotated[
-    Literal["text", "jsonl"],
-    typer.Option(help="The best of each list, or the lists in their new order."),
-]
-
-
-def _write_rankings(
-    ranked: Callable[[Callable[[_core.Batch, Floats | None], Any]], Iterator[Any]],
-    format: str,
-    output: str | None,
-) -> None:
-    """`ranked` applies a writer to each batch and its new scores."""
-    is_text = format == "text"
-    write_blocks(
-        contents(ranked(_core.best_lines)) if is_text else ranked(_core.ranking_lines), output
-    )
 
 
 @command(
@@ -71,32 +54,41 @@ def train(lists: Lists, output: ModelOutput, **options: Any) -> None:
 
 @command(
     ApplyOptions,
+    RankingOutput,
     Pooling,
     within=group,
+    picks_format=True,
     example="wce rerank apply test.nbest.gz --model de.reranker",
 )
 def apply(
     lists: Lists,
     model: Annotated[str, file_option("A reranker.", "--model")],
-    format: Format = "text",
     output: Output = None,
     **options: Any,
 ) -> None:
     """Write the best hypothesis of each list, or the lists in their new order."""
     opened, inputs = wce.rerank.Reranker.load(model), inputs_of(lists, options)
-    _write_rankings(lambda write: opened._map(write, inputs, options), format, output)
+    opened.rerank_corpus(inputs, **only(ApplyOptions, options))._write(
+        output, options.get("format")
+    )
 
 
 @command(
-    MbrCorpusOptions,
+    ShardMbrOptions,
+    Source,
     Pooling,
     within=group,
-    example="wce rerank mbr test.nbest.gz --metric bleu",
+    picks_format=True,
+    example="wce rerank mbr samples.parquet --list-column source_id -o best.parquet",
 )
-def mbr(lists: Lists, format: Format = "text", output: Output = None, **options: Any) -> None:
+def mbr(lists: Shards, output: Output = None, **options: Any) -> None:
     """Choose the hypothesis that is most like the others. It needs no training."""
-    inputs = inputs_of(lists, options)
-    _write_rankings(lambda write: map_consensus(write, inputs, options), format, output)
+    if shards := shards_of(lists, options, output=output):
+        report(wce.shards.mbr(shards, **options), shards)
+    else:
+        consensus_of(inputs_of(first(lists), options), options)._write(
+            output, options.get("format")
+        )
 
 
 @command(

@@ -64,10 +64,10 @@ def _dataset_parts(dataset: Any) -> Iterator[ArrowTable]:
     yield from parts
 
 
-def _parts(given: Any, keeps_index: bool) -> Iterator[ArrowTable]:
+def _parts(given: Any, keeps_index: bool, only: str | None) -> Iterator[ArrowTable]:
     with _library_faults():
         if is_parquet(given):
-            yield from parquet_batches(given, keeps_index)
+            yield from parquet_batches(given, keeps_index, only)
         elif _is_dataset(given):
             yield from _dataset_parts(given)
         elif keeps_index and _may_have_index(given):
@@ -76,12 +76,15 @@ def _parts(given: Any, keeps_index: bool) -> Iterator[ArrowTable]:
             yield given
 
 
-def tables_in(given: object, keeps_index: bool = False) -> Iterator[_core.Frame]:
+def tables_in(
+    given: object, keeps_index: bool = False, only: str | None = None
+) -> Iterator[_core.Frame]:
     """Cuts a table into bounded ones. Each stream's first has no rows, and shows its columns.
 
-    If it `keeps_index`, a pandas index is always a column.
+    If it `keeps_index`, a pandas index is always a column. If `only` one column is needed, a
+    file's others may be left out.
     """
-    for part in _parts(given, keeps_index):
+    for part in _parts(given, keeps_index, only):
         with _library_faults():
             stream = _core.TableStream(part.__arrow_c_stream__())
         yield stream.empty()

@@ -1,7 +1,7 @@
 """Lists and the files beside them, as a stream of batches."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
 from itertools import chain
@@ -27,6 +27,7 @@ from wce.io.formats import open_document
 from wce.io.formats.tables.reader import Table
 from wce.io.formats.tables.rows import StreamedRows, TableRows
 from wce.io.formats.tables.streamed import StreamedTable
+from wce.io.grouping import GroupedRows
 from wce.io.inputs import Inputs
 from wce.io.layout import names_columns, refuse_declared_columns, table_layout
 from wce.io.lines import Lines, file_names, label_lines, parallel_blocks
@@ -73,6 +74,9 @@ class Corpus:
     A job that `rejects` rows goes on past one that cannot be read. Its batches keep their rows'
     bytes, and if it `keeps_rows`, `rows` gets each one's part of an Arrow table. Unless it
     `needs_words`, a pair with no other output is not split into any.
+
+    A job that `is_metric` may split raw text in its own way. It reads a table's columns of
+    `scores`, if each hypothesis has a row.
     """
 
     def __init__(
@@ -90,6 +94,8 @@ class Corpus:
         screens: bool = False,
         rejects: bool = False,
         needs_words: bool = True,
+        is_metric: bool = False,
+        scores: Sequence[str] = (),
         whole: Whole | None = None,
     ) -> None:
         lists, translations, given = inputs.lists, inputs.translations, inputs._options()
@@ -120,9 +126,16 @@ class Corpus:
             keeps_lines=keeps_rows,
             rejects=rejects,
             needs_no_words=not (needs_words or self.encoder or others or translations is not None),
+            is_metric=is_metric,
         )
-        self.is_arrow, self._rejects = is_table(lists), rejects
-        self.is_json = _ending(lists) in JSON_ENDINGS or inputs.input_format == "jsonl"
+        is_grouped = inputs.list_column is not None
+        if is_grouped and (lists is None or isinstance(lists, TokenLists)):
+            raise OptionError("--list-column needs a table")
+        self.grouped = GroupedRows(inputs, self._settings) if is_grouped else None
+        # Rows that are grouped come as Arrow's frames too, whatever their file is.
+        self.is_arrow, self._rejects, self._scores = is_table(lists) or is_grouped, rejects, scores
+        is_json = _ending(lists) in JSON_ENDINGS or inputs.input_format == "jsonl"
+        self.is_json = is_json and not is_grouped
         self.rows, self._keeps_rows = deque[_core.Frame](), keeps_rows
         self._is_file = lists is None or is_path(lists)
         labels = label_lines(inputs.references, inputs.tags) if labelled is True else labelled
@@ -271,14 +284,15 @@ class Corpus:
             self._sides.check_ended(count, self.name)
 
     def _table_chunks(self, inputs: Inputs) -> Iterator[_core.Chunk]:
-        layout = table_layout(inputs, self.system)
+        layout, keeps = table_layout(inputs, self.system, self._scores), self._keeps_rows
         count, is_first = 0, True
-        for rows in tables_in(inputs.lists, self._keeps_rows):
+        for rows in self.grouped.frames(keeps) if self.grouped else tables_in(inputs.lists, keeps):
             if len(rows) or is_first:
                 is_first = False
-                self.rows.extend([rows] if self._keeps_rows else [])
-                yield rows._chunk(self._settings, layout, count)
-                count += len(rows)
+                self.rows.extend([rows] if keeps else [])
+                chunk = rows._chunk(self._settings, layout, count)
+                count += chunk.size
+                yield chunk
 
     def _chunks(self, inputs: Inputs) -> Iterator[_core.Chunk | None]:
         lists = inputs.lists
@@ -286,7 +300,7 @@ class Corpus:
             return item_chunks(self.document.records(self.system), self._settings)
         if isinstance(lists, TokenLists):
             return lists._chunks(self._settings)
-        if is_table(lists):
+        if self.is_arrow:
             return self._table_chunks(inputs)
         if self._streamed:
             return self._streamed.chunks(self._settings)
@@ -307,7 +321,9 @@ class Corpus:
             if chunk is None:
                 yield None
                 continue
-            if chunk.is_blank:
+            # A job that chooses from each list owes a line for a last list that is all blank.
+            is_owed = self._whole_lists and (inputs.list_size or 1) > 1 and not self._sides.files
+            if chunk.is_blank and not is_owed:
                 chunk.shorten(max([count, *(it.look_ahead() for it in self._sides.files)]) - count)
                 if not chunk.size:
                     continue

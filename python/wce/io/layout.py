@@ -1,5 +1,7 @@
 """Which of a table's columns the user has named, and for what."""
 
+from collections.abc import Sequence
+
 from wce import _core
 from wce.base.options import flag
 from wce.errors import OptionError
@@ -45,14 +47,17 @@ def names_columns(inputs: Inputs) -> bool:
     return bool(inputs.with_columns or inputs.system_column) or any(it is not None for it in named)
 
 
-def table_layout(inputs: Inputs, system: str) -> _core.TableLayout:
-    """`system` names the engine, where no column does."""
-    if inputs.system_column:
-        raise OptionError("--system-column is for CSV, TSV and XLSX; group the rows into lists")
+def table_layout(inputs: Inputs, system: str, scores: Sequence[str] = ()) -> _core.TableLayout:
+    """`system` names the engine, where no column does. The job weighs the columns of `scores`."""
+    if inputs.system_column and inputs.list_column is None:
+        raise OptionError("in this kind of table, --system-column needs --list-column")
     return _core.TableLayout(
         source=column_name(inputs.source_column),
         target=column_name(inputs.target_column),
         others=engine_columns(inputs),
         system=system,
         declared=list(declared_columns(inputs).items()),
+        list=column_name(inputs.list_column),
+        engines=column_name(inputs.system_column),
+        scores=list(scores),
     )

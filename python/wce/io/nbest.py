@@ -34,6 +34,8 @@ class NBestList:
         Whether the hypotheses were sampled, so that each draw weighs the same.
     reference, tags
         Labels for training.
+    pseudo_references
+        The texts that `wce.rerank.mbr` scores the hypotheses against, in place of each other.
     group
         Sentences of one group stay in one fold.
     details
@@ -59,6 +61,7 @@ class NBestList:
     samples: bool = field(default=False, kw_only=True)
     reference: str | Sequence[str] | None = field(default=None, kw_only=True)
     tags: str | Sequence[str] | None = field(default=None, kw_only=True)
+    pseudo_references: Sequence[str] | None = field(default=None, kw_only=True)
     group: int | str | None = field(default=None, kw_only=True)
     details: Sequence[Mapping[str, Any]] | None = field(default=None, kw_only=True)
     extra: Mapping[str, Any] | None = field(default=None, kw_only=True)

@@ -56,6 +56,9 @@ class ColumnNames(TypedDict, total=False):
     system_column: Annotated[
         str | None, Name("A table's column of engines, where each output has its own row.")
     ]
+    list_column: Annotated[
+        str | None, Name("In a table with a row for each sample, the column that names its list.")
+    ]
 
 
 class Reading(ListReading, ColumnNames, total=False):

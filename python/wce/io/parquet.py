@@ -46,12 +46,15 @@ def _rows_to_read(metadata: Any) -> int:
     return max(1, min(READ_ROWS, int(_READ_BYTES * metadata.num_rows // max(size, 1))))
 
 
-def _file_batches(path: FilePath, keeps_index: bool) -> Iterator[Any]:
+def _file_batches(path: FilePath, keeps_index: bool, only: str | None = None) -> Iterator[Any]:
     """The first has no rows, and shows the columns."""
     arrow, parquet = (require(module, "parquet") for module in ("pyarrow", "pyarrow.parquet"))
     with reading(path) as (file, _):
         source, count = parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False), 0
-        batches = source.iter_batches(_rows_to_read(source.metadata), use_threads=False)
+        # pyarrow takes a dot in a name for the path to a struct's field.
+        names = [only] if only and only in source.schema_arrow.names and "." not in only else None
+        size = READ_ROWS if names else _rows_to_read(source.metadata)
+        batches = source.iter_batches(size, columns=names, use_threads=False)
         # pyarrow imports pandas to convert Python's lists, even empty ones, and that takes 30 MB.
         columns = [arrow.nulls(0, field.type) for field in source.schema_arrow]
         empty = arrow.RecordBatch.from_arrays(columns, schema=source.schema_arrow)
@@ -83,8 +86,10 @@ def _folder_batches(folder: FilePath, keeps_index: bool) -> Iterator[Any]:
             yield arrow.RecordBatch.from_arrays(columns, schema=schema)
 
 
-def parquet_batches(path: FilePath, keeps_index: bool) -> Iterator[Any]:
-    return (_folder_batches if os.path.isdir(path) else _file_batches)(path, keeps_index)
+def parquet_batches(path: FilePath, keeps_index: bool, only: str | None) -> Iterator[Any]:
+    if os.path.isdir(path):
+        return _folder_batches(path, keeps_index)
+    return _file_batches(path, keeps_index, only)
 
 
 def codec_of(path: FilePath) -> str | None:
@@ -113,7 +118,8 @@ def parquet_writer(file: BinaryIO, codec: str | None = None) -> Iterator[Callabl
 
     def write(rows: Any) -> None:
         nonlocal writer, size
-        table = arrow.table(rows)
+        # `arrow.table` would import pandas, to see whether these are one of its frames.
+        table = arrow.RecordBatchReader.from_stream(rows).read_all()
         writer = writer or stack.enter_context(
             parquet.ParquetWriter(file, table.schema, compression=codec or "SNAPPY")
         )

@@ -59,8 +59,12 @@ def core_settings(
     keeps_lines: bool = False,
     rejects: bool = False,
     needs_no_words: bool = False,
+    is_metric: bool = False,
 ) -> _core.Settings:
-    """Picks out of a call's options those that say how the core is to read the input."""
+    """Picks out of a call's options those that say how the core is to read the input.
+
+    A job that `is_metric` takes the text as raw, unless the options say how to split it.
+    """
     return _core.Settings(
         tokenizer_of(text_settings(given, owner)),
         input_format=given.get("input_format"),
@@ -77,4 +81,5 @@ def core_settings(
         keeps_lines=keeps_lines,
         rejects=rejects,
         needs_no_words=needs_no_words,
+        is_raw=is_metric and "tokenize" not in given,
     )

@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 
 from wce import _core
 from wce.base.arrays import Bools
-from wce.base.extras import require
 from wce.errors import OptionError
 from wce.io.corpus import Corpus
 from wce.io.files import (
@@ -29,7 +28,7 @@ from wce.io.files import (
 )
 from wce.io.formats.tables.rows import TableRows
 from wce.io.formats.tables.writer import write_rows
-from wce.io.parquet import codec_of, is_parquet, parquet_writer
+from wce.io.row_files import row_writer
 
 
 @cache
@@ -92,20 +91,12 @@ def _lines(file: BinaryIO, corpus: Corpus, role: Literal["text", "source"]) -> I
 
 
 @contextmanager
-def _parquet(file: BinaryIO, corpus: Corpus, adds_reasons: bool) -> Iterator[Sink]:
-    arrow, lists = require("pyarrow", "parquet"), corpus.inputs.lists
-
+def _frames(file: BinaryIO, ending: str, corpus: Corpus, adds_reasons: bool) -> Iterator[Sink]:
     def write(part: Sifted, chosen: Bools) -> None:
         assert part.rows is not None
-        table = arrow.table(part.rows._filter(chosen))
-        if adds_reasons:
-            reasons = arrow.array(part.reason_lists(chosen), arrow.list_(arrow.string()))
-            table = table.append_column(_reasons_name(table.column_names), reasons)
-        write_table(table)
+        write_frame(part.rows._filter(chosen, part.reason_lists(chosen) if adds_reasons else None))
 
-    # The input is opened first, so that a bad one gets its reader's message.
-    corpus.opening(brief=True)
-    with parquet_writer(file, codec_of(lists) if is_parquet(lists) else None) as write_table:
+    with row_writer(file, ending, corpus) as write_frame:
         yield write
 
 
@@ -208,8 +199,8 @@ def _listing(file: BinaryIO, ending: str) -> Iterator[Sink]:
 def _sink_for(file: BinaryIO, path: FilePath | None, corpus: Corpus, adds_reasons: bool) -> Any:
     ending, rows = content_suffix(path or ""), corpus.table_rows()
     is_named = ending in FORMAT_ENDINGS
-    if ending == ".parquet" and corpus.is_arrow:
-        return _parquet(file, corpus, adds_reasons)
+    if (ending == ".parquet" and corpus.is_arrow) or (is_named and corpus.grouped):
+        return _frames(file, ending, corpus, adds_reasons)
     if corpus.is_json and (ending in JSON_ENDINGS or (adds_reasons and not is_named)):
         return _json_lines(file, adds_reasons)
     # Without a header or a name to say so, its user has no other way to ask for rows.

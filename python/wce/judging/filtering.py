@@ -20,6 +20,7 @@ from wce.io.corpus import Whole
 from wce.io.files import FilePath, is_path
 from wce.io.inputs import ROLES, AnyInputs, Inputs, inputs_of
 from wce.io.memory import is_same_file
+from wce.io.row_files import objects_in
 from wce.judging.filter_outputs import Sifted, reasons_in, row_output, source_output
 from wce.judging.gate import failing_kinds
 from wce.judging.judge import Judging, with_plain_texts
@@ -166,6 +167,8 @@ def filter(lists: AnyInputs = None, **options: Unpack[FilterOptions]) -> Any:
     corpus, parts = sieve.corpus, sieve.run(options.get("rejected"))
     if corpus.is_arrow:
         frames = [it.rows._filter(own) for it, own in parts if it.rows is not None]
+        if frames[0]._is_json:
+            return [row for frame in frames for row in objects_in(frame)]
         return with_plain_index(_core.Frame.joined(frames), given)
     if is_items:
         return list(compress(inputs.lists, list(chain.from_iterable(own for _, own in parts))))

@@ -1,26 +1,26 @@
 """Minimum Bayes risk: the hypothesis that is most like the others. It needs no training."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import chain
-from typing import Any, TypeVar, Unpack
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Unpack
 
 from wce import _core
-from wce.base.arrays import Floats
 from wce.base.options import takes_options
-from wce.io.corpus import Corpus
+from wce.errors import InputError
+from wce.io.corpus import Corpus, Whole
 from wce.io.encoder import attach_vectors
+from wce.io.formats.tables.reader import Table
 from wce.io.inputs import AnyInputs, Inputs, inputs_of
 from wce.io.nbest import ListLike
 from wce.io.settings import core_settings
 from wce.rerank.options import MbrCorpusOptions, MbrOptions
+from wce.rerank.rankings import Rankings, Render, has_own_rows
 from wce.rerank.results import Reranked, reranked
 from wce.rerank.screening import screen_for
+from wce.rerank.utility import Utility
 
-Output = TypeVar("Output")
-
-
-def utilities(batch: _core.Batch, options: Mapping[str, Any]) -> Floats:
-    return _core.expected_utilities(batch, options["metric"], options["scale"])
+# A table is refused if this many of its first lists have one hypothesis each.
+_ENOUGH_LISTS = 10_000
 
 
 @takes_options
@@ -28,6 +28,8 @@ def mbr(
     hypotheses: ListLike, scores: Sequence[float] | None = None, **options: Unpack[MbrOptions]
 ) -> Reranked:
     """Sorts one list by each hypothesis's mean `metric` against all of them, itself included.
+
+    With `pseudo_references`, the mean is over those instead.
 
     Parameters
     ----------
@@ -47,39 +49,90 @@ def mbr(
     >>> wce.rerank.mbr(["das Heim", "das Haus", "ein Haus"]).text
     'das Haus'
     """
-    batch = _core.single(core_settings(options, keeps_fields=True), hypotheses, scores)
+    utility, settings = Utility(options), core_settings(options, keeps_fields=True, is_metric=True)
+    source, references = options.get("source"), options.get("pseudo_references")
+    batch = _core.single(settings, hypotheses, scores, source, pseudo_references=references)
     attach_vectors(batch, options, None, True)
-    return reranked(batch, utilities(batch, options))[0]
+    return reranked(batch, utility(batch), options.get("top") or sys.maxsize)[0]
 
 
 @takes_options
-def mbr_corpus(lists: AnyInputs, **options: Unpack[MbrCorpusOptions]) -> Iterator[Reranked]:
+def mbr_corpus(lists: AnyInputs, **options: Unpack[MbrCorpusOptions]) -> Rankings:
     """Sorts each list as `mbr` does, lazily and in order.
 
     Parameters
     ----------
     lists
-        The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
+        The n-best lists: a file, a table, an iterable with a list for each sentence, or `Inputs`.
     **options
 
     Returns
     -------
     Iterator[Reranked]
-        One for each list.
+        One for each list. A library that reads Arrow gets the chosen rows from it instead.
 
     Examples
     --------
     >>> [it.index for it in wce.rerank.mbr_corpus([["das Heim", "das Haus", "ein Haus"]])]
     [1]
     """
-    return chain.from_iterable(map_consensus(reranked, inputs_of(lists, options), options))
+    return consensus_of(inputs_of(lists, options), options)
 
 
-def map_consensus(
-    render: Callable[[_core.Batch, Floats | None], Output],
-    inputs: Inputs,
-    options: Mapping[str, Any],
-) -> Iterator[Output]:
-    corpus = Corpus(inputs, reranks=True, screens="fail_on" in options)
+def _refuse_lists_of_one(corpus: Corpus) -> None:
+    """Taken for a list of its own, each sample of a table would be the best."""
+    if not (corpus.is_arrow or corpus.is_json or isinstance(corpus.document, Table)):
+        return
+    lists, has_choice = 0, False
+
+    def add(batch: _core.Batch) -> bool:
+        nonlocal lists, has_choice
+        # Lines of JSON that were written as lists are no table, however short those are.
+        has_choice |= batch.has_choice() or (corpus.is_json and not all(batch.systems()))
+        lists += len(batch)
+        return has_choice or lists >= _ENOUGH_LISTS
+
+    corpus.peek(add)
+    if has_choice or lists <= bool(corpus.grouped):
+        return
+    cause = "each row would be a list of one"
+    if corpus.grouped:
+        cause = f"no two rows have the same {corpus.inputs.list_column!r}"
+    raise InputError(
+        f"{cause}, so there is nothing to choose; name the column that a source's samples share "
+        "with --list-column, or list_column in Python",
+        corpus.name,
+    )
+
+
+def consensus_of(
+    inputs: Inputs, options: Mapping[str, Any], usual: _core.Usual | None = None
+) -> Rankings:
+    """On one shard, the checks are told what is `usual` in the whole corpus."""
+    utility = Utility(options)
+    corpus = Corpus(
+        inputs,
+        reranks=True,
+        screens="fail_on" in options,
+        keeps_rows=has_own_rows(inputs),
+        is_metric=True,
+        scores=list(utility.columns),
+        whole=Whole(usual),
+    )
     screen = screen_for(corpus, options)
-    return corpus.map(lambda batch: render(batch, screen(batch, utilities(batch, options))))
+
+    def ranked(render: Render) -> Iterator[Any]:
+        def work(batch: _core.Batch) -> Any:
+            return render(batch, screen(batch, utility(batch)))
+
+        _refuse_lists_of_one(corpus)
+        if utility.function is None:
+            yield from corpus.map(work)
+            return
+        # A neural metric is seldom safe to call from several threads.
+        for batch in corpus.batches():
+            with corpus.naming():
+                result = work(batch)
+            yield result
+
+    return Rankings(corpus, ranked, options.get("top"))

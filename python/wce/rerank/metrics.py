@@ -28,7 +28,7 @@ class Quality:
     Attributes
     ----------
     metric
-        `bleu` or `chrf`.
+        `bleu`, `chrf` or `chrf++`.
     statistics
         A row for each hypothesis. An empty list has one, for the empty text.
     offsets
@@ -150,7 +150,7 @@ def joined(metric: Metric, parts: Iterable[tuple[Numbers, list[list[int]]]]) -> 
 def quality(
     lists: AnyInputs, references: References | None = None, **options: Unpack[QualityOptions]
 ) -> Quality:
-    """Measures every hypothesis, on the words that the text options give.
+    """Measures every hypothesis as sacrebleu does. With `tokenize`, BLEU counts those words.
 
     Parameters
     ----------
@@ -172,5 +172,7 @@ def quality(
     >>> found.sentence_scores().round().tolist()
     [29.0, 100.0, 29.0]
     """
-    corpus = Corpus(inputs_of(lists, {**options, "references": references}), labelled=True)
+    corpus = Corpus(
+        inputs_of(lists, {**options, "references": references}), labelled=True, is_metric=True
+    )
     return joined(options["metric"], corpus.map(lambda batch: measured(batch, options["metric"])))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain, filterfalse
+from itertools import filterfalse
 from typing import Any, Self, TypeAlias, TypeVar, Unpack, get_args
 
 import numpy as np
@@ -14,12 +14,13 @@ from wce.confidence.model import Model
 from wce.errors import InputError, warn
 from wce.io.corpus import Corpus
 from wce.io.encoder import attach_vectors
-from wce.io.inputs import AnyInputs, Inputs, inputs_of
+from wce.io.inputs import AnyInputs, inputs_of
 from wce.io.nbest import ListLike
 from wce.io.settings import Text, core_settings
 from wce.lexicon import Lexicon
 from wce.rerank.features import Extractor, group_of, parse_groups
 from wce.rerank.options import ApplyOptions, RerankOptions, SyntaxGroup
+from wce.rerank.rankings import Rankings, Render, has_own_rows
 from wce.rerank.results import Reranked, reranked
 from wce.rerank.screening import screen_for
 from wce.rerank.syntax import Syntax, open_syntax
@@ -115,9 +116,7 @@ class Reranker(Stored):
         return found[0]
 
     @takes_options
-    def rerank_corpus(
-        self, lists: AnyInputs, **options: Unpack[ApplyOptions]
-    ) -> Iterator[Reranked]:
+    def rerank_corpus(self, lists: AnyInputs, **options: Unpack[ApplyOptions]) -> Rankings:
         """Sorts each list, lazily and in order.
 
         Parameters
@@ -129,7 +128,7 @@ class Reranker(Stored):
         Returns
         -------
         Iterator[Reranked]
-            One for each list.
+            One for each list. A library that reads Arrow gets the chosen rows from it instead.
 
         Examples
         --------
@@ -137,16 +136,16 @@ class Reranker(Stored):
         >>> next(reranker.rerank_corpus("examples/sample.nbest")).id
         0
         """
-        return chain.from_iterable(self._map(reranked, inputs_of(lists, options), options))
-
-    def _map(
-        self, render: _Render[Output], inputs: Inputs, options: Mapping[str, Any]
-    ) -> Iterator[Output]:
-        corpus = Corpus(inputs, self, reranks=True, screens="fail_on" in options)
+        inputs = inputs_of(lists, options)
+        screens, keeps_rows = "fail_on" in options, has_own_rows(inputs)
+        corpus = Corpus(inputs, self, reranks=True, screens=screens, keeps_rows=keeps_rows)
         screen, extractor = screen_for(corpus, options), self._extractor(options)
-        work = partial(self._scored, lambda batch, scores: render(batch, screen(batch, scores)))
-        scored = extractor.map(corpus, options.get("columns"), work)
-        return self._checked(scored, corpus.name)
+
+        def ranked(render: Render) -> Iterator[Any]:
+            work = partial(self._scored, lambda batch, scores: render(batch, screen(batch, scores)))
+            return self._checked(extractor.map(corpus, options.get("columns"), work), corpus.name)
+
+        return Rankings(corpus, ranked, options.get("top"))
 
     def _extractor(self, options: Mapping[str, Any]) -> Extractor:
         given = options.get("syntax"), options.get("source_syntax")

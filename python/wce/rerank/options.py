@@ -1,15 +1,16 @@
 """The options for choosing among hypotheses, and for training a reranker."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import inf
 from typing import Annotated, Any, Literal, TypeAlias, TypedDict, get_args
 
-from wce.base.options import Count, File, Names, Option, Seed, Switch
+from wce.base.options import Count, File, Names, Option, PythonOnly, Seed, Switch
 from wce.io.lines import LineSource
-from wce.io.options import Languages, OneList, OneSentence, Options, Reading, Referenced, Source
+from wce.io.options import Languages, OneSentence, Options, Reading, Referenced, Source
 from wce.lexicon import WithLexicon
 
-Metric: TypeAlias = Literal["bleu", "chrf"]
+Metric: TypeAlias = Literal["bleu", "chrf", "chrf++"]
+RankingFormat: TypeAlias = Literal["text", "jsonl", "parquet"]
 Learner: TypeAlias = Literal[
     "log-linear", "svm", "boosting", "perceptron", "multi-bias", "splitting", "ordinal", "winnow"
 ]
@@ -39,7 +40,17 @@ class Screening(Languages, total=False):
     fail_on: Annotated[Iterable[str], Names("Rank last what has such an issue; all is any.")]
 
 
-class ApplyOptions(Screening, RerankCorpusOptions):
+class Top(TypedDict, total=False):
+    top: Annotated[int | None, Count("Keep this many of the best of each list.", metavar="N")]
+
+
+class RankingOutput(TypedDict, total=False):
+    format: Annotated[
+        RankingFormat | None, Option("Else by -o's ending; else a line for each list's best.")
+    ]
+
+
+class ApplyOptions(Top, Screening, RerankCorpusOptions):
     """Of `Reranker.rerank_corpus`."""
 
 
@@ -59,18 +70,38 @@ class RerankTrainOptions(Tuning, total=False):
     ratings: Annotated[Switch, Option("Learn from people's penalties, in place of references.")]
 
 
-class Consensus(TypedDict, total=False):
+class Consensus(Top, total=False):
     metric: Annotated[Metric, Option("How to compare two hypotheses.", "chrf")]
     scale: Annotated[float, Option("As a reference, each weighs exp(scale * score).", 0.0)]
+    weights: Annotated[
+        Mapping[str, float] | Iterable[str] | None,
+        Option(
+            "Add a column of scores, times this number. The MBR score is consensus, with weight 1.",
+            metavar="COLUMN=NUMBER",
+            repeats=True,
+            flag="--weight",
+        ),
+    ]
+    utility: Annotated[
+        Callable[..., Any] | None,
+        PythonOnly("In place of a metric: from hypotheses and references to a matrix of scores."),
+    ]
 
 
-class MbrOptions(Consensus, OneList):
-    """Of `mbr`."""
+class MbrOptions(Consensus, Languages, OneSentence, total=False):
+    pseudo_references: Annotated[
+        Sequence[str] | None,
+        Option("What to score the hypotheses against, in place of each other."),
+    ]
 
 
-class MbrCorpusOptions(Consensus, Source, Screening, Options):
+class MbrChoice(Consensus, Screening):
+    """How to choose in each list of a corpus."""
+
+
+class MbrCorpusOptions(MbrChoice, Source, Options):
     """Of `mbr_corpus`."""
 
 
-class QualityOptions(Reading, total=False):
+class QualityOptions(Reading, Languages, total=False):
     metric: Annotated[Metric, Option("The measure of each hypothesis.", "bleu")]

@@ -64,10 +64,10 @@ class Reranked(_WithRecord):
         return from_record(json.loads(self._record))
 
 
-def reranked(batch: _core.Batch, scores: Floats | None) -> list[Reranked]:
-    results = [Reranked(*fields) for fields in _core.rankings(batch, scores, sys.maxsize)]
+def reranked(batch: _core.Batch, scores: Floats | None, top: int = sys.maxsize) -> list[Reranked]:
+    results = [Reranked(*fields) for fields in _core.rankings(batch, scores, top)]
     for result, record in zip(
-        results, _core.ranking_lines(batch, scores).splitlines(), strict=True
+        results, _core.ranking_lines(batch, scores, top).splitlines(), strict=True
     ):
         object.__setattr__(result, "_record", record)
     return results

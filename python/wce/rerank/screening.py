@@ -25,11 +25,13 @@ def screen_for(corpus: Corpus, options: Mapping[str, Any]) -> Screen:
 
     def screened(batch: _core.Batch, scores: Floats | None) -> Floats:
         passes = judging.model._judge.reasons(batch.members(), wanted, checks) == 0
-        sizes = np.maximum(batch.list_sizes(), 1)
+        sizes = np.array([len(it) or 1 for it in batch.places()], np.int64)
         starts = sizes.cumsum() - sizes
         if scores is None:
             scores = (starts.repeat(sizes) - np.arange(sizes.sum())).astype(float)
-        spread = np.maximum.reduceat(scores, starts) - np.minimum.reduceat(scores, starts)
-        return np.where(passes, scores, scores - (spread + 1).repeat(sizes))
+        # A hypothesis that lacks a score has minus infinity, and is last already.
+        known = np.where(np.isfinite(scores), scores, np.nan)
+        spread = np.fmax.reduceat(known, starts) - np.fmin.reduceat(known, starts)
+        return np.where(passes, scores, scores - (np.nan_to_num(spread) + 1).repeat(sizes))
 
     return screened

@@ -37,6 +37,7 @@ from wce.io.settings import Text
 from wce.judging.filtering import Sieve
 from wce.judging.judge import Judging
 from wce.judging.options import Checking
+from wce.shards.corpus import usual_in
 from wce.shards.options import ShardFilterOptions
 from wce.shards.shard import Shard, located
 from wce.shards.updating import write_all
@@ -82,15 +83,6 @@ def _memory_of(given: Any, shards: list[Shard], text: Text, workers: Workers) ->
         shared.sample.add(sample)
     shared.memory = trained(shared.sample, name_of_memory(parts[0]), workers.threads)
     return shared
-
-
-def _usual(shards: list[Shard], options: Mapping[str, Any], unsurveyed: Whole) -> _core.Usual:
-    """By the opening of the corpus, which may be longer than its first shard."""
-    survey = _core.Survey()
-    for shard in shards:
-        if Sieve(shard, options, unsurveyed).corpus.peek(survey.add):
-            break
-    return survey.usual()
 
 
 def _keys(
@@ -150,7 +142,7 @@ def filter_shards(
     unsurveyed = Whole(_core.Survey().usual(), None)
     with silently():
         first = Sieve(shards[0], reading, unsurveyed)
-        usual = _usual(shards, reading, unsurveyed)
+        usual = usual_in(Sieve(it, reading, unsurveyed).corpus for it in shards)
     own["model"] = first.judging.model
     with workers_of(options.get("client"), shards[0].threads) as workers:
         shared = None if memory is None else _memory_of(memory, shards, first.corpus.text, workers)

@@ -8,6 +8,7 @@ from wce.confidence.options import Featurizing, Scoring, TrainingChoices
 from wce.io.options import Options
 from wce.judging.options import FilterOptions, Queueing
 from wce.lexicon import LexiconOptions
+from wce.rerank.options import MbrChoice, RankingOutput
 
 Offsets: TypeAlias = Literal["code-points", "utf-16"]
 ScoreFormat: TypeAlias = Literal["jsonl", "tags", "text", "html", "csv", "tsv", "parquet"]
@@ -41,6 +42,10 @@ class ShardFeaturizeOptions(Featurizing, Sharding):
 
 class ShardFilterOptions(FilterOptions, Sharding):
     """Of `shards.filter`."""
+
+
+class ShardMbrOptions(MbrChoice, RankingOutput, Options, Sharding):
+    """Of `shards.mbr`."""
 
 
 class ShardTrainOptions(TrainingChoices, Sharding):

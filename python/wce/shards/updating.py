@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 from wce import _core
 from wce.base.workers import Workers
 from wce.io.files import read_faults, remove_drafts, write_faults
+from wce.shards.corpus import refuse_split_lists
 from wce.shards.shard import Shard, files_of, outputs_of
 
 # Takes a shard and what is given for it alone. What it gives back must fit in JSON.
@@ -55,6 +56,7 @@ def write_all(
 ) -> tuple[list[Path], list[Any]]:
     """Gives the outputs that were not up to date, and each shard's result."""
     outputs, work = outputs_of(shards), partial(_bring_up_to_date, write, settings)
+    refuse_split_lists(shards, workers)
     jobs = list(zip(shards, outputs, given or [None] * len(shards), strict=True))
     try:
         is_new, results = zip(*workers.map("Shards", work, jobs), strict=True)

@@ -159,6 +159,11 @@ impl Batch {
         self.each(|sentence| sentence.offered)
     }
 
+    /// Whether any list has more than one hypothesis, or something else to compare its one with.
+    fn has_choice(&self) -> bool {
+        self.0.sentences.iter().any(|it| it.offered > 1 || !it.pseudo_references.is_empty())
+    }
+
     /// For each list, the places that its hypotheses had in the input.
     fn places(&self) -> Vec<Vec<u32>> {
         self.each(|sentence| self.0.list(sentence).iter().map(|it| it.place).collect())

@@ -47,6 +47,17 @@ pub fn duplicate_keys<'py>(py: Python<'py>, batch: &Batch) -> PyResult<Matrix<'p
     matrix(py, keys.into_flattened(), size_of::<duplicates::Key>())
 }
 
+/// The same, from each sentence's id and source.
+#[pyfunction]
+pub fn list_keys<'py>(py: Python<'py>, batch: &Batch) -> PyResult<Matrix<'py, u8>> {
+    let keys = batch
+        .0
+        .sentences
+        .iter()
+        .flat_map(|it| duplicates::list_key(&it.id, batch.0.original_source(it)));
+    matrix(py, keys.collect(), size_of::<duplicates::Key>())
+}
+
 #[pyclass(module = "wce._core")]
 #[derive(Default)]
 pub struct Seen(duplicates::Seen);

@@ -18,6 +18,7 @@ mod instances;
 mod learn;
 mod lexicon;
 mod lists;
+mod mbr;
 mod memory;
 mod model;
 mod objects;
@@ -56,7 +57,7 @@ mod _core {
     #[pymodule_export]
     use crate::files::{PlainLines, is_for_one_count, is_quoted, is_same_language};
     #[pymodule_export]
-    use crate::filter::{Dialect, Filter, Seen, duplicate_keys, reason_names};
+    use crate::filter::{Dialect, Filter, Seen, duplicate_keys, list_keys, reason_names};
     #[pymodule_export]
     use crate::heads::{Head, PairModel, Raters, SegmentLine};
     #[pymodule_export]
@@ -67,6 +68,8 @@ mod _core {
     use crate::lexicon::{Bitext, Counts, Tables, WordTable};
     #[pymodule_export]
     use crate::lists::{Chunk, Collector, Stream, input_formats, is_mqm, single};
+    #[pymodule_export]
+    use crate::mbr::{TextsToCompare, comparisons, expected_utilities, weighted_sums};
     #[pymodule_export]
     use crate::memory::{Memory, Sample};
     #[pymodule_export]
@@ -81,8 +84,8 @@ mod _core {
     use crate::report::{Report, Reports, ResultClasses, table_rows};
     #[pymodule_export]
     use crate::rerank::{
-        Matrix, Parses, Weights, best_lines, delta_bleu, expected_utilities, metric_scores,
-        ranking_lines, rankings, statistics,
+        Matrix, Parses, Weights, best_lines, delta_bleu, metric_scores, ranking_lines, rankings,
+        statistics,
     };
     #[pymodule_export]
     use crate::scorers::{Bayes, Boosted, Forest, Linear, Scorer, WordRates};
@@ -106,7 +109,9 @@ mod _core {
     use crate::findings::{Findings, Mark, Summary};
 
     #[pymodule_export]
-    use crate::tables::{Frame, TableLayout, TableStream, feature_table};
+    use crate::tables::{
+        Frame, Grouper, ListOrder, TableLayout, TableStream, chosen_rows, feature_table,
+    };
     #[pymodule_export]
     use crate::tokens::{TokenArrays, Vocabulary};
     #[pymodule_export]

@@ -139,7 +139,7 @@ fn token_arrays<'py>(item: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, Tok
 
 /// One sentence as a batch of one. It has no line for errors to name.
 #[pyfunction]
-#[pyo3(signature = (settings, item, scores, source = None, translation = None, word_features = None))]
+#[pyo3(signature = (settings, item, scores, source = None, translation = None, word_features = None, pseudo_references = None))]
 pub fn single(
     settings: &Settings,
     item: &Bound<PyAny>,
@@ -147,6 +147,7 @@ pub fn single(
     source: Option<&Bound<PyAny>>,
     translation: Option<&Bound<PyAny>>,
     word_features: Option<&Bound<PyAny>>,
+    pseudo_references: Option<&Bound<PyAny>>,
 ) -> PyResult<Batch> {
     let arrays = token_arrays(item)?;
     let texts = plain_texts(item);
@@ -159,6 +160,7 @@ pub fn single(
     replace(&mut record.source, "source", source)?;
     replace(&mut record.translation, "translation", translation)?;
     replace(&mut record.word_features, "word_features", word_features)?;
+    replace(&mut record.pseudo_references, "pseudo_references", pseudo_references)?;
     let batch = match (arrays, texts) {
         (Some(arrays), _) => arrays.get().single(item.py(), &record, settings),
         (None, Some((joined, ends))) => item.py().detach(|| {

@@ -145,23 +145,16 @@ pub fn delta_bleu<'py>(
     Ok(py.detach(|| quality::bleu::deltas(rows, starts, lists)).into_pyarray(py))
 }
 
-#[pyfunction]
-pub fn expected_utilities<'py>(
-    batch: &Batch,
-    metric: &Bound<'py, PyAny>,
-    scale: f64,
-) -> PyResult<Vector<'py, f64>> {
-    let (py, metric) = (metric.py(), convert(metric).map_err(raise)?);
-    let is_long = batch.0.sentences.iter().any(|it| batch.0.list(it).len() > 200);
-    let work = |control: &_| quality::expected_utilities(&batch.0, metric, scale, control);
-    Ok(calls::interruptible_if(py, is_long, work)?.into_pyarray(py))
-}
-
+/// The `most` best of each list.
 fn ranked<'a>(
     batch: &'a Batch,
     scores: Option<PyReadonlyArray1<f64>>,
+    most: usize,
 ) -> PyResult<Vec<ranking::Ranking<'a>>> {
-    ranking::rank(&batch.0, scores.as_ref().map(|it| it.as_slice()).transpose()?).map_err(raise)
+    let scores = scores.as_ref().map(|it| it.as_slice()).transpose()?;
+    let mut rankings = ranking::rank(&batch.0, scores).map_err(raise)?;
+    rankings.iter_mut().for_each(|list| list.hypotheses.truncate(most));
+    Ok(rankings)
 }
 
 /// For each list, its id and the text, score and first place of its `most` best.
@@ -172,8 +165,8 @@ pub fn rankings<'py>(
     scores: Option<PyReadonlyArray1<f64>>,
     most: usize,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let tuples = ranked(batch, scores)?.into_iter().map(|list| {
-        let best = list.hypotheses.iter().take(most);
+    let tuples = ranked(batch, scores, most)?.into_iter().map(|list| {
+        let best = list.hypotheses.iter();
         let best = best.map(|&(it, score)| (batch.0.text(it.passage), (score, it.place)));
         let (texts, (scores, places)): (Vec<_>, (Vec<_>, Vec<_>)) = best.collect();
         (&list.sentence.id, texts, scores, places)
@@ -181,11 +174,17 @@ pub fn rankings<'py>(
     Ok(pythonize::pythonize(py, &tuples.collect::<Vec<_>>())?)
 }
 
-/// The best of each list, with its file's own tags.
+/// The `top` of each list, with their file's own tags. A shorter list is filled up with empty lines.
 #[pyfunction]
-pub fn best_lines(batch: &Batch, scores: Option<PyReadonlyArray1<f64>>) -> PyResult<PlainLines> {
-    let texts = ranked(batch, scores)?.into_iter().map(|list| match list.hypotheses.first() {
-        Some((best, _)) => batch.0.native_text(best).unwrap_or(batch.0.text(best.passage)),
+pub fn best_lines(
+    batch: &Batch,
+    scores: Option<PyReadonlyArray1<f64>>,
+    top: usize,
+) -> PyResult<PlainLines> {
+    let rankings = ranked(batch, scores, top)?;
+    let best = rankings.iter().flat_map(|list| (0..top).map(|at| list.hypotheses.get(at)));
+    let texts = best.map(|chosen| match chosen {
+        Some((it, _)) => batch.0.native_text(it).unwrap_or(batch.0.text(it.passage)),
         None => "",
     });
     Ok(lines::PlainLines::of(texts).into())
@@ -196,8 +195,9 @@ pub fn ranking_lines(
     py: Python,
     batch: &Batch,
     scores: Option<PyReadonlyArray1<f64>>,
+    most: usize,
 ) -> PyResult<Vec<u8>> {
-    let all = ranked(batch, scores)?;
+    let all = ranked(batch, scores, most)?;
     Ok(py.detach(|| {
         lines::json(&all.iter().map(|it| lists::record(&batch.0, it)).collect::<Vec<_>>())
     }))

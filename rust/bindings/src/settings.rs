@@ -55,7 +55,7 @@ impl Settings {
         tokenizer = None, *, input_format = None, costs = None, samples = false, log_base = None,
         length_penalty = None, first_id = 0, source_language = None, target_language = None,
         list_size = None, or_plain = false, keeps_fields = false, keeps_lines = false,
-        rejects = false, needs_no_words = false
+        rejects = false, needs_no_words = false, is_raw = false
     ))]
     #[expect(clippy::too_many_arguments, reason = "Python gives them by name")]
     fn new(
@@ -74,6 +74,7 @@ impl Settings {
         keeps_lines: bool,
         rejects: bool,
         needs_no_words: bool,
+        is_raw: bool,
     ) -> PyResult<Self> {
         let reading = Reading {
             costs,
@@ -89,6 +90,7 @@ impl Settings {
             keeps_lines,
             rejects,
             needs_no_words,
+            is_raw,
         };
         let tokenizer = tokenizer.map(|it| it.0).unwrap_or_default();
         Ok(Self { reading, tokenizer, format: input_format })

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
-use crate::lists::Batch;
+use crate::lists::{Batch, Id};
 
 /// The first byte picks a table, which keeps the rest. Among a billion different rows, the chance
 /// that any two have the same key is one in ten thousand.
@@ -11,12 +11,20 @@ pub type Key = [u8; 9];
 /// For a row that could not be read. It is no duplicate of anything.
 const NO_KEY: Key = [0; _];
 
+fn key_of(first: &[u8], second: &[u8]) -> Key {
+    let hash = xxh3_128_with_seed(second, xxh3_64(first)).to_le_bytes();
+    *hash.first_chunk().expect("a key is shorter than a hash")
+}
+
+/// The key of the list that has this id and this source.
+pub fn list_key(id: &Id, source: &str) -> Key {
+    key_of(format!("{id:?}").as_bytes(), source.as_bytes())
+}
+
 /// The key of each sentence. It is the same on every machine.
 pub fn keys(batch: &Batch) -> Vec<Key> {
     let keys = batch.sentences.iter().map(|sentence| {
-        let [source, text] = [batch.original_source(sentence), batch.original_text(sentence)];
-        let hash = xxh3_128_with_seed(text.as_bytes(), xxh3_64(source.as_bytes())).to_le_bytes();
-        *hash.first_chunk().expect("a key is shorter than a hash")
+        key_of(batch.original_source(sentence).as_bytes(), batch.original_text(sentence).as_bytes())
     });
     let mut keys: Vec<_> = keys.collect();
     for (index, _) in &batch.rows.faults {

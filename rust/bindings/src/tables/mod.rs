@@ -1,93 +1,32 @@
 //! Arrow tables in and out, through the PyCapsule interface. No frame library is needed.
 
+mod cells;
+mod chosen;
 mod columns;
+mod frame;
+mod grouping;
 mod read;
+mod samples;
 mod stream;
 mod validate;
 mod write;
 
 use std::sync::Mutex;
 
-use arrow_array::ffi_stream::FFI_ArrowArrayStream;
-use arrow_array::{BooleanArray, RecordBatch, RecordBatchIterator};
-use arrow_schema::SchemaRef;
-use arrow_select::filter::filter_record_batch;
-use numpy::PyReadonlyArray1;
+use arrow_array::RecordBatch;
+pub use chosen::chosen_rows;
+pub use frame::Frame;
+pub use grouping::{Grouper, ListOrder};
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
-use stream::{Batches, fault};
+use stream::Batches;
 use validate::{Part, validate};
 use wce_core::lists::Layout;
 pub use write::{feature_table, of_reports};
 
-use crate::calls::{convert_named, raise, require};
-use crate::lists::Chunk;
-use crate::settings::Settings;
+use crate::calls::{convert_named, raise};
 
 const CAPSULE: &std::ffi::CStr = c"arrow_array_stream";
-
-/// Rows that any library with Arrow's interface takes, as `polars.DataFrame(table)` does.
-#[pyclass(frozen, module = "wce._core")]
-pub struct Frame {
-    schema: SchemaRef,
-    batches: Vec<RecordBatch>,
-}
-
-impl Frame {
-    fn of(batch: RecordBatch) -> Self {
-        Self { schema: batch.schema(), batches: vec![batch] }
-    }
-}
-
-#[pymethods]
-impl Frame {
-    /// There must be at least one part.
-    #[staticmethod]
-    fn joined(parts: Vec<PyRef<Self>>) -> PyResult<Self> {
-        require(!parts.is_empty(), "there is no table to join")?;
-        let batches = parts.iter().flat_map(|part| part.batches.clone());
-        Ok(Self { schema: parts[0].schema.clone(), batches: batches.collect() })
-    }
-
-    fn __len__(&self) -> usize {
-        self.batches.iter().map(RecordBatch::num_rows).sum()
-    }
-
-    fn __repr__(&self) -> String {
-        let names: Vec<_> = self.schema.fields().iter().map(|field| &**field.name()).collect();
-        format!("<Frame: {} rows of {}>", self.__len__(), names.join(", "))
-    }
-
-    /// The interface lets a producer keep its own schema, whatever is requested.
-    #[pyo3(signature = (requested_schema = None))]
-    fn __arrow_c_stream__<'py>(
-        &self,
-        py: Python<'py>,
-        #[expect(unused_variables)] requested_schema: Option<Py<PyAny>>,
-    ) -> PyResult<Bound<'py, PyCapsule>> {
-        let reader =
-            RecordBatchIterator::new(self.batches.clone().into_iter().map(Ok), self.schema.clone());
-        PyCapsule::new_with_value(py, FFI_ArrowArrayStream::new(Box::new(reader)), CAPSULE)
-    }
-
-    /// The rows that are `kept`, of a table that a stream gave.
-    fn _filter(&self, kept: PyReadonlyArray1<bool>) -> PyResult<Self> {
-        let kept = BooleanArray::from(kept.as_array().to_vec());
-        filter_record_batch(&self.batches[0], &kept)
-            .map(Self::of)
-            .map_err(|error| raise(fault(error)))
-    }
-
-    /// The lists of a table that a stream gave. Its first row is the sentence with this index.
-    fn _chunk(&self, settings: &Settings, layout: &TableLayout, first: usize) -> PyResult<Chunk> {
-        let (rows, settings) = (self.batches[0].clone(), settings.current()?);
-        let (indices, layout) = (first..first + rows.num_rows(), layout.0.clone());
-        Ok(wce_core::read::Chunk::new(indices, move || {
-            read::batch(&rows, &layout, first, settings)
-        })
-        .into())
-    }
-}
 
 #[pyclass(frozen, module = "wce._core")]
 pub struct TableLayout(pub Layout);
@@ -95,13 +34,17 @@ pub struct TableLayout(pub Layout);
 #[pymethods]
 impl TableLayout {
     #[new]
-    #[pyo3(signature = (*, source, target, others, system, declared))]
+    #[pyo3(signature = (*, source, target, others, system, declared, list, engines, scores))]
+    #[expect(clippy::too_many_arguments, reason = "Python gives them by name")]
     fn new(
         source: Option<&Bound<PyAny>>,
         target: Option<&Bound<PyAny>>,
         others: &Bound<PyAny>,
         system: &Bound<PyAny>,
         declared: Vec<(String, String)>,
+        list: Option<String>,
+        engines: Option<String>,
+        scores: Vec<String>,
     ) -> PyResult<Self> {
         Ok(Self(Layout {
             source: convert_named("source", source)?,
@@ -109,6 +52,9 @@ impl TableLayout {
             others: convert_named("others", Some(others))?,
             system: convert_named("system", Some(system))?,
             declared,
+            list,
+            engines,
+            scores,
         }))
     }
 }

@@ -23,6 +23,7 @@ const OTHER_FIELDS: &[&str] = &[
     "samples",
     "reference",
     "references",
+    "pseudo_references",
     "tags",
     "group",
     "word_features",
@@ -100,6 +101,17 @@ impl<'a> Fields<'a> {
     }
 }
 
+/// Each cell of a column of any type, as JSON would have it.
+pub(super) fn values_of(name: &str, array: &ArrayRef) -> Result<Vec<Value>> {
+    if let Some(values) = scalars(array) {
+        return Ok(values);
+    }
+    let array = decoded(array);
+    let named = vec![(Arc::new(Field::new(name, array.data_type().clone(), true)), array.clone())];
+    let fields = Fields::of(&named, std::slice::from_ref(&array))?;
+    (0..array.len()).map(|row| Ok(fields.row::<Value>(row)?[name].take())).collect()
+}
+
 pub fn batch(
     rows: &RecordBatch,
     layout: &Layout,
@@ -140,7 +152,9 @@ fn of_lists(
     let is_ours = |name: &str| LIST_COLUMNS.contains(&name) || OTHER_FIELDS.contains(&name);
     let fields = picked(rows, |name, _| is_ours(name) && !in_place.contains(&(name, true)));
     let extras = picked(rows, |name, _| {
-        settings.reading.keeps_fields && (!is_ours(name) || name == "hypotheses" && texts.is_none())
+        // A frame's index is no field of its lists.
+        let is_own = !is_ours(name) && !name.starts_with("__index_level_");
+        settings.reading.keeps_fields && (is_own || name == "hypotheses" && texts.is_none())
     });
     let [field_arrays, extra_arrays] = [&fields, &extras].map(arrays_of);
     let extras = Fields::of(&extras, &extra_arrays)?;
@@ -199,7 +213,7 @@ fn of_lists(
 }
 
 /// Finds a column whatever its case, or a struct's field as in `translation.de`. Gives its own name too.
-fn column(rows: &RecordBatch, name: &str) -> Option<(String, ArrayRef)> {
+pub(super) fn column(rows: &RecordBatch, name: &str) -> Option<(String, ArrayRef)> {
     let names: Vec<_> = rows.schema_ref().fields().iter().map(|field| field.name()).collect();
     let exact = names.iter().position(|own| *own == name);
     if let Some(at) =
@@ -217,7 +231,7 @@ fn column(rows: &RecordBatch, name: &str) -> Option<(String, ArrayRef)> {
     Some((name.into(), arrays[fields.find(inner)?.0].clone()))
 }
 
-fn named_column(rows: &RecordBatch, name: &str) -> Result<(String, ArrayRef)> {
+pub(super) fn named_column(rows: &RecordBatch, name: &str) -> Result<(String, ArrayRef)> {
     let Some(found) = column(rows, name) else {
         let names: Vec<_> = rows
             .schema_ref()
@@ -264,7 +278,7 @@ impl<'a> DeclaredColumns<'a> {
     }
 }
 
-fn text_column(rows: &RecordBatch, name: &str) -> Result<(String, Texts)> {
+pub(super) fn text_column(rows: &RecordBatch, name: &str) -> Result<(String, Texts)> {
     let (name, array) = named_column(rows, name)?;
     let wrong = || {
         Error::new(format!("the column {name:?} is of type {}, and not text", array.data_type()))
@@ -291,6 +305,9 @@ fn add_pairs(batch: &mut Batch, rows: &RecordBatch, layout: &Layout, first: usiz
     // Any table may have columns of these names, in types that mean something else.
     let [ids, groups] = ["id", "group"].map(|name| rows.column_by_name(name).and_then(scalars));
     let references = rows.column_by_name("reference").and_then(Texts::of);
+    let pseudo_references =
+        rows.column_by_name("pseudo_references").map(|it| values_of("pseudo_references", it));
+    let pseudo_references = pseudo_references.transpose()?;
     let declared = DeclaredColumns::of(rows, layout)?;
     let text_bytes = source.iter().chain(&outputs).map(|(_, texts)| texts.size()).sum::<usize>();
     batch.reserve(rows.num_rows(), rows.num_rows() * outputs.len(), 2 * text_bytes);
@@ -301,6 +318,8 @@ fn add_pairs(batch: &mut Batch, rows: &RecordBatch, layout: &Layout, first: usiz
             references.as_ref().and_then(|it| it.get(row)).map(|it| Strings(vec![it.into()]));
         let mut record = Record::default();
         (record.id, record.group, record.reference) = (id, group, reference);
+        record.pseudo_references =
+            pseudo_references.as_ref().and_then(|it| Strings::deserialize(&it[row]).ok());
         let texts = outputs
             .iter()
             .map(|(name, texts)| (layout.system_of(name), texts.get(row).unwrap_or_default()));
@@ -315,7 +334,7 @@ fn add_pairs(batch: &mut Batch, rows: &RecordBatch, layout: &Layout, first: usiz
 }
 
 /// pandas makes floats of ids when one is missing. A hash may be too large for a number of ours.
-fn id_of(cell: &Value) -> Option<Id> {
+pub(super) fn id_of(cell: &Value) -> Option<Id> {
     const MOST_EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
     match cell {
         Value::String(name) => Some(Id::Name(name.clone())),

@@ -17,7 +17,7 @@ use crate::batch::HeldWords;
 use crate::calls::{Plain, raise, require};
 
 /// Strings if the ids are `named`, or where that is not known, if any is.
-fn id_column<'a>(
+pub(super) fn id_column<'a>(
     ids: impl Iterator<Item = &'a Id> + Clone,
     named: Option<bool>,
 ) -> Result<ArrayRef> {

@@ -4,9 +4,12 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use serde_json::{Map, Value};
+
 use super::annotations::{self, Links, Phrase};
 use super::declared::Usual;
 use super::details::{Details, fits};
+use super::json;
 use super::notes::Notes;
 use super::options::Settings;
 use super::passages::{Passage, Passages, Span, Tokens};
@@ -127,6 +130,12 @@ impl Batch {
     /// The source as it came, with its file's own tags.
     pub fn original_source(&self, sentence: &Sentence) -> &str {
         self.get(sentence.native_source.or(sentence.raw_source).unwrap_or_default())
+    }
+
+    /// The fields of a sentence's record, if it had some that are not ours and the job keeps them.
+    pub(crate) fn given_fields(&self, sentence: &Sentence) -> Map<String, Value> {
+        let parsed = sentence.whole.and_then(|it| json::object(self.get(it), &self.settings).ok());
+        parsed.unwrap_or_default()
     }
 
     /// The decoder's own pieces of a hypothesis, if it gave them.

@@ -52,7 +52,7 @@ const UNFINISHED: &[&str] = &[
 ];
 
 impl Entry {
-    pub(crate) fn missing() -> Self {
+    pub fn missing() -> Self {
         Self { finish_reason: Some("empty".into()), ..Self::default() }
     }
 

@@ -40,6 +40,14 @@ pub(crate) fn without_nan(line: &str) -> String {
     String::from_utf8_lossy(&STRING_OR_INFINITY.replace_all(line.as_bytes(), replace)).into_owned()
 }
 
+/// Reads a line whose fields are not known, and in which NaN is a null.
+pub fn object(
+    line: &str,
+    settings: &Settings,
+) -> Result<serde_json::Map<String, serde_json::Value>> {
+    parse(&without_nan(line), settings)
+}
+
 #[inline]
 pub(super) fn restore_infinity(value: f64) -> f64 {
     if value == f64::MAX { f64::INFINITY } else { value }

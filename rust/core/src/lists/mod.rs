@@ -9,7 +9,7 @@ mod finish;
 mod generated;
 mod id_lists;
 mod ids;
-pub(crate) mod json;
+pub mod json;
 mod judged_words;
 mod notes;
 mod options;

@@ -28,6 +28,8 @@ pub struct Reading {
     pub rejects: bool,
     /// Whether the job compares words only between outputs, so that a lone pair need not be split.
     pub needs_no_words: bool,
+    /// Whether the job is a metric that splits raw text in its own way.
+    pub is_raw: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

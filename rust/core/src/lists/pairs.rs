@@ -17,6 +17,11 @@ pub struct Layout {
     pub system: String,
     /// Columns that say something of each row. Each is a field of [`Declared`], and a column's name.
     pub declared: Vec<(String, String)>,
+    /// Where each output has its own row, the column that says which rows make one list.
+    pub list: Option<String>,
+    /// In such a table, the column of engines, and those with scores that are to be weighed.
+    pub engines: Option<String>,
+    pub scores: Vec<String>,
 }
 
 impl Layout {

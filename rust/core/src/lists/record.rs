@@ -49,6 +49,7 @@ pub struct Record {
     pub is_request: bool,
     #[serde(alias = "references")]
     pub reference: Option<Strings>,
+    pub pseudo_references: Option<Strings>,
     pub tags: Option<Strings>,
     pub group: Option<Id>,
     pub word_features: Option<Vec<Vec<f64>>>,
@@ -353,6 +354,11 @@ impl Batch {
             for reference in references.0 {
                 sentence.references.push(self.append_passage(&reference)?);
             }
+        }
+        if let Some(texts) = record.pseudo_references.take() {
+            let texts = texts.0.iter().filter(|text| !text.trim().is_empty());
+            sentence.pseudo_references =
+                texts.map(|it| self.append_passage(it)).collect::<Result<_>>()?;
         }
         sentence.tags = record.tags.take().map(|tags| (tags.0.join(" "), Input::Main, line));
         sentence.group = record.group.take();

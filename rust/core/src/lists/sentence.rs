@@ -91,6 +91,8 @@ pub struct Sentence {
     /// Which hypothesis to judge, where each is judged in turn.
     pub member: Option<usize>,
     pub references: Vec<Passage>,
+    /// What MBR scores the hypotheses against, in place of each other.
+    pub pseudo_references: Box<[Passage]>,
     /// The tags as written, with their input and line.
     pub tags: Option<(String, Input, usize)>,
     pub group: Option<Id>,
@@ -120,6 +122,7 @@ impl Sentence {
             given: None,
             member: None,
             references: Vec::new(),
+            pseudo_references: Box::default(),
             tags: None,
             group: None,
             word_features: Vec::new(),

@@ -88,7 +88,8 @@ impl Batch {
     pub fn settle(&mut self) -> Result<()> {
         self.make_comparable()?;
         let mut sentences = std::mem::take(&mut self.sentences);
-        let splits_at_spaces = self.settings.tokenizer.tokenize == Boundaries::Whitespace;
+        let splits_at_spaces = self.settings.tokenizer.tokenize == Boundaries::Whitespace
+            && !self.settings.reading.is_raw;
         for sentence in &mut sentences {
             let has_words = |it: &Passage| self.has_words(*it);
             // A blank among several references is a missing one.

@@ -16,7 +16,8 @@ use crate::lists::Batch;
 pub fn texts_to_encode(batch: &Batch, whole: bool) -> Vec<&str> {
     let passages = batch.sentences.iter().flat_map(|it| {
         let listed = batch.list(it).iter().take(if whole { usize::MAX } else { DEPTH });
-        listed.map(|it| it.passage).chain([batch.judged(it)]).chain(it.source)
+        let references = it.pseudo_references.iter().copied().filter(move |_| whole);
+        listed.map(|it| it.passage).chain([batch.judged(it)]).chain(it.source).chain(references)
     });
     let mut seen = HashSet::default();
     passages.map(|it| batch.text(it)).filter(|it| !it.is_empty() && seen.insert(*it)).collect()

@@ -1,9 +1,13 @@
-//! chrF (Popović, 2015). For each order a row has the hypothesis's, the reference's and the matches.
+//! chrF (Popović, 2015), and chrF++ (2017), which has words too.
+//!
+//! For each order a row has the hypothesis's, the reference's and the matches.
 
 use super::bags::Bags;
 
 pub const ORDER: usize = 6;
-pub const WIDTH: usize = 3 * ORDER;
+pub const WORD_ORDER: usize = 2;
+pub const MOST_ORDERS: usize = ORDER + WORD_ORDER;
+pub const CELLS: usize = 3;
 const BETA_SQUARED: f64 = 4.0;
 
 /// The first texts of `bags` are the references, and the best of them counts.
@@ -11,10 +15,10 @@ pub(super) fn push_statistics(bags: &Bags, references: usize, rows: &mut Vec<u32
     let present = |at: usize| bags.orders.iter().map(|order| order.union(at..at + 1)).collect();
     let present: Vec<Vec<_>> = (0..references).map(present).collect();
     for text in references..bags.texts() {
-        let mut best = (-1.0, [0; WIDTH]);
+        let mut best = (-1.0, [0; CELLS * MOST_ORDERS]);
         for (reference, present) in present.iter().enumerate() {
-            let mut row = [0; WIDTH];
-            for (n, cells) in row.as_chunks_mut().0.iter_mut().enumerate() {
+            let mut row = [0; CELLS * MOST_ORDERS];
+            for (n, cells) in row.as_chunks_mut().0.iter_mut().enumerate().take(bags.orders.len()) {
                 let [ours, theirs] = [text, reference].map(|at| bags.total(at, n));
                 let matches = bags.orders[n].matches(text, &present[n]);
                 *cells = [if theirs > 0 { ours } else { 0 }, theirs, matches];
@@ -24,7 +28,7 @@ pub(super) fn push_statistics(bags: &Bags, references: usize, rows: &mut Vec<u32
                 best = (found, row);
             }
         }
-        rows.extend(best.1);
+        rows.extend(&best.1[..CELLS * bags.orders.len()]);
     }
 }
 
@@ -37,9 +41,12 @@ pub fn score(row: &[f64]) -> f64 {
             orders += 1.0;
         }
     }
-    if precision == 0.0 {
-        return 0.0;
-    }
-    let (precision, recall) = (precision / orders, recall / orders);
-    100.0 * (1.0 + BETA_SQUARED) * precision * recall / (BETA_SQUARED * precision + recall)
+    of_sums(precision, recall, orders)
+}
+
+/// The score from the sums of the `precision` and the `recall` of so many `orders`.
+#[inline(always)]
+pub(super) fn of_sums(precision: f64, recall: f64, orders: f64) -> f64 {
+    let divisor = (BETA_SQUARED * precision + recall) * orders;
+    100.0 * (1.0 + BETA_SQUARED) * precision * recall / if divisor > 0.0 { divisor } else { 1.0 }
 }

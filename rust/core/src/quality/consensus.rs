@@ -1,123 +1,127 @@
-//! Minimum Bayes risk: each hypothesis's mean score with the others as its references.
+//! Minimum Bayes risk: each hypothesis's mean score with its list, or its pseudo-references, as references.
 
-use super::bags::{Bags, Order};
-use super::metric::{Metric, rows_of};
-use super::{bleu, chrf};
+use indexmap::IndexMap;
+
+use super::means::Means;
+use super::metric::{Metric, Splitting, rows_of};
 use crate::control::Control;
 use crate::error::Result;
-use crate::lists::{Batch, Sentence, Weighting};
+use crate::lists::{Batch, Passage, Sentence, Weighting};
 use crate::meaning::Matches;
-use crate::simd::{Kernel, Vector};
 
-/// A row of bits for each text, and the words in a row.
-fn bit_rows(order: &Order, texts: usize) -> (Vec<u64>, usize) {
-    let stride = order.size().div_ceil(64);
-    let mut bits = vec![0; texts * stride];
-    for text in 0..texts {
-        for &gram in order.of(text) {
-            bits[text * stride + gram as usize / 64] |= 1 << (gram % 64);
-        }
-    }
-    (bits, stride)
+/// Some texts, each once. Samples often repeat, and a copy needs no scoring of its own.
+#[derive(Clone)]
+pub struct Distinct {
+    pub passages: Vec<Passage>,
+    /// Each one's share of the weight, with that of its copies.
+    pub weights: Vec<f64>,
+    /// For each of the texts as they came, its place among these.
+    pub places: Vec<usize>,
 }
 
-struct Pairs<'a> {
-    bags: Bags,
-    metric: Metric,
-    weights: &'a [f64],
-    control: &'a Control,
-}
-
-impl Pairs<'_> {
-    #[inline(always)]
-    fn utility(&self, ours: f64, theirs: f64, matches: &[f64; chrf::ORDER]) -> f64 {
-        let grams = |length: f64, n: usize| (length - n as f64).max(0.0);
-        match self.metric {
-            Metric::Bleu => {
-                let [a, b, c, d, ..] = *matches;
-                let [e, f, g, h] = std::array::from_fn(|n| grams(ours, n));
-                bleu::score(&[ours, theirs, a, b, c, d, e, f, g, h], true)
-            }
-            Metric::Chrf => {
-                let row: [_; chrf::ORDER] =
-                    std::array::from_fn(|n| [grams(ours, n), grams(theirs, n), matches[n]]);
-                chrf::score(row.as_flattened())
-            }
-        }
+impl Distinct {
+    fn of(batch: &Batch, passages: impl Iterator<Item = Passage>, weights: &[f64]) -> Self {
+        let mut known = IndexMap::with_capacity_and_hasher(
+            weights.len(),
+            foldhash::fast::RandomState::default(),
+        );
+        let total: f64 = weights.iter().sum();
+        let places = passages.zip(weights).map(|(passage, weight)| {
+            let entry = known.entry(batch.text(passage));
+            let place = entry.index();
+            entry.or_insert((passage, 0.0)).1 += weight / total;
+            place
+        });
+        let places = places.collect();
+        let (passages, weights) = known.into_values().unzip();
+        Self { passages, weights, places }
     }
 }
 
-impl Kernel for Pairs<'_> {
-    type Output = Result<Vec<f64>>;
+/// What is compared for one list.
+pub struct Comparison {
+    pub hypotheses: Distinct,
+    pseudo_references: Option<Distinct>,
+}
 
-    #[inline(always)]
-    fn run<V: Vector>(self) -> Self::Output {
-        let count = self.bags.texts();
-        let sets: Vec<_> = self.bags.orders.iter().map(|order| bit_rows(order, count)).collect();
-        let mut sums = vec![0.0; count];
-        for one in 0..count {
-            self.control.check()?;
-            for other in one..count {
-                let mut matches = [0.0; chrf::ORDER];
-                for (shared, (bits, stride)) in matches.iter_mut().zip(&sets) {
-                    let both = bits[one * stride..][..*stride].iter().zip(&bits[other * stride..]);
-                    *shared = both.map(|(a, b)| (a & b).count_ones()).sum::<u32>().into();
+impl Comparison {
+    /// As a reference, a hypothesis weighs the exponential of its score times `scale`.
+    /// Pseudo-references all weigh the same.
+    pub fn of(batch: &Batch, sentence: &Sentence, scale: f64) -> Self {
+        let mut weights = Weighting::Prob(scale).weights(batch, sentence);
+        weights.resize(weights.len().max(1), 1.0);
+        let given = &sentence.pseudo_references;
+        Self {
+            hypotheses: Distinct::of(batch, rows_of(batch, sentence), &weights),
+            pseudo_references: (!given.is_empty())
+                .then(|| Distinct::of(batch, given.iter().copied(), &vec![1.0; given.len()])),
+        }
+    }
+
+    pub fn references(&self) -> &Distinct {
+        self.pseudo_references.as_ref().unwrap_or(&self.hypotheses)
+    }
+
+    fn by_metric(
+        &self,
+        batch: &Batch,
+        sentence: &Sentence,
+        metric: Metric,
+        control: &Control,
+    ) -> Result<Vec<f64>> {
+        let others = self.pseudo_references.iter().flat_map(|it| &it.passages);
+        let texts = self.hypotheses.passages.iter().chain(others).map(|&it| batch.keys(it));
+        let bags = &metric.bags(texts, Splitting::of(batch, sentence));
+        let (hypotheses, weights) = (self.hypotheses.passages.len(), &self.references().weights);
+        let references = bags.texts() - weights.len()..bags.texts();
+        batch.settings.isa.run(Means { bags, metric, hypotheses, references, weights, control })
+    }
+
+    fn by_meaning(&self, batch: &Batch, control: &Control) -> Result<Vec<f64>> {
+        let encoded = |texts: &Distinct| -> Vec<_> {
+            texts.passages.iter().map(|&it| batch.encoded(it)).collect()
+        };
+        let (hypotheses, references) = (encoded(&self.hypotheses), encoded(self.references()));
+        let (mut means, weights) = (vec![0.0; hypotheses.len()], &self.references().weights);
+        // Likeness is the same both ways, so within a list each pair is compared once.
+        let is_own = self.pseudo_references.is_none();
+        for (one, ours) in hypotheses.iter().enumerate() {
+            control.check()?;
+            for (other, theirs) in references.iter().enumerate().skip(if is_own { one } else { 0 })
+            {
+                let (Some(ours), Some(theirs)) = (ours, theirs) else { continue };
+                let likeness =
+                    f64::from(Matches::between(batch.settings.isa, ours, theirs).likeness());
+                means[one] += likeness * weights[other];
+                if is_own && other != one {
+                    means[other] += likeness * weights[one];
                 }
-                let [ours, theirs] = [one, other].map(|text| self.bags.length(text) as f64);
-                sums[one] += self.weights[other] * self.utility(ours, theirs, &matches);
-                if other != one {
-                    sums[other] += self.weights[one] * self.utility(theirs, ours, &matches);
-                }
             }
         }
-        let total: f64 = self.weights.iter().sum();
-        Ok(sums.into_iter().map(|sum| sum / total).collect())
+        Ok(means)
     }
 }
 
-fn likeness_in_meaning(
-    batch: &Batch,
-    list: &Sentence,
-    weights: &[f64],
-    control: &Control,
-) -> Result<Vec<f64>> {
-    let all: Vec<_> = batch.list(list).iter().map(|it| batch.encoded(it.passage)).collect();
-    let (mut means, total) = (vec![0.0; all.len()], weights.iter().sum::<f64>());
-    for one in 0..all.len() {
-        control.check()?;
-        for other in one..all.len() {
-            let (Some(ours), Some(theirs)) = (all[one], all[other]) else { continue };
-            let likeness = f64::from(Matches::between(batch.settings.isa, ours, theirs).likeness());
-            means[one] += likeness * weights[other] / total;
-            means[other] += if other == one { 0.0 } else { likeness * weights[one] / total };
-        }
-    }
-    Ok(means)
-}
-
-/// With an encoder's vectors, likeness in meaning counts as much as the metric.
-///
-/// A value for each row of the batch. A reference weighs the exponential of its score × `scale`.
+/// Gives a value for each row of the batch. With an encoder's vectors, likeness in meaning counts
+/// as much as the metric.
 pub fn expected_utilities(
     batch: &Batch,
     metric: Metric,
     scale: f64,
     control: &Control,
 ) -> Result<Vec<f64>> {
-    let lists = batch.sentences.iter().map(|sentence| {
-        let mut weights = Weighting::Prob(scale).weights(batch, sentence);
-        weights.resize(weights.len().max(1), 1.0);
-        let bags = metric.bags(batch, rows_of(batch, sentence), usize::MAX);
-        let mut utilities =
-            batch.settings.isa.run(Pairs { bags, metric, weights: &weights, control })?;
+    let mut all = Vec::new();
+    for sentence in &batch.sentences {
+        let comparison = Comparison::of(batch, sentence, scale);
+        let mut utilities = comparison.by_metric(batch, sentence, metric, control)?;
         if batch.vectors.get().is_some() {
-            let senses = likeness_in_meaning(batch, sentence, &weights, control)?;
-            utilities
-                .iter_mut()
-                .zip(senses)
-                .for_each(|(it, sense)| *it = (*it + 100.0 * sense) / 2.0);
+            for (utility, likeness) in
+                utilities.iter_mut().zip(comparison.by_meaning(batch, control)?)
+            {
+                *utility = (*utility + 100.0 * likeness) / 2.0;
+            }
         }
-        Ok(utilities)
-    });
-    Ok(lists.collect::<Result<Vec<_>>>()?.concat())
+        all.extend(comparison.hypotheses.places.iter().map(|&place| utilities[place]));
+    }
+    Ok(all)
 }

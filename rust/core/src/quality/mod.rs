@@ -4,8 +4,11 @@ mod bags;
 pub mod bleu;
 pub mod chrf;
 mod consensus;
+mod matches;
+mod means;
 mod metric;
+mod symbols;
 
 pub(crate) use bags::Bags;
-pub use consensus::expected_utilities;
+pub use consensus::{Comparison, Distinct, expected_utilities};
 pub use metric::Metric;

@@ -24,6 +24,18 @@ pub(super) fn id_of(line: &[u8]) -> Option<(u64, usize)> {
     (digits > 0).then(|| (rest[..digits].iter().fold(0, grow), line.len() - after.len()))
 }
 
+/// Whether the field after the text is more of it. Features have numbers, and what comes
+/// `before_features` is only Marian's alignment or its scores of words.
+#[inline]
+pub(super) fn is_like_text(field: &str, before_features: bool) -> bool {
+    if before_features {
+        let has_letters = field.contains(|c: char| c.is_alphabetic() && c != 'e');
+        has_letters && !field.contains('=') && field.parse::<f64>().is_err()
+    } else {
+        !field.bytes().any(|byte| byte.is_ascii_digit()) && field.contains(char::is_alphabetic)
+    }
+}
+
 /// The total is the fourth field, unless Marian's optional fields push it on or there are only three.
 #[inline]
 fn total_of(fields: &str) -> Result<Option<f64>> {
@@ -32,7 +44,13 @@ fn total_of(fields: &str) -> Result<Option<f64>> {
     let Some(fourth) = fields.next() else {
         return Ok(third.parse().ok());
     };
-    let mut previous = fourth;
+    let (mut previous, mut fields) = (fourth, fields.peekable());
+    if fields.peek().is_some() && is_like_text(third, fourth.contains('=')) {
+        refuse!(
+            "the text seems to hold the separator |||, before {}; write such lists as JSON Lines",
+            excerpt(third)
+        );
+    }
     if let Ok(total) = fourth.parse() {
         return Ok(Some(total));
     }

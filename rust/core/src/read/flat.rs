@@ -43,8 +43,10 @@ impl Reader for Flat {
             return lines.take(whole.len()).parse(|_, _| Ok(())).and(Err(error));
         }
         if count == 0 && lines.has_ended() && each().count() >= size {
-            let mut blank =
-                Chunk::new(first..first + each().count() / size, move || Ok(Batch::new(settings)));
+            let (indices, line) = (first..first + each().count() / size, lines.line());
+            let lists = indices.clone().zip((line..).step_by(size)).filter(move |_| size > 1);
+            let empty = lists.map(|(index, line)| (Record::of(Vec::new()), index, line));
+            let mut blank = Chunk::new(indices, move || Batch::of_records(empty, settings));
             blank.is_blank = true;
             lines.take(whole.len());
             return Ok(Some(blank));

@@ -3,7 +3,7 @@
 
 use memchr::memchr;
 
-use super::bar_line::{Line, parse};
+use super::bar_line::{Line, is_like_text, parse};
 use crate::error::Result;
 use crate::simd::{AHEAD, Kernel, Vector, window};
 use crate::text::{is_space, trim};
@@ -137,6 +137,9 @@ impl<'a> BarLines<'a> {
                 // More fields follow, as Moses's alignments do.
                 let length = memchr(b'\n', &text.as_bytes()[fourth..]);
                 let Some(length) = length.filter(|_| separates(fourth)) else { break };
+                if is_like_text(&text[second + 3..third], false) {
+                    break;
+                }
                 end += length;
             }
             let has_space = is_space(char::from(stretch.eight(fourth, 1) as u8));

@@ -159,7 +159,7 @@ fn length(batch: &Batch, sentence: &Sentence, into: &mut Builder) {
 fn consensus(batch: &Batch, sentence: &Sentence, into: &mut Builder) {
     let tokens = batch.tokens();
     let texts = batch.list(sentence).iter().map(|hypothesis| tokens.of(hypothesis.passage));
-    let bags = Bags::of_tokens(texts, bleu::ORDER, usize::MAX);
+    let bags = Bags::of_tokens(texts, bleu::ORDER);
     let weights = Weighting::Rank.weights(batch, sentence);
     let total: f64 = weights.iter().sum();
     for (n, order) in (1..).zip(&bags.orders) {

@@ -6,6 +6,7 @@ pub mod learn;
 mod lexical;
 mod matrix;
 mod meaning;
+pub mod own_scores;
 pub mod ranking;
 mod request;
 mod structures;

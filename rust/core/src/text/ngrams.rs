@@ -8,6 +8,16 @@ use foldhash::fast::FixedState;
 
 const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
 
+/// The first powers of the `BASE`.
+static POWERS: [u64; 16] = {
+    let (mut powers, mut at) = ([1u64; 16], 1);
+    while at < powers.len() {
+        powers[at] = powers[at - 1].wrapping_mul(BASE);
+        at += 1;
+    }
+    powers
+};
+
 /// Symbols, kept so that any stretch of them hashes in constant time.
 #[derive(Default)]
 pub struct Sequence {
@@ -39,12 +49,10 @@ impl Sequence {
         }));
     }
 
-    pub fn symbols(&self) -> usize {
-        self.prefixes.len() - 1
-    }
-
+    #[inline]
     pub fn hash(&self, stretch: Range<usize>) -> u64 {
-        let power = BASE.wrapping_pow(stretch.len() as u32);
+        let known = POWERS.get(stretch.len()).copied();
+        let power = known.unwrap_or_else(|| BASE.wrapping_pow(stretch.len() as u32));
         self.prefixes[stretch.end].wrapping_sub(self.prefixes[stretch.start].wrapping_mul(power))
     }
 
@@ -89,5 +97,17 @@ impl<T: Copy + Default + PartialEq> Slots<T> {
         }
         keys[slot] = ngram;
         slot
+    }
+}
+
+impl Slots<u32> {
+    /// Numbers the n-grams from 0 as they come. `count` is how many have come.
+    #[inline(always)]
+    pub fn number(&mut self, ngram: u64, count: &mut u32) -> u32 {
+        let slot = self.find(ngram);
+        let is_new = self.values[slot] == 0;
+        *count += u32::from(is_new);
+        self.values[slot] = select_unpredictable(is_new, *count, self.values[slot]);
+        self.values[slot] - 1
     }
 }

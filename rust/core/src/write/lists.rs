@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::lists::{Batch, Hypothesis, Passage, json};
+use crate::lists::{Batch, Hypothesis, Passage};
 use crate::rerank::ranking::Ranking;
 
 /// What is written anew from the batch, or no longer holds in the new order.
@@ -38,10 +38,7 @@ fn hypothesis(batch: &Batch, it: &Hypothesis, given: Option<&Value>) -> Map<Stri
 /// `score` stays the decoder's, as a natural log-probability, and `rerank_score` is the new one.
 pub fn record(batch: &Batch, ranking: &Ranking) -> Value {
     let (sentence, text) = (ranking.sentence, |it: &Passage| batch.text(*it));
-    let whole = sentence
-        .whole
-        .and_then(|it| json::parse(&json::without_nan(batch.get(it)), &batch.settings).ok());
-    let whole: Map<String, Value> = whole.unwrap_or_default();
+    let whole = batch.given_fields(sentence);
     let hypotheses = ranking.hypotheses.iter().map(|&(it, score)| {
         let given = whole.get("hypotheses").and_then(|all| all.get(it.place as usize));
         let mut fields = hypothesis(batch, it, given);
@@ -64,6 +61,7 @@ pub fn record(batch: &Batch, ranking: &Ranking) -> Value {
             .map(|it| (it.0.clone(), it.1.clone())),
     );
     let references: Vec<_> = sentence.references.iter().map(text).collect();
+    let pseudo_references: Vec<_> = sentence.pseudo_references.iter().map(text).collect();
     for (name, value) in [
         ("id", json!(sentence.id)),
         ("source", json!(sentence.source.as_ref().map(text))),
@@ -82,6 +80,7 @@ pub fn record(batch: &Batch, ranking: &Ranking) -> Value {
             "reference",
             if references.len() > 1 { json!(references) } else { json!(references.first()) },
         ),
+        ("pseudo_references", json!(Some(pseudo_references).filter(|it| !it.is_empty()))),
         ("group", json!(sentence.group)),
         ("tags", json!(sentence.tags.as_ref().filter(|_| same_words).map(|it| &it.0))),
         (
