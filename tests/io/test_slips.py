@@ -7,7 +7,7 @@ import warnings
 import pytest
 
 import wce
-from tests.support import LISTS, REFERENCE, json_lines_of, output_of, refusal_of, run
+from tests.support import LISTS, REFERENCE, json_lines_of, output_of, refusal_of
 
 
 def judged(path, **options):
@@ -132,7 +132,8 @@ def test_the_outputs_ending_names_its_format(tmp_path):
     output_of("score", LISTS, "-o", tmp_path / "a.CSV.GZ")
     assert gzip.decompress((tmp_path / "a.CSV.GZ").read_bytes()).startswith(b"id,position,word,")
     assert ".jsonl" in refusal_of("score", LISTS, "-o", tmp_path / "a.xlf")
-    assert b"--format jsonl" in run("rerank", "mbr", LISTS, "-o", tmp_path / "a.jsonl").stderr
+    output_of("rerank", "mbr", LISTS, "-o", tmp_path / "a.jsonl")
+    assert (tmp_path / "a.jsonl").read_bytes().startswith(b'{"id":')
     assert "cannot write" in refusal_of(
         "train", "none", "--references", REFERENCE, "-o", tmp_path / "no/m"
     )

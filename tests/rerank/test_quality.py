@@ -8,8 +8,8 @@ import wce
 from tests.reference.posteriors import read_lists
 from tests.support import lines_of, random_list
 
-SINGLE = {"bleu": BLEU(tokenize="none", effective_order=True, force=True), "chrf": CHRF()}
-CORPUS = {"bleu": BLEU(tokenize="none", force=True), "chrf": CHRF()}
+CORPUS = {"bleu": BLEU(force=True), "chrf": CHRF(), "chrf++": CHRF(word_order=2)}
+SINGLE = CORPUS | {"bleu": BLEU(effective_order=True, force=True)}
 
 
 def check_against_sacrebleu(lists, references, metric):
@@ -36,6 +36,9 @@ def test_real_lists_equal_sacrebleu(corpora, metric, count):
     lists = [[" ".join(words) for words, _ in it[:8]] for it in scored]
     references = [lines_of(corpora / f"bn-en/reference.{k}.txt") for k in range(count)]
     check_against_sacrebleu(lists, references, metric)
+    split = wce.rerank.quality(lists, references, tokenize="whitespace").corpus_score()
+    expected = BLEU(tokenize="none", force=True).corpus_score([it[0] for it in lists], references)
+    assert split == pytest.approx(expected.score, abs=1e-9)
 
 
 @pytest.mark.parametrize("metric", SINGLE)
