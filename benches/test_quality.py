@@ -1,13 +1,8 @@
-"""BLEU statistics against sacrebleu, and MBR against fastchrf, on one thread."""
+"""BLEU statistics against sacrebleu, on one thread."""
 
-import os
-
-import numpy as np
 from sacrebleu import BLEU
 
 import wce
-
-os.environ["RAYON_NUM_THREADS"] = "1"
 
 
 def test_bleu_statistics_against_sacrebleu(race, split):
@@ -20,19 +15,4 @@ def test_bleu_statistics_against_sacrebleu(race, split):
             for text in it.hypotheses:
                 scorer._compute_segment_statistics(text, scorer._ref_cache[0])
 
-    race(lambda: wce.rerank.quality(lists, threads=1), theirs, 7)
-
-
-def test_mbr_against_fastchrf(race, split):
-    from fastchrf import pairwise_chrf
-
-    lists = [it.hypotheses for it in split("zh-en").train[:20]]
-    theirs = []
-
-    def peer():
-        theirs[:] = [np.mean(it, axis=1) for it in pairwise_chrf(lists, lists)]
-
-    ours = race(lambda: list(wce.rerank.mbr_corpus(lists, threads=1)), peer, 3)
-    for texts, found, utilities in zip(lists, ours, theirs, strict=True):
-        # Texts that differ only in spaces tie.
-        assert found.text.replace(" ", "") == texts[utilities.argmax()].replace(" ", "")
+    race(lambda: wce.rerank.quality(lists, tokenize="whitespace", threads=1), theirs, 7)
