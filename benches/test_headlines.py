@@ -5,6 +5,7 @@ import gzip
 import json
 import os
 import subprocess
+from concurrent.futures import ProcessPoolExecutor
 
 import pyarrow as pa
 import pytest
@@ -81,6 +82,23 @@ def test_dicts_against_json_lines(race, lists, tmp_path):
 
 def test_two_threads(race, deep_file):
     race(*(lambda n=n: wce.featurize(deep_file, threads=n) for n in (2, 1)), ROUNDS)
+
+
+def featurize_alone(path):
+    wce.featurize(path, threads=1)
+
+
+def test_two_processes(race, deep_file):
+    """Two jobs that share nothing show the most that this machine's second core can give."""
+    with ProcessPoolExecutor(1) as other:
+
+        def both():
+            theirs = other.submit(featurize_alone, deep_file)
+            featurize_alone(deep_file)
+            theirs.result()
+
+        both()
+        race(both, lambda: featurize_alone(deep_file), ROUNDS, share=2)
 
 
 def test_compressed_on_two_threads(race, corpora):

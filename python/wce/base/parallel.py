@@ -13,6 +13,8 @@ from wce import _core
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_LARGER_THAN_A_BATCH = 4 << 20
+
 
 class _PoolThread(threading.local):
     # It is set on a pool's own threads.
@@ -38,6 +40,16 @@ def one_blas_thread() -> AbstractContextManager[object]:
     return cast(AbstractContextManager[object], _thread_pools().limit(limits=1, user_api="blas"))
 
 
+@cache
+def _keep_freed_memory() -> None:
+    """Stops glibc from giving each batch's memory back to the system, to be faulted in again.
+
+    glibc keeps up to twice the size of the largest block that it has seen freed, as mallopt(3)
+    says. This block is never touched, so it costs no memory, and other allocators ignore it.
+    """
+    bytes(_LARGER_THAN_A_BATCH)
+
+
 def ordered_map(
     work: Callable[[Item], Result], items: Iterable[Item | None], threads: int
 ) -> Iterator[Result]:
@@ -45,6 +57,7 @@ def ordered_map(
 
     The calling thread is one of the `threads`. The pool belongs to the call, so a fork is safe.
     """
+    _keep_freed_memory()
     items = _until_abandoned(items)
     if threads == 1:
         yield from (work(item) for item in items if item is not None)
