@@ -157,7 +157,8 @@ class Document:
         """
 
         def words(text: str | None) -> set[str]:
-            # Without the marks of shortcuts, and with a name such as `Page_Up` as one word.
+            # These are not the core's words: the marks of shortcuts are dropped, so that `O_pen`
+            # is `open`, and a name such as `Page_Up` is one word.
             return set(_WORD.findall(re.sub("[_&]", "", text or "").casefold()))
 
         copies = {it.id: words(it.source) for it in self.translated() if it.source == it.target}

@@ -24,6 +24,17 @@ const COLONS: [char; 2] = [':', '：'];
 const STOPS: [char; 6] = ['.', '!', '?', '。', '！', '？'];
 const BRACKETS: [char; 4] = ['(', '（', '[', '【'];
 
+/// Without its remark, a text must have this share of the expected length, or that part is the translation.
+const LEAST_REST: f32 = 0.5;
+/// A longer part is content, even if it speaks of translating.
+const MOST_REMARK_WORDS: usize = 30;
+/// Fewer words are a greeting or a label, and too few to recognize a language by.
+const LEAST_SENTENCE_WORDS: usize = 4;
+/// As in `Here's the translation.` Its words about the task are proof, so it may be shorter.
+const LEAST_TASK_WORDS: usize = 3;
+/// Translators often give a name or a term in its original language in brackets.
+const LEAST_FOREIGN_BRACKETED_WORDS: usize = 6;
+
 fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().map(str::trim).filter(|line| !line.is_empty())
 }
@@ -103,7 +114,7 @@ fn remark(pair: Pair) -> Option<Found> {
     let is_remark = |&(part, apart): &(&str, Apart)| {
         let read = Text::of(part, Syntax::default(), own.language);
         let rest = own.letters - read.letters;
-        if read.words.is_empty() || rest < 0.5 * expected {
+        if read.words.is_empty() || rest < LEAST_REST * expected {
             return false;
         }
         let is_foreign = || {
@@ -116,7 +127,7 @@ fn remark(pair: Pair) -> Option<Found> {
             (has_it(&read) || has_it(&in_english))
                 && !source.data().translating.is_empty()
                 && !has_it(source)
-                && read.words.len() <= 30
+                && read.words.len() <= MOST_REMARK_WORDS
         };
         let is_spare = (rest - expected).abs() < (own.letters - expected).abs();
         let is_labelled = part.ends_with(COLONS) && !source.text.contains(COLONS)
@@ -140,14 +151,14 @@ fn remark(pair: Pair) -> Option<Found> {
                     || speaks_of_translating()
                     || part.starts_with(BRACKETS)
                         && part.contains(COLONS)
-                        && read.words.len() > 3
+                        && read.words.len() >= LEAST_SENTENCE_WORDS
                         && !source.text.contains(COLONS)
-                    || is_foreign() && read.words.len() > 5
+                    || is_foreign() && read.words.len() >= LEAST_FOREIGN_BRACKETED_WORDS
             }
             Apart::Sentence => {
-                read.words.len() > 3 && is_foreign()
+                read.words.len() >= LEAST_SENTENCE_WORDS && is_foreign()
                     || is_spare
-                        && read.words.len() > 2
+                        && read.words.len() >= LEAST_TASK_WORDS
                         && speaks_of_translating()
                         && !read.listed(&read.data().task).is_empty()
             }
@@ -161,9 +172,13 @@ fn remark(pair: Pair) -> Option<Found> {
 }
 
 fn too_long(pair: Pair) -> Option<Found> {
+    /// A free translation is seldom more than twice as long as expected.
+    const MOST_TIMES: f32 = 2.0;
+    /// But an abbreviation or a short label may need a whole phrase.
+    const SPARE_LETTERS: f32 = 35.0;
     let (own, expected) = (pair.own.letters, pair.context.expected_letters()?);
     let times = own / pair.source()?.letters.max(1.0);
-    (own > 2.0 * expected + 35.0)
+    (own > MOST_TIMES * expected + SPARE_LETTERS)
         .then(|| Found::new(format!("The translation is {times:.1} times as long as the source")))
 }
 
@@ -177,22 +192,43 @@ fn for_no_source(segment: &Segment) -> Option<Found> {
         .then(|| Found::new("The source has no words to translate").at(own.text, own.text))
 }
 
+/// The text is longer than the other outputs, and has a stretch that none of them has.
 fn unshared_stretch(segment: &Segment) -> Option<Found> {
+    /// Good translations differ in length by a few words, and by a fifth in a long text.
+    const LEAST_EXCESS_LETTERS: f32 = 18.0;
+    const LEAST_EXCESS_SHARE: f32 = 0.2;
+    /// Up to this many times the length that the source predicts, the text is not too long.
+    const FULL_LENGTH: f32 = 1.05;
+    /// A word adds to the stretch only if less than this share of the others has its long n-grams.
+    const NEUTRAL_SUPPORT: f32 = 0.25;
+    /// The place of those among the orders. Shorter ones are shared by chance.
+    const LONG_NGRAMS: usize = 2;
+    /// It must exceed each other output by this share of its excess, or that one adds the same.
+    const LEAST_LEAD: f32 = 0.5;
+    /// The stretch must be more than a rare word or two, and explain much of the excess.
+    const LEAST_STRETCH_LETTERS: f32 = 15.0;
+    const LEAST_SHARE_OF_EXCESS: f32 = 0.4;
+
     let (agreement, text) = (&segment.pool.agreement, segment.own.text);
     let excess = agreement.length - agreement.usual_length;
     // It may be the others that leave something out.
-    let fits_source =
-        segment.pool.context.expected_letters().is_some_and(|it| segment.own.letters < 1.05 * it);
-    if excess < 18.0
-        || excess < 0.2 * agreement.usual_length
+    let fits_source = segment
+        .pool
+        .context
+        .expected_letters()
+        .is_some_and(|it| segment.own.letters < FULL_LENGTH * it);
+    if excess < LEAST_EXCESS_LETTERS
+        || excess < LEAST_EXCESS_SHARE * agreement.usual_length
         || fits_source
         || segment.own.forms.len() > 1
     {
         return None;
     }
+    // Kadane's algorithm finds the run of words with the most unsupported letters.
     let (mut run, mut start, mut best, mut place) = (0.0, None, 0.0, 0..0);
     for (span, support) in segment.spans().iter().cloned().zip(&agreement.words) {
-        run += (1.0 - 4.0 * support.mean[2]).max(-1.0) * letter_count(&text[span.clone()]);
+        run += (1.0 - support.mean[LONG_NGRAMS] / NEUTRAL_SUPPORT).max(-1.0)
+            * letter_count(&text[span.clone()]);
         let first = *start.get_or_insert(span.start);
         if run <= 0.0 {
             (run, start) = (0.0, None);
@@ -200,10 +236,14 @@ fn unshared_stretch(segment: &Segment) -> Option<Found> {
             (best, place) = (run, first..span.end);
         }
     }
-    let is_longest =
-        segment.others.iter().all(|other| segment.own.letters - other.letters > 0.5 * excess);
-    (is_longest && best > 15.0 && best > 0.4 * excess).then(|| {
-        Found::new(format!("None of the others has {}", quoted(&text[place.clone()])))
-            .at(text, &text[place])
-    })
+    let is_longest = segment
+        .others
+        .iter()
+        .all(|other| segment.own.letters - other.letters > LEAST_LEAD * excess);
+    (is_longest && best > LEAST_STRETCH_LETTERS && best > LEAST_SHARE_OF_EXCESS * excess).then(
+        || {
+            Found::new(format!("None of the others has {}", quoted(&text[place.clone()])))
+                .at(text, &text[place])
+        },
+    )
 }

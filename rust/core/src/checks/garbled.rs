@@ -40,6 +40,8 @@ fn as_byte(c: char) -> Option<u8> {
 
 /// A run of characters that is UTF-8 read as a single-byte encoding.
 fn mojibake(text: &str) -> Option<&str> {
+    /// The first few show whether a text has them by chance, and a long text may have thousands.
+    const MOST_RUNS: usize = 32;
     // Each starts with a letter from `Â` to `ô`.
     memchr::memchr(0xc3, text.as_bytes())?;
     let mut found =
@@ -57,7 +59,7 @@ fn mojibake(text: &str) -> Option<&str> {
             || ('\u{100}'..'\u{180}').contains(&meant) && first != 'Å'
             || meant == '\u{feff}'
     };
-    let runs: Vec<_> = found.by_ref().take(32).collect();
+    let runs: Vec<_> = found.by_ref().take(MOST_RUNS).collect();
     let are_joined = runs
         .windows(2)
         .any(|pair| pair[0].0.as_ptr().wrapping_add(pair[0].0.len()) == pair[1].0.as_ptr());
@@ -66,16 +68,25 @@ fn mojibake(text: &str) -> Option<&str> {
 }
 
 fn entity(text: &str) -> Option<&str> {
-    text.contains('&')
-        .then(|| placeholders::written(text))?
-        .find(|it| it.starts_with('&') && it.len() > 3 && !it[1..].starts_with(char::is_uppercase))
+    /// Anything shorter is the mark of a shortcut and a semicolon.
+    const SHORTEST: usize = "&lt;".len();
+    text.contains('&').then(|| placeholders::written(text))?.find(|it| {
+        it.starts_with('&') && it.len() >= SHORTEST && !it[1..].starts_with(char::is_uppercase)
+    })
 }
 
 /// Letters of a script that neither the language nor the source has. Latin names may stand anywhere.
 fn stray_script(pair: Pair) -> Option<Found> {
+    /// In UTF-8, every letter of a script other than Latin starts with this byte or a higher one.
+    const FIRST_BYTE_PAST_LATIN: u8 = 0xcd;
+    /// If more than one word in this many is not Latin, the text's own script is another.
+    const WORDS_FOR_EACH_STRAY: usize = 3;
+    /// One or two Greek letters are a symbol, as in `μm` or `αβ`.
+    const MOST_SYMBOL_LETTERS: usize = 2;
+
     let (own, script_of) =
         (pair.own, |word: &str| word.chars().filter_map(script).find(|it| *it != Script::Latin));
-    if own.text.bytes().all(|byte| byte < 0xcd) {
+    if own.text.bytes().all(|byte| byte < FIRST_BYTE_PAST_LATIN) {
         return None;
     }
     let is_at_home = |script: Script| match own.language {
@@ -83,14 +94,16 @@ fn stray_script(pair: Pair) -> Option<Found> {
         None => {
             // Names that are kept from the source say nothing of the language.
             let words = pair.new_words(&own.words);
-            3 * words.iter().filter(|word| script_of(word).is_some()).count() > words.len()
+            WORDS_FOR_EACH_STRAY * words.iter().filter(|word| script_of(word).is_some()).count()
+                > words.len()
         }
     };
     let is_stray = |word: &&str| {
         script_of(word).is_some_and(|it| {
             !is_at_home(it)
                 && (it != Script::Greek
-                    || word.chars().filter(|&c| script(c) == Some(it)).count() > 2)
+                    || word.chars().filter(|&c| script(c) == Some(it)).count()
+                        > MOST_SYMBOL_LETTERS)
         })
     };
     let mut runs = own

@@ -18,22 +18,40 @@ pub(super) const CHECK: Check = Check {
 /// With one of these before it, a term means its opposite.
 const OPPOSITES: &[&str] = &["de", "des", "dé", "dés", "dis", "un", "non", "ne", "nie", "не"];
 
+/// A longer term may change its last two letters when it is inflected, and any other only its last.
+const LONG_TERM_LETTERS: usize = 6;
+/// A shorter stem is found inside many other words by chance.
+const SHORTEST_STEM: usize = 4;
+/// Scripts without capitals say more with each letter.
+const SHORTEST_CASELESS_STEM: usize = 2;
+/// A term of this length must start its word, and may gain only an ending. A shorter one must be the word.
+const SHORT_TERM_LETTERS: usize = 3;
+const LONGEST_ENDING: usize = 2;
+/// Up to this length, a term in capitals is an abbreviation, so its case must match: `US` is not `us`.
+const LONGEST_ABBREVIATION: usize = 4;
+
 /// A term may be inflected, or be part of a compound.
 fn is_form_of(word: &str, term: &str) -> bool {
     let (word, term) =
         [word, term].map(|it| it.replace('ä', "a").replace('ö', "o").replace('ü', "u")).into();
     let length = term.chars().count();
-    // Scripts without capitals say more with each letter.
-    let shortest = if term.starts_with(char::is_lowercase) { 4 } else { 2 };
+    let shortest =
+        if term.starts_with(char::is_lowercase) { SHORTEST_STEM } else { SHORTEST_CASELESS_STEM };
     let stem: String = term
         .chars()
-        .take(if length > 6 { length - 2 } else { (length - 1).max(shortest) })
+        .take(if length > LONG_TERM_LETTERS {
+            length - LONGEST_ENDING
+        } else {
+            (length - 1).max(shortest)
+        })
         .collect();
     let is_in = |stem: &str| word.find(stem).is_some_and(|at| !OPPOSITES.contains(&&word[..at]));
     match length {
         _ if term.starts_with(is_hangul) => is_in(&term),
-        _ if length >= shortest.max(3) => is_in(&stem),
-        3 => word.starts_with(&term) && word.chars().count() <= 5,
+        _ if length >= shortest.max(SHORT_TERM_LETTERS) => is_in(&stem),
+        SHORT_TERM_LETTERS => {
+            word.starts_with(&term) && word.chars().count() <= length + LONGEST_ENDING
+        }
         _ => word == term,
     }
 }
@@ -58,10 +76,9 @@ fn find(segment: &Segment) -> Vec<Found> {
     );
     let (mut found, mut at) = (Vec::<Found>::new(), 0);
     while at < theirs.len() {
-        // `US` is not `us`.
         let is_there = |term: &Term| {
             term.written.contains(char::is_lowercase)
-                || term.written.len() > 4
+                || term.written.len() > LONGEST_ABBREVIATION
                 || source.text.contains(&term.written)
         };
         let starts_word = at == 0 || !theirs[at - 1].is_joined;

@@ -71,7 +71,9 @@ pub(super) fn stretch<'a>(text: &'a str, words: &[&str]) -> &'a str {
 
 /// Some of a user's text, short enough for a message.
 pub(super) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(60) {
+    /// With the words around it, a message then fits on one line of a terminal.
+    const MOST_CHARACTERS: usize = 60;
+    match text.char_indices().nth(MOST_CHARACTERS) {
         Some((end, _)) => format!("“{}…”", &text[..end]),
         None => format!("“{text}”"),
     }

@@ -1,4 +1,9 @@
-//! Named checks for errors that are not one doubtful word. A check is a file, and a row here.
+//! Named checks for errors that are not one doubtful word. A check is a file, and a row in `CHECKS`.
+//!
+//! The thresholds in these files are not fitted. They were chosen by reading the false alarms on
+//! rated translations and software catalogs, and `scripts/measure_checks.py` shows what a change
+//! to one of them finds and costs. Lengths are in letters as `letter_count` has them, where one
+//! Chinese character counts for several.
 
 mod addition;
 mod check;

@@ -2,7 +2,7 @@
 
 use super::check::{Check, Needs};
 use super::issue::{Found, quoted};
-use super::segment::Segment;
+use super::segment::{HALF, Segment};
 use crate::language::{Language, seems_to_be_in};
 use crate::reading::Text;
 use crate::text::range_in;
@@ -18,6 +18,14 @@ pub(super) const CHECK: Check = Check {
 
 /// In letters. A longer sentence has too many ways to be turned around.
 const SHORT: f32 = 60.0;
+/// A gained negation is the weaker sign, so it counts only in a sentence of half that length.
+const VERY_SHORT: f32 = 30.0;
+/// A label of fewer words, such as `Read only`, is often translated by negating its opposite.
+const LEAST_SOURCE_WORDS: usize = 3;
+/// This many words on each side of a negator tell its place in another output.
+const CONTEXT_WORDS: usize = 3;
+/// Each negator's place is searched for in the whole text, so only the first few are.
+const MOST_NEGATORS: usize = 8;
 
 fn knows_negation(text: &Text) -> bool {
     !text.data().negators.is_empty()
@@ -65,7 +73,7 @@ fn against_source(segment: &Segment) -> Option<Found> {
     let is_usual = || {
         segment
             .share(|other| other.negators().is_empty() == own.negators().is_empty())
-            .is_some_and(|it| it >= 0.5)
+            .is_some_and(|it| it >= HALF)
     };
     // Its language may be known only from the corpus's opening, and then its negators are not.
     let context = &segment.pool.context;
@@ -87,8 +95,8 @@ fn against_source(segment: &Segment) -> Option<Found> {
         let is_affixed =
             own.language.is_some_and(Language::joins_words) || own.data().negating_prefix.len() > 1;
         !is_affixed
-            && source.letters <= SHORT / 2.0
-            && source.words.len() > 2
+            && source.letters <= VERY_SHORT
+            && source.words.len() >= LEAST_SOURCE_WORDS
             && !source.text.contains(negator)
     };
     let is_kept = |negator: &str| negator.len() > 1 && own.words.contains(&negator);
@@ -117,12 +125,12 @@ fn position(text: &Text, negator: &str) -> usize {
 /// How many of the words around a witness's negator the text has in a row, with no negator of its own.
 fn affirmed_run(own: &Text, other: &Text, negator: &str) -> usize {
     let at = position(other, negator).min(other.words.len());
-    let before = other.words[..at].iter().rev().take(3);
+    let before = other.words[..at].iter().rev().take(CONTEXT_WORDS);
     let prefix = own.data().negating_prefix;
     let has_prefix = !prefix.is_empty()
         && negator.get(..prefix.len()).is_some_and(|it| it.eq_ignore_ascii_case(prefix));
     let stem = has_prefix.then(|| &negator[prefix.len()..]).filter(|stem| stem.len() > 1);
-    let after = stem.iter().chain(other.words.iter().skip(at + 1)).take(3);
+    let after = stem.iter().chain(other.words.iter().skip(at + 1)).take(CONTEXT_WORDS);
     let same = |(a, b): &(&&str, &&str)| a.eq_ignore_ascii_case(b);
     let negated: Vec<_> = own.negators().iter().map(|it| position(own, it)).collect();
     let first = after.clone().next().copied().unwrap_or_default();
@@ -134,12 +142,26 @@ fn affirmed_run(own: &Text, other: &Text, negator: &str) -> usize {
         let right = right.iter().zip(after.clone()).take_while(same).count();
         // With as many negators, it may only have its own elsewhere.
         let counts = left > 0 && negated.len() > 1 || other.negators().len() > negated.len();
-        counts.then(|| (left + right, negated.iter().any(|&it| it + 4 > at && it < at + 3)))
+        counts.then(|| {
+            (
+                left + right,
+                negated.iter().any(|&it| it + CONTEXT_WORDS >= at && it < at + CONTEXT_WORDS),
+            )
+        })
     });
     runs.max().filter(|(_, is_negated)| !is_negated).map_or(0, |(length, _)| length)
 }
 
 fn against_others(segment: &Segment) -> Option<Found> {
+    /// Where the source does not confirm it, more than half of the others must have the negation.
+    const LEAST_SHARE_UNCONFIRMED: f32 = 0.75;
+    /// An output gets a vote for each word of context after the first, but cannot decide alone in a large pool.
+    const MOST_VOTES: usize = 3;
+    /// The mean votes that are needed. The more the source confirms a negation, the fewer.
+    const VOTES_IF_SOURCE_HAS_NONE: f32 = 1.0;
+    const VOTES_IF_UNKNOWN: f32 = 0.5;
+    const VOTES_IF_SOURCE_HAS_MORE: f32 = 0.25;
+
     let (own, others) = (segment.own, &segment.others);
     if others.is_empty()
         || !knows_negation(own)
@@ -157,7 +179,7 @@ fn against_others(segment: &Segment) -> Option<Found> {
     // It may say the same by a word that the others have less of, such as `without`.
     let rewords =
         || more.iter().map(|other| carriers(other)).max().is_some_and(|most| carriers(own) > most);
-    let needed = if source_has_more { 0.5 } else { 0.75 };
+    let needed = if source_has_more { HALF } else { LEAST_SHARE_UNCONFIRMED };
     // A source that says it by a word such as `invalid` may be translated either way.
     let source_allows = || {
         of_source == Some(0)
@@ -179,16 +201,17 @@ fn against_others(segment: &Segment) -> Option<Found> {
         other
             .negators()
             .iter()
-            .take(8)
+            .take(MOST_NEGATORS)
             .map(|word| (affirmed_run(own, other, word), *word))
             .max_by_key(|(run, _)| *run)
     });
     let denials: Vec<_> = denials.collect();
-    let votes = denials.iter().map(|(run, _)| run.saturating_sub(1).min(3)).sum::<usize>() as f32;
+    let votes =
+        denials.iter().map(|(run, _)| run.saturating_sub(1).min(MOST_VOTES)).sum::<usize>() as f32;
     let needed = || match of_source {
-        Some(0) => 1.0,
-        _ if source_has_more && !rewords() => 0.25,
-        _ => 0.5,
+        Some(0) => VOTES_IF_SOURCE_HAS_NONE,
+        _ if source_has_more && !rewords() => VOTES_IF_SOURCE_HAS_MORE,
+        _ => VOTES_IF_UNKNOWN,
     };
     if votes > 0.0 && votes >= needed() * others.len() as f32 {
         return Some(lost(denials.iter().max_by_key(|(run, _)| *run)?.1, "The others have"));

@@ -1,6 +1,7 @@
 //! A number is changed, dropped or added, or has lost or gained its sign.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 
 use foldhash::HashSet;
 
@@ -20,9 +21,22 @@ pub(super) const CHECK: Check = Check {
     find,
 };
 
+/// More issues than this in one segment tell a reader nothing new.
 const MOST_SHOWN: usize = 5;
 /// Style guides have numbers up to this in words.
 const SMALL: u64 = 12;
+/// A number in this range may be a year, which has other ways to be written.
+const YEARS: Range<u64> = 1000..2100;
+/// From this year on, any year may be written by its last two digits.
+const FIRST_SHORTENED_YEAR: u64 = 1900;
+/// Only a recent year is converted between calendars, such as the Thai one and the Gregorian.
+const FIRST_CONVERTED_YEAR: u64 = 1701;
+/// A name such as `3D` or `G20` has this many digits at most, and may be written in full.
+const MOST_DIGITS_IN_A_NAME: usize = 2;
+/// With no source, a number is lost only if a clear majority of the other outputs has it.
+const SHARE_THAT_SHOWS_A_LOSS: f32 = 0.6;
+/// Engines seldom invent the same number, so this share of the others shows that it belongs.
+const SHARE_THAT_EXCUSES_A_GAIN: f32 = 0.25;
 
 /// Some values that a text has, and the others that they may be told as.
 struct Values {
@@ -64,17 +78,18 @@ impl<'a, 'b> Forms<'a, 'b> {
     /// How else one of its values may be told, by another clock or calendar.
     fn retold(&self, value: Amount) -> Vec<Amount> {
         let Some(value) = value.whole() else { return Vec::new() };
-        let is_year = (1000..2100).contains(&value);
+        let is_year = YEARS.contains(&value);
         let forms = [
+            // 6 pm is 18:00.
             (self.is_afternoon && value <= 12).then_some(value + 12),
             // The 1980s are the 80s of the 20th century.
-            (is_year && (value >= 1900 || value % 10 == 0)).then_some(value % 100),
+            (is_year && (value >= FIRST_SHORTENED_YEAR || value % 10 == 0)).then_some(value % 100),
             (is_year && value % 10 == 0).then_some(value / 100 + 1),
             self.text
                 .data()
                 .years_ahead
                 .and_then(|ahead| value.checked_sub(ahead))
-                .filter(|year| *year > 1700),
+                .filter(|year| *year >= FIRST_CONVERTED_YEAR),
         ];
         forms.into_iter().flatten().map(Amount::from).collect()
     }
@@ -137,7 +152,7 @@ fn may_be_spelt(numeral: &Numeral, other: &Text) -> bool {
     // Many languages need no word for one.
     is_at_most(1) && !other.words.is_empty()
         || is_at_most(SMALL) && is_unknown
-        || numeral.is_glued && numeral.text.len() <= 2
+        || numeral.is_glued && numeral.text.len() <= MOST_DIGITS_IN_A_NAME
 }
 
 const DASHES: [char; 6] = ['-', '−', '–', '‐', '‑', '－'];
@@ -222,7 +237,7 @@ fn find(segment: &Segment) -> Vec<Found> {
     let (mut added, mut lost) = (unmatched(own, model), unmatched(model, own));
     let share = |numeral: &Numeral| segment.share(|other| other.numerals().has(numeral));
     if segment.source.is_none() {
-        lost.retain(|numeral| share(numeral).is_none_or(|it| it > 0.6));
+        lost.retain(|numeral| share(numeral).is_none_or(|it| it > SHARE_THAT_SHOWS_A_LOSS));
     }
     // Witnesses that all turn 10 miles into 16 km show a conversion. A moved decimal point is none.
     let lost_digits: HashSet<_> =
@@ -236,7 +251,8 @@ fn find(segment: &Segment) -> Vec<Found> {
     // The source may say in words of its own what the witnesses have in digits too.
     if lost.is_empty() {
         added.retain(|numeral| {
-            share(numeral).is_none_or(|it| it < 0.25) && !may_be_spelt(numeral, model)
+            share(numeral).is_none_or(|it| it < SHARE_THAT_EXCUSES_A_GAIN)
+                && !may_be_spelt(numeral, model)
         });
     } else if added.is_empty() {
         let is_kept_by_all = |numeral: &Numeral| {

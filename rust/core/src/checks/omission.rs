@@ -4,7 +4,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::check::{Check, Needs};
 use super::issue::{Found, Issue, quoted};
-use super::segment::Segment;
+use super::segment::{HALF, Segment};
 use crate::lists::Recalled;
 use crate::meaning::Matches;
 use crate::reading::{Pair, Text};
@@ -27,6 +27,30 @@ pub(super) const CHECK: Check = Check {
     },
 };
 
+/// A text is too short if it has less than a `share` of the expected length, and also lacks more than
+/// so many `letters`. The second keeps short labels, whose lengths vary most, from failing.
+struct Shortfall {
+    share: f32,
+    letters: f32,
+}
+
+impl Shortfall {
+    fn is_reached(&self, length: f32, expected: f32) -> bool {
+        length / expected < self.share && expected - length > self.letters
+    }
+}
+
+/// A good translation may be half as long as its source, so the source alone proves only a large loss.
+const BY_SOURCE: Shortfall = Shortfall { share: 0.42, letters: 25.0 };
+/// A text that ends in the middle of a sentence needs less proof.
+const BY_SOURCE_IF_CUT_OFF: Shortfall = Shortfall { share: 0.62, letters: 15.0 };
+/// Other outputs are in the same language, so their lengths are a better guide than the source's.
+const BY_OTHERS: Shortfall = Shortfall { share: 0.62, letters: 14.0 };
+const BY_OTHERS_IF_CUT_OFF: Shortfall = Shortfall { share: 0.76, letters: 3.0 };
+
+/// A shorter source, such as `and` or `of the`, may rightly become a sign.
+const LEAST_SOURCE_LETTERS: f32 = 8.0;
+
 /// Points at the last word, if the text `breaks_off` there.
 fn at_end(found: Found, own: &Text, breaks_off: bool) -> Found {
     match own.words.last().filter(|_| breaks_off) {
@@ -43,15 +67,15 @@ fn too_short(pair: Pair) -> Option<Found> {
     if own.words.is_empty()
         && own.numerals().is_empty()
         && source.words.len() > 1
-        && source.letters >= 8.0
+        && source.letters >= LEAST_SOURCE_LETTERS
     {
         return Some(Found::new("The translation has none of the source's words"));
     }
     // Thai ends a sentence with no mark.
     let has_stops = own.language.is_none_or(|language| language.code() != "th");
     let breaks_off = has_stops && is_closed(source.text) && !is_closed(own.text);
-    let (share, missing) = (own.letters / expected, expected - own.letters);
-    let is_short = share < 0.42 && missing > 25.0 || breaks_off && share < 0.62 && missing > 15.0;
+    let limit = if breaks_off { BY_SOURCE_IF_CUT_OFF } else { BY_SOURCE };
+    let is_short = limit.is_reached(own.letters, expected);
     let percent = 100.0 * own.letters / source.letters;
     is_short.then(|| {
         at_end(
@@ -68,25 +92,41 @@ fn empty(segment: &Segment) -> Option<Found> {
 }
 
 fn shorter_than_others(segment: &Segment) -> Option<Found> {
+    /// A lost stretch of about a clause. Paraphrases often differ by a shorter one.
+    const LEAST_GAP_LETTERS: f32 = 28.0;
+    /// The text must be shorter by this much of the stretch, or it has only put it in other words.
+    const LEAST_SHARE_OF_GAP: f32 = 0.75;
+    /// In a long paragraph, a smaller loss is within what good translations differ by.
+    const MOST_SHARE_WITH_GAP: f32 = 0.88;
+    /// With this share of the length that the source predicts, the text is long enough.
+    const FULL_SHARE: f32 = 0.95;
+    /// So is one that lacks less than about two words of that length.
+    const NEGLIGIBLE_LETTERS: f32 = 10.0;
+    /// A shorter stretch is a function word, which would make a misleading message.
+    const LEAST_QUOTED_LETTERS: f32 = 6.0;
+
     let (own, agreement) = (segment.own, &segment.pool.agreement);
     // Where most of the others end a sentence, so should it.
-    let breaks_off = !is_closed(own.text) && segment.share(|other| is_closed(other.text))? > 0.5;
+    let breaks_off = !is_closed(own.text) && segment.share(|other| is_closed(other.text))? > HALF;
     let (share, missing) =
         (agreement.length / agreement.usual_length, agreement.usual_length - agreement.length);
-    let is_short = share < 0.62 && missing > 14.0 || breaks_off && share < 0.76 && missing > 3.0;
-    let has_gap = agreement.missing.letters > 28.0
-        && missing > 0.75 * agreement.missing.letters
-        && share < 0.88;
+    let limit = if breaks_off { BY_OTHERS_IF_CUT_OFF } else { BY_OTHERS };
+    let is_short = limit.is_reached(agreement.length, agreement.usual_length);
+    let has_gap = agreement.missing.letters > LEAST_GAP_LETTERS
+        && missing > LEAST_SHARE_OF_GAP * agreement.missing.letters
+        && share < MOST_SHARE_WITH_GAP;
     // It may be the others that add something.
-    let fits_source = segment
-        .pool
-        .context
-        .expected_letters()
-        .is_some_and(|it| own.letters > 0.95 * it || it - own.letters < 10.0);
+    let fits_source =
+        segment.pool.context.expected_letters().is_some_and(|it| {
+            own.letters > FULL_SHARE * it || it - own.letters < NEGLIGIBLE_LETTERS
+        });
     if !(is_short || has_gap) || fits_source && !breaks_off || own.forms.len() > 1 {
         return None;
     }
-    let message = match segment.lacking().filter(|_| agreement.missing.letters > 6.0) {
+    let message = match segment
+        .lacking()
+        .filter(|_| agreement.missing.letters > LEAST_QUOTED_LETTERS)
+    {
         Some(stretch) => format!("The others have {}; the translation lacks it", quoted(stretch)),
         None => format!("The translation is only {:.0}% as long as the others", 100.0 * share),
     };
@@ -95,12 +135,19 @@ fn shorter_than_others(segment: &Segment) -> Option<Found> {
 
 /// The translation has a sentence less, and the memory finds nothing in it for one of the source's.
 fn by_memory(segment: &Segment) -> Option<Found> {
+    /// A text of the full length has more likely joined two sentences than lost one.
+    const MOST_SHARE: f32 = 0.9;
+    /// Fewer words may all lack support by chance.
+    const LEAST_KNOWN_WORDS: usize = 4;
+    /// Support is a log ratio, so the translation makes these words 0.6 times as likely as chance does.
+    const MOST_MEAN_SUPPORT: f32 = -0.5;
+
     let (recalled, source) =
         (segment.recalled.filter(|_| !segment.is_mismatch)?, segment.source?.text);
     let sentences = |text| {
         str::split_sentence_bound_indices(text).filter(|(_, it)| it.contains(char::is_alphabetic))
     };
-    let is_shorter = segment.own.letters < 0.9 * segment.pool.context.expected_letters()?;
+    let is_shorter = segment.own.letters < MOST_SHARE * segment.pool.context.expected_letters()?;
     // Finding sentences is slow, and most sources have one.
     let has_several = || {
         source
@@ -116,7 +163,8 @@ fn by_memory(segment: &Segment) -> Option<Found> {
     let (_, lost) = sentences(source).find(|&(start, sentence)| {
         let words = Recalled::within(&recalled.source, &(start..start + sentence.len()));
         let known: Vec<_> = words.iter().filter_map(|word| word.support).collect();
-        known.len() >= 4 && known.iter().sum::<f32>() < -0.5 * known.len() as f32
+        known.len() >= LEAST_KNOWN_WORDS
+            && known.iter().sum::<f32>() < MOST_MEAN_SUPPORT * known.len() as f32
     })?;
     Some(Found::new(format!("By the memory, nothing translates {}", quoted(lost.trim()))))
 }
@@ -124,13 +172,28 @@ fn by_memory(segment: &Segment) -> Option<Found> {
 /// An idiom, or a language that the encoder hardly knows, leaves source words unmatched too. So
 /// the translation must also be on the short side, or cover much less than the others do.
 fn by_meaning(segment: &Segment) -> Option<Found> {
+    /// One short word of the source often has no match in a good translation.
+    const LEAST_GAP_LETTERS: f32 = 8.0;
+    /// A text with less than this share of the expected length is clearly short.
+    const SHORT: f32 = 0.75;
+    /// It fails if it leaves more than this share of the source unmatched.
+    const LOST_IF_SHORT: f32 = 0.4;
+    /// One that is only a little short needs more proof: more of the source lost, in a long stretch.
+    const NEARLY_FULL: f32 = 0.88;
+    const LOST_IF_NEARLY_FULL: f32 = 0.5;
+    const LONG_GAP_LETTERS: f32 = 25.0;
+    /// The others suffer from the same idioms, so covering this much less than they do is proof too.
+    const LEAST_SHORTFALL: f32 = 0.25;
+
     let (coverage, agreement) = (segment.coverage?, &segment.pool.agreement);
     let expected =
         if segment.pool.is_alone() { segment.source?.letters } else { agreement.usual_length };
     let ((_, gap), share) = (coverage.gap(), agreement.length / expected);
     let lost = 1.0 - coverage.matches.covered();
-    let is_short = share < 0.75 && lost > 0.4 || share < 0.88 && lost > 0.5 && gap > 25.0;
-    (gap > 8.0 && (is_short || coverage.shortfall(Matches::covered) > 0.25))
+    let is_short = share < SHORT && lost > LOST_IF_SHORT
+        || share < NEARLY_FULL && lost > LOST_IF_NEARLY_FULL && gap > LONG_GAP_LETTERS;
+    (gap > LEAST_GAP_LETTERS
+        && (is_short || coverage.shortfall(Matches::covered) > LEAST_SHORTFALL))
         .then(|| Found::new("Part of the source is not translated"))
 }
 

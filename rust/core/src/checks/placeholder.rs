@@ -3,7 +3,7 @@
 use super::check::{Check, Needs};
 use super::format_rules;
 use super::issue::Found;
-use super::segment::Segment;
+use super::segment::{HALF, Segment};
 use crate::format_strings::Format;
 use crate::language::Language;
 use crate::reading::message::{Choice, Kind, Message, Variable};
@@ -18,6 +18,7 @@ pub(super) const CHECK: Check = Check {
     find,
 };
 
+/// More issues than this in one segment tell a reader nothing new.
 const MOST_SHOWN: usize = 5;
 const PLURAL_SELECTORS: [&str; 6] = ["zero", "one", "two", "few", "many", "other"];
 /// HTML's tags that need no closing one.
@@ -262,8 +263,8 @@ fn by_general_rules(segment: &Segment) -> Vec<Found> {
         let share = |variable: &Variable| {
             segment.share(|other| all_variables(other).any(|it| is_same(it, variable)))
         };
-        lost.retain(|variable| share(variable) >= Some(0.5));
-        added.retain(|variable| share(variable) < Some(0.5));
+        lost.retain(|variable| share(variable) >= Some(HALF));
+        added.retain(|variable| share(variable) < Some(HALF));
     }
     let has = segment.model_has();
     let differences = (0..added.len().max(lost.len()).min(MOST_SHOWN)).map(|at| match (lost.get(at), added.get(at)) {

@@ -18,7 +18,15 @@ pub(super) const CHECK: Check = Check {
     find,
 };
 
+/// In words. A decoder may repeat a whole long sentence, and the search takes time for each length.
 const LONGEST_UNIT: usize = 60;
+/// A word may be doubled for emphasis or by grammar, as in `very very`.
+const LEAST_TIMES: usize = 3;
+/// A script with no spaces may well have one letter three times.
+const LEAST_TIMES_OF_A_LETTER: usize = 6;
+/// Twice is enough for a phrase of this many words and letters, which nobody doubles for emphasis.
+const LEAST_PHRASE_WORDS: usize = 3;
+const LEAST_PHRASE_LETTERS: f32 = 14.0;
 
 /// The words of the longest loop, and how many of them repeat.
 fn longest_loop(words: &[&str]) -> Option<(Range<usize>, usize)> {
@@ -40,10 +48,13 @@ fn longest_loop(words: &[&str]) -> Option<(Range<usize>, usize)> {
             let (range, times) = (at - run - unit..at, 1 + std::mem::take(&mut run) / unit);
             let length =
                 || words[range.start..][..unit].iter().map(|it| letter_count(it)).sum::<f32>();
-            // A script with no spaces may well have one letter three times.
-            let loops = times >= 3
-                && (unit > 1 || words[range.start].chars().count() > 1 || times >= 6)
-                || times == 2 && unit >= 3 && length() >= 14.0;
+            let is_one_letter = || unit == 1 && words[range.start].chars().count() == 1;
+            let is_phrase = || unit >= LEAST_PHRASE_WORDS && length() >= LEAST_PHRASE_LETTERS;
+            let loops = if times >= LEAST_TIMES {
+                !is_one_letter() || times >= LEAST_TIMES_OF_A_LETTER
+            } else {
+                times > 1 && is_phrase()
+            };
             if loops && best.as_ref().is_none_or(|it| range.len() > it.0.len()) {
                 best = Some((range, unit));
             }
@@ -54,11 +65,12 @@ fn longest_loop(words: &[&str]) -> Option<(Range<usize>, usize)> {
 
 /// The letters that all forms of most words begin with.
 fn stem(word: &str) -> &str {
-    &word[..word.char_indices().nth(3).map_or(word.len(), |(at, _)| at)]
+    const LETTERS: usize = 3;
+    &word[..word.char_indices().nth(LETTERS).map_or(word.len(), |(at, _)| at)]
 }
 
-/// The longest loop, unless half of the `models` repeat about as much.
-fn unmeant_loop(own: &Text, models: &[&Text]) -> Option<Found> {
+/// The longest loop, unless half of the `counterparts` repeat about as much.
+fn unmeant_loop(own: &Text, counterparts: &[&Text]) -> Option<Found> {
     let (range, unit) = longest_loop(&own.words)?;
     let (words, times) = (&own.words[range], |range: Range<usize>, unit| range.len() / unit);
     let count = words.len() / unit;
@@ -75,14 +87,15 @@ fn unmeant_loop(own: &Text, models: &[&Text]) -> Option<Found> {
     // A list of one word's forms, such as `gram,grams,gramme`, may have one translation for all.
     let is_list =
         unit == 1 && stretch(own.text, words).matches([',', ';', '|']).count() + 1 >= count;
-    let as_much = |model: &&&Text| {
+    let as_much = |counterpart: &&&Text| {
         let repeats = |words: &[&str]| {
             longest_loop(words).is_some_and(|(range, unit)| times(range, unit) + 1 >= count)
         };
-        repeats(&model.words)
-            || is_list && repeats(&Vec::from_iter(model.words.iter().map(|it| stem(it))))
+        repeats(&counterpart.words)
+            || is_list && repeats(&Vec::from_iter(counterpart.words.iter().map(|it| stem(it))))
     };
-    let is_meant = !models.is_empty() && 2 * models.iter().filter(as_much).count() >= models.len();
+    let is_meant = !counterparts.is_empty()
+        && 2 * counterparts.iter().filter(as_much).count() >= counterparts.len();
     let message =
         format!("{} comes {count} times in a row", quoted(stretch(own.text, &words[..unit])));
     (!is_meant && between(0) == between(1))

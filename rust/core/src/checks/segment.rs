@@ -9,6 +9,9 @@ use crate::meaning::Coverage;
 use crate::pool::{Pool, Stretch};
 use crate::reading::Text;
 
+/// Where the other outputs vote on something, this share of them decides.
+pub(super) const HALF: f32 = 0.5;
+
 /// What models say of a segment, where they have been asked.
 #[derive(Clone, Copy, Default)]
 pub struct Opinions<'a, 'b> {

@@ -27,6 +27,8 @@ pub(super) struct Word {
 }
 
 /// Runs of letters and digits, or single letters of a script with no spaces.
+///
+/// The other checks' words have no digits, but a term such as `MP3` needs them, and its hyphens.
 pub(super) fn words(text: &str) -> Vec<Word> {
     let (mut words, mut rest) = (Vec::new(), text);
     let is_inside = |c: char| c.is_alphanumeric() || ('\u{300}'..'\u{370}').contains(&c);
@@ -52,11 +54,25 @@ pub(super) fn words(text: &str) -> Vec<Word> {
 
 /// What a word may be a form of: itself, its singular, or itself without a Korean particle.
 fn bases(word: &str, language: Option<Language>) -> Vec<CompactString> {
+    /// Without this, `is` would be the plural of `i`.
+    const SHORTEST_SINGULAR_BYTES: usize = 3;
+    /// In syllables. One alone starts too many other Korean words, and few nouns have more than nine.
+    const SHORTEST_NOUN: usize = 2;
+    const LONGEST_NOUN: usize = 9;
+
     let endings = Language::data(language.or(Language::english())).plural_endings.iter();
     let singulars = endings.filter_map(|(ending, own)| {
-        Some(CompactString::new(word.strip_suffix(ending).filter(|it| it.len() > 2)?) + own)
+        Some(
+            CompactString::new(
+                word.strip_suffix(ending).filter(|it| it.len() >= SHORTEST_SINGULAR_BYTES)?,
+            ) + own,
+        )
     });
-    let ends = word.char_indices().skip(2).take(8).filter(|(_, c)| is_hangul(*c));
+    let ends = word
+        .char_indices()
+        .take(LONGEST_NOUN + 1)
+        .skip(SHORTEST_NOUN)
+        .filter(|(_, c)| is_hangul(*c));
     [word.into()]
         .into_iter()
         .chain(singulars)

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::check::{Check, Needs};
 use super::issue::{Found, quoted, stretch};
-use super::segment::Segment;
+use super::segment::{HALF, Segment};
 use crate::language::{guess, may_be_in, other_language};
 use crate::reading::{Pair, Text};
 use crate::text::script::letter_count;
@@ -23,6 +23,9 @@ pub(super) const CHECK: Check = Check {
     },
 };
 
+/// Fewer copied words in a row may be a name, a title or a term.
+const LEAST_COPIED_WORDS: usize = 5;
+
 /// Names and titles are rightly copied, so a stretch counts by its words in small letters.
 fn prose_length(words: &[&str]) -> f32 {
     words.iter().filter(|it| !it.starts_with(char::is_uppercase)).map(|it| letter_count(it)).sum()
@@ -37,9 +40,10 @@ fn is_code(run: &str) -> bool {
         .any(|it| it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase());
     let is_option = run.trim_start_matches('[').starts_with('-') && !inner.is_empty();
     // One `_` near a word's edge is the mark of a shortcut, as in `O_pen`.
+    const NEAR_EDGE: usize = 2;
     let is_snake_case = inner
         .split_once('_')
-        .is_some_and(|(first, rest)| first.len() > 2 && rest.len() > 2 || rest.contains('_'));
+        .is_some_and(|(first, rest)| first.len().min(rest.len()) > NEAR_EDGE || rest.contains('_'));
     let has_signs = run.contains(['\\', '=', '$']) || inner.contains(['.', ':', '(', '/', '*']);
     run.is_ascii() && (has_signs || is_snake_case || is_camel_case || is_option)
 }
@@ -58,6 +62,8 @@ fn outside_code<'a>(text: &Text<'a>, words: &[&'a str]) -> Vec<&'a str> {
 }
 
 fn whole_copy(pair: Pair) -> Option<Found> {
+    /// Fewer lowercase letters may be a loanword or a unit that many languages share.
+    const LEAST_PROSE_LETTERS: f32 = 8.0;
     let (own, source) = (pair.own, pair.source()?);
     let is_copy =
         own.words.len() == source.words.len() && own.small_words() == source.small_words();
@@ -66,11 +72,11 @@ fn whole_copy(pair: Pair) -> Option<Found> {
     }
     // A title in capitals is told from a name by its language's frequent words.
     let plain = outside_code(own, &own.words);
-    let is_sentence = || plain.len() >= 5 && guess(&plain).is_some();
+    let is_sentence = || plain.len() >= LEAST_COPIED_WORDS && guess(&plain).is_some();
     // A command has plain words too, such as its name, but no more of them than of code.
     let is_prose = plain.len() > 1
         && (2 * plain.len() > own.words.len() || guess(&plain).is_some())
-        && prose_length(&plain) >= 8.0
+        && prose_length(&plain) >= LEAST_PROSE_LETTERS
         && own.text.trim().contains(|c: char| c.is_whitespace() || !c.is_ascii());
     let declared = pair.context.declared;
     (declared.is_new || declared.has_translatable_words || is_prose || is_sentence()).then(|| {
@@ -124,12 +130,16 @@ fn source_in_other_language(pair: Pair) -> Option<Found> {
 
 /// A model speaks of itself and its task, where the source speaks of neither.
 fn reply(pair: Pair) -> Option<Found> {
+    /// A refusal is a sentence or two. A longer text has such words by chance.
+    const MOST_LETTERS: f32 = 250.0;
+    /// One word such as `text` or `help` is common in any translation.
+    const LEAST_TASK_WORDS: usize = 2;
     let (own, source) = (pair.own, pair.source()?);
     let count = |text: &Text| text.listed(&text.data().task).len();
-    let is_reply = own.letters < 250.0
+    let is_reply = own.letters < MOST_LETTERS
         && !source.data().task.is_empty()
         && !own.listed(&own.data().first_person).is_empty()
-        && count(own) >= 2
+        && count(own) >= LEAST_TASK_WORDS
         && count(source) == 0;
     is_reply.then(|| {
         Found::new("The text is a language model's reply, and no translation")
@@ -139,19 +149,26 @@ fn reply(pair: Pair) -> Option<Found> {
 
 /// A quotation or a title may stay as it is, so this heeds the witnesses.
 fn copied_stretch(segment: &Segment) -> Option<Found> {
+    /// In lowercase letters. Other outputs can show that a quotation should stay, so they allow less.
+    const LEAST_LETTERS_ALONE: f32 = 40.0;
+    const LEAST_LETTERS_WITH_OTHERS: f32 = 24.0;
+    /// Another output copies the stretch too if it has this much of its words. It may inflect a few.
+    const LEAST_PERCENT_COPIED: usize = 80;
+
     let (own, source) =
         (segment.own, segment.source.filter(|_| !segment.pool.context.is_one_language)?);
     // A first look, since few translations share five words in a row with their source.
     let mut in_source = [false; SKETCHES];
     source.words.iter().for_each(|word| in_source[sketch(word)] = true);
     let mut alike = own.words.split(|word| !in_source[sketch(word)]);
-    alike.find(|run| run.len() >= own.words.len().min(5))?;
+    alike.find(|run| run.len() >= own.words.len().min(LEAST_COPIED_WORDS))?;
     let pairs: HashSet<_> = source.words.windows(2).collect();
     let runs = own.words.chunk_by(|left, right| pairs.contains(&[*left, *right][..]));
     let run = runs.max_by_key(|run| run.len())?;
     let is_whole = own.words == source.words;
-    let least = if segment.others.is_empty() { 40.0 } else { 24.0 };
-    let is_long = run.len() >= 5 && prose_length(&outside_code(own, run)) >= least;
+    let least =
+        if segment.others.is_empty() { LEAST_LETTERS_ALONE } else { LEAST_LETTERS_WITH_OTHERS };
+    let is_long = run.len() >= LEAST_COPIED_WORDS && prose_length(&outside_code(own, run)) >= least;
     // Japanese and Chinese share their characters.
     let shares_script = own
         .language
@@ -161,10 +178,11 @@ fn copied_stretch(segment: &Segment) -> Option<Found> {
         return None;
     }
     let copies_too = |other: &Text| {
-        5 * run.iter().filter(|word| other.words.contains(word)).count() >= 4 * run.len()
+        100 * run.iter().filter(|word| other.words.contains(word)).count()
+            >= LEAST_PERCENT_COPIED * run.len()
     };
     let part = stretch(own.text, run);
     let found =
         Found::new(format!("{} is copied from the source", quoted(part))).at(own.text, part);
-    segment.share(copies_too).is_none_or(|share| share < 0.5).then_some(found)
+    segment.share(copies_too).is_none_or(|share| share < HALF).then_some(found)
 }

@@ -1,4 +1,6 @@
 //! The words that the checks read. Unlike the tokenizer's, they have no digits and no punctuation.
+//!
+//! Numbers and variables are read apart, and a check's result must not depend on `--tokenize`.
 
 use crate::text::script::{is_invisible, is_letter, is_unspaced};
 

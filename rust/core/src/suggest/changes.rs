@@ -119,6 +119,7 @@ pub(super) fn agreed<'a>(
     others: &[&Member],
     links: impl Fn(usize) -> &'a [Link],
 ) -> Vec<Vec<Change>> {
+    // One output alone is only another opinion, so it takes half of them and at least two.
     let needed = others.len().div_ceil(2).max(2);
     if others.len() < needed {
         return Vec::new();

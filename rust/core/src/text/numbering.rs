@@ -1,4 +1,6 @@
 //! Splits texts at white space, and gives each distinct word a small number.
+//!
+//! It finds the same words as `words::words`, with vector instructions, and is tested against that.
 
 use std::cell::Cell;
 use std::ops::Range;

@@ -1,6 +1,7 @@
 //! What is compared of a text and its translation: stems, letter trigrams and punctuation.
 //!
-//! These do not depend on the text options, so a memory and a pair model serve any of them.
+//! These do not depend on the text options, so a memory and a pair model serve any of them. It
+//! finds words by itself, since unlike the checks it keeps numbers, and takes `2,500` as one word.
 
 use std::hint::select_unpredictable;
 
