@@ -17,11 +17,11 @@ HALLUCINATION_FOLDS = 4
 
 
 def pair(source, text, is_bad):
-    return {"source": source, "translation": text, "wce:declared": {"is_bad": is_bad}}
+    return {"source": source, "translation": text, "wce:metadata": {"is_bad": is_bad}}
 
 
 def is_bad(record):
-    return record["wce:declared"]["is_bad"]
+    return record["wce:metadata"]["is_bad"]
 
 
 def read_crawls(corpora):

@@ -46,7 +46,7 @@ def test_printf_is_judged_as_msgfmt_judges_it(write):
     said = subprocess.run(command, capture_output=True, timeout=60).stderr.decode()
     refused = {(int(line) - 1) // 3 for line in re.findall(r"a\.po:(\d+):", said)}
     records = [
-        {"source": a, "hypotheses": [b], "wce:declared": {"flag": "printf"}} for a, b in pairs
+        {"source": a, "hypotheses": [b], "wce:metadata": {"flag": "printf"}} for a, b in pairs
     ]
     results = enumerate(wce.review_corpus(records))
     named = {at for at, it in results if any(issue.kind == "placeholder" for issue in it.issues)}

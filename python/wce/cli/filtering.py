@@ -9,7 +9,7 @@ from wce.cli.console import say
 from wce.cli.options import Output, Shards, file_option
 from wce.cli.sharding import filled, first, is_pattern, report, shards_of
 from wce.io.inputs import inputs_of
-from wce.judging.filtering import Sieve
+from wce.judging.filtering import RowFilter
 from wce.shards.options import ShardFilterOptions
 
 
@@ -51,8 +51,8 @@ def filter_sentences(
         written, counts = filter_shards(shards, options)
         report(written, shards)
     else:
-        sieve = Sieve(inputs_of(first(lists), options), options)
-        sieve.write(output, source_output, rejected)
-        counts = sieve.counts
+        row_filter = RowFilter(inputs_of(first(lists), options), options)
+        row_filter.write(output, source_output, rejected)
+        counts = row_filter.counts
     for line in _summary(counts):
         say(line)

@@ -24,14 +24,14 @@ FEW_POOLS = 48
 BATCH_HYPOTHESES = 4096
 
 
-class Notes:
+class ReaderWarnings:
     """What a file's reader passed over. Each kind gives one warning, with its first line."""
 
     def __init__(self, file: str) -> None:
         self._file, self._first_lines, self._counts = file, dict[str, int](), Counter[str]()
 
-    def add(self, notes: Iterable[tuple[str, int, int]]) -> None:
-        for message, line, count in notes:
+    def add(self, warnings: Iterable[tuple[str, int, int]]) -> None:
+        for message, line, count in warnings:
             self._first_lines.setdefault(message, line)
             self._counts[message] += count
 

@@ -11,7 +11,7 @@ from wce import _core
 from wce.base.parallel import ordered_map, thread_count
 from wce.errors import InputError, OptionError, naming
 from wce.io.arrow import is_table, tables_in
-from wce.io.chunks import FEW_POOLS, FEW_SENTENCES, Notes, file_chunks, item_chunks
+from wce.io.chunks import FEW_POOLS, FEW_SENTENCES, ReaderWarnings, file_chunks, item_chunks
 from wce.io.encoder import open_encoder
 from wce.io.faults import Faults
 from wce.io.files import (
@@ -29,7 +29,7 @@ from wce.io.formats.tables.rows import StreamedRows, TableRows
 from wce.io.formats.tables.streamed import StreamedTable
 from wce.io.grouping import GroupedRows
 from wce.io.inputs import Inputs
-from wce.io.layout import names_columns, refuse_declared_columns, table_layout
+from wce.io.layout import names_columns, refuse_metadata_columns, table_layout
 from wce.io.lines import Lines, file_names, label_lines, parallel_blocks
 from wce.io.pairing import RequestOrder, warn_of_mismatches
 from wce.io.settings import Owner, core_settings, text_settings
@@ -45,10 +45,10 @@ def _ending(given: object) -> str:
     return content_suffix(given) if is_path(given) else ""
 
 
-class Whole(NamedTuple):
-    """What holds for all of a corpus. Without `usual`, its opening has yet to show that."""
+class CorpusContext(NamedTuple):
+    """What holds for all of a corpus. Without a `profile`, its first segments give one."""
 
-    usual: _core.Usual | None = None
+    profile: _core.CorpusProfile | None = None
     memory: _core.Memory | None = None
 
 
@@ -57,7 +57,7 @@ class _Remarks(NamedTuple):
     while its result waits for its turn."""
 
     size: int
-    notes: list[tuple[str, int, int]]
+    warnings: list[tuple[str, int, int]]
     faults: list[tuple[InputError, bool]]
     requests: list[tuple[str, int]]
     sketches: _core.Sketches | None
@@ -96,7 +96,7 @@ class Corpus:
         needs_words: bool = True,
         is_metric: bool = False,
         scores: Sequence[str] = (),
-        whole: Whole | None = None,
+        context: CorpusContext | None = None,
     ) -> None:
         lists, translations, given = inputs.lists, inputs.translations, inputs._options()
         if lists is None and translations is None:
@@ -108,7 +108,7 @@ class Corpus:
                 raise InputError(f"expected a path, a table or lists, not {type(lists).__name__}")
             refuse_frame(lists, None)
         self.text, self.inputs = text_settings(given, owner), inputs
-        self._usual, self.memory = whole or Whole()
+        self._profile, self.memory = context or CorpusContext()
         self.encoder, self._whole_lists = open_encoder(given, owner), reranks
         self.threads = thread_count(given.get("threads"))
         self._first_id: int = given.get("first_id", 0)
@@ -153,7 +153,7 @@ class Corpus:
             for segment in self.document.segments if keeps_rows else ():
                 segment.target = segment.target or ""
         elif not (self.is_arrow or self.is_json or self._streamed):
-            refuse_declared_columns(inputs)
+            refuse_metadata_columns(inputs)
         # Where each output has its own row, to judge only the first would pass the rest unread.
         is_long = isinstance(self.document, Table) and self.document.is_long
         self.judges_all = all or (is_long and not reranks)
@@ -198,12 +198,12 @@ class Corpus:
         return opening
 
     @cached_property
-    def usual(self) -> _core.Usual:
+    def profile(self) -> _core.CorpusProfile:
         """The languages and the usual length of a translation, by the memory or the opening."""
-        if self._usual is None:
+        if self._profile is None:
             self.peek((survey := _core.Survey()).add)
-            self._usual = survey.usual()
-        return self._usual.by_memory(self.memory) if self.memory else self._usual
+            self._profile = survey.profile()
+        return self._profile.by_memory(self.memory) if self.memory else self._profile
 
     def table_rows(self) -> TableRows | None:
         """Gives the way to each batch's rows, if the lists are CSV, TSV or XLSX."""
@@ -226,18 +226,18 @@ class Corpus:
 
     def map(self, work: Callable[[_core.Batch], Result]) -> Iterator[Result]:
         """Applies `work` to each batch, on several threads, and gives the results in order."""
-        usual, memory = self.usual if self._has_pools else None, self.memory
+        profile, memory = self.profile if self._has_pools else None, self.memory
         is_paired = bool(self._sides.files or self.document or self._streamed)
 
         def scan_and_work(job: _Job | _core.Batch) -> tuple[Result, _Remarks]:
             batch = self._scan(job) if isinstance(job, tuple) else job
-            if usual:
-                usual.inform(batch)
+            if profile:
+                profile.inform(batch)
             if memory:
                 memory.inform(batch)
             return work(batch), _Remarks(
                 len(batch),
-                batch.notes(),
+                batch.warnings(),
                 batch.faults() if self._rejects else [],
                 batch.requests() if self._sides.by_line() else [],
                 _core.Sketches(batch) if is_paired else None,
@@ -246,27 +246,31 @@ class Corpus:
         jobs: Iterator[_Job | _core.Batch | None] = chain(self._peeked, self._unread)
         if self.encoder:
             jobs = (None if job is None else self._encoded(job) for job in jobs)
-        notes, order, watch = Notes(self.name), RequestOrder(self.name), _core.Watch()
+        warnings, order, monitor = (
+            ReaderWarnings(self.name),
+            RequestOrder(self.name),
+            _core.PairingMonitor(),
+        )
         faults, is_empty = Faults(self._file_names()), True
         with self.naming():
             for result, remarks in ordered_map(scan_and_work, jobs, self.threads):
                 is_empty &= not remarks.size and self.is_arrow
-                notes.add(remarks.notes)
+                warnings.add(remarks.warnings)
                 faults.add(remarks.faults, remarks.size)
                 order.add(remarks.requests)
                 if remarks.sketches:
-                    watch.add(remarks.sketches)
+                    monitor.add(remarks.sketches)
                 yield result
         # A step of a pipeline may well leave no rows for the next.
         if is_empty and self._is_file and not self._rejects:
             raise InputError("it is empty", self.name)
         faults.settle()
         faults.warn()
-        notes.warn()
+        warnings.warn()
         files = self._sides.partner_files()
         if self._judged_file != self.name:
             files["lists"] = self.name
-        warn_of_mismatches(watch, self._judged_file, files)
+        warn_of_mismatches(monitor, self._judged_file, files)
 
     def batches(self) -> Iterator[_core.Batch]:
         return self.map(lambda batch: batch)

@@ -7,7 +7,7 @@ from itertools import chain
 
 from wce import _core
 from wce.errors import InputError, naming, warn
-from wce.io.chunks import Notes, file_chunks
+from wce.io.chunks import ReaderWarnings, file_chunks
 from wce.io.files import JSON_ENDINGS, FilePath, content_suffix, name_of
 from wce.io.formats import open_document
 from wce.io.formats.document import Document, Output, Segment
@@ -46,15 +46,15 @@ class EngineFile(Lines):
 
     def _listed(self, path: FilePath) -> Iterator[Segment]:
         settings = _core.Settings(or_plain=content_suffix(path) not in JSON_ENDINGS)
-        notes = Notes(self.name)
+        warnings = ReaderWarnings(self.name)
         with naming({None: self.name}):
             for chunk in filter(None, file_chunks(path, settings)):
                 for id, line, source, text, is_request in chunk.heads():
                     if is_request:
                         self._requests.add(id)
                     yield Segment(id, line, source, text)
-                notes.add(chunk.notes())
-        notes.warn()
+                warnings.add(chunk.warnings())
+        warnings.warn()
 
     def _texts(self) -> Iterator[str]:
         for segment in self._unread:

@@ -26,7 +26,7 @@ def engine_columns(inputs: Inputs) -> list[str]:
     return list(map(str, [named] if isinstance(named, str | int) else named))
 
 
-def declared_columns(inputs: Inputs) -> dict[str, str]:
+def metadata_columns(inputs: Inputs) -> dict[str, str]:
     """The columns that say something of each row, such as its languages, by what they say."""
     named = {option: getattr(inputs, option) for option in _DECLARED}
     for option, name in named.items():
@@ -35,7 +35,7 @@ def declared_columns(inputs: Inputs) -> dict[str, str]:
     return {_DECLARED[option]: str(name) for option, name in named.items() if name is not None}
 
 
-def refuse_declared_columns(inputs: Inputs) -> None:
+def refuse_metadata_columns(inputs: Inputs) -> None:
     """For an input that has no columns."""
     for option in _DECLARED:
         if getattr(inputs, option) is not None:
@@ -56,7 +56,7 @@ def table_layout(inputs: Inputs, system: str, scores: Sequence[str] = ()) -> _co
         target=column_name(inputs.target_column),
         others=engine_columns(inputs),
         system=system,
-        declared=list(declared_columns(inputs).items()),
+        metadata=list(metadata_columns(inputs).items()),
         list=column_name(inputs.list_column),
         engines=column_name(inputs.system_column),
         scores=list(scores),

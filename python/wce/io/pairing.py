@@ -62,12 +62,14 @@ def _shift(lines: int) -> str:
     return f"to be {abs(lines)} line{'s' if abs(lines) > 1 else ''} out of step with"
 
 
-def warn_of_mismatches(watch: _core.Watch, own_file: str, files: Mapping[str, str]) -> None:
+def warn_of_mismatches(
+    monitor: _core.PairingMonitor, own_file: str, files: Mapping[str, str]
+) -> None:
     """Warns of what only the text shows. `files` has each partner's that is a file of its own.
 
     Another engine's file that is out of step is refused, since it has spoilt every later pool.
     """
-    findings, partner_count = watch.findings()
+    findings, partner_count = monitor.findings()
     shifts = [it for it in findings if isinstance(it, _core.Shifted)]
     is_spoilt = any(it.lines and f"engine {it.partner.engine}" in files for it in shifts)
     if len(shifts) == partner_count > 1:

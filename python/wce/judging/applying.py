@@ -18,8 +18,8 @@ from wce.io.formats.tables.reader import Table
 from wce.io.formats.tables.sheets import column_key
 from wce.io.inputs import Inputs
 from wce.judging.decisions import Decision, read_decisions
+from wce.judging.edit_checks import objections
 from wce.judging.rows import KnownRows
-from wce.judging.vetting import objections
 
 # A segment's id, and in a long table its engine.
 Key: TypeAlias = tuple[int | str, str | None]

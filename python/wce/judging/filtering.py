@@ -16,7 +16,7 @@ from wce.base.arrays import Bools
 from wce.base.options import flag, only, takes_options
 from wce.errors import OptionError
 from wce.io.arrow import is_table, with_plain_index
-from wce.io.corpus import Whole
+from wce.io.corpus import CorpusContext
 from wce.io.files import FilePath, is_path
 from wce.io.inputs import ROLES, AnyInputs, Inputs, inputs_of
 from wce.io.memory import is_same_file
@@ -51,17 +51,17 @@ def refuse_clashes(inputs: Inputs, outputs: Mapping[str, FilePath | None]) -> No
             raise OptionError(f"{path} would become a part of the input {file}; write it elsewhere")
 
 
-class Sieve:
+class RowFilter:
     """One run of a filter. It `counts` the sentences `seen` and `written`, and each reason.
 
-    On one shard, it is told what holds for the `whole` corpus, and which rows are `repeats`.
+    On one shard, it is told what holds for the `context` corpus, and which rows are `repeats`.
     """
 
     def __init__(
         self,
         inputs: Inputs,
         options: Mapping[str, Any],
-        whole: Whole | None = None,
+        context: CorpusContext | None = None,
         repeats: Repeats | None = None,
     ) -> None:
         reviews = "max_risk" in options or "fail_on" in options
@@ -85,7 +85,7 @@ class Sieve:
             # A corpus has its bad rows. In a decoder's output, one is a fault to be mended.
             rejects=reads_pairs or bool(options.get("deduplicate") or "rejected" in options),
             needs_words=doubts_words or "max_risk" in options,
-            whole=whole,
+            context=context,
         )
         self.counts = Counter[str]()
         failing = failing_kinds(options.get("fail_on"), self.judging, self.corpus)
@@ -163,8 +163,8 @@ def filter(lists: AnyInputs = None, **options: Unpack[FilterOptions]) -> Any:
     if is_items and isinstance(given, Iterator):
         inputs = inputs._with(lists=list(given))
     refuse_clashes(inputs, {"rejected": options.get("rejected")})
-    sieve = Sieve(inputs, options)
-    corpus, parts = sieve.corpus, sieve.run(options.get("rejected"))
+    row_filter = RowFilter(inputs, options)
+    corpus, parts = row_filter.corpus, row_filter.run(options.get("rejected"))
     if corpus.is_arrow:
         frames = [it.rows._filter(own) for it, own in parts if it.rows is not None]
         if frames[0]._is_json:

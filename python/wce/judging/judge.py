@@ -12,7 +12,7 @@ from wce.confidence.builtin import open_model, with_pair_model
 from wce.confidence.model import Model
 from wce.errors import InputError, OptionError
 from wce.io.arrow import is_table
-from wce.io.corpus import Corpus, Whole
+from wce.io.corpus import Corpus, CorpusContext
 from wce.io.files import is_path, refuse_frame
 from wce.io.glossary import from_language, read_glossary
 from wce.io.inputs import Inputs
@@ -79,7 +79,7 @@ class Judging:
         keeps_rows: bool = False,
         rejects: bool = False,
         needs_words: bool = True,
-        whole: Whole | None = None,
+        context: CorpusContext | None = None,
     ) -> Corpus:
         corpus = Corpus(
             inputs,
@@ -89,14 +89,14 @@ class Judging:
             keeps_rows=keeps_rows,
             rejects=rejects,
             needs_words=needs_words,
-            whole=whole,
+            context=context,
         )
         self.model._check_request(corpus.has_lists, self.asked)
         with_memory(corpus, rejects)
         if self.glossary:
             segments = corpus.document.segments if corpus.document else []
             declared = segments[0].source_language if segments else None
-            language = inputs.source_language or declared or corpus.usual.source_language
+            language = inputs.source_language or declared or corpus.profile.source_language
             self.glossary[:] = from_language(self.glossary, language)
         return corpus
 

@@ -7,7 +7,7 @@ from typing import Any, Unpack
 from wce import _core
 from wce.base.options import takes_options
 from wce.errors import InputError
-from wce.io.corpus import Corpus, Whole
+from wce.io.corpus import Corpus, CorpusContext
 from wce.io.encoder import attach_vectors
 from wce.io.formats.tables.reader import Table
 from wce.io.inputs import AnyInputs, Inputs, inputs_of
@@ -106,9 +106,9 @@ def _refuse_lists_of_one(corpus: Corpus) -> None:
 
 
 def consensus_of(
-    inputs: Inputs, options: Mapping[str, Any], usual: _core.Usual | None = None
+    inputs: Inputs, options: Mapping[str, Any], profile: _core.CorpusProfile | None = None
 ) -> Rankings:
-    """On one shard, the checks are told what is `usual` in the whole corpus."""
+    """On one shard, the checks are given the `profile` of the whole corpus."""
     utility = Utility(options)
     corpus = Corpus(
         inputs,
@@ -117,7 +117,7 @@ def consensus_of(
         keeps_rows=has_own_rows(inputs),
         is_metric=True,
         scores=list(utility.columns),
-        whole=Whole(usual),
+        context=CorpusContext(profile),
     )
     screen = screen_for(corpus, options)
 

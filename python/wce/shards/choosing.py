@@ -15,16 +15,16 @@ from wce.io.corpus import Corpus
 from wce.rerank.consensus import consensus_of
 from wce.rerank.options import MbrChoice
 from wce.rerank.utility import Utility
-from wce.shards.corpus import usual_in
+from wce.shards.corpus import profile_of
 from wce.shards.options import ShardMbrOptions
 from wce.shards.shard import Shard, located
 from wce.shards.updating import write_all
 
 
 def _write_one(
-    options: Mapping[str, Any], usual: _core.Usual | None, shard: Shard, _: None
+    options: Mapping[str, Any], profile: _core.CorpusProfile | None, shard: Shard, _: None
 ) -> None:
-    rankings = consensus_of(shard, shard._options() | dict(options), usual)
+    rankings = consensus_of(shard, shard._options() | dict(options), profile)
     rankings._write(shard.output, options.get("format"))
 
 
@@ -51,11 +51,11 @@ def mbr(shards: Iterable[Shard], **options: Unpack[ShardMbrOptions]) -> list[Pat
     """
     shards = located(shards, options)
     own = only(MbrChoice, options) | {"format": options.get("format")}
-    utility, usual = Utility(shards[0]._options() | own), None
+    utility, profile = Utility(shards[0]._options() | own), None
     if "fail_on" in own:
         with silently():
-            usual = usual_in(Corpus(it, reranks=True, screens=True) for it in shards)
+            profile = profile_of(Corpus(it, reranks=True, screens=True) for it in shards)
     # Nothing shows whether a function has changed, so what it has written is never up to date.
-    settings = [own, pickle.dumps(usual).hex(), utility.function and uuid4().hex]
+    settings = [own, pickle.dumps(profile).hex(), utility.function and uuid4().hex]
     with workers_of(options.get("client"), shards[0].threads) as workers:
-        return write_all(shards, partial(_write_one, own, usual), settings, workers)[0]
+        return write_all(shards, partial(_write_one, own, profile), settings, workers)[0]

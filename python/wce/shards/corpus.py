@@ -15,11 +15,11 @@ from wce.io.layout import COLUMN_OPTIONS
 from wce.shards.shard import Shard
 
 
-def usual_in(parts: Iterable[Corpus]) -> _core.Usual:
+def profile_of(parts: Iterable[Corpus]) -> _core.CorpusProfile:
     """By the opening of the corpus, which may be longer than its first shard."""
     survey = _core.Survey()
     any(part.peek(survey.add) for part in parts)
-    return survey.usual()
+    return survey.profile()
 
 
 def _list_keys(shard: Shard, threads: int) -> list[NDArray[np.uint8]]:

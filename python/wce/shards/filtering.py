@@ -21,7 +21,7 @@ from wce.base.arrays import Bools
 from wce.base.options import declared, takes_options
 from wce.base.workers import Workers, workers_of
 from wce.errors import OptionError, silently
-from wce.io.corpus import Whole
+from wce.io.corpus import CorpusContext
 from wce.io.files import is_path
 from wce.io.inputs import Inputs
 from wce.io.memory import (
@@ -34,10 +34,10 @@ from wce.io.memory import (
     trained,
 )
 from wce.io.settings import Text
-from wce.judging.filtering import Sieve
+from wce.judging.filtering import RowFilter
 from wce.judging.judge import Judging
 from wce.judging.options import Checking
-from wce.shards.corpus import usual_in
+from wce.shards.corpus import profile_of
 from wce.shards.options import ShardFilterOptions
 from wce.shards.shard import Shard, located
 from wce.shards.updating import write_all
@@ -86,10 +86,10 @@ def _memory_of(given: Any, shards: list[Shard], text: Text, workers: Workers) ->
 
 
 def _keys(
-    options: Mapping[str, Any], whole: Whole, shard: Shard, threads: int
+    options: Mapping[str, Any], context: CorpusContext, shard: Shard, threads: int
 ) -> list[NDArray[np.uint8]]:
     with silently():
-        corpus = Sieve(shard._with(threads=threads), options, whole).corpus
+        corpus = RowFilter(shard._with(threads=threads), options, context).corpus
         corpus.encoder = None
         return list(corpus.map(_core.duplicate_keys))
 
@@ -112,16 +112,16 @@ class _Repeats:
 
 def _filter_one(
     options: Mapping[str, Any],
-    usual: _core.Usual,
+    profile: _core.CorpusProfile,
     shared: _SharedMemory | None,
     shard: Shard,
     repeats: bytes | None,
 ) -> dict[str, int]:
-    whole = Whole(usual, shared.trained(shard.threads) if shared else None)
+    context = CorpusContext(profile, shared.trained(shard.threads) if shared else None)
     options = {**options, "rejected": shard.rejected} if shard.rejected else options
-    sieve = Sieve(shard, options, whole, None if repeats is None else _Repeats(repeats))
-    sieve.write(shard.output, shard.source_output, shard.rejected)
-    return dict(sieve.counts)
+    row_filter = RowFilter(shard, options, context, None if repeats is None else _Repeats(repeats))
+    row_filter.write(shard.output, shard.source_output, shard.rejected)
+    return dict(row_filter.counts)
 
 
 def filter_shards(
@@ -139,10 +139,10 @@ def filter_shards(
     # This one only opens a shard, in the same way.
     reading = {name: it for name, it in own.items() if name not in declared(Checking)}
     reading |= {"fail_on": "all"} if "fail_on" in own else {}
-    unsurveyed = Whole(_core.Survey().usual(), None)
+    unsurveyed = CorpusContext(_core.Survey().profile(), None)
     with silently():
-        first = Sieve(shards[0], reading, unsurveyed)
-        usual = usual_in(Sieve(it, reading, unsurveyed).corpus for it in shards)
+        first = RowFilter(shards[0], reading, unsurveyed)
+        profile = profile_of(RowFilter(it, reading, unsurveyed).corpus for it in shards)
     own["model"] = first.judging.model
     with workers_of(options.get("client"), shards[0].threads) as workers:
         shared = None if memory is None else _memory_of(memory, shards, first.corpus.text, workers)
@@ -153,10 +153,10 @@ def filter_shards(
                 workers.map("Hashing", partial(_keys, reading, unsurveyed), shards),
             )
             repeats = [_packed(map(seen.repeats, own)) for own in keys]
-        found = hashlib.sha256(pickle.dumps([usual, shared])).hexdigest()
+        found = hashlib.sha256(pickle.dumps([profile, shared])).hexdigest()
         judging = Judging.of(shards[0]._options() | own, first.judging.reviews)
         settings = [own | {"model": judging.model._digest(), "glossary": judging.glossary}, found]
-        write = partial(_filter_one, own | {"glossary": _terms(judging.glossary)}, usual, shared)
+        write = partial(_filter_one, own | {"glossary": _terms(judging.glossary)}, profile, shared)
         written, counts = write_all(shards, write, settings, workers, repeats)
     return written, sum(map(Counter[str], counts), Counter[str]())
 

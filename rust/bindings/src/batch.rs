@@ -57,8 +57,8 @@ impl Batch {
     }
 
     /// Each with its first line, and its number of sentences.
-    fn notes(&self) -> Vec<(&str, usize, usize)> {
-        self.0.notes.0.iter().map(|it| (&*it.message, it.first_line, it.sentences)).collect()
+    fn warnings(&self) -> Vec<(&str, usize, usize)> {
+        self.0.warnings.0.iter().map(|it| (&*it.message, it.first_line, it.sentences)).collect()
     }
 
     /// For each word, its rated, marked and major characters.
@@ -134,7 +134,7 @@ impl Batch {
 
     /// For each sentence, 1 if a person has called its pair bad, 0 if good, or else NaN.
     fn verdicts<'py>(&self, py: Python<'py>) -> Vector<'py, f64> {
-        self.each(|sentence| sentence.declared.is_bad.map_or(f64::NAN, f64::from)).into_pyarray(py)
+        self.each(|sentence| sentence.metadata.is_bad.map_or(f64::NAN, f64::from)).into_pyarray(py)
     }
 
     fn written_words(&self) -> HeldWords {

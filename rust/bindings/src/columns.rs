@@ -124,7 +124,7 @@ impl ColumnDeclaration {
 
 #[pyfunction]
 pub fn declared_columns(word_features: usize) -> Vec<ColumnDeclaration> {
-    columns::declared(word_features).iter().cloned().map(ColumnDeclaration).collect()
+    columns::all_columns(word_features).iter().cloned().map(ColumnDeclaration).collect()
 }
 
 /// The gaps' rows and words, from the words' rows and each sentence's number of them.

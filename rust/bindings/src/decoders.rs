@@ -64,7 +64,7 @@ impl Answers {
 pub fn response(py: Python, responses: Plain<Vec<Response>>) -> PyResult<Option<Answers>> {
     let Some(mut record) = joined(responses.0).transpose().map_err(raise)? else { return Ok(None) };
     let entries = record.take_answers().map_err(raise)?;
-    record.notes.iter().try_for_each(|note| warn(py, note))?;
+    record.warnings.iter().try_for_each(|warning| warn(py, warning))?;
     let answers = Answers::of(entries.into_iter().map(|(_, entry)| entry))?;
     let id = Some(pythonize(py, &record.id)?.unbind());
     Ok(Some(Answers { id, is_beam: record.ranked, ..answers }))

@@ -82,7 +82,7 @@ pub struct Dialect(pub Arc<read::Dialect>);
 #[pymethods]
 impl Dialect {
     #[new]
-    #[pyo3(signature = (layout, *, delimiter, is_spaced, header_lines, width, source, outputs, declared))]
+    #[pyo3(signature = (layout, *, delimiter, is_spaced, header_lines, width, source, outputs, metadata))]
     #[expect(clippy::too_many_arguments, reason = "Python gives them by name")]
     fn new(
         layout: &TableLayout,
@@ -92,11 +92,11 @@ impl Dialect {
         width: usize,
         source: Option<usize>,
         outputs: Vec<usize>,
-        declared: Vec<usize>,
+        metadata: Vec<usize>,
     ) -> PyResult<Self> {
         crate::calls::require(delimiter.is_ascii(), "the delimiter must be ASCII")?;
         crate::calls::require(
-            declared.len() == layout.0.declared.len(),
+            metadata.len() == layout.0.metadata.len(),
             "each column needs a place",
         )?;
         let (delimiter, layout) = (delimiter as u8, layout.0.clone());
@@ -108,7 +108,7 @@ impl Dialect {
             layout,
             source,
             outputs,
-            declared,
+            metadata,
         })))
     }
 

@@ -75,7 +75,7 @@ mod _core {
     #[pymodule_export]
     use crate::model::Judge;
     #[pymodule_export]
-    use crate::pairing::{CopiesSource, OtherLanguage, Partner, Shifted, Sketches, Watch};
+    use crate::pairing::{CopiesSource, OtherLanguage, PairingMonitor, Partner, Shifted, Sketches};
     #[pymodule_export]
     use crate::pls::Moments;
     #[pymodule_export]
@@ -94,7 +94,7 @@ mod _core {
     #[pymodule_export]
     use crate::sides::{EngineText, SideLines};
     #[pymodule_export]
-    use crate::survey::{Survey, Usual};
+    use crate::survey::{CorpusProfile, Survey};
     #[pymodule_export]
     use crate::workbook::{FormulaCell, ValueCell, Workbook, Worksheet, read_workbook};
     #[pymodule_export]

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 use wce_core::lists::{self, Record};
-use wce_core::read::{self, FORMATS, Lines, Lookout, Splitter};
+use wce_core::read::{self, FORMATS, FormatGuard, Lines, Splitter};
 
 use crate::batch::Batch;
 use crate::calls::{convert, raise, warn};
@@ -34,7 +34,7 @@ pub fn is_mqm(header: &str) -> bool {
 pub struct Stream {
     lines: Lines,
     splitter: Splitter,
-    lookout: Lookout,
+    format_guard: FormatGuard,
     file: Option<File>,
 }
 
@@ -48,7 +48,12 @@ impl Stream {
         let mut file = path.map(File::open).transpose()?;
         // A name such as /dev/fd/3 may share its position with a reader that has looked ahead.
         file.as_mut().map(File::rewind).transpose()?;
-        Ok(Self { lines: Lines::new(&settings), splitter, lookout: Lookout::default(), file })
+        Ok(Self {
+            lines: Lines::new(&settings),
+            splitter,
+            format_guard: FormatGuard::default(),
+            file,
+        })
     }
 
     #[getter]
@@ -77,7 +82,7 @@ impl Stream {
     /// Lines that are to be `sentences` must not be in any other format.
     fn lines<'py>(&mut self, py: Python<'py>, sentences: bool) -> PyResult<Bound<'py, PyList>> {
         if sentences {
-            self.lookout.check(&self.lines).map_err(raise)?;
+            self.format_guard.check(&self.lines).map_err(raise)?;
         }
         let list = |text: String, first_line| {
             let lines = read::numbered(&text, first_line).map(|(_, line)| line);
@@ -94,7 +99,7 @@ impl Stream {
         peeks: bool,
     ) -> PyResult<Bound<'py, PyList>> {
         if sentences {
-            self.lookout.check(&self.lines).map_err(raise)?;
+            self.format_guard.check(&self.lines).map_err(raise)?;
         }
         let end = self.lines.whole().len();
         let block = if peeks { self.lines.peek(end) } else { self.lines.take(end) };
@@ -171,7 +176,7 @@ pub fn single(
     };
     let mut batch = batch.map_err(raise)?;
     batch.settle().map_err(raise)?;
-    batch.notes.0.iter().try_for_each(|note| warn(item.py(), &note.message))?;
+    batch.warnings.0.iter().try_for_each(|warning| warn(item.py(), &warning.message))?;
     Ok(Batch(batch))
 }
 
@@ -260,11 +265,11 @@ impl Chunk {
         Ok(chunk.look(heads).map_err(raise)??)
     }
 
-    /// What its reader passed over, as a batch's notes are.
-    fn notes(&mut self) -> PyResult<Vec<(String, usize, usize)>> {
-        let notes = self.unscanned.as_mut().map(|it| it.look(|batch| batch.notes.0.clone()));
-        let notes = notes.transpose().map_err(raise)?.into_iter().flatten();
-        Ok(notes.map(|it| (it.message, it.first_line, it.sentences)).collect())
+    /// What its reader passed over, as a batch's warnings are.
+    fn warnings(&mut self) -> PyResult<Vec<(String, usize, usize)>> {
+        let warnings = self.unscanned.as_mut().map(|it| it.look(|batch| batch.warnings.0.clone()));
+        let warnings = warnings.transpose().map_err(raise)?.into_iter().flatten();
+        Ok(warnings.map(|it| (it.message, it.first_line, it.sentences)).collect())
     }
 
     /// It empties the `side` lines, so that they need no copy.

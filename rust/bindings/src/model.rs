@@ -3,7 +3,7 @@
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use wce_core::checks::pools_of;
-use wce_core::confidence::{Model, Wanted};
+use wce_core::confidence::{Model, Request};
 
 use crate::batch::Batch;
 use crate::calls::{Vector, interruptible_if, raise};
@@ -50,7 +50,7 @@ impl Judge {
         let (py, batch) = (batch.py(), batch.get());
         let checks = checks.map(|it| &it.0);
         let suggestions = suggestions.unwrap_or(usize::MAX);
-        let wanted = Wanted { threshold, alternatives, gaps, context, checks, suggestions };
+        let wanted = Request { threshold, alternatives, gaps, context, checks, suggestions };
         let judge = |control: &_| self.0.judge(&pools_of(&batch.0), wanted, control);
         interruptible_if(py, batch.is_long(), judge).map(Reports)
     }

@@ -19,10 +19,10 @@ impl Sketches {
 
 #[pyclass(module = "wce._core")]
 #[derive(Default)]
-pub struct Watch(pairing::Watch);
+pub struct PairingMonitor(pairing::PairingMonitor);
 
 #[pymethods]
-impl Watch {
+impl PairingMonitor {
     #[new]
     fn new() -> Self {
         Self::default()

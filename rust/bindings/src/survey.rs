@@ -25,17 +25,17 @@ impl Survey {
         self.0.is_whole()
     }
 
-    fn usual(&self) -> Usual {
-        Usual(self.0.usual())
+    fn profile(&self) -> CorpusProfile {
+        CorpusProfile(self.0.profile())
     }
 }
 
 /// What a survey has found. It can be pickled, so that all shards get the same.
 #[pyclass(frozen, module = "wce._core")]
-pub struct Usual(lists::Usual);
+pub struct CorpusProfile(lists::CorpusProfile);
 
 #[pymethods]
-impl Usual {
+impl CorpusProfile {
     #[new]
     fn new(json: &str) -> PyResult<Self> {
         from_json(json).map(Self)
@@ -46,11 +46,11 @@ impl Usual {
     }
 
     fn by_memory(&self, memory: &Memory) -> Self {
-        Self(self.0.by_memory(memory.0.usual))
+        Self(self.0.by_memory(memory.0.profile))
     }
 
     fn inform(&self, batch: &Batch) {
-        batch.0.usual.get_or_init(|| self.0);
+        batch.0.profile.get_or_init(|| self.0);
     }
 
     #[getter]

@@ -1,6 +1,7 @@
 //! Word confidence and reranking from n-best lists. Nothing here knows of Python or of files.
 
 pub mod align;
+pub mod analysis;
 pub mod checks;
 pub mod classify;
 pub mod columns;
@@ -21,7 +22,6 @@ pub mod pls;
 pub mod pool;
 pub mod quality;
 pub mod read;
-pub mod reading;
 pub mod rerank;
 mod simd;
 pub mod suggest;

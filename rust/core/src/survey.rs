@@ -1,10 +1,10 @@
 //! Finds from a corpus's first segments its languages, its usual lengths, and how its outputs differ.
 
+use crate::analysis::Text;
+use crate::analysis::message::Syntax;
 use crate::checks::pools_of;
-use crate::language::Poll;
-use crate::lists::{Batch, Declared, Usual};
-use crate::reading::Text;
-use crate::reading::message::Syntax;
+use crate::language::LanguageVote;
+use crate::lists::{Batch, CorpusProfile, Metadata};
 
 const SEGMENTS: usize = 100;
 /// The ratio of a short segment says little, and so does that of a few.
@@ -14,8 +14,8 @@ const LEAST_POOLS: usize = 20;
 
 #[derive(Clone, Debug, Default)]
 pub struct Survey {
-    sources: Poll,
-    targets: Poll,
+    sources: LanguageVote,
+    targets: LanguageVote,
     ratios: Vec<f32>,
     distances: Vec<f32>,
     segments: usize,
@@ -29,7 +29,7 @@ impl Survey {
     pub fn add(&mut self, batch: &Batch) {
         let firsts =
             batch.sentences.iter().enumerate().filter(|(_, it)| it.member.unwrap_or(0) == 0);
-        // A review cannot reuse these pools. Which outputs are broken, and so are no witnesses,
+        // A review cannot reuse these pools. Which outputs are broken, and so have no vote,
         // depends on the languages that this survey finds.
         let pools = pools_of(batch);
         for (place, sentence) in firsts.take(SEGMENTS.saturating_sub(self.segments)) {
@@ -45,7 +45,7 @@ impl Survey {
             }
             let outputs = sentence.given.iter().chain(batch.list(sentence));
             let source = sentence.source.map_or("", |it| batch.text(it));
-            self.add_texts(source, outputs.map(|it| batch.text(it.passage)), &sentence.declared);
+            self.add_texts(source, outputs.map(|it| batch.text(it.passage)), &sentence.metadata);
         }
     }
 
@@ -54,9 +54,9 @@ impl Survey {
         &mut self,
         source: &'a str,
         outputs: impl Iterator<Item = &'a str>,
-        declared: &Declared,
+        metadata: &Metadata,
     ) {
-        let syntax = Syntax::of(source, declared);
+        let syntax = Syntax::of(source, metadata);
         let read = |text| Text::of(text, syntax, None);
         let source = read(source);
         self.sources.add(&source.words);
@@ -71,12 +71,12 @@ impl Survey {
         }
     }
 
-    pub fn usual(&self) -> Usual {
+    pub fn profile(&self) -> CorpusProfile {
         let mut ratios = self.ratios.clone();
         ratios.sort_by(f32::total_cmp);
         // If most of a file is cut short or padded, that must not become what is usual.
         let median = ratios.get(ratios.len() / 2).map(|ratio| ratio.clamp(0.65, 1.5));
-        Usual {
+        CorpusProfile {
             source_language: self.sources.winner(),
             target_language: self.targets.winner(),
             distance: (self.distances.len() >= LEAST_POOLS)

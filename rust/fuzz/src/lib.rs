@@ -6,7 +6,7 @@ use wce_core::classify::{Calibration, Linear, Scorer};
 use wce_core::columns::{Columns, Evidence, Opening, Recipe, Set};
 use wce_core::confidence::risk;
 use wce_core::confidence::tags::{Layouts, Tagging};
-use wce_core::confidence::{Head, Model, Wanted};
+use wce_core::confidence::{Head, Model, Request};
 use wce_core::lists::{Batch, Reading, Settings, Side};
 use wce_core::quality::Metric;
 use wce_core::read::{FORMATS, Lines, Splitter};
@@ -74,7 +74,7 @@ pub fn consume(batch: &Batch) -> Result<Vec<f32>> {
         calibration: Calibration { slope: 1.0, intercept: 0.0 },
         threshold: 0.9,
     };
-    let wanted = Wanted { alternatives: true, context: true, ..Wanted::default() };
+    let wanted = Request { alternatives: true, context: true, ..Request::default() };
     let reports =
         Model::new(None, lists, head, None, None)?.judge(&pools_of(batch), wanted, &control)?;
     let _ = (json_lines(&reports), terminal::text(&reports, true));

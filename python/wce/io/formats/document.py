@@ -54,7 +54,7 @@ class Segment:
     # Where it lies in its file, for the writer of that format.
     place: Any = None
     # What else the file says, by the fields of the core's `Declared`.
-    declared: dict[str, Any] = field(default_factory=dict)
+    metadata: dict[str, Any] = field(default_factory=dict)
     # The target's engine and ratings, where each segment has its own.
     system: str | None = None
     ratings: list[dict[str, Any]] | None = None
@@ -182,7 +182,7 @@ class Document:
             distinct = name if names[name] == 1 else f"{name} {names[name]}"
             outputs.append({"text": text, "system": distinct, "wce:native": native})
             outputs[-1] |= {"ratings": ratings} if ratings else {}
-        declared = {
+        metadata = {
             "source_language": segment.source_language,
             "target_language": segment.target_language,
             "has_translatable_words": segment.id in self._translatable_copies,
@@ -193,7 +193,7 @@ class Document:
             "group": segment.group,
             "hypotheses": outputs,
             "ranked": True,
-            "wce:declared": declared | segment.declared,
+            "wce:metadata": metadata | segment.metadata,
             "wce:verbatim": True,
             "wce:native_source": segment.native_source,
             "wce:other_source": segment.other_source,

@@ -34,14 +34,14 @@ pub struct TableLayout(pub Layout);
 #[pymethods]
 impl TableLayout {
     #[new]
-    #[pyo3(signature = (*, source, target, others, system, declared, list, engines, scores))]
+    #[pyo3(signature = (*, source, target, others, system, metadata, list, engines, scores))]
     #[expect(clippy::too_many_arguments, reason = "Python gives them by name")]
     fn new(
         source: Option<&Bound<PyAny>>,
         target: Option<&Bound<PyAny>>,
         others: &Bound<PyAny>,
         system: &Bound<PyAny>,
-        declared: Vec<(String, String)>,
+        metadata: Vec<(String, String)>,
         list: Option<String>,
         engines: Option<String>,
         scores: Vec<String>,
@@ -51,7 +51,7 @@ impl TableLayout {
             target: convert_named("target", target)?,
             others: convert_named("others", Some(others))?,
             system: convert_named("system", Some(system))?,
-            declared,
+            metadata,
             list,
             engines,
             scores,

@@ -8,7 +8,7 @@ use arrow_array::{Array, ArrayRef, RecordBatch, downcast_integer_array};
 use arrow_schema::Field;
 use serde::Deserialize;
 use serde_json::Value;
-use wce_core::lists::{Batch, Declared, Id, IdLists, Layout, Record, Settings, Strings};
+use wce_core::lists::{Batch, Id, IdLists, Layout, Metadata, Record, Settings, Strings};
 use wce_core::{Error, Result};
 
 use super::columns::{Joined, Lists, Scores, Texts, decoded, list_start, scalars};
@@ -159,7 +159,7 @@ fn of_lists(
     let [field_arrays, extra_arrays] = [&fields, &extras].map(arrays_of);
     let extras = Fields::of(&extras, &extra_arrays)?;
     let fields = Fields::of(&fields, &field_arrays)?;
-    let declared = DeclaredColumns::of(rows, layout)?;
+    let metadata = MetadataColumns::of(rows, layout)?;
     // Fills the record with a row's other fields, and gives its scores.
     let mut read_row = |row: usize, record: &mut Record| {
         if !fields.is_empty() {
@@ -171,7 +171,7 @@ fn of_lists(
         if let Some((_, sources)) = &sources {
             record.source = sources.get(row).map(String::from);
         }
-        declared.read(row, &mut record.declared)?;
+        metadata.read(row, &mut record.metadata)?;
         Ok(scores.as_ref().map(|scores| scores.get(row)))
     };
 
@@ -250,14 +250,14 @@ pub(super) fn named_column(rows: &RecordBatch, name: &str) -> Result<(String, Ar
 }
 
 /// The columns that say something of each row, such as its languages.
-struct DeclaredColumns<'a> {
+struct MetadataColumns<'a> {
     layout: &'a Layout,
     cells: Vec<Vec<Value>>,
 }
 
-impl<'a> DeclaredColumns<'a> {
+impl<'a> MetadataColumns<'a> {
     fn of(rows: &RecordBatch, layout: &'a Layout) -> Result<Self> {
-        let cells = layout.declared.iter().map(|(_, name)| {
+        let cells = layout.metadata.iter().map(|(_, name)| {
             let (name, array) = named_column(rows, name)?;
             let wrong = || {
                 Error::new(format!(
@@ -270,9 +270,9 @@ impl<'a> DeclaredColumns<'a> {
         Ok(Self { layout, cells: cells.collect::<Result<_>>()? })
     }
 
-    fn read(&self, row: usize, declared: &mut Declared) -> Result<()> {
+    fn read(&self, row: usize, metadata: &mut Metadata) -> Result<()> {
         if !self.cells.is_empty() {
-            *declared = self.layout.declared_by(|at| Ok(self.cells[at][row].clone()))?;
+            *metadata = self.layout.metadata_from(|at| Ok(self.cells[at][row].clone()))?;
         }
         Ok(())
     }
@@ -300,7 +300,7 @@ fn add_pairs(batch: &mut Batch, rows: &RecordBatch, layout: &Layout, first: usiz
         return Err(Error::new(format!("the column {name:?} is named in two roles")));
     }
     if source.is_none() && first == 0 && rows.num_rows() > 0 {
-        batch.notes.add("no column is named 'source'; name it with --source-column", 1);
+        batch.warnings.add("no column is named 'source'; name it with --source-column", 1);
     }
     // Any table may have columns of these names, in types that mean something else.
     let [ids, groups] = ["id", "group"].map(|name| rows.column_by_name(name).and_then(scalars));
@@ -308,7 +308,7 @@ fn add_pairs(batch: &mut Batch, rows: &RecordBatch, layout: &Layout, first: usiz
     let pseudo_references =
         rows.column_by_name("pseudo_references").map(|it| values_of("pseudo_references", it));
     let pseudo_references = pseudo_references.transpose()?;
-    let declared = DeclaredColumns::of(rows, layout)?;
+    let metadata = MetadataColumns::of(rows, layout)?;
     let text_bytes = source.iter().chain(&outputs).map(|(_, texts)| texts.size()).sum::<usize>();
     batch.reserve(rows.num_rows(), rows.num_rows() * outputs.len(), 2 * text_bytes);
     for row in 0..rows.num_rows() {
@@ -327,7 +327,7 @@ fn add_pairs(batch: &mut Batch, rows: &RecordBatch, layout: &Layout, first: usiz
             .set_pair(source.as_ref().map(|(_, texts)| texts.get(row).unwrap_or_default()), texts);
         let (index, line) = (first + row, first + row + 1);
         let pushed =
-            declared.read(row, &mut record.declared).and_then(|()| batch.push(record, index, line));
+            metadata.read(row, &mut record.metadata).and_then(|()| batch.push(record, index, line));
         batch.or_reject(pushed, index, line)?;
     }
     Ok(())

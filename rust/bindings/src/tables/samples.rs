@@ -23,7 +23,7 @@ struct Columns<'a> {
     scores: Option<Vec<f64>>,
     /// Those of the layout's `scores`.
     own_scores: Vec<Vec<f64>>,
-    declared: Vec<Vec<Value>>,
+    metadata: Vec<Vec<Value>>,
     groups: Option<Vec<Value>>,
     references: Option<Vec<Value>>,
     pseudo_references: Option<Vec<Value>>,
@@ -59,8 +59,8 @@ impl<'a> Columns<'a> {
             sources: source.map(|name| cells.texts(name)).transpose()?,
             scores: numbers("score").ok(),
             own_scores: layout.scores.iter().map(|name| numbers(name)).collect::<Result<_>>()?,
-            declared: layout
-                .declared
+            metadata: layout
+                .metadata
                 .iter()
                 .map(|(_, name)| cells.values(name))
                 .collect::<Result<_>>()?,
@@ -108,8 +108,9 @@ impl<'a> Columns<'a> {
             record.pseudo_references =
                 serde::Deserialize::deserialize(&all[first]).map_err(wrong)?;
         }
-        if !self.declared.is_empty() {
-            record.declared = self.layout.declared_by(|at| Ok(self.declared[at][first].clone()))?;
+        if !self.metadata.is_empty() {
+            record.metadata =
+                self.layout.metadata_from(|at| Ok(self.metadata[at][first].clone()))?;
         }
         let known = |score: &f64| Some(*score).filter(|it| it.is_finite());
         record.scores =

@@ -3,9 +3,9 @@
 use super::check::{Check, Needs};
 use super::issue::{Found, quoted};
 use super::segment::Segment;
+use crate::analysis::message::Syntax;
+use crate::analysis::{Pair, Text};
 use crate::language::{Language, other_language};
-use crate::reading::message::Syntax;
-use crate::reading::{Pair, Text};
 use crate::text::range_in;
 use crate::text::script::letter_count;
 
@@ -14,7 +14,7 @@ pub(super) const CHECK: Check = Check {
     finds: "A language model's preamble or note, far more text than the source, text for an empty source, or a stretch that no other output has",
     example: ["Close the door.", "Here is the translation: Schließen Sie die Tür."],
     needs: Needs::SourceOrOthers,
-    breakage: |pair| remark(pair).or_else(|| too_long(pair)),
+    find_broken: |pair| remark(pair).or_else(|| too_long(pair)),
     find: |segment| {
         for_no_source(segment).or_else(|| unshared_stretch(segment)).into_iter().collect()
     },
@@ -210,7 +210,7 @@ fn unshared_stretch(segment: &Segment) -> Option<Found> {
     const LEAST_SHARE_OF_EXCESS: f32 = 0.4;
 
     let (agreement, text) = (&segment.pool.agreement, segment.own.text);
-    let excess = agreement.length - agreement.usual_length;
+    let excess = agreement.length - agreement.median_length;
     // It may be the others that leave something out.
     let fits_source = segment
         .pool
@@ -218,7 +218,7 @@ fn unshared_stretch(segment: &Segment) -> Option<Found> {
         .expected_letters()
         .is_some_and(|it| segment.own.letters < FULL_LENGTH * it);
     if excess < LEAST_EXCESS_LETTERS
-        || excess < LEAST_EXCESS_SHARE * agreement.usual_length
+        || excess < LEAST_EXCESS_SHARE * agreement.median_length
         || fits_source
         || segment.own.forms.len() > 1
     {

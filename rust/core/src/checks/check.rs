@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::issue::Found;
 use super::segment::Segment;
-use crate::reading::Pair;
+use crate::analysis::Pair;
 
 /// What a check compares the translation with. Without that, it can find nothing.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -23,8 +23,8 @@ pub struct Check {
     /// An English source, and a German translation that has the issue.
     pub example: [&'static str; 2],
     pub needs: Needs,
-    /// What the source alone proves, and what makes the output no witness in its pool.
-    pub(super) breakage: fn(Pair) -> Option<Found>,
-    /// What else it finds, with the help of any witnesses.
+    /// What the source alone proves, and makes the output broken. A broken output has no vote in its pool.
+    pub(super) find_broken: fn(Pair) -> Option<Found>,
+    /// What else it finds, with the help of any other outputs.
     pub(super) find: fn(&Segment) -> Vec<Found>,
 }

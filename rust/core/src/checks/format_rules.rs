@@ -6,8 +6,8 @@ use foldhash::HashSet;
 use regex::Regex;
 
 use super::issue::Found;
+use crate::analysis::Pair;
 use crate::format_strings::{Argument, Fault, Format, Key, Parsed};
-use crate::reading::Pair;
 
 /// A translation beside the source that its program passes arguments for.
 struct Comparison<'a> {
@@ -169,20 +169,20 @@ pub(super) fn find(pair: Pair) -> Vec<Found> {
     // The program passes the same arguments for every count: those of the plural.
     let other = context.other_source.unwrap_or(source);
     let (singular, plural) =
-        if context.declared.is_singular { (source, other) } else { (other, source) };
-    let formats = if context.declared.formats.is_empty() {
+        if context.metadata.is_singular { (source, other) } else { (other, source) };
+    let formats = if context.metadata.formats.is_empty() {
         context.syntax.formats
     } else {
-        context.declared.formats
+        context.metadata.formats
     };
     let mut found =
-        Vec::from_iter(context.declared.is_gettext.then(|| line_breaks(text, source)).flatten());
+        Vec::from_iter(context.metadata.is_gettext.then(|| line_breaks(text, source)).flatten());
     for format in formats.iter() {
         let Ok(theirs) = format.parse(plural) else { continue };
         match format.parse(text) {
             Err(Fault { message, part }) => found.push(Found::new(message).at(text, part)),
             Ok(ours) => {
-                let is_for_few = context.declared.spells_count == Some(true);
+                let is_for_few = context.metadata.spells_count == Some(true);
                 let singular = is_for_few.then(|| format.parse(singular).unwrap_or_default());
                 found.extend(Comparison { format, text, ours, theirs, singular }.differences());
             }

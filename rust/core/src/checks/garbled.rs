@@ -4,8 +4,8 @@ use encoding_rs::WINDOWS_1252;
 
 use super::check::{Check, Needs};
 use super::issue::{Found, quoted, stretch};
+use crate::analysis::Pair;
 use crate::language::{Script, foreign_letters, is_in_wrong_code_page, script, script_name};
-use crate::reading::Pair;
 use crate::text::placeholders;
 
 pub(super) const CHECK: Check = Check {
@@ -13,7 +13,7 @@ pub(super) const CHECK: Check = Check {
     finds: "Mojibake, letters from the wrong code page, U+FFFD, a decoder's unknown token, a code fence, an entity, a spreadsheet's error or a word in a stray script, which the source lacks",
     example: ["Close the door.", "SchlieÃŸen Sie die TÃ¼r."],
     needs: Needs::Nothing,
-    breakage,
+    find_broken,
     find: |segment| {
         let pair = segment.pool.pair();
         unknown_token(pair).or_else(|| wrong_code_page(pair)).into_iter().collect()
@@ -121,7 +121,7 @@ fn stray_script(pair: Pair) -> Option<Found> {
     })
 }
 
-/// It is no breakage, since the rest of such an output is still a good witness for the others.
+/// The output does not count as broken, since the rest of it is still good evidence for the others.
 fn unknown_token(pair: Pair) -> Option<Found> {
     let (text, source) = (pair.own.text, pair.source_text());
     let is_new = |token: &&str| text.contains(token) && !source.contains(token);
@@ -148,7 +148,7 @@ fn wrong_code_page(pair: Pair) -> Option<Found> {
     is_wrong.then(|| Found::new(message).at(own.text, first))
 }
 
-fn breakage(pair: Pair) -> Option<Found> {
+fn find_broken(pair: Pair) -> Option<Found> {
     let (text, source) = (pair.own.text, pair.source_text());
     let first = |mark: &str| text.matches(mark).next().filter(|_| !source.contains(mark));
     let found =

@@ -11,7 +11,7 @@ pub(super) const CHECK: Check = Check {
     finds: "The source has a term of `--glossary`, and the translation has no form of what that gives",
     example: ["Check the hard disk.", "Prüfen Sie das Laufwerk."],
     needs: Needs::Source,
-    breakage: |_| None,
+    find_broken: |_| None,
     find,
 };
 
@@ -60,7 +60,7 @@ fn is_form_of(word: &str, term: &str) -> bool {
 fn is_used(target: &str, own: &[Word]) -> bool {
     target.replace("...", "…").split('…').map(words).all(|wanted| {
         let is_here = |run: &[Word]| {
-            run.iter().zip(&wanted).all(|(word, term)| is_form_of(&word.small, &term.small))
+            run.iter().zip(&wanted).all(|(word, term)| is_form_of(&word.lowercase, &term.lowercase))
         };
         wanted.is_empty() || own.windows(wanted.len()).any(is_here)
     })

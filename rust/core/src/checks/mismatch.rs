@@ -12,7 +12,7 @@ pub(super) const CHECK: Check = Check {
         "Der Zug nach Hamburg fährt heute von einem anderen Gleis.",
     ],
     needs: Needs::Memory,
-    breakage: |_| None,
+    find_broken: |_| None,
     find,
 };
 

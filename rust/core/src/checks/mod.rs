@@ -25,13 +25,13 @@ mod untranslated;
 
 pub use check::{Check, Needs};
 pub use issue::Issue;
-pub use segment::Opinions;
+pub use segment::ModelOutputs;
 use segment::Segment;
 pub use terms::Glossary;
 
+use crate::analysis::Pair;
 use crate::lists::Batch;
 use crate::pool::{Pool, Pools};
-use crate::reading::Pair;
 
 pub const CHECKS: [Check; 10] = [
     omission::CHECK,
@@ -50,9 +50,9 @@ pub fn kinds() -> [&'static str; CHECKS.len()] {
     CHECKS.map(|check| check.kind)
 }
 
-/// A batch's pools, in which no output is a witness that the source alone shows to be broken.
+/// A batch's pools, in which an output has no vote if the source alone shows it to be broken.
 pub fn pools_of(batch: &Batch) -> Pools<'_> {
-    Pools::new(batch, |pair: Pair| CHECKS.iter().any(|check| (check.breakage)(pair).is_some()))
+    Pools::new(batch, |pair: Pair| CHECKS.iter().any(|check| (check.find_broken)(pair).is_some()))
 }
 
 #[derive(Clone, Debug, Default)]
@@ -68,14 +68,18 @@ impl Checks {
         pool: &Pool<'a>,
         batch: &'a Batch,
         place: usize,
-        opinions: Opinions<'a, '_>,
+        model_outputs: ModelOutputs<'a, '_>,
     ) -> Vec<Issue> {
-        let segment = Segment::of(pool, batch, place, opinions, &self.glossary);
+        let segment = Segment::of(pool, batch, place, model_outputs, &self.glossary);
         let mut issues = Vec::new();
         for check in CHECKS.iter().filter(|check| !self.off.iter().any(|kind| kind == check.kind)) {
-            let breakage =
-                segment.pool.own.is_broken.then(|| (check.breakage)(segment.pool.pair())).flatten();
-            for found in breakage.map_or_else(|| (check.find)(&segment), |found| vec![found]) {
+            let find_broken = segment
+                .pool
+                .own
+                .is_broken
+                .then(|| (check.find_broken)(segment.pool.pair()))
+                .flatten();
+            for found in find_broken.map_or_else(|| (check.find)(&segment), |found| vec![found]) {
                 let issue = found.issue(check.kind, segment.own.text);
                 issues.push(if check.kind == "omission" {
                     omission::with_source(issue, &segment)

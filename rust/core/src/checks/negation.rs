@@ -3,8 +3,8 @@
 use super::check::{Check, Needs};
 use super::issue::{Found, quoted};
 use super::segment::{HALF, Segment};
+use crate::analysis::Text;
 use crate::language::{Language, seems_to_be_in};
-use crate::reading::Text;
 use crate::text::range_in;
 
 pub(super) const CHECK: Check = Check {
@@ -12,7 +12,7 @@ pub(super) const CHECK: Check = Check {
     finds: "A negation is lost or gained, and no word could carry it. With no other output, only in a short sentence",
     example: ["Do not open the door.", "Öffnen Sie die Tür."],
     needs: Needs::SourceOrOthers,
-    breakage: |_| None,
+    find_broken: |_| None,
     find,
 };
 
@@ -31,21 +31,24 @@ fn knows_negation(text: &Text) -> bool {
     !text.data().negators.is_empty()
 }
 
-fn carriers(text: &Text) -> usize {
-    text.listed(&text.data().carriers).len()
+fn implicit_negators(text: &Text) -> usize {
+    text.listed(&text.data().implicit_negators).len()
 }
 
 fn shown(negator: &str) -> String {
     quoted(if negator.eq_ignore_ascii_case("t") { "n’t" } else { negator })
 }
 
-fn lost(negator: &str, model_has: &str) -> Found {
-    Found::new(format!("{model_has} {}; the translation lacks that negation", shown(negator)))
+fn lost(negator: &str, counterpart_has: &str) -> Found {
+    Found::new(format!("{counterpart_has} {}; the translation lacks that negation", shown(negator)))
 }
 
-fn gained(own: &Text, negator: &str, model_has: &str) -> Found {
-    Found::new(format!("The translation has {}; {model_has} no negation there", shown(negator)))
-        .at(own.text, negator)
+fn gained(own: &Text, negator: &str, counterpart_has: &str) -> Found {
+    Found::new(format!(
+        "The translation has {}; {counterpart_has} no negation there",
+        shown(negator)
+    ))
+    .at(own.text, negator)
 }
 
 fn find(segment: &Segment) -> Vec<Found> {
@@ -69,7 +72,7 @@ fn against_source(segment: &Segment) -> Option<Found> {
     {
         return None;
     }
-    // A witness that does the same shows that the language says it that way.
+    // Another output that does the same shows that the language says it that way.
     let is_usual = || {
         segment
             .share(|other| other.negators().is_empty() == own.negators().is_empty())
@@ -78,15 +81,15 @@ fn against_source(segment: &Segment) -> Option<Found> {
     // Its language may be known only from the corpus's opening, and then its negators are not.
     let context = &segment.pool.context;
     let may_be_in_other_language = |plain: &Text, told: Option<Language>| {
-        let is_assumed = told.is_none() && !context.declared.is_gettext;
+        let is_assumed = told.is_none() && !context.metadata.is_gettext;
         is_assumed && plain.language.is_some_and(|it| !seems_to_be_in(&plain.words, it))
     };
     // A set phrase such as `or not` may be put with a negator, and `is not valid` as `must be valid`.
     let could_say_it = |plain: &Text, told: Option<Language>, negated: &Text| {
-        let demands = |text: &Text| !text.listed(&text.data().demands).is_empty();
-        carriers(plain) > 0
+        let modals = |text: &Text| !text.listed(&text.data().modals).is_empty();
+        implicit_negators(plain) > 0
             || !plain.listed(&plain.data().negators).is_empty()
-            || demands(plain) && !demands(negated)
+            || modals(plain) && !modals(negated)
             || is_usual()
             || may_be_in_other_language(plain, told)
     };
@@ -122,7 +125,7 @@ fn position(text: &Text, negator: &str) -> usize {
     text.words.partition_point(|word| range_in(text.text, word).end <= start)
 }
 
-/// How many of the words around a witness's negator the text has in a row, with no negator of its own.
+/// How many of the words around another output's negator the text has in a row, with no negator of its own.
 fn affirmed_run(own: &Text, other: &Text, negator: &str) -> usize {
     let at = position(other, negator).min(other.words.len());
     let before = other.words[..at].iter().rev().take(CONTEXT_WORDS);
@@ -177,14 +180,18 @@ fn against_others(segment: &Segment) -> Option<Found> {
     let source_has_more = of_source.is_some_and(|it| it > count);
     let more: Vec<_> = others.iter().filter(|other| other.negators().len() > count).collect();
     // It may say the same by a word that the others have less of, such as `without`.
-    let rewords =
-        || more.iter().map(|other| carriers(other)).max().is_some_and(|most| carriers(own) > most);
+    let rewords = || {
+        more.iter()
+            .map(|other| implicit_negators(other))
+            .max()
+            .is_some_and(|most| implicit_negators(own) > most)
+    };
     let needed = if source_has_more { HALF } else { LEAST_SHARE_UNCONFIRMED };
     // A source that says it by a word such as `invalid` may be translated either way.
     let source_allows = || {
         of_source == Some(0)
-            && segment.source.is_some_and(|it| carriers(it) > 0)
-            && carriers(own) > 0
+            && segment.source.is_some_and(|it| implicit_negators(it) > 0)
+            && implicit_negators(own) > 0
             && own.letters < SHORT
     };
     if more.len() as f32 >= needed * others.len() as f32
@@ -222,6 +229,6 @@ fn against_others(segment: &Segment) -> Option<Found> {
         .negators()
         .iter()
         .find(|word| is_new && others.iter().all(|other| !other.negators().contains(word)))?;
-    let is_reworded = others.iter().any(|other| carriers(other) > carriers(own));
+    let is_reworded = others.iter().any(|other| implicit_negators(other) > implicit_negators(own));
     (!is_reworded && others.len() > 1).then(|| gained(own, negator, "the others have"))
 }

@@ -8,8 +8,8 @@ use foldhash::HashSet;
 use super::check::{Check, Needs};
 use super::issue::Found;
 use super::segment::Segment;
+use crate::analysis::{Amount, Numeral, Text, overlap, spelt_out};
 use crate::language::Language;
-use crate::reading::{Amount, Numeral, Text, overlap, spelt_out};
 use crate::text::range_in;
 
 pub(super) const CHECK: Check = Check {
@@ -17,7 +17,7 @@ pub(super) const CHECK: Check = Check {
     finds: "A number, its sign or its unit is changed, lost or added. Other digits, separators, clocks and words for it are no change",
     example: ["Take 4 tablets.", "Nehmen Sie 40 Tabletten."],
     needs: Needs::SourceOrOthers,
-    breakage: |_| None,
+    find_broken: |_| None,
     find,
 };
 
@@ -57,7 +57,7 @@ struct Forms<'a, 'b> {
 impl<'a, 'b> Forms<'a, 'b> {
     fn of(text: &'a Text<'b>) -> Self {
         let is_afternoon = !text.listed(&text.data().afternoon).is_empty()
-            || text.small_words().iter().any(|word| word == "pm");
+            || text.lowercase_words().iter().any(|word| word == "pm");
         Self { text, digits: OnceCell::new(), spelt: OnceCell::new(), is_afternoon }
     }
 
@@ -180,7 +180,7 @@ fn positive<'a>(numeral: &Numeral, text: &Text<'a>) -> Option<&'a str> {
     };
     let may_be_said = || {
         !text.listed(&text.data().minus).is_empty()
-            || text.small_words().iter().any(|word| word == "minus")
+            || text.lowercase_words().iter().any(|word| word == "minus")
     };
     let first = text.numerals().equal_to(numeral).next()?.text;
     (text.numerals().equal_to(numeral).all(is_bare) && !may_be_said()).then_some(first)
@@ -205,7 +205,7 @@ fn unsigned<'a>(
 /// The first plain word for a small number that the `other` text has in no form.
 fn unmatched_word<'a>(text: &Text<'a>, other: &Text) -> Option<&'a str> {
     let is_unmatched = |value: u64| {
-        other.small_words().iter().all(|word| other.data().cardinal(word) != Some(value))
+        other.lowercase_words().iter().all(|word| other.data().cardinal(word) != Some(value))
             && other
                 .numerals()
                 .iter()
@@ -214,10 +214,10 @@ fn unmatched_word<'a>(text: &Text<'a>, other: &Text) -> Option<&'a str> {
     };
     let mut seen = [false; SMALL as usize + 1];
     let mut is_new = |value: &u64| !std::mem::replace(&mut seen[*value as usize], true);
-    let mut words = text.words.iter().zip(text.small_words());
+    let mut words = text.words.iter().zip(text.lowercase_words());
     words
-        .find(|(_, small)| {
-            text.data().cardinal(small).filter(&mut is_new).is_some_and(is_unmatched)
+        .find(|(_, lowercase)| {
+            text.data().cardinal(lowercase).filter(&mut is_new).is_some_and(is_unmatched)
         })
         .map(|it| *it.0)
 }
@@ -226,20 +226,20 @@ fn unmatched_word<'a>(text: &Text<'a>, other: &Text) -> Option<&'a str> {
 fn changed_word<'a>(source: &Text<'a>, own: &Text<'a>) -> Option<(&'a str, &'a str)> {
     let has_any = |text: &Text| {
         !text.language.is_some_and(Language::joins_words)
-            && text.small_words().iter().any(|word| text.data().cardinal(word).is_some())
+            && text.lowercase_words().iter().any(|word| text.data().cardinal(word).is_some())
     };
     (has_any(source) && has_any(own)).then_some(())?;
     Some((unmatched_word(source, own)?, unmatched_word(own, source)?))
 }
 
 fn find(segment: &Segment) -> Vec<Found> {
-    let (Some(model), own) = (segment.model(), segment.own) else { return Vec::new() };
-    let (mut added, mut lost) = (unmatched(own, model), unmatched(model, own));
+    let (Some(counterpart), own) = (segment.counterpart(), segment.own) else { return Vec::new() };
+    let (mut added, mut lost) = (unmatched(own, counterpart), unmatched(counterpart, own));
     let share = |numeral: &Numeral| segment.share(|other| other.numerals().has(numeral));
     if segment.source.is_none() {
         lost.retain(|numeral| share(numeral).is_none_or(|it| it > SHARE_THAT_SHOWS_A_LOSS));
     }
-    // Witnesses that all turn 10 miles into 16 km show a conversion. A moved decimal point is none.
+    // Other outputs that all turn 10 miles into 16 km show a conversion. A moved decimal point is none.
     let lost_digits: HashSet<_> =
         lost.iter().flat_map(|it| &it.values).map(|it| it.digits).collect();
     let is_moved = |ours: &Numeral| ours.values.iter().any(|it| lost_digits.contains(&it.digits));
@@ -248,11 +248,11 @@ fn find(segment: &Segment) -> Vec<Found> {
     if is_converted {
         lost.retain(|numeral| share(numeral) != Some(0.0));
     }
-    // The source may say in words of its own what the witnesses have in digits too.
+    // The source may say in words of its own what the other outputs have in digits too.
     if lost.is_empty() {
         added.retain(|numeral| {
             share(numeral).is_none_or(|it| it < SHARE_THAT_EXCUSES_A_GAIN)
-                && !may_be_spelt(numeral, model)
+                && !may_be_spelt(numeral, counterpart)
         });
     } else if added.is_empty() {
         let is_kept_by_all = |numeral: &Numeral| {
@@ -262,11 +262,11 @@ fn find(segment: &Segment) -> Vec<Found> {
         };
         lost.retain(|numeral| !may_be_spelt(numeral, own) || is_kept_by_all(numeral));
     }
-    if segment.pool.context.declared.spells_count.is_some() {
+    if segment.pool.context.metadata.spells_count.is_some() {
         lost.retain(|numeral| numeral.text != "1");
         added.retain(|numeral| !["0", "1", "2"].contains(&numeral.text));
     }
-    let has = segment.model_has();
+    let has = segment.counterpart_has();
     let changed = |theirs: &str, ours: &str| {
         Found::new(format!("{has} {theirs}; the translation has {ours}")).at(own.text, ours)
     };
@@ -290,10 +290,11 @@ fn find(segment: &Segment) -> Vec<Found> {
     let mut found: Vec<_> = found.collect();
     // With no source, one other output does not say whose sign or word is right.
     if segment.source.is_some() {
-        let lost_signs = model.numerals().iter().filter_map(|it| unsigned(it, model, own));
-        let added_signs = own.numerals().iter().filter_map(|it| unsigned(it, own, model));
+        let lost_signs =
+            counterpart.numerals().iter().filter_map(|it| unsigned(it, counterpart, own));
+        let added_signs = own.numerals().iter().filter_map(|it| unsigned(it, own, counterpart));
         let signs = lost_signs.chain(added_signs.map(|(ours, theirs)| (theirs, ours)));
-        let changes = signs.take(MOST_SHOWN).chain(changed_word(model, own));
+        let changes = signs.take(MOST_SHOWN).chain(changed_word(counterpart, own));
         found.extend(changes.map(|(theirs, ours)| changed(theirs, ours)));
     }
     found

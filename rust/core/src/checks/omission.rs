@@ -5,9 +5,9 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::check::{Check, Needs};
 use super::issue::{Found, Issue, quoted};
 use super::segment::{HALF, Segment};
-use crate::lists::Recalled;
+use crate::analysis::{Pair, Text};
+use crate::lists::MemoryScores;
 use crate::meaning::Matches;
-use crate::reading::{Pair, Text};
 use crate::text::range_in;
 use crate::text::script::is_closed;
 
@@ -16,7 +16,7 @@ pub(super) const CHECK: Check = Check {
     finds: "No text, far less text than the source, a text that breaks off, or a lost stretch that the other outputs or the memory show",
     example: ["The museum stays closed on public holidays.", "Das Museum bleibt"],
     needs: Needs::SourceOrOthers,
-    breakage: too_short,
+    find_broken: too_short,
     find: |segment| {
         empty(segment)
             .or_else(|| shorter_than_others(segment))
@@ -87,7 +87,7 @@ fn too_short(pair: Pair) -> Option<Found> {
 }
 
 fn empty(segment: &Segment) -> Option<Found> {
-    let has_more = segment.model().is_some() || segment.is_missing();
+    let has_more = segment.counterpart().is_some() || segment.is_missing();
     (segment.own.text.trim().is_empty() && has_more).then(|| Found::new("The translation is empty"))
 }
 
@@ -109,9 +109,9 @@ fn shorter_than_others(segment: &Segment) -> Option<Found> {
     // Where most of the others end a sentence, so should it.
     let breaks_off = !is_closed(own.text) && segment.share(|other| is_closed(other.text))? > HALF;
     let (share, missing) =
-        (agreement.length / agreement.usual_length, agreement.usual_length - agreement.length);
+        (agreement.length / agreement.median_length, agreement.median_length - agreement.length);
     let limit = if breaks_off { BY_OTHERS_IF_CUT_OFF } else { BY_OTHERS };
-    let is_short = limit.is_reached(agreement.length, agreement.usual_length);
+    let is_short = limit.is_reached(agreement.length, agreement.median_length);
     let has_gap = agreement.missing.letters > LEAST_GAP_LETTERS
         && missing > LEAST_SHARE_OF_GAP * agreement.missing.letters
         && share < MOST_SHARE_WITH_GAP;
@@ -142,8 +142,8 @@ fn by_memory(segment: &Segment) -> Option<Found> {
     /// Support is a log ratio, so the translation makes these words 0.6 times as likely as chance does.
     const MOST_MEAN_SUPPORT: f32 = -0.5;
 
-    let (recalled, source) =
-        (segment.recalled.filter(|_| !segment.is_mismatch)?, segment.source?.text);
+    let (memory_scores, source) =
+        (segment.memory_scores.filter(|_| !segment.is_mismatch)?, segment.source?.text);
     let sentences = |text| {
         str::split_sentence_bound_indices(text).filter(|(_, it)| it.contains(char::is_alphabetic))
     };
@@ -161,7 +161,7 @@ fn by_memory(segment: &Segment) -> Option<Found> {
         return None;
     }
     let (_, lost) = sentences(source).find(|&(start, sentence)| {
-        let words = Recalled::within(&recalled.source, &(start..start + sentence.len()));
+        let words = MemoryScores::within(&memory_scores.source, &(start..start + sentence.len()));
         let known: Vec<_> = words.iter().filter_map(|word| word.support).collect();
         known.len() >= LEAST_KNOWN_WORDS
             && known.iter().sum::<f32>() < MOST_MEAN_SUPPORT * known.len() as f32
@@ -187,7 +187,7 @@ fn by_meaning(segment: &Segment) -> Option<Found> {
 
     let (coverage, agreement) = (segment.coverage?, &segment.pool.agreement);
     let expected =
-        if segment.pool.is_alone() { segment.source?.letters } else { agreement.usual_length };
+        if segment.pool.is_alone() { segment.source?.letters } else { agreement.median_length };
     let ((_, gap), share) = (coverage.gap(), agreement.length / expected);
     let lost = 1.0 - coverage.matches.covered();
     let is_short = share < SHORT && lost > LOST_IF_SHORT

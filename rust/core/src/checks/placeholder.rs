@@ -4,17 +4,17 @@ use super::check::{Check, Needs};
 use super::format_rules;
 use super::issue::Found;
 use super::segment::{HALF, Segment};
+use crate::analysis::message::{Choice, Kind, Message, Variable};
+use crate::analysis::{Text, spelt_out};
 use crate::format_strings::Format;
 use crate::language::Language;
-use crate::reading::message::{Choice, Kind, Message, Variable};
-use crate::reading::{Text, spelt_out};
 
 pub(super) const CHECK: Check = Check {
     kind: "placeholder",
     finds: "A variable differs in name, position or type, or a tag or address is lost, added or out of order. Each plural form counts by itself",
     example: ["%1$s has %2$d files.", "%2$s hat %1$d Dateien."],
     needs: Needs::SourceOrOthers,
-    breakage: |_| None,
+    find_broken: |_| None,
     find,
 };
 
@@ -211,7 +211,7 @@ fn find(segment: &Segment) -> Vec<Found> {
 
 /// Compares tags and addresses, and the variables of a message whose format is not named.
 fn by_general_rules(segment: &Segment) -> Vec<Found> {
-    let (Some(source), own) = (segment.model(), segment.own) else { return Vec::new() };
+    let (Some(source), own) = (segment.counterpart(), segment.own) else { return Vec::new() };
     let is_bare = |text: &Text| {
         text.forms.iter().all(|(form, _)| form.variables.is_empty() && form.choices.is_empty())
     };
@@ -222,7 +222,7 @@ fn by_general_rules(segment: &Segment) -> Vec<Found> {
     let closed = closing.filter_map(|it| it.name.strip_prefix('/')).collect();
     let mut comparison =
         Comparison { language: own.language, closed, lost: Vec::new(), added: Vec::new() };
-    let plural = segment.pool.context.declared.spells_count;
+    let plural = segment.pool.context.metadata.spells_count;
     for (place, (form, is_for_one)) in own.forms.iter().enumerate() {
         let is_last = place + 1 == own.forms.len();
         let twin = if is_last {
@@ -266,7 +266,7 @@ fn by_general_rules(segment: &Segment) -> Vec<Found> {
         lost.retain(|variable| share(variable) >= Some(HALF));
         added.retain(|variable| share(variable) < Some(HALF));
     }
-    let has = segment.model_has();
+    let has = segment.counterpart_has();
     let differences = (0..added.len().max(lost.len()).min(MOST_SHOWN)).map(|at| match (lost.get(at), added.get(at)) {
         (None, Some(ours)) if ours.kind == Kind::StrayPercent => Found::new("A lone % breaks the format; write %%").at(own.text, ours.written),
         (Some(theirs), Some(ours)) if theirs.name == ours.name && ours.kind == Kind::Argument && !ours.written.contains(['$', '(', '{']) => {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::check::{Check, Needs};
 use super::issue::{Found, quoted, stretch};
 use super::segment::Segment;
-use crate::reading::Text;
+use crate::analysis::Text;
 use crate::text::range_in;
 use crate::text::script::letter_count;
 
@@ -14,7 +14,7 @@ pub(super) const CHECK: Check = Check {
     finds: "Words that come again and again, where the source's do not",
     example: ["The museum stays closed today.", "Das Museum bleibt zu zu zu zu."],
     needs: Needs::Nothing,
-    breakage: |pair| unmeant_loop(pair.own, &[pair.source()?]),
+    find_broken: |pair| unmeant_loop(pair.own, &[pair.source()?]),
     find,
 };
 
@@ -102,7 +102,7 @@ fn unmeant_loop(own: &Text, counterparts: &[&Text]) -> Option<Found> {
         .then(|| Found::new(message).at(own.text, stretch(own.text, words)))
 }
 
-/// With a source, the `breakage` has said all.
+/// With a source, the `find_broken` has said all.
 fn find(segment: &Segment) -> Vec<Found> {
     segment
         .source

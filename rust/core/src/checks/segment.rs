@@ -1,20 +1,20 @@
-//! What a check sees: the translation, its source and its witnesses.
+//! What a check sees: the translation, its source and the other outputs.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use super::terms::Glossary;
-use crate::lists::{Batch, Recalled, Sentence};
+use crate::analysis::Text;
+use crate::lists::{Batch, MemoryScores, Sentence};
 use crate::meaning::Coverage;
 use crate::pool::{Pool, Stretch};
-use crate::reading::Text;
 
 /// Where the other outputs vote on something, this share of them decides.
 pub(super) const HALF: f32 = 0.5;
 
 /// What models say of a segment, where they have been asked.
 #[derive(Clone, Copy, Default)]
-pub struct Opinions<'a, 'b> {
+pub struct ModelOutputs<'a, 'b> {
     pub coverage: Option<&'b Coverage<'a>>,
     pub is_mismatch: bool,
 }
@@ -26,7 +26,7 @@ pub(super) struct Segment<'a, 'b> {
     pub pool: &'b Pool<'a>,
     pub coverage: Option<&'b Coverage<'a>>,
     pub glossary: &'b Glossary,
-    pub recalled: Option<&'a Recalled>,
+    pub memory_scores: Option<&'a MemoryScores>,
     /// Whether the pair model says that it translates something else than its source.
     pub is_mismatch: bool,
     batch: &'a Batch,
@@ -38,7 +38,7 @@ impl<'a, 'b> Segment<'a, 'b> {
         pool: &'b Pool<'a>,
         batch: &'a Batch,
         place: usize,
-        Opinions { coverage, is_mismatch }: Opinions<'a, 'b>,
+        ModelOutputs { coverage, is_mismatch }: ModelOutputs<'a, 'b>,
         glossary: &'b Glossary,
     ) -> Self {
         let others = pool.others().map(|(member, _)| &*member.text).collect();
@@ -51,7 +51,7 @@ impl<'a, 'b> Segment<'a, 'b> {
             coverage,
             glossary,
             is_mismatch,
-            recalled: batch.recalled(place),
+            memory_scores: batch.memory_scores(place),
             batch,
             sentence: &batch.sentences[place],
         }
@@ -67,17 +67,17 @@ impl<'a, 'b> Segment<'a, 'b> {
         self.sentence.source.map(|source| self.batch.text(source))
     }
 
-    /// The source, or else the first witness, to stand in for it as far as the rest agree.
-    pub fn model(&self) -> Option<&'b Text<'a>> {
+    /// The source, or else the first other output, to stand in for it as far as the rest agree.
+    pub fn counterpart(&self) -> Option<&'b Text<'a>> {
         self.source.or(self.others.first().copied())
     }
 
     /// How a message starts that says what the `model` has.
-    pub fn model_has(&self) -> &'static str {
+    pub fn counterpart_has(&self) -> &'static str {
         if self.source.is_some() { "The source has" } else { "The others have" }
     }
 
-    /// The share of the witnesses for which this holds, if there are any.
+    /// The share of the other outputs for which this holds, if there are any.
     pub fn share(&self, holds: impl Fn(&Text<'a>) -> bool) -> Option<f32> {
         let count = self.others.len();
         (count > 0).then(|| self.others.iter().filter(|it| holds(it)).count() as f32 / count as f32)
@@ -98,7 +98,7 @@ impl<'a, 'b> Segment<'a, 'b> {
             .reduce(|a, b| a.start..b.end)
     }
 
-    /// The longest stretch that the witnesses agree on and the translation lacks.
+    /// The longest stretch that the other outputs agree on and the translation lacks.
     pub fn lacking(&self) -> Option<&'a str> {
         let Stretch { member, words, .. } = &self.pool.agreement.missing;
         let passage = self.pool.members.get(*member).filter(|_| !words.is_empty())?.output.passage;

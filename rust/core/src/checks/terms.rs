@@ -21,7 +21,7 @@ pub struct Glossary {
 }
 
 pub(super) struct Word {
-    pub small: CompactString,
+    pub lowercase: CompactString,
     /// Whether a hyphen joins it to the next.
     pub is_joined: bool,
 }
@@ -40,12 +40,12 @@ pub(super) fn words(text: &str) -> Vec<Word> {
         } else {
             rest.find(|c| !is_inside(c) || is_unspaced(c)).unwrap_or(rest.len())
         };
-        let mut small = lower(&rest[..end]);
+        let mut lowercase = lower(&rest[..end]);
         // What Turkish's `İ` leaves behind.
-        small.retain(|c| c != '\u{307}');
+        lowercase.retain(|c| c != '\u{307}');
         rest = &rest[end..];
         words.push(Word {
-            small,
+            lowercase,
             is_joined: rest.strip_prefix('-').is_some_and(|it| it.starts_with(is_inside)),
         });
     }
@@ -87,7 +87,7 @@ impl Glossary {
             let mut node = 0;
             for word in words(&written) {
                 let fresh = glossary.steps.len() + 1;
-                node = *glossary.steps.entry((node, word.small)).or_insert(fresh);
+                node = *glossary.steps.entry((node, word.lowercase)).or_insert(fresh);
             }
             glossary
                 .terms
@@ -111,7 +111,7 @@ impl Glossary {
     ) -> Option<(&Term, usize)> {
         let (mut nodes, mut longest) = (vec![0], None);
         for (count, word) in (1..).zip(words) {
-            let bases = bases(&word.small, language);
+            let bases = bases(&word.lowercase, language);
             let next = nodes.iter().flat_map(|&node| {
                 bases.iter().filter_map(move |base| self.steps.get(&(node, base.clone())))
             });

@@ -23,8 +23,8 @@ fn found_in(record: serde_json::Value) -> Vec<(&'static str, String)> {
 
 /// As `issues`, where the two languages are known.
 fn issues_in([from, to]: [&str; 2], source: &str, texts: &[&str]) -> Vec<(&'static str, String)> {
-    let declared = serde_json::json!({"source_language": from, "target_language": to});
-    found_in(serde_json::json!({"source": source, "hypotheses": texts, "wce:declared": declared}))
+    let metadata = serde_json::json!({"source_language": from, "target_language": to});
+    found_in(serde_json::json!({"source": source, "hypotheses": texts, "wce:metadata": metadata}))
 }
 
 #[test]

@@ -5,8 +5,8 @@ use foldhash::HashSet;
 use super::check::{Check, Needs};
 use super::issue::{Found, quoted, stretch};
 use super::segment::{HALF, Segment};
+use crate::analysis::{Pair, Text};
 use crate::language::{guess, may_be_in, other_language};
-use crate::reading::{Pair, Text};
 use crate::text::script::letter_count;
 use crate::text::{SKETCHES, range_in, sketch};
 
@@ -15,7 +15,9 @@ pub(super) const CHECK: Check = Check {
     finds: "A copy of the source or of a long stretch of it, a side in the wrong language or script, or a language model's refusal",
     example: ["The museum stays closed.", "The museum stays closed."],
     needs: Needs::SourceOrOthers,
-    breakage: |pair| whole_copy(pair).or_else(|| in_other_language(pair)).or_else(|| reply(pair)),
+    find_broken: |pair| {
+        whole_copy(pair).or_else(|| in_other_language(pair)).or_else(|| reply(pair))
+    },
     find: |segment| {
         let found =
             copied_stretch(segment).or_else(|| source_in_other_language(segment.pool.pair()));
@@ -66,7 +68,7 @@ fn whole_copy(pair: Pair) -> Option<Found> {
     const LEAST_PROSE_LETTERS: f32 = 8.0;
     let (own, source) = (pair.own, pair.source()?);
     let is_copy =
-        own.words.len() == source.words.len() && own.small_words() == source.small_words();
+        own.words.len() == source.words.len() && own.lowercase_words() == source.lowercase_words();
     if !is_copy || own.words.is_empty() || pair.context.is_one_language {
         return None;
     }
@@ -78,8 +80,8 @@ fn whole_copy(pair: Pair) -> Option<Found> {
         && (2 * plain.len() > own.words.len() || guess(&plain).is_some())
         && prose_length(&plain) >= LEAST_PROSE_LETTERS
         && own.text.trim().contains(|c: char| c.is_whitespace() || !c.is_ascii());
-    let declared = pair.context.declared;
-    (declared.is_new || declared.has_translatable_words || is_prose || is_sentence()).then(|| {
+    let metadata = pair.context.metadata;
+    (metadata.is_new || metadata.has_translatable_words || is_prose || is_sentence()).then(|| {
         Found::new("The translation is a copy of the source")
             .at(own.text, stretch(own.text, &own.words))
     })
@@ -117,7 +119,7 @@ fn in_sources_language(pair: Pair) -> Option<Found> {
 /// In a crawl, either side may be the wrong one. A catalog's sources may quote any language.
 fn source_in_other_language(pair: Pair) -> Option<Found> {
     let (source, expected) = (pair.source()?, pair.context.told_source_language?);
-    if may_be_in(&source.words, expected) || pair.context.declared.is_gettext {
+    if may_be_in(&source.words, expected) || pair.context.metadata.is_gettext {
         return None;
     }
     // Names that the translation keeps as they are say nothing of the source's language.
@@ -147,7 +149,7 @@ fn reply(pair: Pair) -> Option<Found> {
     })
 }
 
-/// A quotation or a title may stay as it is, so this heeds the witnesses.
+/// A quotation or a title may stay as it is, so this heeds the other outputs.
 fn copied_stretch(segment: &Segment) -> Option<Found> {
     /// In lowercase letters. Other outputs can show that a quotation should stay, so they allow less.
     const LEAST_LETTERS_ALONE: f32 = 40.0;

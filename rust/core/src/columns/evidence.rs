@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::column::{Column, Need, Set, Weights};
-use super::families::{declared, judges};
+use super::families::{all_columns, judges};
 use crate::lists::{Batch, Id, Passage, Weighting};
 
 const OPENING_SENTENCES: usize = 50;
@@ -65,7 +65,7 @@ impl Evidence {
             Set::Mixed => is_mixed(it),
             _ => [set, Set::Paper, Set::Own].contains(&it.set),
         };
-        let columns = declared(self.word_features);
+        let columns = all_columns(self.word_features);
         let allowed = columns.iter().filter(|it| fits(it) && it.needs.iter().all(has));
         allowed.map(|it| it.name.clone()).collect()
     }

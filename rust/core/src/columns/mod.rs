@@ -4,11 +4,11 @@ mod bit_sums;
 mod column;
 mod evidence;
 mod families;
-mod few;
 mod judged;
 mod logs;
 mod plan;
 mod posteriors;
+mod short_lists;
 mod spelling;
 #[cfg(test)]
 mod tests;
@@ -16,5 +16,5 @@ mod units;
 
 pub use column::{Column, Need, Set};
 pub use evidence::{Evidence, Opening};
-pub use families::declared;
+pub use families::all_columns;
 pub use plan::{Columns, Features, Recipe};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::column::{Code, Column, Need, Values, View, Weights};
-use super::families::{declared, judges};
+use super::families::{all_columns, judges};
 use super::judged::Judged;
 use super::posteriors::{self, Rows};
 use crate::align::{Alignments, align_lists};
@@ -83,7 +83,7 @@ impl Columns {
         if recipe.names.is_empty() || recipe.scales.is_empty() {
             refuse!("there are no features");
         }
-        let all = declared(recipe.word_features.min(recipe.names.len()));
+        let all = all_columns(recipe.word_features.min(recipe.names.len()));
         let named = recipe.names.iter().map(|name| {
             let declared = all.iter().find(|it| it.name == *name).cloned();
             match declared.or_else(|| judges::column(name)) {

@@ -1,7 +1,7 @@
 //! The weighted share of a list that confirms each word: the paper's equation 4.
 
 use super::bit_sums::BitSums;
-use super::few::{FEW, Subsets};
+use super::short_lists::{FEW, Subsets};
 use super::units::{Masses, PAPER, RUN, TOGETHER, TileWeights, Units, WEIGHTINGS};
 use crate::align::{
     Alignments, BLOCK, Confirmed, HISTORIES, KINDS, METHODS, Tile, Window, align_lists,

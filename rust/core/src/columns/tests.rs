@@ -2,7 +2,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use proptest::prelude::*;
 
-use super::{Columns, Evidence, Features, Need, Opening, Recipe, Set, declared};
+use super::{Columns, Evidence, Features, Need, Opening, Recipe, Set, all_columns};
 use crate::align::naive;
 use crate::checks::pools_of;
 use crate::control::Control;
@@ -219,7 +219,7 @@ fn column(features: &Features, place: usize) -> Vec<f32> {
 
 #[test]
 fn each_column_has_its_own_name_and_a_meaning() {
-    let all = declared(2);
+    let all = all_columns(2);
     let names: std::collections::HashSet<_> = all.iter().map(|it| &it.name).collect();
     assert_eq!(names.len(), all.len());
     assert!(all.iter().all(|it| it.meaning.contains(' ')));
@@ -282,7 +282,7 @@ fn the_opening_does_not_depend_on_batches() {
 
 #[test]
 fn no_two_columns_share_a_name() {
-    let all = super::declared(2);
+    let all = super::all_columns(2);
     let names: std::collections::BTreeSet<_> = all.iter().map(|it| &it.name).collect();
     assert_eq!(names.len(), all.len());
 }

@@ -1,6 +1,6 @@
 //! Why each translation is not good enough to keep. Only what the conditions need is computed.
 
-use super::model::{Model, Wanted};
+use super::model::{Model, Request};
 use super::report::{Report, rounded};
 use super::risk::inspect;
 use crate::checks::{Checks, Issue, kinds};
@@ -87,7 +87,7 @@ impl Filter {
         let needs_words =
             self.min_confidence.or(self.min_word_confidence).or(self.max_risk).is_some();
         let mut reasons: Vec<_> = if needs_words {
-            let reports = model.judge(pools, Wanted { checks, ..Wanted::default() }, control)?;
+            let reports = model.judge(pools, Request { checks, ..Request::default() }, control)?;
             reports.iter().map(|report| self.of_report(report)).collect()
         } else if let Some(checks) = checks {
             // Without a memory, no check asks the pair model.

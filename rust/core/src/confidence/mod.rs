@@ -9,5 +9,5 @@ pub mod tags;
 #[cfg(test)]
 mod tests;
 
-pub use model::{Head, Model, Raters, Wanted};
+pub use model::{Head, Model, Raters, Request};
 pub use report::{Alternative, Assessment, Context, Doubt, Output, Report, Verdict, Word};

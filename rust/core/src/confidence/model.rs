@@ -55,7 +55,7 @@ pub struct Raters {
 
 /// What one call asks of a model.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Wanted<'a> {
+pub struct Request<'a> {
     /// In place of the model's own.
     pub threshold: Option<f64>,
     pub alternatives: bool,
@@ -68,7 +68,7 @@ pub struct Wanted<'a> {
     pub suggestions: usize,
 }
 
-impl Wanted<'_> {
+impl Request<'_> {
     /// How many of the first hypotheses' links the reports are made from.
     fn linked(&self) -> usize {
         if self.alternatives {
@@ -87,7 +87,7 @@ const SHORT_STRING: f32 = 40.0;
 /// Whether anything but its own looks speaks for or against the words of the sentence at this place.
 fn has_evidence(pools: &Pools, place: usize) -> bool {
     let (batch, pool) = (pools.batch, pools.get(place));
-    let knows_source = batch.recalled(place).is_some()
+    let knows_source = batch.memory_scores(place).is_some()
         || batch.vectors.get().is_some() && pool.context.source.is_some();
     !pool.is_alone()
         || knows_source && pool.own.text.letters >= SHORT_STRING
@@ -162,7 +162,7 @@ impl Model {
     }
 
     /// Computes the columns, scores the words, and reports on each sentence of the pools' batch.
-    pub fn judge(&self, pools: &Pools, wanted: Wanted, control: &Control) -> Result<Vec<Report>> {
+    pub fn judge(&self, pools: &Pools, wanted: Request, control: &Control) -> Result<Vec<Report>> {
         let batch = pools.batch;
         if self.tokenizer.is_some_and(|own| own != batch.settings.tokenizer) {
             refuse!("the text was not split as the model's was");

@@ -6,11 +6,11 @@
 use std::collections::HashMap;
 
 use super::report::{Assessment, Report, rounded};
-use crate::checks::{Checks, Issue, Opinions, kinds};
+use crate::checks::{Checks, Issue, ModelOutputs, kinds};
 use crate::classify::logistic;
 use crate::columns::Features;
 use crate::lists::ratings::MOST_PENALTY;
-use crate::lists::{Batch, PairEvidence, Recalled, Sentence};
+use crate::lists::{Batch, MemoryScores, PairEvidence, Sentence};
 use crate::meaning::{Coverage, Matches};
 use crate::pair::{Odds, PairModel};
 use crate::pool::{Pool, Pools};
@@ -48,11 +48,12 @@ fn features(
     let (agreement, own) = (&pool.agreement, f64::from(pool.agreement.length));
     let source = source_text.map(|it| 0.85 * f64::from(letter_count(it))).filter(|it| *it > 0.0);
     let expected =
-        if pool.is_alone() { source.unwrap_or(own) } else { agreement.usual_length.into() } + 1.0;
+        if pool.is_alone() { source.unwrap_or(own) } else { agreement.median_length.into() } + 1.0;
     let missing = (expected - 1.0 - own).max(0.0) / expected;
     let in_pool = |value: f32| if pool.is_alone() { 0.0 } else { f64::from(value) };
-    let model = source_text.or(pool.others().next().map(|(it, _)| batch.text(it.output.passage)));
-    let should_close = model.is_some_and(is_closed);
+    let counterpart =
+        source_text.or(pool.others().next().map(|(it, _)| batch.text(it.output.passage)));
+    let should_close = counterpart.is_some_and(is_closed);
     let failed = kinds().map(|kind| f64::from(issues.iter().any(|it| it.kind == kind)));
     let own = [
         (expected + 10.0).ln(),
@@ -70,8 +71,8 @@ fn features(
     let lost = coverage
         .map_or([nothing; 2], |it| [1.0 - it.matches.covered(), it.shortfall(Matches::covered)]);
     let has_memory = evidence.is_some_and(|it| it.can_tell_mismatch);
-    let unrecalled = evidence.and_then(|it| it.recalled.as_ref()).map_or([0.0; 2], |it| {
-        [&it.target, &it.source].map(|side| Recalled::mean_lack(side).into())
+    let unsupported = evidence.and_then(|it| it.memory_scores.as_ref()).map_or([0.0; 2], |it| {
+        [&it.target, &it.source].map(|side| MemoryScores::mean_lack(side).into())
     });
     [
         &own[..],
@@ -79,7 +80,7 @@ fn features(
         // Some checks seldom fail in rated text. Through this, each has the weight that all share.
         &[failed.iter().sum::<f64>().ln_1p()],
         &lost.map(f64::from),
-        &unrecalled,
+        &unsupported,
         &[agreement.others.ln_1p().into()],
         &[0.0, 0.0, 0.0, (pool.is_alone() && has_memory).into(), pool.is_alone().into()],
     ]
@@ -112,7 +113,7 @@ pub fn inspect<'a>(
             pool,
             batch,
             place,
-            Opinions { coverage: coverages[place].as_ref(), is_mismatch },
+            ModelOutputs { coverage: coverages[place].as_ref(), is_mismatch },
         )
     });
     let each = issues.into_iter().zip(coverages).zip(odds);

@@ -1,4 +1,4 @@
-use super::{Head, Model, Report, Wanted, gaps};
+use super::{Head, Model, Report, Request, gaps};
 use crate::checks::pools_of;
 use crate::classify::{Bayes, Calibration, Forest, Linear, Node, Scorer, WordRates};
 use crate::columns::{Columns, Features, Recipe};
@@ -21,13 +21,13 @@ fn model(tokenizer: Option<Tokenizer>, words: Scorer, gaps: Option<Scorer>) -> R
     Model::new(tokenizer, Columns::new(recipe)?, head(words), gaps.map(head), None)
 }
 
-fn judged(words: Scorer, gaps: Option<Scorer>, wanted: Wanted, lines: &[&str]) -> Vec<Report> {
+fn judged(words: Scorer, gaps: Option<Scorer>, wanted: Request, lines: &[&str]) -> Vec<Report> {
     let model = model(None, words, gaps).unwrap();
     model.judge(&pools_of(&Batch::of_json(lines)), wanted, &Control::default()).unwrap()
 }
 
 fn verdicts(words: Scorer) -> Vec<bool> {
-    judged(words, None, Wanted::default(), &[LIST])[0].words.iter().map(|it| it.ok).collect()
+    judged(words, None, Request::default(), &[LIST])[0].words.iter().map(|it| it.ok).collect()
 }
 
 fn agreement() -> Scorer {
@@ -36,7 +36,7 @@ fn agreement() -> Scorer {
 
 #[test]
 fn a_report_has_confidences_places_and_alternatives() {
-    let wanted = Wanted { alternatives: true, ..Wanted::default() };
+    let wanted = Request { alternatives: true, ..Request::default() };
     let report = &judged(agreement(), None, wanted, &[LIST])[0];
     let found: Vec<_> = report.words.iter().map(|it| (it.start, it.confidence)).collect();
     assert_eq!(found, [(0, 0.880797), (2, 0.268941), (4, 0.880797)]);
@@ -49,7 +49,7 @@ fn a_report_has_confidences_places_and_alternatives() {
 
 #[test]
 fn a_calls_threshold_replaces_the_models() {
-    let wanted = Wanted { threshold: Some(0.2), ..Wanted::default() };
+    let wanted = Request { threshold: Some(0.2), ..Request::default() };
     assert!(judged(agreement(), None, wanted, &[LIST])[0].spans.is_empty());
 }
 
@@ -73,7 +73,7 @@ fn every_kind_of_scorer_doubts_the_odd_word() {
 #[test]
 fn each_sentence_gets_its_own_gaps() {
     let at_the_end = Scorer::Linear(linear(&[0.0, 0.0, 0.0, -2.0], 1.0, false));
-    let wanted = Wanted { gaps: true, ..Wanted::default() };
+    let wanted = Request { gaps: true, ..Request::default() };
     let reports = judged(agreement(), Some(at_the_end), wanted, &[r#"{"hypotheses": []}"#, LIST]);
     let gaps = |at: usize| reports[at].gaps.iter().flatten().map(|it| it.ok).collect::<Vec<_>>();
     assert_eq!([gaps(0), gaps(1)], [vec![false], vec![true, true, true, false]]);
@@ -95,6 +95,6 @@ fn parts_that_do_not_fit_are_refused() {
         model(Some(Tokenizer { lowercase: true, ..Default::default() }), agreement(), None);
     let batch = Batch::of_json(&[LIST]);
     assert!(
-        folded.unwrap().judge(&pools_of(&batch), Wanted::default(), &Control::default()).is_err()
+        folded.unwrap().judge(&pools_of(&batch), Request::default(), &Control::default()).is_err()
     );
 }

@@ -24,9 +24,9 @@ pub fn foreign_letters(text: &str, language: Language) -> impl Iterator<Item = c
     let alphabet = (!text.is_ascii()).then(|| language.alphabet()).flatten();
     beyond_ascii(text).filter(move |letter| {
         // The Turkish `İ` becomes an `i` and a dot.
-        let small = letter.to_lowercase().next().unwrap_or(*letter);
+        let lowercase = letter.to_lowercase().next().unwrap_or(*letter);
         letter.is_alphabetic()
-            && alphabet.is_some_and(|it| !small.is_ascii() && !it.contains(small))
+            && alphabet.is_some_and(|it| !lowercase.is_ascii() && !it.contains(lowercase))
     })
 }
 

@@ -18,8 +18,8 @@ pub struct Data {
     pub negators: WordList,
     pub set_phrases: Vec<&'static str>,
     pub negating_prefix: &'static str,
-    pub carriers: WordList,
-    pub demands: WordList,
+    pub implicit_negators: WordList,
+    pub modals: WordList,
     /// Each word with a value that it may have.
     pub numbers: Vec<(&'static str, u64)>,
     /// The same, by their first letter.
@@ -99,8 +99,8 @@ impl Data {
                 .filter(|it| !it.is_empty())
                 .collect(),
             negating_prefix: line(file, "negating_prefix"),
-            carriers: list("carriers"),
-            demands: list("demands"),
+            implicit_negators: list("implicit_negators"),
+            modals: list("modals"),
             numbers: numbers
                 .flat_map(|(value, words)| words.split(' ').map(move |word| (word, value)))
                 .collect(),

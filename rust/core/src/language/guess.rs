@@ -243,13 +243,13 @@ pub fn other_language(words: &[&str], expected: Language) -> Option<String> {
 
 /// Finds the language that most of some texts are in.
 #[derive(Clone, Debug, Default)]
-pub struct Poll {
+pub struct LanguageVote {
     votes: Vec<(Language, usize)>,
     sample: String,
     texts: usize,
 }
 
-impl Poll {
+impl LanguageVote {
     /// whatlang is seldom wrong on this much text, and knows languages that have no file.
     const AMPLE_BYTES: usize = 600;
 

@@ -10,11 +10,11 @@ use crate::text::{SKETCHES, sketch};
 #[inline]
 pub fn lower(word: &str) -> CompactString {
     if word.is_ascii() {
-        let mut small = CompactString::new(word);
+        let mut lowercase = CompactString::new(word);
         if word.bytes().any(|byte| byte.is_ascii_uppercase()) {
-            small.make_ascii_lowercase();
+            lowercase.make_ascii_lowercase();
         }
-        return small;
+        return lowercase;
     }
     // Most words have neither a capital nor an accent that stands by itself.
     if word
@@ -23,11 +23,11 @@ pub fn lower(word: &str) -> CompactString {
     {
         return CompactString::new(word);
     }
-    let small = CompactString::from_str_to_lowercase(word);
-    if small.chars().all(|c| !('\u{300}'..'\u{370}').contains(&c)) || is_nfc(&small) {
-        small
+    let lowercase = CompactString::from_str_to_lowercase(word);
+    if lowercase.chars().all(|c| !('\u{300}'..'\u{370}').contains(&c)) || is_nfc(&lowercase) {
+        lowercase
     } else {
-        small.nfc().collect()
+        lowercase.nfc().collect()
     }
 }
 

@@ -7,16 +7,16 @@ use std::sync::{Arc, OnceLock};
 use serde_json::{Map, Value};
 
 use super::annotations::{self, Links, Phrase};
-use super::declared::Usual;
 use super::details::{Details, fits};
 use super::json;
-use super::notes::Notes;
 use super::options::Settings;
+use super::pair_evidence::{MemoryScores, PairEvidence};
 use super::passages::{Passage, Passages, Span, Tokens};
-use super::recalled::{PairEvidence, Recalled};
+use super::profile::CorpusProfile;
 use super::rows::Rows;
 use super::sentence::{Hypothesis, Sentence};
 use super::vectors::{Encoded, Vectors};
+use super::warnings::Warnings;
 use crate::error::{Error, Result, refuse};
 use crate::text::{WordLogprobs, word_logprobs, words};
 
@@ -28,22 +28,22 @@ pub struct Batch {
     pub(crate) hypotheses: Vec<Hypothesis>,
     pub details: Details,
     pub settings: Settings,
-    pub notes: Notes,
+    pub warnings: Warnings,
     pub rows: Rows,
     pub vectors: OnceLock<Arc<Vectors>>,
     /// What the opening of its corpus shows.
-    pub usual: OnceLock<Usual>,
+    pub profile: OnceLock<CorpusProfile>,
     /// For each sentence that has a source, once a memory or a pair model has read them.
     pub pairs: OnceLock<Vec<Option<PairEvidence>>>,
     /// Translations with a suggestion taken. Kept here, they can be read beside the rest of their pools.
-    pub(crate) drafts: Drafts,
+    pub(crate) drafts: TextArena,
 }
 
 /// Texts that live as long as their batch. Each call that has some adds a link to a chain.
 #[derive(Debug, Default)]
-pub(crate) struct Drafts(OnceLock<(Vec<String>, Box<Drafts>)>);
+pub(crate) struct TextArena(OnceLock<(Vec<String>, Box<TextArena>)>);
 
-impl Drafts {
+impl TextArena {
     pub fn keep(&self, texts: Vec<String>) -> &[String] {
         let (mut link, mut texts) = (self, Some(texts));
         loop {
@@ -59,7 +59,7 @@ impl Drafts {
 
 impl Batch {
     pub fn new(settings: Settings) -> Self {
-        let (sentences, hypotheses, details, notes, vectors, usual, pairs, drafts) =
+        let (sentences, hypotheses, details, warnings, vectors, profile, pairs, drafts) =
             Default::default();
         Self {
             passages: Passages::new(settings.isa),
@@ -67,10 +67,10 @@ impl Batch {
             hypotheses,
             details,
             settings,
-            notes,
+            warnings,
             rows: Rows::default(),
             vectors,
-            usual,
+            profile,
             pairs,
             drafts,
         }
@@ -205,8 +205,8 @@ impl Batch {
     }
 
     /// What the memory says of the sentence at this place, if there is one and the sentence has a source.
-    pub fn recalled(&self, place: usize) -> Option<&Recalled> {
-        self.pair_evidence(place)?.recalled.as_ref()
+    pub fn memory_scores(&self, place: usize) -> Option<&MemoryScores> {
+        self.pair_evidence(place)?.memory_scores.as_ref()
     }
 
     pub fn pair_evidence(&self, place: usize) -> Option<&PairEvidence> {

@@ -107,7 +107,7 @@ impl Batch {
         {
             list[..empty].iter_mut().for_each(|it| it.score = f64::NEG_INFINITY);
             list.rotate_left(empty);
-            self.notes.add("an empty hypothesis had the best score, and is put last", line);
+            self.warnings.add("an empty hypothesis had the best score, and is put last", line);
         }
     }
 

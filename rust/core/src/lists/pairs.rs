@@ -3,8 +3,8 @@
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::declared::Declared;
 use super::entry::Entry;
+use super::metadata::Metadata;
 use super::record::Record;
 use crate::error::{Error, Result, refuse};
 
@@ -15,8 +15,8 @@ pub struct Layout {
     pub target: Option<String>,
     pub others: Vec<String>,
     pub system: String,
-    /// Columns that say something of each row. Each is a field of [`Declared`], and a column's name.
-    pub declared: Vec<(String, String)>,
+    /// Columns that say something of each row. Each is a field of [`Metadata`], and a column's name.
+    pub metadata: Vec<(String, String)>,
     /// Where each output has its own row, the column that says which rows make one list.
     pub list: Option<String>,
     /// In such a table, the column of engines, and those with scores that are to be weighed.
@@ -42,12 +42,12 @@ impl Layout {
         if self.others.is_empty() { &self.system } else { column }
     }
 
-    /// Reads what a row declares. `cell` gives the value in the nth of the `declared` columns.
-    pub fn declared_by(&self, mut cell: impl FnMut(usize) -> Result<Value>) -> Result<Declared> {
+    /// Reads what a row declares. `cell` gives the value in the nth of the `metadata` columns.
+    pub fn metadata_from(&self, mut cell: impl FnMut(usize) -> Result<Value>) -> Result<Metadata> {
         let fields =
-            self.declared.iter().enumerate().map(|(at, (field, _))| Ok((field.clone(), cell(at)?)));
+            self.metadata.iter().enumerate().map(|(at, (field, _))| Ok((field.clone(), cell(at)?)));
         let fields = Value::Object(fields.collect::<Result<Map<_, _>>>()?);
-        Declared::deserialize(fields).map_err(|error| Error::new(error.to_string()))
+        Metadata::deserialize(fields).map_err(|error| Error::new(error.to_string()))
     }
 
     /// Fills in a record from the named fields of a JSON object. `translation.de` names a nested one.
@@ -65,9 +65,9 @@ impl Layout {
         } else if self.source.is_some() {
             record.source = source.map(String::from);
         }
-        if !self.declared.is_empty() {
-            record.declared =
-                self.declared_by(|at| field(object, &self.declared[at].1).cloned())?;
+        if !self.metadata.is_empty() {
+            record.metadata =
+                self.metadata_from(|at| field(object, &self.metadata[at].1).cloned())?;
         }
         Ok(())
     }

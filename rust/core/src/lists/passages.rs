@@ -98,7 +98,7 @@ pub(crate) struct Passages {
 
 impl Drop for Passages {
     fn drop(&mut self) {
-        super::spare::give(std::mem::take(&mut self.buffer).into_bytes());
+        super::buffer_pool::give(std::mem::take(&mut self.buffer).into_bytes());
     }
 }
 

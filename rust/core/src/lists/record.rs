@@ -5,13 +5,13 @@ use std::ops::Range;
 use serde::{Deserialize, Deserializer};
 
 use super::batch::Batch;
-use super::declared::Declared;
 use super::details::fits;
 use super::entry::{Entry, Strings};
 use super::finish::Marks;
 use super::generated::{has_marks, keep_answer};
 use super::ids::{Ids, MOST_IDS, in_digits};
 use super::json;
+use super::metadata::Metadata;
 use super::options::{Convention, Settings};
 use super::passages::Passage;
 use super::ratings::check_places;
@@ -42,8 +42,8 @@ pub struct Record {
     /// For a plural form of gettext's, whichever of `msgid` and `msgid_plural` is not its source.
     #[serde(rename = "wce:other_source")]
     pub other_source: Option<String>,
-    #[serde(rename = "wce:declared")]
-    pub declared: Declared,
+    #[serde(rename = "wce:metadata")]
+    pub metadata: Metadata,
     /// It is a line of Batch output, whose lines come in any order.
     #[serde(skip)]
     pub is_request: bool,
@@ -62,7 +62,7 @@ pub struct Record {
     #[serde(skip)]
     pub whole: Option<String>,
     #[serde(skip)]
-    pub notes: Vec<&'static str>,
+    pub warnings: Vec<&'static str>,
 }
 
 pub const LEFT_OUT: &str = "hypotheses that were cut off, filtered or empty are left out";
@@ -108,16 +108,16 @@ impl Record {
             if tokens.peek().is_some() && tokens.all(|it| it.starts_with("token_id:")) {
                 entry.check_logprobs()?;
                 (entry.tokens, entry.token_logprobs) = (None, None);
-                self.notes.push(ONLY_IDS);
+                self.warnings.push(ONLY_IDS);
             }
         }
         let real = || entries.iter().filter(|it| !it.pads);
         let (count, any_finished) = (real().count(), real().any(Entry::is_finished));
         let counts = |it: &Entry| it.is_finished() || !any_finished && !it.text.trim().is_empty();
         let kept: Vec<_> = (0..).zip(entries).filter(|(_, it)| !it.pads && counts(it)).collect();
-        self.notes.extend((kept.len() < count).then_some(LEFT_OUT));
-        self.notes.extend((!any_finished && !kept.is_empty()).then_some(NONE_FINISHED));
-        self.notes.dedup();
+        self.warnings.extend((kept.len() < count).then_some(LEFT_OUT));
+        self.warnings.extend((!any_finished && !kept.is_empty()).then_some(NONE_FINISHED));
+        self.warnings.dedup();
         Ok(kept)
     }
 }
@@ -159,19 +159,19 @@ impl Batch {
     /// Adds a record as the sentence with this index, read from this line.
     pub fn push(&mut self, mut record: Record, index: usize, line: usize) -> Result<()> {
         for (name, of_hypothesis) in &record.unknown {
-            self.notes.unknown_field(name, *of_hypothesis, line);
+            self.warnings.unknown_field(name, *of_hypothesis, line);
         }
         if let Some(lists) = record.token_ids.take().filter(|_| record.hypotheses.is_none()) {
             return self.push_own_ids(record, &lists, index, line);
         }
         if record.hypotheses.is_none() && record.translation.is_none() {
-            let hints = self.notes.0.iter().filter(|it| it.message.contains("\"hypotheses\""));
+            let hints = self.warnings.0.iter().filter(|it| it.message.contains("\"hypotheses\""));
             let hint = hints.map(|it| &*it.message).next().unwrap_or(FORMATS_READ);
             refuse!("the object has no \"hypotheses\"; {hint}");
         }
         let offered = record.hypotheses.as_ref().map_or(0, Vec::len);
         let entries = record.take_answers()?;
-        record.notes.iter().for_each(|note| self.notes.add(note, line));
+        record.warnings.iter().for_each(|warning| self.warnings.add(warning, line));
         // One text, or one from each engine, may well start with a word such as `de_DE`.
         let is_decoders_list = entries.iter().any(|it| it.1.is_decoded())
             || entries.len() > 1 && entries.iter().all(|it| it.1.system.is_none());
@@ -286,7 +286,7 @@ impl Batch {
         sentence.whole = record.whole.take().map(|json| self.append(&json));
         sentence.native_source = record.native_source.take().map(|text| self.append(&text));
         sentence.other_source = record.other_source.take().map(|text| self.append(&text));
-        (sentence.is_request, sentence.declared) = (record.is_request, record.declared);
+        (sentence.is_request, sentence.metadata) = (record.is_request, record.metadata);
         sentence
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::declared::Declared;
+use super::metadata::Metadata;
 use super::passages::{Passage, Span};
 use crate::error::Input;
 
@@ -79,7 +79,7 @@ pub struct Sentence {
     /// The input's JSON, if the job writes it again.
     pub whole: Option<Span>,
     pub samples: bool,
-    pub declared: Declared,
+    pub metadata: Metadata,
     pub source: Option<Passage>,
     /// The source as it came, before the tokenizer cleaned it.
     pub raw_source: Option<Span>,
@@ -108,7 +108,7 @@ impl Sentence {
             index,
             line,
             samples,
-            declared: Declared::default(),
+            metadata: Metadata::default(),
             list: 0..0,
             offered: 0,
             is_scored: false,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::language::Language;
-use crate::lists::{Batch, Declared};
+use crate::lists::{Batch, Metadata};
 
 /// Time and memory go by the pairs of a source word and a target word, which are called cells.
 const MOST_CELLS: usize = 20_000_000;
@@ -35,8 +35,8 @@ pub(super) fn key_of(source: &str) -> u64 {
 /// The languages that a file or a table's columns give for a pair.
 pub(super) type Languages = [Option<Language>; 2];
 
-pub(super) fn languages_of(declared: &Declared) -> Languages {
-    [declared.source_language, declared.target_language]
+pub(super) fn languages_of(metadata: &Metadata) -> Languages {
+    [metadata.source_language, metadata.target_language]
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -82,7 +82,7 @@ impl Sample {
             // A copy would teach that each word translates as itself.
             if target.contains(char::is_alphabetic) && own != letters(target) {
                 let cells = (own.len() / BYTES_IN_WORD + 1).pow(2) + PAIR_CELLS;
-                let languages = languages_of(&sentence.declared);
+                let languages = languages_of(&sentence.metadata);
                 sample.insert(
                     key,
                     Pair { source: source.into(), target: target.into(), languages, cells },

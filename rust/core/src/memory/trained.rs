@@ -11,7 +11,7 @@ use super::sample::{Languages, Pair, Sample, key_of, languages_of};
 use super::spelling::Trigrams;
 use crate::control::Control;
 use crate::error::{Result, refuse};
-use crate::lists::{Declared, Recalled, RecalledWord, Usual};
+use crate::lists::{CorpusProfile, MemoryScore, MemoryScores, Metadata};
 use crate::survey::Survey;
 use crate::text::{Shape, Stemmed};
 
@@ -39,7 +39,7 @@ pub struct Memory {
     /// The same for each pair of languages, if its file declares several.
     scales_by_languages: Vec<(Languages, Option<Scale>)>,
     /// Its languages and lengths, if it has enough pairs to stand in for a corpus's opening.
-    pub usual: Option<Usual>,
+    pub profile: Option<CorpusProfile>,
 }
 
 /// What the memory says of a pair, by distinct stem.
@@ -83,7 +83,7 @@ impl Memory {
             source_counts,
             scale: None,
             scales_by_languages: vec![],
-            usual: None,
+            profile: None,
         })
     }
 
@@ -101,9 +101,9 @@ impl Memory {
         let trial = Self::unscaled(groups.as_flattened(), threads, control)?;
         let evidence_at = |places: Range<usize>| -> Vec<f32> {
             let pairs = groups.iter().flat_map(|group| &group[places.clone()]);
-            let opinions =
+            let model_outputs =
                 pairs.map(|[source, text]| trial.opinion(source, &stemmed(source, text)));
-            opinions.map(|it| evidence(&it.measures)).collect()
+            model_outputs.map(|it| evidence(&it.measures)).collect()
         };
         let (swapped, own) = (evidence_at(0..2), evidence_at(2..8));
         let (by_chance, spread) = mean_and_spread(swapped.iter().copied());
@@ -121,11 +121,11 @@ impl Memory {
         let is_aligned =
             pairs.len() >= LEAST_SCALED && !Self::is_misaligned(&pairs, threads, control)?;
         memory.scale = memory.scale_of(sample.pairs.values()).filter(|_| is_aligned);
-        let mut declared = Vec::new();
+        let mut tagged = Vec::new();
         for pair in sample.pairs.values() {
-            declared.extend(Some(pair.languages).filter(|it| !declared.contains(it)));
+            tagged.extend(Some(pair.languages).filter(|it| !tagged.contains(it)));
         }
-        for &languages in declared.iter().filter(|_| is_aligned && declared.len() > 1) {
+        for &languages in tagged.iter().filter(|_| is_aligned && tagged.len() > 1) {
             control.check()?;
             let scale =
                 memory.scale_of(sample.pairs.values().filter(|it| it.languages == languages));
@@ -134,9 +134,9 @@ impl Memory {
         if sample.pairs.len() >= LEAST_SCALED {
             let mut survey = Survey::default();
             for pair in sample.pairs.values().take(MOST_SURVEYED) {
-                survey.add_texts(&pair.source, [&*pair.target].into_iter(), &Declared::default());
+                survey.add_texts(&pair.source, [&*pair.target].into_iter(), &Metadata::default());
             }
-            memory.usual = Some(survey.usual());
+            memory.profile = Some(survey.profile());
         }
         Ok(memory)
     }
@@ -182,18 +182,18 @@ impl Memory {
 
     /// Says what it knows of each word of a pair, whose `texts` are its source's and its target's.
     ///
-    /// It also adds the pair's `columns`, unless it has too few pairs in the `declared` languages.
-    pub fn recall(
+    /// It also adds the pair's `columns`, unless it has too few pairs in the languages of its `metadata`.
+    pub fn score(
         &self,
         source: &str,
         texts: &[Stemmed; 2],
-        declared: &Declared,
+        metadata: &Metadata,
         columns: &mut Vec<f32>,
-    ) -> Option<Recalled> {
+    ) -> Option<MemoryScores> {
         if texts.iter().any(|text| text.stems.len() > MOST_STEMS) {
             return None;
         }
-        let (opinion, languages) = (self.opinion(source, texts), languages_of(declared));
+        let (opinion, languages) = (self.opinion(source, texts), languages_of(metadata));
         let scale = match self.scales_by_languages.iter().find(|it| it.0 == languages) {
             Some((_, scale)) => scale.as_ref(),
             None if self.scales_by_languages.is_empty() || languages == [None; 2] => {
@@ -205,10 +205,10 @@ impl Memory {
             scale.write(&opinion.measures, opinion.other_sources, columns);
         }
         let [source, target] = [0, 1].map(|side| self.by_word(&opinion, &texts[side], side));
-        Some(Recalled { source, target })
+        Some(MemoryScores { source, target })
     }
 
-    fn by_word(&self, opinion: &Opinion, text: &Stemmed, side: usize) -> Vec<RecalledWord> {
+    fn by_word(&self, opinion: &Opinion, text: &Stemmed, side: usize) -> Vec<MemoryScore> {
         let size = self.counts.sides[side].size;
         let words = text.words.iter().map(|&(start, key)| {
             let place = text.place(key).expect("each word has its stem");
@@ -218,7 +218,7 @@ impl Memory {
                 && (text.stems[place].shape >= Shape::Name || count == 0.0);
             let support =
                 if is_copied { Some(MOST_SUPPORT) } else { (count > 0.0).then_some(support) };
-            RecalledWord { start, support, share: (count + 0.5) / (size + 1.0) }
+            MemoryScore { start, support, share: (count + 0.5) / (size + 1.0) }
         });
         words.collect()
     }

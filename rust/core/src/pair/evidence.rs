@@ -34,14 +34,14 @@ fn evidence_of<'a>(
         [0, 1].map(|side| Side::of(texts[side], &stemmed[side], &stemmed[1 - side]));
     let mut columns = Vec::with_capacity(width);
     columns.extend(COLUMNS.iter().map(|(_, value)| value(&ours, &theirs)));
-    let recalled =
-        memory.and_then(|it| it.recall(source, &stemmed, &sentence.declared, &mut columns));
+    let memory_scores =
+        memory.and_then(|it| it.score(source, &stemmed, &sentence.metadata, &mut columns));
     let words: usize = stemmed.iter().map(|it| it.words.len()).sum();
     let can_tell_mismatch = columns.len() > COLUMNS.len() && words >= LEAST_WORDS;
     columns.resize(width, 0.0);
     let [of_source, _] = stemmed;
     *last = Some((source, of_source));
-    Some(PairEvidence { columns, can_tell_mismatch, recalled })
+    Some(PairEvidence { columns, can_tell_mismatch, memory_scores })
 }
 
 /// Gives the evidence about each of a batch's pairs. The batch keeps what the first call finds.

@@ -48,7 +48,7 @@ pub struct Agreement {
     /// In letters.
     pub length: f32,
     /// The others' median.
-    pub usual_length: f32,
+    pub median_length: f32,
 }
 
 /// What holds for a pool whichever member is judged.
@@ -151,7 +151,7 @@ impl Analysis {
         let others = || others.iter().copied();
         let length = self.lengths[own];
         if others().next().is_none() {
-            return Agreement { length, usual_length: length, ..Agreement::default() };
+            return Agreement { length, median_length: length, ..Agreement::default() };
         }
         let mut shares: Vec<_> = self.weights.iter().map(|it| it / total).collect();
         shares[own] = 0.0;
@@ -188,7 +188,7 @@ impl Analysis {
             lacking,
             missing,
             length,
-            usual_length: (lengths[(lengths.len() - 1) / 2] + lengths[lengths.len() / 2]) / 2.0,
+            median_length: (lengths[(lengths.len() - 1) / 2] + lengths[lengths.len() / 2]) / 2.0,
             shares,
         }
     }

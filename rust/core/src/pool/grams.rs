@@ -14,13 +14,13 @@ pub(super) const MIDDLE: usize = 1;
 const STEM: usize = 5;
 
 /// A text in small letters, with a space around each word of a script that has spaces.
-pub(super) struct Spelt {
+pub(super) struct Normalized {
     pub letters: Vec<char>,
     pub words: Vec<Range<usize>>,
     sequence: Sequence,
 }
 
-impl Spelt {
+impl Normalized {
     pub fn of(keys: &str) -> Self {
         let (mut letters, mut ranges) =
             (Vec::with_capacity(keys.len() + 2), Vec::with_capacity(keys.len() / 3));
@@ -83,7 +83,7 @@ fn holders<I: ExactSizeIterator<Item = u64>>(
 }
 
 pub(super) struct Grams {
-    pub texts: Vec<Spelt>,
+    pub texts: Vec<Normalized>,
     pub orders: [usize; ORDERS],
     /// By order, member and first letter.
     pub grams: [Vec<Vec<Members>>; ORDERS],
@@ -93,7 +93,7 @@ pub(super) struct Grams {
 }
 
 impl Grams {
-    pub fn of(texts: Vec<Spelt>) -> Self {
+    pub fn of(texts: Vec<Normalized>) -> Self {
         let letters = || texts.iter().flat_map(|it| &it.letters).filter(|it| **it != ' ');
         let count = letters().count();
         let orders = match letters().map(|&c| letters_in(c)).sum::<f32>() / count.max(1) as f32 {
@@ -101,7 +101,7 @@ impl Grams {
             1.5.. => [2, 3, 4, 7],
             _ => [3, 5, 8, 14],
         };
-        let room = |size: fn(&Spelt) -> usize| texts.iter().map(size).sum();
+        let room = |size: fn(&Normalized) -> usize| texts.iter().map(size).sum();
         let grams = orders.map(|order| {
             holders(texts.iter().map(|it| it.grams(order)), room(|it| it.letters.len()))
         });

@@ -1,20 +1,20 @@
 //! The pool of each of a batch's sentences. Each list is analysed once, for all its members.
 //!
-//! Only a witness speaks for or against an output. A copy of it is none, and nor is a broken output,
+//! The other outputs vote for or against an output. A copy of it has no vote, and nor has a broken output,
 //! so adding either to a pool changes nothing for the rest.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::agreement::{Agreement, Analysis, Stretch};
-use super::grams::{Grams, Members, Spelt};
+use super::grams::{Grams, Members, Normalized};
+use crate::analysis::{Context, Pair, Text};
 use crate::lists::{Batch, Hypothesis, Sentence};
-use crate::reading::{Context, Pair, Text};
 use crate::text::script::{letter_count, script_of};
 
 /// Of a longer list, the top stands for the rest. One place is kept for an output from outside it.
 const MOST: usize = Members::BITS as usize - 1;
-/// Witnesses are sought among this many of the first hypotheses.
+/// The outputs that vote are sought among this many of the first hypotheses.
 pub const DEPTH: usize = 2 * MOST;
 
 #[derive(Clone)]
@@ -30,7 +30,7 @@ pub struct Member<'a> {
 pub struct Pool<'a> {
     pub context: Rc<Context<'a>>,
     pub own: Member<'a>,
-    /// The witnesses, and among them the judged output's text.
+    /// The outputs that vote, and among them the judged output's text.
     pub members: Rc<[Member<'a>]>,
     /// The top of the list, with its copies and its broken outputs.
     pub listed: Rc<[Member<'a>]>,
@@ -38,7 +38,7 @@ pub struct Pool<'a> {
 }
 
 impl<'a> Pool<'a> {
-    /// The witnesses for the judged output, each with its share of their weight.
+    /// The outputs that vote on the judged one, each with its share of their weight.
     pub fn others(&self) -> impl Iterator<Item = (&Member<'a>, f32)> + Clone {
         let weighed = self.members.iter().zip(self.agreement.shares.iter().copied());
         weighed.filter(|(_, share)| *share > 0.0)
@@ -147,37 +147,36 @@ impl<'a> Pools<'a> {
         let read = |output: &'a Hypothesis, rank| {
             self.member(&context, output, self.batch.text(output.passage), rank)
         };
-        let (mut listed, mut witnesses) = (Vec::new(), Vec::new());
+        let (mut listed, mut voters) = (Vec::new(), Vec::new());
         for (rank, output) in self.batch.list(&sentences[0]).iter().enumerate().take(DEPTH) {
             let member = read(output, Some(rank));
-            let is_new = witnesses.iter().all(|known| self.keys(known) != self.keys(&member));
-            if is_new && !member.is_broken && witnesses.len() < MOST {
-                witnesses.push(member.clone());
+            let is_new = voters.iter().all(|known| self.keys(known) != self.keys(&member));
+            if is_new && !member.is_broken && voters.len() < MOST {
+                voters.push(member.clone());
             }
             listed.push(member);
         }
-        let (witnesses, shared): (Rc<[_]>, _) = (witnesses.into(), OnceCell::new());
+        let (voters, shared): (Rc<[_]>, _) = (voters.into(), OnceCell::new());
         let listed: Rc<[_]> = listed.into();
         let pools = sentences.iter().map(|sentence| {
             let rank = Some(sentence.member.unwrap_or(0)).filter(|_| sentence.given.is_none());
             let own = rank.and_then(|rank| listed.get(rank).cloned()).unwrap_or_else(|| {
                 read(self.batch.translation(sentence).unwrap_or(&Hypothesis::NONE), rank)
             });
-            let place = witnesses.iter().position(|known| self.keys(known) == self.keys(&own));
+            let place = voters.iter().position(|known| self.keys(known) == self.keys(&own));
             let (members, agreement) = match place {
-                _ if witnesses.len() == usize::from(place.is_some()) => {
+                _ if voters.len() == usize::from(place.is_some()) => {
                     let length = letter_count(self.keys(&own));
                     (
-                        witnesses.clone(),
-                        Agreement { length, usual_length: length, ..Agreement::default() },
+                        voters.clone(),
+                        Agreement { length, median_length: length, ..Agreement::default() },
                     )
                 }
-                Some(place) => (
-                    witnesses.clone(),
-                    shared.get_or_init(|| self.analyse(&witnesses)).agreement(place),
-                ),
+                Some(place) => {
+                    (voters.clone(), shared.get_or_init(|| self.analyse(&voters)).agreement(place))
+                }
                 None => {
-                    let members: Rc<[_]> = [&own].into_iter().chain(&*witnesses).cloned().collect();
+                    let members: Rc<[_]> = [&own].into_iter().chain(&*voters).cloned().collect();
                     (members.clone(), self.analyse(&members).agreement(0))
                 }
             };
@@ -189,7 +188,7 @@ impl<'a> Pools<'a> {
     fn analyse(&self, members: &[Member]) -> Analysis {
         let keys = members.iter().map(|member| self.keys(member));
         Analysis::of(
-            Grams::of(keys.clone().map(Spelt::of).collect()),
+            Grams::of(keys.clone().map(Normalized::of).collect()),
             keys.map(script_of).collect(),
         )
     }

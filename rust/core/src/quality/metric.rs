@@ -30,7 +30,7 @@ impl Splitting {
     pub fn of(batch: &Batch, sentence: &Sentence) -> Self {
         let reading = batch.settings.reading;
         match reading.is_raw {
-            true => Self::Raw(reading.target_language.or(sentence.declared.target_language)),
+            true => Self::Raw(reading.target_language.or(sentence.metadata.target_language)),
             false => Self::Given,
         }
     }

@@ -32,7 +32,7 @@ pub struct Dialect {
     pub layout: Layout,
     pub source: Option<usize>,
     pub outputs: Vec<usize>,
-    pub declared: Vec<usize>,
+    pub metadata: Vec<usize>,
 }
 
 enum Quoted<'a> {
@@ -155,8 +155,9 @@ impl Dialect {
         let systems = self.layout.outputs().map(|name| self.layout.system_of(name));
         let mut record = Record::default();
         record.set_pair(self.source.as_ref().map(cell), systems.zip(self.outputs.iter().map(cell)));
-        if !self.declared.is_empty() {
-            record.declared = self.layout.declared_by(|at| Ok(cell(&self.declared[at]).into()))?;
+        if !self.metadata.is_empty() {
+            record.metadata =
+                self.layout.metadata_from(|at| Ok(cell(&self.metadata[at]).into()))?;
         }
         Ok(record)
     }
@@ -214,7 +215,7 @@ mod tests {
             layout,
             source,
             outputs,
-            declared: vec![],
+            metadata: vec![],
         }
     }
 

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::bar_line::index_of;
 use super::chunk::Chunk;
 use super::lines::{Lines, try_each};
+use super::moses_line::index_of;
 use super::reader::{Named, Reader};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::lists::{Convention, Entry, Id, Record, Settings, Strings};

@@ -76,7 +76,7 @@ static PATTERNS: LazyLock<RegexSet> = LazyLock::new(|| {
 
 /// Looks at the opening of a stream that is taken for plain lines, as the lines come.
 #[derive(Default)]
-pub struct Lookout {
+pub struct FormatGuard {
     /// The number of the last line that was looked at.
     last_line: usize,
     first_with_text: Option<usize>,
@@ -94,7 +94,7 @@ fn refusal(sign: &Sign, line: usize, first_line: usize) -> Error {
     Error::new(format!("it is {format}, and not a sentence a line; {FORMATS_READ}")).at(line)
 }
 
-impl Lookout {
+impl FormatGuard {
     /// To be called before any of the lines are taken.
     pub fn check(&mut self, lines: &Lines) -> Result<()> {
         if self.counted == OPENING_LINES {

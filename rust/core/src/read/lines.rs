@@ -6,7 +6,7 @@ use super::block::{Block, count_lines};
 use super::encoding::Transcoder;
 use crate::error::Result;
 use crate::limits::Limit;
-use crate::lists::{Settings, spare};
+use crate::lists::{Settings, buffer_pool};
 use crate::simd::{Isa, Kernel, Vector, one_turn_at_a_time};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
@@ -110,7 +110,7 @@ impl Lines {
         if end == 0 {
             return self.peek(0);
         }
-        let mut rest = spare::take(self.pending.capacity());
+        let mut rest = buffer_pool::take(self.pending.capacity());
         rest.extend_from_slice(&self.pending[end..]);
         let mut taken = std::mem::replace(&mut self.pending, rest);
         taken.truncate(end);

@@ -4,8 +4,6 @@
 //! the format, whose reader cuts the lines into [`Chunk`]s of whole lists, on one thread. Any
 //! thread then scans a chunk into a batch.
 
-mod bar_line;
-mod bars;
 mod block;
 mod chunk;
 mod delimited;
@@ -16,6 +14,9 @@ mod flat;
 mod foreign;
 mod jsonl;
 mod lines;
+mod moses;
+mod moses_fast;
+mod moses_line;
 mod mqm;
 mod quoting;
 mod reader;
@@ -25,13 +26,12 @@ mod splitter;
 #[cfg(test)]
 mod tests;
 mod trend;
-mod usual;
 pub mod workbook;
 
 pub use block::row_text;
 pub use chunk::Chunk;
 pub use delimited::Dialect;
-pub use foreign::Lookout;
+pub use foreign::FormatGuard;
 pub use lines::{Lines, numbered};
 pub use quoting::is_quoted;
 use reader::Format;
@@ -45,5 +45,5 @@ pub static FORMATS: &[Format] = &[
     Format::of::<jsonl::JsonLines>(),
     Format::of::<mqm::Table>(),
     Format::of::<fairseq::Log>(),
-    Format::of::<bars::Bars>(),
+    Format::of::<moses::Moses>(),
 ];

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::block::line_start;
 use super::chunk::Chunk;
 use super::delimited::{Delimited, Dialect};
-use super::foreign::Lookout;
+use super::foreign::FormatGuard;
 use super::jsonl::JsonLines;
 use super::lines::Lines;
 use super::reader::{Format, Reader};
@@ -20,7 +20,7 @@ pub struct Splitter {
     settings: Settings,
     reader: Option<Box<dyn Reader>>,
     /// For a stream that no format took for its own.
-    lookout: Option<Lookout>,
+    format_guard: Option<FormatGuard>,
     next_index: usize,
 }
 
@@ -38,7 +38,7 @@ impl Splitter {
             None => refuse!("there is no format {}", excerpt(name)),
         };
         let reader = name.map(named).transpose()?;
-        Ok(Self { formats, settings, reader, lookout: None, next_index: 0 })
+        Ok(Self { formats, settings, reader, format_guard: None, next_index: 0 })
     }
 
     /// Reads the stream as a table with this `dialect`, whatever it looks like.
@@ -56,8 +56,8 @@ impl Splitter {
         if self.reader.is_none() {
             self.reader = self.recognize(lines).map(|format| (format.open)(None, self.settings));
         }
-        if let Some(lookout) = &mut self.lookout {
-            lookout.check(lines)?;
+        if let Some(format_guard) = &mut self.format_guard {
+            format_guard.check(lines)?;
         }
         let Some(reader) = &mut self.reader else { return Ok(None) };
         let chunk = reader.cut(lines, self.next_index)?;
@@ -99,7 +99,7 @@ impl Splitter {
     }
 
     fn last_resort(&mut self) -> Option<&'static Format> {
-        self.lookout = Some(Lookout::default());
+        self.format_guard = Some(FormatGuard::default());
         if self.settings.reading.or_plain { self.formats.first() } else { self.formats.last() }
     }
 }

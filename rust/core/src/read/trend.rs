@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::bar_line::{Line, parse};
+use super::moses_line::{Line, parse};
 
 const LISTS: usize = 20;
 

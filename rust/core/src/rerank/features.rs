@@ -5,7 +5,7 @@ use super::request::{Extractor, Group};
 use super::{lexical, meaning, structures, systems};
 use crate::checks::Checks;
 use crate::checks::pools_of;
-use crate::confidence::{Report, Wanted};
+use crate::confidence::{Report, Request};
 use crate::control::Control;
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::lists::Weighting;
@@ -19,7 +19,7 @@ impl Extractor<'_> {
         let reviewer = self.reviewer.filter(|_| self.groups.contains(&Group::Systems));
         let members = reviewer.map(|_| batch.members());
         let (pools, checks) = (members.as_ref().map(pools_of), Checks::default());
-        let wanted = Wanted { checks: Some(&checks), ..Wanted::default() };
+        let wanted = Request { checks: Some(&checks), ..Request::default() };
         let reports = reviewer.zip(pools.as_ref());
         let reports = reports.map(|(model, pools)| model.judge(pools, wanted, &Control::default()));
         let reports = reports.transpose()?;

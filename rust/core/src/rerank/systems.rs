@@ -20,7 +20,7 @@ pub(super) fn add(pools: &Pools, reports: &[Report], rows: usize, into: &mut Bui
         let (batch, agreement) = (pools.batch, &pool.agreement);
         let keys = |output: &Hypothesis| batch.keys(output.passage);
         let mut copies = 0;
-        // A copy is no witness in a pool, but engines that agree word for word are seldom wrong.
+        // A copy has no vote in a pool, but engines that agree word for word are seldom wrong.
         for (rank, output) in batch.list(&batch.sentences[first + row]).iter().enumerate() {
             let is_copy = rank != row && keys(output) == keys(pool.own.output);
             copies += usize::from(is_copy);

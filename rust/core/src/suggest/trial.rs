@@ -30,7 +30,7 @@ pub(super) fn is_safe<'a>(
         return false;
     }
     // The checks cannot see which words of a draft the others share, so its length stands in.
-    let usual = pool.agreement.usual_length;
+    let usual = pool.agreement.median_length;
     let [before, after] =
         [pool.agreement.length, pool.length_with(draft)].map(|it| (it - usual).abs());
     if after > before.max(USUAL_SPREAD * usual) {

@@ -1,7 +1,7 @@
 //! Finds the boundaries of the words that get features and confidences, as `--tokenize` says.
 //!
 //! This is the one splitter that users choose. Each of the others says why it must differ:
-//! `reading/words.rs` for the checks, `checks/terms.rs` for glossaries, `stems.rs` for a memory, and
+//! `analysis/words.rs` for the checks, `checks/terms.rs` for glossaries, `stems.rs` for a memory, and
 //! `quality/symbols.rs` for BLEU and chrF.
 
 use std::ops::Range;

@@ -51,7 +51,7 @@ class Catalog(Editable):
         """
         source, target = segment.source or "", segment.target or ""
         has_parts = "##" in source or (source[0].islower() and len(re.findall("[._]", source)) > 1)
-        return has_parts and not is_like_key(target) and not segment.declared["formats"]
+        return has_parts and not is_like_key(target) and not segment.metadata["formats"]
 
     def edited(self, content: bytes, edits: list[Edit], refuse: Refuse) -> bytes:
         return editor.edited(self.original, edits, refuse)
@@ -116,7 +116,7 @@ def _segments(entry: Entry, counts: list[set[int]], header: dict[str, str]) -> I
     numbers = sorted({*texts, *(() if entry.plural is None else range(len(counts)))})
     for number in numbers:
         id, source, other_source = _id(entry), entry.source, None
-        declared = shared | {"is_gettext": True}
+        metadata = shared | {"is_gettext": True}
         if entry.plural is not None:
             if number < len(counts):
                 is_few, is_one = counts[number] <= {0, 1, 2}, counts[number] in ({1}, {0, 1})
@@ -124,9 +124,9 @@ def _segments(entry: Entry, counts: list[set[int]], header: dict[str, str]) -> I
                 is_few = _core.is_for_one_count(language, str(number))
                 is_one = is_few and number == 0
             source, other_source = (source, entry.plural) if is_one else (entry.plural, source)
-            id, declared = (
+            id, metadata = (
                 f"{id}[{number}]",
-                declared | {"spells_count": is_few, "is_singular": is_one},
+                metadata | {"spells_count": is_few, "is_singular": is_one},
             )
         yield Segment(
             id,
@@ -136,7 +136,7 @@ def _segments(entry: Entry, counts: list[set[int]], header: dict[str, str]) -> I
             source_language=header.get("X-Source-Language"),
             target_language=language,
             place=editor.Form(entry, number, len(numbers)),
-            declared=declared,
+            metadata=metadata,
             notes=_notes(entry),
             limits=_limits(flags),
             awaits_review="fuzzy" in flags,

@@ -7,7 +7,7 @@ from wce.errors import OptionError
 from wce.io.formats.tables import wmt
 from wce.io.formats.tables.sheets import TOP_ROWS, Row, column_key
 from wce.io.inputs import Inputs
-from wce.io.layout import column_name, declared_columns, engine_columns
+from wce.io.layout import column_name, engine_columns, metadata_columns
 
 # What a queue adds. A table that has them all is one, and gets them anew.
 FINDINGS = ("risk", "expected_penalty", "issues", "doubtful")
@@ -36,13 +36,13 @@ class WantedColumns:
         self.source = named_source or usual["source"]
         self.target = column_name(inputs.target_column) or usual["target"]
         self.system = column_name(inputs.system_column) or usual.get("system")
-        self.engines, self.declared = engine_columns(inputs), declared_columns(inputs)
+        self.engines, self.metadata = engine_columns(inputs), metadata_columns(inputs)
         if self.system and self.engines:
             raise OptionError("engines have a column each, or a row each; leave out --with-column")
         if column_key(self.source) in map(column_key, [self.target, *self.engines]):
             raise OptionError(f"the column {self.source!r} is the source, and no translation of it")
         self.needed = [*filter(None, [named_source, self.system]), self.target, *self.engines]
-        self.needed += self.declared.values()
+        self.needed += self.metadata.values()
 
     def fit(self, row: Row) -> HeaderFit:
         keys = set(map(column_key, row.cells)) - {""}

@@ -168,7 +168,7 @@ class _Reader:
 
     def has_text(self, keyed: KeyedRow) -> bool:
         """A row without any is a total, a heading or a note."""
-        names = {self.source, *self.needed} - set(self.wanted.declared.values())
+        names = {self.source, *self.needed} - set(self.wanted.metadata.values())
         return any(keyed.text(name).strip() for name in names)
 
     def segment(self, id: int | str, keyed: KeyedRow) -> Segment:
@@ -187,7 +187,7 @@ class _Reader:
             [Output(self.columns[column_key(it), 0], keyed.text(it)) for it in self.engines],
             place=keyed.row._replace(cells=[keyed.cells.get(key, "") for key in self.columns]),
             notes=list(filter(str.strip, notes)),
-            declared={field: str(keyed.text(name)) for field, name in self.wanted.declared.items()},
+            metadata={field: str(keyed.text(name)) for field, name in self.wanted.metadata.items()},
         )
 
     def pooled(self, rows: list[KeyedRow], segments: list[Segment], system: str) -> list[Segment]:

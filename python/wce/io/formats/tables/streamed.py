@@ -112,7 +112,7 @@ class StreamedTable:
             width=len(top.keys),
             source=top.place(wanted.source),
             outputs=outputs,
-            declared=[top.keys.index(column_key(it)) for it in wanted.declared.values()],
+            metadata=[top.keys.index(column_key(it)) for it in wanted.metadata.values()],
         )
         stream.read_as_table(self.dialect)
         table = self.table

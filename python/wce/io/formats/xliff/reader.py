@@ -75,18 +75,18 @@ def _originals(parent: Element) -> dict[str, str]:
     return found
 
 
-def _declared(part: UnitPart, language: str | None) -> dict[str, object]:
+def _metadata(part: UnitPart, language: str | None) -> dict[str, object]:
     """Reads a segment's state, and which plural form it is."""
     unit = part.unit
-    declared: dict[str, object] = {"is_new": states.is_new(part)}
+    metadata: dict[str, object] = {"is_new": states.is_new(part)}
     # Apple names the form in the unit's id.
     form = re.search(r"/(zero|one|two|few|many|other):dict/|\.plural\.(\w+)$", unit.get("id", ""))
     if unit.getparent().get("restype") == "x-gettext-plurals":
         place = str(len(list(unit.itersiblings(unit.tag, preceding=True))))
-        declared["spells_count"] = _core.is_for_one_count(language, place)
+        metadata["spells_count"] = _core.is_for_one_count(language, place)
     elif form:
-        declared["spells_count"] = _core.is_for_one_count(language, form[1] or form[2])
-    return declared
+        metadata["spells_count"] = _core.is_for_one_count(language, form[1] or form[2])
+    return metadata
 
 
 def is_ours(note: Element) -> bool:
@@ -129,7 +129,7 @@ def _segments(file: Element, prefix: str | None, root: Element) -> Iterator[Segm
                 file.get("source-language", root.get("srcLang")),
                 language,
                 part,
-                _declared(part, language),
+                _metadata(part, language),
                 notes=_notes(unit),
                 limits=limits,
                 unit=unit,

@@ -2,7 +2,7 @@
 
 use crate::columns::column::{Set, Table};
 use crate::columns::judged::Judged;
-use crate::lists::{Recalled, RecalledWord};
+use crate::lists::{MemoryScore, MemoryScores};
 
 /// The mean of some values, if there are any.
 fn mean(values: impl Iterator<Item = f32>) -> Option<f32> {
@@ -10,18 +10,18 @@ fn mean(values: impl Iterator<Item = f32>) -> Option<f32> {
     (count > 0.0).then(|| sum / count)
 }
 
-fn support(parts: &[RecalledWord]) -> Option<f32> {
+fn support(parts: &[MemoryScore]) -> Option<f32> {
     mean(parts.iter().filter_map(|part| part.support))
 }
 
 /// The memory has its own way to split a text, so a judged word is any number of its `parts`.
-fn of(value: fn(&[RecalledWord]) -> f32) -> impl Fn(&Judged) -> Vec<f64> {
+fn of(value: fn(&[MemoryScore]) -> f32) -> impl Fn(&Judged) -> Vec<f64> {
     move |judged| {
-        let Some(recalled) = judged.batch.recalled(judged.place) else {
+        let Some(memory_scores) = judged.batch.memory_scores(judged.place) else {
             return judged.constant(0.0);
         };
         let spans = judged.batch.spans(judged.passage());
-        judged.each(|at| value(Recalled::within(&recalled.target, &spans[at])).into())
+        judged.each(|at| value(MemoryScores::within(&memory_scores.target, &spans[at])).into())
     }
 }
 
@@ -49,7 +49,7 @@ pub(super) fn declare(table: &mut Table) {
         of(|parts| support(parts).is_none().into()),
     );
     table.add("SourceUnrecalled", "The mean of Unexplained over the source", |judged| {
-        let recalled = judged.batch.recalled(judged.place);
-        judged.constant(recalled.map_or(0.0, |it| Recalled::mean_lack(&it.source)).into())
+        let memory_scores = judged.batch.memory_scores(judged.place);
+        judged.constant(memory_scores.map_or(0.0, |it| MemoryScores::mean_lack(&it.source)).into())
     });
 }

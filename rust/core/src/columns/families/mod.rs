@@ -8,14 +8,14 @@ mod list;
 mod logprobs;
 mod meaning;
 mod memory;
-mod own;
 mod paper;
 mod pool;
+mod pool_alignment;
 mod rivals;
 mod soft;
 mod source;
 mod surface;
-mod witnesses;
+mod user;
 mod words;
 
 use std::rc::Rc;
@@ -28,7 +28,7 @@ const FAMILIES: &[fn(&mut Table)] = &[
     words::declare,
     source::declare,
     logprobs::declare,
-    own::declare,
+    user::declare,
     list::declare,
     rivals::declare,
     pool::declare,
@@ -36,13 +36,13 @@ const FAMILIES: &[fn(&mut Table)] = &[
     surface::declare,
     soft::declare,
     meaning::declare,
-    witnesses::declare,
+    pool_alignment::declare,
     memory::declare,
     inputs::declare,
 ];
 
 /// Every column, in the order that a feature set has them.
-pub fn declared(word_features: usize) -> Rc<[Column]> {
+pub fn all_columns(word_features: usize) -> Rc<[Column]> {
     thread_local! {
         /// Declaring them takes longer than featurizing a decoder's batch does.
         static USUAL: Rc<[Column]> = declare_all(0);

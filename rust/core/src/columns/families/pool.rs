@@ -130,7 +130,7 @@ pub(super) fn declare(table: &mut Table) {
     table.add(
         "Excess",
         "The log of its length over the others'",
-        overall(|it| ((it.length + 5.0) / (it.usual_length + 5.0)).ln().clamp(-1.0, 1.0)),
+        overall(|it| ((it.length + 5.0) / (it.median_length + 5.0)).ln().clamp(-1.0, 1.0)),
     );
     table.add(
         "Others",

@@ -88,10 +88,10 @@ pub fn joined(responses: Vec<Response>) -> Option<Result<Record>> {
     let first = responses.first()?;
     let (id, source, reference) =
         (first.custom_id.clone(), first.source.clone(), first.reference.clone());
-    let (is_beam, mut entries, mut notes) = (first.sequences.is_some(), Vec::new(), Vec::new());
+    let (is_beam, mut entries, mut warnings) = (first.sequences.is_some(), Vec::new(), Vec::new());
     for response in responses {
         match response.entries()? {
-            Ok(some) if some.is_empty() => notes = vec![FAILED],
+            Ok(some) if some.is_empty() => warnings = vec![FAILED],
             Ok(some) => entries.extend(some),
             Err(error) => return Some(Err(error)),
         }
@@ -105,7 +105,7 @@ pub fn joined(responses: Vec<Response>) -> Option<Result<Record>> {
         id,
         source,
         reference,
-        notes,
+        warnings,
         samples: !is_beam,
         ranked: is_beam,
         ..Record::of(entries)

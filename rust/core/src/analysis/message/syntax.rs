@@ -6,7 +6,7 @@ use regex::bytes::Regex;
 
 use super::patterns::{NAMED, PRINTF, pattern};
 use crate::format_strings::{Format, Formats, is_icu};
-use crate::lists::{Declared, Flag};
+use crate::lists::{Flag, Metadata};
 
 static FIRST_OF_QT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"%L?(?:1(?:[^\d$.sdf]|\.\D|\.?$)|n\b)"));
@@ -50,16 +50,16 @@ fn accelerator(source: &str) -> Option<char> {
 
 impl Syntax {
     /// By the file's flags, or else by what the source shows.
-    pub fn of(source: &str, declared: &Declared) -> Self {
+    pub fn of(source: &str, metadata: &Metadata) -> Self {
         let mut formats: Formats =
-            declared.formats.iter().filter(|it| it.parse(source).is_ok()).collect();
-        if declared.formats.is_empty() && declared.flag.is_none() && is_icu(source) {
+            metadata.formats.iter().filter(|it| it.parse(source).is_ok()).collect();
+        if metadata.formats.is_empty() && metadata.flag.is_none() && is_icu(source) {
             formats = Formats::from_iter([Format::Icu]);
         }
         Self {
             formats,
             accelerator: accelerator(source),
-            ..Self::of_variables(source, declared.flag)
+            ..Self::of_variables(source, metadata.flag)
         }
     }
 

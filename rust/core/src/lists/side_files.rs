@@ -96,14 +96,14 @@ impl Batch {
             if sentence.references.iter().any(has_words) {
                 sentence.references.retain(has_words);
             } else if !sentence.references.is_empty() && has_words(&self.judged(sentence)) {
-                self.notes
+                self.warnings
                     .add("the reference is blank, so every word counts as wrong", sentence.line);
             }
             if splits_at_spaces
                 && let judged @ Passage::Text(_) = self.judged(sentence)
                 && looks_unsplit(self.text(judged))
             {
-                self.notes.add(UNSPLIT, sentence.line);
+                self.warnings.add(UNSPLIT, sentence.line);
             }
         }
         self.sentences = sentences;
@@ -184,7 +184,7 @@ impl Batch {
         let mut members = Self::new(self.settings);
         members.passages.clone_from(&self.passages);
         members.vectors.clone_from(&self.vectors);
-        members.usual.clone_from(&self.usual);
+        members.profile.clone_from(&self.profile);
         members.hypotheses.clone_from(&self.hypotheses);
         members.details.clone_from(&self.details);
         let listed = |it: &Sentence| Sentence { given: None, ..it.clone() };

@@ -60,11 +60,11 @@ impl Partner {
 }
 
 #[derive(Default)]
-pub struct Watch {
+pub struct PairingMonitor {
     partners: Vec<Partner>,
 }
 
-impl Watch {
+impl PairingMonitor {
     fn partner(&mut self, role: Role) -> Option<&mut Partner> {
         let known = self.partners.iter().position(|it| it.role == role);
         let at = known.unwrap_or(self.partners.len());

@@ -4,7 +4,7 @@ use super::languages::{Target, language_of};
 use super::message::Syntax;
 use super::text::Text;
 use crate::language::Language;
-use crate::lists::{Batch, Declared, Sentence};
+use crate::lists::{Batch, Metadata, Sentence};
 use crate::text::script::is_unspaced;
 
 /// The outputs that are asked for the language of a pool.
@@ -12,7 +12,7 @@ const MOST_OUTPUTS: usize = 8;
 
 pub struct Context<'a> {
     pub source: Option<Text<'a>>,
-    pub declared: Declared,
+    pub metadata: Metadata,
     /// For a plural form of gettext's, whichever of `msgid` and `msgid_plural` is not its source.
     pub other_source: Option<&'a str>,
     /// Whether the user or the file has said that the translation is in its source's language.
@@ -32,25 +32,25 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     /// Takes each language from the options, the file, or these very texts.
     pub fn of(batch: &'a Batch, sentence: &'a Sentence) -> Self {
-        let (given, declared) = (batch.settings.reading, sentence.declared);
-        let usual = batch.usual.get().copied().unwrap_or_default();
+        let (given, metadata) = (batch.settings.reading, sentence.metadata);
+        let profile = batch.profile.get().copied().unwrap_or_default();
         let said = (
-            given.source_language.or(declared.source_language),
-            given.target_language.or(declared.target_language),
+            given.source_language.or(metadata.source_language),
+            given.target_language.or(metadata.target_language),
         );
         let source_text =
             sentence.source.map(|it| batch.text(it)).filter(|text| !text.trim().is_empty());
         let outputs =
             sentence.given.iter().chain(batch.list(sentence)).map(|it| batch.text(it.passage));
         let syntax =
-            Syntax::of(source_text.or(outputs.clone().nth(1)).unwrap_or_default(), &declared);
+            Syntax::of(source_text.or(outputs.clone().nth(1)).unwrap_or_default(), &metadata);
         let mut source = source_text.map(|text| Text::of(text, syntax, said.0));
         if let Some(text) = source.as_mut().filter(|_| said.0.is_none()) {
-            text.language = language_of(&text.words, usual.source_language);
+            text.language = language_of(&text.words, profile.source_language);
         }
         let source_language = source.as_ref().and_then(|it| it.language);
         // A catalog is in one language, so there its opening does settle it.
-        let told = said.1.or(usual.target_language.filter(|_| declared.is_gettext));
+        let told = said.1.or(profile.target_language.filter(|_| metadata.is_gettext));
         let target = match told {
             Some(_) => Target { language: told, is_sure: true },
             None => {
@@ -58,18 +58,18 @@ impl<'a> Context<'a> {
                 for text in outputs.filter(|&text| Some(text) != source_text).take(MOST_OUTPUTS) {
                     distinct.extend(Some(text).filter(|it| !distinct.contains(it)));
                 }
-                Target::of(&distinct, source_language, usual.target_language)
+                Target::of(&distinct, source_language, profile.target_language)
             }
         };
         let is_usual = |own: Option<Language>, usual: Option<Language>| {
             own.zip(usual).is_none_or(|(own, usual)| own.code() == usual.code())
         };
-        let has_usual_languages = is_usual(source_language, usual.source_language)
-            && is_usual(target.language, usual.target_language);
+        let has_usual_languages = is_usual(source_language, profile.source_language)
+            && is_usual(target.language, profile.target_language);
         // A catalog seldom names the language of its sources. gettext's are English, unless they
         // show another.
-        let is_catalog = declared.is_gettext || declared.target_language.is_some();
-        let shown = usual.source_language.or(Language::english().filter(|_| declared.is_gettext));
+        let is_catalog = metadata.is_gettext || metadata.target_language.is_some();
+        let shown = profile.source_language.or(Language::english().filter(|_| metadata.is_gettext));
         let sure_source = said.0.or(shown.filter(|_| is_catalog));
         Self {
             source,
@@ -77,11 +77,11 @@ impl<'a> Context<'a> {
             is_one_language: sure_source
                 .zip(told)
                 .is_some_and(|(one, other)| one.code() == other.code()),
-            length_ratio: usual.length_ratio.filter(|_| has_usual_languages),
-            declared,
+            length_ratio: profile.length_ratio.filter(|_| has_usual_languages),
+            metadata,
             told_source_language: said.0,
             sure_language: target.language.filter(|_| target.is_sure),
-            usual_language: usual.target_language,
+            usual_language: profile.target_language,
             language: target.language,
             syntax,
         }

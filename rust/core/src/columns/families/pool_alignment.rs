@@ -14,7 +14,7 @@ struct Votes {
     dropped: f64,
     rival: f64,
     rival_likeness: f64,
-    /// The length of the run of words around it that most of the witnesses drop.
+    /// The length of the run of words around it that most of the other outputs drop.
     stretch: f64,
 }
 
@@ -22,13 +22,13 @@ struct AllVotes(Vec<Votes>);
 
 impl Work for AllVotes {
     fn of(judged: &Judged) -> Self {
-        let witnesses = judged.pool().others();
-        let witnesses = witnesses.filter_map(|(member, share)| Some((member.rank?, share.into())));
-        let witnesses: Vec<_> = witnesses.collect();
-        if witnesses.is_empty() {
+        let voters = judged.pool().others();
+        let voters = voters.filter_map(|(member, share)| Some((member.rank?, share.into())));
+        let voters: Vec<_> = voters.collect();
+        if voters.is_empty() {
             return Self(vec![Votes::default(); judged.words.len()]);
         }
-        let tally = Tally::of(judged.batch, judged.alignments, judged.place, &witnesses);
+        let tally = Tally::of(judged.batch, judged.alignments, judged.place, &voters);
         let each = judged.words.iter().enumerate().map(|(at, word)| {
             let rivals = tally.rivals(at).iter().filter(|rival| rival.position.is_some());
             let strongest = rivals.max_by(|one, other| one.posterior.total_cmp(&other.posterior));
@@ -62,7 +62,7 @@ pub(super) fn declare(table: &mut Table) {
         |judged| {
             let usual = judged
                 .batch
-                .usual
+                .profile
                 .get()
                 .and_then(|it| it.distance)
                 .filter(|_| !judged.pool().is_alone());

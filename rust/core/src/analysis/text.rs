@@ -25,7 +25,7 @@ pub struct Text<'a> {
     accelerator: Option<char>,
     /// The length of that prose.
     pub letters: f32,
-    small_words: OnceCell<Vec<CompactString>>,
+    lowercase_words: OnceCell<Vec<CompactString>>,
     numerals: OnceCell<Numerals<'a>>,
     negators: OnceCell<Vec<&'a str>>,
     pub(super) spelt_out: OnceCell<Vec<Amount>>,
@@ -48,7 +48,7 @@ impl<'a> Text<'a> {
                 is_one_word
             });
         }
-        let (small_words, numerals, negators, spelt_out) = Default::default();
+        let (lowercase_words, numerals, negators, spelt_out) = Default::default();
         Self {
             text,
             language,
@@ -56,7 +56,7 @@ impl<'a> Text<'a> {
             words,
             accelerator,
             letters,
-            small_words,
+            lowercase_words,
             numerals,
             negators,
             spelt_out,
@@ -80,8 +80,8 @@ impl<'a> Text<'a> {
         &self.forms[self.forms.len() - 1].0
     }
 
-    pub fn small_words(&self) -> &[CompactString] {
-        self.small_words
+    pub fn lowercase_words(&self) -> &[CompactString] {
+        self.lowercase_words
             .get_or_init(|| self.words.iter().map(|word| lower(&self.unmarked(word))).collect())
     }
 
@@ -97,8 +97,8 @@ impl<'a> Text<'a> {
         if self.language.is_some_and(Language::joins_words) {
             return self.message().prose.iter().flat_map(|part| list.inside(part)).collect();
         }
-        let words = self.words.iter().zip(self.small_words());
-        words.filter(|(_, small)| list.has(small)).map(|(word, _)| *word).collect()
+        let words = self.words.iter().zip(self.lowercase_words());
+        words.filter(|(_, lowercase)| list.has(lowercase)).map(|(word, _)| *word).collect()
     }
 
     /// The words that surely negate.

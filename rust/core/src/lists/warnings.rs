@@ -1,14 +1,14 @@
-//! What was passed over or looked wrong. It is counted, so that a run gives one warning for each.
+//! Warnings about input that was skipped or looks wrong. They are counted, so that a run gives each once.
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Note {
+pub struct Warning {
     pub message: String,
     pub first_line: usize,
     pub sentences: usize,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Notes(pub Vec<Note>);
+pub struct Warnings(pub Vec<Warning>);
 
 const KNOWN_FIELDS: &[&str] = &[
     "source",
@@ -41,17 +41,17 @@ const LOOK_ALIKES: &[&str] = &[
     "course",
 ];
 
-impl Notes {
+impl Warnings {
     pub fn add(&mut self, message: &str, line: usize) {
         match self.0.iter_mut().find(|it| it.message == message) {
-            Some(note) => note.sentences += 1,
+            Some(warning) => warning.sentences += 1,
             None => {
-                self.0.push(Note { message: message.to_owned(), first_line: line, sentences: 1 })
+                self.0.push(Warning { message: message.to_owned(), first_line: line, sentences: 1 })
             }
         }
     }
 
-    /// Notes an unknown field of a sentence or a hypothesis, if its name is nearly one of ours.
+    /// Warns of an unknown field of a sentence or a hypothesis, if its name is nearly one of ours.
     pub(super) fn unknown_field(&mut self, name: &str, of_hypothesis: bool, line: usize) {
         let plain = name.trim().to_lowercase();
         let known = if of_hypothesis { KNOWN_DETAILS } else { KNOWN_FIELDS };

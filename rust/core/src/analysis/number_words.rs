@@ -70,7 +70,7 @@ fn roman(word: &str) -> Option<u64> {
 /// Whether any word could start a number. That is far quicker to ask than to read the whole text.
 fn has_number_word(text: &Text, interpreter: &text2num::Language) -> bool {
     let mut digits = DigitString::new();
-    text.small_words().iter().any(|word| {
+    text.lowercase_words().iter().any(|word| {
         digits.reset();
         interpreter.apply(word, &mut digits).is_ok()
     })
@@ -82,9 +82,9 @@ pub fn spelt_out<'a>(text: &'a Text) -> &'a [Amount] {
 }
 
 fn read_words(text: &Text) -> Vec<Amount> {
-    let words = text.words.iter().zip(text.small_words());
+    let words = text.words.iter().zip(text.lowercase_words());
     let each: Vec<Vec<_>> = words
-        .map(|(word, small)| text.data().values_of(small).chain(roman(word)).collect())
+        .map(|(word, lowercase)| text.data().values_of(lowercase).chain(roman(word)).collect())
         .collect();
     let mut values = each.concat();
     if text.language.is_some_and(Language::joins_words) {
@@ -106,7 +106,7 @@ fn read_words(text: &Text) -> Vec<Amount> {
     let mut amounts: Vec<Amount> = values.into_iter().map(Amount::from).collect();
     if let Some(interpreter) = interpreter.filter(|it| has_number_word(text, it)) {
         let in_figures =
-            text2num::replace_numbers_in_text(&text.small_words().join(" "), interpreter, 0.0);
+            text2num::replace_numbers_in_text(&text.lowercase_words().join(" "), interpreter, 0.0);
         let numerals = in_digits(&[&in_figures.replace(' ', " ; ")], text.language)
             .into_iter()
             .flat_map(|it| it.values)

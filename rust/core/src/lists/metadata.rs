@@ -1,6 +1,6 @@
-//! What a file says of a segment, and what the opening of a corpus shows of them all.
+//! What a file says of a segment besides its texts, such as its languages and its format.
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use crate::error::excerpt;
@@ -18,7 +18,7 @@ pub enum Flag {
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(default)]
-pub struct Declared {
+pub struct Metadata {
     #[serde(deserialize_with = "if_known")]
     pub source_language: Option<Language>,
     #[serde(deserialize_with = "if_known")]
@@ -64,22 +64,4 @@ fn verdict<'de, D: Deserializer<'de>>(from: D) -> Result<Option<bool>, D::Error>
 /// Any other format is left to the general rules for variables.
 fn known_formats<'de, D: Deserializer<'de>>(from: D) -> Result<Formats, D::Error> {
     Ok(Vec::<String>::deserialize(from)?.iter().filter_map(|name| Format::named(name)).collect())
-}
-
-/// What is usual in a corpus, by its opening or by a memory.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Usual {
-    pub source_language: Option<Language>,
-    pub target_language: Option<Language>,
-    /// A translation's length over its source's, where there were enough of them.
-    pub length_ratio: Option<f32>,
-    /// How unlike each other the outputs of one source are, where there were enough pools.
-    pub distance: Option<f32>,
-}
-
-impl Usual {
-    /// With the languages and lengths of a `memory`, which are the same for every part of a corpus.
-    pub fn by_memory(self, memory: Option<Self>) -> Self {
-        memory.map_or(self, |own| Self { distance: self.distance, ..own })
-    }
 }

@@ -8,12 +8,12 @@ pub struct PairEvidence {
     pub columns: Vec<f32>,
     /// Whether a memory that is strong enough has had enough words to tell a mismatch by.
     pub can_tell_mismatch: bool,
-    pub recalled: Option<Recalled>,
+    pub memory_scores: Option<MemoryScores>,
 }
 
 /// What a memory of past translations says of one word.
 #[derive(Clone, Copy, Debug)]
-pub struct RecalledWord {
+pub struct MemoryScore {
     /// The byte at which it starts.
     pub start: usize,
     /// The log of how much likelier the other side makes it. `None` if the memory lacks it.
@@ -23,20 +23,20 @@ pub struct RecalledWord {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Recalled {
-    pub target: Vec<RecalledWord>,
-    pub source: Vec<RecalledWord>,
+pub struct MemoryScores {
+    pub target: Vec<MemoryScore>,
+    pub source: Vec<MemoryScore>,
 }
 
-impl Recalled {
+impl MemoryScores {
     /// Those of one side's words that start within these bytes.
-    pub fn within<'a>(side: &'a [RecalledWord], bytes: &Range<usize>) -> &'a [RecalledWord] {
+    pub fn within<'a>(side: &'a [MemoryScore], bytes: &Range<usize>) -> &'a [MemoryScore] {
         let before = |byte: usize| side.partition_point(|word| word.start < byte);
         &side[before(bytes.start)..before(bytes.end)]
     }
 
     /// How far one side's known words are from being borne out, on average.
-    pub fn mean_lack(side: &[RecalledWord]) -> f32 {
+    pub fn mean_lack(side: &[MemoryScore]) -> f32 {
         let known = side.iter().filter_map(|word| word.support);
         known.clone().map(|support| (-support).max(0.0)).sum::<f32>() / (known.count() + 1) as f32
     }

@@ -4,13 +4,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::bar_line::{Line, id_of, index_of};
 use super::block::{Block, count_lines, line_start};
 use super::chunk::Chunk;
 use super::lines::Lines;
+use super::moses_fast::MosesLines;
+use super::moses_line::{Line, id_of, index_of};
 use super::reader::{Named, Reader};
 use super::trend::{Outlook, Trend};
-use super::usual::BarLines;
 use crate::error::{Error, Result, refuse};
 use crate::lists::annotations::{WORD_SCORES, marian_sum};
 use crate::lists::{
@@ -21,13 +21,13 @@ use crate::text::{range_in, words};
 
 const USUAL_LINE_BYTES: usize = 200;
 
-pub(super) struct Bars {
+pub(super) struct Moses {
     scanner: Scanner,
     /// Until it is known that the scores are not costs in disguise.
     trend: Option<Trend>,
 }
 
-impl Named for Bars {
+impl Named for Moses {
     fn names() -> &'static [&'static str] {
         &["moses", "cdec", "joshua", "phrasal", "marian", "nematus"]
     }
@@ -48,7 +48,7 @@ impl Named for Bars {
     }
 }
 
-impl Reader for Bars {
+impl Reader for Moses {
     fn cut(&mut self, lines: &mut Lines, first: usize) -> Result<Option<Chunk>> {
         let (whole, scanner, first_line) = (lines.whole(), self.scanner, lines.line());
         let end = if lines.has_ended() { whole.len() } else { start_of_last_list(whole) };
@@ -195,7 +195,7 @@ impl Scanner {
             hypotheses: Vec::with_capacity(likely_lines),
             may_have_marks: false,
         };
-        let mut lines = BarLines::new(&text, first_line);
+        let mut lines = MosesLines::new(&text, first_line);
         while !lines.has_ended() {
             // The lines before a bad one may have an earlier fault.
             let outcome = settings.isa.run(&mut lines);

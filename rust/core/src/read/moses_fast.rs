@@ -3,7 +3,7 @@
 
 use memchr::memchr;
 
-use super::bar_line::{Line, is_like_text, parse};
+use super::moses_line::{Line, is_like_text, parse};
 use crate::error::Result;
 use crate::simd::{AHEAD, Kernel, Vector, window};
 use crate::text::{is_space, trim};
@@ -79,7 +79,7 @@ impl Stretch<'_> {
 }
 
 /// Reads a text's lines, a stretch at a time.
-pub(super) struct BarLines<'a> {
+pub(super) struct MosesLines<'a> {
     text: &'a str,
     /// The byte at which the next line starts, and its number.
     start: usize,
@@ -88,7 +88,7 @@ pub(super) struct BarLines<'a> {
     pub read: Vec<(usize, Line<'a>)>,
 }
 
-impl<'a> BarLines<'a> {
+impl<'a> MosesLines<'a> {
     pub fn new(text: &'a str, first_line: usize) -> Self {
         Self { text, start: 0, number: first_line, read: Vec::new() }
     }
@@ -161,7 +161,7 @@ impl<'a> BarLines<'a> {
 }
 
 /// Reads the next stretch. After an error, it still has the lines before the bad one.
-impl Kernel for &mut BarLines<'_> {
+impl Kernel for &mut MosesLines<'_> {
     type Output = Result<()>;
 
     #[inline(always)]
@@ -196,7 +196,7 @@ mod tests {
     type Read<'a> = (Vec<(usize, Line<'a>)>, Option<String>);
 
     fn read_all(text: &str, isa: Isa) -> Read<'_> {
-        let (mut lines, mut all, mut outcome) = (BarLines::new(text, 1), Vec::new(), Ok(()));
+        let (mut lines, mut all, mut outcome) = (MosesLines::new(text, 1), Vec::new(), Ok(()));
         while !lines.has_ended() && outcome.is_ok() {
             outcome = isa.run(&mut lines);
             all.append(&mut lines.read);
@@ -205,7 +205,7 @@ mod tests {
     }
 
     fn parse_each(text: &str) -> Read<'_> {
-        let mut lines = BarLines::new(text, 1);
+        let mut lines = MosesLines::new(text, 1);
         let mut outcome = Ok(());
         while !lines.has_ended() && outcome.is_ok() {
             outcome = lines.read_any();
@@ -250,7 +250,7 @@ mod tests {
     #[test]
     fn takes_lines_of_moses_the_quick_way() {
         let text = "12 ||| a b ||| LM0= -3 ||| -1.5 ||| 0-0\r\n12 ||| c |||  ||| -2\n";
-        let (mut lines, mut spare) = (BarLines::new(text, 1), None);
+        let (mut lines, mut spare) = (MosesLines::new(text, 1), None);
         let stretch = Stretch(window(text.as_bytes(), 0, MARGIN, &mut spare));
         lines.read_usual::<crate::simd::Portable<4>>(stretch, 0);
         let fields = " LM0= -3 ||| -1.5 ||| 0-0\r";

@@ -4,7 +4,7 @@
 //! which helps to read a text that does not contradict it. It never makes a language wrong.
 
 use super::words::words_of;
-use crate::language::{Language, Poll, guess, may_be_in, quick_guess};
+use crate::language::{Language, LanguageVote, guess, may_be_in, quick_guess};
 
 /// This many of a pool's distinct outputs are asked whether it is in the usual language.
 const ASKED: usize = 4;
@@ -37,7 +37,7 @@ impl Target {
             agreeing.nth(asked.len().div_ceil(2) - 1).is_some()
         };
         let agreed = usual.filter(is_usual).or_else(|| {
-            let (mut poll, mut sorted) = (Poll::default(), outputs.to_vec());
+            let (mut poll, mut sorted) = (LanguageVote::default(), outputs.to_vec());
             sorted.sort_unstable();
             sorted.iter().for_each(|text| poll.add(&words_of(&[text])));
             poll.winner().filter(|it| !source.is_some_and(|own| own.is_same(*it)))

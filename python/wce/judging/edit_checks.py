@@ -61,8 +61,8 @@ def objections(document: Document, edits: list[Edit]) -> list[list[str]]:
 
     def as_edited(segment: Segment, text: str) -> Segment:
         # A person has now translated it, whatever its state was.
-        declared = segment.declared | {"is_new": False, "has_translatable_words": False}
-        return replace(segment, target=text, native_target=None, declared=declared)
+        metadata = segment.metadata | {"is_new": False, "has_translatable_words": False}
+        return replace(segment, target=text, native_target=None, metadata=metadata)
 
     if not edits:
         return []
