@@ -55,9 +55,13 @@ def load(name: str, revision: str | None, layer: int | None) -> tuple[Any, Any]:
         _check_reachable(name, revision)
     require("torch", "meaning")
     library = require("transformers", "meaning")
-    safely = {"trust_remote_code": False, "local_files_only": is_here, "revision": revision}
+    located = {"local_files_only": is_here, "revision": revision}
+    safely = located | {"trust_remote_code": False}
     try:
         with _hushed(library.logging):
+            stored, _ = library.PretrainedConfig.get_config_dict(name, **located)
+            if "auto_map" in stored and stored.get("model_type") not in library.CONFIG_MAPPING:
+                raise ValueError("it needs code of its own, which wce never runs")
             config = library.AutoConfig.from_pretrained(name, **safely)
             if config.is_encoder_decoder:
                 raise ValueError("it has a decoder too")
@@ -76,7 +80,5 @@ def load(name: str, revision: str | None, layer: int | None) -> tuple[Any, Any]:
             )
     except Exception as error:
         cause = str(error).strip().partition("\n")[0]
-        if "trust_remote_code" in str(error):
-            cause = "it needs code of its own, which wce never runs"
         raise InputError(f"it cannot serve as --encoder: {cause}", name) from None
     return tokenizer, model.eval()

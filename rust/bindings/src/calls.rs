@@ -1,5 +1,6 @@
 //! What every call into the core needs: its arguments, its errors, and a way to stop it.
 
+use std::fmt::Display;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
@@ -7,6 +8,7 @@ use numpy::{Element, IntoPyArray, PyArray1, PyArray2, PyArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use serde::de::DeserializeOwned;
+use serde_path_to_error::Segment;
 use wce_core::{Control, Error, Input};
 
 use crate::objects::Object;
@@ -38,15 +40,24 @@ pub fn raise(error: Error) -> PyErr {
     InputError::new_err((error.cause, role, error.line.filter(|&line| line > 0)))
 }
 
-pub fn convert<T: DeserializeOwned>(object: &Bound<PyAny>) -> wce_core::Result<T> {
+type FaultAtPath<E> = serde_path_to_error::Error<E>;
+
+fn converted<T: DeserializeOwned>(object: &Bound<PyAny>) -> Result<T, FaultAtPath<impl Display>> {
     // Tracking the field's name is slow, so it waits for a failure.
-    T::deserialize(Object::of(object)).or_else(|_| {
-        serde_path_to_error::deserialize(Object::of(object)).map_err(|error| {
-            // A field of our own readers' has a name that would tell a user nothing.
-            let is_ours = error.path().to_string().starts_with("wce:");
-            Error::new(if is_ours { error.inner().to_string() } else { error.to_string() })
-        })
-    })
+    T::deserialize(Object::of(object))
+        .or_else(|_| serde_path_to_error::deserialize(Object::of(object)))
+}
+
+fn described(error: &FaultAtPath<impl Display>) -> String {
+    // A field of our own readers' has a name that would tell a user nothing.
+    match error.path().iter().next() {
+        Some(Segment::Map { key }) if key.starts_with("wce:") => error.inner().to_string(),
+        _ => error.to_string(),
+    }
+}
+
+pub fn convert<T: DeserializeOwned>(object: &Bound<PyAny>) -> wce_core::Result<T> {
+    converted(object).map_err(|error| Error::new(described(&error)))
 }
 
 /// Converts what the user gave as `name`, so that an error says where the fault is.
@@ -55,10 +66,11 @@ where
     T: DeserializeOwned + Default,
 {
     let Some(given) = given else { return Ok(T::default()) };
-    convert(given).map_err(|error| {
-        // A fault inside a list already starts with its index.
-        let separator = if error.cause.starts_with('[') { "" } else { ": " };
-        raise(Error::new(format!("{name}{separator}{}", error.cause)))
+    converted(given).map_err(|error| {
+        // The path of a fault inside a list starts with its index, as in `scores[2]`.
+        let is_in_list = matches!(error.path().iter().next(), Some(Segment::Seq { .. }));
+        let separator = if is_in_list { "" } else { ": " };
+        raise(Error::new(format!("{name}{separator}{}", described(&error))))
     })
 }
 

@@ -11,19 +11,33 @@ Element: TypeAlias = Any
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
+# The parser's own limit, even for huge trees.
+_MOST_DEPTH = 2048
+_ENCODING_ERRORS = (etree.ErrorTypes.ERR_INVALID_ENCODING, etree.ErrorTypes.ERR_UNSUPPORTED_ENCODING)
+_CHARACTER_REFERENCE = re.compile(rb"&#(?:x0*([0-9a-fA-F]{1,2})|0*([0-9]{1,2}));")
+
+
+def _forbidden_reference(content: bytes) -> int | None:
+    """The first control character that is written as a reference, as some tools export them."""
+    found = _CHARACTER_REFERENCE.finditer(content)
+    codes = (int(it[1], 16) if it[1] else int(it[2]) for it in found)
+    return next((it for it in codes if it < ord(" ") and chr(it) not in "\t\n\r"), None)
+
 
 def _cause(error: Any, content: bytes) -> str:
-    said = str(error.msg).partition("\n")[0].rpartition(", line")[0] or str(error.msg)
     declared = re.match(rb"(?:\xef\xbb\xbf)?<\?xml[^>]*encoding=.([\w-]+)", content)
     encoding = declared[1].decode() if declared else "UTF-8"
     # A declaration that can be read a byte at a time is not in UTF-16.
-    if encoding.upper().startswith(("UTF-16", "UTF-32", "UNICODE")) or "encoding" in said.lower():
+    is_misdeclared = encoding.upper().startswith(("UTF-16", "UTF-32", "UNICODE"))
+    if is_misdeclared or error.code in _ENCODING_ERRORS:
         return f"its text is not in {encoding}; correct the encoding in its first line"
-    if depth := re.search(r"Excessive depth in document: (\d+)", said):
-        return f"more than {depth[1]} levels of XML nesting, which is the limit"
-    if control := re.search(r"invalid xmlChar value (\d+)", said):
-        written = f"&#x{int(control[1]):X};"
-        said = f"it has the control character {written}, which XML forbids; make it a space"
+    if error.code == etree.ErrorTypes.ERR_RESOURCE_LIMIT:
+        return f"it is past a limit of the parser, such as {_MOST_DEPTH} levels of XML nesting"
+    # The parser's message ends in the position, which our own error gives.
+    said = str(error.msg).partition("\n")[0].rpartition(", line")[0] or str(error.msg)
+    is_bad_character = error.code == etree.ErrorTypes.ERR_INVALID_CHAR
+    if is_bad_character and (code := _forbidden_reference(content)) is not None:
+        said = f"it has the control character &#x{code:X};, which XML forbids; make it a space"
     return f"it is not well-formed XML: {said}"
 
 

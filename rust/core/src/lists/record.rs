@@ -17,6 +17,7 @@ use super::passages::Passage;
 use super::ratings::check_places;
 use super::scores::Scores;
 use super::sentence::{Hypothesis, Id, Sentence};
+use super::warnings::{field_meant_by, misspelt_field};
 use crate::error::{FORMATS_READ, Input, Result, excerpt, refuse};
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -165,8 +166,9 @@ impl Batch {
             return self.push_own_ids(record, &lists, index, line);
         }
         if record.hypotheses.is_none() && record.translation.is_none() {
-            let hints = self.warnings.0.iter().filter(|it| it.message.contains("\"hypotheses\""));
-            let hint = hints.map(|it| &*it.message).next().unwrap_or(FORMATS_READ);
+            let mut names = record.unknown.iter().map(|(name, _)| name);
+            let misspelt = names.find(|name| field_meant_by(name, false) == Some("hypotheses"));
+            let hint = misspelt.map_or(FORMATS_READ.into(), |it| misspelt_field(it, "hypotheses"));
             refuse!("the object has no \"hypotheses\"; {hint}");
         }
         let offered = record.hypotheses.as_ref().map_or(0, Vec::len);

@@ -53,25 +53,33 @@ impl Warnings {
 
     /// Warns of an unknown field of a sentence or a hypothesis, if its name is nearly one of ours.
     pub(super) fn unknown_field(&mut self, name: &str, of_hypothesis: bool, line: usize) {
-        let plain = name.trim().to_lowercase();
-        let known = if of_hypothesis { KNOWN_DETAILS } else { KNOWN_FIELDS };
-        let is_near = |known: &&&str| {
-            let is_variant = plain
-                .strip_prefix(**known)
-                .is_some_and(|it| it.starts_with(|c: char| !c.is_alphabetic()));
-            !is_variant
-                && plain.len() < 20
-                && strsim::damerau_levenshtein(&plain, known) <= 1 + known.len() / 9
-        };
-        if let Some(meant) = known
-            .iter()
-            .find(is_near)
-            .filter(|_| !LOOK_ALIKES.contains(&name) && !known.contains(&name))
-        {
-            self.add(
-                &format!("the field {name:?} is not read; is it meant to be {meant:?}?"),
-                line,
-            );
+        if let Some(meant) = field_meant_by(name, of_hypothesis) {
+            self.add(&misspelt_field(name, meant), line);
         }
     }
+}
+
+pub(super) fn misspelt_field(name: &str, meant: &str) -> String {
+    format!("the field {name:?} is not read; is it meant to be {meant:?}?")
+}
+
+/// The field of ours that an unknown `name` seems to be a typing error for.
+pub(super) fn field_meant_by(name: &str, of_hypothesis: bool) -> Option<&'static str> {
+    /// No name of ours is near this long, and the distance takes time by the square of the length.
+    const TOO_LONG: usize = 20;
+    /// One slip is allowed, and one more for each so many letters.
+    const LETTERS_FOR_A_SLIP: usize = 9;
+
+    let plain = name.trim().to_lowercase();
+    let known = if of_hypothesis { KNOWN_DETAILS } else { KNOWN_FIELDS };
+    let is_near = |known: &&str| {
+        let is_variant = plain
+            .strip_prefix(*known)
+            .is_some_and(|it| it.starts_with(|c: char| !c.is_alphabetic()));
+        !is_variant
+            && plain.len() < TOO_LONG
+            && strsim::damerau_levenshtein(&plain, known) <= 1 + known.len() / LETTERS_FOR_A_SLIP
+    };
+    let is_meant_as_it_is = LOOK_ALIKES.contains(&name) || known.contains(&name);
+    known.iter().copied().find(is_near).filter(|_| !is_meant_as_it_is)
 }
