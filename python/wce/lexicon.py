@@ -23,11 +23,13 @@ Part: TypeAlias = Callable[..., _core.Bitext]
 
 
 class LexiconOptions(TextOptions, Threads, total=False):
-    iterations: Annotated[int, Option("Rounds of EM.", 5, (1, 1000))]
+    iterations: Annotated[
+        int, Option("The number of rounds of expectation maximization.", 5, (1, 1000))
+    ]
 
 
 class Lexicon(Stored):
-    """p(target word | source word), and the reverse. Make one with `train` or `load`.
+    """Word translation probabilities in both directions. Make one with `train` or `load`.
 
     Examples
     --------
@@ -51,13 +53,14 @@ class Lexicon(Stored):
         Parameters
         ----------
         source, target
-            Parallel lines: a file, or a string for each.
+            The two sides of a parallel corpus. Each is the name of a file, or a string for each
+            sentence.
         **options
 
         Returns
         -------
         Lexicon
-            It holds the text options.
+            The trained lexicon, which remembers how its text was split into words.
 
         Examples
         --------
@@ -101,7 +104,7 @@ class Lexicon(Stored):
         Returns
         -------
         Lexicon
-            It takes any text options.
+            The table as a lexicon, which can be used with any way of splitting text.
 
         Examples
         --------
@@ -120,7 +123,12 @@ class Lexicon(Stored):
         Parameters
         ----------
         path
-            The file.
+            The name of the file.
+
+        Returns
+        -------
+        Lexicon
+            The lexicon that the file holds.
 
         Examples
         --------
@@ -132,12 +140,17 @@ class Lexicon(Stored):
         return super().load(path) if is_archive(path) else cls.from_table(path)
 
     def probability(self, target: str, source: str) -> float:
-        """p(target | source), or 0 for a pair that was never seen. `""` is the empty word.
+        """Gives the probability of a target word, given a source word.
 
         Parameters
         ----------
         target, source
-            One word each.
+            A word of each language.
+
+        Returns
+        -------
+        float
+            It is 0 for a pair that was never seen. As a source, `""` is the empty word of Model 1.
 
         Examples
         --------
@@ -148,12 +161,17 @@ class Lexicon(Stored):
         return self._tables.probability(target, source)
 
     def reverse_probability(self, source: str, target: str) -> float:
-        """p(source | target), or 0 for a pair that was never seen. `""` is the empty word.
+        """Gives the probability of a source word, given a target word.
 
         Parameters
         ----------
         source, target
-            One word each.
+            A word of each language.
+
+        Returns
+        -------
+        float
+            It is 0 for a pair that was never seen. As a target, `""` is the empty word of Model 1.
 
         Examples
         --------
@@ -230,4 +248,9 @@ def open_lexicon(given: Lexicon | FilePath | None, options: Mapping[str, object]
 
 
 class WithLexicon(TypedDict, total=False):
-    lexicon: Annotated[Lexicon | FilePath | None, File("A lexicon. It needs the source.")]
+    lexicon: Annotated[
+        Lexicon | FilePath | None,
+        File(
+            "Word translation probabilities, as wce lexicon makes them. They need the source too."
+        ),
+    ]

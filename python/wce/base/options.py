@@ -102,11 +102,24 @@ PythonOnly = functools.partial(Option, flag="")
 
 
 class Threads(TypedDict, total=False):
-    threads: Annotated[int | None, Option("How many cores to use; else all.", bounds=(1, 1024))]
+    threads: Annotated[
+        int | None,
+        Option(
+            "How many cores to use. The default is all of them. No result depends on it.",
+            bounds=(1, 1024),
+        ),
+    ]
 
 
 class Seed(TypedDict, total=False):
-    seed: Annotated[int, Option("Seeds all random choices.", 0, (0, 2**31 - 1))]
+    seed: Annotated[
+        int,
+        Option(
+            "The seed for all random choices, such as the folds of cross-validation.",
+            0,
+            (0, 2**31 - 1),
+        ),
+    ]
 
 
 class Trials(Seed, total=False):

@@ -3,7 +3,7 @@
 import functools
 import inspect
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from inspect import Parameter
 from itertools import product
 from os.path import samefile
@@ -15,13 +15,29 @@ from wce import __version__
 from wce.base import progress
 from wce.base.options import checked, declared
 from wce.cli import console
+from wce.cli.help import CommandGroup, command_class, with_examples
 from wce.cli.options import ModelOutput, Quiet, parameter
 from wce.errors import OptionError, warn
 from wce.io.files import FORMAT_ENDINGS, check_writable, content_suffix, names_a_file
 
 Command = Callable[..., None]
 
-app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+app = typer.Typer(
+    cls=CommandGroup,
+    help=with_examples(
+        "Find which words of a machine translation to doubt, and which translation to prefer. "
+        "It needs no references and no GPU. For more on one command, run wce COMMAND --help.",
+        [
+            "wce score beam.nbest --source text.en",
+            "wce filter crawl.tsv --memory crawl.tsv --fail-on all -o kept.tsv",
+            "wce rerank mbr samples.parquet --list-column source_id -o best.parquet",
+            "wce review messages.xlf -o review.html",
+        ],
+    ),
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
 
 
 def _show_version(wanted: bool) -> None:
@@ -36,7 +52,7 @@ def _wce(
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Quality estimation for machine translation: which words to doubt, and what to read first."""
+    """Takes the options that come before a command."""
 
 
 def _protect_inputs(arguments: Mapping[str, Any]) -> None:
@@ -61,13 +77,15 @@ def _check_ending(arguments: Mapping[str, Any]) -> None:
 def command(
     *groups: Any,
     picks_format: bool = False,
-    example: str,
+    examples: Sequence[str],
+    main_options: str,
     within: typer.Typer = app,
     name: str | None = None,
 ) -> Callable[[Command], Command]:
     """Makes a command of a function, which gets the checked options of the `groups` as `**options`.
 
     Unless it `picks_format` by the output's name, a name that promises another gets a warning.
+    Its help leads with the `examples` and the `main_options`, which are names with spaces between.
     """
 
     def register(function: Command) -> Command:
@@ -96,7 +114,9 @@ def command(
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {it.name: it.annotation for it in parameters}
         within.command(
-            name or function.__name__.replace("_", "-"), epilog=f"\b\nExample:\n  {example}"
+            name or function.__name__.replace("_", "-"),
+            cls=command_class(main_options.split()),
+            help=with_examples(inspect.getdoc(function) or "", examples),
         )(run)
         return function
 

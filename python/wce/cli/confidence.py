@@ -25,10 +25,19 @@ from wce.shards.options import ScoreWriting, Sharding
     ScoreWriting,
     Beside,
     picks_format=True,
-    example="wce score test.nbest.gz --model de.wce --source test.en",
+    examples=[
+        "wce score beam.nbest --source text.en",
+        "wce score responses.jsonl --tokenize unicode -o scores.jsonl",
+    ],
+    main_options="output source tokenize format threshold model",
 )
 def score(lists: Shards = None, output: Output = None, **options: Any) -> None:
-    """Give each word a confidence."""
+    """Mark the doubtful words in a decoder's output.
+
+    Each word gets a confidence: the probability that a post-editor would leave it alone. The
+    built-in model reads the decoder's log-probabilities, its beam or samples, and the source, as
+    far as the input has them.
+    """
     if shards := shards_of(lists, options, output=output):
         return report(wce.shards.score(shards, **options), shards)
     if is_terminal(output):
@@ -38,18 +47,36 @@ def score(lists: Shards = None, output: Output = None, **options: Any) -> None:
 
 
 @command(
-    FeaturizeOptions, Sharding, picks_format=True, example="wce featurize dev.nbest.gz -o dev.npz"
+    FeaturizeOptions,
+    Sharding,
+    picks_format=True,
+    examples=["wce featurize dev.nbest.gz --references dev.de -o dev.parquet"],
+    main_options="output references source features lexicon tokenize",
 )
 def featurize(lists: Shards = None, output: Output = None, **options: Any) -> None:
-    """Write each word's features, and its label if there are any, as .npz, .tsv or .parquet."""
+    """Write features of each word, to train your own model on.
+
+    The output is .npz, .tsv or .parquet, with a row for each word. With references or tags, each
+    word also gets a label that says whether it is right.
+    """
     if shards := shards_of(lists, options, output=output):
         return report(wce.shards.featurize(shards, **options), shards)
     write_features(FeatureSource.open(inputs_of(first(lists), options), options), output)
 
 
-@command(TrainOptions, Sharding, example="wce train dev.nbest.gz --references dev.de -o de.wce")
+@command(
+    TrainOptions,
+    Sharding,
+    examples=["wce train dev.nbest.gz --source dev.en --references dev.de -o de.wce"],
+    main_options="output references tags source features classifier ratings verdict_column",
+)
 def train(output: ModelOutput, lists: Shards = None, **options: Any) -> None:
-    """Train a confidence model."""
+    """Train a confidence model on your own data.
+
+    For score, it learns from references, post-edits or tags. For review, it learns from the errors
+    that reviewers have marked (--ratings). For filter, it learns from verdicts on sentence pairs
+    (--verdict-column). Cross-validation picks every setting.
+    """
     shards = shards_of(lists, options)
     model = wce.shards.train(shards, **options) if shards else wce.train(first(lists), **options)
     model.save(output)
@@ -75,7 +102,11 @@ def train(output: ModelOutput, lists: Shards = None, **options: Any) -> None:
         say(f"Held-out AP {own:.3f}, against {facts['starting_ap']:.3f} built in.{verdict}")
 
 
-@command(ModelChoice, example="wce threshold --model de.wce --recall 0.8")
+@command(
+    ModelChoice,
+    examples=["wce threshold --model de.wce --recall 0.8"],
+    main_options="recall budget model",
+)
 def threshold(
     recall: Annotated[float | None, typer.Option(help="The share of wrong words to find.")] = None,
     budget: Annotated[float | None, typer.Option(help="The share of all words to mark.")] = None,
@@ -83,5 +114,9 @@ def threshold(
     output: Output = None,
     **options: Any,
 ) -> None:
-    """Find the --threshold for a wanted recall or review budget, by the held-out words."""
+    """Find the threshold for a wanted recall or share of marks.
+
+    Give the result to score or review as --threshold. It is measured on the words that were held
+    out when the model was trained.
+    """
     write_facts(open_model(options).threshold_at(recall=recall, budget=budget), as_json, output)

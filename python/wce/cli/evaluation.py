@@ -13,21 +13,35 @@ from wce.errors import OptionError
 from wce.evaluation.options import EvaluateOptions, ExperimentOptions
 
 
-@command(EvaluateOptions, Trials, example="wce evaluate test.scores.jsonl --references test.de")
+@command(
+    EvaluateOptions,
+    Trials,
+    examples=[
+        "wce evaluate scores.jsonl --references test.de",
+        "wce evaluate ours.jsonl theirs.jsonl --ratings rated.jsonl",
+    ],
+    main_options="references tags ratings tagging as_json",
+)
 def evaluate(
-    scores: Annotated[str, argument("SCORES", "What score or review wrote, or a number a word.")],
-    rivals: Annotated[list[str] | None, argument("OTHER...", "Others to compare with.")] = None,
+    scores: Annotated[
+        str,
+        argument("SCORES", "The output of score or review, or lines with a number for each word."),
+    ],
+    rivals: Annotated[
+        list[str] | None, argument("OTHER...", "More such files, to compare with the first.")
+    ] = None,
     plot_output: Annotated[
-        str | None, file_option("Plot a review, as .svg or .png.", "--plot")
+        str | None,
+        file_option("Draw the measures of a review to this .svg or .png file.", "--plot"),
     ] = None,
     as_json: Json = False,
     output: Output = None,
     **options: Any,
 ) -> None:
-    """Measure confidences against references, tags or ratings, or compare two sets of them.
+    """Measure how well scores find the wrong words.
 
-    The verdicts are the file's own. --threshold-for takes the best threshold on these very labels
-    instead, which gives an upper bound.
+    It compares the output of score, review or another tool with references, tags or people's
+    ratings. Given several outputs, it tests whether they differ.
     """
     trials = options.pop("trials")
     if "ratings" not in options and ("max_major_rate" in options or plot_output):
@@ -70,17 +84,26 @@ def evaluate(
 @command(
     ExperimentOptions,
     picks_format=True,
-    example="wce experiment dev.nbest.gz --references dev.de -o study",
+    examples=["wce experiment dev.nbest.gz --references dev.de -o study"],
+    main_options="references output source lexicon tagging scores test_share",
 )
 def experiment(
     lists: MaybeLists = None,
     output: Annotated[
         str | None, file_option("The folder for the report.", "--output", "-o")
     ] = None,
-    scores: Annotated[list[str] | None, file_option("Another tool's scores. Repeatable.")] = None,
+    scores: Annotated[
+        list[str] | None,
+        file_option("Another tool's scores for each word, to compare with. Repeatable."),
+    ] = None,
     **options: Any,
 ) -> None:
-    """Compare the best single feature, naive Bayes and PLS-DA, as the confidence paper does."""
+    """Benchmark methods of word confidence on your data.
+
+    It trains the best single feature, naive Bayes and PLS-DA on the first part of the input, and
+    tests them on the rest, as the confidence paper does. --scores adds your own method to the
+    table.
+    """
     named = {Path(path).name: path for path in scores or []}
     if len(named) < len(scores or []):
         raise OptionError("each file of --scores needs a name of its own")

@@ -27,16 +27,28 @@ def _summary(counts: Counter[str]) -> list[str]:
     ShardFilterOptions,
     name="filter",
     picks_format=True,
-    example="wce filter crawl.parquet --memory crawl.parquet --fail-on all --deduplicate \\\n"
-    "    -o kept.parquet --rejected rejected.parquet",
+    examples=[
+        "wce filter crawl.parquet --memory crawl.parquet --fail-on all \\",
+        "    --deduplicate -o kept.parquet --rejected rejected.parquet",
+    ],
+    main_options="output fail_on memory deduplicate rejected max_risk source_column "
+    "target_column target_language",
 )
 def filter_sentences(
     lists: Shards = None,
     output: Output = None,
-    source_output: Annotated[str | None, file_option("Write the kept sources here.")] = None,
+    source_output: Annotated[
+        str | None,
+        file_option("For plain text, write the sources of the kept translations to this file."),
+    ] = None,
     **options: Any,
 ) -> None:
-    """Write the translations that are good enough, a line each, or a table's whole rows."""
+    """Clean a parallel corpus of bad pairs and duplicates.
+
+    It finds misaligned pairs, hallucinations and untranslated text. A row is kept if it meets every
+    condition that you give, and comes out with all its columns. The run ends with a count of the
+    reasons for rejecting.
+    """
     memory, rejected = options.get("memory"), options.get("rejected")
     if memory and is_pattern(memory):
         # It names a file for each shard, and together they are the memory.

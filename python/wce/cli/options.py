@@ -17,15 +17,23 @@ def file_option(help: str, *names: str) -> Any:
     return typer.Option(*names, help=help, metavar="FILE", show_default=False)
 
 
-_LISTS = "N-best lists, plain or compressed; - is standard input."
-_SHARDS = "Several files are shards; {dir} and {name} in other files' names stand for each one's."
-Lists = Annotated[str, argument("LISTS", _LISTS)]
-MaybeLists = Annotated[str | None, argument("LISTS", f"{_LISTS} Or only --translations.")]
-Shards = Annotated[list[str] | None, argument("LISTS...", f"{_LISTS} {_SHARDS}")]
-Output = Annotated[str | None, file_option("Write here, whole or not at all.", "--output", "-o")]
+_LISTS = (
+    "The translations of each sentence: a decoder's n-best lists, JSON Lines, a table, or a "
+    "translator's file. It may be compressed, and - is standard input."
+)
+_SHARDS = (
+    "Several files are shards of one corpus. In the names of other files, {dir} and {name} then "
+    "stand for each shard's folder and name."
+)
+Lists = Annotated[str, argument("INPUT", _LISTS)]
+MaybeLists = Annotated[str | None, argument("INPUT", f"{_LISTS} Without it, give --translations.")]
+Shards = Annotated[list[str] | None, argument("INPUT...", f"{_LISTS} {_SHARDS}")]
+Output = Annotated[
+    str | None, file_option("The file to write. The default is standard output.", "--output", "-o")
+]
 ModelOutput = Annotated[str, file_option("The file to write.", "--output", "-o")]
-Json = Annotated[bool, typer.Option("--json", help="Write JSON.")]
-Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Show errors only.")]
+Json = Annotated[bool, typer.Option("--json", help="Write the result as JSON.")]
+Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Show only errors.")]
 
 
 def parameter(name: str, option: Option) -> Parameter:

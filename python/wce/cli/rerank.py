@@ -9,6 +9,7 @@ from wce import _core
 from wce.base.options import only
 from wce.cli.app import app, command
 from wce.cli.console import say, write_facts, write_text
+from wce.cli.help import CommandGroup, with_examples
 from wce.cli.options import Json, Lists, ModelOutput, Output, Shards, file_option
 from wce.cli.sharding import first, report, shards_of
 from wce.evaluation.options import CompareRerankersOptions
@@ -20,17 +21,30 @@ from wce.rerank.consensus import consensus_of
 from wce.rerank.options import ApplyOptions, RankingOutput, RerankTrainOptions
 from wce.shards.options import ShardMbrOptions
 
-group = Typer(no_args_is_help=True, rich_markup_mode=None, help="Choose among the hypotheses.")
+group = Typer(
+    cls=CommandGroup,
+    help=with_examples(
+        "Choose the best of several translations of each sentence.\n\n"
+        "mbr needs no training. With references, train learns a reranker, and apply uses it.",
+        ["wce rerank mbr samples.parquet --list-column source_id -o best.parquet"],
+    ),
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
 app.add_typer(group, name="rerank")
 
 
 @command(
     RerankTrainOptions,
     within=group,
-    example="wce rerank train dev.nbest.gz --references dev.de -o de.reranker",
+    examples=["wce rerank train dev.nbest.gz --references dev.de -o de.reranker"],
+    main_options="output references source features learner",
 )
 def train(lists: Lists, output: ModelOutput, **options: Any) -> None:
-    """Train a reranker. It keeps the decoder's order unless cross-validation shows a gain."""
+    """Learn from references which hypothesis to prefer.
+
+    Unless cross-validation shows a gain, the reranker keeps the decoder's order.
+    """
     model = wce.rerank.train(lists, **options)
     model.save(output)
     facts = model.describe()["training"]
@@ -58,15 +72,20 @@ def train(lists: Lists, output: ModelOutput, **options: Any) -> None:
     Pooling,
     within=group,
     picks_format=True,
-    example="wce rerank apply test.nbest.gz --model de.reranker",
+    examples=["wce rerank apply test.nbest.gz --model de.reranker -o best.de"],
+    main_options="model output source top",
 )
 def apply(
     lists: Lists,
-    model: Annotated[str, file_option("A reranker.", "--model")],
+    model: Annotated[str, file_option("A reranker that wce rerank train has made.", "--model")],
     output: Output = None,
     **options: Any,
 ) -> None:
-    """Write the best hypothesis of each list, or the lists in their new order."""
+    """Choose from each list with a reranker that you have trained.
+
+    It writes the best hypothesis of each list, or to a name in .jsonl, the lists in their new
+    order.
+    """
     opened, inputs = wce.rerank.Reranker.load(model), inputs_of(lists, options)
     opened.rerank_corpus(inputs, **only(ApplyOptions, options))._write(
         output, options.get("format")
@@ -79,10 +98,18 @@ def apply(
     Pooling,
     within=group,
     picks_format=True,
-    example="wce rerank mbr samples.parquet --list-column source_id -o best.parquet",
+    examples=[
+        "wce rerank mbr samples.parquet --list-column source_id -o best.parquet",
+        "wce rerank mbr beam.nbest -o best.de",
+    ],
+    main_options="output list_column target_column top metric weights fail_on",
 )
 def mbr(lists: Shards, output: Output = None, **options: Any) -> None:
-    """Choose the hypothesis that is most like the others. It needs no training."""
+    """Choose the translation that is most like the others.
+
+    This is minimum Bayes risk (MBR) decoding, and needs no training. From a table with a row for
+    each sample, the chosen rows come back with all their columns and a rerank_score.
+    """
     if shards := shards_of(lists, options, output=output):
         report(wce.shards.mbr(shards, **options), shards)
     else:
@@ -94,7 +121,11 @@ def mbr(lists: Shards, output: Output = None, **options: Any) -> None:
 @command(
     CompareRerankersOptions,
     within=group,
-    example="wce rerank evaluate dev.nbest.gz --references dev.de --learner svm --learner ordinal",
+    examples=[
+        "wce rerank evaluate dev.nbest.gz --references dev.de \\",
+        "    --learner svm --learner ordinal",
+    ],
+    main_options="references learners features folds",
 )
 def evaluate(lists: Lists, as_json: Json = False, output: Output = None, **options: Any) -> None:
     """Compare learners and groups of features by cross-validation."""
@@ -105,9 +136,17 @@ def evaluate(lists: Lists, as_json: Json = False, output: Output = None, **optio
         write_text(found.table(), output)
 
 
-@command(Reading, within=group, example="wce rerank texts dev.nbest.gz -o to-parse.txt")
+@command(
+    Reading,
+    within=group,
+    examples=["wce rerank texts dev.nbest.gz -o to-parse.txt"],
+    main_options="output",
+)
 def texts(lists: Lists, output: Output = None, **options: Any) -> None:
-    """Write the distinct hypotheses, split into words, for a parser to read."""
+    """Write the distinct hypotheses, for a parser to read.
+
+    Give the parser's output to train or apply as --syntax.
+    """
 
     def lines(batch: _core.Batch) -> bytes:
         texts = [" ".join(words) for words in batch.distinct_texts(False) if words]

@@ -43,14 +43,24 @@ _FILES = (
     ReviewWriting,
     Failing,
     picks_format=True,
-    example="wce review engine-a.de --with engine-b.de --with engine-c.de --source text.en",
+    examples=[
+        "wce review messages.xlf -o review.html",
+        "wce review a.de --with b.de --with c.de --source text.en",
+        "wce review locales/*.po --fail-on placeholder,number",
+    ],
+    main_options="output source others fail_on baseline update_baseline glossary format",
 )
 def review(
     lists: Annotated[list[str] | None, argument("FILE...", _FILES)] = None,
     output: Output = None,
     **options: Any,
 ) -> None:
-    """Mark what a reviewer would correct, and say which segments to read first."""
+    """Check translations, and say which segments to read first.
+
+    It checks numbers, placeholders, omissions and more against the source. Given other engines'
+    translations, it also marks doubtful words and suggests corrections. With --fail-on or
+    --baseline, an issue makes the exit status 3, which fails a build.
+    """
     gate = Gate(options, partial(say, always=True))
     _keep_baseline_apart(gate, [output])
     if is_pattern(output or "") or "client" in options:
@@ -106,14 +116,23 @@ def _write_one_report(
         say(line)
 
 
-@command(Applying, picks_format=True, example="wce apply de.xlf de.xlf.ratings.jsonl -o new.xlf")
+@command(
+    Applying,
+    picks_format=True,
+    examples=["wce apply de.xlf de.xlf.ratings.jsonl -o new.xlf"],
+    main_options="output partial force",
+)
 def apply(
     file: Annotated[str, argument("FILE", "What was reviewed: XLIFF, PO, a table or plain lines.")],
     decisions: Annotated[str, argument("DECISIONS", "What the review page saved.")],
     output: Output = None,
     **options: Any,
 ) -> None:
-    """Write the edits from the review page into your file, and change nothing else."""
+    """Write the edits from the review page into your file.
+
+    Nothing else in the file changes. If any edit cannot be applied, it names them all and writes
+    nothing.
+    """
     endings = {content_suffix(file), content_suffix(output or file)}
     if (
         len(endings) > 1

@@ -17,17 +17,29 @@ Classifier: TypeAlias = Literal["pls", "naive-bayes", "boosted", "logistic"]
 
 
 class Threshold(TypedDict, total=False):
-    threshold: Annotated[float | None, Share("Doubt words below this, not below the model's own.")]
+    threshold: Annotated[
+        float | None,
+        Share(
+            "Mark the words whose confidence is below this. The default is the model's own "
+            "threshold."
+        ),
+    ]
 
 
 class Scoring(Threshold, total=False):
-    alternatives: Annotated[Switch, Option("Add what the list has in each doubtful word's place.")]
+    alternatives: Annotated[
+        Switch,
+        Option(
+            "For each doubtful word, also give the words that the other hypotheses have in "
+            "its place."
+        ),
+    ]
     gaps: Annotated[Switch, Option("Also judge the gaps, where words may be missing.")]
 
 
 class ScoreOptions(Scoring, OneSentence, total=False):
     translation: Annotated[Any, Option("The text to judge, if it is not the best hypothesis.")]
-    word_features: Annotated[Any, Option("Your own columns, each with a number for each word.")]
+    word_features: Annotated[Any, Option("Features of your own, each with a number for each word.")]
 
 
 class ScoreCorpusOptions(Scoring, Beside, Options):
@@ -35,18 +47,28 @@ class ScoreCorpusOptions(Scoring, Beside, Options):
 
 
 class ColumnChoice(WithLexicon, total=False):
-    features: Annotated[FeatureSet | None, Option("The paper's, unless there are no lists.")]
+    features: Annotated[
+        FeatureSet | None,
+        Option(
+            "The set of features. The default is paper, or extended if there are no n-best lists."
+        ),
+    ]
     without: Annotated[
-        Collection[Input], Names("Leave these unused: lists, source, logprobs, labels.")
+        Collection[Input], Names("Inputs to leave unused: lists, source, logprobs or labels.")
     ]
 
 
 class TaggingChoice(TypedDict, total=False):
-    tagging: Annotated[Tagging, Option("How references tag the words.", "wer")]
+    tagging: Annotated[
+        Tagging, Option("The rule by which a reference decides whether a word is OK or BAD.", "wer")
+    ]
 
 
 class Featurizing(ColumnChoice, TaggingChoice, Options, total=False):
-    scale: Annotated[float, Option("Multiplies the scores before they become probabilities.", 1.0)]
+    scale: Annotated[
+        float,
+        Option("Multiply the decoder's scores by this before they become probabilities.", 1.0),
+    ]
 
 
 class FeaturizeOptions(Beside, Labels, Featurizing):
@@ -54,7 +76,10 @@ class FeaturizeOptions(Beside, Labels, Featurizing):
 
 
 class Learning(ColumnChoice, Seed, total=False):
-    classifier: Annotated[Classifier, Option("The kind of model.", "pls")]
+    classifier: Annotated[
+        Classifier,
+        Option("The kind of classifier. boosted is the most accurate, and pls the fastest.", "pls"),
+    ]
     interactions: Annotated[Switch, Option("Give PLS-DA the product of each pair of features too.")]
 
 
@@ -63,10 +88,24 @@ class TagOptions(TextOptions, total=False):
 
 
 class TrainingChoices(Learning, TaggingChoice, CorpusOptions, total=False):
-    ratings: Annotated[Switch, Option("Learn what reviewers mark, for `review`.")]
+    ratings: Annotated[
+        Switch,
+        Option(
+            "Learn from the errors that reviewers have marked in the input, and make a model "
+            "for review."
+        ),
+    ]
     gaps: Annotated[Switch, Option("Also learn where words are missing.")]
-    threshold_for: Annotated[Criterion, Option("Pick the threshold for this measure.", "mcc")]
-    scale: Annotated[float | None, Option("Multiplies the scores. Else, it is cross-validated.")]
+    threshold_for: Annotated[
+        Criterion, Option("Pick the threshold that is best by this measure.", "mcc")
+    ]
+    scale: Annotated[
+        float | None,
+        Option(
+            "Multiply the decoder's scores by this before they become probabilities. By "
+            "default, cross-validation chooses it."
+        ),
+    ]
 
 
 class TrainOptions(Beside, Labels, TrainingChoices):

@@ -20,7 +20,11 @@ FigureFormat: TypeAlias = Literal["svg", "png"]
 
 class Measuring(Labels, TaggingChoice, TextOptions, total=False):
     threshold_for: Annotated[
-        Criterion | None, Option("Take the best threshold on these very labels: an upper bound.")
+        Criterion | None,
+        Option(
+            "Use the threshold that is best by this measure on these very labels. That gives "
+            "an upper bound, and no fair result."
+        ),
     ]
 
 
@@ -29,25 +33,55 @@ class CompareOptions(Measuring, Trials):
 
 
 class EvaluateOptions(Measuring, Seed, total=False):
-    ratings: Annotated[AnyInputs, File("Pools with people's ratings, or an MQM table.")]
+    ratings: Annotated[
+        AnyInputs, File("The errors that people have marked, as JSON Lines or an MQM table.")
+    ]
     max_major_rate: Annotated[
-        float | None, Share("Find the highest risk that keeps unread major errors this rare.")
+        float | None,
+        Share(
+            "Find the highest risk up to which segments can go unread, if at most this share "
+            "of them may have a major error."
+        ),
     ]
 
 
 class TestPart(TypedDict, total=False):
-    test_lists: Annotated[AnyInputs, File("Test on these lists, and not on a share.")]
-    test_source: Annotated[LineSource | None, File("The test part's source.")]
-    test_translations: Annotated[LineSource | None, File("The test part's sentences to judge.")]
-    test_references: Annotated[References | None, Files("The test part's references.")]
-    test_tags: Annotated[LineSource | None, File("The test part's tags.")]
-    test_word_features: Annotated[WordFeatures, Files("The test part's own columns.")]
+    test_lists: Annotated[
+        AnyInputs,
+        File(
+            "The n-best lists to test on. By default, the last part of the input is the test set."
+        ),
+    ]
+    test_source: Annotated[LineSource | None, File("The source sentences of the test set.")]
+    test_translations: Annotated[
+        LineSource | None, File("The translations to judge in the test set.")
+    ]
+    test_references: Annotated[References | None, Files("The references of the test set.")]
+    test_tags: Annotated[LineSource | None, File("The OK and BAD tags of the test set.")]
+    test_word_features: Annotated[WordFeatures, Files("Your own features for the test set.")]
 
 
 class ExperimentOptions(Beside, Labels, Learning, TestPart, Trials, Options, total=False):
-    tagging: Annotated[Tagging | None, Option("How references tag words. Else wer, per and perr.")]
-    threshold_for: Annotated[Criterion | None, Option("Measure CER and MCC at its threshold.")]
-    test_share: Annotated[float | None, Share("Test on this last share of the sentences, or 0.2.")]
+    tagging: Annotated[
+        Tagging | None,
+        Option(
+            "The rule by which a reference decides whether a word is OK or BAD. By default "
+            "wer, per and perr are each tried."
+        ),
+    ]
+    threshold_for: Annotated[
+        Criterion | None,
+        Option(
+            "Measure both CER and MCC at the threshold that is best for this one. By default "
+            "each has its own."
+        ),
+    ]
+    test_share: Annotated[
+        float | None,
+        Share(
+            "The share of the sentences, at the end of the input, to test on. The default is 0.2."
+        ),
+    ]
     figure_format: Annotated[FigureFormat, Option("The format of the separate figures.", "svg")]
     estimators: Annotated[Mapping[str, Any], PythonOnly("More scikit-learn classifiers, by name.")]
     scores: Annotated["Mapping[str, ScoreSource]", PythonOnly("Other tools' scores, by name.")]

@@ -26,7 +26,11 @@ Lists: TypeAlias = FilePath | Iterable[ListLike | str] | TokenLists | ArrowTable
 # These groups are not in `wce.io.options`, because a memory may itself be an `Inputs`.
 class Remembering(TypedDict, total=False):
     memory: Annotated[
-        "AnyInputs", File("Past translations with their sources, or the input itself.")
+        "AnyInputs",
+        File(
+            "A bilingual file from which to learn which words translate each other. It may be"
+            " the input itself."
+        ),
     ]
 
 

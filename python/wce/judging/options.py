@@ -27,16 +27,24 @@ _KINDS = ", ".join(_core.issue_kinds())
 
 
 class ModelChoice(TypedDict, total=False):
-    model: Annotated[Model | FilePath | None, File("A trained model. Else, a built-in one.")]
+    model: Annotated[
+        Model | FilePath | None,
+        File("A model that you have trained. The default is the built-in one."),
+    ]
 
 
 class Checking(Languages, Remembering, total=False):
-    glossary: Annotated[Terms | None, File("A table of terms and their translations.")]
+    glossary: Annotated[
+        Terms | None, File("A table of terms and the translations that they must have.")
+    ]
     skip: Annotated[Iterable[str], Names(f"Turn these checks off: {_KINDS}.")]
 
 
 class Reviewing(Threshold, Checking, total=False):
-    budget: Annotated[float | None, Share("Mark this share of the words, the most doubtful.")]
+    budget: Annotated[
+        float | None,
+        Share("Mark only the most doubtful words, up to this share of all words, such as 0.05."),
+    ]
 
 
 class ReviewOptions(ModelChoice, Reviewing, OneSentence):
@@ -44,8 +52,15 @@ class ReviewOptions(ModelChoice, Reviewing, OneSentence):
 
 
 class Queueing(Reviewing, LanguageColumns, Options, total=False):
-    all: Annotated[Switch, Option("Judge each output against the rest, with a result for each.")]
-    sort: Annotated[Order | None, Option("risk: what finds the most for each word read is first.")]
+    all: Annotated[
+        Switch, Option("Judge every engine's output against the others, and not only the first.")
+    ]
+    sort: Annotated[
+        Order | None,
+        Option(
+            "The order of the segments. With risk, those that are most worth reading come first."
+        ),
+    ]
 
 
 class ReviewCorpusOptions(ModelChoice, Sentences, Pooling, Queueing):
@@ -53,27 +68,56 @@ class ReviewCorpusOptions(ModelChoice, Sentences, Pooling, Queueing):
 
 
 class FailOn(TypedDict, total=False):
-    fail_on: Annotated[Iterable[str], Names("A segment fails if it has such an issue; all is any.")]
+    fail_on: Annotated[
+        Iterable[str],
+        Names(
+            "The kinds of check that a segment must pass, with commas between, such as "
+            "number,placeholder. Give all for every check."
+        ),
+    ]
 
 
 class Failing(FailOn, total=False):
-    fail_above: Annotated[float | None, Share("Exit with 3 above this risk, as --fail-on does.")]
-    baseline: Annotated[FilePath | None, File("Accepted issues, which do not fail.")]
-    update_baseline: Annotated[Switch, Option("Accept today's issues, in the --baseline file.")]
+    fail_above: Annotated[
+        float | None,
+        Share("Exit with status 3 if any segment's risk of a major error is above this."),
+    ]
+    baseline: Annotated[
+        FilePath | None,
+        File("A file of issues that you have accepted. Any other issue makes the exit status 3."),
+    ]
+    update_baseline: Annotated[
+        Switch,
+        Option("Accept all the issues that are found, and write them to the --baseline file."),
+    ]
 
 
 class FilterOptions(
     ModelChoice, Beside, Pooling, Checking, LanguageColumns, FailOn, Options, total=False
 ):
-    min_confidence: Annotated[float | None, Share("Keep sentences whose words have this mean.")]
-    min_word_confidence: Annotated[float | None, Share("Keep sentences with no word below this.")]
-    max_risk: Annotated[float | None, Share("Keep segments whose risk is at most this.")]
-    keep_low_evidence: Annotated[Switch, Option("Also judge lists of only one hypothesis.")]
+    min_confidence: Annotated[
+        float | None, Share("Keep only sentences whose words have at least this mean confidence.")
+    ]
+    min_word_confidence: Annotated[
+        float | None, Share("Keep only sentences in which every word has at least this confidence.")
+    ]
+    max_risk: Annotated[
+        float | None, Share("Keep only segments whose risk of a major error is at most this.")
+    ]
+    keep_low_evidence: Annotated[
+        Switch,
+        Option(
+            "Let a sentence pass though it has no log-probabilities and no other hypothesis "
+            "to be compared with."
+        ),
+    ]
     deduplicate: Annotated[
         Switch, Option("Keep only the first of the rows with the same source and translation.")
     ]
-    rejected: Annotated[FilePath | None, File("Write the other rows here, with their reasons.")]
-    invert: Annotated[Switch, Option("Give what would be dropped.")]
+    rejected: Annotated[
+        FilePath | None, File("Write the rows that fail to this file, each with its reasons.")
+    ]
+    invert: Annotated[Switch, Option("Give the rows that fail, in place of those that pass.")]
 
 
 class Applying(ColumnNames, total=False):

@@ -20,20 +20,43 @@ ReviewFormat: TypeAlias = Literal[
 class Sharding(TypedDict, total=False):
     client: Annotated[
         Cluster,
-        Option("Run the shards on Dask's workers.", metavar="ADDRESS", flag="--scheduler"),
+        Option(
+            "The address of a Dask scheduler, whose workers then process the files. In "
+            "Python, also a Dask Client.",
+            metavar="ADDRESS",
+            flag="--scheduler",
+        ),
     ]
 
 
 class Writing(Sharding, total=False):
-    offsets: Annotated[Offsets, Option("What they count; JavaScript needs utf-16.", "code-points")]
+    offsets: Annotated[
+        Offsets,
+        Option(
+            "What the start and end of a word count. JavaScript and Java need utf-16.",
+            "code-points",
+        ),
+    ]
 
 
 class ScoreWriting(Scoring, Writing, Options, total=False):
-    format: Annotated[ScoreFormat | None, Option("Else by -o's ending; text on a terminal; jsonl.")]
+    format: Annotated[
+        ScoreFormat | None,
+        Option(
+            "The format of the output. By default its name decides. A terminal gets text, and"
+            " a pipe gets jsonl."
+        ),
+    ]
 
 
 class ReviewWriting(Queueing, Writing, total=False):
-    format: Annotated[ReviewFormat | None, Option("Else by -o's ending; a summary on a terminal.")]
+    format: Annotated[
+        ReviewFormat | None,
+        Option(
+            "The format of the output. By default its name decides. A terminal gets a "
+            "summary, and a pipe gets jsonl."
+        ),
+    ]
 
 
 class ShardFeaturizeOptions(Featurizing, Sharding):
