@@ -56,7 +56,9 @@ def test_the_reference_names_every_function_and_class():
     ids=lambda it: it if isinstance(it, str) else "",
 )
 def test_each_help_has_an_example_with_real_flags(name, command):
-    example = output_of(*name.split()[1:], "--help").partition("Example:")[2].strip()
+    shown = output_of(*name.split()[1:], "--help")
+    example = shown.partition("Example:")[2].partition("\n\n")[0].strip()
+    assert shown.index("Example:") < shown.index("Main options:") < shown.index("Other options:")
     assert example.startswith(f"{name} ")
     flags = {flag for it in command.params for flag in it.opts}
     assert {word for word in example.split() if word.startswith("-")} <= flags
@@ -72,3 +74,10 @@ def test_version_completion_and_types():
 @pytest.mark.parametrize("name", ["classifiers", "evaluation", "io", "rerank", "shards"])
 def test_each_module_is_there_after_a_bare_import(name):
     subprocess.run([sys.executable, "-c", f"import wce; wce.{name}.__all__"], check=True)
+
+
+@pytest.mark.parametrize("group", ["wce", "wce rerank"])
+def test_a_groups_help_lists_all_its_commands(group):
+    shown = output_of(*group.split()[1:], "--help")
+    listed = re.findall(r"^  ([a-z][a-z-]*)  +[A-Z].*", shown, re.MULTILINE)
+    assert sorted(listed) == sorted(dict(commands())[group].commands)
