@@ -10,12 +10,12 @@ from wce.storage.stored import Stored, load_one_of
 
 
 def load(path: FilePath) -> Any:
-    """The model or lexicon that a file holds. `Model.load` and the like insist on one kind.
+    """Opens a stored model, reranker or lexicon. No code in the file is ever run.
 
     Parameters
     ----------
     path
-        The file.
+        The name of the file.
 
     Returns
     -------

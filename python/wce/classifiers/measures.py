@@ -16,13 +16,13 @@ class Measures:
     Attributes
     ----------
     words
-        Their number.
+        The number of words that were measured.
     aroc
         The area under the ROC curve, or `None` if the words are all correct or all wrong.
     cer
-        The share of wrong verdicts.
+        The classification error rate, which is the share of words that were classed wrongly.
     baseline_cer
-        That of calling every word correct.
+        The error rate of calling every word correct.
     mcc
         Matthews' correlation of the verdicts with the labels.
     f1_ok, f1_bad, f1_mult
@@ -99,21 +99,21 @@ def calibration_error(scores: Floats, hits: Floats | Bools, sizes: Floats) -> fl
 
 
 def measure(correct: ArrayLike, confidences: ArrayLike, ok: ArrayLike) -> Measures:
-    """Measures arrays with one value for each word.
+    """Measures confidences and verdicts that you have as arrays, with one value for each word.
 
     Parameters
     ----------
     correct
-        The labels.
+        Whether each word is really correct.
     confidences
-        Higher is more likely correct.
+        A score for each word, where higher means more likely correct.
     ok
-        The verdicts.
+        Whether the method calls each word correct.
 
     Returns
     -------
     Measures
-        Over all the words.
+        AROC, CER, MCC and the other measures, over all the words.
 
     Examples
     --------

@@ -42,6 +42,27 @@ class PLSDA(BinaryClassifier):
         self.interactions = interactions
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Trains the classifier.
+
+        Parameters
+        ----------
+        X
+            A matrix with a row for each word, and a column for each feature.
+        y
+            The class of each row. There must be two classes.
+
+        Returns
+        -------
+        Self
+            The classifier itself.
+
+        Examples
+        --------
+        >>> X, y = [[0.1, 0.9], [0.2, 0.1], [0.8, 0.7], [0.9, 0.2]], [0, 0, 1, 1]
+        >>> model = wce.classifiers.PLSDA(1).fit(X, y)
+        >>> model.classes_.tolist()
+        [0, 1]
+        """
         most = number("n_components", self.n_components, 1, kind=int)
         values, positive = self._training_data(X, y, ensure_finite=False)
         moments = _core.Moments.of([(values, positive, None)], 1, bool(self.interactions))
@@ -55,9 +76,46 @@ class PLSDA(BinaryClassifier):
         return self
 
     def decision_function(self, X: ArrayLike) -> Floats:
-        """The regression's prediction less 0.5, so that 0 parts the classes."""
+        """Scores each row, so that above 0 means the second class.
+
+        Parameters
+        ----------
+        X
+            A matrix with a row for each word, and a column for each feature.
+
+        Returns
+        -------
+        ndarray
+            The regression's prediction less 0.5, for each row.
+
+        Examples
+        --------
+        >>> X, y = [[0.1, 0.9], [0.2, 0.1], [0.8, 0.7], [0.9, 0.2]], [0, 0, 1, 1]
+        >>> model = wce.classifiers.PLSDA(1).fit(X, y)
+        >>> (model.decision_function([[0.7, 0.5]]) > 0).tolist()
+        [True]
+        """
         values = self._new_data(X)
         return linear(self.coef_.ravel(), self.intercept_[0] - 0.5, self.interactions)(values)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
+        """Predicts the class of each row.
+
+        Parameters
+        ----------
+        X
+            A matrix with a row for each word, and a column for each feature.
+
+        Returns
+        -------
+        ndarray
+            One of `classes_` for each row.
+
+        Examples
+        --------
+        >>> X, y = [[0.1, 0.9], [0.2, 0.1], [0.8, 0.7], [0.9, 0.2]], [0, 0, 1, 1]
+        >>> model = wce.classifiers.PLSDA(1).fit(X, y)
+        >>> model.predict([[0.7, 0.5]]).tolist()
+        [1]
+        """
         return self._classes_of(self.decision_function(X))

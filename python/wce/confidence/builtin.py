@@ -23,7 +23,7 @@ Builtin: TypeAlias = Literal["reference", "errors", "meaning"]
 
 @cache
 def builtin_model(name: Builtin = "reference") -> Model:
-    """Gives a model that needs no training.
+    """Gives one of the models that come with wce, and need no training.
 
     Parameters
     ----------
@@ -35,7 +35,7 @@ def builtin_model(name: Builtin = "reference") -> Model:
     Returns
     -------
     Model
-        The same one each time.
+        The model. It is loaded once, and later calls give the same object.
 
     Examples
     --------
@@ -53,20 +53,23 @@ def score(
     scores: Sequence[float] | None = None,
     **options: Unpack[ScoreOptions],
 ) -> ScoredSentence:
-    """Judges one sentence with the built-in model.
+    """Gives each word of one translation a confidence, with the built-in model.
+
+    The best of the `hypotheses` is judged, unless you give another `translation`. A confidence is
+    the probability that a post-editor would leave the word alone.
 
     Parameters
     ----------
     hypotheses
-        One list: an `NBestList`, or strings with the best first.
+        The translations of one sentence, as strings with the best first, or as an `NBestList`.
     scores
-        A log-probability for each hypothesis.
+        The decoder's log-probability of each hypothesis. With them, the list need not be sorted.
     **options
 
     Returns
     -------
     ScoredSentence
-        The text, with a confidence for each word.
+        The text that was judged, with a confidence for each word and the `spans` that are doubtful.
 
     Examples
     --------
@@ -79,18 +82,23 @@ def score(
 
 @takes_options
 def score_corpus(lists: AnyInputs = None, **options: Unpack[ScoreCorpusOptions]) -> SentenceStream:
-    """Judges each sentence with the built-in model, lazily and in order.
+    """Gives each word of many translations a confidence, with the built-in model.
+
+    The results come in order, and are computed as you take them, so a corpus of any size fits in
+    memory.
 
     Parameters
     ----------
     lists
-        The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
+        The translations of each sentence. Give the name of a file, a table, `TokenLists`, an
+        iterable with a list of hypotheses for each sentence, or `Inputs`.
     **options
 
     Returns
     -------
     Iterator[ScoredSentence]
-        One for each sentence.
+        A result for each sentence. A library that reads Arrow, such as polars, takes them all as a
+        table.
 
     Examples
     --------

@@ -24,20 +24,22 @@ _MOST_GUESSED = 1 << 29
 
 @dataclass(frozen=True, eq=False)
 class Features:
-    """A feature matrix.
+    """The features of some sentences, with a row for each word.
+
+    A library that reads Arrow, such as polars, takes it as a table.
 
     Attributes
     ----------
     values
         A row for each word, and a column for each name.
     names
-        Of the columns.
+        The name of each column.
     offsets
         Sentence k has the rows from `offsets[k]` up to `offsets[k + 1]`.
     ids
-        Of the sentences.
+        The id of each sentence.
     words
-        Of the rows. The list is made when it is first read.
+        The word of each row. The list is made when it is first read.
     labels
         For each row, whether its word is right. It is `None` without references or tags.
 
@@ -80,7 +82,18 @@ class Features:
         )
 
     def to_dict(self) -> dict[str, Any]:
-        """Gives a data frame's columns: `id`, `position`, `word`, the features and any `label`."""
+        """Gives the features as the columns of a data frame.
+
+        Returns
+        -------
+        dict
+            The columns `id`, `position` and `word`, one for each feature, and any `label`.
+
+        Examples
+        --------
+        >>> list(wce.featurize([["das Haus", "ein Haus"]]).to_dict())[:3]
+        ['id', 'position', 'word']
+        """
         lengths = np.diff(self.offsets)
         numbered = all(isinstance(id, int) for id in self.ids)
         return {
@@ -164,18 +177,19 @@ def offsets_of(lengths: Iterable[Indices]) -> Indices:
 def iter_features(
     lists: AnyInputs = None, **options: Unpack[FeaturizeOptions]
 ) -> Iterator[Features]:
-    """Computes what `featurize` does, a bounded batch at a time.
+    """Computes the same features as `featurize`, in batches, so that any corpus fits in memory.
 
     Parameters
     ----------
     lists
-        The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
+        The translations of each sentence. Give the name of a file, a table, `TokenLists`, an
+        iterable with a list of hypotheses for each sentence, or `Inputs`.
     **options
 
     Returns
     -------
     Iterator[Features]
-        Each batch's `offsets` start at 0.
+        The features of some whole sentences at a time. Each batch's `offsets` start at 0.
 
     Examples
     --------
@@ -190,23 +204,26 @@ def iter_features(
 def featurize(
     lists: AnyInputs = None, *, out: Singles | None = None, **options: Unpack[FeaturizeOptions]
 ) -> Features:
-    """Computes the features of each word of each list's best hypothesis, or of `translations`.
+    """Computes the features of each word, to train or apply a model of your own.
 
-    Extended features use each input that the data has, but for those `without`. With
-    `references` or `tags`, or those fields in the lists, each word also gets its label.
+    The words are those of the best hypothesis of each list, or of `translations`. With `references`
+    or `tags`, or those fields in the lists, each word also gets a label. Extended features use
+    every input that the data has, except those named in `without`.
 
     Parameters
     ----------
     lists
-        The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
+        The translations of each sentence. Give the name of a file, a table, `TokenLists`, an
+        iterable with a list of hypotheses for each sentence, or `Inputs`.
     out
-        A float32 matrix to write into, such as a decoder's loop uses again. `values` is its top.
+        A float32 matrix to write the features into, which saves allocating one in a loop. The
+        result's `values` are then its first rows.
     **options
 
     Returns
     -------
     Features
-        A row for each word.
+        A matrix with a row for each word, with the words, their sentences and any labels.
 
     Examples
     --------

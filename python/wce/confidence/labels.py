@@ -24,7 +24,7 @@ def tag(
     tagging: Tagging = "wer",
     **options: Unpack[TagOptions],
 ) -> list[list[str]]:
-    """Tags each translation against its nearest reference.
+    """Tags each word of some translations as right or wrong, by the nearest reference.
 
     Parameters
     ----------
@@ -33,7 +33,7 @@ def tag(
     references
         A file, a string for each sentence, or several of either.
     tagging
-        How references tag the words.
+        The rule by which a reference decides whether a word is right.
     **options
 
     Returns

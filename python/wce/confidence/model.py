@@ -62,12 +62,16 @@ class Model(Stored):
 
     @property
     def feature_names(self) -> list[str]:
+        """The name of each feature that the model reads."""
         return list(self._recipe.names)
 
     def threshold_at(
         self, *, recall: float | None = None, budget: float | None = None
     ) -> dict[str, float]:
-        """Finds the threshold for a wanted recall, or for a budget.
+        """Finds the threshold that catches a share of the wrong words, or marks a share of all
+        words.
+
+        Give one of the two arguments.
 
         Parameters
         ----------
@@ -103,20 +107,24 @@ class Model(Stored):
         scores: Sequence[float] | None = None,
         **options: Unpack[ScoreOptions],
     ) -> ScoredSentence:
-        """Judges one sentence: the best of the `hypotheses`, or else `translation`.
+        """Gives each word of one translation a confidence.
+
+        The best of the `hypotheses` is judged, unless you give another `translation`.
 
         Parameters
         ----------
         hypotheses
-            One list: an `NBestList`, or strings with the best first.
+            The translations of one sentence, as strings with the best first, or as an `NBestList`.
         scores
-            A log-probability for each hypothesis.
+            The decoder's log-probability of each hypothesis. With them, the list need not be
+            sorted.
         **options
 
         Returns
         -------
         ScoredSentence
-            The text, with a confidence for each word.
+            The text that was judged, with a confidence for each word and the `spans` that are
+            doubtful.
 
         Examples
         --------
@@ -138,18 +146,22 @@ class Model(Stored):
     def score_corpus(
         self, lists: AnyInputs = None, **options: Unpack[ScoreCorpusOptions]
     ) -> SentenceStream:
-        """Judges each sentence, lazily and in order.
+        """Gives each word of many translations a confidence.
+
+        The results come in order, and are computed as you take them.
 
         Parameters
         ----------
         lists
-            The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
+            The translations of each sentence. Give the name of a file, a table, `TokenLists`, an
+            iterable with a list of hypotheses for each sentence, or `Inputs`.
         **options
 
         Returns
         -------
         Iterator[ScoredSentence]
-            One for each sentence.
+            A result for each sentence. A library that reads Arrow, such as polars, takes them all
+            as a table.
 
         Examples
         --------

@@ -13,9 +13,9 @@ class Alternative:
     Attributes
     ----------
     word
-        It is empty where they have nothing.
+        The other word. It is empty where those hypotheses have no word there.
     posterior
-        Their share of the list's weight.
+        The share of the list's weight that has this word, from 0 to 1.
 
     Examples
     --------
@@ -51,14 +51,14 @@ class Gap:
 
 @dataclass(slots=True)
 class Word:
-    """One judged word.
+    """One word of a translation, with its confidence.
 
     Attributes
     ----------
     word
         The sentence's `text[start:end]`.
     start, end
-        In characters.
+        Where it is in the sentence's `text`, in characters.
     confidence
         The probability that it is correct.
     ok
@@ -66,7 +66,8 @@ class Word:
     logprob
         The sum over its tokens, where the decoder gave their log-probabilities.
     alternatives
-        If asked for, and if the word is doubtful.
+        What other hypotheses have in its place, if `alternatives=True` was given and the word is
+        doubtful.
 
     Examples
     --------
@@ -91,9 +92,9 @@ class Span:
     Attributes
     ----------
     start, end
-        In characters.
+        Where it is in the sentence's `text`, in characters.
     confidence
-        That of its most doubtful word.
+        The confidence of its most doubtful word.
     severity
         In a review, `minor` or `major`.
 
@@ -112,16 +113,16 @@ class Span:
 
 @dataclass(slots=True)
 class Issue:
-    """What a check found.
+    """A fault that one of the checks found in a translation.
 
     Attributes
     ----------
     kind
         The check's name, such as `number` or `omission`.
     message
-        In plain words.
+        A sentence that explains it to a reader.
     start, end
-        In characters, where it has a place.
+        Where it is in the translation, in characters, or `None` if it has no one place.
     source_start, source_end
         With `meaning`, the characters of the source that an omission leaves out.
 
@@ -152,7 +153,7 @@ class Suggestion:
     systems
         The outputs that have it. One with no name has its place in the list, from 1.
     message
-        In plain words.
+        A sentence that explains it to a reader.
 
     Examples
     --------
@@ -183,20 +184,21 @@ class _Handle:
 
 @dataclass(slots=True)
 class ScoredSentence(_Handle):
-    """One judged sentence. Each field is made when it is first read.
+    """A translation with the confidence of each word, and in a review, its risk and issues.
 
     Attributes
     ----------
     id, text
-        As the input gave it.
+        As they were in the input.
     words
-        A `Word` for each.
+        A `Word` for each word of the text, with its confidence.
     expected_error
         The expected share of wrong words, and 1 for an empty translation.
     spans
         A `Span` for each run of doubtful words.
     low_evidence
-        Whether the list has fewer than two different hypotheses to compare.
+        Whether there was too little to judge by: no different hypothesis, and for the model of
+        `score`, no log-probabilities either.
     gaps
         If asked for, a `Gap` before each word and one after the last.
     system
@@ -231,7 +233,18 @@ class ScoredSentence(_Handle):
     suggestions: list[Suggestion] | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        """The object that `wce score` writes as a line of JSON."""
+        """Gives the result as plain Python values.
+
+        Returns
+        -------
+        dict
+            The object that `wce score` or `wce review` writes as a line of JSON.
+
+        Examples
+        --------
+        >>> wce.score(["das Haus", "ein Haus"]).to_dict()["text"]
+        'das Haus'
+        """
         return asdict(self, dict_factory=lambda pairs: {k: v for k, v in pairs if v is not None})
 
     def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:

@@ -174,17 +174,18 @@ def _fit_words(
 def train(
     lists: AnyInputs = None, *, related: Sequence[AnyInputs] = (), **options: Unpack[TrainOptions]
 ) -> Model:
-    """Trains on labels from `references`, from `tags`, or from those fields of the lists.
+    """Trains a model that gives each word a confidence.
 
-    With `ratings` or a `verdict_column`, it learns what your reviewers find, for `review`.
-
-    Ten-fold cross-validation picks the classifier's settings, the scale and the threshold. It also
-    fits the calibration.
+    It learns which words are right from `references`, from `tags`, or from those fields of the
+    lists. With `ratings` or a `verdict_column`, it learns what your reviewers find, and makes a
+    model for `review` and `filter`. Cross-validation picks the classifier's settings and the
+    threshold, and calibrates the confidences.
 
     Parameters
     ----------
     lists
-        The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
+        The translations of each sentence. Give the name of a file, a table, `TokenLists`, an
+        iterable with a list of hypotheses for each sentence, or `Inputs`.
     related
         More corpora with labels, for the `logistic` classifier. Each gets an intercept of its own,
         so it teaches which words are worse, and only `lists` says how many are wrong.
@@ -193,7 +194,7 @@ def train(
     Returns
     -------
     Model
-        It holds the lexicon and the text options.
+        The trained model. It holds any lexicon, and remembers how its text was split into words.
 
     Examples
     --------

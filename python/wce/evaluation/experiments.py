@@ -74,20 +74,23 @@ def _test_inputs(inputs: Inputs, options: Mapping[str, Any]) -> Inputs | None:
 
 @takes_options
 def experiment(lists: AnyInputs = None, **options: Unpack[ExperimentOptions]) -> Results:
-    """Compares the best single feature, naive Bayes and PLS-DA.
+    """Benchmarks methods of word confidence: the best single feature, naive Bayes and PLS-DA.
 
-    Extended `features`, `word_features` and the boosted `classifier` each add methods.
+    Each is trained on the first part of the corpus, and tested on the rest. Your own `estimators`
+    or `scores` add rows to the table, and so do extended `features`, `word_features` and the
+    boosted `classifier`.
 
     Parameters
     ----------
     lists
-        The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
+        The translations of each sentence. Give the name of a file, a table, `TokenLists`, an
+        iterable with a list of hypotheses for each sentence, or `Inputs`.
     **options
 
     Returns
     -------
     Results
-        With `table` and `save`.
+        All the measures. Its `table` method gives the paper's table, and `save` writes the report.
 
     Examples
     --------

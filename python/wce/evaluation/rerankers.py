@@ -27,9 +27,9 @@ class RerankerResults:
     Attributes
     ----------
     first_bleu
-        Of the decoder's choices.
+        The corpus BLEU of the decoder's own choices.
     oracle_bleu
-        Of the best choices.
+        The corpus BLEU of the best hypothesis of each list, which no reranker can pass.
     rerankers
         `test_bleu` is that of all the held-out choices, and `training_bleu` a mean over folds.
         `p_value` is of the difference from the first hypotheses, and `p_value_to_best` of that from
@@ -51,9 +51,42 @@ class RerankerResults:
         return self.table()
 
     def to_dict(self) -> dict[str, Any]:
+        """Gives the results as plain Python values.
+
+        Returns
+        -------
+        dict
+            What `wce rerank evaluate --json` writes.
+
+        Examples
+        --------
+        >>> dev = wce.Inputs("examples/sample.nbest", references="examples/sample.de")
+        >>> found = wce.evaluation.compare_rerankers(dev, folds=2, trials=10)
+        >>> len(found.to_dict()["rerankers"])
+        1
+        """
         return asdict(self)
 
     def table(self, format: TableFormat = "text") -> str:
+        """Sets the rerankers side by side.
+
+        Parameters
+        ----------
+        format
+            `text`, `markdown`, `latex` or `html`.
+
+        Returns
+        -------
+        str
+            A table with a row for each reranker.
+
+        Examples
+        --------
+        >>> dev = wce.Inputs("examples/sample.nbest", references="examples/sample.de")
+        >>> found = wce.evaluation.compare_rerankers(dev, folds=2, trials=10)
+        >>> "log-linear" in found.table("markdown")
+        True
+        """
         head = "Learner,Features,Columns,Active,Training BLEU,Test BLEU,Gain,p,p to best"
         head += ",Folds reranked"
         cells = "{learner};{groups};{columns};{active:.1f};{training_bleu:.2f};{test_bleu:.2f};"
@@ -108,12 +141,15 @@ def _cross_validate(
 def compare_rerankers(
     lists: AnyInputs, **options: Unpack[CompareRerankersOptions]
 ) -> RerankerResults:
-    """Runs `wce.rerank.train` on all but each fold.
+    """Compares learners and groups of features for reranking, by cross-validation.
+
+    Each reranker is trained on all the folds but one, and chooses in the fold that was left out.
 
     Parameters
     ----------
     lists
-        The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
+        The translations of each sentence. Give the name of a file, a table, `TokenLists`, an
+        iterable with a list of hypotheses for each sentence, or `Inputs`.
     **options
 
     Returns

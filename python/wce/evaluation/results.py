@@ -33,7 +33,7 @@ def _cell(method: dict[str, Any], measure: str) -> str:
 
 @dataclass(frozen=True, repr=False)
 class Results:
-    """The content of `results.json`.
+    """Everything that an experiment measured, as `results.json` has it.
 
     Attributes
     ----------
@@ -61,10 +61,44 @@ class Results:
         return self.table()
 
     def to_dict(self) -> dict[str, Any]:
+        """Gives the results as plain Python values.
+
+        Returns
+        -------
+        dict
+            The content of `results.json`.
+
+        Examples
+        --------
+        >>> dev = wce.Inputs("examples/sample.nbest", references="examples/sample.de")
+        >>> results = wce.evaluation.experiment(dev, tagging="wer", trials=10)
+        >>> list(results.to_dict()["taggings"])
+        ['wer']
+        """
         return asdict(self)
 
     def table(self, format: TableFormat = "text") -> str:
-        """The paper's table. CER is at the least-CER threshold, and MCC at the best-MCC one."""
+        """Sets the methods side by side, as the confidence paper's table does.
+
+        CER and MCC are each measured at the threshold that was best for it in training.
+
+        Parameters
+        ----------
+        format
+            `text`, `markdown`, `latex` or `html`.
+
+        Returns
+        -------
+        str
+            A table with a row for each method.
+
+        Examples
+        --------
+        >>> dev = wce.Inputs("examples/sample.nbest", references="examples/sample.de")
+        >>> results = wce.evaluation.experiment(dev, tagging="wer", trials=10)
+        >>> "Best single feature" in results.table("markdown")
+        True
+        """
         studies = self.taggings.values()
         rows = [["Method", *(f"{it} {m}".upper() for it in self.taggings for m in MEASURES)]]
         for runs in zip(*(study["methods"] for study in studies), strict=True):
@@ -74,7 +108,23 @@ class Results:
         return render(rows, format)
 
     def save(self, folder: FilePath, figure_format: FigureFormat = "svg") -> None:
-        """Writes `results.json`, `table.md`, `table.tex`, `report.html` and the figures."""
+        """Writes `results.json`, `table.md`, `table.tex`, `report.html` and the figures.
+
+        It needs the `report` extra.
+
+        Parameters
+        ----------
+        folder
+            The folder to write them to. It is made if it does not exist.
+        figure_format
+            `svg` or `png`.
+
+        Examples
+        --------
+        >>> dev = wce.Inputs("examples/sample.nbest", references="examples/sample.de")
+        >>> results = wce.evaluation.experiment(dev, tagging="wer", trials=10)
+        >>> results.save("study")
+        """
         prepare_folder(folder, figure_format)
         from wce.evaluation.figures import draw_all
         from wce.evaluation.report import report

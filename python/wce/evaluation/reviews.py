@@ -27,13 +27,13 @@ class ReviewMeasures:
     Attributes
     ----------
     segments, documents
-        How many had ratings.
+        How many segments and documents had ratings.
     people_mark, marked
         The share of the text that the raters marked, and that the review did.
     ap
         The average precision of the words' doubts.
     mcc, precision, recall
-        Of the verdicts.
+        These measures of the review's marks against people's.
     f1
         WMT25's, over all characters of the spans, with half credit for a wrong severity.
     kendall, pearson

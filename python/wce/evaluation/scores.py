@@ -30,9 +30,9 @@ class Comparison:
     Attributes
     ----------
     first, second
-        Their `Measures`.
+        The `Measures` of each set of scores.
     p_values
-        Two-sided, of the difference in `aroc`, `cer` and `mcc`.
+        The two-sided p-value of the difference in each of `aroc`, `cer` and `mcc`.
 
     Examples
     --------
@@ -106,7 +106,7 @@ def evaluate(scores: ScoreSource, **options: Unpack[EvaluateOptions]) -> Any:
     Returns
     -------
     Measures or ReviewMeasures
-        The second if there are `ratings`.
+        `Measures` against references or tags, and `ReviewMeasures` against `ratings`.
 
     Examples
     --------

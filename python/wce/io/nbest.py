@@ -15,7 +15,7 @@ class NBestList:
     Parameters
     ----------
     hypotheses
-        Their texts.
+        The text of each hypothesis.
     scores
         Natural log-probabilities up to a constant. Without them, the order is the rank.
     source
@@ -23,9 +23,9 @@ class NBestList:
     translation
         The text to judge, where it is not the best hypothesis.
     id
-        Without it, the list's place in the corpus.
+        A number or a name for the sentence. The default is its place in the corpus, from 0.
     tokens, token_logprobs
-        A sequence for each hypothesis.
+        For each hypothesis, the decoder's tokens and the natural log-probability of each.
     features
         For each hypothesis, your own columns for reranking.
     ranked
@@ -33,15 +33,16 @@ class NBestList:
     samples
         Whether the hypotheses were sampled, so that each draw weighs the same.
     reference, tags
-        Labels for training.
+        For training, a correct translation, or `OK` or `BAD` for each word.
     pseudo_references
         The texts that `wce.rerank.mbr` scores the hypotheses against, in place of each other.
     group
-        Sentences of one group stay in one fold.
+        A name such as that of the document. Cross-validation keeps the sentences of a group
+        together.
     details
         For each hypothesis, its other fields of JSON Lines, such as `finish_reason`, or your own.
     extra
-        The sentence's other fields, likewise.
+        Any other fields of the sentence, which are kept as they are.
 
     Examples
     --------

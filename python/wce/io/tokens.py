@@ -47,7 +47,8 @@ class TokenLists:
     scores
         Natural log-probabilities, sentences by hypotheses. Without them, the order is the rank.
     lengths
-        Likewise. Without them, every position counts, or with a vocabulary, all up to an end token.
+        The number of tokens in each hypothesis, sentences by hypotheses. Without them, every
+        position counts, or with a vocabulary, all up to an end token.
         A hypothesis of length 0 and score minus infinity only pads its list.
     vocabulary
         A tokenizer, which decodes the ids by its own rules, or the piece of each id as text or

@@ -23,20 +23,25 @@ def review(
     others: Iterable[str] | Mapping[str, str] = (),
     **options: Unpack[ReviewOptions],
 ) -> ScoredSentence:
-    """Says what a reviewer would correct in one translation.
+    """Checks one translation against its source and other translations of it.
+
+    The checks need the `source` or `others`. Doubtful words and suggestions need `others`, a
+    `memory` or log-probabilities.
 
     Parameters
     ----------
     translation
-        The text to judge, or one list.
+        The text to judge, or an `NBestList` whose best hypothesis is judged.
     others
-        Other engines' translations, perhaps by each engine's name.
+        Other engines' translations of the same source, as a list, or as a dict by each engine's
+        name.
     **options
 
     Returns
     -------
     ScoredSentence
-        With its `risk`, `issues`, and a severity for each span.
+        The translation with its `risk` of a major error, the `issues` that the checks found, its
+        doubtful `spans` and any `suggestions`.
 
     Examples
     --------
@@ -69,7 +74,9 @@ def review(
 def review_corpus(
     lists: AnyInputs = None, **options: Unpack[ReviewCorpusOptions]
 ) -> SentenceStream:
-    """Reviews each segment, lazily unless there is a `budget` or an order to `sort` by.
+    """Checks each segment of a file or a corpus, as `review` does.
+
+    The results are computed as you take them, unless a `budget` or `sort` needs them all first.
 
     Parameters
     ----------

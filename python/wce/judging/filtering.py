@@ -137,7 +137,10 @@ class RowFilter:
 
 @takes_options
 def filter(lists: AnyInputs = None, **options: Unpack[FilterOptions]) -> Any:
-    """Keeps the sentences that meet every condition, and computes only what those need.
+    """Cleans a parallel corpus, by keeping the rows that meet every condition that you give.
+
+    The conditions are `fail_on`, `max_risk`, `deduplicate`, `min_confidence` and
+    `min_word_confidence`.
 
     Parameters
     ----------

@@ -27,22 +27,23 @@ _ENOUGH_LISTS = 10_000
 def mbr(
     hypotheses: ListLike, scores: Sequence[float] | None = None, **options: Unpack[MbrOptions]
 ) -> Reranked:
-    """Sorts one list by each hypothesis's mean `metric` against all of them, itself included.
+    """Sorts the translations of one sentence by minimum Bayes risk, with the best first.
 
-    With `pseudo_references`, the mean is over those instead.
+    Each is scored by its mean `metric` against all of them, itself included, or against the
+    `pseudo_references`. It needs no training.
 
     Parameters
     ----------
     hypotheses
-        One list: an `NBestList`, or strings with the best first.
+        The translations of one sentence, as strings with the best first, or as an `NBestList`.
     scores
-        A log-probability for each hypothesis.
+        The decoder's log-probability of each hypothesis. With them, the list need not be sorted.
     **options
 
     Returns
     -------
     Reranked
-        The list in its new order.
+        The list in its new order. Its `text` is the best hypothesis.
 
     Examples
     --------
@@ -58,12 +59,16 @@ def mbr(
 
 @takes_options
 def mbr_corpus(lists: AnyInputs, **options: Unpack[MbrCorpusOptions]) -> Rankings:
-    """Sorts each list as `mbr` does, lazily and in order.
+    """Chooses among the translations of each sentence by minimum Bayes risk, as `mbr` does.
+
+    For a table with a row for each sample, give `list_column`. The results are computed as you take
+    them.
 
     Parameters
     ----------
     lists
-        The n-best lists: a file, a table, an iterable with a list for each sentence, or `Inputs`.
+        The translations of each sentence. Give the name of a file, a table, an iterable with a list
+        of hypotheses for each sentence, or `Inputs`.
     **options
 
     Returns

@@ -50,17 +50,55 @@ class Quality:
     indices: Indices
 
     def sentence_scores(self) -> Floats:
-        """Scores each row by itself, as sacrebleu's `sentence_score` with `effective_order`."""
+        """Scores each hypothesis by itself, as sacrebleu's `sentence_score` with `effective_order`.
+
+        Returns
+        -------
+        ndarray
+            A score from 0 to 100 for each hypothesis of each list.
+
+        Examples
+        --------
+        >>> lists = [["das Heim", "das Haus", "ein Haus"]]
+        >>> found = wce.rerank.quality(lists, ["das Haus"], metric="chrf")
+        >>> found.sentence_scores().round().tolist()
+        [29.0, 100.0, 29.0]
+        """
         return self._scores(self.statistics, True)
 
     def delta_bleu(self) -> Floats:
-        """Gives, for each row, the change in corpus BLEU if it replaces its list's first."""
+        """Says how much each hypothesis would add to the corpus's BLEU.
+
+        Returns
+        -------
+        ndarray
+            For each hypothesis, the change in corpus BLEU if it replaces its list's first.
+
+        Examples
+        --------
+        >>> lists = [["das ist ein altes Heim", "das ist ein altes Haus"]]
+        >>> wce.rerank.quality(lists, ["das ist ein altes Haus"]).delta_bleu().round().tolist()
+        [0.0, 33.0]
+        """
         if self.metric != "bleu":
             raise OptionError('delta BLEU needs metric="bleu"')
         return self._deltas(np.arange(len(self.offsets) - 1, dtype=np.uint32))
 
     def oracle(self) -> Indices:
-        """Gives the index of each list's best hypothesis, by delta BLEU or by sentence chrF."""
+        """Finds each list's best hypothesis, by delta BLEU or by sentence chrF.
+
+        Returns
+        -------
+        ndarray
+            An index into each list.
+
+        Examples
+        --------
+        >>> lists = [["das Heim", "das Haus", "ein Haus"]]
+        >>> found = wce.rerank.quality(lists, ["das Haus"], metric="chrf")
+        >>> found.oracle().tolist()
+        [1]
+        """
         merit = self.delta_bleu() if self.metric == "bleu" else self.sentence_scores()
         best = np.array([it.argmax() for it in np.split(merit, self.offsets[1:-1])], np.int64)
         return np.asarray(self.indices[self.offsets[:-1] + best])
@@ -72,6 +110,11 @@ class Quality:
         ----------
         choices
             An index into each list, as `Reranked.index` gives. `None` is the decoder's choice.
+
+        Returns
+        -------
+        float
+            The corpus BLEU or chrF of those hypotheses, from 0 to 100.
 
         Examples
         --------
@@ -92,9 +135,14 @@ class Quality:
         choices, other
             An index into each list, as `Reranked.index` gives. `None` is the decoder's choice.
         trials
-            Of the randomization test.
+            The number of trials of the randomization test.
         seed
-            Seeds all random choices.
+            The seed of the test's random choices.
+
+        Returns
+        -------
+        float
+            The probability of so large a difference in the corpus score by chance.
 
         Examples
         --------
@@ -150,12 +198,15 @@ def joined(metric: Metric, parts: Iterable[tuple[Numbers, list[list[int]]]]) -> 
 def quality(
     lists: AnyInputs, references: References | None = None, **options: Unpack[QualityOptions]
 ) -> Quality:
-    """Measures every hypothesis as sacrebleu does. With `tokenize`, BLEU counts those words.
+    """Computes BLEU or chrF of every hypothesis against references, as sacrebleu does.
+
+    BLEU splits raw text by sacrebleu's rules, unless you give `tokenize`.
 
     Parameters
     ----------
     lists
-        The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
+        The translations of each sentence. Give the name of a file, a table, `TokenLists`, an
+        iterable with a list of hypotheses for each sentence, or `Inputs`.
     references
         A file, a string for each sentence, or several of either.
     **options
@@ -163,7 +214,7 @@ def quality(
     Returns
     -------
     Quality
-        Statistics of each hypothesis.
+        The statistics of each hypothesis, from which sentence and corpus scores are computed.
 
     Examples
     --------

@@ -36,10 +36,11 @@ _Render: TypeAlias = Callable[[_core.Batch, Floats | None], Output]
 
 
 class Reranker(Stored):
-    """Make one with `wce.rerank.train` or `wce.load`. Without weights it keeps the order.
+    """A trained model that sorts each list of hypotheses. Make one with `wce.rerank.train`.
 
-    A model with syntax features needs `syntax` again, and perhaps `source_syntax`: a file of
-    parses, `"spacy:NAME"`, or a spaCy pipeline. A model file never loads a pipeline by itself.
+    A reranker with syntax features needs `syntax` again when it is applied, and perhaps
+    `source_syntax`. Each is a file of parses, `"spacy:NAME"`, or a spaCy pipeline. A model file
+    never loads a pipeline by itself.
 
     Examples
     --------
@@ -76,6 +77,7 @@ class Reranker(Stored):
 
     @property
     def weights(self) -> dict[str, float]:
+        """The weight of each feature, by its name."""
         return dict(self._named)
 
     @takes_options
@@ -85,20 +87,21 @@ class Reranker(Stored):
         scores: Sequence[float] | None = None,
         **options: Unpack[RerankOptions],
     ) -> Reranked:
-        """Sorts one list.
+        """Sorts the hypotheses of one sentence, with the best first.
 
         Parameters
         ----------
         hypotheses
-            One list: an `NBestList`, or strings with the best first.
+            The translations of one sentence, as strings with the best first, or as an `NBestList`.
         scores
-            A log-probability for each hypothesis.
+            The decoder's log-probability of each hypothesis. With them, the list need not be
+            sorted.
         **options
 
         Returns
         -------
         Reranked
-            The list in its new order.
+            The list in its new order. Its `text` is the best hypothesis.
 
         Examples
         --------
@@ -117,12 +120,13 @@ class Reranker(Stored):
 
     @takes_options
     def rerank_corpus(self, lists: AnyInputs, **options: Unpack[ApplyOptions]) -> Rankings:
-        """Sorts each list, lazily and in order.
+        """Sorts the hypotheses of each sentence. The results are computed as you take them.
 
         Parameters
         ----------
         lists
-            The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
+            The translations of each sentence. Give the name of a file, a table, `TokenLists`, an
+            iterable with a list of hypotheses for each sentence, or `Inputs`.
         **options
 
         Returns

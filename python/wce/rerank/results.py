@@ -23,13 +23,13 @@ class Reranked(_WithRecord):
     Attributes
     ----------
     id
-        As the input gave it.
+        As they were in the input.
     hypotheses
-        Their texts.
+        The text of each hypothesis.
     scores
-        What they are sorted by.
+        The new score of each hypothesis, by which they are sorted.
     indices
-        The places that they had in the input.
+        The place that each hypothesis had in the input list, from 0.
 
     Examples
     --------
@@ -49,6 +49,7 @@ class Reranked(_WithRecord):
 
     @property
     def index(self) -> int | None:
+        """The place that the best hypothesis had in the input list, or `None` if there is none."""
         return self.indices[0] if self.indices else None
 
     @property
@@ -58,7 +59,19 @@ class Reranked(_WithRecord):
         return entries[0].get("system") if entries else None
 
     def to_list(self) -> NBestList:
-        """The list as it came, in the new order. Its `details` have each `rerank_score`."""
+        """Gives the list in its new order, in a form that other calls take.
+
+        Returns
+        -------
+        NBestList
+            It has all that the input had, and each `rerank_score` in its `details`.
+
+        Examples
+        --------
+        >>> beam = ["das Heim", "das Haus", "ein Haus"]
+        >>> wce.rerank.mbr(beam).to_list().hypotheses[0]
+        'das Haus'
+        """
         if not hasattr(self, "_record"):
             return NBestList(self.hypotheses, id=self.id, ranked=True)
         return from_record(json.loads(self._record))

@@ -54,13 +54,15 @@ def train(lists: AnyInputs, **options: Unpack[RerankTrainOptions]) -> Reranker:
     Parameters
     ----------
     lists
-        The n-best lists: a file, an iterable with a list for each sentence, or `Inputs`.
+        The translations of each sentence. Give the name of a file, a table, `TokenLists`, an
+        iterable with a list of hypotheses for each sentence, or `Inputs`.
     **options
 
     Returns
     -------
     Reranker
-        If there is no clear gain, it keeps the decoder's order, or takes the best engine.
+        The trained reranker. If there is no clear gain, it keeps the decoder's order, or takes the
+        best engine.
 
     Examples
     --------

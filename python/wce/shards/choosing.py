@@ -41,7 +41,7 @@ def mbr(shards: Iterable[Shard], **options: Unpack[ShardMbrOptions]) -> list[Pat
     Returns
     -------
     list[Path]
-        The outputs that were not up to date.
+        The files that were written. A shard whose output was up to date is skipped.
 
     Examples
     --------

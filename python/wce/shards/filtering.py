@@ -184,7 +184,7 @@ def filter(shards: Iterable[Shard], **options: Unpack[ShardFilterOptions]) -> li
     Returns
     -------
     list[Path]
-        The outputs that were not up to date.
+        The files that were written. A shard whose output was up to date is skipped.
 
     Examples
     --------

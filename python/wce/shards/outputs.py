@@ -39,13 +39,13 @@ def featurize(shards: Iterable[Shard], **options: Unpack[ShardFeaturizeOptions])
     Parameters
     ----------
     shards
-        The parts of the corpus, in order.
+        A `Shard` for each file of the corpus, in order.
     **options
 
     Returns
     -------
     list[Path]
-        The outputs that were not up to date.
+        The files that were written. A shard whose output was up to date is skipped.
 
     Examples
     --------
@@ -82,15 +82,15 @@ def score(
     Parameters
     ----------
     shards
-        The parts of the corpus, in order.
+        A `Shard` for each file of the corpus, in order.
     model
-        Without it, the built-in one.
+        A model, or the name of its file. The default is the built-in model.
     **options
 
     Returns
     -------
     list[Path]
-        The outputs that were not up to date.
+        The files that were written. A shard whose output was up to date is skipped.
 
     Examples
     --------
@@ -110,7 +110,7 @@ def review(
     Parameters
     ----------
     shards
-        The parts of the corpus, in order.
+        A `Shard` for each file of the corpus, in order.
     model
         A model from `train(ratings=True)`, or its file. Without it, the built-in one.
     **options

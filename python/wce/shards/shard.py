@@ -19,9 +19,10 @@ OUTPUTS = ("output", "source_output", "rejected")
 
 @dataclass(frozen=True, init=False)
 class Shard(Inputs):
-    """`Inputs` that are files, and so can be read again and by other machines.
+    """One file of a large corpus, with the files that go with it and the file to write for it.
 
-    Its own options come before a function's. `output` is the file that is written for it.
+    It takes the arguments of `Inputs`, but only names of files, so that other machines can read
+    them. Its own options come before those of a call. `output` is the file that is written for it.
     A filter may also write its kept sources to `source_output`, and its other rows to `rejected`.
 
     Examples

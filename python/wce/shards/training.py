@@ -24,13 +24,13 @@ def train(shards: Iterable[Shard], **options: Unpack[ShardTrainOptions]) -> Mode
     Parameters
     ----------
     shards
-        The parts of the corpus, in order.
+        A `Shard` for each file of the corpus, in order.
     **options
 
     Returns
     -------
     Model
-        As `wce.train` gives.
+        The trained model.
 
     Examples
     --------
@@ -50,13 +50,13 @@ def train_lexicon(shards: Iterable[Shard], **options: Unpack[ShardLexiconOptions
     Parameters
     ----------
     shards
-        The parts of the corpus, in order.
+        A `Shard` for each file of the corpus, in order.
     **options
 
     Returns
     -------
     Lexicon
-        That of the shards joined end to end, but for rounding.
+        The lexicon that one file of all the shards would give, but for rounding.
 
     Examples
     --------

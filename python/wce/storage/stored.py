@@ -27,15 +27,26 @@ class Stored(ABC):
 
     @abstractmethod
     def describe(self) -> dict[str, Any]:
-        """Says what it holds and which inputs it needs, in JSON's types."""
+        """Says what it holds, how it was trained, and which inputs it needs.
+
+        Returns
+        -------
+        dict
+            The facts that `wce inspect` shows, as values that JSON can hold.
+
+        Examples
+        --------
+        >>> wce.builtin_model().describe()["judges_gaps"]
+        True
+        """
 
     def save(self, path: FilePath) -> None:
-        """Writes one file, whole or not at all.
+        """Writes it to one file, which `wce.load` opens. If writing fails, an earlier file stays.
 
         Parameters
         ----------
         path
-            The file.
+            The name of the file.
 
         Examples
         --------
@@ -50,13 +61,18 @@ class Stored(ABC):
         Parameters
         ----------
         path
-            The file.
+            The name of the file.
+
+        Returns
+        -------
+        Self
+            What the file holds. A file of another kind is refused.
 
         Examples
         --------
         >>> wce.builtin_model().save("copy.wce")
-        >>> wce.Model.load("copy.wce").threshold
-        0.5
+        >>> round(wce.Model.load("copy.wce").threshold, 2)
+        0.7
         """
         return load_one_of([cls], path)
 

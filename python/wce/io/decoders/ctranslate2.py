@@ -47,7 +47,7 @@ def from_ctranslate2(
     result
         One `TranslationResult` of `translate_batch`, or the list of them all.
     length_penalty, max_decoding_length, end_token
-        What the decoder got, since the result does not hold them.
+        The values that you gave to `translate_batch`. Its result does not record them.
     detokenize
         Makes text of the pieces. Without it, subwords are joined.
     token_scores
@@ -61,7 +61,8 @@ def from_ctranslate2(
     Returns
     -------
     NBestList, or a list of them
-        For `score`, or for a reranker.
+        The hypotheses with their scores, which `wce.score`, `wce.rerank.mbr` and the other calls
+        take.
 
     Examples
     --------

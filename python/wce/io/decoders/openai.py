@@ -23,7 +23,8 @@ def from_openai(response: Any, *, samples: bool = True, source: str | None = Non
     Returns
     -------
     NBestList
-        For `score`, or for a reranker.
+        The hypotheses with their scores, which `wce.score`, `wce.rerank.mbr` and the other calls
+        take.
 
     Examples
     --------

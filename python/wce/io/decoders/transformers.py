@@ -35,19 +35,20 @@ def from_transformers(
     Parameters
     ----------
     output
-        Best with `return_dict_in_generate` and `output_scores`, which give the tokens'
+        What `generate` returned. Call it with `return_dict_in_generate` and `output_scores` to get
+        the
         log-probabilities.
     tokenizer
-        The model's.
+        The tokenizer of the model that generated the output.
     length_penalty
-        What `generate` used.
+        The value that you gave to `generate`. Its output does not record it.
     transition_scores
         From `compute_transition_scores`, in place of the log-probabilities in the output.
     index, num_return_sequences
         For a batch: which input, and how many sequences each has. With `index=None`, all inputs
         are taken at once, as `TokenLists`.
     prompt_length
-        For a decoder-only model, in tokens with padding.
+        For a decoder-only model, the length of the prompt in tokens, with its padding.
     eos_token_id
         The end token or tokens, if they are neither the tokenizer's nor a well-known one.
     samples
@@ -58,7 +59,8 @@ def from_transformers(
     Returns
     -------
     NBestList or TokenLists
-        For `score`, or for a reranker.
+        The hypotheses with their scores, which `wce.score`, `wce.rerank.mbr` and the other calls
+        take.
 
     Examples
     --------

@@ -27,7 +27,8 @@ def from_vllm(
     Returns
     -------
     NBestList
-        For `score`, or for a reranker.
+        The hypotheses with their scores, which `wce.score`, `wce.rerank.mbr` and the other calls
+        take.
 
     Examples
     --------
