@@ -1,4 +1,4 @@
-"""Makes the rated pools of docs/accuracy.md from the published ratings.
+"""Makes the rated pools of docs/accuracy/corpora.md from the published ratings.
 
 Usage: python -m scripts.make_pools CLONES OUTPUT
 

@@ -1,4 +1,4 @@
-"""Prints the tables about the model behind `wce score` in docs/accuracy.md.
+"""Prints the tables about the model behind `wce score` in docs/accuracy/confidence.md.
 
 Usage: python -m scripts.measure_builtin CORPORA [--left-out]
 

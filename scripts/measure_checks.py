@@ -1,4 +1,4 @@
-"""Prints the tables about the checks in docs/accuracy.md.
+"""Prints the tables about the checks in docs/accuracy/review.md.
 
 Usage: python -m scripts.measure_checks CORPORA [--show] [TABLE...]
 """

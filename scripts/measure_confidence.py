@@ -1,4 +1,4 @@
-"""Prints the tables about trained confidence models in docs/accuracy.md.
+"""Prints the tables about trained confidence models in docs/accuracy/confidence.md.
 
 Usage: python -m scripts.measure_confidence CORPORA
 """

@@ -1,4 +1,4 @@
-"""Prints the tables about crawled pairs and hallucinations in docs/accuracy.md.
+"""Prints the tables about crawled pairs and hallucinations in docs/accuracy/cleaning.md.
 
 Usage: python -m scripts.measure_pairs CORPORA MODELS [TABLE...]
 

@@ -1,4 +1,4 @@
-"""Prints the tables about `wce review` in docs/accuracy.md.
+"""Prints the tables about `wce review` in docs/accuracy/review.md.
 
 Usage: python -m scripts.measure_review CORPORA MODELS [TABLE...]
 

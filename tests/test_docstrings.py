@@ -19,7 +19,9 @@ def methods(kind):
             method = getattr(base, name, None)
             if inspect.isroutine(method) and (method.__doc__ or name not in found):
                 found[name] = getattr(method, "__func__", method)
-    return [it for it in found.values() if inspect.isfunction(it) and it.__module__.startswith("wce.")]
+    return [
+        it for it in found.values() if inspect.isfunction(it) and it.__module__.startswith("wce.")
+    ]
 
 
 def public(module):

@@ -10,12 +10,10 @@ from types import ModuleType
 import typer
 
 import wce
-from tests.support import ROOT
+from scripts.site.pages import MADE_BY_USERS
 from wce.cli.app import app
 
 RECORD = Path(__file__).with_name("surface.txt")
-# The other classes come from functions, and their constructors may change.
-MADE_BY_USERS = {"NBestList", "PLSDA", "SmoothedNaiveBayes"}
 
 
 def arguments(name, function):
@@ -28,7 +26,7 @@ def arguments(name, function):
 
 def members(name, kind):
     yield from (f"{name} is {it.__name__}" for it in kind.__mro__[1:] if issubclass(it, Exception))
-    if kind.__name__ in MADE_BY_USERS or issubclass(kind, wce.Inputs):
+    if kind.__name__ in MADE_BY_USERS:
         yield from arguments(name, kind)
     elif dataclasses.is_dataclass(kind):
         yield from (f"{name}.{it.name}" for it in dataclasses.fields(kind))
@@ -69,21 +67,9 @@ def surface():
     return list(dict.fromkeys([*names(wce), *flags()]))
 
 
-def words_of_the_manual():
-    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
-    text = "".join(page.read_text() for page in pages if page.name != "architecture.md")
-    code = " ".join(re.findall(r"```.*?```|`[^`]*`", text, re.DOTALL))
-    return {word.strip("-").replace("-", "_") for word in re.findall(r"[\w-]+", code)}
-
-
-def is_shown(line, words):
-    last = re.findall(r"[\w-]+", line)[-1]
-    return ":" in line or last.strip("-").replace("-", "_") in words
-
-
 def promised():
-    words = words_of_the_manual()
-    return [line for line in surface() if is_shown(line, words)]
+    """The reference shows all of it, but for a constant and what scikit-learn adds to a class."""
+    return [it for it in surface() if not re.search(r"\.(KIND|set_\w+_request)\b", it)]
 
 
 def record(path=RECORD):

@@ -4,11 +4,13 @@ import re
 import subprocess
 import sys
 from importlib.resources import files
+from types import ModuleType
 
 import pytest
 
 import wce
-from tests.promises.surface import RECORD, commands, promised, record, surface, words_of_the_manual
+from tests.manual import PAGES
+from tests.promises.surface import RECORD, commands, promised, record, surface
 from tests.support import ROOT, output_of
 
 RECORDED = RECORD.read_text().splitlines()
@@ -29,10 +31,12 @@ def test_the_recorder_refuses_to_drop_a_name(write):
     assert path.read_text() == "wce.score\nwce.gone\n"
 
 
-def test_the_manual_shows_every_flag():
+def test_the_manual_explains_every_flag():
+    """That is besides the reference for commands, which is made from their help."""
     flags = {it for line in surface() for it in line.split() if it.startswith("--")}
-    words = words_of_the_manual()
-    assert sorted(it for it in flags if it[2:].replace("-", "_") not in words) == []
+    pages = [it for it in PAGES if it.name not in ("CHANGELOG.md", "architecture.md")]
+    shown = set(re.findall(r"--[a-z-]+", "".join(page.read_text() for page in pages)))
+    assert sorted(flags - shown) == []
 
 
 def test_a_call_refuses_an_option_that_it_does_not_use():
@@ -42,12 +46,11 @@ def test_a_call_refuses_an_option_that_it_does_not_use():
         wce.rerank.quality([["a"]], ["a"], meaning=True)
 
 
-def test_the_reference_names_every_function_and_class():
-    page = (ROOT / "docs/api.md").read_text()
-    modules = [wce, wce.io, wce.rerank, wce.shards, wce.classifiers, wce.evaluation]
-    assert [
-        it for module in modules for it in module.__all__ if not re.search(rf"[`.]{it}\b", page)
-    ] == []
+def test_the_reference_has_every_public_module():
+    """The site lists each one's functions and classes from its `__all__`."""
+    pages = "".join(it.read_text() for it in (ROOT / "docs/reference/api").iterdir())
+    inner = [f"wce.{it}" for it in wce.__all__ if isinstance(getattr(wce, it), ModuleType)]
+    assert sorted(re.findall(r"<!-- The API of (\S+) goes", pages)) == sorted(["wce", *inner])
 
 
 @pytest.mark.parametrize(

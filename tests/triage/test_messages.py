@@ -125,7 +125,7 @@ def test_a_glossary_gives_terms_in_parts_and_may_name_its_languages(write):
 
 
 def test_the_manuals_table_is_that_of_the_checks():
-    manual = (ROOT / "docs/review.md").read_text("utf-8")
+    manual = (ROOT / "docs/reference/checks.md").read_text("utf-8")
     for check in _core.declared_checks():
         source, translation = check.example
         assert f"| `{check.kind}` | {check.finds} | {source} → {translation} |" in manual

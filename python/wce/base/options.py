@@ -183,5 +183,6 @@ def takes_options(function: Function) -> Function:
     ]
     vars(call)["__signature__"] = signature.replace(parameters=own + keywords)
     described = "".join(f"{name}\n    {option.help}\n" for name, option in known.items())
-    call.__doc__ = inspect.cleandoc(function.__doc__ or "").replace("**options\n", described)
+    written = inspect.cleandoc(function.__doc__ or "") + "\n"
+    call.__doc__ = written.replace("**options\n", described)
     return cast(Function, call)

@@ -29,7 +29,10 @@ class TextOptions(TypedDict, total=False):
     factors: Annotated[Switch, Option("Keep only the first factor of word|tag|lemma.")]
     protect: Annotated[
         Switch,
-        Option("Keep <b>, {name} and %s whole, as review does.", flag="--protect/--no-protect"),
+        Option(
+            "Keep each tag, variable or address whole, as one word. A review does so by default.",
+            flag="--protect/--no-protect",
+        ),
     ]
 
 

@@ -22,8 +22,7 @@ class Shard(Inputs):
     """One file of a large corpus, with the files that go with it and the file to write for it.
 
     It takes the arguments of `Inputs`, but only names of files, so that other machines can read
-    them. Its own options come before those of a call. `output` is the file that is written for it.
-    A filter may also write its kept sources to `source_output`, and its other rows to `rejected`.
+    them. Its own options come before those of a call.
 
     Examples
     --------
@@ -46,6 +45,20 @@ class Shard(Inputs):
         rejected: FilePath | None = None,
         **options: Unpack[InputOptions],
     ) -> None:
+        """Checks the options, as `Inputs` does.
+
+        Parameters
+        ----------
+        lists
+            The name of the shard's main file.
+        output
+            The file to write for it.
+        source_output
+            For a filter on plain text, the file to write the kept sources to.
+        rejected
+            For a filter, the file to write the other rows to.
+        **options
+        """
         super().__init__(lists, **options)
         vars(self).update(output=output, source_output=source_output, rejected=rejected)
 
