@@ -36,8 +36,9 @@ const GROUP: usize = 16;
 /// A word of up to `KEY_BYTES`, with padding before it. It is compared as two integers.
 type Key = [u64; 2];
 const KEY_BYTES: usize = 16;
-/// The places in the cache. A list has some hundreds of words, and they seldom meet in one.
-const PLACES: usize = 2048;
+/// The places in the cache. Two words of a list that share a place push each other out in every
+/// hypothesis, so there are many more places than a list has words. Only those in use are ever read.
+const PLACES: usize = 8192;
 /// The key of a place that is free. No word has it, since its padding comes after its text.
 const FREE: Key = [0, u64::MAX];
 /// Real text has longer words than this, so room for the tokens seldom has to grow.
@@ -289,6 +290,8 @@ mod tests {
     #[test]
     fn words_that_share_a_place_in_the_cache_keep_their_own_ids() {
         check(&[format!("a {0} {0} a", "\0".repeat(KEY_BYTES))]);
-        check(&[(0..6000).map(|number| format!("{:x} ", number % 4000)).collect()]);
+        // With more words than places, some must share one.
+        let twice = (0..2).flat_map(|_| 0..=PLACES);
+        check(&[twice.map(|number| format!("{number:x} ")).collect()]);
     }
 }
