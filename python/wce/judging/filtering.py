@@ -12,8 +12,9 @@ from typing import Any, TypeAlias, Unpack
 import numpy as np
 
 from wce import _core
-from wce.base.arrays import Bools
+from wce.base.arrays import Bools, Numbers
 from wce.base.options import flag, only, takes_options
+from wce.confidence.builtin import open_model
 from wce.errors import OptionError
 from wce.io.arrow import is_table, with_plain_index
 from wce.io.corpus import CorpusContext
@@ -21,6 +22,7 @@ from wce.io.files import FilePath, is_path
 from wce.io.inputs import ROLES, AnyInputs, Inputs, inputs_of
 from wce.io.memory import is_same_file
 from wce.io.row_files import objects_in
+from wce.io.settings import Text, text_settings, tokenizer_of
 from wce.judging.filter_outputs import Sifted, reasons_in, row_output, source_output
 from wce.judging.gate import failing_kinds
 from wce.judging.judge import Judging, with_plain_texts
@@ -35,6 +37,28 @@ Repeats: TypeAlias = Callable[[_core.Batch], Bools]
 def _first_of_each() -> Repeats:
     seen = _core.Seen()
     return lambda batch: seen.repeats(_core.duplicate_keys(batch))
+
+
+def _doubts(options: Mapping[str, Any], text_as_read: Text) -> Callable[[_core.Batch], Numbers]:
+    """Gives the reasons that come from confidences.
+
+    Those are the confidences of `wce score`, even where a review's model decides the other
+    conditions. Otherwise one more condition would change what these mean, and could keep more rows.
+    """
+    model = open_model(options)
+    text = text_settings(options, model)
+    wanted = _core.Filter(
+        without=[],
+        min_confidence=options.get("min_confidence"),
+        min_word_confidence=options.get("min_word_confidence"),
+        keep_low_evidence=bool(options.get("keep_low_evidence")),
+    )
+
+    def reasons(batch: _core.Batch) -> Numbers:
+        own = batch if text == text_as_read else batch.split_by(tokenizer_of(text))
+        return model._judge.reasons(own, wanted, None)
+
+    return reasons
 
 
 def refuse_clashes(inputs: Inputs, outputs: Mapping[str, FilePath | None]) -> None:
@@ -78,7 +102,8 @@ class RowFilter:
             raise OptionError("--rejected gives the rows that --invert would; leave one out")
         # Duplicates are found among the texts that a review would read.
         reads_pairs = reviews or not doubts_words
-        self.judging = Judging.of(inputs._options() | dict(options), reads_pairs)
+        given = inputs._options() | dict(options)
+        self.judging = Judging.of(given, reads_pairs)
         self.corpus = self.judging.open(
             with_plain_texts(inputs) if reads_pairs else inputs,
             keeps_rows=True,
@@ -94,17 +119,17 @@ class RowFilter:
         self._checks = self.judging.checks() if reviews else None
         self._repeats = repeats or (_first_of_each() if options.get("deduplicate") else None)
         self._wanted = _core.Filter(
-            without=failing,
-            min_confidence=options.get("min_confidence"),
-            min_word_confidence=options.get("min_word_confidence"),
-            max_risk=options.get("max_risk"),
-            keep_low_evidence=reviews or bool(options.get("keep_low_evidence")),
+            without=failing, max_risk=options.get("max_risk"), keep_low_evidence=True
         )
+        self._doubts = _doubts(given, self.corpus.text) if doubts_words else None
+
+    def _reasons(self, batch: _core.Batch) -> Numbers:
+        reasons = self.judging.model._judge.reasons(batch, self._wanted, self._checks)
+        return reasons | self._doubts(batch) if self._doubts else reasons
 
     def _sifted(self) -> Iterator[Sifted]:
-        judge, corpus = self.judging.model._judge, self.corpus
-        judged = corpus.map(lambda batch: (batch, judge.reasons(batch, self._wanted, self._checks)))
-        for batch, reasons in judged:
+        corpus = self.corpus
+        for batch, reasons in corpus.map(lambda batch: (batch, self._reasons(batch))):
             if self._repeats:
                 reasons[self._repeats(batch)] |= _DUPLICATE
             for bits, count in zip(*np.unique(reasons, return_counts=True), strict=True):

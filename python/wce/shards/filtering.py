@@ -143,7 +143,8 @@ def filter_shards(
     with silently():
         first = RowFilter(shards[0], reading, unsurveyed)
         profile = profile_of(RowFilter(it, reading, unsurveyed).corpus for it in shards)
-    own["model"] = first.judging.model
+    # A worker may not have the model's file. It does have the built-in models.
+    own |= {"model": first.judging.model} if "model" in own else {}
     with workers_of(options.get("client"), shards[0].threads) as workers:
         shared = None if memory is None else _memory_of(memory, shards, first.corpus.text, workers)
         repeats: list[bytes | None] = [None] * len(shards)

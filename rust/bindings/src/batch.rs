@@ -13,6 +13,7 @@ use wce_core::write::table;
 use crate::calls::{Matrix, Vector, convert, matrix, raise, require};
 use crate::facts::SentenceFacts;
 use crate::rated::RatedText;
+use crate::settings::Tokenizer;
 use crate::vectors::Encoded;
 
 #[pyclass(frozen, module = "wce._core")]
@@ -93,6 +94,10 @@ impl Batch {
 
     fn members(&self) -> Self {
         Self(self.0.members())
+    }
+
+    fn split_by(&self, py: Python, tokenizer: &Tokenizer) -> PyResult<Self> {
+        py.detach(|| self.0.split_by(tokenizer.0)).map(Self).map_err(raise)
     }
 
     fn systems(&self) -> Vec<Option<&str>> {

@@ -18,7 +18,7 @@ use super::sentence::{Hypothesis, Sentence};
 use super::vectors::{Encoded, Vectors};
 use super::warnings::Warnings;
 use crate::error::{Error, Result, refuse};
-use crate::text::{WordLogprobs, word_logprobs, words};
+use crate::text::{Tokenizer, WordLogprobs, word_logprobs, words};
 
 #[derive(Debug)]
 pub struct Batch {
@@ -74,6 +74,29 @@ impl Batch {
             pairs,
             drafts,
         }
+    }
+
+    /// A copy of its lists and texts, which no sentence refers to yet.
+    pub(super) fn without_sentences(&self) -> Self {
+        Self {
+            passages: self.passages.clone(),
+            hypotheses: self.hypotheses.clone(),
+            details: self.details.clone(),
+            vectors: self.vectors.clone(),
+            profile: self.profile.clone(),
+            ..Self::new(self.settings)
+        }
+    }
+
+    /// A copy for a model that splits words in another way. Its `tokenizer` must clean texts as
+    /// this batch's does, since they are not cleaned again.
+    pub fn split_by(&self, tokenizer: Tokenizer) -> Result<Self> {
+        let mut copy = self.without_sentences();
+        copy.sentences.clone_from(&self.sentences);
+        copy.rows.faults.clone_from(&self.rows.faults);
+        copy.settings.tokenizer = tokenizer;
+        copy.passages.split_again(&copy.settings)?;
+        Ok(copy)
     }
 
     /// Makes room for this many more sentences, hypotheses and bytes of text.

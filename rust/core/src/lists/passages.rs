@@ -194,6 +194,16 @@ impl Passages {
         self.check_length(passage, settings)
     }
 
+    /// Finds the words of all its texts anew, by other `settings`. The texts stay as they are.
+    pub fn split_again(&mut self, settings: &Settings) -> Result<()> {
+        self.forget_numbers();
+        self.word_spans.clear();
+        self.word_rows.clear();
+        self.texts.iter_mut().for_each(|forms| forms.keys = forms.text);
+        (1..self.texts.len() as u32)
+            .try_for_each(|row| self.find_words(Passage::Text(row), settings))
+    }
+
     /// Refuses a text that has too many words. They are counted only if it has that many bytes.
     #[inline(always)]
     pub fn check_length(&self, passage: Passage, settings: &Settings) -> Result<()> {

@@ -181,12 +181,7 @@ impl Batch {
 
     /// A sentence for each hypothesis of each list, and one for an empty list, as rerankers count.
     pub fn members(&self) -> Self {
-        let mut members = Self::new(self.settings);
-        members.passages.clone_from(&self.passages);
-        members.vectors.clone_from(&self.vectors);
-        members.profile.clone_from(&self.profile);
-        members.hypotheses.clone_from(&self.hypotheses);
-        members.details.clone_from(&self.details);
+        let mut members = self.without_sentences();
         let listed = |it: &Sentence| Sentence { given: None, ..it.clone() };
         members.sentences = self.sentences.iter().map(listed).collect();
         members.judge_all();
