@@ -52,7 +52,7 @@ impl CheckDeclaration {
 
 #[pyfunction]
 pub fn declared_checks() -> Vec<CheckDeclaration> {
-    checks::CHECKS.into_iter().map(CheckDeclaration).collect()
+    checks::CHECKS.iter().copied().map(CheckDeclaration).collect()
 }
 
 #[pyfunction]

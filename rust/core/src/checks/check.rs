@@ -6,7 +6,8 @@ use super::issue::Found;
 use super::segment::Segment;
 use crate::analysis::Pair;
 
-/// What a check compares the translation with. Without that, it can find nothing.
+/// What a check compares the translation with, so that `--fail-on` can refuse an input that lacks it.
+/// The check is still called on segments that lack it, and must then find nothing.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Needs {
@@ -18,13 +19,16 @@ pub enum Needs {
 
 #[derive(Clone, Copy)]
 pub struct Check {
+    /// Its name, as `--fail-on` and `--skip` take it.
     pub kind: &'static str,
+    /// What it finds, in words for the manual.
     pub finds: &'static str,
     /// An English source, and a German translation that has the issue.
     pub example: [&'static str; 2],
     pub needs: Needs,
-    /// What the source alone proves, and makes the output broken. A broken output has no vote in its pool.
+    /// Finds a fault that makes a whole output useless, such as a copy of the source. Such an output
+    /// is *broken*, and has no vote on the others. Most checks have none, and give `|_| None`.
     pub(super) find_broken: fn(Pair) -> Option<Found>,
-    /// What else it finds, with the help of any other outputs.
+    /// Finds its other issues, from the source and from any other outputs.
     pub(super) find: fn(&Segment) -> Vec<Found>,
 }

@@ -28,6 +28,7 @@ impl std::fmt::Display for Issue {
     }
 }
 
+/// An issue as a check gives it, before it has its kind.
 pub(super) struct Found {
     pub message: String,
     /// The bytes of the translation that it is about.
@@ -44,12 +45,12 @@ impl Found {
         Self::new(format!("The translation has an extra {written:.80}")).at(text, written)
     }
 
-    /// For one that should. `has` says who has it.
+    /// For a variable or a tag that the translation lacks. `has` is such as "The source has".
     pub fn lacking(has: &str, written: &str) -> Self {
         Self::new(format!("{has} {written:.80}; the translation lacks it, or has broken it"))
     }
 
-    /// Places it at a `part` of the translation's `text`.
+    /// Places it at a `part` of the translation's `text`. The part must be a slice of that very string.
     pub fn at(self, text: &str, part: &str) -> Self {
         Self { place: Some(range_in(text, part)), ..self }
     }

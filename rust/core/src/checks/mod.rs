@@ -33,7 +33,7 @@ use crate::analysis::Pair;
 use crate::lists::Batch;
 use crate::pool::{Pool, Pools};
 
-pub const CHECKS: [Check; 10] = [
+pub const CHECKS: &[Check] = &[
     omission::CHECK,
     addition::CHECK,
     untranslated::CHECK,
@@ -47,7 +47,7 @@ pub const CHECKS: [Check; 10] = [
 ];
 
 pub fn kinds() -> [&'static str; CHECKS.len()] {
-    CHECKS.map(|check| check.kind)
+    std::array::from_fn(|at| CHECKS[at].kind)
 }
 
 /// A batch's pools, in which an output has no vote if the source alone shows it to be broken.

@@ -2,7 +2,7 @@
 
 use super::check::{Check, Needs};
 use super::issue::{Found, quoted};
-use super::segment::{HALF, Segment};
+use super::segment::{DECIDING_SHARE, Segment};
 use crate::analysis::Text;
 use crate::language::{Language, seems_to_be_in};
 use crate::text::range_in;
@@ -76,7 +76,7 @@ fn against_source(segment: &Segment) -> Option<Found> {
     let is_usual = || {
         segment
             .share(|other| other.negators().is_empty() == own.negators().is_empty())
-            .is_some_and(|it| it >= HALF)
+            .is_some_and(|it| it >= DECIDING_SHARE)
     };
     // Its language may be known only from the corpus's opening, and then its negators are not.
     let context = &segment.pool.context;
@@ -186,7 +186,7 @@ fn against_others(segment: &Segment) -> Option<Found> {
             .max()
             .is_some_and(|most| implicit_negators(own) > most)
     };
-    let needed = if source_has_more { HALF } else { LEAST_SHARE_UNCONFIRMED };
+    let needed = if source_has_more { DECIDING_SHARE } else { LEAST_SHARE_UNCONFIRMED };
     // A source that says it by a word such as `invalid` may be translated either way.
     let source_allows = || {
         of_source == Some(0)
@@ -194,7 +194,10 @@ fn against_others(segment: &Segment) -> Option<Found> {
             && implicit_negators(own) > 0
             && own.letters < SHORT
     };
+    // One other output is no likelier to be right than a translation that agrees with the source.
+    let is_one_against_source = others.len() == 1 && of_source == Some(0);
     if more.len() as f32 >= needed * others.len() as f32
+        && !is_one_against_source
         && (count == 0 || of_source.is_none() || source_has_more)
         && !rewords()
         && !source_allows()

@@ -4,7 +4,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::check::{Check, Needs};
 use super::issue::{Found, Issue, quoted};
-use super::segment::{HALF, Segment};
+use super::segment::{DECIDING_SHARE, Segment};
 use crate::analysis::{Pair, Text};
 use crate::lists::MemoryScores;
 use crate::meaning::Matches;
@@ -107,7 +107,8 @@ fn shorter_than_others(segment: &Segment) -> Option<Found> {
 
     let (own, agreement) = (segment.own, &segment.pool.agreement);
     // Where most of the others end a sentence, so should it.
-    let breaks_off = !is_closed(own.text) && segment.share(|other| is_closed(other.text))? > HALF;
+    let breaks_off =
+        !is_closed(own.text) && segment.share(|other| is_closed(other.text))? > DECIDING_SHARE;
     let (share, missing) =
         (agreement.length / agreement.median_length, agreement.median_length - agreement.length);
     let limit = if breaks_off { BY_OTHERS_IF_CUT_OFF } else { BY_OTHERS };

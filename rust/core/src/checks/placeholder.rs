@@ -3,7 +3,7 @@
 use super::check::{Check, Needs};
 use super::format_rules;
 use super::issue::Found;
-use super::segment::{HALF, Segment};
+use super::segment::{DECIDING_SHARE, Segment};
 use crate::analysis::message::{Choice, Kind, Message, Variable};
 use crate::analysis::{Text, spelt_out};
 use crate::format_strings::Format;
@@ -263,8 +263,8 @@ fn by_general_rules(segment: &Segment) -> Vec<Found> {
         let share = |variable: &Variable| {
             segment.share(|other| all_variables(other).any(|it| is_same(it, variable)))
         };
-        lost.retain(|variable| share(variable) >= Some(HALF));
-        added.retain(|variable| share(variable) < Some(HALF));
+        lost.retain(|variable| share(variable) >= Some(DECIDING_SHARE));
+        added.retain(|variable| share(variable) < Some(DECIDING_SHARE));
     }
     let has = segment.counterpart_has();
     let differences = (0..added.len().max(lost.len()).min(MOST_SHOWN)).map(|at| match (lost.get(at), added.get(at)) {

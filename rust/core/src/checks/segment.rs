@@ -10,7 +10,7 @@ use crate::meaning::Coverage;
 use crate::pool::{Pool, Stretch};
 
 /// Where the other outputs vote on something, this share of them decides.
-pub(super) const HALF: f32 = 0.5;
+pub(super) const DECIDING_SHARE: f32 = 0.5;
 
 /// What models say of a segment, where they have been asked.
 #[derive(Clone, Copy, Default)]
@@ -20,8 +20,10 @@ pub struct ModelOutputs<'a, 'b> {
 }
 
 pub(super) struct Segment<'a, 'b> {
+    /// The translation that is checked. Its string is `own.text`.
     pub own: &'b Text<'a>,
     pub source: Option<&'b Text<'a>>,
+    /// The other translations of the source, without copies and broken ones.
     pub others: Vec<&'b Text<'a>>,
     pub pool: &'b Pool<'a>,
     pub coverage: Option<&'b Coverage<'a>>,
@@ -72,7 +74,7 @@ impl<'a, 'b> Segment<'a, 'b> {
         self.source.or(self.others.first().copied())
     }
 
-    /// How a message starts that says what the `model` has.
+    /// The first words of a message that says what the `counterpart` has.
     pub fn counterpart_has(&self) -> &'static str {
         if self.source.is_some() { "The source has" } else { "The others have" }
     }

@@ -255,6 +255,24 @@ fn a_negation_in_another_place_is_not_lost() {
 }
 
 #[test]
+fn one_other_output_cannot_show_a_negation_that_the_source_lacks() {
+    let mut texts = vec!["Sie haben den Bus verpasst.", "Man hat sich nicht auf ihn verlassen."];
+    assert_eq!(issues_in(["en", "de"], "They missed the bus.", &texts), []);
+    texts.push("Sie erreichten ihn nicht mehr.");
+    assert_eq!(issues_in(["en", "de"], "They missed the bus.", &texts)[0].0, "negation");
+}
+
+#[test]
+fn a_synopsis_whose_arguments_are_translated_is_no_copy() {
+    let source = "git remote rename <old> <new>";
+    assert_eq!(issues(source, &["git remote rename <alt> <neu>"]), []);
+    assert_eq!(issues(source, &[source])[0].0, "untranslated");
+    let link = |page| format!("<a href='{page}'>Read the full report</a>");
+    let found = issues(&link("en"), &[&link("de")]);
+    assert!(found.iter().any(|(kind, _)| *kind == "untranslated"));
+}
+
+#[test]
 fn the_pool_holds_back_a_false_alarm() {
     let (source, converted) = ("It is 10 miles away.", "Es ist 16 km entfernt.");
     assert_eq!(issues(source, &[converted]).len(), 1);

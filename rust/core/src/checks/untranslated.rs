@@ -4,7 +4,8 @@ use foldhash::HashSet;
 
 use super::check::{Check, Needs};
 use super::issue::{Found, quoted, stretch};
-use super::segment::{HALF, Segment};
+use super::segment::{DECIDING_SHARE, Segment};
+use crate::analysis::message::Kind;
 use crate::analysis::{Pair, Text};
 use crate::language::{guess, may_be_in, other_language};
 use crate::text::script::letter_count;
@@ -63,12 +64,25 @@ fn outside_code<'a>(text: &Text<'a>, words: &[&'a str]) -> Vec<&'a str> {
     words.iter().copied().filter(is_plain).collect()
 }
 
+/// Whether the arguments in a command's synopsis, such as `<file>`, have been translated.
+///
+/// They are read as tags, and so are not among the words. Unlike markup, none of them is closed.
+fn has_translated_arguments(own: &Text, source: &Text) -> bool {
+    fn tags<'a>(text: &Text<'a>) -> Vec<&'a str> {
+        let variables = text.message().variables.iter();
+        variables.filter(|it| it.kind == Kind::Tag).map(|it| it.written).collect()
+    }
+    let (ours, theirs) = (tags(own), tags(source));
+    ours.len() == theirs.len() && ours != theirs && !theirs.iter().any(|tag| tag.contains('/'))
+}
+
 fn whole_copy(pair: Pair) -> Option<Found> {
     /// Fewer lowercase letters may be a loanword or a unit that many languages share.
     const LEAST_PROSE_LETTERS: f32 = 8.0;
     let (own, source) = (pair.own, pair.source()?);
-    let is_copy =
-        own.words.len() == source.words.len() && own.lowercase_words() == source.lowercase_words();
+    let is_copy = own.words.len() == source.words.len()
+        && own.lowercase_words() == source.lowercase_words()
+        && !has_translated_arguments(own, source);
     if !is_copy || own.words.is_empty() || pair.context.is_one_language {
         return None;
     }
@@ -186,5 +200,5 @@ fn copied_stretch(segment: &Segment) -> Option<Found> {
     let part = stretch(own.text, run);
     let found =
         Found::new(format!("{} is copied from the source", quoted(part))).at(own.text, part);
-    segment.share(copies_too).is_none_or(|share| share < HALF).then_some(found)
+    segment.share(copies_too).is_none_or(|share| share < DECIDING_SHARE).then_some(found)
 }
