@@ -205,3 +205,16 @@ def test_it_is_parsed_as_gettext_parses_it(write):
 def test_a_catalog_with_only_a_header_does_not_stop_the_others(write):
     files = write("new.po", GERMAN), write("de.po", GERMAN + entry("Go", "Los"))
     assert '"Los"' in output_of("review", *files, "--fail-on", "all", "--format", "jsonl")
+
+
+def test_plain_lines_that_could_be_paired_with_a_catalog_in_two_ways_are_refused(write):
+    plural = FILES + 'msgstr[0] "Eine Datei"\nmsgstr[1] "%d Dateien"\n\n'
+    empty, done = 'msgid "Open"\nmsgstr ""\n\n', 'msgid "Close"\nmsgstr "Schließen"\n\n'
+    path = write("de.po", GERMAN + plural + empty + done)
+    by_entry = write("by-entry.de", "Eine Datei\nÖffnen\nZumachen\n")
+    assert "one for each entry" in refusal_of("review", path, "--with", by_entry)
+    # With no plural forms, the number of lines shows what was meant.
+    path = write("de.po", GERMAN + empty + done)
+    done = run("review", path, "--with", write("all.de", "Öffnen\nZumachen\n"))
+    assert b"give no line for a segment that has no translation" in done.stderr
+    assert run("review", path, "--with", write("some.de", "Zumachen\n")).returncode == 0

@@ -159,6 +159,8 @@ class Corpus:
         self.judges_all = all or (is_long and not reranks)
         self.system = (self.document and self.document.system) or systems[0]
         self._sides.add_engines(inputs, systems[1:], self.document)
+        if self.document:
+            self._sides.refuse_ambiguous_lines(self.document)
         self.has_lists = lists is not None or bool(others)
         self._unread = self._jobs_without_lists() if lists is None else self._jobs(inputs)
         self._peeked: list[_core.Batch] = []
@@ -345,4 +347,6 @@ class Corpus:
         hint = ""
         if first_id is not None and first_id > self._first_id:
             hint = f", counted from id {self._first_id}; try --first-id {first_id}"
+        if self.document and self.document.untranslated():
+            hint = "; give no line for a segment that has no translation"
         self._sides.check_ended(count, self.name, hint)

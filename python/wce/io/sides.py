@@ -77,6 +77,15 @@ class Sides:
                 self.files.append(lines)
                 self.engines[name] = lines
 
+    def refuse_ambiguous_lines(self, document: Document) -> None:
+        if self.plain() and document.has_ambiguous_lines():
+            raise InputError(
+                f"its lines may be one for each entry of {document.name}, or one for each "
+                "translation there, since that has both plural forms and untranslated entries; "
+                "give a catalog in place of plain lines",
+                self.plain()[0].name,
+            )
+
     def by_line(self) -> list[Lines]:
         return [it for it in self.files if not (isinstance(it, EngineFile) and it.goes_by_id)]
 

@@ -126,6 +126,10 @@ class Document:
     def translated(self) -> list[Segment]:
         return [it for it in self.segments if it.target is not None]
 
+    def has_ambiguous_lines(self) -> bool:
+        """Whether a plain file with as many lines as it has translations may mean other ones."""
+        return False
+
     def targets(self) -> list[Segment]:
         """A segment for each translation that the file itself is to deliver, or still lacks."""
         return [*self.translated(), *self.untranslated()]

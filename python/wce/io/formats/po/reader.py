@@ -53,6 +53,11 @@ class Catalog(Editable):
         has_parts = "##" in source or (source[0].islower() and len(re.findall("[._]", source)) > 1)
         return has_parts and not is_like_key(target) and not segment.metadata["formats"]
 
+    def has_ambiguous_lines(self) -> bool:
+        """It may have a line for each entry, if plural forms make up for untranslated entries."""
+        entries = sum(it.place.number == 0 for it in self.segments)
+        return entries == len(self.translated()) < len(self.segments)
+
     def edited(self, content: bytes, edits: list[Edit], refuse: Refuse) -> bytes:
         return editor.edited(self.original, edits, refuse)
 
