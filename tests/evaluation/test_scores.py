@@ -50,3 +50,10 @@ def test_scores_of_other_text_are_not_compared():
     first, second = (wce.score_corpus([[text]]) for text in ("a b", "a c"))
     with pytest.raises(wce.InputError, match="the text is not that of"):
         wce.evaluation.compare(first, second, tags=["OK BAD"])
+
+
+def test_numbers_that_are_no_probabilities_need_a_threshold_of_their_own():
+    votes, tags = [[8, 2, 7]], ["OK BAD OK"]
+    with pytest.warns(wce.WceWarning, match="--threshold-for"):
+        assert wce.evaluate(votes, tags=tags).aroc == 1
+    assert wce.evaluate(votes, tags=tags, threshold_for="mcc").mcc == 1

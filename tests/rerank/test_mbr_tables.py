@@ -221,3 +221,12 @@ def test_a_filter_keeps_or_rejects_whole_lists(tmp_path, kind):
         ("Nimm 40.", ["number"]),
         ("Nimm 4.", ["number"]),
     ]
+
+
+def test_checks_with_no_source_say_what_they_lack():
+    texts = ["Nimm 40 Tabletten.", "Nimm 40 Tabletten ein.", "Nimm 4 Tabletten."]
+    table = pa.table({"prompt": ["Take 4 tablets."] * 3, "target": texts})
+    options = {"list_column": "prompt", "fail_on": "number"}
+    with pytest.warns(wce.WceWarning, match="--source-column"):
+        list(mbr_corpus(table, **options))
+    assert [it.text for it in mbr_corpus(table, source_column="prompt", **options)] == texts[2:]

@@ -127,7 +127,7 @@ def test_a_terminal_gets_a_summary_with_the_engines():
 
 
 def test_it_says_when_there_is_no_other_output():
-    assert b"16 had no other output" in run("review", ENGINES[0], "--source", HELP).stderr
+    assert b"to compare with: 16." in run("review", ENGINES[0], "--source", HELP).stderr
 
 
 def test_score_takes_the_model_of_review_by_name(write):
@@ -173,3 +173,8 @@ def test_a_summary_has_the_suggestions_that_a_whole_review_has():
     shown = on_a_terminal("review", *POOL, "--all")
     assert messages
     assert all(message in shown for message in messages)
+
+
+def test_a_summary_counts_the_issues_that_it_has_no_room_for(write):
+    path = write("a.tsv", "source\ttarget\n" + "Take 4.\tNimm 40.\n" * 8 + "Take 4.\tNimm 4.\n")
+    assert "not shown: 3." in output_of("review", path, "--format", "summary")

@@ -54,6 +54,7 @@ class Scores:
         for line, length in zip(lines, lengths, strict=True):
             if len(line.ok) != length:
                 cause = f"{len(line.ok)} scores, where {other} has {length} words"
+                cause += "; the `words` that `wce score` writes show how the text is split"
                 raise InputError(cause, self.name, line.line)
         return Scores(self.name, lines)
 

@@ -10,7 +10,7 @@ from wce.base.arrays import Bools
 from wce.base.options import only, takes_options
 from wce.classifiers.measures import Measures, measure
 from wce.confidence.options import Criterion
-from wce.errors import InputError, OptionError
+from wce.errors import InputError, OptionError, warn
 from wce.evaluation.options import CompareOptions, EvaluateOptions, Measuring
 from wce.evaluation.pairing import pair, rated_corpus
 from wce.evaluation.reviews import measure_review
@@ -87,6 +87,11 @@ def _labels(scores: Scores, options: Measuring) -> Bools:
 
 def _verdicts(scores: Scores, correct: Bools, threshold_for: Criterion | None) -> Bools:
     if threshold_for is None:
+        if ((scores.confidences() < 0) | (scores.confidences() > 1)).any():
+            warn(
+                f"{scores.name}: its numbers are not all from 0 to 1, so only the AROC means "
+                "anything; give --threshold-for to find their best threshold in place of 0.5"
+            )
         return scores.ok()
     return scores.confidences() >= _core.best_threshold(
         scores.confidences(), correct, threshold_for

@@ -220,8 +220,10 @@ def _sink_for(file: BinaryIO, path: FilePath | None, corpus: Corpus, adds_reason
         kinds = "the kind of table that the input is" if has_columns else ".jsonl, .tsv or .csv"
         raise OptionError(f"--rejected is written as {kinds}; not as {path}")
     if is_named:
-        kinds = "Parquet, JSON Lines or a spreadsheet as the same kind"
-        raise OptionError(f"filter writes plain lines, or the rows of {kinds}; not {ending}")
+        raise OptionError(
+            f"filter cannot write this input as {ending}; give the output the input's own ending "
+            "for whole rows of a table, or an ending such as .txt for plain lines"
+        )
     return _lines(file, corpus, "text")
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from wce import _core
 from wce.base.arrays import Floats
 from wce.confidence.builtin import builtin_model
+from wce.errors import warn
 from wce.io.corpus import Corpus
 from wce.judging.gate import failing_kinds
 from wce.judging.judge import Judging
@@ -22,6 +23,11 @@ def screen_for(corpus: Corpus, options: Mapping[str, Any]) -> Screen:
     judging = Judging(builtin_model("errors"), {}, True, [], [])
     wanted = _core.Filter(without=failing_kinds(options["fail_on"], judging, corpus))
     checks = judging.checks()
+    if corpus.peek(lambda batch: len(batch) > 0) and not corpus.opening().has_source():
+        warn(
+            f"{corpus.name}: there is no source, so --fail-on compares the hypotheses only with "
+            "each other; give --source or --source-column"
+        )
 
     def screened(batch: _core.Batch, scores: Floats | None) -> Floats:
         passes = judging.model._judge.reasons(batch.members(), wanted, checks) == 0

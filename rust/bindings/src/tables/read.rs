@@ -241,8 +241,8 @@ pub(super) fn named_column(rows: &RecordBatch, name: &str) -> Result<(String, Ar
             .map(|it| format!("{:?}", it.name()))
             .collect();
         return Err(Error::new(format!(
-            "no column is named {name:?}, among {}; give one named \"hypotheses\", or name them with \
-             --source-column, --target-column and --with-column",
+            "no column is named {name:?}, among {}; name your columns with --source-column, \
+             --target-column and --with-column, or put whole lists in a column \"hypotheses\"",
             names.join(", ")
         )));
     };

@@ -70,7 +70,7 @@ fn total_of(fields: &str) -> Result<Option<f64>> {
 pub(super) fn parse(line: &str) -> Result<Line<'_>> {
     let Some((id, start)) = id_of(line.as_bytes()) else {
         refuse!(
-            "expected `id ||| text ||| features ||| total` with a whole number as id, found {}; for plain lines, give --list-size",
+            "expected `id ||| text ||| features ||| total` with a whole number as id, found {}; for plain lines, give --list-size, or use `wce review`",
             excerpt(line)
         );
     };

@@ -120,6 +120,8 @@ pub struct Summary {
     /// The segments that have no target, and so get no report.
     untranslated: usize,
     issues: IssueCounts,
+    /// The segments that have an issue of any kind.
+    with_issues: usize,
     words: usize,
     marked: usize,
     segments: usize,
@@ -148,6 +150,7 @@ impl Summary {
         self.alone += usize::from(report.low_evidence);
         self.expected_major += assessment.risk;
         self.issues.add(report);
+        self.with_issues += usize::from(!report.issues().is_empty());
         if let Some(system) = report.system.as_ref().filter(|_| self.compares_engines) {
             self.engines
                 .entry(system.clone())
@@ -196,8 +199,9 @@ impl Summary {
         }
         if self.alone > 0 {
             lines.push(format!(
-                "{} had no other output to compare with, or only copies and broken ones. For doubtful \
-                 words, give other engines' translations after --with, or past ones after --memory.",
+                "Segments with no other output to compare with: {}. Copies and broken outputs do not \
+                 count. For doubtful words, give other engines' translations after --with, or past \
+                 ones after --memory.",
                 grouped(self.alone)
             ));
         }
@@ -233,7 +237,11 @@ impl Summary {
         }
         text += "The segments to read first, by their issues and their risk of a major error:\n";
         text += &terminal::text(&self.worst, colour);
-        text + "\nFor all segments, give -o with a name in .html, .xlsx or .jsonl.\n"
+        text.push('\n');
+        if let more @ 1.. = self.with_issues.saturating_sub(WORST_SHOWN) {
+            text += &format!("Segments with issues that are not shown: {}. ", grouped(more));
+        }
+        text + "For all segments, give -o with a name in .html, .xlsx or .jsonl.\n"
     }
 }
 
