@@ -51,7 +51,7 @@ def test_a_missing_input_is_zeros_whatever_the_other_sentences_have():
         {"hypotheses": ["a b"]},
         {"translation": "a b"},
     ]
-    room = np.full((6, 200), np.nan, np.float32)[:, : len(wce.builtin_model().feature_names)].copy()
+    room = np.full_like(wce.featurize(records, features="mixed").values, np.nan)
     features = wce.featurize(records, features="mixed", out=room, threads=1)
     for name in ("0-FreqAny", "HasList", "Copied", "SourceGiven"):
         assert column(features, name)[::2].tolist() == [1, 0, 0]
