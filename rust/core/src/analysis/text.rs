@@ -15,15 +15,16 @@ use crate::text::script::letter_count;
 
 pub struct Text<'a> {
     pub text: &'a str,
-    /// The one that it should be in.
+    /// The language that the text should be in.
     pub language: Option<Language>,
-    /// One, unless it lists plural forms between bars. Each with whether it is for one count.
+    /// The text as one parsed message, or as several if it lists plural forms between bars.
+    /// Each comes with whether it is the form for a single count.
     pub forms: Vec<(Message<'a>, bool)>,
-    /// Those of the last form's prose.
+    /// The words of the last form's prose, which is its text without variables and tags.
     pub words: Vec<&'a str>,
-    /// The mark of a keyboard shortcut, which may lie inside one of those.
+    /// The mark of a keyboard shortcut, which may lie inside a word.
     accelerator: Option<char>,
-    /// The length of that prose.
+    /// The length of that prose, in letters.
     pub letters: f32,
     lowercase_words: OnceCell<Vec<CompactString>>,
     numerals: OnceCell<Numerals<'a>>,

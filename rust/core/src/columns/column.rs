@@ -20,20 +20,21 @@ pub enum Need {
     Judges,
 }
 
+/// A set of features. A column is declared for one, and `Evidence::names` says which others it joins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Set {
     Paper,
     /// It has the paper's columns too.
     Extended,
-    /// For sentences that differ in their evidence. It has the extended columns that mean the same
-    /// behind any decoder, and says which inputs are there.
+    /// For a corpus in which only some sentences have a list, a source or log-probabilities. It has
+    /// the extended columns that mean the same behind any decoder, and says which inputs are there.
     Mixed,
-    /// For people's marks. Its columns need nothing, and are 0 where an input is missing.
+    /// For models of the errors that reviewers mark. Its columns are 0 where an input is missing.
     Review,
     /// From an encoder's vectors. They join every set, and are 0 where a source or pool is missing.
     Meaning,
-    /// The user's columns, which join every set.
+    /// The columns of `--word-features`, which join every set.
     Own,
 }
 
@@ -57,7 +58,7 @@ pub(super) enum Code {
 /// Whose value a word takes. Past the ends of the sentence, the nearest word stands in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum View {
-    Own,
+    Itself,
     Previous,
     Next,
     Window,
@@ -72,7 +73,7 @@ impl View {
         let last = values.len() - 1;
         let mut set = |at: usize, value: f64| cells[at * width] = value as f32;
         match self {
-            Self::Own => (0..values.len()).for_each(|at| set(at, values[at])),
+            Self::Itself => (0..values.len()).for_each(|at| set(at, values[at])),
             Self::Previous => {
                 (0..values.len()).for_each(|at| set(at, values[at.saturating_sub(1)]))
             }
@@ -103,7 +104,8 @@ pub struct Column {
     pub set: Set,
     pub needs: &'static [Need],
     pub(super) weights: Option<Weights>,
-    /// It reads the links of this many of the first hypotheses.
+    /// How many of the first hypotheses it needs word links for. A link says which word of the
+    /// translation a word of a hypothesis is aligned with.
     pub(super) linked: usize,
     pub(super) code: Code,
 }
@@ -149,7 +151,7 @@ impl Table {
         values: impl Fn(&Judged) -> Vec<f64> + Send + Sync + 'static,
     ) -> Values {
         let values: Values = Arc::new(values);
-        self.declare(name, meaning, Code::Words(values.clone(), View::Own));
+        self.declare(name, meaning, Code::Words(values.clone(), View::Itself));
         values
     }
 

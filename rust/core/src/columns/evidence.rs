@@ -23,7 +23,7 @@ fn size(batch: &Batch, passage: Passage) -> usize {
 /// A list's scores have no known scale. Log-probabilities are read as a review reads them.
 fn is_mixed(column: &Column) -> bool {
     /// These would tell corpora apart, and mislead on text of another kind.
-    const TELLING: [&str; 4] = ["Capital", "Words", "LengthRatio", "Hypotheses"];
+    const CORPUS_SPECIFIC: [&str; 4] = ["Capital", "Words", "LengthRatio", "Hypotheses"];
     let reads_scores =
         matches!(column.weights, Some(Weights::Scaled | Weights::Fixed(Weighting::Prob(_))));
     match column.set {
@@ -31,11 +31,12 @@ fn is_mixed(column: &Column) -> bool {
         _ => {
             !reads_scores
                 && !column.needs.contains(&Need::Logprobs)
-                && !TELLING.contains(&&*column.name)
+                && !CORPUS_SPECIFIC.contains(&&*column.name)
         }
     }
 }
 
+/// The inputs that a corpus has, besides its translations.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Evidence {
     pub lists: bool,

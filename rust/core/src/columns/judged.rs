@@ -11,23 +11,27 @@ use crate::lexicon::Lexicon;
 use crate::lists::{Batch, Hypothesis, Passage, Sentence, Weighting};
 use crate::pool::{Pool, Pools};
 
-/// It has at least one word, and every input that the columns need.
+/// The translation that is being judged, with all that is known of it. It has at least one word,
+/// and every input that the columns need.
 pub(super) struct Judged<'a, 'b> {
     pub batch: &'a Batch,
     pub sentence: &'a Sentence,
     /// The sentence's place in the batch.
     pub place: usize,
     pub pools: &'a Pools<'b>,
-    /// As they are compared.
+    /// The translation's words, split as `--tokenize` says, and in small letters with `--lowercase`.
     pub words: &'a [&'a str],
+    /// The source's words, in the same form.
     pub source: Vec<&'a str>,
+    /// The decoder's log-probability of each word.
     pub logprobs: Vec<f64>,
     pub lexicon: Option<&'a Lexicon>,
     pub weightings: &'a [Weighting],
     /// A row for each word, with all its posteriors.
     pub posteriors: &'a [f32],
     pub alignments: &'a Alignments,
-    pub done: RefCell<Vec<Rc<dyn Any>>>,
+    /// The results of the [`Work`] that has been done for this sentence so far.
+    pub cached: RefCell<Vec<Rc<dyn Any>>>,
 }
 
 /// What several columns share. It is done once for a sentence, if any of them is wanted.
@@ -40,6 +44,8 @@ impl<'a, 'b> Judged<'a, 'b> {
         self.batch.list(self.sentence)
     }
 
+    /// The translation's row in the batch. With it, `batch.text` gives the translation as one
+    /// string, and `batch.spans` gives the bytes of each word in that.
     pub fn passage(&self) -> Passage {
         self.batch.judged(self.sentence)
     }
@@ -54,11 +60,11 @@ impl<'a, 'b> Judged<'a, 'b> {
     }
 
     pub fn work<W: Work>(&self) -> Rc<W> {
-        let earlier = self.done.borrow().iter().find(|it| it.is::<W>()).cloned();
+        let earlier = self.cached.borrow().iter().find(|it| it.is::<W>()).cloned();
         let earlier = earlier.and_then(|it| it.downcast().ok());
         earlier.unwrap_or_else(|| {
             let work = Rc::new(W::of(self));
-            self.done.borrow_mut().push(work.clone());
+            self.cached.borrow_mut().push(work.clone());
             work
         })
     }

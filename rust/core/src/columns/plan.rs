@@ -278,7 +278,7 @@ impl Columns {
         }
         let (lexicon, weightings) = (self.recipe.lexicon.as_deref(), &self.weightings[..]);
         let words: &[_] = &batch.words(batch.judged(sentence)).collect::<Vec<_>>();
-        let done = Default::default();
+        let cached = Default::default();
         let judged = Judged {
             batch,
             sentence,
@@ -291,7 +291,7 @@ impl Columns {
             weightings,
             posteriors,
             alignments,
-            done,
+            cached,
         };
         // Columns are written across the rows, an order in which the processor cannot fetch ahead.
         // So one value of each cache line is read first, in order.

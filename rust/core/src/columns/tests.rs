@@ -97,7 +97,7 @@ fn assert_close(found: &[f32], expected: &[f64]) {
 }
 
 /// Text and ids, together or one at a time, have the equation's values and each other's bits.
-fn check(lists: &[Vec<String>]) {
+fn assert_features_hold(lists: &[Vec<String>]) {
     let expected = lists
         .iter()
         .map(|list| best_first(list))
@@ -119,7 +119,7 @@ proptest! {
     fn every_instruction_set_equals_the_equation(
         lists in prop::collection::vec(prop_oneof![naive::list(0..9), naive::list(9..20)], 1..7),
     ) {
-        check(&lists);
+        assert_features_hold(&lists);
     }
 
     #[test]
@@ -146,13 +146,16 @@ proptest! {
 #[test]
 fn lists_with_duplicates_that_are_deeper_than_a_tile_and_a_window() {
     let list = |depth| (0..depth).map(|k| format!("a {} c {} e", k % 7, k % 11)).collect();
-    check(&[5, 256, 257, 1500, 1, 700].map(list));
+    assert_features_hold(&[5, 256, 257, 1500, 1, 700].map(list));
 }
 
 #[test]
 fn sentences_too_long_to_share_a_vector() {
     let sentence = |step| (0..1100).step_by(step).map(|k| format!("w{k} ")).collect::<String>();
-    check(&[vec![sentence(1), sentence(3), sentence(2)], vec![sentence(90), sentence(1)]]);
+    assert_features_hold(&[
+        vec![sentence(1), sentence(3), sentence(2)],
+        vec![sentence(90), sentence(1)],
+    ]);
 }
 
 #[test]
@@ -201,11 +204,14 @@ fn columns_that_are_not_wanted_are_not_computed() {
     assert_eq!((column(&some, dropped), column(&all, dropped)[1]), (vec![0.0; 3], 0.5));
 }
 
+/// The inputs of a corpus that has only lists.
 const LISTS: Evidence =
     Evidence { lists: true, source: false, logprobs: false, word_features: 0, meaning: false };
+/// A sentence with a source, scores and log-probabilities.
 const RICH: &str = r#"{"source": "a b", "scores": [-1, -2, -4],
     "hypotheses": [{"text": "a x c", "token_logprobs": [-1, -2, -3]}, "a y c", "x c d"]}"#;
 
+/// The named columns of a batch. The `scales` multiply the scores, for columns of probabilities.
 fn compute(batch: &Batch, names: Vec<String>, scales: &[f64]) -> (Columns, Features) {
     let recipe = Recipe { names, scales: scales.to_vec(), ..Recipe::default() };
     let columns = Columns::new(recipe).unwrap();

@@ -15,17 +15,18 @@ from wce.io.formats.xliff.units import inlines, is_second_version
 ITS = "http://www.w3.org/2005/11/its"
 # This tells our marks from anyone else's.
 _ANNOTATOR = "localization-quality-issue|wce"
-_TYPES = {
-    None: "uncategorized",
-    "repetition": "duplication",
+# The ITS standard's type for each kind of issue. Any other mark is `uncategorized`.
+_TYPES: dict[str | None, str] = {
+    "omission": "omission",
+    "addition": "addition",
+    "untranslated": "untranslated",
     "garbled": "characters",
+    "repetition": "duplication",
     "number": "numbers",
-}
-_TYPES |= {
     "negation": "mistranslation",
-    "mismatch": "mistranslation",
     "placeholder": "markup",
     "glossary": "terminology",
+    "mismatch": "mistranslation",
 }
 _SEVERITIES = {"minor": "25", "major": "75"}
 
@@ -55,7 +56,7 @@ class _Annotator:
             {"id": next(self.ids), "type": "its:generic"} if self.is_second else {"mtype": "x-its"}
         )
         quality = {
-            "locQualityIssueType": _TYPES.get(mark.kind, mark.kind),
+            "locQualityIssueType": _TYPES.get(mark.kind, "uncategorized"),
             "locQualityIssueComment": _writable(mark.message),
             "locQualityIssueSeverity": _SEVERITIES[mark.severity],
             "annotatorsRef": _ANNOTATOR,

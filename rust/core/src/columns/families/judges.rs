@@ -72,6 +72,6 @@ pub fn column(name: &str) -> Option<Column> {
         needs: &[Need::Judges],
         weights: None,
         linked: 0,
-        code: Code::Words(Arc::new(move |judged| values(judged, &judge, part)), View::Own),
+        code: Code::Words(Arc::new(move |judged| values(judged, &judge, part)), View::Itself),
     })
 }
