@@ -36,8 +36,7 @@ def from_transformers(
     ----------
     output
         What `generate` returned. Call it with `return_dict_in_generate` and `output_scores` to get
-        the
-        log-probabilities.
+        the log-probabilities.
     tokenizer
         The tokenizer of the model that generated the output.
     length_penalty
