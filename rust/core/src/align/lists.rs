@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::links::{Alignments, Link, inverted};
-use super::queue::Pair;
+use super::pair::Pair;
 use super::window::{TILE, Window};
 use crate::control::Control;
 use crate::error::Result;
 use crate::lists::{Batch, Hypothesis, Sentence};
-use crate::simd::Isa;
+use crate::simd::{Isa, Upcoming};
 use crate::text::Numbered;
 
 /// Some hypotheses of one list, whose translation has words. An empty list is one empty tile.
@@ -17,13 +17,28 @@ pub(crate) struct Tile {
     /// The sentence's place in the batch.
     pub place: usize,
     pub ranks: Range<usize>,
+    /// Whether its list ends with it.
+    pub is_last: bool,
     /// Where the translation itself stands in the tile, if it does. It confirms every word, so it
     /// is not aligned: it swaps places with the tile's first, and the rest are the tile's pairs.
     pub own: Option<usize>,
 }
 
-/// Takes the tiles of a window, in the order of the batch. The nth has the window's nth group.
-pub(crate) type Visitor<'a> = &'a mut dyn FnMut(&[Tile], &Window);
+impl Tile {
+    /// The number of its hypotheses that are aligned.
+    #[inline(always)]
+    pub fn aligned(&self) -> usize {
+        self.ranks.end - self.ranks.start - usize::from(self.own.is_some())
+    }
+}
+
+/// Makes use of what the hypotheses confirm, a window at a time.
+pub(crate) trait Visitor {
+    /// The memory that it will write for these `tiles`, to be fetched while they are aligned.
+    fn upcoming(&self, tiles: &[Tile]) -> Upcoming;
+    /// The `tiles` are in the order of the batch. The nth has the window's nth group.
+    fn visit(&mut self, tiles: &[Tile], window: &Window);
+}
 
 /// The rank of the translation, if it is one of its list.
 fn own_rank(sentence: &Sentence) -> Option<usize> {
@@ -51,7 +66,7 @@ fn prepare(batch: &Batch, alignments: &mut Alignments) {
 pub(crate) fn align_lists(
     batch: &Batch,
     alignments: &mut Alignments,
-    mut visitor: Option<Visitor>,
+    mut visitor: Option<&mut dyn Visitor>,
     control: &Control,
 ) -> Result<()> {
     let linked = alignments.depth;
@@ -64,14 +79,15 @@ pub(crate) fn align_lists(
     let (tokens, confirms) = (batch.tokens(), visitor.is_some());
     let mut run = |window: &mut Window, tiles: &mut Vec<Tile>| -> Result<()> {
         let isa = batch.settings.isa;
-        window.align((tokens.values, tokens.bound), (confirms, links), isa, control)?;
-        visitor.iter_mut().for_each(|visit| visit(tiles, window));
+        let upcoming = &mut visitor.as_ref().map(|it| it.upcoming(tiles)).unwrap_or_default();
+        window.align((tokens.values, tokens.bound), (confirms, links), upcoming, isa, control)?;
+        visitor.iter_mut().for_each(|it| it.visit(tiles, window));
         window.clear();
         tiles.clear();
         Ok(())
     };
     Window::lend(|window| {
-        let mut tiles = Vec::new();
+        let mut tiles = Vec::with_capacity(batch.sentences.len().min(TILE));
         for (place, sentence) in batch.sentences.iter().enumerate() {
             let (translation, list) = (tokens.range(batch.judged(sentence)), batch.list(sentence));
             let depth = if confirms { list.len() } else { list.len().min(linked) };
@@ -95,7 +111,8 @@ pub(crate) fn align_lists(
                     }));
                 }
                 window.end_group(translation.clone());
-                tiles.push(Tile { place, ranks, own: own.map(|rank| rank - first) });
+                let (is_last, own) = (ranks.end == depth, own.map(|rank| rank - first));
+                tiles.push(Tile { place, ranks, is_last, own });
                 if window.is_full() {
                     run(window, &mut tiles)?;
                 }
@@ -116,7 +133,13 @@ pub fn links(translation: &str, other: &str) -> Vec<Option<usize>> {
             window.add_pairs([Pair { tokens: rows[1].clone(), links: Some(0) }].into_iter());
             window.end_group(rows[0].clone());
             let tokens = (&tokens[..], words.len().next_power_of_two());
-            window.align(tokens, (false, &mut links), Isa::PORTABLE, &Control::default())
+            window.align(
+                tokens,
+                (false, &mut links),
+                &mut Upcoming::default(),
+                Isa::PORTABLE,
+                &Control::default(),
+            )
         });
         aligned.expect("nothing else can stop it");
     }

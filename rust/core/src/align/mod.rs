@@ -5,20 +5,23 @@
 //! tiles, a `window` sorts some of them by length, the `queue` fills lanes from them, and `myers`
 //! aligns the lanes.
 
+mod digit_masks;
 mod links;
 mod lists;
 mod myers;
 #[cfg(test)]
 pub(crate) mod naive;
+mod pair;
 mod queue;
 pub(crate) mod rivals;
 #[cfg(test)]
 mod tests;
+mod token_masks;
 mod window;
 
 pub(crate) use links::inverted;
 pub use links::{Alignments, Link};
 pub use lists::links;
-pub(crate) use lists::{Tile, align_lists};
+pub(crate) use lists::{Tile, Visitor, align_lists};
 pub(crate) use myers::{ANY, BLOCK, HISTORIES, KINDS, LEV, METHODS};
 pub(crate) use window::{Confirmed, TILE, Window};

@@ -4,6 +4,8 @@
 //! are the hypothesis's words. A pass takes its state as an array with an item for each block.
 //! Where that has a fixed size, the compiler keeps all of it in registers.
 
+use std::ops::Range;
+
 use crate::simd::Vector;
 
 /// The rows that one mask covers.
@@ -36,9 +38,10 @@ fn shift_up<V: Vector>(bits: V, carry: &mut V) -> V {
 }
 
 impl<V: Vector> Table<'_, V> {
-    /// Aligns hypotheses of these `lengths`. `last_rows` has a bit for each row of the last block.
+    /// Aligns hypotheses of these `lengths`, which come with the least of them.
+    /// `last_rows` has a bit for each row of the last block.
     #[inline(always)]
-    pub fn align(&mut self, lengths: V, last_rows: V) {
+    pub fn align(&mut self, lengths: (V, usize), last_rows: V) {
         let (zero, ones) = (V::splat(0), V::splat(u32::MAX));
         match self.blocks {
             1 => {
@@ -60,25 +63,42 @@ impl<V: Vector> Table<'_, V> {
 
     /// `steps` has, for each block, the rows where the distance rises and falls down a column.
     #[inline(always)]
-    fn forward(&mut self, lengths: V, steps: &mut [(V, V)]) {
-        let (zero, blocks, mut remaining) = (V::splat(0), steps.len(), lengths);
-        let columns = self.equal.chunks_exact_mut(blocks);
-        let columns = columns.zip(self.diagonal.chunks_exact_mut(blocks));
-        for ((equal, diagonal), exit) in columns.zip(self.exit.chunks_exact_mut(blocks)) {
+    fn forward(&mut self, (lengths, shortest): (V, usize), steps: &mut [(V, V)]) {
+        // Until the first hypothesis ends, no lane has to be switched off.
+        self.fill_columns::<false>(0..shortest, lengths, steps);
+        self.fill_columns::<true>(shortest..self.equal.len() / steps.len(), lengths, steps);
+    }
+
+    #[inline(always)]
+    fn fill_columns<const SOME_END: bool>(
+        &mut self,
+        columns: Range<usize>,
+        lengths: V,
+        steps: &mut [(V, V)],
+    ) {
+        let (zero, ones, blocks) = (V::splat(0), V::splat(u32::MAX), steps.len());
+        let (cells, mut column) =
+            (columns.start * blocks..columns.end * blocks, V::splat(columns.start as u32));
+        let columns = self.equal[cells.clone()].chunks_exact_mut(blocks);
+        let columns = columns.zip(self.diagonal[cells.clone()].chunks_exact_mut(blocks));
+        for ((equal, diagonal), exit) in columns.zip(self.exit[cells].chunks_exact_mut(blocks)) {
             // Past its hypothesis's end, a lane matches nothing and the walk goes straight through.
-            let active = remaining.greater(zero);
-            remaining = remaining.wrapping_add(V::splat(u32::MAX));
-            let (mut rise_carry, mut fall_carry) = (V::splat(1), zero);
+            let active = if SOME_END { lengths.greater(column) } else { ones };
+            column = column.wrapping_add(V::splat(1));
+            let (mut no_rise_carry, mut fall_carry) = (zero, zero);
             for (block, (rises, falls)) in steps.iter_mut().enumerate() {
                 let matches = equal[block] & active;
                 let seeds = matches | fall_carry;
                 let free = ((seeds & *rises).wrapping_add(*rises) ^ *rises) | (seeds | *falls);
-                let across_rises = shift_up(*falls | !(free | *rises), &mut rise_carry);
+                // Above the first row the distance always rises, which a shift of the opposite says.
+                let no_across_rises = shift_up(!*falls & (free | *rises), &mut no_rise_carry);
                 let across_falls = shift_up(*rises & free, &mut fall_carry);
-                *rises = across_falls | !(free | across_rises);
-                *falls = across_rises & free;
+                *rises = across_falls | !free & no_across_rises;
+                *falls = !no_across_rises & free;
 
-                equal[block] = matches;
+                if SOME_END {
+                    equal[block] = matches;
+                }
                 diagonal[block] = matches | !free & active;
                 exit[block] = diagonal[block] | !(*rises & active);
             }

@@ -1,51 +1,40 @@
 //! Pairs wait here until all lanes are full, whichever sentences they come from.
 //!
-//! A translation becomes a table from each token to a mask of its positions. A hypothesis's tokens
-//! are looked up in it as the pair joins the queue, so the next pair may have another translation.
+//! As a pair joins the queue, each token of its hypothesis becomes a mask of that token's positions
+//! in the translation. So the next pair may have another translation.
 
 use std::ops::Range;
 
+use super::digit_masks::{self, DigitMasks};
 use super::links::Link;
 use super::myers::{BLOCK, HISTORIES, KINDS, Table};
-use crate::simd::{MOST_LANES, Scratch, Vector, one_turn_at_a_time};
+use super::pair::{MOST_PAIRS, Pair};
+use super::token_masks::TokenMasks;
+use crate::simd::{LINE, Permute, Scratch, Upcoming, Vector, one_turn_at_a_time, prefetch};
 
-/// Look-ups are unrolled this many times.
-const UNROLLED: usize = 4;
-
-/// One hypothesis that is to be aligned with a translation.
-#[derive(Clone, Debug)]
-pub(super) struct Pair {
-    pub tokens: Range<usize>,
-    /// Where its links go, if they are wanted.
-    pub links: Option<usize>,
-}
+/// The least and the greatest of no lengths.
+const NO_EXTREMES: (usize, usize) = (usize::MAX, 0);
 
 /// The queue's memory, which is kept from one use to the next.
 #[derive(Default)]
 pub(super) struct Memory {
-    /// For each token, its positions in the translation, if that has one block or two. If it has
-    /// more, the first number is the token's row of `long_masks`. Between translations, all are 0.
-    positions: Vec<[u32; 2]>,
-    long_masks: Vec<u32>,
-    /// A copy, so that the right entries are cleared even if a borrowed array has changed.
-    translation: Vec<u32>,
+    by_token: TokenMasks,
+    by_digit: DigitMasks,
     equal: Scratch,
     diagonal: Scratch,
     exit: Scratch,
 }
 
 impl Memory {
-    /// Makes room for tokens below this `bound`.
+    /// Makes room for tokens below this `bound`, a power of two.
     pub fn admit(&mut self, bound: usize) {
-        if self.positions.len() < bound {
-            // The system gives zeroed memory without touching it, which growing would.
-            self.positions = vec![[0; 2]; bound];
-        }
+        self.by_token.admit(bound);
+        self.by_digit.admit(bound);
     }
 
     /// The bytes that the longest sentence so far has needed.
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.long_masks[..]) + 3 * self.equal.bytes()
+        self.by_token.bytes() + self.by_digit.bytes() + 3 * self.equal.bytes()
     }
 }
 
@@ -56,108 +45,105 @@ pub(super) struct Results<'a> {
     /// The distance from one kind's masks to the next's.
     pub stride: usize,
     pub links: &'a mut [Link],
+    /// The memory that is written once they have all come.
+    pub upcoming: &'a mut Upcoming,
 }
 
 /// All its translations have the same number of blocks.
 pub(super) struct Queue<'a> {
     memory: &'a mut Memory,
     tokens: &'a [u32],
-    /// One less than a power of two. Masking with it keeps any token within the table.
-    last_token: usize,
     pub blocks: usize,
+    /// A bit for each word in the last block of the current translation.
+    own_last_rows: u32,
     results: Results<'a>,
     /// How many pairs have been aligned, and how many wait.
     done: usize,
     waiting: usize,
+    /// The least and the greatest length of those that wait.
+    extremes: (usize, usize),
     /// For each lane.
-    lengths: [u32; MOST_LANES],
-    last_rows: [u32; MOST_LANES],
-    links: [Option<usize>; MOST_LANES],
+    lengths: [u32; MOST_PAIRS],
+    last_rows: [u32; 2 * MOST_PAIRS],
+    links: [Option<usize>; MOST_PAIRS],
 }
 
 impl<'a> Queue<'a> {
-    /// The `tokens` should be below `bound`, a power of two that the memory has admitted.
+    /// The `tokens` should be below the bound that the memory has admitted.
     #[inline(always)]
     pub fn new(
         memory: &'a mut Memory,
-        (tokens, bound): (&'a [u32], usize),
+        tokens: &'a [u32],
         blocks: usize,
         results: Results<'a>,
     ) -> Self {
         let (lengths, last_rows, links) = ([0; _], [0; _], [None; _]);
-        let last_token = bound - 1;
+        let (own_last_rows, done, waiting) = (0, 0, 0);
         Self {
             memory,
             tokens,
-            last_token,
             blocks,
+            own_last_rows,
             results,
-            done: 0,
-            waiting: 0,
+            done,
+            waiting,
+            extremes: NO_EXTREMES,
             lengths,
             last_rows,
             links,
         }
     }
 
-    /// Makes this the translation of the pairs that join from now on.
     #[inline(always)]
-    pub fn set_translation(&mut self, translation: Range<usize>) {
-        self.clear_translation();
-        let Memory { positions, long_masks, translation: own, .. } = &mut *self.memory;
-        own.extend_from_slice(&self.tokens[translation]);
-        let (last, blocks) = (self.last_token, self.blocks);
-        let positions = &mut positions[..=last];
-        if blocks <= 2 {
-            for (block, tokens) in own.chunks(BLOCK).enumerate().take(2) {
-                let mut row = 1u32;
-                for &token in tokens {
-                    positions[token as usize & last][block] |= row;
-                    row <<= 1;
-                }
-            }
-            return;
-        }
-        // Row 0 is for the tokens that the translation lacks.
-        long_masks.clear();
-        long_masks.resize((own.len() + 1) * blocks, 0);
-        for (position, &token) in own.iter().enumerate() {
-            let [entry, _] = &mut positions[token as usize & last];
-            if *entry == 0 {
-                *entry = position as u32 + 1;
-            }
-            long_masks[*entry as usize * blocks + position / BLOCK] |= 1 << (position % BLOCK);
+    fn goes_by_digits<V: Vector>(&self) -> bool {
+        V::Single::PERMUTES && self.blocks <= digit_masks::MOST_BLOCKS
+    }
+
+    /// Asks for as many tokens as a short list has, from `start` on.
+    #[inline(always)]
+    pub fn expect_list(&self, start: usize) {
+        const LINES: usize = 8;
+        for line in 0..LINES {
+            prefetch(self.tokens, start + line * LINE / size_of::<u32>());
         }
     }
 
+    /// Makes this the translation of the pairs that join from now on.
     #[inline(always)]
-    fn clear_translation(&mut self) {
-        let (last, Memory { positions, translation, .. }) = (self.last_token, &mut *self.memory);
-        let positions = &mut positions[..=last];
-        for &token in &*translation {
-            one_turn_at_a_time();
-            positions[token as usize & last] = [0; 2];
+    pub fn set_translation<V: Vector>(&mut self, translation: Range<usize>) {
+        self.results.upcoming.fetch_some();
+        self.own_last_rows = u32::MAX >> (self.blocks * BLOCK - translation.len());
+        if self.goes_by_digits::<V>() {
+            self.memory.by_digit.set_translation::<V::Single>(self.tokens, translation);
+        } else {
+            self.memory.by_token.set_translation(&self.tokens[translation]);
         }
-        translation.clear();
     }
 
     /// Adds some pairs of the current translation, and aligns whenever the lanes are full.
     #[inline(always)]
     pub fn push<V: Vector>(&mut self, mut pairs: &[Pair]) {
-        let unused_rows = self.blocks * BLOCK - self.memory.translation.len();
         while !pairs.is_empty() {
             let group;
             (group, pairs) = pairs.split_at(pairs.len().min(V::LANES - self.waiting));
-            for (lane, pair) in (self.waiting..V::LANES).zip(group) {
-                self.lengths[lane] = pair.tokens.len() as u32;
-                self.last_rows[lane] = u32::MAX >> unused_rows;
-                self.links[lane] = pair.links;
+            let (mut shortest, mut longest) = (self.extremes.0, 0);
+            for (own, pair) in self.lengths[self.waiting..].iter_mut().zip(group) {
+                one_turn_at_a_time();
+                let length = pair.tokens.end - pair.tokens.start;
+                (*own, shortest, longest) =
+                    (length as u32, shortest.min(length), longest.max(length));
             }
-            match self.blocks {
-                1 => self.look_up::<V, 1>(group),
-                2 => self.look_up::<V, 2>(group),
-                _ => self.look_up_long::<V>(group),
+            self.extremes = (shortest, longest.max(self.extremes.1));
+            // The lanes after the group's get the same, until their own pairs come.
+            V::splat(self.own_last_rows).store(&mut self.last_rows[self.waiting..]);
+            if !self.results.links.is_empty() {
+                for (own, pair) in self.links[self.waiting..].iter_mut().zip(group) {
+                    one_turn_at_a_time();
+                    *own = pair.links;
+                }
             }
+            self.look_up::<V>(group, longest);
+            self.results.upcoming.fetch_some();
             self.waiting += group.len();
             if self.waiting == V::LANES {
                 self.align::<V>();
@@ -168,79 +154,49 @@ impl<'a> Queue<'a> {
     /// Aligns the pairs that still wait, and leaves the memory ready for its next use.
     #[inline(always)]
     pub fn finish<V: Vector>(mut self) {
-        self.clear_translation();
+        self.memory.by_token.clear_translation();
         if self.waiting > 0 {
             self.lengths[self.waiting..].fill(0);
+            self.extremes.0 = 0;
             self.align::<V>();
         }
     }
 
-    /// Writes the masks of each hypothesis's tokens in a lane of its own.
+    /// Finds the masks of each hypothesis's tokens, for a lane of its own.
     #[inline(always)]
-    fn look_up<V: Vector, const BLOCKS: usize>(&mut self, group: &[Pair]) {
-        // All are read to the same length, past their ends, so that the loop's exit is predicted.
-        let mut reach = 0;
-        for pair in group {
-            one_turn_at_a_time();
-            reach = reach.max(pair.tokens.len());
-        }
-        let (reach, column_size) = (reach.next_multiple_of(UNROLLED), BLOCKS * V::LANES);
-        let (all_tokens, last) = (self.tokens, self.last_token);
-        let positions = &self.memory.positions[..=last];
-        let masks = self.memory.equal.take::<u32>(reach * column_size);
-        for (lane, pair) in (self.waiting..V::LANES).zip(group) {
-            let write = |column: &mut [u32], token: u32| {
-                let found = positions[token as usize & last];
-                for block in 0..BLOCKS {
-                    column[block * V::LANES + lane % V::LANES] = found[block];
-                }
-            };
-            if let Some(tokens) = all_tokens.get(pair.tokens.start..pair.tokens.start + reach) {
-                let groups = masks.chunks_exact_mut(UNROLLED * column_size);
-                for (columns, tokens) in groups.zip(tokens.as_chunks::<UNROLLED>().0) {
-                    one_turn_at_a_time();
-                    for at in 0..UNROLLED {
-                        write(&mut columns[at * column_size..][..column_size], tokens[at]);
-                    }
-                }
-            } else {
-                let columns = masks.chunks_exact_mut(column_size);
-                columns
-                    .zip(&all_tokens[pair.tokens.clone()])
-                    .for_each(|(it, &token)| write(it, token));
-            }
-        }
-    }
-
-    /// As `look_up`, for a translation of more than two blocks.
-    #[inline(always)]
-    fn look_up_long<V: Vector>(&mut self, group: &[Pair]) {
-        let Memory { positions, long_masks, equal, .. } = &mut *self.memory;
-        let column_size = self.blocks * V::LANES;
-        for (lane, pair) in (self.waiting..V::LANES).zip(group) {
-            let columns = equal.take::<u32>(pair.tokens.len() * column_size);
-            let tokens = &self.tokens[pair.tokens.clone()];
-            for (column, &token) in columns.chunks_exact_mut(column_size).zip(tokens) {
-                let [entry, _] = positions[token as usize & self.last_token];
-                let masks = &long_masks[entry as usize * self.blocks..][..self.blocks];
-                for (lanes, &mask) in column.chunks_exact_mut(V::LANES).zip(masks) {
-                    one_turn_at_a_time();
-                    lanes[lane] = mask;
-                }
-            }
+    fn look_up<V: Vector>(&mut self, group: &[Pair], longest: usize) {
+        let (by_digits, tokens, lane) = (self.goes_by_digits::<V>(), self.tokens, self.waiting);
+        let Memory { by_token, by_digit, equal, .. } = &mut *self.memory;
+        match self.blocks {
+            1 if by_digits => by_digit.look_up::<V::Single, 1>(tokens, (group, longest), lane),
+            2 if by_digits => by_digit.look_up::<V::Single, 2>(tokens, (group, longest), lane),
+            1 => by_token.look_up::<V, 1>(tokens, (group, longest), lane, equal),
+            2 => by_token.look_up::<V, 2>(tokens, (group, longest), lane, equal),
+            _ => by_token.look_up_long::<V>(tokens, group, lane, equal),
         }
     }
 
     #[inline(always)]
     fn align<V: Vector>(&mut self) {
-        let columns = self.lengths[..V::LANES].iter().fold(0, |most, &it| most.max(it)) as usize;
+        let (shortest, columns) = std::mem::replace(&mut self.extremes, NO_EXTREMES);
+        if self.goes_by_digits::<V>() {
+            let Memory { by_digit, equal, .. } = &mut *self.memory;
+            match (self.blocks, V::LANES / V::Single::LANES) {
+                (1, 1) => by_digit.write_columns::<V::Single, 1, 1>(columns, equal),
+                (1, _) => by_digit.write_columns::<V::Single, 1, 2>(columns, equal),
+                (_, 1) => by_digit.write_columns::<V::Single, 2, 1>(columns, equal),
+                (_, _) => by_digit.write_columns::<V::Single, 2, 2>(columns, equal),
+            }
+        }
         let (blocks, Memory { equal, diagonal, exit, .. }) = (self.blocks, &mut *self.memory);
         let cells = columns * blocks;
         let (equal, diagonal, exit) = (equal.take(cells), diagonal.take(cells), exit.take(cells));
         let mut table = Table::<V> { equal, diagonal, exit, blocks };
-        table.align(V::load(&self.lengths), V::load(&self.last_rows));
+        self.results.upcoming.fetch_some();
+        table.align((V::load(&self.lengths), shortest), V::load(&self.last_rows));
 
-        let Results { confirmed, stride, links } = &mut self.results;
+        let Results { confirmed, stride, links, upcoming } = &mut self.results;
+        upcoming.fetch_some();
         if !confirmed.is_empty() {
             let mut carries = [V::splat(1); HISTORIES];
             for block in 0..blocks {

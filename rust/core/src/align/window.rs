@@ -5,10 +5,11 @@ use std::ops::Range;
 
 use super::links::Link;
 use super::myers::{BLOCK, KINDS};
-use super::queue::{Memory, Pair, Queue, Results};
+use super::pair::{MOST_PAIRS, Pair};
+use super::queue::{Memory, Queue, Results};
 use crate::control::Control;
 use crate::error::Result;
-use crate::simd::{Isa, Kernel, MOST_LANES, Portable, Scratch, Twice, Vector};
+use crate::simd::{Isa, Kernel, MOST_LANES, Portable, Scratch, Twice, Upcoming, Vector};
 
 /// A window is full at this many pairs, where each counts once for each block of its translation.
 const FULL: usize = 1024;
@@ -126,6 +127,7 @@ impl Window {
         &mut self,
         tokens: (&[u32], usize),
         (confirms, links): (bool, &mut [Link]),
+        upcoming: &mut Upcoming,
         isa: Isa,
         control: &Control,
     ) -> Result<()> {
@@ -145,12 +147,12 @@ impl Window {
                 count += group.pairs.len();
             }
             // With an odd number of cache lines, the kinds do not compete for the same sets.
-            let stride = (count.div_ceil(MOST_LANES) | 1) * MOST_LANES;
+            let stride = (count.next_multiple_of(MOST_PAIRS) / MOST_LANES + 1) * MOST_LANES;
             run.iter().for_each(|&key| groups[key as u32 as usize].stride = stride);
             let size = if confirms { blocks * KINDS * stride } else { 0 };
             let confirmed = &mut confirmed.take(used + size + READABLE_MASKS)[used..used + size];
-            let results = Results { confirmed, stride, links };
-            let queue = Queue::new(memory, tokens, blocks, results);
+            let results = Results { confirmed, stride, links, upcoming };
+            let queue = Queue::new(memory, tokens.0, blocks, results);
             let job = Job { queue, count, run, groups, pairs, control };
             if blocks > LONG_BLOCKS || count == 1 {
                 job.feed::<Portable<1>>()
@@ -181,7 +183,7 @@ impl Kernel for Job<'_> {
     fn run<V: Vector>(self) -> Result<()> {
         // Each step of an alignment waits for the one before. A second vector's steps fill the waits,
         // where there is no second block to do so.
-        if 2 * V::LANES <= MOST_LANES && self.count > V::LANES && self.queue.blocks == 1 {
+        if self.count > V::LANES && self.queue.blocks == 1 {
             self.feed::<Twice<V>>()
         } else {
             self.feed::<V>()
@@ -192,9 +194,13 @@ impl Kernel for Job<'_> {
 impl Job<'_> {
     #[inline(always)]
     fn feed<V: Vector>(mut self) -> Result<()> {
-        for &key in self.run {
+        for (at, &key) in self.run.iter().enumerate() {
+            // The groups go by length, and so the processor cannot guess whose tokens come next.
+            if let Some(&later) = self.run.get(at + 2) {
+                self.queue.expect_list(self.groups[later as u32 as usize].translation.start);
+            }
             let group = &self.groups[key as u32 as usize];
-            self.queue.set_translation(group.translation.clone());
+            self.queue.set_translation::<V>(group.translation.clone());
             for pairs in self.pairs[group.pairs.clone()].chunks(8 * V::LANES) {
                 self.control.check()?;
                 self.queue.push::<V>(pairs);

@@ -3,9 +3,9 @@
 //! Hypotheses go in teams of six. A team has a table of the weight of each of its subsets, so one
 //! look-up adds all six. Each entry holds several weightings side by side.
 
-use super::units::{TOGETHER, Units};
-use crate::align::{Confirmed, KINDS, TILE};
-use crate::simd::{MOST_LANES, Sums, Vector, one_turn_at_a_time};
+use super::units::{Masses, PAPER, RUN, TOGETHER, TileWeights, Units, WEIGHTINGS};
+use crate::align::{BLOCK, Confirmed, HISTORIES, KINDS, METHODS, TILE};
+use crate::simd::{MOST_LANES, Sums, Vector, one_turn_at_a_time, transposed};
 
 const TEAM: usize = 6;
 const TEAMS: usize = TILE.div_ceil(TEAM).next_multiple_of(MOST_LANES);
@@ -18,6 +18,9 @@ struct Table([u32; (TOGETHER << TEAM) + TOGETHER]);
 /// For each kind and team, the members that have each of four bits: a byte for each bit.
 type Subsets = [[u32; TEAMS]; KINDS];
 
+/// A word's posteriors, by kind and weighting.
+type Shares = [[f32; TOGETHER]; KINDS];
+
 #[derive(Default)]
 pub(super) struct BitSums {
     /// Team `t` of `n` has the hypotheses `t`, `t + n` and so on.
@@ -28,17 +31,80 @@ pub(super) struct BitSums {
 }
 
 impl BitSums {
-    /// Takes the weights of up to `TILE` hypotheses.
+    /// Writes the rows of a list that is one tile.
     #[inline(always)]
-    pub fn weigh(&mut self, units: &[Units]) {
-        self.teams = units.len().div_ceil(TEAM);
+    pub fn write<V: Vector>(
+        &mut self,
+        confirmed: Confirmed,
+        weights: &TileWeights,
+        rows: &mut [f32],
+        width: usize,
+    ) {
+        self.weigh(weights.aligned, |nth| weights.together(|it| it.units[nth]));
+        let (always, share) = (weights.together(|it| it.always), weights.together(|it| it.share));
+        for (block, rows) in rows.chunks_mut(BLOCK * width).enumerate() {
+            self.take_block::<V>(confirmed, block);
+            for (word, row) in rows.chunks_mut(width).enumerate() {
+                one_turn_at_a_time();
+                let (units, mut shares) = (self.sums(word, always), [[0.0; _]; _]);
+                for kind in 0..KINDS {
+                    shares[kind] = V::scaled(units[kind], share);
+                }
+                write_row(&shares, row);
+            }
+        }
+    }
+
+    /// Adds a tile to the `totals` of its list's `words`, which start empty.
+    #[inline(always)]
+    pub fn add<V: Vector>(
+        &mut self,
+        confirmed: Confirmed,
+        weights: &TileWeights,
+        totals: &mut Vec<f64>,
+        words: usize,
+    ) {
+        totals.resize(words * KINDS * TOGETHER, 0.0);
+        let totals: &mut [[Masses; KINDS]] = bytemuck::cast_slice_mut(totals);
+        self.weigh(weights.aligned, |nth| weights.together(|it| it.units[nth]));
+        let (always, unit) = (weights.together(|it| it.always), weights.together(|it| it.unit()));
+        for (block, words) in totals.chunks_mut(BLOCK).enumerate() {
+            self.take_block::<V>(confirmed, block);
+            for (word, totals) in words.iter_mut().enumerate() {
+                one_turn_at_a_time();
+                let units = self.sums(word, always);
+                for kind in 0..KINDS {
+                    totals[kind] = V::add_scaled(totals[kind], units[kind], unit);
+                }
+            }
+        }
+    }
+
+    /// Writes the rows of a list from its `totals`, each times the `scale` of its weighting.
+    #[inline(always)]
+    pub fn write_totals(totals: &[f64], scale: Masses, rows: &mut [f32], width: usize) {
+        let totals: &[[Masses; KINDS]] = bytemuck::cast_slice(totals);
+        for (totals, row) in totals.iter().zip(rows.chunks_mut(width)) {
+            let mut shares: Shares = [[0.0; _]; _];
+            for (shares, total) in shares.iter_mut().zip(totals) {
+                one_turn_at_a_time();
+                *shares = std::array::from_fn(|k| (total[k] * scale[k]) as f32);
+            }
+            write_row(&shares, row);
+        }
+    }
+
+    /// Takes the `units` of up to `TILE` hypotheses. Those that fill up the teams must have none.
+    #[inline(always)]
+    fn weigh(&mut self, hypotheses: usize, units: impl Fn(usize) -> Units) {
+        self.teams = hypotheses.div_ceil(TEAM);
         if self.tables.len() < self.teams {
             self.tables.resize(self.teams, Table([0; _]));
         }
         for (team, table) in self.tables[..self.teams].iter_mut().enumerate() {
             one_turn_at_a_time();
             for member in 0..TEAM {
-                let weight = units.get(team + member * self.teams).copied().unwrap_or_default();
+                let weight = units(team + member * self.teams);
                 let (without, with) =
                     table.0.as_chunks_mut::<TOGETHER>().0.split_at_mut(1 << member);
                 for (with, without) in with.iter_mut().zip(without) {
@@ -51,7 +117,7 @@ impl BitSums {
 
     /// Takes the hypotheses' masks for one block of words.
     #[inline(always)]
-    pub fn take_block<V: Vector>(&mut self, confirmed: Confirmed, block: usize) {
+    fn take_block<V: Vector>(&mut self, confirmed: Confirmed, block: usize) {
         if self.subsets.is_empty() {
             self.subsets = vec![[[0; _]; _]; 8];
         }
@@ -74,7 +140,7 @@ impl BitSums {
 
     /// The sum of each kind for one `word` of the block, starting from the units it `always` has.
     #[inline(always)]
-    pub fn sums(&self, word: usize, always: Units) -> [Sums; KINDS] {
+    fn sums(&self, word: usize, always: Units) -> [Sums; KINDS] {
         let subsets: &[[[u8; 4]; TEAMS]; KINDS] = bytemuck::cast_ref(&self.subsets[word % 8]);
         let byte = if cfg!(target_endian = "little") { word / 8 % 4 } else { 3 - word / 8 % 4 };
         let mut sums = [Sums::of(always); KINDS];
@@ -87,6 +153,22 @@ impl BitSums {
             }
         }
         sums
+    }
+}
+
+/// A row has each history's posteriors by weighting, and then by method.
+#[inline(always)]
+fn write_row(shares: &Shares, row: &mut [f32]) {
+    let row = &mut row[..PAPER];
+    for history in 0..HISTORIES {
+        let [first, second, third] = shares.as_chunks::<METHODS>().0[history];
+        let by_weighting = transposed([first, second, third, third]);
+        for (weighting, methods) in by_weighting[..WEIGHTINGS].iter().enumerate() {
+            // Four are stored at once where there is room. The next store covers the spare one.
+            let start = history * RUN + weighting * METHODS;
+            let count = methods.len().min(PAPER - start);
+            row[start..start + count].copy_from_slice(&methods[..count]);
+        }
     }
 }
 
@@ -129,7 +211,7 @@ mod tests {
             for (kind, masks) in masks.iter_mut().enumerate() {
                 masks.iter_mut().zip(self.0).for_each(|(mask, given)| *mask = given.0[kind]);
             }
-            sums.weigh(&self.0.iter().map(|given| given.1).collect::<Vec<_>>());
+            sums.weigh(self.0.len(), |nth| self.0.get(nth).map_or([0; _], |given| given.1));
             sums.take_block::<V>(Confirmed::new(masks.as_flattened(), 2 * TILE), 0);
             (0..32).map(|word| sums.sums(word, [0; _]).map(Sums::values)).collect()
         }

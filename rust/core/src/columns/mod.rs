@@ -5,6 +5,8 @@ mod column;
 mod evidence;
 mod families;
 mod judged;
+mod lane_rows;
+mod lane_sums;
 mod logs;
 mod plan;
 mod posteriors;

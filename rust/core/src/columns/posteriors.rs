@@ -1,15 +1,14 @@
 //! The weighted share of a list that confirms each word: the paper's equation 4.
 
 use super::bit_sums::BitSums;
-use super::short_lists::{FEW, Subsets};
-use super::units::{Masses, PAPER, RUN, TOGETHER, TileWeights, Units, WEIGHTINGS};
-use crate::align::{
-    Alignments, BLOCK, Confirmed, HISTORIES, KINDS, METHODS, Tile, Window, align_lists,
-};
+use super::lane_sums::{LaneSums, OneTeam, TEAM};
+use super::short_lists::Subsets;
+use super::units::{Masses, PAPER, RUN, TileWeights, WEIGHTINGS, WindowWeights};
+use crate::align::{Alignments, HISTORIES, METHODS, Tile, Visitor, Window, align_lists};
 use crate::control::Control;
 use crate::error::Result;
 use crate::lists::{Batch, Sentence, Weighting};
-use crate::simd::{Kernel, Vector, one_turn_at_a_time, transposed};
+use crate::simd::{Kernel, Upcoming, Vector};
 
 /// The number of posteriors that each word has, for this many weightings.
 pub(super) fn width(weightings: usize) -> usize {
@@ -30,6 +29,15 @@ pub(super) struct Rows<'a> {
     pub offsets: &'a [usize],
 }
 
+impl Rows<'_> {
+    /// The rows of the sentence at this place, from one column of the first on.
+    #[inline(always)]
+    fn of(&mut self, place: usize, column: usize) -> &mut [f32] {
+        &mut self.values
+            [self.offsets[place] * self.width + column..self.offsets[place + 1] * self.width]
+    }
+}
+
 /// Starts each of the `rows` with its word's posteriors, and makes the `alignments` on the way.
 pub(super) fn write(
     batch: &Batch,
@@ -39,188 +47,161 @@ pub(super) fn write(
     control: &Control,
 ) -> Result<()> {
     let groups = weightings.chunks(WEIGHTINGS).map(|some| Group {
-        weightings: std::array::from_fn(|at| some.get(at).copied().unwrap_or(Weighting::Freq)),
-        sums: Vec::new(),
+        weights: std::array::from_fn(|at| {
+            WindowWeights::new(some.get(at).copied().unwrap_or(Weighting::Freq))
+        }),
+        totals: Vec::new(),
         mass: [0.0; _],
     });
-    let mut summer = Summer {
-        batch,
-        rows,
-        groups: groups.collect(),
-        best_score: 0.0,
-        weights: TileWeights::default(),
-        subsets: Subsets::new(),
-        bit_sums: BitSums::default(),
-    };
-    let mut visit = |tiles: &[Tile], window: &Window| {
-        batch.settings.isa.run(Job { summer: &mut summer, tiles, window });
-    };
-    align_lists(batch, alignments, Some(&mut visit), control)
+    let mut summer = Summer { batch, rows, groups: groups.collect(), sums: Sums::default() };
+    align_lists(batch, alignments, Some(&mut summer), control)
 }
 
 /// Three weightings, with their sums over the tiles so far of the current list.
 struct Group {
-    weightings: [Weighting; WEIGHTINGS],
-    /// By word and kind.
-    sums: Vec<[Masses; KINDS]>,
+    weights: [WindowWeights; WEIGHTINGS],
+    /// Their order is up to the kernel that sums them.
+    totals: Vec<f64>,
     mass: Masses,
+}
+
+/// The working memory of each kernel that sums. They all give the same bits.
+#[derive(Default)]
+struct Sums {
+    by_bits: BitSums,
+    by_lanes: LaneSums,
 }
 
 struct Summer<'a, 'b> {
     batch: &'a Batch,
     rows: Rows<'b>,
     groups: Vec<Group>,
-    /// Of the current list.
-    best_score: f64,
-    weights: TileWeights,
-    subsets: Subsets,
-    bit_sums: BitSums,
+    sums: Sums,
 }
 
-/// A word's posteriors, by kind and weighting.
-type Shares = [[f32; TOGETHER]; KINDS];
+fn is_whole(tile: &Tile) -> bool {
+    tile.ranks.start == 0 && tile.is_last
+}
 
-struct Job<'a, 'b, 'c> {
-    summer: &'a mut Summer<'b, 'c>,
+fn is_short(tile: &Tile) -> bool {
+    is_whole(tile) && tile.aligned() <= TEAM
+}
+
+impl Visitor for Summer<'_, '_> {
+    fn upcoming(&self, tiles: &[Tile]) -> Upcoming {
+        let [first, .., last] = tiles else { return Upcoming::default() };
+        let Rows { values, width, offsets } = &self.rows;
+        Upcoming::of(&values[offsets[first.place] * width..offsets[last.place + 1] * width])
+    }
+
+    fn visit(&mut self, tiles: &[Tile], window: &Window) {
+        let Self { batch, rows, groups, sums } = self;
+        for (number, group) in groups.iter_mut().enumerate() {
+            for weights in &mut group.weights {
+                batch.settings.isa.run(Weighing { weights, batch, tiles });
+            }
+            let (first_column, mut first) = (number * PAPER, 0);
+            // Short lists have a kernel of their own, since a larger one takes long to start a list.
+            for tiles in tiles.chunk_by(|one, next| is_short(one) == is_short(next)) {
+                let job = Job { tiles, first, window, rows, first_column, group, sums };
+                if is_short(&tiles[0]) {
+                    batch.settings.isa.run(ShortLists(job));
+                } else {
+                    batch.settings.isa.run(job);
+                }
+                first += tiles.len();
+            }
+        }
+    }
+}
+
+struct Weighing<'a> {
+    weights: &'a mut WindowWeights,
+    batch: &'a Batch,
     tiles: &'a [Tile],
-    window: &'a Window,
 }
 
-impl Kernel for Job<'_, '_, '_> {
+impl Kernel for Weighing<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        for (at, tile) in self.tiles.iter().enumerate() {
-            self.summer.add::<V>(tile, self.window.confirmed(at));
-        }
+        self.weights.set(self.batch, self.tiles);
     }
 }
 
-impl Summer<'_, '_> {
-    /// Adds a tile to its list's sums. After the list's last tile, it writes the rows.
+/// Adds some `tiles` of a window to their lists' sums. After a list's last tile, it writes the rows.
+struct Job<'a, 'b> {
+    tiles: &'a [Tile],
+    /// The first one's place in the window.
+    first: usize,
+    window: &'a Window,
+    rows: &'a mut Rows<'b>,
+    /// Where the group's columns start in a row.
+    first_column: usize,
+    group: &'a mut Group,
+    sums: &'a mut Sums,
+}
+
+impl Kernel for Job<'_, '_> {
+    type Output = ();
+
     #[inline(always)]
-    fn add<V: Vector>(&mut self, tile: &Tile, confirmed: Confirmed) {
-        let sentence = &self.batch.sentences[tile.place];
-        let (list, Rows { values, width, offsets }) = (self.batch.list(sentence), &mut self.rows);
-        let (first_row, end_row) = (offsets[tile.place], offsets[tile.place + 1]);
-        let (is_first, is_last) = (tile.ranks.start == 0, tile.ranks.end == list.len());
-        if is_first {
-            self.best_score = Weighting::best_score(list);
-        }
-        for (number, group) in self.groups.iter_mut().enumerate() {
-            let rows = &mut values[first_row * *width + number * PAPER..end_row * *width];
-            let best = self.best_score;
-            let weightings = group.weightings.map(|it| it.effective(sentence, best));
-            self.weights.set(weightings, &list[tile.ranks.clone()], tile.ranks.start, best);
-            let TileWeights { units, mass, unit, .. } = &mut self.weights;
-            let (always, others) = match tile.own {
-                Some(own) => {
-                    units.swap(0, own);
-                    (units[0], &units[1..])
-                }
-                None => ([0; _], &units[..]),
-            };
-            if is_first && is_last {
-                // A list of one tile needs no running sums. Both ways give the same bits.
-                let inverse = inverse(*mass);
-                let worth = std::array::from_fn(|k| unit[k] * inverse[k]);
-                if others.len() <= FEW.min(V::LANES) {
-                    self.subsets.weigh(always, others, worth);
-                    self.subsets.write::<V>(confirmed, rows, *width);
+    fn run<V: Vector>(self) {
+        let (Group { weights, totals, mass }, Sums { by_bits, by_lanes }) = (self.group, self.sums);
+        let width = self.rows.width;
+        for (nth, tile) in (self.first..).zip(self.tiles) {
+            let words = self.rows.offsets[tile.place + 1] - self.rows.offsets[tile.place];
+            let rows = self.rows.of(tile.place, self.first_column);
+            let (weights, confirmed) =
+                (&TileWeights::of(weights, nth, tile), self.window.confirmed(nth));
+            if is_whole(tile) {
+                if V::PERMUTES {
+                    by_lanes.write::<V>(confirmed, weights, rows, width);
                 } else {
-                    self.bit_sums.weigh(others);
-                    write_tile::<V>(&mut self.bit_sums, confirmed, (always, worth), rows, *width);
+                    by_bits.write::<V>(confirmed, weights, rows, width);
                 }
                 continue;
             }
-            if is_first {
-                group.sums.clear();
-                group.sums.resize(end_row - first_row, [[0.0; _]; _]);
-                group.mass = [0.0; _];
+            if tile.ranks.start == 0 {
+                totals.clear();
+                *mass = [0.0; _];
             }
-            group.mass = std::array::from_fn(|k| group.mass[k] + mass[k]);
-            self.bit_sums.weigh(others);
-            add_sums::<V>(&mut self.bit_sums, confirmed, (always, *unit), &mut group.sums);
-            if is_last {
-                write_sums(&group.sums, inverse(group.mass), rows, *width);
+            let own_mass = weights.together(|it| it.mass);
+            *mass = std::array::from_fn(|k| mass[k] + own_mass[k]);
+            if V::PERMUTES {
+                by_lanes.add::<V>(confirmed, weights, totals, words);
+            } else {
+                by_bits.add::<V>(confirmed, weights, totals, words);
             }
-        }
-    }
-}
-
-/// An empty list has no mass, and confirms nothing.
-#[inline(always)]
-fn inverse(mass: Masses) -> Masses {
-    std::array::from_fn(|k| if mass[k] > 0.0 { 1.0 / mass[k] } else { 0.0 })
-}
-
-/// Every word gets the units that it `always` has. One unit of each weighting is `worth` so much.
-#[inline(always)]
-fn add_sums<V: Vector>(
-    bit_sums: &mut BitSums,
-    confirmed: Confirmed,
-    (always, worth): (Units, Masses),
-    sums: &mut [[Masses; KINDS]],
-) {
-    for (block, words) in sums.chunks_mut(BLOCK).enumerate() {
-        bit_sums.take_block::<V>(confirmed, block);
-        for (word, sums) in words.iter_mut().enumerate() {
-            one_turn_at_a_time();
-            let units = bit_sums.sums(word, always);
-            for kind in 0..KINDS {
-                sums[kind] = V::add_scaled(sums[kind], units[kind], worth);
+            if tile.is_last && V::PERMUTES {
+                LaneSums::write_totals::<V>(totals, mass.map(f64::recip), rows, width);
+            } else if tile.is_last {
+                BitSums::write_totals(totals, mass.map(f64::recip), rows, width);
             }
         }
     }
 }
 
-#[inline(always)]
-fn write_sums(sums: &[[Masses; KINDS]], scale: Masses, rows: &mut [f32], width: usize) {
-    for (sums, row) in sums.iter().zip(rows.chunks_mut(width)) {
-        let mut shares: Shares = [[0.0; _]; _];
-        for (shares, sum) in shares.iter_mut().zip(sums) {
-            one_turn_at_a_time();
-            *shares = std::array::from_fn(|k| (sum[k] * scale[k]) as f32);
-        }
-        write_row(&shares, row);
-    }
-}
+/// A job whose tiles are all whole lists of a few hypotheses.
+struct ShortLists<'a, 'b>(Job<'a, 'b>);
 
-/// Writes the rows of a list that is one tile.
-#[inline(always)]
-fn write_tile<V: Vector>(
-    bit_sums: &mut BitSums,
-    confirmed: Confirmed,
-    (always, worth): (Units, Masses),
-    rows: &mut [f32],
-    width: usize,
-) {
-    for (block, rows) in rows.chunks_mut(BLOCK * width).enumerate() {
-        bit_sums.take_block::<V>(confirmed, block);
-        for (word, row) in rows.chunks_mut(width).enumerate() {
-            one_turn_at_a_time();
-            let (units, mut shares) = (bit_sums.sums(word, always), [[0.0; _]; _]);
-            for kind in 0..KINDS {
-                shares[kind] = V::scaled(units[kind], worth);
+impl Kernel for ShortLists<'_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let Job { tiles, first, window, rows, first_column, group, .. } = self.0;
+        let (width, mut one_team, mut subsets) = (rows.width, OneTeam::<V>::new(), Subsets::new());
+        for (nth, tile) in (first..).zip(tiles) {
+            let rows = rows.of(tile.place, first_column);
+            if V::PERMUTES {
+                one_team.weigh(&group.weights, nth);
+                one_team.write(window.confirmed(nth), rows, width);
+            } else {
+                subsets.weigh(&TileWeights::of(&group.weights, nth, tile));
+                subsets.write::<V>(window.confirmed(nth), rows, width);
             }
-            write_row(&shares, row);
-        }
-    }
-}
-
-/// A row has each history's posteriors by weighting, and then by method.
-#[inline(always)]
-fn write_row(shares: &Shares, row: &mut [f32]) {
-    let row = &mut row[..PAPER];
-    for history in 0..HISTORIES {
-        let [first, second, third] = shares.as_chunks::<METHODS>().0[history];
-        let by_weighting = transposed([first, second, third, third]);
-        for (weighting, methods) in by_weighting[..WEIGHTINGS].iter().enumerate() {
-            // Four are stored at once where there is room. The next store covers the spare one.
-            let start = history * RUN + weighting * METHODS;
-            let count = methods.len().min(PAPER - start);
-            row[start..start + count].copy_from_slice(&methods[..count]);
         }
     }
 }

@@ -1,12 +1,12 @@
 //! The posteriors of a list of a few hypotheses, from a table of each subset's weight.
 
-use super::units::{PAPER, RUN, TOGETHER, Units, WEIGHTINGS};
+use super::lane_sums::TEAM;
+use super::units::{PAPER, RUN, TOGETHER, TileWeights, Units, WEIGHTINGS};
 use crate::align::{BLOCK, Confirmed, HISTORIES, KINDS, METHODS};
 use crate::simd::{Vector, one_turn_at_a_time};
 
-/// Up to this many aligned hypotheses, a table of the posterior of each subset is quicker than sums.
-pub(super) const FEW: usize = 6;
-const SUBSETS: usize = 1 << FEW;
+/// A list has at most one `TEAM` of hypotheses that are aligned.
+const SUBSETS: usize = 1 << TEAM;
 
 /// The bits of the three weightings' posteriors, `METHODS` apart, among zeros. Read from an
 /// offset, it has them in one method's columns, so that `|` joins three into a run.
@@ -26,23 +26,24 @@ impl Subsets {
         Self { units: [[0; _]; _], posteriors: [Spread([0; _]); _], all: 0 }
     }
 
-    /// Takes the units that every word has, those of each aligned hypothesis, and the posterior
-    /// that one unit of each weighting stands for.
+    /// Takes the `weights` of a tile.
     #[inline(always)]
-    pub fn weigh(&mut self, always: Units, units: &[Units], worth: [f64; TOGETHER]) {
-        self.units[0] = always;
-        for (member, weight) in units.iter().take(FEW).enumerate() {
+    pub fn weigh(&mut self, weights: &TileWeights) {
+        self.units[0] = weights.together(|it| it.always);
+        for member in 0..weights.aligned {
+            let weight = weights.together(|it| it.units[member]);
             let (without, with) = self.units.split_at_mut(1 << member);
             for (with, without) in with.iter_mut().zip(without) {
                 one_turn_at_a_time();
                 *with = std::array::from_fn(|k| without[k].wrapping_add(weight[k]));
             }
         }
-        self.all = (1 << units.len().min(FEW)) - 1;
+        self.all = (1 << weights.aligned) - 1;
+        let share = weights.together(|it| it.share);
         for (spread, sum) in self.posteriors.iter_mut().zip(&self.units[..=self.all]) {
             one_turn_at_a_time();
             let posteriors: [f32; TOGETHER] =
-                std::array::from_fn(|k| (f64::from(sum[k] as i32) * worth[k]) as f32);
+                std::array::from_fn(|k| (f64::from(sum[k] as i32) * share[k]) as f32);
             for (k, posterior) in posteriors[..WEIGHTINGS].iter().enumerate() {
                 spread.0[METHODS - 1 + METHODS * k] = posterior.to_bits();
             }

@@ -7,7 +7,7 @@ use crate::align::naive;
 use crate::checks::pools_of;
 use crate::control::Control;
 use crate::lexicon::Vocabulary;
-use crate::lists::{Batch, IdLists, Record, Settings};
+use crate::lists::{Batch, IdLists, MOST_IDS, Record, Settings};
 use crate::simd::Isa;
 use crate::text::words;
 
@@ -147,6 +147,48 @@ proptest! {
 fn lists_with_duplicates_that_are_deeper_than_a_tile_and_a_window() {
     let list = |depth| (0..depth).map(|k| format!("a {} c {} e", k % 7, k % 11)).collect();
     assert_features_hold(&[5, 256, 257, 1500, 1, 700].map(list));
+}
+
+#[test]
+fn ids_that_differ_in_any_one_bit_are_other_words() {
+    let highest = MOST_IDS as u32 - 1;
+    for (id, length) in [(0, 3), (highest, 3), (0, 40), (highest, 40)] {
+        for isa in Isa::available() {
+            // The translation repeats one id, and each other hypothesis repeats a neighbour of it.
+            let others = (0..MOST_IDS.ilog2()).map(|bit| id ^ 1 << bit);
+            let ids: Vec<_> =
+                [id].into_iter().chain(others).flat_map(|it| vec![it; length]).collect();
+            let rows: Vec<_> = (0..ids.len()).step_by(length).map(|at| at..at + length).collect();
+            let list_starts = &[0, rows.len()];
+            let lists = IdLists { rows, list_starts, first_index: 0, has_lines: true };
+            let batch = Batch::of_ids(ids, lists, settings(isa), &mut |_, _| Ok(None)).unwrap();
+            let found = compute(&batch, vec!["0-FreqAny".into()], &[1.0]).1.values;
+            assert_close(&found, &vec![1.0 / list_starts[1] as f64; length]);
+        }
+    }
+}
+
+#[test]
+fn lists_of_one_size_keep_their_own_weights() {
+    let list = r#""hypotheses": ["a b", "a c", "d b"], "scores""#;
+    let lines = [
+        format!("{{{list}: [-1, -2, -3]}}"),
+        format!("{{{list}: [-1, -2, -3], \"samples\": true}}"),
+        format!("{{{list}: [-1, -5, -6]}}"),
+        format!("{{{list}: [-1, -5, -6], \"translation\": \"a c\"}}"),
+        format!("{{{list}: null}}"),
+    ];
+    let lines = lines.each_ref().map(String::as_str);
+    for isa in Isa::available() {
+        let features = |lines: &[&str]| {
+            let mut batch = Batch::of_json(lines);
+            batch.settings.isa = isa;
+            paper(&batch)
+        };
+        let alone: Vec<_> = lines.chunks(1).map(features).collect();
+        assert!(alone.windows(2).all(|pair| pair[0] != pair[1]));
+        assert_eq!(features(&lines), alone.concat(), "{}", isa.name());
+    }
 }
 
 #[test]

@@ -37,7 +37,7 @@ pub use entry::{Entry, Strings};
 pub(crate) use finish::Marks;
 pub(crate) use generated::keep_answer;
 pub use id_lists::IdLists;
-pub use ids::{Ids, TokenId};
+pub use ids::{Ids, MOST_IDS, TokenId};
 pub use judged_words::JudgedWords;
 pub use metadata::{Flag, Metadata};
 pub(crate) use options::Convention;

@@ -18,15 +18,22 @@ impl Weighting {
         let list = batch.list(sentence);
         let mut weights = vec![0.0; list.len().next_multiple_of(EXPONENTS)];
         let best = Self::best_score(list);
-        self.effective(sentence, best).write(list, 0, best, &mut weights);
+        let weighting = self.effective(sentence, best);
+        weighting.begin(list, 0, best, &mut weights);
+        weighting.finish(&mut weights);
         weights.truncate(list.len());
         weights
     }
 
     #[inline(always)]
     pub(crate) fn best_score(list: &[Hypothesis]) -> f64 {
-        let scores = list.iter().map(|hypothesis| hypothesis.score);
-        scores.fold(f64::NEG_INFINITY, |best, score| if score > best { score } else { best })
+        // The first is nearly always the best, so a branch is predicted where a maximum would wait.
+        let first = list.first().map_or(f64::NEG_INFINITY, |it| it.score);
+        let better = list.iter().map(|it| it.score).filter(|&score| score > first);
+        better.fold(first, |best, score| {
+            one_turn_at_a_time();
+            best.max(score)
+        })
     }
 
     /// The weighting that this comes to for a sentence whose `best` score is given. Samples all
@@ -40,22 +47,22 @@ impl Weighting {
         }
     }
 
-    /// Writes the weights of some `hypotheses` of a list, of which the first has this rank.
+    /// Begins the weights of some `hypotheses` of a list, of which the first has this rank.
     ///
     /// `to` must have room for their number rounded up to a multiple of [`EXPONENTS`].
+    /// The weights that fill that room are 0.
     #[inline(always)]
-    pub(crate) fn write(self, hypotheses: &[Hypothesis], rank: usize, best: f64, to: &mut [f64]) {
+    pub(crate) fn begin(self, hypotheses: &[Hypothesis], rank: usize, best: f64, to: &mut [f64]) {
         let to = &mut to[..hypotheses.len().next_multiple_of(EXPONENTS)];
         match self {
             Self::Prob(scale) => {
                 if let Some(padded) = to.last_chunk_mut::<EXPONENTS>() {
-                    padded.fill(0.0);
+                    padded.fill(f64::NEG_INFINITY);
                 }
                 for (weight, hypothesis) in to.iter_mut().zip(hypotheses) {
                     one_turn_at_a_time();
                     *weight = scale * (hypothesis.score - best);
                 }
-                exponentials(to);
             }
             Self::Rank => {
                 let mut ranks: [f64; EXPONENTS] = std::array::from_fn(|at| (rank + at + 1) as f64);
@@ -65,8 +72,21 @@ impl Weighting {
                         (weights[at], ranks[at]) = (1.0 / ranks[at], ranks[at] + EXPONENTS as f64);
                     }
                 }
+                to[hypotheses.len()..].fill(0.0);
             }
-            Self::Freq => to.fill(1.0),
+            Self::Freq => {
+                to.fill(1.0);
+                to[hypotheses.len()..].fill(0.0);
+            }
+        }
+    }
+
+    /// Makes weights of what `begin` has written. It is a step of its own because vectors that have
+    /// just been written one number at a time are slow to read.
+    #[inline(always)]
+    pub(crate) fn finish(self, weights: &mut [f64]) {
+        if let Self::Prob(_) = self {
+            exponentials(weights);
         }
     }
 }

@@ -5,7 +5,7 @@ use memchr::memchr;
 
 use super::moses_line::{Line, is_like_text, parse};
 use crate::error::Result;
-use crate::simd::{AHEAD, Kernel, Vector, window};
+use crate::simd::{AHEAD, Kernel, Vector, prefetch, window};
 use crate::text::{is_space, trim};
 
 /// The bytes whose lines are read at once.
@@ -67,7 +67,7 @@ impl Stretch<'_> {
     fn next_stop<V: Vector>(self, mut place: usize) -> usize {
         while place < STRETCH {
             let window = self.0[MARGIN + place..].first_chunk().expect("the margin has room");
-            V::prefetch(window, AHEAD);
+            prefetch(window, AHEAD);
             let stops = V::bytes_among(window, *b"|\n");
             if stops != 0 {
                 return place + stops.trailing_zeros() as usize;

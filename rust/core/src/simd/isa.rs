@@ -65,9 +65,9 @@ impl Isa {
 
     pub(crate) fn run<K: Kernel>(self, kernel: K) -> K::Output {
         match self.0 {
-            Level::Portable => kernel.run::<portable::Portable<4>>(),
+            Level::Portable => portable::run::<4, K>(kernel),
             #[cfg(test)]
-            Level::Wide => kernel.run::<portable::Portable<16>>(),
+            Level::Wide => portable::run::<16, K>(kernel),
             // SAFETY: only `available` makes an `Isa` of this level, after detecting it.
             #[cfg(target_arch = "x86_64")]
             Level::Avx2 => unsafe { x86::run_avx2(kernel) },

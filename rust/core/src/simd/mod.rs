@@ -3,7 +3,9 @@
 mod exponential;
 mod four;
 mod isa;
+mod permute;
 mod portable;
+mod prefetch;
 mod scratch;
 #[cfg(test)]
 mod tests;
@@ -15,7 +17,9 @@ mod x86;
 pub(crate) use exponential::{EXPONENTS, exponentials};
 pub(crate) use four::{Sums, transposed};
 pub use isa::Isa;
+pub(crate) use permute::{Permute, QUARTER};
 pub(crate) use portable::Portable;
+pub(crate) use prefetch::{AHEAD, LINE, Upcoming, prefetch};
 pub(crate) use scratch::Scratch;
 pub(crate) use twice::Twice;
-pub(crate) use vector::{AHEAD, Kernel, MOST_LANES, Vector, one_turn_at_a_time, window};
+pub(crate) use vector::{Kernel, MOST_LANES, Vector, one_turn_at_a_time, window};

@@ -5,7 +5,14 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::vector::Vector;
+use super::permute::Permute;
+use super::vector::{Kernel, MOST_LANES, Vector};
+
+/// In a debug build a kernel takes much stack, which its caller should not hold for all the others.
+#[inline(never)]
+pub(super) fn run<const N: usize, K: Kernel>(kernel: K) -> K::Output {
+    kernel.run::<Portable<N>>()
+}
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
@@ -46,8 +53,14 @@ impl<const N: usize> Not for Portable<N> {
     }
 }
 
+impl<const N: usize> Permute for Portable<N> {
+    /// Only tests have this many lanes, to try the kernels for AVX-512 on any machine.
+    const PERMUTES: bool = N == MOST_LANES;
+}
+
 impl<const N: usize> Vector for Portable<N> {
     const LANES: usize = N;
+    type Single = Self;
 
     #[inline(always)]
     fn splat(value: u32) -> Self {

@@ -1,4 +1,7 @@
-use super::{Isa, Kernel, MOST_LANES, Vector, transposed};
+use proptest::prelude::*;
+
+use super::{Isa, Kernel, MOST_LANES, Portable, Vector, transposed};
+use crate::align::naive;
 
 struct HighestBits<'a>(&'a [u32]);
 
@@ -55,4 +58,36 @@ fn only_the_members_of_a_set_are_found_among_all_bytes() {
 fn a_square_is_transposed() {
     let square = std::array::from_fn(|row| std::array::from_fn(|column| (4 * row + column) as f32));
     assert_eq!(transposed(square), std::array::from_fn(|column| square.map(|row| row[column])));
+}
+
+/// Gives the lanes of each way to move them, if the vectors are used that way.
+#[derive(Clone, Copy)]
+struct Moves([[u32; MOST_LANES]; 4]);
+
+impl Kernel for Moves {
+    type Output = Option<Vec<u32>>;
+
+    fn run<V: Vector>(self) -> Self::Output {
+        if !V::PERMUTES {
+            return None;
+        }
+        let rows @ [a, b, c, _] = self.0.map(|lanes| V::load(&lanes));
+        let quarters = V::of_quarters(self.0.each_ref().map(|it| it.first_chunk().unwrap()));
+        let halves = V::splat(a.halves_having(1 << (self.0[1][0] % 16)));
+        let moved = [a.permuted(c), a.permuted_with(b, c), a.rotate_left(c), quarters, halves];
+        let all = moved.into_iter().chain(V::transposed_quarters(rows));
+        Some(all.flat_map(|it| it.lanes().to_vec()).collect())
+    }
+}
+
+proptest! {
+    #![proptest_config(naive::seeded())]
+
+    #[test]
+    fn lanes_move_as_in_plain_rust(rows: [[u32; MOST_LANES]; 4]) {
+        let expected = Moves(rows).run::<Portable<MOST_LANES>>().unwrap();
+        for found in Isa::available().filter_map(|isa| isa.run(Moves(rows))) {
+            prop_assert_eq!(&found, &expected);
+        }
+    }
 }

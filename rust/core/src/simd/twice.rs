@@ -4,6 +4,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use bytemuck::{Pod, Zeroable};
 
+use super::permute::Permute;
 use super::vector::Vector;
 
 #[derive(Clone, Copy)]
@@ -45,8 +46,11 @@ impl<V: Vector> Not for Twice<V> {
     on_each_half!(not());
 }
 
+impl<V: Vector> Permute for Twice<V> {}
+
 impl<V: Vector> Vector for Twice<V> {
     const LANES: usize = 2 * V::LANES;
+    type Single = V;
 
     on_each_half!(
         wrapping_add(with other), greater(with other), shift_left(by bits), shift_right(by bits), is_zero()

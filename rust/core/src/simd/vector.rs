@@ -2,21 +2,19 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use bytemuck::Pod;
-
 use super::four::Sums;
+use super::permute::Permute;
 
 /// The most lanes that any [`Vector`] has.
 pub(crate) const MOST_LANES: usize = 16;
 
-/// Text is fetched this many bytes before it is read. The processor does not look across pages.
-pub(crate) const AHEAD: usize = 1024;
-
 /// Lanes of `u32`. A comparison gives all ones in the lanes where it holds.
 pub(crate) trait Vector:
-    Pod + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+    Permute + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
     const LANES: usize;
+    /// Itself, unless it is two vectors side by side.
+    type Single: Vector;
 
     fn splat(value: u32) -> Self;
     fn load(from: &[u32]) -> Self;
@@ -45,10 +43,6 @@ pub(crate) trait Vector:
         let sums = sums.values();
         std::array::from_fn(|at| totals[at] + f64::from(sums[at] as i32) * scales[at])
     }
-
-    /// Asks for the cache line that holds this byte, which need not exist.
-    #[inline(always)]
-    fn prefetch(_bytes: &[u8], _at: usize) {}
 
     /// Each lane's highest bit that is set, and then that bit with all those below it.
     /// Both are 0 in a lane that is 0.

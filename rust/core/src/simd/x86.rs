@@ -3,12 +3,14 @@
 //! The vector types are private, and reach a kernel only through `run_avx2` and `run_avx512`.
 //! So wherever one of their methods runs, the processor has its instructions.
 
+use std::arch::asm;
 use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use bytemuck::{Pod, Zeroable, cast};
 
 use super::four::Sums;
+use super::permute::{Permute, QUARTER};
 use super::vector::{Kernel, Vector};
 
 pub(super) fn has_avx2() -> bool {
@@ -53,7 +55,6 @@ macro_rules! intrinsics {
         fn $name($($parameters)*) $(-> $output)? {
             // SAFETY: the instructions are present, as the module's comment explains. Loads and
             // stores are unaligned ones, through slices that were just cut to the vector's size.
-            // A prefetch reads nothing, so any address will do.
             unsafe { $body }
         }
     )*};
@@ -99,8 +100,11 @@ macro_rules! operators {
 operators!(Avx2: BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256, BitXor bitxor _mm256_xor_si256);
 operators!(Avx512: BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512, BitXor bitxor _mm512_xor_si512);
 
+impl Permute for Avx2 {}
+
 impl Vector for Avx2 {
     const LANES: usize = 8;
+    type Single = Self;
 
     four_numbers!();
 
@@ -124,7 +128,6 @@ impl Vector for Avx2 {
             let top = _mm256_srlv_epi32(Self::splat(1 << 31).0, zeros);
             (Self(top), Self(_mm256_srlv_epi32(Self::splat(u32::MAX).0, zeros)))
         }
-        fn prefetch(bytes: &[u8], at: usize) { _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(at).cast()) }
     }
 
     #[inline(always)]
@@ -142,8 +145,38 @@ impl Vector for Avx2 {
     }
 }
 
+impl Permute for Avx512 {
+    const PERMUTES: bool = true;
+
+    intrinsics! {
+        fn of_quarters(quarters: [&[u32; QUARTER]; 4]) -> Self {
+            let [first, second, third, fourth] = quarters;
+            let half = _mm512_inserti32x4::<1>(_mm512_castsi128_si512(cast(*first)), cast(*second));
+            Self(_mm512_inserti32x4::<3>(_mm512_inserti32x4::<2>(half, cast(*third)), cast(*fourth)))
+        }
+        fn permuted(self, places: Self) -> Self { Self(_mm512_permutexvar_epi32(places.0, self.0)) }
+        fn permuted_with(self, high: Self, places: Self) -> Self {
+            Self(_mm512_permutex2var_epi32(self.0, places.0, high.0))
+        }
+        fn halves_having(self, bits: u16) -> u32 { _mm512_test_epi16_mask(self.0, _mm512_set1_epi16(bits as i16)) }
+        fn rotate_left(self, bits: Self) -> Self { Self(_mm512_rolv_epi32(self.0, bits.0)) }
+        fn transposed_quarters(rows: [Self; QUARTER]) -> [Self; QUARTER] {
+            let [Self(a), Self(b), Self(c), Self(d)] = rows;
+            let low = (_mm512_unpacklo_epi32(a, b), _mm512_unpacklo_epi32(c, d));
+            let high = (_mm512_unpackhi_epi32(a, b), _mm512_unpackhi_epi32(c, d));
+            [
+                Self(_mm512_unpacklo_epi64(low.0, low.1)),
+                Self(_mm512_unpackhi_epi64(low.0, low.1)),
+                Self(_mm512_unpacklo_epi64(high.0, high.1)),
+                Self(_mm512_unpackhi_epi64(high.0, high.1)),
+            ]
+        }
+    }
+}
+
 impl Vector for Avx512 {
     const LANES: usize = 16;
+    type Single = Self;
 
     four_numbers!();
 
@@ -160,11 +193,10 @@ impl Vector for Avx512 {
         fn top_bits(self) -> usize { _mm512_movepi32_mask(self.0).into() }
         fn is_zero(self) -> Self { Self(_mm512_movm_epi32(_mm512_testn_epi32_mask(self.0, self.0))) }
         fn highest_bit(self) -> (Self, Self) {
-            let zeros = _mm512_lzcnt_epi32(self.0);
+            let zeros = leading_zeros(self.0);
             let top = _mm512_srlv_epi32(Self::splat(1 << 31).0, zeros);
             (Self(top), Self(_mm512_srlv_epi32(Self::splat(u32::MAX).0, zeros)))
         }
-        fn prefetch(bytes: &[u8], at: usize) { _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(at).cast()) }
     }
 
     #[inline(always)]
@@ -177,6 +209,18 @@ impl Vector for Avx512 {
             _mm512_cmpeq_epi8_mask(_mm512_shuffle_epi8(table, bytes), bytes)
         }
     }
+}
+
+/// With the intrinsic, the compiler would guard each later shift against a count of 32. The shifts
+/// need no guard, and the aligner's walk would wait for it in every column.
+#[inline]
+#[target_feature(enable = "avx512f,avx512cd")]
+fn leading_zeros(mut lanes: __m512i) -> __m512i {
+    // SAFETY: the instruction is among this function's features, and touches only its register.
+    unsafe {
+        asm!("vplzcntd {0}, {0}", inout(zmm_reg) lanes, options(pure, nomem, nostack, preserves_flags))
+    };
+    lanes
 }
 
 /// A table for a shuffle, which looks each byte up by its low four bits. Only a member of the `set`

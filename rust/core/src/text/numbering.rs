@@ -8,7 +8,7 @@ use std::ops::Range;
 use foldhash::{HashMap, HashMapExt};
 
 use super::words::SPACES;
-use crate::simd::{AHEAD, Isa, Kernel, Vector, window};
+use crate::simd::{AHEAD, Isa, Kernel, Vector, prefetch, window};
 
 /// Texts as token ids. Equal words have equal ids, which count from 0 in order of appearance.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -182,7 +182,7 @@ impl<Texts: Iterator<Item = Range<usize>> + Clone> Kernel for Numbering<'_, Text
 fn find_word_ends<V: Vector>(buffer: &[u8], text: Range<usize>, word_ends: &mut Vec<u64>) {
     let (mut at, mut spare) = (text.start, None);
     while at <= text.end {
-        V::prefetch(buffer, at + 4 * AHEAD);
+        prefetch(buffer, at + 4 * AHEAD);
         let spaces = V::bytes_among(window(buffer, at, 0, &mut spare), SPACES);
         // No bit is set if the text goes on past this window.
         let text_end = 1u64.unbounded_shl((text.end - at).min(WINDOW) as u32);
