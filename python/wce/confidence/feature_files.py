@@ -15,7 +15,7 @@ from wce.io.parquet import write_parquet
 
 
 def _write_tsv(source: FeatureSource, file: BinaryIO) -> None:
-    rows = source.map(lambda batch, values, _, labels: batch.table_rows(values, labels))
+    rows = source.map(lambda part: part.batch.table_rows(part.values, part.labels))
     names = ["id", "position", "word", *source.recipe.names, *["label"] * bool(source.tagging)]
     file.writelines(with_header("\t".join(names), rows))
 
@@ -25,10 +25,10 @@ def _write_npz(source: FeatureSource, file: BinaryIO) -> None:
     lengths, labels, names = [], [np.zeros(0, bool)], source.recipe.names
     # An array's header gives its shape, so the rows wait on disk until all are counted.
     with tempfile.TemporaryFile() as rows:
-        for some, values, starts, own in source.map(lambda batch, *rest: (batch.ids(), *rest)):
+        for _, words, values, starts, own in source.map(lambda part: part):
             rows.write(values.data)
             lengths.append(np.diff(starts))
-            ids += some
+            ids += words.ids()
             labels += [] if own is None else [own]
         offsets = offsets_of(lengths)
         shape = (int(offsets[-1]), len(names))
@@ -47,7 +47,7 @@ def _write_npz(source: FeatureSource, file: BinaryIO) -> None:
 
 def _write_parquet(source: FeatureSource, file: BinaryIO) -> None:
     named = source.corpus.opening().has_named_ids()
-    write_parquet(source.map(lambda *parts: source.features_of(*parts)._table(named)), file)
+    write_parquet(source.map(lambda part: source.features_of(part)._table(named)), file)
 
 
 _WRITERS: dict[str, Callable[[FeatureSource, BinaryIO], None]] = {

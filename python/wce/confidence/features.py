@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from operator import length_hint
-from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar, Unpack
 
 import numpy as np
 
@@ -37,7 +37,7 @@ class Features:
     offsets
         Sentence k has the rows from `offsets[k]` up to `offsets[k + 1]`.
     ids
-        The id of each sentence.
+        The id of each sentence. The list is made when it is first read.
     words
         The word of each row. The list is made when it is first read.
     labels
@@ -57,19 +57,28 @@ class Features:
     words: list[str]
     labels: Bools | None = None
 
-    def _with_words(self, batches: list[_core.HeldWords]) -> Self:
-        """They stay as the core holds them until they are read."""
-        vars(self)["_batches"] = batches
-        del vars(self)["words"]
-        return self
+    @classmethod
+    def _of(
+        cls,
+        values: Singles,
+        names: list[str],
+        offsets: Indices,
+        batches: list[_core.HeldWords],
+        labels: Bools | None,
+    ) -> Self:
+        """The ids and words stay as the core holds them until they are read."""
+        features = cls(values, list(names), offsets, [], [], labels)
+        vars(features)["_batches"] = batches
+        del vars(features)["ids"], vars(features)["words"]
+        return features
 
     if not TYPE_CHECKING:
 
-        def __getattr__(self, name: str) -> list[str]:
-            if name != "words":
+        def __getattr__(self, name: str) -> list[Any]:
+            read = {"ids": _core.HeldWords.ids, "words": _core.HeldWords.to_list}.get(name)
+            if read is None:
                 raise AttributeError(f"'Features' object has no attribute {name!r}")
-            words = [word for it in self._batches for word in it.to_list()]
-            return vars(self).setdefault(name, words)
+            return vars(self).setdefault(name, [it for own in self._batches for it in read(own)])
 
     def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
         return type(self), (
@@ -118,6 +127,16 @@ class Features:
         return f"<Features: {len(self.ids)} sentences, {words} words, {columns} columns>"
 
 
+class Computed(NamedTuple):
+    """One batch with its features."""
+
+    batch: _core.Batch
+    words: _core.HeldWords
+    values: Singles
+    offsets: Indices
+    labels: Bools | None
+
+
 @dataclass(frozen=True)
 class FeatureSource:
     """A corpus, the columns to compute for it, and how to tag its words if it has labels."""
@@ -141,32 +160,33 @@ class FeatureSource:
 
     def map(
         self,
-        finish: Callable[[_core.Batch, Singles, Indices, Bools | None], Result],
-        room: Callable[[], Singles | None] = lambda: None,
+        finish: Callable[[Computed], Result],
+        room: Callable[[_core.Batch, int], Singles] | None = None,
     ) -> Iterator[Result]:
-        """Gives `finish` each batch with its values, offsets and labels.
+        """Gives `finish` each batch with its features.
 
-        Rows that fit in the `room` are written there, and the values then have none.
+        If there is a `room`, it is asked for a place for each batch's number of rows. They are
+        written there, and the values then have none.
         """
 
-        def computed(batch: _core.Batch) -> tuple[_core.Batch, Singles, Indices]:
-            return batch, *self.recipe.columns.compute(batch, room())
+        def computed(batch: _core.Batch) -> Computed:
+            # The words are copied first, since the features push the batch out of the cache.
+            words = batch.written_words()
+            place = room(batch, len(words)) if room else None
+            return Computed(batch, words, *self.recipe.columns.compute(batch, place), None)
 
         if self.tagging is None:
-            yield from self.corpus.map(lambda batch: finish(*computed(batch), None))
+            yield from self.corpus.map(lambda batch: finish(computed(batch)))
             return
         # The first lines of a file of tags settle its layout, so batches are tagged in order.
         tagger = _core.Tagger(self.tagging)
-        for batch, values, offsets in self.corpus.map(computed):
+        for part in self.corpus.map(computed):
             with self.corpus.naming():
-                labels = tagger.words(batch)
-            yield finish(batch, values, offsets, labels)
+                labels = tagger.words(part.batch)
+            yield finish(part._replace(labels=labels))
 
-    def features_of(
-        self, batch: _core.Batch, values: Singles, offsets: Indices, labels: Bools | None
-    ) -> Features:
-        features = Features(values, list(self.recipe.names), offsets, batch.ids(), [], labels)
-        return features._with_words([batch.written_words()])
+    def features_of(self, part: Computed) -> Features:
+        return Features._of(part.values, self.recipe.names, part.offsets, [part.words], part.labels)
 
 
 def offsets_of(lengths: Iterable[Indices]) -> Indices:
@@ -237,32 +257,35 @@ def featurize(
     values = np.empty((0, width), np.float32) if out is None else _checked_room(out, width)
     is_file = names_a_file(inputs.lists)
     size = os.path.getsize(corpus.name) if is_file else length_hint(inputs.lists)
-    ends, ids, words = [np.zeros(1, np.int64)], list[int | str](), list[_core.HeldWords]()
+    ends, words = [np.zeros(1, np.int64)], list[_core.HeldWords]()
 
-    def room() -> Singles | None:
-        # One thread takes the batches in turn, so it knows where each one's rows belong.
-        return values[rows:] if corpus.threads == 1 else None
-
-    for batch, part, offsets, own_labels in source.map(lambda *parts: parts, room):
-        start, rows = rows, rows + int(offsets[-1])
+    def room(batch: _core.Batch, count: int) -> Singles:
+        nonlocal values, rows, read
+        start, rows = rows, rows + count
         read += batch.text_size if is_file else len(batch)
         if rows > len(values):
             if out is not None:
                 raise OptionError(f"`out` has {len(out)} rows, and there are more words than that")
             # Fresh memory is slow, so the matrix is given its likely size at once.
-            likely = min(int(1.25 * rows * size / max(read, 1)), _MOST_GUESSED // part[0].nbytes)
+            likely = min(int(1.25 * rows * size / max(read, 1)), _MOST_GUESSED // (4 * width))
             earlier, values = values, np.empty((max(likely, 2 * rows), width), np.float32)
             values[:start] = earlier[:start]
-        values[start : start + len(part)] = part
+        return values[start:rows]
+
+    # One thread takes the batches in turn, so it can write each one's rows where they belong.
+    in_place = corpus.threads == 1
+    parts = source.map(lambda part: part, room if in_place else None)
+    for batch, own_words, part, offsets, own_labels in parts:
+        if not in_place:
+            room(batch, len(part))[:] = part
+        start = rows - int(offsets[-1])
         ends.append(offsets[1:] + start)
-        ids += batch.ids()
-        words.append(batch.written_words())
+        words.append(own_words)
         labels += [] if own_labels is None else [own_labels]
     if out is None:
         values.resize((rows, width), refcheck=False)
     joined = np.concatenate(labels) if source.tagging else None
-    features = Features(values[:rows], recipe.names, np.concatenate(ends), ids, [], joined)
-    return features._with_words(words)
+    return Features._of(values[:rows], recipe.names, np.concatenate(ends), words, joined)
 
 
 def _checked_room(out: Singles, width: int) -> Singles:

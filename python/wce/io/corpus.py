@@ -218,6 +218,8 @@ class Corpus:
 
     def _scan(self, job: _Job) -> _core.Batch:
         chunk, blocks = job
+        if not blocks and not self.judges_all:
+            return chunk.scan(None)
         return chunk.scan(self._sides.for_core(blocks, self._written, self.system, self.judges_all))
 
     def _encoded(self, job: _Job | _core.Batch) -> _core.Batch:

@@ -142,8 +142,16 @@ impl Batch {
         self.each(|sentence| sentence.metadata.is_bad.map_or(f64::NAN, f64::from)).into_pyarray(py)
     }
 
-    fn written_words(&self) -> HeldWords {
-        HeldWords(JudgedWords::of(&self.0))
+    fn written_words(&self, py: Python) -> HeldWords {
+        py.detach(|| {
+            let (batch, tokens) = (&self.0, self.0.tokens());
+            let count = batch.sentences.iter().map(|it| tokens.range(batch.judged(it)).len()).sum();
+            HeldWords {
+                words: JudgedWords::of(batch, count),
+                count,
+                ids: self.each(|it| it.id.clone()),
+            }
+        })
     }
 
     #[getter]
@@ -247,15 +255,28 @@ impl Tagger {
     }
 }
 
-/// A batch's judged words. Making a Python string of each takes longer than its features do.
+/// A batch's judged words, and its sentences' ids. Making a Python object of each takes longer than
+/// the features do.
 #[pyclass(frozen, module = "wce._core")]
-pub struct HeldWords(pub JudgedWords);
+pub struct HeldWords {
+    pub words: JudgedWords,
+    count: usize,
+    ids: Vec<wce_core::lists::Id>,
+}
 
 #[pymethods]
 impl HeldWords {
+    fn __len__(&self) -> usize {
+        self.count
+    }
+
+    fn ids<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Ok(pythonize(py, &self.ids)?)
+    }
+
     fn to_list<'py>(&self, py: Python<'py>) -> Vec<Bound<'py, PyString>> {
         let mut words = Vec::new();
-        self.0.for_each(|word| words.push(PyString::new(py, word)));
+        self.words.for_each(|word| words.push(PyString::new(py, word)));
         words
     }
 }

@@ -62,7 +62,7 @@ pub fn feature_table(
     let words = match &words {
         Words::Held(held) => {
             let mut words = LargeStringBuilder::new();
-            held.iter().for_each(|it| it.0.for_each(|word| words.append_value(word)));
+            held.iter().for_each(|it| it.words.for_each(|word| words.append_value(word)));
             words.finish()
         }
         Words::Strings(words) => LargeStringArray::from_iter_values(words),

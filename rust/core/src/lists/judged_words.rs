@@ -13,11 +13,11 @@ pub enum JudgedWords {
 }
 
 impl JudgedWords {
-    pub fn of(batch: &Batch) -> Self {
+    /// The `batch` has this `count` of them.
+    pub fn of(batch: &Batch, count: usize) -> Self {
         let judged = batch.sentences.iter().map(|sentence| batch.judged(sentence));
         if batch.passages.ids.is_some() {
             let tokens = batch.tokens();
-            let count = judged.clone().map(|passage| tokens.range(passage).len()).sum();
             let mut ids = Vec::with_capacity(count);
             judged.for_each(|passage| ids.extend_from_slice(tokens.of(passage)));
             return Self::Ids(ids);
