@@ -109,7 +109,7 @@ impl Batch {
         let batch = &self.0;
         self.each(|sentence| match part {
             "source" => batch.original_source(sentence),
-            "json" => batch.get(sentence.whole.unwrap_or_default()),
+            "json" => batch.get(sentence.extras().whole.unwrap_or_default()),
             _ => batch.original_text(sentence),
         })
     }
@@ -174,7 +174,10 @@ impl Batch {
 
     /// Whether any list has more than one hypothesis, or something else to compare its one with.
     fn has_choice(&self) -> bool {
-        self.0.sentences.iter().any(|it| it.offered > 1 || !it.pseudo_references.is_empty())
+        self.0
+            .sentences
+            .iter()
+            .any(|it| it.offered > 1 || !it.extras().pseudo_references.is_empty())
     }
 
     /// For each list, the places that its hypotheses had in the input.

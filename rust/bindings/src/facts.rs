@@ -35,9 +35,9 @@ impl Facts {
         }
         Self {
             source: if source.is_empty() { 0 } else { key(source) },
-            group: sentence.group.as_ref().map_or(0, key),
+            group: sentence.extras().group.as_ref().map_or(0, key),
             length: batch.tokens().range(batch.judged(sentence)).len() as i64,
-            tagged: sentence.tags.is_some(),
+            tagged: sentence.extras().tags.is_some(),
             varied: !batch.lacks_evidence(sentence),
         }
     }

@@ -18,8 +18,11 @@ pub fn expected_utilities<'py>(
     scale: f64,
 ) -> PyResult<Vector<'py, f64>> {
     let (py, metric) = (metric.py(), convert(metric).map_err(raise)?);
-    let mut sizes =
-        batch.0.sentences.iter().map(|it| batch.0.list(it).len().max(it.pseudo_references.len()));
+    let mut sizes = batch
+        .0
+        .sentences
+        .iter()
+        .map(|it| batch.0.list(it).len().max(it.extras().pseudo_references.len()));
     let is_long = sizes.any(|size| size > LONG_LIST);
     let work = |control: &_| quality::expected_utilities(&batch.0, metric, scale, control);
     Ok(calls::interruptible_if(py, is_long, work)?.into_pyarray(py))

@@ -57,7 +57,7 @@ impl RatedText {
     pub fn of(batch: &Batch, sentence: &Sentence) -> wce_core::Result<Self> {
         Ok(Self {
             id: sentence.id.clone(),
-            group: sentence.group.clone(),
+            group: sentence.extras().group.clone(),
             system: batch.judged_system(sentence).map(str::to_owned),
             text: batch.text(batch.judged(sentence)).to_owned(),
             ratings: batch.ratings(sentence)?.to_vec(),

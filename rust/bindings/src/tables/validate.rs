@@ -50,14 +50,21 @@ fn reach<O: OffsetSizeTrait>(offsets: &[O], size: usize) -> Outcome<Range<usize>
         .first()
         .and_then(|at| at.to_usize())
         .zip(offsets.last().and_then(|at| at.to_usize()));
+    // With no early exit, the comparisons fill vectors.
+    let neighbours = offsets.iter().zip(offsets.iter().skip(1));
+    let rises = neighbours.fold(true, |rises, (one, next)| rises & (one <= next));
     match ends {
-        Some((start, end)) if end <= size && offsets.is_sorted() => Ok(start..end),
+        Some((start, end)) if end <= size && rises => Ok(start..end),
         _ => Err("its offsets must rise, and lie within its values".to_owned()),
     }
 }
 
 fn validate_list<O: OffsetSizeTrait>(lists: &GenericListArray<O>, part: Part) -> Outcome {
-    let items = reach(lists.value_offsets(), lists.values().len())?;
+    let offsets = lists.value_offsets();
+    let items = match part {
+        Part::Layout => reach(offsets, lists.values().len())?,
+        Part::Text => offsets[0].as_usize()..offsets[lists.len()].as_usize(),
+    };
     validate_array(&lists.values().slice(items.start, items.len()), part)
 }
 

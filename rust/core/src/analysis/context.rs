@@ -73,7 +73,7 @@ impl<'a> Context<'a> {
         let sure_source = said.0.or(shown.filter(|_| is_catalog));
         Self {
             source,
-            other_source: sentence.other_source.map(|it| batch.get(it)),
+            other_source: sentence.extras().other_source.map(|it| batch.get(it)),
             is_one_language: sure_source
                 .zip(told)
                 .is_some_and(|(one, other)| one.code() == other.code()),

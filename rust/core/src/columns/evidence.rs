@@ -116,14 +116,15 @@ impl Opening {
             self.bytes += 1 + texts.map(|it| size(batch, it.passage)).sum::<usize>();
             self.sentences += 1;
             self.with_lists += usize::from(!batch.list(sentence).is_empty());
-            self.word_features = self.word_features.max(sentence.word_features.len());
+            self.word_features = self.word_features.max(sentence.extras().word_features.len());
             self.has_systems |= batch.list(sentence).iter().any(|it| batch.system(it).is_some());
             self.has_named_ids |= matches!(sentence.id, Id::Name(_));
             if batch.has_words(batch.judged(sentence)) {
                 self.with_words += 1;
                 self.judge_columns.extend(judges::names(batch, sentence));
-                self.with_labels +=
-                    usize::from(sentence.tags.is_some() || !sentence.references.is_empty());
+                self.with_labels += usize::from(
+                    sentence.extras().tags.is_some() || !sentence.extras().references.is_empty(),
+                );
                 self.with_source += usize::from(sentence.source.is_some());
                 self.with_logprobs += usize::from(batch.word_logprobs(sentence).is_some());
             }

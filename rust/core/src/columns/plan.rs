@@ -180,8 +180,9 @@ impl Columns {
         if self.needs(Need::Meaning) && batch.vectors.get().is_none() {
             refuse!("the features need an encoder; give --meaning");
         }
-        let (tokens, mut words) = (batch.tokens(), 0);
+        let (tokens, mut words, mut has_own_columns) = (batch.tokens(), 0, false);
         let ends = batch.sentences.iter().map(|sentence| {
+            has_own_columns |= !sentence.extras().word_features.is_empty();
             words += tokens.range(batch.judged(sentence)).len();
             words
         });
@@ -192,10 +193,14 @@ impl Columns {
 
         alignments.deepen(self.linked);
         let posteriors = self.fill_posteriors(rows, &offsets, pools, alignments, control)?;
+        if self.others.is_empty() && !has_own_columns {
+            return Ok(Features { values, width, offsets });
+        }
         let posterior_width = posteriors.len().checked_div(words).unwrap_or(0);
         for (place, sentence) in batch.sentences.iter().enumerate() {
             let (first, end) = (offsets[place], offsets[place + 1]);
-            if first == end || self.others.is_empty() && sentence.word_features.is_empty() {
+            if first == end || self.others.is_empty() && sentence.extras().word_features.is_empty()
+            {
                 continue;
             }
             control.check()?;
@@ -272,7 +277,7 @@ impl Columns {
         if self.needs(Need::Judges) {
             judges::require(&self.columns, batch, sentence)?;
         }
-        let (wanted, given) = (self.recipe.word_features, sentence.word_features.len());
+        let (wanted, given) = (self.recipe.word_features, sentence.extras().word_features.len());
         if wanted != given {
             refuse!("the features take {wanted} columns of --word-features, and {given} are given");
         }

@@ -212,13 +212,13 @@ impl Report {
             system: None,
             segment: None,
             offsets: None,
-            group: sentence.group.clone(),
+            group: sentence.extras().group.clone(),
             context: None,
             native_text: batch
                 .translation(sentence)
                 .and_then(|it| batch.native_text(it))
                 .map(String::from),
-            native_source: sentence.native_source.map(|it| batch.get(it).to_owned()),
+            native_source: sentence.extras().native_source.map(|it| batch.get(it).to_owned()),
             source: sentence.raw_source.map(|it| batch.get(it).to_owned()),
         }
     }

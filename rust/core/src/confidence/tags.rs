@@ -123,13 +123,13 @@ impl Layouts {
     /// A sentence's given tags or, where it has none, its tags against its references.
     pub fn tags(&mut self, batch: &Batch, sentence: &Sentence, tagging: Tagging) -> Result<Tags> {
         let translation = batch.keys(batch.judged(sentence));
-        if let Some((line, input, number)) = &sentence.tags {
+        if let Some((line, input, number)) = &sentence.extras().tags {
             return self
                 .parse(line, words(translation).count())
                 .map_err(|error| error.within(*input).at(*number));
         }
         let references: Vec<_> =
-            sentence.references.iter().map(|passage| batch.keys(*passage)).collect();
+            sentence.extras().references.iter().map(|passage| batch.keys(*passage)).collect();
         if references.is_empty() {
             return Err(Error::new("the sentence has no labels; give --references or --tags")
                 .at(sentence.line));

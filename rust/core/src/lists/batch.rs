@@ -152,12 +152,13 @@ impl Batch {
 
     /// The source as it came, with its file's own tags.
     pub fn original_source(&self, sentence: &Sentence) -> &str {
-        self.get(sentence.native_source.or(sentence.raw_source).unwrap_or_default())
+        self.get(sentence.extras().native_source.or(sentence.raw_source).unwrap_or_default())
     }
 
     /// The fields of a sentence's record, if it had some that are not ours and the job keeps them.
     pub(crate) fn given_fields(&self, sentence: &Sentence) -> Map<String, Value> {
-        let parsed = sentence.whole.and_then(|it| json::object(self.get(it), &self.settings).ok());
+        let parsed =
+            sentence.extras().whole.and_then(|it| json::object(self.get(it), &self.settings).ok());
         parsed.unwrap_or_default()
     }
 
@@ -309,7 +310,7 @@ impl Batch {
         if !values.iter().all(|&value| (value as f32).is_finite()) {
             refuse!("a word feature has a value that is not a finite number");
         }
-        sentence.word_features.push(values);
+        sentence.extras_mut().word_features.push(values);
         Ok(())
     }
 

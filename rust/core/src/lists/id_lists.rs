@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::batch::Batch;
-use super::ids::{Ids, MOST_IDS, TokenId};
+use super::ids::{Ids, TokenId};
 use super::options::Settings;
 use super::passages::Passage;
 use super::record::Record;
@@ -36,23 +36,22 @@ impl Batch {
     ) -> Result<Self> {
         let IdLists { rows, list_starts, first_index, has_lines } = lists;
         let line = |sentence: usize| if has_lines { first_index + sentence + 1 } else { 0 };
-        let ids = Ids::new(array, rows, MOST_IDS).map_err(|bad| {
+        let ids = Ids::new(array, rows, settings.isa).map_err(|bad| {
             bad.error.at(line(list_starts.partition_point(|&start| start <= bad.row) - 1))
         })?;
         let mut batch = Self::new(settings);
         batch.sentences.reserve(list_starts.len());
         batch.hypotheses.reserve(ids.rows.len());
+        let all_rows = ids.rows.clone();
         batch.passages.ids = Some(ids);
-        let passage = |batch: &mut Self, row: usize| {
-            let passage = Passage::Ids(row as u32);
-            (passage, batch.passages.count_words(passage))
-        };
         let mut record = Record::default();
         for (sentence, rows) in list_starts.windows(2).enumerate() {
             let place = (first_index + sentence, line(sentence));
             fields(sentence, &mut record)
                 .and_then(|scores| {
-                    batch.push_id_rows(&mut record, rows[0]..rows[1], scores, passage, place)
+                    let own = (rows[0] as u32..rows[1] as u32).zip(&all_rows[rows[0]..rows[1]]);
+                    let passages = own.map(|(row, ids)| (Passage::Ids(row), ids.end - ids.start));
+                    batch.push_id_rows(&mut record, passages, scores, place)
                 })
                 .map_err(|error| error.at(line(sentence)))?;
         }

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use bytemuck::Pod;
 
 use crate::error::Error;
+use crate::simd::{AHEAD, Isa, Kernel, LINE, Vector, prefetch};
 
 /// The aligner has a table that ids index. No vocabulary comes near this.
 pub const MOST_IDS: usize = 1 << 22;
@@ -31,7 +32,7 @@ impl<T: TokenId> AsRef<[u32]> for Unsigned<T> {
 #[derive(Clone)]
 pub struct Ids {
     values: Arc<dyn AsRef<[u32]> + Send + Sync>,
-    pub(super) rows: Vec<Range<usize>>,
+    pub(super) rows: Arc<Vec<Range<usize>>>,
     /// Of all the rows together.
     pub(super) count: usize,
     /// A power of two that is above every id.
@@ -54,34 +55,39 @@ pub struct BadRow {
 }
 
 impl Ids {
-    /// Checks that each of the `rows` lies within the `array`, with ids below `size`.
+    /// Checks that each of the `rows` lies within the `array`, with ids below `MOST_IDS`.
     ///
     /// An array of 32-bit ids is borrowed. The rows of any other are narrowed to that as they are
     /// checked, so that one kernel serves all.
     pub fn new<T: TokenId>(
         array: impl AsRef<[T]> + Send + Sync + 'static,
         mut rows: Vec<Range<usize>>,
-        size: usize,
+        isa: Isa,
     ) -> Result<Self, BadRow> {
-        let (values, size) = (array.as_ref(), size.min(MOST_IDS));
-        if let Some(row) = rows.iter().position(|it| it.start > it.end || it.end > values.len()) {
-            let error = Error::new("the offsets of the token ids do not fit their array");
-            return Err(BadRow { row, error });
+        let (values, mut count, mut all_touch) = (array.as_ref(), 0, true);
+        let mut end = rows.first().map_or(0, |first| first.start);
+        for (row, range) in rows.iter().enumerate() {
+            if range.start > range.end || range.end > values.len() {
+                let error = Error::new("the offsets of the token ids do not fit their array");
+                return Err(BadRow { row, error });
+            }
+            count += range.end - range.start;
+            (all_touch, end) = (all_touch & (range.start == end), range.end);
         }
         let is_borrowed = size_of::<T>() == size_of::<u32>();
-        let count = rows.iter().map(Range::len).sum();
         let mut narrowed = Vec::with_capacity(if is_borrowed { 0 } else { count });
         // No id is above the union of their bits, which is quicker to find than the highest.
         let mut union = T::zeroed();
-        for run in rows.chunk_by(|row, next| row.end == next.start) {
+        // Arrow's rows lie end to end, and padded ones have gaps between them.
+        for run in rows.chunks(if all_touch { usize::MAX } else { 1 }) {
             let ids = &values[run[0].start..run[run.len() - 1].end];
-            union = ids.iter().fold(union, |bits, &id| bits | id);
+            union = union | if all_touch { isa.run(Union(ids)) } else { union_of(ids) };
             if !is_borrowed {
                 narrowed.extend(ids.iter().map(|&id| id.into() as u32));
             }
         }
-        if !(0..size as i128).contains(&union.into()) {
-            find_bad_id(values, &rows, size)?;
+        if !(0..MOST_IDS as i128).contains(&union.into()) {
+            find_bad_id(values, &rows)?;
         }
         let bound = (union.into() as usize % MOST_IDS + 1).next_power_of_two();
         let values: Arc<dyn AsRef<[u32]> + Send + Sync> = if is_borrowed {
@@ -94,7 +100,7 @@ impl Ids {
             }
             Arc::new(narrowed)
         };
-        Ok(Self { values, rows, count, bound, texts: OnceLock::new() })
+        Ok(Self { values, rows: Arc::new(rows), count, bound, texts: OnceLock::new() })
     }
 
     #[inline]
@@ -111,6 +117,31 @@ impl Ids {
     pub(super) fn text(&self, row: usize) -> &str {
         let texts = self.texts.get_or_init(|| vec![OnceLock::new(); self.rows.len()]);
         texts[row].get_or_init(|| in_digits(self.row(row)))
+    }
+}
+
+/// The bits that any of the `ids` has.
+#[inline(always)]
+fn union_of<T: TokenId>(ids: &[T]) -> T {
+    ids.iter().fold(T::zeroed(), |bits, &id| bits | id)
+}
+
+/// The same for many ids. This is the first to read them, so it mostly waits for memory.
+struct Union<'a, T>(&'a [T]);
+
+impl<T: TokenId> Kernel for Union<'_, T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> T {
+        let (lines, rest) = bytemuck::cast_slice::<T, u8>(self.0).as_chunks::<LINE>();
+        let mut union = [0u64; LINE / 8];
+        for line in lines {
+            prefetch(line, 3 * AHEAD);
+            let line: [u64; LINE / 8] = bytemuck::pod_read_unaligned(line);
+            union = std::array::from_fn(|at| union[at] | line[at]);
+        }
+        union_of::<T>(bytemuck::cast_slice(&union)) | union_of(bytemuck::cast_slice(rest))
     }
 }
 
@@ -140,9 +171,11 @@ pub(super) fn bad_id(id: i128, size: usize) -> Option<Error> {
 }
 
 #[cold]
-fn find_bad_id<T: TokenId>(values: &[T], rows: &[Range<usize>], size: usize) -> Result<(), BadRow> {
+fn find_bad_id<T: TokenId>(values: &[T], rows: &[Range<usize>]) -> Result<(), BadRow> {
     for (row, range) in rows.iter().enumerate() {
-        if let Some(error) = values[range.clone()].iter().find_map(|&id| bad_id(id.into(), size)) {
+        if let Some(error) =
+            values[range.clone()].iter().find_map(|&id| bad_id(id.into(), MOST_IDS))
+        {
             return Err(BadRow { row, error });
         }
     }

@@ -1,7 +1,5 @@
 //! One sentence as JSON or a caller's objects give it.
 
-use std::ops::Range;
-
 use serde::{Deserialize, Deserializer};
 
 use super::batch::Batch;
@@ -9,7 +7,7 @@ use super::details::fits;
 use super::entry::{Entry, Strings};
 use super::finish::Marks;
 use super::generated::{has_marks, keep_answer};
-use super::ids::{Ids, MOST_IDS, in_digits};
+use super::ids::{Ids, in_digits};
 use super::json;
 use super::metadata::Metadata;
 use super::options::{Convention, Settings};
@@ -66,6 +64,15 @@ pub struct Record {
     pub warnings: Vec<&'static str>,
 }
 
+/// A list that has just been added to the end of a batch's hypotheses.
+struct List {
+    first: usize,
+    /// How many hypotheses the input had, with those that are left out.
+    offered: usize,
+    is_scored: bool,
+    is_decoded: bool,
+}
+
 pub const LEFT_OUT: &str = "hypotheses that were cut off, filtered or empty are left out";
 const NONE_FINISHED: &str = "no hypothesis came to its end, so those that were cut off are used";
 const ONLY_IDS: &str = "the tokens are only ids, so the words get no log-probabilities";
@@ -86,6 +93,17 @@ impl Record {
             }
         })?;
         Ok(Self { unknown, ..record })
+    }
+
+    /// Whether it has any of a sentence's `Extras`.
+    #[inline(always)]
+    fn has_extras(&self) -> bool {
+        let texts = [&self.whole, &self.native_source, &self.other_source];
+        let lists = [&self.reference, &self.pseudo_references, &self.tags];
+        texts.iter().any(|it| it.is_some())
+            || lists.iter().any(|it| it.is_some())
+            || self.group.is_some()
+            || self.word_features.is_some()
     }
 
     /// Copies these `scores` in, unless it has its own.
@@ -186,10 +204,9 @@ impl Batch {
             let hypothesis = self.hypothesis(entry)?;
             self.hypotheses.push(Hypothesis { place, ..hypothesis });
         }
-        let mut sentence = self.begin(&mut record, first, index, line);
-        (sentence.offered, sentence.is_decoded) = (offered, is_decoders_list && !record.verbatim);
-        self.set_scores(&record, &mut sentence, |rank, _| scores.get(rank));
-        self.close(&mut record, sentence)
+        let is_scored = self.set_scores(&record, first, |rank, _| scores.get(rank));
+        let is_decoded = is_decoders_list && !record.verbatim;
+        self.close(&mut record, List { first, offered, is_scored, is_decoded }, (index, line))
     }
 
     /// As `push`, for a record whose hypotheses are bare texts, and perhaps have these `scores`.
@@ -217,10 +234,9 @@ impl Batch {
         let row = self.passages.add_all(texts.map(|it| (start + it.start..start + it.end).into()));
         let hypothesis = |place| Hypothesis { place, ..Hypothesis::of(Passage::Text(row + place)) };
         self.hypotheses.extend((0..ends.len() as u32).map(hypothesis));
-        let mut sentence = self.begin(record, first, index, line);
-        sentence.is_decoded = sentence.offered > 1 || scores.are_given();
-        self.set_scores(record, &mut sentence, |rank, _| scores.get(rank));
-        self.close(record, sentence)
+        let is_scored = self.set_scores(record, first, |rank, _| scores.get(rank));
+        let (offered, is_decoded) = (ends.len(), ends.len() > 1 || scores.are_given());
+        self.close(record, List { first, offered, is_scored, is_decoded }, (index, line))
     }
 
     /// As `push`, for ids that come in a record, as from JSON. Other records of the batch may have
@@ -236,91 +252,91 @@ impl Batch {
             *end += ids.len();
             Some(*end - ids.len()..*end)
         });
-        let ids = Ids::new(lists.concat(), rows.collect(), MOST_IDS).map_err(|bad| bad.error)?;
-        let passage = |batch: &mut Self, row| {
-            let text = batch.append(&in_digits(ids.row(row)));
-            (batch.passages.add(text), ids.rows[row].len())
-        };
-        self.push_id_rows(&mut record, 0..lists.len(), None, passage, (index, line))
+        let ids =
+            Ids::new(lists.concat(), rows.collect(), self.settings.isa).map_err(|bad| bad.error)?;
+        let passages = (0..lists.len()).map(|row| {
+            let text = self.append(&in_digits(ids.row(row)));
+            (self.passages.add(text), ids.rows[row].len())
+        });
+        let passages: Vec<_> = passages.collect();
+        self.push_id_rows(&mut record, passages.into_iter(), None, (index, line))
     }
 
-    /// Adds a sentence whose hypotheses are these `rows` of ids. `passage` gives each row's passage
-    /// and its number of ids.
+    /// Adds a sentence whose hypotheses are these `passages`, each with its number of ids.
     ///
     /// A hypothesis with no ids and a score of minus infinity only pads a list, and is left out.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_id_rows(
         &mut self,
         record: &mut Record,
-        rows: Range<usize>,
+        passages: impl ExactSizeIterator<Item = (Passage, usize)>,
         scores: Option<&[f64]>,
-        mut passage: impl FnMut(&mut Self, usize) -> (Passage, usize),
         (index, line): (usize, usize),
     ) -> Result<()> {
-        let (first, offered) = (self.hypotheses.len(), rows.len());
+        let (first, offered) = (self.hypotheses.len(), passages.len());
         let scores = Scores::of(record.scores.take(), scores, offered)?;
-        for (place, row) in rows.enumerate() {
-            let (passage, ids) = passage(self, row);
-            if ids == 0 && scores.are_given() && scores.get(place).is_none_or(f64::is_infinite) {
-                continue;
-            }
-            self.settings.limits.words.check(ids)?;
-            let (place, ids) = (place as u32, ids as u32);
-            self.hypotheses.push(Hypothesis { place, ids, ..Hypothesis::of(passage) });
+        let (mut any_is_empty, mut most) = (false, 0);
+        self.hypotheses.extend(passages.enumerate().map(|(place, (passage, ids))| {
+            (any_is_empty, most) = (any_is_empty | (ids == 0), most.max(ids));
+            Hypothesis { place: place as u32, ids: ids as u32, ..Hypothesis::of(passage) }
+        }));
+        self.settings.limits.words.check(most)?;
+        if any_is_empty && scores.are_given() {
+            let pads = |it: &mut Hypothesis| {
+                it.ids == 0 && scores.get(it.place as usize).is_none_or(f64::is_infinite)
+            };
+            self.hypotheses.extract_if(first.., pads).for_each(drop);
         }
-        let mut sentence = self.begin(record, first, index, line);
-        sentence.offered = offered;
-        self.set_scores(record, &mut sentence, |_, hypothesis| {
-            scores.get(hypothesis.place as usize)
-        });
-        self.close(record, sentence)
+        let is_scored = self.set_scores(record, first, |_, it| scores.get(it.place as usize));
+        self.close(record, List { first, offered, is_scored, is_decoded: false }, (index, line))
     }
 
-    /// Starts the sentence whose list is the batch's hypotheses from the `first` on.
+    /// Gives each hypothesis from the `first` on its `score`, by its rank or otherwise, and says
+    /// whether any has one. If so, `None` is the worst score.
     #[inline(always)]
-    fn begin(&mut self, record: &mut Record, first: usize, index: usize, line: usize) -> Sentence {
-        let reading = self.settings.reading;
-        let number = (index as u64).saturating_add(reading.first_id) as i64;
-        let id = record.id.take().unwrap_or(Id::Number(number));
-        let mut sentence = Sentence::new(id, index, line, record.samples || reading.samples);
-        sentence.list = first..self.hypotheses.len();
-        sentence.offered = sentence.list.len();
-        sentence.whole = record.whole.take().map(|json| self.append(&json));
-        sentence.native_source = record.native_source.take().map(|text| self.append(&text));
-        sentence.other_source = record.other_source.take().map(|text| self.append(&text));
-        (sentence.is_request, sentence.metadata) = (record.is_request, record.metadata);
-        sentence
-    }
-
-    /// Gives each hypothesis its `score`, by its rank or otherwise. `None` is the worst score,
-    /// unless no hypothesis has any.
-    #[inline]
     fn set_scores(
         &mut self,
         record: &Record,
-        sentence: &mut Sentence,
+        first: usize,
         score: impl Fn(usize, &Hypothesis) -> Option<f64>,
-    ) {
-        let list = &mut self.hypotheses[sentence.list.clone()];
-        sentence.is_scored = list.iter().enumerate().any(|(rank, it)| score(rank, it).is_some());
-        if sentence.is_scored {
+    ) -> bool {
+        let list = &mut self.hypotheses[first..];
+        let is_scored = list.iter().enumerate().any(|(rank, it)| score(rank, it).is_some());
+        if is_scored {
             let costs = record.convention.overridden_by(&self.settings.reading).costs;
             let worst = if costs { f64::INFINITY } else { f64::NEG_INFINITY };
             for (rank, hypothesis) in list.iter_mut().enumerate() {
                 hypothesis.score = score(rank, hypothesis).map_or(worst, json::restore_infinity);
             }
         }
+        is_scored
     }
 
-    /// Sorts the sentence's list, moves the rest of its record in, and keeps it.
-    #[inline]
-    fn close(&mut self, record: &mut Record, sentence: Sentence) -> Result<()> {
-        let tokenizer = self.settings.tokenizer;
-        if self.settings.reading.needs_no_words && self.is_short_lone_pair(record, &sentence) {
+    /// Makes a sentence of a `list`, sorts that, and moves the rest of its record in.
+    fn close(
+        &mut self,
+        record: &mut Record,
+        list: List,
+        (index, line): (usize, usize),
+    ) -> Result<()> {
+        let Settings { reading, tokenizer, .. } = self.settings;
+        let number = (index as u64).saturating_add(reading.first_id) as i64;
+        let samples = record.samples || reading.samples;
+        // A sentence is large, so it is made where it is to stay.
+        let (place, mut sentences) = (self.sentences.len(), std::mem::take(&mut self.sentences));
+        sentences
+            .resize_with(place + 1, || Sentence::new(Id::Number(number), index, line, samples));
+        let sentence = &mut sentences[place];
+        (sentence.list, sentence.offered) = (list.first..self.hypotheses.len(), list.offered);
+        (sentence.is_scored, sentence.is_decoded) = (list.is_scored, list.is_decoded);
+        if reading.needs_no_words && self.is_short_lone_pair(record, sentence) {
             self.settings.tokenizer = tokenizer.without_splitting();
         }
         let closed = self.fill_in(record, sentence);
-        self.settings.tokenizer = tokenizer;
+        if closed.is_err() {
+            sentences.pop();
+        }
+        (self.sentences, self.settings.tokenizer) = (sentences, tokenizer);
         closed
     }
 
@@ -333,8 +349,12 @@ impl Batch {
         outputs.next().is_none() && size <= self.settings.limits.words.most
     }
 
-    #[inline]
-    fn fill_in(&mut self, record: &mut Record, mut sentence: Sentence) -> Result<()> {
+    #[inline(always)]
+    fn fill_in(&mut self, record: &mut Record, sentence: &mut Sentence) -> Result<()> {
+        if let Some(id) = record.id.take() {
+            sentence.id = id;
+        }
+        (sentence.is_request, sentence.metadata) = (record.is_request, record.metadata);
         let (convention, line) =
             (record.convention.overridden_by(&self.settings.reading), sentence.line);
         let given_source = record.source.take();
@@ -350,26 +370,29 @@ impl Batch {
             sentence.given = given.transpose()?;
         }
         if given_source.is_some() {
-            self.set_source(&mut sentence, source)?;
+            self.set_source(sentence, source)?;
         }
-        if let Some(references) = record.reference.take() {
-            for reference in references.0 {
-                sentence.references.push(self.append_passage(&reference)?);
-            }
+        if record.has_extras() { self.add_extras(record, sentence) } else { Ok(()) }
+    }
+
+    fn add_extras(&mut self, record: &mut Record, sentence: &mut Sentence) -> Result<()> {
+        let (line, extras) = (sentence.line, sentence.extras_mut());
+        extras.whole = record.whole.take().map(|json| self.append(&json));
+        extras.native_source = record.native_source.take().map(|text| self.append(&text));
+        extras.other_source = record.other_source.take().map(|text| self.append(&text));
+        for reference in record.reference.take().into_iter().flat_map(|it| it.0) {
+            extras.references.push(self.append_passage(&reference)?);
         }
         if let Some(texts) = record.pseudo_references.take() {
             let texts = texts.0.iter().filter(|text| !text.trim().is_empty());
-            sentence.pseudo_references =
+            extras.pseudo_references =
                 texts.map(|it| self.append_passage(it)).collect::<Result<_>>()?;
         }
-        sentence.tags = record.tags.take().map(|tags| (tags.0.join(" "), Input::Main, line));
-        sentence.group = record.group.take();
-        if let Some(columns) = record.word_features.take() {
-            for values in columns {
-                self.add_word_feature(&mut sentence, values)?;
-            }
+        extras.tags = record.tags.take().map(|tags| (tags.0.join(" "), Input::Main, line));
+        extras.group = record.group.take();
+        for values in record.word_features.take().into_iter().flatten() {
+            self.add_word_feature(sentence, values)?;
         }
-        self.sentences.push(sentence);
         Ok(())
     }
 

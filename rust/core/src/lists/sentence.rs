@@ -1,6 +1,7 @@
 //! One sentence of a batch: its list, and what lies beside it.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
@@ -76,20 +77,27 @@ pub struct Sentence {
     pub is_decoded: bool,
     /// Whether it is a line of Batch output, whose lines come in any order.
     pub is_request: bool,
-    /// The input's JSON, if the job writes it again.
-    pub whole: Option<Span>,
     pub samples: bool,
     pub metadata: Metadata,
     pub source: Option<Passage>,
     /// The source as it came, before the tokenizer cleaned it.
     pub raw_source: Option<Span>,
+    pub given: Option<Hypothesis>,
+    /// Which hypothesis to judge, where each is judged in turn.
+    pub member: Option<usize>,
+    pub(super) extras: Option<Box<Extras>>,
+}
+
+/// What only some inputs give. Inside each sentence it would double the size, and with short lists
+/// the time goes into moving memory.
+#[derive(Clone, Debug, Default)]
+pub struct Extras {
+    /// The input's JSON, if the job writes it again.
+    pub whole: Option<Span>,
     /// The source with its file's own tags.
     pub native_source: Option<Span>,
     /// For a plural form of gettext's, whichever of `msgid` and `msgid_plural` is not its source.
     pub other_source: Option<Span>,
-    pub given: Option<Hypothesis>,
-    /// Which hypothesis to judge, where each is judged in turn.
-    pub member: Option<usize>,
     pub references: Vec<Passage>,
     /// What MBR scores the hypotheses against, in place of each other.
     pub pseudo_references: Box<[Passage]>,
@@ -114,18 +122,21 @@ impl Sentence {
             is_scored: false,
             is_decoded: false,
             is_request: false,
-            native_source: None,
-            other_source: None,
-            whole: None,
             source: None,
             raw_source: None,
             given: None,
             member: None,
-            references: Vec::new(),
-            pseudo_references: Box::default(),
-            tags: None,
-            group: None,
-            word_features: Vec::new(),
+            extras: None,
         }
+    }
+
+    #[inline(always)]
+    pub fn extras(&self) -> &Extras {
+        static NONE: LazyLock<Extras> = LazyLock::new(Extras::default);
+        self.extras.as_deref().unwrap_or_else(|| &NONE)
+    }
+
+    pub(crate) fn extras_mut(&mut self) -> &mut Extras {
+        self.extras.get_or_insert_default()
     }
 }

@@ -93,9 +93,10 @@ impl Batch {
         for sentence in &mut sentences {
             let has_words = |it: &Passage| self.has_words(*it);
             // A blank among several references is a missing one.
-            if sentence.references.iter().any(has_words) {
-                sentence.references.retain(has_words);
-            } else if !sentence.references.is_empty() && has_words(&self.judged(sentence)) {
+            if sentence.extras().references.iter().any(has_words) {
+                sentence.extras_mut().references.retain(has_words);
+            } else if !sentence.extras().references.is_empty() && has_words(&self.judged(sentence))
+            {
                 self.warnings
                     .add("the reference is blank, so every word counts as wrong", sentence.line);
             }
@@ -191,7 +192,9 @@ impl Batch {
     fn attach(&mut self, sentence: &mut Sentence, side: &Side, at: usize) -> Result<()> {
         if let Some(lines) = &side.source {
             self.set_source(sentence, &lines[at]).map_err(|e| e.within(Input::Source))?;
-            sentence.native_source = None;
+            if let Some(extras) = &mut sentence.extras {
+                extras.native_source = None;
+            }
         }
         if let Some(lines) = &side.translations {
             let line = &lines[at];
@@ -213,14 +216,18 @@ impl Batch {
             self.add_others(sentence, side, at)?;
         }
         if !side.references.is_empty() {
-            sentence.references.clear();
+            sentence.extras_mut().references.clear();
         }
         for (file, lines) in side.references.iter().enumerate() {
-            let passage = self.append_passage(trim(&lines[at]));
-            sentence.references.push(passage.map_err(|e| e.within(Input::Reference(file)))?);
+            let passage = self
+                .append_passage(trim(&lines[at]))
+                .map_err(|e| e.within(Input::Reference(file)))?;
+            sentence.extras_mut().references.push(passage);
         }
-        if side.translations.is_some() || !side.word_features.is_empty() {
-            sentence.word_features.clear();
+        if let Some(extras) = &mut sentence.extras
+            && (side.translations.is_some() || !side.word_features.is_empty())
+        {
+            extras.word_features.clear();
         }
         for (file, lines) in side.word_features.iter().enumerate() {
             let values = words(&lines[at]).map(|it| it.parse().unwrap_or(f64::NAN)).collect();
@@ -228,7 +235,7 @@ impl Batch {
                 .map_err(|e| e.within(Input::WordFeatures(file)))?;
         }
         if let Some(lines) = &side.tags {
-            sentence.tags = Some((lines[at].clone(), Input::Tags, sentence.index + 1));
+            sentence.extras_mut().tags = Some((lines[at].clone(), Input::Tags, sentence.index + 1));
         }
         Ok(())
     }

@@ -16,7 +16,7 @@ use crate::lists::Batch;
 pub fn texts_to_encode(batch: &Batch, whole: bool) -> Vec<&str> {
     let passages = batch.sentences.iter().flat_map(|it| {
         let listed = batch.list(it).iter().take(if whole { usize::MAX } else { DEPTH });
-        let references = it.pseudo_references.iter().copied().filter(move |_| whole);
+        let references = it.extras().pseudo_references.iter().copied().filter(move |_| whole);
         listed.map(|it| it.passage).chain([batch.judged(it)]).chain(it.source).chain(references)
     });
     let mut seen = HashSet::default();

@@ -50,7 +50,7 @@ impl Comparison {
     pub fn of(batch: &Batch, sentence: &Sentence, scale: f64) -> Self {
         let mut weights = Weighting::Prob(scale).weights(batch, sentence);
         weights.resize(weights.len().max(1), 1.0);
-        let given = &sentence.pseudo_references;
+        let given = &sentence.extras().pseudo_references;
         Self {
             hypotheses: Distinct::of(batch, rows_of(batch, sentence), &weights),
             pseudo_references: (!given.is_empty())

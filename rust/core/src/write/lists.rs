@@ -60,8 +60,8 @@ pub fn record(batch: &Batch, ranking: &Ranking) -> Value {
             .filter(|it| !REPLACED.contains(&&it.0[..]))
             .map(|it| (it.0.clone(), it.1.clone())),
     );
-    let references: Vec<_> = sentence.references.iter().map(text).collect();
-    let pseudo_references: Vec<_> = sentence.pseudo_references.iter().map(text).collect();
+    let references: Vec<_> = sentence.extras().references.iter().map(text).collect();
+    let pseudo_references: Vec<_> = sentence.extras().pseudo_references.iter().map(text).collect();
     for (name, value) in [
         ("id", json!(sentence.id)),
         ("source", json!(sentence.source.as_ref().map(text))),
@@ -81,11 +81,11 @@ pub fn record(batch: &Batch, ranking: &Ranking) -> Value {
             if references.len() > 1 { json!(references) } else { json!(references.first()) },
         ),
         ("pseudo_references", json!(Some(pseudo_references).filter(|it| !it.is_empty()))),
-        ("group", json!(sentence.group)),
-        ("tags", json!(sentence.tags.as_ref().filter(|_| same_words).map(|it| &it.0))),
+        ("group", json!(sentence.extras().group)),
+        ("tags", json!(sentence.extras().tags.as_ref().filter(|_| same_words).map(|it| &it.0))),
         (
             "word_features",
-            json!(Some(&sentence.word_features).filter(|it| same_words && !it.is_empty())),
+            json!(Some(&sentence.extras().word_features).filter(|it| same_words && !it.is_empty())),
         ),
     ] {
         fields.extend((!value.is_null()).then(|| (name.to_owned(), value)));

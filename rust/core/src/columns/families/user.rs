@@ -7,7 +7,7 @@ pub(super) fn declare(table: &mut Table) {
     for number in 1..=table.word_features {
         let meaning = format!("Your column {number} of --word-features");
         table.add(&format!("Own{number}"), &meaning, move |judged| {
-            judged.sentence.word_features[number - 1].clone()
+            judged.sentence.extras().word_features[number - 1].clone()
         });
     }
 }
