@@ -13,7 +13,7 @@ from tests.support import RATED, WCE, lines_of
 STREAMING = [
     "score LISTS -o out.jsonl",
     "review LISTS --all -o out.jsonl",
-    "review TEXTS --with REFERENCES --all -o out.jsonl",
+    "review TEXTS --with OTHERS --all -o out.jsonl",
     "featurize LISTS -o out.npz",
     "filter LISTS --min-confidence 0.3 -o out.txt",
     "tag TEXTS REFERENCES -o out.txt",
@@ -50,12 +50,17 @@ def sized(en_sw_cut, en_sw_references):
 
     def files(count):
         lists = en_sw_cut(5, count)
-        found = {it: lists.with_name(it) for it in ("TEXTS", "SCORES", "POOLS", "RERANKER")}
+        names = ("TEXTS", "OTHERS", "SCORES", "POOLS", "RERANKER")
+        found = {it: lists.with_name(it) for it in names}
         found |= {"LISTS": lists, "UNITS": lists.with_name("units.xlf")}
         found["REFERENCES"] = en_sw_references(count)
         subprocess.run([*WCE, "score", lists, "-o", found["SCORES"]], check=True)
+        # Each list's last hypothesis stands for another engine. The references cannot, because
+        # a stretch of them is one line out of step, and `--with` refuses such a file.
+        last = dict(it.split(" ||| ")[:2] for it in lines_of(lists))
         for name, lines in {
             "TEXTS": [json.loads(it)["text"] for it in lines_of(found["SCORES"])],
+            "OTHERS": last.values(),
             "POOLS": islice(cycle(lines_of(RATED)), count // 10),
         }.items():
             found[name].write_text("".join(f"{it}\n" for it in lines))

@@ -8,7 +8,7 @@ import pytest
 import wce
 from benches.running import peak_megabytes
 from scripts.pools import batches, cut, read_sets
-from wce.io.encoder import DEFAULT, Encoder
+from wce.io.encoder import DEFAULT, DEFAULT_REVISION, Encoder
 
 pytest.importorskip("transformers")
 
@@ -20,7 +20,7 @@ def pools(corpora):
 
 def test_the_columns_against_the_encoder(benchmark, pools):
     encoder, columns, seconds = (
-        Encoder(DEFAULT, None),
+        Encoder(DEFAULT, DEFAULT_REVISION, None),
         wce.builtin_model("meaning")._recipe.columns,
         [],
     )
