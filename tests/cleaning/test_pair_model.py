@@ -12,22 +12,10 @@ import pytest
 import wce
 from scripts.measure_pairs import aroc, length_gap, risks
 from scripts.verdicts import is_bad, read_crawls, read_hallucinations
+from tests.cleaning.invented import invented
 from tests.support import ROOT, lines_of, refusal_of, run
 
 pytestmark = pytest.mark.filterwarnings("ignore::wce.WceWarning")
-
-
-def invented(count, seed=0, ending="o"):
-    """Pairs of an invented language, with one word for each of the source's."""
-    rng, letters = random.Random(0), "bdfgklmnprstv"
-    words = sorted({"".join(rng.choices(letters, k=5)) for _ in range(300)})
-    sentences = (random.Random(f"{seed} {at}").choices(words, k=12) for at in range(count))
-    spelt = (
-        (lambda it: f"{it[::-1]}o")
-        if ending == "o"
-        else (lambda it: f"{ending}{it[1::2]}{it[::2]}")
-    )
-    return [(" ".join(it), " ".join(map(spelt, it))) for it in sentences]
 
 
 def table_of(pairs, **columns):

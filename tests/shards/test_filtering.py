@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 
 import wce
-from tests.cleaning.test_pair_model import invented
+from tests.cleaning.invented import invented
 from tests.support import refusal_of, run
 from wce.shards import Shard
 
