@@ -29,15 +29,19 @@ def test_columns_of_nulls_keep_their_type():
     [
         (pa.array([2**63 + 1, 2, None], pa.uint64()), [str(2**63 + 1), 2, 2]),
         (pa.array([7.0, 2.5, float("nan")]), [7, "2.5", 2]),
-        (
-            pa.array([uuid.UUID(int=at).bytes for at in (1, 2, 3)], pa.uuid()),
-            [str(uuid.UUID(int=at)) for at in (1, 2, 3)],
-        ),
     ],
 )
 def test_ids_of_any_type_name_the_results(ids, expected):
     table = pa.table(PAIRS | {"id": ids})
     assert [it.id for it in wce.review_corpus(table)] == expected
+    assert kept(table).schema == table.schema
+
+
+@pytest.mark.skipif(not hasattr(pa, "uuid"), reason="pyarrow has UUIDs from version 18 on")
+def test_uuids_name_the_results():
+    ids = [uuid.UUID(int=at) for at in (1, 2, 3)]
+    table = pa.table(PAIRS | {"id": pa.array([it.bytes for it in ids], pa.uuid())})
+    assert [it.id for it in wce.review_corpus(table)] == [str(it) for it in ids]
     assert kept(table).schema == table.schema
 
 
