@@ -8,6 +8,7 @@ from itertools import cycle, islice
 import pytest
 
 from benches.running import peak_megabytes
+from tests.reference.posteriors import read_lists
 from tests.support import RATED, WCE, lines_of
 
 STREAMING = [
@@ -57,10 +58,10 @@ def sized(en_sw_cut, en_sw_references):
         subprocess.run([*WCE, "score", lists, "-o", found["SCORES"]], check=True)
         # Each list's last hypothesis stands for another engine. The references cannot, because
         # a stretch of them is one line out of step, and `--with` refuses such a file.
-        last = dict(it.split(" ||| ")[:2] for it in lines_of(lists))
+        last = (scored[-1] for scored in read_lists(lines_of(lists)).values())
         for name, lines in {
             "TEXTS": [json.loads(it)["text"] for it in lines_of(found["SCORES"])],
-            "OTHERS": last.values(),
+            "OTHERS": [" ".join(words) for words, _ in last],
             "POOLS": islice(cycle(lines_of(RATED)), count // 10),
         }.items():
             found[name].write_text("".join(f"{it}\n" for it in lines))
