@@ -259,10 +259,12 @@ def featurize(
     size = os.path.getsize(corpus.name) if is_file else length_hint(inputs.lists)
     ends, words = [np.zeros(1, np.int64)], list[_core.HeldWords]()
 
-    def room(batch: _core.Batch, count: int) -> Singles:
+    def size_of(batch: _core.Batch) -> int:
+        return batch.text_size if is_file else len(batch)
+
+    def room(own_size: int, count: int) -> Singles:
         nonlocal values, rows, read
-        start, rows = rows, rows + count
-        read += batch.text_size if is_file else len(batch)
+        start, rows, read = rows, rows + count, read + own_size
         if rows > len(values):
             if out is not None:
                 raise OptionError(f"`out` has {len(out)} rows, and there are more words than that")
@@ -274,10 +276,14 @@ def featurize(
 
     # One thread takes the batches in turn, so it can write each one's rows where they belong.
     in_place = corpus.threads == 1
-    parts = source.map(lambda part: part, room if in_place else None)
-    for batch, own_words, part, offsets, own_labels in parts:
+    parts = source.map(
+        # The batch is let go, so that the next one gets its memory while that is still in the cache.
+        lambda it: (size_of(it.batch), it.words, it.values, it.offsets, it.labels),
+        (lambda batch, count: room(size_of(batch), count)) if in_place else None,
+    )
+    for own_size, own_words, part, offsets, own_labels in parts:
         if not in_place:
-            room(batch, len(part))[:] = part
+            room(own_size, len(part))[:] = part
         start = rows - int(offsets[-1])
         ends.append(offsets[1:] + start)
         words.append(own_words)
