@@ -7,7 +7,7 @@ use super::encoding::Transcoder;
 use crate::error::Result;
 use crate::limits::Limit;
 use crate::lists::{Settings, buffer_pool};
-use crate::simd::{Isa, Kernel, Vector, one_turn_at_a_time};
+use crate::simd::{AHEAD, Isa, Kernel, Vector, one_turn_at_a_time, prefetch};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 /// A job that rejects a line for its length still has to pass it on, so it reads this much of one.
@@ -167,6 +167,7 @@ impl Kernel for Survey<'_> {
             let mut ends = [0u8; WIDTH];
             for row in rows {
                 one_turn_at_a_time();
+                prefetch(row, 2 * AHEAD);
                 for at in 0..WIDTH {
                     ends[at] = ends[at].wrapping_add(u8::from(row[at] == b'\n'));
                     least[at] = least[at].min(row[at]);
