@@ -1,5 +1,6 @@
 //! Lines of fields between `|||`, as Moses and its many heirs write them.
 
+use std::mem::take;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -7,15 +8,13 @@ use regex::Regex;
 use super::block::{Block, count_lines, line_start};
 use super::chunk::Chunk;
 use super::lines::Lines;
-use super::moses_fast::MosesLines;
+use super::moses_fast::{MosesLines, Sink};
 use super::moses_line::{Line, id_of, index_of};
 use super::reader::{Named, Reader};
 use super::trend::{Outlook, Trend};
 use crate::error::{Error, Result, refuse};
 use crate::lists::annotations::{WORD_SCORES, marian_sum};
-use crate::lists::{
-    self, Batch, Convention, Hypothesis, Id, Passage, Sentence, Settings, check_logprobs,
-};
+use crate::lists::{self, Batch, Convention, Hypothesis, Id, Sentence, Settings, check_logprobs};
 use crate::text::marks::before_end;
 use crate::text::{range_in, words};
 
@@ -115,56 +114,63 @@ fn start_of_last_list(lines: &[u8]) -> usize {
     line_start(lines, low)
 }
 
-/// Groups lines into lists.
+/// Groups lines into the lists of a batch, which does not have the `text` yet.
 struct Grouping<'a> {
     text: &'a str,
+    batch: Batch,
     /// The least index that the next list may have.
     least: usize,
     /// The id of the last list, and whether it has totals.
     current: Option<(u64, bool)>,
-    sentences: Vec<Sentence>,
-    hypotheses: Vec<Hypothesis>,
+    /// Where the last list starts among the batch's hypotheses.
+    start: usize,
     /// Whether any text ends as a decoder's mark does.
     may_have_marks: bool,
 }
 
-fn list_of(line: &Line) -> (u64, bool) {
-    (line.id, line.total.is_some())
-}
-
 impl Grouping<'_> {
-    fn begin_list(&mut self, number: usize, line: &Line, settings: &Settings) -> Result<()> {
-        if self.current.is_some_and(|(id, _)| id == line.id) {
-            refuse!("only some lines of this list have a total; is the file cut off?");
+    fn end_list(&mut self) {
+        let end = self.batch.hypotheses.len();
+        if let Some(sentence) = self.batch.sentences.last_mut() {
+            (sentence.list, sentence.offered) = (self.start..end, end - self.start);
         }
-        let (id, index) = (Id::Number(line.id as i64), index_of(line.id, self.least, settings)?);
-        let mut sentence = Sentence::new(id, index, number, settings.reading.samples);
-        sentence.list = self.hypotheses.len()..self.hypotheses.len();
-        (sentence.is_scored, sentence.is_decoded) = (line.total.is_some(), true);
-        self.sentences.push(sentence);
-        (self.current, self.least) = (Some(list_of(line)), index + 1);
-        Ok(())
+        self.start = end;
     }
 
-    /// Adds some numbered `lines` of one list. The `batch` gets their texts.
-    fn add(&mut self, lines: &[(usize, Line)], batch: &mut Batch) -> Result<()> {
-        let ((number, first), text) = (&lines[0], self.text);
-        if self.current != Some(list_of(first)) {
-            self.begin_list(*number, first, &batch.settings).map_err(|error| error.at(*number))?;
+    #[inline(never)]
+    fn begin_list(&mut self, number: usize, id: u64, is_scored: bool) -> Result<()> {
+        if self.current.is_some_and(|(last, _)| last == id) {
+            refuse!("only some lines of this list have a total; is the file cut off?");
         }
-        let list = &mut self.sentences.last_mut().expect("a list was begun").list;
-        let row =
-            batch.passages.add_all(lines.iter().map(|(_, it)| range_in(text, it.text).into()));
-        let place = list.len() as u32;
-        self.hypotheses.extend((0..lines.len()).map(|at| Hypothesis {
-            place: place + at as u32,
-            score: lines[at].1.total.unwrap_or(0.0),
-            fields: range_in(text, lines[at].1.fields).into(),
-            ..Hypothesis::of(Passage::Text(row + at as u32))
-        }));
-        list.end += lines.len();
-        self.may_have_marks |=
-            lines.iter().any(|(_, it)| matches!(it.text.as_bytes(), [.., b'|' | b'>']));
+        self.end_list();
+        let settings = &self.batch.settings;
+        let index = index_of(id, self.least, settings)?;
+        let mut sentence =
+            Sentence::new(Id::Number(id as i64), index, number, settings.reading.samples);
+        (sentence.is_scored, sentence.is_decoded) = (is_scored, true);
+        self.batch.sentences.push(sentence);
+        (self.current, self.least) = (Some((id, is_scored)), index + 1);
+        Ok(())
+    }
+}
+
+impl<'a> Sink<'a> for Grouping<'a> {
+    #[inline(always)]
+    fn add(&mut self, number: usize, line: Line<'a>) -> Result<()> {
+        let is_scored = line.total.is_some();
+        if self.current != Some((line.id, is_scored)) {
+            self.begin_list(number, line.id, is_scored).map_err(|error| error.at(number))?;
+        }
+        if let [.., b'|' | b'>'] = line.text.as_bytes() {
+            self.may_have_marks = true;
+        }
+        let passage = self.batch.passages.add(range_in(self.text, line.text).into());
+        self.batch.hypotheses.push(Hypothesis {
+            place: (self.batch.hypotheses.len() - self.start) as u32,
+            score: line.total.unwrap_or(0.0),
+            fields: range_in(self.text, line.fields).into(),
+            ..Hypothesis::of(passage)
+        });
         Ok(())
     }
 }
@@ -187,27 +193,15 @@ impl Scanner {
         let mut batch = Batch::new(settings);
         let likely_lines = text.len() / USUAL_LINE_BYTES;
         batch.passages.reserve(likely_lines);
-        let mut grouping = Grouping {
-            text: &text,
-            least,
-            current: None,
-            sentences: Vec::new(),
-            hypotheses: Vec::with_capacity(likely_lines),
-            may_have_marks: false,
-        };
-        let mut lines = MosesLines::new(&text, first_line);
-        while !lines.has_ended() {
-            // The lines before a bad one may have an earlier fault.
-            let outcome = settings.isa.run(&mut lines);
-            for own in lines.read.chunk_by(|one, next| list_of(&one.1) == list_of(&next.1)) {
-                grouping.add(own, &mut batch)?;
-            }
-            outcome?;
-        }
-        let Grouping { mut sentences, mut hypotheses, may_have_marks, .. } = grouping;
+        batch.hypotheses.reserve(likely_lines);
+        let mut grouping =
+            Grouping { text: &text, batch, least, current: None, start: 0, may_have_marks: false };
+        settings.isa.run(MosesLines::new(&text, first_line, &mut grouping))?;
+        grouping.end_list();
+        let Grouping { mut batch, may_have_marks, .. } = grouping;
         batch.passages.buffer = text;
-        for sentence in &mut sentences {
-            sentence.offered = sentence.list.len();
+        let (sentences, mut hypotheses) = (take(&mut batch.sentences), take(&mut batch.hypotheses));
+        for sentence in &sentences {
             let list = &mut hypotheses[sentence.list.clone()];
             if may_have_marks {
                 list.iter_mut().for_each(|hypothesis| drop_marks(&mut batch, hypothesis));

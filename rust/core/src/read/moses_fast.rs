@@ -78,22 +78,26 @@ impl Stretch<'_> {
     }
 }
 
-/// Reads a text's lines, a stretch at a time.
-pub(super) struct MosesLines<'a> {
+/// Takes each line that is not blank, with its number.
+pub(super) trait Sink<'a> {
+    fn add(&mut self, number: usize, line: Line<'a>) -> Result<()>;
+}
+
+/// Gives a text's lines to a sink, up to the first that is bad or that the sink refuses.
+pub(super) struct MosesLines<'a, 'sink, S> {
     text: &'a str,
     /// The byte at which the next line starts, and its number.
     start: usize,
     number: usize,
-    /// The lines of the last stretch that are not blank, with their numbers.
-    pub read: Vec<(usize, Line<'a>)>,
+    sink: &'sink mut S,
 }
 
-impl<'a> MosesLines<'a> {
-    pub fn new(text: &'a str, first_line: usize) -> Self {
-        Self { text, start: 0, number: first_line, read: Vec::new() }
+impl<'a, 'sink, S: Sink<'a>> MosesLines<'a, 'sink, S> {
+    pub fn new(text: &'a str, first_line: usize, sink: &'sink mut S) -> Self {
+        Self { text, start: 0, number: first_line, sink }
     }
 
-    pub fn has_ended(&self) -> bool {
+    fn has_ended(&self) -> bool {
         self.start >= self.text.len()
     }
 
@@ -101,7 +105,7 @@ impl<'a> MosesLines<'a> {
         let rest = &self.text[self.start..];
         let line = &rest[..memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len())];
         if !line.trim_ascii().is_empty() {
-            self.read.push((self.number, parse(line).map_err(|error| error.at(self.number))?));
+            self.sink.add(self.number, parse(line).map_err(|error| error.at(self.number))?)?;
         }
         (self.start, self.number) = (self.start + line.len() + 1, self.number + 1);
         Ok(())
@@ -111,11 +115,11 @@ impl<'a> MosesLines<'a> {
     ///
     /// The `stretch` begins at the byte `origin`.
     #[inline(always)]
-    fn read_usual<V: Vector>(&mut self, stretch: Stretch, origin: usize) {
+    fn read_usual<V: Vector>(&mut self, stretch: Stretch, origin: usize) -> Result<()> {
         let (text, mut start) = (&self.text[origin..], self.start - origin);
         let digits =
             text.as_bytes()[start..].iter().take(9).take_while(|it| it.is_ascii_digit()).count();
-        let (1..=8, Ok(id)) = (digits, text[start..start + digits].parse()) else { return };
+        let (1..=8, Ok(id)) = (digits, text[start..start + digits].parse()) else { return Ok(()) };
         let id_at = |start: usize| stretch.eight(start, 0) << (8 * (8 - digits));
         let (id_bytes, mut number) = (id_at(start), self.number);
         loop {
@@ -153,28 +157,30 @@ impl<'a> MosesLines<'a> {
             let short = short_decimal(stretch.eight(total_end, 8), total.len().wrapping_sub(1));
             let any = || trim(total).parse().ok().filter(|it: &f64| !it.is_nan());
             let Some(total) = short.filter(|_| is_negative).or_else(any) else { break };
-            self.read.push((number, Line { id, text: trim(words), fields, total: Some(total) }));
+            self.sink.add(number, Line { id, text: trim(words), fields, total: Some(total) })?;
             (start, number) = (end + 1, number + 1);
         }
         (self.start, self.number) = (origin + start, number);
+        Ok(())
     }
 }
 
-/// Reads the next stretch. After an error, it still has the lines before the bad one.
-impl Kernel for &mut MosesLines<'_> {
+impl<'a, S: Sink<'a>> Kernel for MosesLines<'a, '_, S> {
     type Output = Result<()>;
 
     #[inline(always)]
-    fn run<V: Vector>(self) -> Result<()> {
-        self.read.clear();
-        let (origin, mut spare) = (self.start, None);
-        let stretch = Stretch(window(self.text.as_bytes(), origin, MARGIN, &mut spare));
-        // A line that starts later is likely to be cut in two, and is left for the next stretch.
-        while self.start < origin + STRETCH / 2 && !self.has_ended() {
-            let before = self.start;
-            self.read_usual::<V>(stretch, origin);
-            if self.start == before {
-                self.read_any()?;
+    fn run<V: Vector>(mut self) -> Result<()> {
+        let mut spare = None;
+        while !self.has_ended() {
+            let origin = self.start;
+            let stretch = Stretch(window(self.text.as_bytes(), origin, MARGIN, &mut spare));
+            // A line that starts later is likely to be cut in two, and is left for the next stretch.
+            while self.start < origin + STRETCH / 2 && !self.has_ended() {
+                let before = self.start;
+                self.read_usual::<V>(stretch, origin)?;
+                if self.start == before {
+                    self.read_any()?;
+                }
             }
         }
         Ok(())
@@ -195,22 +201,26 @@ mod tests {
     /// The lines before the first bad one, and the message for that.
     type Read<'a> = (Vec<(usize, Line<'a>)>, Option<String>);
 
-    fn read_all(text: &str, isa: Isa) -> Read<'_> {
-        let (mut lines, mut all, mut outcome) = (MosesLines::new(text, 1), Vec::new(), Ok(()));
-        while !lines.has_ended() && outcome.is_ok() {
-            outcome = isa.run(&mut lines);
-            all.append(&mut lines.read);
+    impl<'a> Sink<'a> for Vec<(usize, Line<'a>)> {
+        fn add(&mut self, number: usize, line: Line<'a>) -> Result<()> {
+            self.push((number, line));
+            Ok(())
         }
-        (all, outcome.err().map(|error| error.to_string()))
+    }
+
+    fn read_all(text: &str, isa: Isa) -> Read<'_> {
+        let mut read = Vec::new();
+        let outcome = isa.run(MosesLines::new(text, 1, &mut read));
+        (read, outcome.err().map(|error| error.to_string()))
     }
 
     fn parse_each(text: &str) -> Read<'_> {
-        let mut lines = MosesLines::new(text, 1);
-        let mut outcome = Ok(());
+        let (mut read, mut outcome) = (Vec::new(), Ok(()));
+        let mut lines = MosesLines::new(text, 1, &mut read);
         while !lines.has_ended() && outcome.is_ok() {
             outcome = lines.read_any();
         }
-        (lines.read, outcome.err().map(|error| error.to_string()))
+        (read, outcome.err().map(|error| error.to_string()))
     }
 
     proptest! {
@@ -250,11 +260,12 @@ mod tests {
     #[test]
     fn takes_lines_of_moses_the_quick_way() {
         let text = "12 ||| a b ||| LM0= -3 ||| -1.5 ||| 0-0\r\n12 ||| c |||  ||| -2\n";
-        let (mut lines, mut spare) = (MosesLines::new(text, 1), None);
+        let (mut read, mut spare) = (Vec::new(), None);
+        let mut lines = MosesLines::new(text, 1, &mut read);
         let stretch = Stretch(window(text.as_bytes(), 0, MARGIN, &mut spare));
-        lines.read_usual::<crate::simd::Portable<4>>(stretch, 0);
-        let fields = " LM0= -3 ||| -1.5 ||| 0-0\r";
-        assert_eq!(lines.read[0], (1, Line { id: 12, text: "a b", fields, total: Some(-1.5) }));
+        lines.read_usual::<crate::simd::Portable<4>>(stretch, 0).unwrap();
         assert!(lines.has_ended());
+        let fields = " LM0= -3 ||| -1.5 ||| 0-0\r";
+        assert_eq!(read[0], (1, Line { id: 12, text: "a b", fields, total: Some(-1.5) }));
     }
 }
