@@ -89,26 +89,37 @@ impl TokenMasks {
         let last = self.last_token;
         let positions = &self.positions[..=last];
         let masks = equal.take::<u32>(reach * column_size);
-        for (lane, pair) in (first_lane..V::LANES).zip(group) {
-            let write = |column: &mut [u32], token: u32| {
-                let found = positions[token as usize & last];
-                for block in 0..BLOCKS {
-                    column[block * V::LANES + lane % V::LANES] = found[block];
-                }
-            };
-            if let Some(tokens) = all_tokens.get(pair.tokens.start..pair.tokens.start + reach) {
-                let groups = masks.chunks_exact_mut(UNROLLED * column_size);
-                for (columns, tokens) in groups.zip(tokens.as_chunks::<UNROLLED>().0) {
+        let write = |column: &mut [u32], lane: usize, token: u32| {
+            let found = positions[token as usize & last];
+            for block in 0..BLOCKS {
+                column[block * V::LANES + lane % V::LANES] = found[block];
+            }
+        };
+        let row = |pair: &Pair| all_tokens.get(pair.tokens.start..pair.tokens.start + reach);
+        // Two lanes go together, since the processor stores twice as fast into one cache line.
+        // A last one that is alone is simply written twice.
+        for (lane, pairs) in (first_lane..V::LANES).step_by(2).zip(group.chunks(2)) {
+            let other = pairs.len() - 1;
+            if let (Some(ones), Some(others)) = (row(&pairs[0]), row(&pairs[other])) {
+                let tokens =
+                    ones.as_chunks::<UNROLLED>().0.iter().zip(others.as_chunks::<UNROLLED>().0);
+                for (columns, (ones, others)) in
+                    masks.chunks_exact_mut(UNROLLED * column_size).zip(tokens)
+                {
                     one_turn_at_a_time();
                     for at in 0..UNROLLED {
-                        write(&mut columns[at * column_size..][..column_size], tokens[at]);
+                        let column = &mut columns[at * column_size..][..column_size];
+                        write(column, lane, ones[at]);
+                        write(column, lane + other, others[at]);
                     }
                 }
-            } else {
+                continue;
+            }
+            for (lane, pair) in (lane..).zip(pairs) {
                 let columns = masks.chunks_exact_mut(column_size);
                 columns
                     .zip(&all_tokens[pair.tokens.clone()])
-                    .for_each(|(it, &token)| write(it, token));
+                    .for_each(|(it, &token)| write(it, lane, token));
             }
         }
     }
