@@ -2,9 +2,10 @@
 //!
 //! Each token of a hypothesis becomes a mask of the translation's positions that hold it. All else
 //! is arithmetic on those masks, with one pair in each vector lane. `lists` cuts a batch into
-//! tiles, a `window` sorts some of them by length, the `queue` fills lanes from them, and `myers`
-//! aligns the lanes.
+//! tiles, a `window` sorts some of them by length, the `queue` fills lanes from them, `myers`
+//! aligns the lanes, and `confirming` reads what they confirm.
 
+mod confirming;
 mod digit_masks;
 mod links;
 mod lists;
@@ -19,9 +20,10 @@ mod tests;
 mod token_masks;
 mod window;
 
+pub(crate) use confirming::{ANY, HISTORIES, KINDS, LEV, METHODS};
 pub(crate) use links::inverted;
 pub use links::{Alignments, Link};
 pub use lists::links;
 pub(crate) use lists::{Tile, Visitor, align_lists};
-pub(crate) use myers::{ANY, BLOCK, HISTORIES, KINDS, LEV, METHODS};
+pub(crate) use myers::BLOCK;
 pub(crate) use window::{Confirmed, TILE, Window};

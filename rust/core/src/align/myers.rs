@@ -10,15 +10,6 @@ use crate::simd::Vector;
 
 /// The rows that one mask covers.
 pub(crate) const BLOCK: usize = 32;
-/// A word is confirmed alone, or with the one, two or three words before it.
-pub(crate) const HISTORIES: usize = 4;
-/// Lev, Target and Any.
-pub(crate) const METHODS: usize = 3;
-pub(crate) const LEV: usize = 0;
-const TARGET: usize = 1;
-pub(crate) const ANY: usize = 2;
-/// The ways to confirm a word, by history and then method.
-pub(crate) const KINDS: usize = HISTORIES * METHODS;
 
 /// The table of all lanes' pairs. Each slice has a mask for each column and block, in that order.
 pub(super) struct Table<'a, V> {
@@ -33,7 +24,7 @@ pub(super) struct Table<'a, V> {
 
 /// `bits << 1` across blocks: takes the carry of the block below, and leaves its own.
 #[inline(always)]
-fn shift_up<V: Vector>(bits: V, carry: &mut V) -> V {
+pub(super) fn shift_up<V: Vector>(bits: V, carry: &mut V) -> V {
     bits.wrapping_add(bits) | std::mem::replace(carry, bits.shift_right(31))
 }
 
@@ -124,73 +115,5 @@ impl<V: Vector> Table<'_, V> {
                 diagonal[block] = link;
             }
         }
-    }
-
-    /// The words of one block that each lane's hypothesis confirms, for each of the kinds.
-    ///
-    /// The blocks must be taken in order, since each leaves its carries for the next: those of
-    /// Target in `target_carries`, and the others in the table's exits, which are done with.
-    #[inline(always)]
-    pub fn confirmed(&mut self, block: usize, target_carries: &mut [V; HISTORIES]) -> [V; KINDS] {
-        let (linked, anywhere) = match (self.blocks, block) {
-            (1, _) => self.match_histories::<false, false>(0, 1),
-            (blocks, 0) => self.match_histories::<false, true>(0, blocks),
-            (blocks, _) if block + 1 == blocks => {
-                self.match_histories::<true, false>(block, blocks)
-            }
-            (blocks, _) => self.match_histories::<true, true>(block, blocks),
-        };
-        let (mut in_place, mut row) = (V::splat(0), V::splat(1));
-        let mut cell = block * BLOCK * self.blocks + block;
-        let end = self.equal.len().min(cell + BLOCK * self.blocks);
-        while cell < end {
-            in_place = in_place | self.equal[cell] & row;
-            (row, cell) = (row.wrapping_add(row), cell + self.blocks);
-        }
-        let (mut kinds, mut target) = ([in_place; KINDS], in_place);
-        for history in 0..HISTORIES {
-            kinds[history * METHODS + LEV] = linked[history];
-            kinds[history * METHODS + TARGET] = target;
-            kinds[history * METHODS + ANY] = anywhere[history];
-            target = in_place & shift_up(target, &mut target_carries[history]);
-        }
-        kinds
-    }
-
-    /// For each history, the rows that match with it in their linked column, and in any column.
-    #[inline(always)]
-    fn match_histories<const HAS_BELOW: bool, const HAS_ABOVE: bool>(
-        &mut self,
-        block: usize,
-        blocks: usize,
-    ) -> ([V; HISTORIES], [V; HISTORIES]) {
-        let zero = V::splat(0);
-        let (mut linked, mut anywhere) = ([zero; HISTORIES], [zero; HISTORIES]);
-        // The rows whose history matched in the column before. The padding before the first word
-        // matches only the same padding.
-        let mut follows = [V::splat(u32::from(!HAS_BELOW)); HISTORIES - 1];
-        let columns = self.equal.chunks_exact(blocks).zip(self.diagonal.chunks_exact(blocks));
-        for ((equal, links), carries) in columns.zip(self.exit.iter_mut()) {
-            let (equal, link) = (equal[block], links[block]);
-            let matched = [equal, equal & follows[0], equal & follows[1], equal & follows[2]];
-            for history in 0..HISTORIES {
-                anywhere[history] = anywhere[history] | matched[history];
-                linked[history] = linked[history] | matched[history] & link;
-            }
-            // Bit h of a carry is the top row's match with history h.
-            let (from_below, mut to_above) = (*carries, zero);
-            for history in 0..HISTORIES - 1 {
-                follows[history] = matched[history].wrapping_add(matched[history]);
-                if HAS_BELOW {
-                    let carry = from_below.shift_right(history as u32) & V::splat(1);
-                    follows[history] = follows[history] | carry;
-                }
-                to_above = to_above | matched[history].shift_right(31).shift_left(history as u32);
-            }
-            if HAS_ABOVE {
-                *carries = to_above;
-            }
-        }
-        (linked, anywhere)
     }
 }

@@ -5,9 +5,10 @@
 
 use std::ops::Range;
 
+use super::confirming::{KINDS, Part};
 use super::digit_masks::{self, DigitMasks};
 use super::links::Link;
-use super::myers::{BLOCK, HISTORIES, KINDS, Table};
+use super::myers::{BLOCK, Table};
 use super::pair::{MOST_PAIRS, Pair};
 use super::token_masks::TokenMasks;
 use crate::simd::{LINE, Permute, Scratch, Upcoming, Vector, one_turn_at_a_time, prefetch};
@@ -198,10 +199,13 @@ impl<'a> Queue<'a> {
         let Results { confirmed, stride, links, upcoming } = &mut self.results;
         upcoming.fetch_some();
         if !confirmed.is_empty() {
-            let mut carries = [V::splat(1); HISTORIES];
-            for block in 0..blocks {
-                for (kind, masks) in table.confirmed(block, &mut carries).into_iter().enumerate() {
-                    masks.store(&mut confirmed[(block * KINDS + kind) * *stride + self.done..]);
+            for nth in 0..V::LANES / V::Single::LANES {
+                let (mut part, first) =
+                    (Part::of(&mut table, nth), self.done + nth * V::Single::LANES);
+                for block in 0..blocks {
+                    for (kind, masks) in part.confirmed(block).into_iter().enumerate() {
+                        masks.store(&mut confirmed[(block * KINDS + kind) * *stride + first..]);
+                    }
                 }
             }
         }

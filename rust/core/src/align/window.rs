@@ -3,8 +3,9 @@
 use std::cell::Cell;
 use std::ops::Range;
 
+use super::confirming::KINDS;
 use super::links::Link;
-use super::myers::{BLOCK, KINDS};
+use super::myers::BLOCK;
 use super::pair::{MOST_PAIRS, Pair};
 use super::queue::{Memory, Queue, Results};
 use crate::control::Control;
