@@ -183,8 +183,8 @@ impl Kernel for Job<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) -> Result<()> {
         // Each step of an alignment waits for the one before. A second vector's steps fill the waits,
-        // where there is no second block to do so.
-        if self.count > V::LANES && self.queue.blocks == 1 {
+        // where there are too few blocks to do so.
+        if self.count > V::LANES && self.queue.blocks * V::LANES <= MOST_LANES {
             self.feed::<Twice<V>>()
         } else {
             self.feed::<V>()
