@@ -25,7 +25,7 @@ def _write_npz(source: FeatureSource, file: BinaryIO) -> None:
     lengths, labels, names = [], [np.zeros(0, bool)], source.recipe.names
     # An array's header gives its shape, so the rows wait on disk until all are counted.
     with tempfile.TemporaryFile() as rows:
-        for _, words, values, starts, own in source.map(lambda part: part):
+        for words, values, starts, own in source.map(lambda part: part[1:]):
             rows.write(values.data)
             lengths.append(np.diff(starts))
             ids += words.ids()

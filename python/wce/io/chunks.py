@@ -14,8 +14,9 @@ from wce.errors import InputError, naming, warn_of_lines
 from wce.io.files import FilePath, is_standard, name_of, names_a_file, reading
 from wce.io.nbest import ListLike
 
-# Smaller blocks keep threads waiting for each other.
-BLOCK_BYTES = 1 << 20
+# Each block has a fixed cost, in Python and in code that has left the cache. Larger ones save
+# little more time, and several are in memory at once.
+BLOCK_BYTES = 1280 << 10
 # A decompressor allocates what is asked of it. Larger blocks may be mapped anew each time.
 READ_BYTES = 1 << 16
 FEW_SENTENCES = 128
