@@ -257,7 +257,7 @@ def featurize(
     values = np.empty((0, width), np.float32) if out is None else _checked_room(out, width)
     is_file = names_a_file(inputs.lists)
     size = os.path.getsize(corpus.name) if is_file else length_hint(inputs.lists)
-    ends, words = [np.zeros(1, np.int64)], list[_core.HeldWords]()
+    starts, words = list[Indices](), list[_core.HeldWords]()
 
     def size_of(batch: _core.Batch) -> int:
         return batch.text_size if is_file else len(batch)
@@ -284,14 +284,14 @@ def featurize(
     for own_size, own_words, part, offsets, own_labels in parts:
         if not in_place:
             room(own_size, len(part))[:] = part
-        start = rows - int(offsets[-1])
-        ends.append(offsets[1:] + start)
+        starts.append(offsets)
         words.append(own_words)
         labels += [] if own_labels is None else [own_labels]
     if out is None:
         values.resize((rows, width), refcheck=False)
     joined = np.concatenate(labels) if source.tagging else None
-    return Features._of(values[:rows], recipe.names, np.concatenate(ends), words, joined)
+    offsets = offsets_of(own[1:] - own[:-1] for own in starts)
+    return Features._of(values[:rows], recipe.names, offsets, words, joined)
 
 
 def _checked_room(out: Singles, width: int) -> Singles:
