@@ -1,5 +1,7 @@
 //! The weighted share of a list that confirms each word: the paper's equation 4.
 
+use std::cell::Cell;
+
 use super::bit_sums::BitSums;
 use super::lane_sums::{LaneSums, OneTeam, TEAM};
 use super::short_lists::Subsets;
@@ -53,8 +55,10 @@ pub(super) fn write(
         totals: Vec::new(),
         mass: [0.0; _],
     });
-    let mut summer = Summer { batch, rows, groups: groups.collect(), sums: Sums::default() };
-    align_lists(batch, alignments, Some(&mut summer), control)
+    let mut summer = Summer { batch, rows, groups: groups.collect(), sums: KEPT.take() };
+    let outcome = align_lists(batch, alignments, Some(&mut summer), control);
+    KEPT.set(summer.sums);
+    outcome
 }
 
 /// Three weightings, with their sums over the tiles so far of the current list.
@@ -70,6 +74,11 @@ struct Group {
 struct Sums {
     by_bits: BitSums,
     by_lanes: LaneSums,
+}
+
+thread_local! {
+    /// It is no larger than one tile needs, and clearing new tables takes as long as a list does.
+    static KEPT: Cell<Sums> = Cell::default();
 }
 
 struct Summer<'a, 'b> {
