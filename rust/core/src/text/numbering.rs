@@ -8,7 +8,7 @@ use std::ops::Range;
 use foldhash::{HashMap, HashMapExt};
 
 use super::words::SPACES;
-use crate::simd::{AHEAD, Isa, Kernel, Vector, prefetch, window};
+use crate::simd::{AHEAD, Isa, Kernel, Vector, one_turn_at_a_time, prefetch, window};
 
 /// Texts as token ids. Equal words have equal ids, which count from 0 in order of appearance.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -152,19 +152,23 @@ impl<Texts: Iterator<Item = Range<usize>> + Clone> Kernel for Numbering<'_, Text
         let mut rows = Vec::with_capacity(self.texts.size_hint().0);
         let (mut texts, mut word_ends) = (self.texts, Vec::with_capacity(4 * GROUP));
         loop {
-            word_ends.clear();
-            for text in texts.clone().take(GROUP) {
-                find_word_ends::<V>(self.buffer, text, &mut word_ends);
-            }
+            let group = texts.clone().take(GROUP);
+            word_ends.resize(group.clone().map(|text| windows(&text)).sum(), 0);
             if word_ends.is_empty() {
                 break;
+            }
+            let mut rest = &mut word_ends[..];
+            for text in group {
+                let own;
+                (own, rest) = rest.split_at_mut(windows(&text));
+                find_word_ends::<V>(self.buffer, text, own);
             }
             let most_words: u32 = word_ends.iter().map(|ends| ends.count_ones()).sum();
             tokens.reserve(most_words as usize);
             let mut rest = &word_ends[..];
             for text in texts.by_ref().take(GROUP) {
                 let (first, own);
-                (first, (own, rest)) = (tokens.len(), rest.split_at(text.len() / WINDOW + 1));
+                (first, (own, rest)) = (tokens.len(), rest.split_at(windows(&text)));
                 // SAFETY: there is room for a token at each of the group's ends.
                 unsafe { push_tokens(&mut dictionary, text.start, own, &mut tokens) };
                 rows.push(first..tokens.len());
@@ -177,18 +181,25 @@ impl<Texts: Iterator<Item = Range<usize>> + Clone> Kernel for Numbering<'_, Text
     }
 }
 
-/// Adds a mask for each window of a `text`, with a bit for each space and for the text's end.
+/// The number of windows that hold a text and the place after it.
 #[inline(always)]
-fn find_word_ends<V: Vector>(buffer: &[u8], text: Range<usize>, word_ends: &mut Vec<u64>) {
-    let (mut at, mut spare) = (text.start, None);
-    while at <= text.end {
-        prefetch(buffer, at + 4 * AHEAD);
-        let spaces = V::bytes_among(window(buffer, at, 0, &mut spare), SPACES);
-        // No bit is set if the text goes on past this window.
-        let text_end = 1u64.unbounded_shl((text.end - at).min(WINDOW) as u32);
-        word_ends.push(spaces & text_end.wrapping_sub(1) | text_end);
-        at += WINDOW;
+fn windows(text: &Range<usize>) -> usize {
+    text.len() / WINDOW + 1
+}
+
+/// Writes a mask for each window of a `text`, with a bit for each space and for the text's end.
+#[inline(always)]
+fn find_word_ends<V: Vector>(buffer: &[u8], text: Range<usize>, word_ends: &mut [u64]) {
+    let (whole, rest) = buffer[text.clone()].as_chunks::<WINDOW>();
+    for (ends, bytes) in word_ends.iter_mut().zip(whole) {
+        one_turn_at_a_time();
+        prefetch(bytes, 4 * AHEAD);
+        *ends = V::bytes_among(bytes, SPACES);
     }
+    let (text_end, mut spare) = (1 << rest.len(), None);
+    let last = window(buffer, text.end - rest.len(), 0, &mut spare);
+    prefetch(last, 4 * AHEAD);
+    word_ends[whole.len()] = V::bytes_among(last, SPACES) & (text_end - 1) | text_end;
 }
 
 /// Adds the tokens of the text that starts `at` this byte, and whose windows have these `word_ends`.
