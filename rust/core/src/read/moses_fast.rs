@@ -13,35 +13,35 @@ const STRETCH: usize = 8192;
 /// Eight bytes can be read before any place in a stretch, and a window after it.
 const MARGIN: usize = 8;
 const WINDOW: usize = 64;
+/// A separator, a sign and a short decimal take at most this many bytes.
+const SHORT_TAIL: usize = 13;
 
-/// Reads a negative number of up to seven digits and a point, which ends with the `last` bytes and
-/// has this `length` after its sign.
+/// Reads the digits and the point that the `first` eight bytes after a minus sign start with.
+/// Gives the negative number that they make, and how many they are.
 ///
 /// It takes them as one integer, since a loop over them would be mispredicted.
 /// The digits and the power of ten are both exact, so their quotient is rounded as `parse` does.
 #[inline(always)]
-fn short_decimal(last: u64, length: usize) -> Option<f64> {
-    const TENS: [f64; 8] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7];
+fn short_decimal(first: u64) -> Option<(f64, usize)> {
+    const DIVISORS: [f64; 8] = [-1e7, -1e6, -1e5, -1e4, -1e3, -1e2, -1e1, -1e0];
     const ONES: u64 = u64::MAX / 0xff;
-    if !(2..=8).contains(&length) {
-        return None;
-    }
-    // Each digit becomes its value, and the bytes before the first become zeros.
-    let own = u64::MAX << (8 * (8 - length));
-    let bytes = (last ^ (ONES * u64::from(b'0'))) & own;
-    // The top bit of each byte that is above 9.
+    // Each digit becomes its value. `others` has the top bit of each byte that is above 9.
+    let bytes = first ^ (ONES * u64::from(b'0'));
     let others = (bytes.wrapping_add(ONES * (0x80 - 10)) | bytes) & (ONES * 0x80);
-    let point = others.trailing_zeros() as usize / 8;
-    if !others.is_power_of_two() || (bytes >> (8 * point)) as u8 != b'.' ^ b'0' {
+    let point = others.trailing_zeros() as usize / 8 % 8;
+    if point == 0 || (first >> (8 * point)) as u8 != b'.' {
         return None;
     }
+    // The number ends at the next of them, and zeros take the place of what follows.
+    let later = (others & others.wrapping_sub(1)) >> 7;
+    let own = bytes & later.wrapping_sub(1) & !later;
     // The whole part moves up into the point's place. Then neighbours are joined, three times.
     let whole_part = (1 << (8 * point)) - 1;
-    let digits = (bytes & whole_part) << 8 | bytes & (!whole_part << 8);
-    let twos = (digits.wrapping_mul(10) + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
-    let fours = (twos.wrapping_mul(100) + (twos >> 16)) & 0x0000_ffff_0000_ffff;
-    let number = (fours as u32) * 10_000 + (fours >> 32) as u32;
-    Some(-f64::from(number) / TENS[7 - point % 8])
+    let digits = (own & whole_part) << 8 | own & (!whole_part << 8);
+    let twos = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
+    let fours = twos.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
+    let number = (fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32;
+    Some((f64::from(number) / DIVISORS[point], later.trailing_zeros() as usize / 8))
 }
 
 /// Some bytes of a text, with margins. Places count from its start, and need no check of bounds.
@@ -54,6 +54,11 @@ impl Stretch<'_> {
     fn eight(self, place: usize, before: usize) -> u64 {
         let bytes = self.0[place % STRETCH + MARGIN - before..].first_chunk();
         u64::from_le_bytes(*bytes.expect("the margins have room"))
+    }
+
+    #[inline(always)]
+    fn byte(self, place: usize) -> u8 {
+        self.eight(place, 0) as u8
     }
 
     /// Whether a separator has its first bar at this place, and a space on each side.
@@ -76,6 +81,31 @@ impl Stretch<'_> {
         }
         place
     }
+}
+
+/// Gives a line's total and its end, whatever follows its `third` separator. `None` leaves the line
+/// to [`parse`]. If the total starts as a `short` decimal, that is given with its end.
+#[inline(always)]
+fn any_tail<V: Vector>(
+    text: &str,
+    stretch: Stretch,
+    (second, third): (usize, usize),
+    short: Option<(f64, usize)>,
+) -> Option<(f64, usize)> {
+    let fourth = Some(stretch.next_stop::<V>(third + 3)).filter(|&place| place < STRETCH)?;
+    let mut end = fourth;
+    if stretch.byte(fourth) != b'\n' {
+        // More fields follow, as Moses's alignments do.
+        if !stretch.separates(fourth) || is_like_text(&text[second + 3..third], false) {
+            return None;
+        }
+        end += memchr(b'\n', &text.as_bytes()[fourth..])?;
+    }
+    let total = match short {
+        Some((total, end)) if end + 1 == fourth && is_space(char::from(stretch.byte(end))) => total,
+        _ => trim(&text[third + 4..fourth]).parse().ok().filter(|it: &f64| !it.is_nan())?,
+    };
+    Some((total, end))
 }
 
 /// Takes each line that is not blank, with its number.
@@ -126,9 +156,8 @@ impl<'a, 'sink, S: Sink<'a>> MosesLines<'a, 'sink, S> {
             let first = start + digits + 1;
             let second = stretch.next_stop::<V>(first + 3);
             let third = stretch.next_stop::<V>(second + 3);
-            let fourth = stretch.next_stop::<V>(third + 3);
             let separates = |place| stretch.separates(place);
-            if !(fourth < STRETCH
+            if !(third + SHORT_TAIL < STRETCH
                 && id_at(start) == id_bytes
                 && separates(first)
                 && separates(second)
@@ -136,27 +165,19 @@ impl<'a, 'sink, S: Sink<'a>> MosesLines<'a, 'sink, S> {
             {
                 break;
             }
-            let mut end = fourth;
-            if stretch.eight(fourth, 0) as u8 != b'\n' {
-                // More fields follow, as Moses's alignments do.
-                let length = memchr(b'\n', &text.as_bytes()[fourth..]);
-                let Some(length) = length.filter(|_| separates(fourth)) else { break };
-                if is_like_text(&text[second + 3..third], false) {
-                    break;
-                }
-                end += length;
-            }
-            let has_space = is_space(char::from(stretch.eight(fourth, 1) as u8));
-            let total_end = if has_space { (fourth - 1).max(third + 4) } else { fourth };
-            // SAFETY: each range rises, and lies within the text between two ASCII bytes of separators.
-            let [words, fields, total] = unsafe {
-                [first + 4..second, second + 3..end, third + 4..total_end]
-                    .map(|it| text.get_unchecked(it))
+            let short = short_decimal(stretch.eight(third + 5, 0))
+                .filter(|_| stretch.byte(third + 4) == b'-')
+                .map(|(total, length)| (total, third + 5 + length));
+            let (total, end) = match short {
+                Some((total, end)) if stretch.byte(end) == b'\n' => (total, end),
+                _ => match any_tail::<V>(text, stretch, (second, third), short) {
+                    Some(tail) => tail,
+                    None => break,
+                },
             };
-            let is_negative = stretch.eight(third + 4, 0) as u8 == b'-';
-            let short = short_decimal(stretch.eight(total_end, 8), total.len().wrapping_sub(1));
-            let any = || trim(total).parse().ok().filter(|it: &f64| !it.is_nan());
-            let Some(total) = short.filter(|_| is_negative).or_else(any) else { break };
+            // SAFETY: each range rises, and lies within the text between two ASCII bytes of separators.
+            let [words, fields] =
+                unsafe { [first + 4..second, second + 3..end].map(|it| text.get_unchecked(it)) };
             self.sink.add(number, Line { id, text: trim(words), fields, total: Some(total) })?;
             (start, number) = (end + 1, number + 1);
         }
@@ -240,12 +261,19 @@ mod tests {
         }
 
         #[test]
-        fn a_short_decimal_equals_the_librarys(total in "[0-9]{0,7}[.][0-9]{0,7}|[0-9./:eé-]{1,8}") {
-            let last = *format!("0 ||| a ||| -{total}").as_bytes().last_chunk().unwrap();
-            let found = short_decimal(u64::from_le_bytes(last), total.len());
-            let is_short = (2..=8).contains(&total.len()) && total.contains('.') && !total.contains('e');
-            let expected = format!("-{total}").parse::<f64>().ok().filter(|_| is_short);
-            prop_assert_eq!(found.map(f64::to_bits), expected.map(f64::to_bits));
+        fn a_short_decimal_equals_the_librarys(
+            text in "[0-9]{0,8}[.]([0-9]{0,7}|[0-9]{0,3}[\n ./:eé-][0-9é]{0,6})|[0-9./:eé-]{1,8}",
+        ) {
+            let first = *format!("{text:8}").as_bytes().first_chunk().unwrap();
+            let found = short_decimal(u64::from_le_bytes(first));
+            let digits = |from: usize| first[from..].iter().take_while(|it| it.is_ascii_digit()).count();
+            let point = Some(digits(0)).filter(|&at| at > 0 && first.get(at) == Some(&b'.'));
+            let length = point.map(|at| at + 1 + digits(at + 1));
+            let expected = length.map(|length| (format!("-{}", &text[..length]), length));
+            prop_assert_eq!(
+                found.map(|(total, length)| (total.to_bits(), length)),
+                expected.map(|(total, length)| (total.parse::<f64>().unwrap().to_bits(), length))
+            );
         }
     }
 
