@@ -16,6 +16,8 @@ const LONGEST_REJECTED: usize = 256 << 20;
 /// What has been read of a stream and not yet taken.
 pub struct Lines {
     pending: Vec<u8>,
+    /// The capacity that `pending` gets back before the next read, on the thread that reads.
+    room: usize,
     transcoder: Transcoder,
     /// How much of `pending` is whole lines, and how many line ends that holds.
     whole: usize,
@@ -37,6 +39,7 @@ impl Lines {
         let (pending, transcoder) = Default::default();
         Self {
             pending,
+            room: 0,
             transcoder,
             whole: 0,
             count: 0,
@@ -53,6 +56,10 @@ impl Lines {
     /// Lets `read` append the stream's next bytes. None at all end the stream.
     pub fn fill<T>(&mut self, read: impl FnOnce(&mut Vec<u8>) -> T) -> T {
         let before = self.pending.len();
+        if self.pending.capacity() < self.room {
+            let rest = std::mem::replace(&mut self.pending, buffer_pool::take(self.room));
+            self.pending.extend_from_slice(&rest);
+        }
         let outcome = read(&mut self.pending);
         let is_last = self.pending.len() == before;
         self.transcoder.apply(&mut self.pending, before, is_last);
@@ -110,8 +117,8 @@ impl Lines {
         if end == 0 {
             return self.peek(0);
         }
-        let mut rest = buffer_pool::take(self.pending.capacity());
-        rest.extend_from_slice(&self.pending[end..]);
+        self.room = self.room.max(self.pending.capacity());
+        let rest = self.pending[end..].to_vec();
         let mut taken = std::mem::replace(&mut self.pending, rest);
         taken.truncate(end);
         let block = self.block(taken);
