@@ -44,7 +44,7 @@ def is_standard(path: FilePath) -> bool:
 
 
 def names_a_file(item: object) -> bool:
-    return is_path(item) and os.path.isfile(item)
+    return is_path(item) and not is_standard(item) and os.path.isfile(item)
 
 
 def refuse_frame(given: object, name: str | None) -> None:
