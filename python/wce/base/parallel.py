@@ -5,8 +5,10 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
-from functools import cache
-from typing import Any, TypeVar, cast
+from contextvars import Context, copy_context
+from functools import cache, partial
+from queue import SimpleQueue
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from wce import _core
 
@@ -50,31 +52,100 @@ def _keep_freed_memory() -> None:
     bytes(_LARGER_THAN_A_BATCH)
 
 
+class _Failure(NamedTuple):
+    error: BaseException
+
+
+def _fail(outcome: "SimpleQueue[Result | _Failure]", error: BaseException) -> None:
+    """An error waits behind the earlier items, so the first fault is raised. Ctrl-C does not."""
+    outcome.put(_Failure(error))
+    if not isinstance(error, Exception):
+        raise error
+
+
+class _Tasks(Generic[Item, Result]):
+    """Makes a task of each item, on any thread, and keeps their results in the items' order."""
+
+    def __init__(self, work: Callable[[Item], Result], items: Iterator[Item | None]) -> None:
+        self._work, self._items, self._reading = work, items, threading.Lock()
+        # Each gets one result or error. A `Future` for each would slow two threads by 3%.
+        self.pending = deque[SimpleQueue[Result | _Failure]]()
+        self.have_ended = False
+
+    def take(self, context: Context | None = None) -> Callable[[], None] | None:
+        """Gives `None` for an item that is `None`, and after the last."""
+        outcome: SimpleQueue[Result | _Failure] = SimpleQueue()
+        with self._reading:
+            try:
+                item = context.run(next, self._items) if context else next(self._items)
+            except StopIteration:
+                self.have_ended = True
+                return None
+            except BaseException as error:
+                self.pending.append(outcome)
+                _fail(outcome, error)
+                return None
+            if item is None:
+                return None
+            self.pending.append(outcome)
+        return partial(self._run, item, outcome)
+
+    def _run(self, item: Item, outcome: "SimpleQueue[Result | _Failure]") -> None:
+        try:
+            outcome.put(self._work(item))
+        except BaseException as error:
+            _fail(outcome, error)
+
+    def next_result(self) -> Result:
+        outcome = self.pending.popleft().get()
+        if isinstance(outcome, _Failure):
+            raise outcome.error
+        return outcome
+
+
 def ordered_map(
-    work: Callable[[Item], Result], items: Iterable[Item | None], threads: int
+    work: Callable[[Item], Result],
+    items: Iterable[Item | None],
+    threads: int,
+    any_thread_reads: bool = False,
 ) -> Iterator[Result]:
     """Holds a bounded number of items. A `None` says that the next item may be long in coming.
 
     The calling thread is one of the `threads`. The pool belongs to the call, so a fork is safe.
+
+    It is quicker if `any_thread_reads`, since an item then stays in the cache of the core that read
+    it. That is not for a user's iterable, which may be bound to its thread, or for a pipe, whose
+    reader Ctrl-C could not stop.
     """
     _keep_freed_memory()
     items = _until_abandoned(items)
     if threads == 1:
         yield from (work(item) for item in items if item is not None)
         return
-    pending: deque[Future[Result]] = deque()
-    abandoned = threading.Event()
+    tasks, context, abandoned = _Tasks(work, items), copy_context(), threading.Event()
+    pending, helpers = tasks.pending, list[Future[None]]()
+    # A thread that cannot read needs a second task to wait for it.
+    most_helpers = (threads - 1) * (1 if any_thread_reads else 2)
+
+    def help_with(task: Callable[[], None] | None) -> None:
+        while task:
+            task()
+            goes_on = any_thread_reads and len(pending) < 2 * threads and not abandoned.is_set()
+            task = tasks.take(context) if goes_on else None
+
     pool = ThreadPoolExecutor(threads - 1, "wce", setattr, (_pool_thread, "abandoned", abandoned))
     try:
-        for item in _ending_in_failure(items, pending):
-            if item is not None:
-                queued = sum(not future.done() for future in pending)
-                here = queued >= 2 * (threads - 1)
-                pending.append(_attempt(work, item) if here else pool.submit(work, item))
-            while pending and (item is None or pending[0].done() or len(pending) > 4 * threads):
-                yield pending.popleft().result()
+        while not tasks.have_ended:
+            task = tasks.take()
+            helpers = [it for it in helpers if not it.done()]
+            if task and len(helpers) < most_helpers:
+                helpers.append(pool.submit(help_with, task))
+            elif task:
+                task()
+            while pending and (not task or pending[0].qsize() or len(pending) > 4 * threads):
+                yield tasks.next_result()
         while pending:
-            yield pending.popleft().result()
+            yield tasks.next_result()
     finally:
         abandoned.set()
         pool.shutdown(wait=False, cancel_futures=True)
@@ -90,21 +161,3 @@ def _until_abandoned(items: Iterable[Item]) -> Iterator[Item]:
     for item in items:
         stop_if_abandoned()
         yield item
-
-
-def _attempt(work: Callable[[Item], Result], item: Item) -> Future[Result]:
-    future: Future[Result] = Future()
-    try:
-        future.set_result(work(item))
-    except Exception as error:
-        future.set_exception(error)
-    return future
-
-
-def _ending_in_failure(items: Iterable[Item], pending: deque[Future[Result]]) -> Iterator[Item]:
-    """Queues a failure to read behind the earlier items, so the first fault is the one raised."""
-    try:
-        yield from items
-    except Exception as error:
-        pending.append(Future())
-        pending[-1].set_exception(error)

@@ -277,7 +277,7 @@ def featurize(
     # One thread takes the batches in turn, so it can write each one's rows where they belong.
     in_place = corpus.threads == 1
     parts = source.map(
-        # The batch is let go, so that the next one gets its memory while that is still in the cache.
+        # The batch is let go, so that the next gets its memory while that is still in the cache.
         lambda it: (size_of(it.batch), it.words, it.values, it.offsets, it.labels),
         (lambda batch, count: room(size_of(batch), count)) if in_place else None,
     )

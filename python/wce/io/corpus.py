@@ -228,6 +228,12 @@ class Corpus:
         batch = self._scan(job) if isinstance(job, tuple) else job
         return self.encoder.attach(batch, self.threads, self._whole_lists)
 
+    def _reads_only_text_files(self) -> bool:
+        """Whether making a job runs nothing but our own line readers, and never waits."""
+        if self.encoder or self.document or self.is_arrow or self._streamed:
+            return False
+        return names_a_file(self.inputs.lists) and all(it.is_file for it in self._sides.files)
+
     def map(self, work: Callable[[_core.Batch], Result]) -> Iterator[Result]:
         """Applies `work` to each batch, on several threads, and gives the results in order."""
         profile, memory = self.profile if self._has_pools else None, self.memory
@@ -257,7 +263,8 @@ class Corpus:
         )
         faults, is_empty = Faults(self._file_names()), True
         with self.naming():
-            for result, remarks in ordered_map(scan_and_work, jobs, self.threads):
+            results = ordered_map(scan_and_work, jobs, self.threads, self._reads_only_text_files())
+            for result, remarks in results:
                 is_empty &= not remarks.size and self.is_arrow
                 warnings.add(remarks.warnings)
                 faults.add(remarks.faults, remarks.size)

@@ -8,7 +8,7 @@ from itertools import chain
 from wce import _core
 from wce.errors import InputError, naming, warn
 from wce.io.chunks import ReaderWarnings, file_chunks
-from wce.io.files import JSON_ENDINGS, FilePath, content_suffix, name_of
+from wce.io.files import JSON_ENDINGS, FilePath, content_suffix, name_of, names_a_file
 from wce.io.formats import open_document
 from wce.io.formats.document import Document, Output, Segment
 from wce.io.inputs import Inputs
@@ -41,7 +41,7 @@ class EngineFile(Lines):
         self._requests = set[int | str]()
         self._by_id: dict[int | str, Segment] | None = None
         super().__init__(self._texts(), role)
-        self.name = name_of(path)
+        self.name, self.is_file = name_of(path), names_a_file(path)
         self._order = RequestOrder(self.name)
 
     def _listed(self, path: FilePath) -> Iterator[Segment]:

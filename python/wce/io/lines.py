@@ -49,7 +49,7 @@ class Lines:
         )
         self.blank: str | bytes = b"\n" if self._is_raw else ""
         self.name = name_of(source) if is_path(source) else role
-        self.taken = 0
+        self.taken, self.is_file = 0, names_a_file(source)
         if isinstance(source, list) and source and all(map(names_a_file, source)):
             message = (
                 f"{role}: strings in a list are sentences; give the file {source[0]} by itself"

@@ -1,0 +1,100 @@
+"""Work that is spread over threads keeps its order, its errors and its bounds."""
+
+import itertools
+import random
+import threading
+import time
+from contextvars import ContextVar
+
+import pytest
+
+import wce
+from wce.base.parallel import ordered_map
+
+WAYS = pytest.mark.parametrize(
+    ("threads", "any_thread_reads"), [(1, False), (2, False), (2, True), (5, False), (5, True)]
+)
+
+
+class Panic(BaseException):
+    """A panic in Rust is not an `Exception` either."""
+
+
+def slowly(number):
+    time.sleep(random.Random(number).random() / 1000)
+    return number
+
+
+def is_calling_thread():
+    return not threading.current_thread().name.startswith("wce")
+
+
+@WAYS
+def test_results_come_in_order(threads, any_thread_reads):
+    assert list(ordered_map(slowly, range(300), threads, any_thread_reads)) == list(range(300))
+
+
+@WAYS
+@pytest.mark.parametrize(("bad_work", "bad_read"), [(40, 41), (41, 40), (0, 1), (9, 0)])
+def test_the_first_fault_follows_the_results_before_it(
+    threads, any_thread_reads, bad_work, bad_read
+):
+    def items():
+        yield from range(bad_read)
+        raise ValueError("read")
+
+    def work(number):
+        if slowly(number) == bad_work:
+            raise ValueError("work")
+        return number
+
+    found = []
+    with pytest.raises(ValueError, match="work" if bad_work < bad_read else "read"):
+        found.extend(ordered_map(work, items(), threads, any_thread_reads))
+    assert found == list(range(min(bad_work, bad_read)))
+
+
+def test_a_panic_while_another_thread_reads_is_not_taken_for_the_end():
+    def items():
+        yield from itertools.takewhile(lambda _: is_calling_thread(), range(100_000))
+        if not is_calling_thread():
+            raise Panic
+
+    with pytest.raises(Panic):
+        list(ordered_map(slowly, items(), 2, True))
+
+
+def test_other_threads_read_in_the_callers_context():
+    (setting := ContextVar("setting", default="unset")).set("set")
+    items = ((is_calling_thread(), setting.get()) for _ in range(200))
+    found = ordered_map(lambda it: (slowly(1), it)[1], items, 2, True)
+    assert set(found) == {(True, "set"), (False, "set")}
+
+
+@WAYS
+def test_a_slow_consumer_stops_the_reading(threads, any_thread_reads):
+    counter = itertools.count()
+    results = ordered_map(lambda it: it, counter, threads, any_thread_reads)
+    assert list(itertools.islice(results, 20)) == list(range(20))
+    time.sleep(0.1)
+    assert next(counter) <= 20 + 5 * threads
+
+
+@pytest.mark.parametrize("given", ["lists", "references"])
+def test_a_users_iterable_is_read_on_the_calling_thread(given, tmp_path, monkeypatch):
+    """A cursor of SQLite, for one, refuses any other."""
+    monkeypatch.setattr("wce.io.chunks.BLOCK_BYTES", 700)
+    count, readers = 5000, set()
+
+    def repeated(item):
+        for _ in range(count):
+            readers.add(is_calling_thread())
+            yield item
+
+    lines = (f"{id} ||| a b ||| f= 0 ||| -1\n" for id in range(count))
+    (path := tmp_path / "nbest").write_text("".join(lines))
+    if given == "lists":
+        features = wce.featurize(repeated(["a b"] * 50), threads=3)
+    else:
+        features = wce.featurize(path, references=repeated("a b"), threads=3)
+    assert (len(features.ids), readers) == (count, {True})
