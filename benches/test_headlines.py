@@ -66,7 +66,7 @@ def test_arrow_text(race, yardstick, deep_lists):
 @pytest.mark.parametrize("shape", ["deep", "5-best"])
 def test_file(race, deep_file, en_sw_cut, shape):
     path = deep_file if shape == "deep" else en_sw_cut(5, 999 * 40)
-    race(lambda: wce.featurize(path, threads=1), lambda: align_file(path), 7)
+    race(lambda: wce.featurize(path, threads=1), lambda: align_file(path), ROUNDS)
 
 
 def test_dicts_against_json_lines(race, lists, tmp_path):
