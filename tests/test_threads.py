@@ -98,3 +98,19 @@ def test_a_users_iterable_is_read_on_the_calling_thread(given, tmp_path, monkeyp
     else:
         features = wce.featurize(path, references=repeated("a b"), threads=3)
     assert (len(features.ids), readers) == (count, {True})
+
+
+def test_an_error_that_is_kept_keeps_no_thread(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise ValueError("refused")
+
+    monkeypatch.setattr("wce.io.chunks.BLOCK_BYTES", 700)
+    monkeypatch.setattr("wce.io.faults.Faults.add", refuse)
+    lines = (f"{id} ||| a b ||| f= 0 ||| -1\n" for id in range(5000))
+    (path := tmp_path / "nbest").write_text("".join(lines))
+    before = set(threading.enumerate())
+    with pytest.raises(ValueError, match="refused") as kept:
+        wce.featurize(path, threads=2)
+    for thread in set(threading.enumerate()) - before:
+        thread.join(timeout=10)
+        assert not thread.is_alive(), kept

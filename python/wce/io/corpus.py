@@ -262,9 +262,9 @@ class Corpus:
             _core.PairingMonitor(),
         )
         faults, is_empty = Faults(self._file_names()), True
+        any_thread_reads = self._reads_only_text_files()
         with self.naming():
-            results = ordered_map(scan_and_work, jobs, self.threads, self._reads_only_text_files())
-            for result, remarks in results:
+            for result, remarks in ordered_map(scan_and_work, jobs, self.threads, any_thread_reads):
                 is_empty &= not remarks.size and self.is_arrow
                 warnings.add(remarks.warnings)
                 faults.add(remarks.faults, remarks.size)
