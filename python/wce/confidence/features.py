@@ -290,7 +290,7 @@ def featurize(
     if out is None:
         values.resize((rows, width), refcheck=False)
     joined = np.concatenate(labels) if source.tagging else None
-    offsets = offsets_of(own[1:] - own[:-1] for own in starts)
+    offsets = offsets_of(map(np.diff, starts))
     return Features._of(values[:rows], recipe.names, offsets, words, joined)
 
 
