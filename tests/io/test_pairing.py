@@ -5,7 +5,7 @@ import json
 import pytest
 
 import wce
-from tests.support import ENGINES, HELP, LISTS, REFERENCE, SOURCE, lines_of
+from tests.support import ENGINES, HELP, LISTS, REFERENCE, SOURCE, json_lines_of, lines_of
 
 pytestmark = pytest.mark.filterwarnings("error::wce.WceWarning")
 
@@ -146,3 +146,10 @@ def test_a_file_is_not_its_own_engine_and_ids_that_miss_are_named(write):
     batch = write("b.jsonl", responses(("request-1", "Eins!"), ("request-2", "Zwei!")))
     with pytest.warns(wce.WceWarning, match="none of its ids is the input's"):
         list(wce.review_corpus(table, others=[batch]))
+
+
+def test_standard_input_is_not_a_file_named_as_a_dash(tmp_path):
+    (tmp_path / "-").write_text("One.\n")
+    arguments = ["review", "-", "--source", "./-"]
+    (result,) = json_lines_of(*arguments, "--format", "jsonl", stdin=b"Eins.\n", cwd=tmp_path)
+    assert result["text"] == "Eins."
