@@ -1,7 +1,7 @@
 //! From bytes or objects to batches.
 
 use std::fs::File;
-use std::io::{Read, Seek};
+use std::io::Seek;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
@@ -64,19 +64,12 @@ impl Stream {
     /// Gives the position in the file.
     fn read(&mut self, py: Python, most: usize) -> PyResult<u64> {
         let Some(file) = &mut self.file else { return Ok(0) };
-        let read = |pending: &mut Vec<u8>| {
-            pending.reserve(most);
-            file.take(most as u64).read_to_end(pending)?;
-            file.stream_position()
-        };
-        Ok(py.detach(|| self.lines.fill(read))?)
+        Ok(py.detach(|| self.lines.fill(&*file, most).and_then(|()| file.stream_position()))?)
     }
 
     /// No bytes at all end the stream.
     fn feed(&mut self, bytes: &[u8]) {
-        if !self.ended() {
-            self.lines.fill(|pending| pending.extend(bytes));
-        }
+        self.lines.feed(bytes);
     }
 
     /// Lines that are to be `sentences` must not be in any other format.

@@ -104,7 +104,7 @@ pub fn read(
     let (mut lines, mut blocks, mut values) =
         (Lines::new(&settings), file.chunks(block), Vec::new());
     while !lines.has_ended() {
-        lines.fill(|pending| pending.extend(blocks.next().unwrap_or_default()));
+        lines.feed(blocks.next().unwrap_or_default());
         while let Some(chunk) = splitter.cut(&mut lines)? {
             values.extend(each(&chunk.scan(Side::default())?)?);
         }

@@ -35,6 +35,8 @@ pub struct Block {
     pub(super) bytes: Vec<u8>,
     pub(super) first_line: usize,
     pub(super) may_have_nul: bool,
+    /// All that lies outside these parts is ASCII. They may run on past the block's end.
+    pub(super) beyond_ascii: Vec<Range<usize>>,
     pub(super) limit: Limit,
     /// Whether its stream was given up at a line that had no end.
     pub(super) is_cut_short: bool,
@@ -103,9 +105,13 @@ impl Block {
             start += length + 1;
         }
         let before = &bytes[..long.as_ref().map_or(bytes.len(), |it| it.0)];
+        let clipped = |at: usize| at.min(before.len());
+        let is_valid = self.beyond_ascii.iter().all(|part| {
+            simdutf8::basic::from_utf8(&before[clipped(part.start)..clipped(part.end)]).is_ok()
+        });
         // The quicker check does not say where the fault is.
-        let invalid = simdutf8::basic::from_utf8(before).or_else(|_| str::from_utf8(before));
-        let invalid = invalid.err().map(|error| error.valid_up_to());
+        let invalid = if is_valid { None } else { str::from_utf8(before).err() };
+        let invalid = invalid.map(|error| error.valid_up_to());
         let valid = &before[..invalid.unwrap_or(before.len())];
         // UTF-16 without a byte-order mark can be valid UTF-8, with a NUL in every other place.
         let nul = self.may_have_nul.then(|| memchr(0, valid)).flatten();

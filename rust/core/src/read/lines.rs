@@ -1,13 +1,17 @@
 //! The one line reader, for lists and for every other text file.
 
+use std::io::{self, Read};
+use std::ops::Range;
+
 use memchr::{memmem, memrchr};
 
 use super::block::{Block, count_lines};
 use super::encoding::Transcoder;
+use super::survey::{Found, Survey};
 use crate::error::Result;
 use crate::limits::Limit;
 use crate::lists::{Settings, buffer_pool};
-use crate::simd::{AHEAD, Isa, Kernel, Vector, one_turn_at_a_time, prefetch};
+use crate::simd::Isa;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 /// A job that rejects a line for its length still has to pass it on, so it reads this much of one.
@@ -25,6 +29,8 @@ pub struct Lines {
     /// The number of the first line in `pending`.
     line: usize,
     has_nul: bool,
+    /// The parts of the whole lines that hold all their bytes beyond ASCII.
+    beyond_ascii: Vec<Range<usize>>,
     ended: bool,
     is_cut_short: bool,
     limit: Limit,
@@ -45,6 +51,7 @@ impl Lines {
             count: 0,
             line: 1,
             has_nul: false,
+            beyond_ascii: Vec::new(),
             ended: false,
             is_cut_short: false,
             limit,
@@ -53,15 +60,18 @@ impl Lines {
         }
     }
 
-    /// Lets `read` append the stream's next bytes. None at all end the stream.
-    pub fn fill<T>(&mut self, read: impl FnOnce(&mut Vec<u8>) -> T) -> T {
+    /// Reads up to the `most` bytes that come next in the `stream`. None at all end it.
+    pub fn fill(&mut self, stream: impl Read, most: usize) -> io::Result<()> {
+        if self.ended {
+            return Ok(());
+        }
         let before = self.pending.len();
         if self.pending.capacity() < self.room {
             let rest = std::mem::replace(&mut self.pending, buffer_pool::take(self.room));
             self.pending.extend_from_slice(&rest);
         }
-        let outcome = read(&mut self.pending);
-        let is_last = self.pending.len() == before;
+        self.pending.reserve(most);
+        let is_last = stream.take(most as u64).read_to_end(&mut self.pending)? == 0;
         self.transcoder.apply(&mut self.pending, before, is_last);
         // The first byte may have been half of a mark, which is gone now.
         let before = if before == 1 { self.whole } else { before };
@@ -72,20 +82,32 @@ impl Lines {
         if is_last || self.is_cut_short {
             (self.ended, whole) = (true, self.pending.len());
         }
-        let found = self.isa.run(Survey(&self.pending[self.whole..whole]));
+        let mut found = self.survey(whole);
         let new = &self.pending[self.whole..whole];
-        if found.may_have_mark && memmem::find(new, BYTE_ORDER_MARK).is_some() {
+        if found.greatest >= BYTE_ORDER_MARK[0] && memmem::find(new, BYTE_ORDER_MARK).is_some() {
             // Files that were joined end to end have a mark at the start of each.
             let lines = new.split_inclusive(|&byte| byte == b'\n');
             let bare = lines.map(|line| line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line));
             let bare = bare.collect::<Vec<_>>().concat();
             let end = std::mem::replace(&mut whole, self.whole + bare.len());
             self.pending.splice(self.whole..end, bare);
+            found = self.survey(whole);
         }
         self.whole = whole;
         self.count += found.line_ends;
         self.has_nul |= found.has_nul;
-        outcome
+        self.beyond_ascii.extend(found.beyond_ascii);
+        Ok(())
+    }
+
+    /// As `fill`, with bytes that are in memory.
+    pub fn feed(&mut self, bytes: &[u8]) {
+        self.fill(bytes, bytes.len()).expect("reading from memory cannot fail");
+    }
+
+    /// Of the lines after those that were whole already, up to the byte `end`.
+    fn survey(&self, end: usize) -> Found {
+        self.isa.run(Survey { bytes: &self.pending[..end], start: self.whole })
     }
 
     pub fn has_ended(&self) -> bool {
@@ -123,6 +145,10 @@ impl Lines {
         taken.truncate(end);
         let block = self.block(taken);
         self.whole -= end;
+        self.beyond_ascii.retain_mut(|part| {
+            *part = part.start.saturating_sub(end)..part.end.saturating_sub(end);
+            part.end > 0
+        });
         let left = count_lines(self.whole());
         self.line += std::mem::replace(&mut self.count, left) - left;
         block
@@ -130,7 +156,8 @@ impl Lines {
 
     fn block(&self, bytes: Vec<u8>) -> Block {
         let Self { line: first_line, has_nul: may_have_nul, limit, is_cut_short, .. } = *self;
-        Block { bytes, first_line, may_have_nul, limit, is_cut_short }
+        let beyond_ascii = self.beyond_ascii.clone();
+        Block { bytes, first_line, may_have_nul, beyond_ascii, limit, is_cut_short }
     }
 }
 
@@ -147,71 +174,4 @@ pub(super) fn try_each(
 ) -> Result<()> {
     let mut lines = numbered(text, first_line).filter(|(_, line)| !line.trim_ascii().is_empty());
     lines.try_for_each(|(number, line)| each(line, number).map_err(|error| error.at(number)))
-}
-
-/// All that must be known of every byte, in one pass.
-struct Survey<'a>(&'a [u8]);
-
-#[derive(Debug, PartialEq)]
-struct Found {
-    line_ends: usize,
-    has_nul: bool,
-    /// It has the first byte of a byte-order mark, which some other characters start with too.
-    may_have_mark: bool,
-}
-
-impl Kernel for Survey<'_> {
-    type Output = Found;
-
-    #[inline(always)]
-    fn run<V: Vector>(self) -> Found {
-        const WIDTH: usize = 64;
-        let (rows, rest) = self.0.as_chunks::<WIDTH>();
-        let (mut line_ends, mut least, mut marks) =
-            (count_lines(rest), [u8::MAX; WIDTH], [0; WIDTH]);
-        // Each column is counted in a byte, so only this many rows can be taken at once.
-        for rows in rows.chunks(u8::MAX.into()) {
-            let mut ends = [0u8; WIDTH];
-            for row in rows {
-                one_turn_at_a_time();
-                prefetch(row, 2 * AHEAD);
-                for at in 0..WIDTH {
-                    ends[at] = ends[at].wrapping_add(u8::from(row[at] == b'\n'));
-                    least[at] = least[at].min(row[at]);
-                    marks[at] |= u8::from(row[at] == BYTE_ORDER_MARK[0]).wrapping_neg();
-                }
-            }
-            line_ends += ends.iter().map(|&count| usize::from(count)).sum::<usize>();
-        }
-        Found {
-            line_ends,
-            has_nul: least.contains(&0) || rest.contains(&0),
-            may_have_mark: marks != [0; WIDTH] || rest.contains(&BYTE_ORDER_MARK[0]),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-    use crate::align::naive;
-
-    proptest! {
-        #![proptest_config(naive::seeded())]
-
-        #[test]
-        fn the_survey_equals_a_look_at_each_byte(text in "([a-z]{0,70}[\0\u{feff}]?\n?){0,4}", times in 1..200usize) {
-            let text = text.repeat(times);
-            let expected = Found {
-                line_ends: text.matches('\n').count(),
-                has_nul: text.contains('\0'),
-                may_have_mark: text.contains('\u{feff}'),
-            };
-            for isa in Isa::available() {
-                prop_assert_eq!(&isa.run(Survey(text.as_bytes())), &expected);
-            }
-        }
-    }
 }

@@ -23,6 +23,7 @@ mod reader;
 pub mod responses;
 mod sockeye;
 mod splitter;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod trend;

@@ -17,7 +17,7 @@ fn feed(
 ) -> Result<()> {
     let (mut lines, mut blocks) = (Lines::new(settings), file.chunks(block));
     while !lines.has_ended() {
-        lines.fill(|pending| pending.extend(blocks.next().unwrap_or_default()));
+        lines.feed(blocks.next().unwrap_or_default());
         take(&mut lines)?;
     }
     Ok(())
