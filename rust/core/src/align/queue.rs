@@ -199,12 +199,14 @@ impl<'a> Queue<'a> {
         let Results { confirmed, stride, links, upcoming } = &mut self.results;
         upcoming.fetch_some();
         if !confirmed.is_empty() {
+            // As copies, they are not read again after each store.
+            let (confirmed, stride) = (&mut **confirmed, *stride);
             for nth in 0..V::LANES / V::Single::LANES {
                 let (mut part, first) =
                     (Part::of(&mut table, nth), self.done + nth * V::Single::LANES);
                 for block in 0..blocks {
                     for (kind, masks) in part.confirmed(block).into_iter().enumerate() {
-                        masks.store(&mut confirmed[(block * KINDS + kind) * *stride + first..]);
+                        masks.store(&mut confirmed[(block * KINDS + kind) * stride + first..]);
                     }
                 }
             }

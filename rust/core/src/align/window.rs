@@ -182,9 +182,13 @@ impl Kernel for Job<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Result<()> {
-        // Each step of an alignment waits for the one before. A second vector's steps fill the waits,
+        // Each step of an alignment waits for the one before. More vectors' steps fill the waits,
         // where there are too few blocks to do so.
-        if self.count > V::LANES && self.queue.blocks * V::LANES <= MOST_LANES {
+        let has_room = |vectors: usize| self.queue.blocks * vectors * V::LANES <= MOST_PAIRS;
+        // The constant spares the compiler a kernel that could never run.
+        if const { 4 * V::LANES <= MOST_PAIRS } && has_room(4) && self.count > 2 * V::LANES {
+            self.feed::<Twice<Twice<V>>>()
+        } else if has_room(2) && self.count > V::LANES {
             self.feed::<Twice<V>>()
         } else {
             self.feed::<V>()

@@ -50,7 +50,7 @@ impl<V: Vector> Permute for Twice<V> {}
 
 impl<V: Vector> Vector for Twice<V> {
     const LANES: usize = 2 * V::LANES;
-    type Single = V;
+    type Single = V::Single;
 
     on_each_half!(
         wrapping_add(with other), greater(with other), shift_left(by bits), shift_right(by bits), is_zero()

@@ -13,7 +13,7 @@ pub(crate) trait Vector:
     Permute + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
     const LANES: usize;
-    /// Itself, unless it is two vectors side by side.
+    /// Itself, unless it is several vectors side by side. Then it is one of those.
     type Single: Vector;
 
     fn splat(value: u32) -> Self;
