@@ -22,6 +22,9 @@ pub struct Lines {
     pending: Vec<u8>,
     /// The capacity that `pending` gets back before the next read, on the thread that reads.
     room: usize,
+    /// Holds what is left of `pending` between a take and the next read. If it were freed, its
+    /// memory would go to a batch on one core while it is still in the cache of another.
+    spare: Vec<u8>,
     transcoder: Transcoder,
     /// How much of `pending` is whole lines, and how many line ends that holds.
     whole: usize,
@@ -46,6 +49,7 @@ impl Lines {
         Self {
             pending,
             room: 0,
+            spare: Vec::new(),
             transcoder,
             whole: 0,
             count: 0,
@@ -67,8 +71,8 @@ impl Lines {
         }
         let before = self.pending.len();
         if self.pending.capacity() < self.room {
-            let rest = std::mem::replace(&mut self.pending, buffer_pool::take(self.room));
-            self.pending.extend_from_slice(&rest);
+            self.spare = std::mem::replace(&mut self.pending, buffer_pool::take(self.room));
+            self.pending.append(&mut self.spare);
         }
         self.pending.reserve(most);
         let is_last = stream.take(most as u64).read_to_end(&mut self.pending)? == 0;
@@ -140,7 +144,8 @@ impl Lines {
             return self.peek(0);
         }
         self.room = self.room.max(self.pending.capacity());
-        let rest = self.pending[end..].to_vec();
+        let mut rest = std::mem::take(&mut self.spare);
+        rest.extend_from_slice(&self.pending[end..]);
         let mut taken = std::mem::replace(&mut self.pending, rest);
         taken.truncate(end);
         let block = self.block(taken);
