@@ -141,6 +141,30 @@ fn lists_and_plain_text_have_the_same_faults() {
     }
 }
 
+/// Only some parts of a block are checked, and those move when lists or marks are taken out.
+#[test]
+fn a_bad_byte_is_found_wherever_it_stands_among_ascii() {
+    let (settings, plain) = (settings(Reading::default()), "a ".repeat(500));
+    for (bad, block) in (0..70).flat_map(|bad| [7000, 40_000, usize::MAX].map(|it| (bad, it))) {
+        let line = |at: usize| {
+            let mark = "\u{feff}".repeat(usize::from(at < 3));
+            let word: &[u8] = if at == bad { b"\xE4" } else { b"b" };
+            [format!("{mark}{} ||| {plain}", at / 30).as_bytes(), word, b" ||| 0\n"].concat()
+        };
+        let file: Vec<u8> = (0..70).flat_map(line).collect();
+        let mut splitter = Splitter::new(FORMATS, None, settings).unwrap();
+        let outcome = feed(&file, block, &settings, |lines| {
+            while let Some(chunk) = splitter.cut(lines)? {
+                chunk.scan(Side::default())?;
+            }
+            Ok(())
+        });
+        let error = outcome.unwrap_err();
+        assert!(error.to_string().starts_with("the text is not UTF-8;"), "{error}");
+        assert_eq!(error.line, Some(bad + 1));
+    }
+}
+
 #[test]
 fn the_first_fault_is_the_one_reported() {
     let found = lists(b"0 ||| a ||| 0\n1 ||| b ||| f ||| nan\n2 ||| \xE4 ||| 0\n");
