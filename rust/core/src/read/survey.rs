@@ -61,12 +61,16 @@ fn count_and_extremes(stretch: &[u8]) -> (usize, u8, u8) {
             greatest[at] = greatest[at].max(row[at]);
         }
     }
-    let mut found = (count_lines(rest), u8::MAX, 0);
+    // An iterator would borrow the columns, and the loop above would then keep them in memory.
+    let (mut line_ends, mut lowest, mut highest) = (count_lines(rest), u8::MAX, 0);
     for at in 0..WIDTH {
-        found =
-            (found.0 + usize::from(ends[at]), found.1.min(least[at]), found.2.max(greatest[at]));
+        line_ends += usize::from(ends[at]);
+        (lowest, highest) = (lowest.min(least[at]), highest.max(greatest[at]));
     }
-    rest.iter().fold(found, |(ends, least, greatest), &it| (ends, least.min(it), greatest.max(it)))
+    for &byte in rest {
+        (lowest, highest) = (lowest.min(byte), highest.max(byte));
+    }
+    (line_ends, lowest, highest)
 }
 
 #[cfg(test)]
