@@ -11,15 +11,14 @@ import numpy as np
 from wce import _core
 from wce.base.arrays import Bools, Indices, Singles
 from wce.base.options import listed, takes_options
+from wce.confidence.matrix import GrowingMatrix
 from wce.confidence.options import FeaturizeOptions, Tagging
 from wce.confidence.recipe import Recipe, open_corpus
-from wce.errors import OptionError
 from wce.io.corpus import Corpus
 from wce.io.files import names_a_file
 from wce.io.inputs import AnyInputs, Inputs, inputs_of
 
 Result = TypeVar("Result")
-_MOST_GUESSED = 1 << 29
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,8 +145,8 @@ class FeatureSource:
     tagging: Tagging | None
 
     @classmethod
-    def open(cls, inputs: Inputs, options: Mapping[str, Any]) -> Self:
-        corpus, recipe = open_corpus(inputs, options)
+    def open(cls, inputs: Inputs, options: Mapping[str, Any], holds_all: bool = False) -> Self:
+        corpus, recipe = open_corpus(inputs, options, holds_all=holds_all)
         is_given = inputs.references is not None or inputs.tags is not None
         # Most corpora have no labels, and their first sentence shows that at once.
         has_labels = is_given or (
@@ -161,26 +160,27 @@ class FeatureSource:
     def map(
         self,
         finish: Callable[[Computed], Result],
-        room: Callable[[_core.Batch, int], Singles] | None = None,
+        room: Callable[[int, _core.Batch, int], Singles | None] | None = None,
     ) -> Iterator[Result]:
         """Gives `finish` each batch with its features.
 
-        If there is a `room`, it is asked for a place for each batch's number of rows. They are
-        written there, and the values then have none.
+        If there is a `room`, it is asked for a place for the values, with each batch's number, the
+        batch, and its count of rows.
         """
 
-        def computed(batch: _core.Batch) -> Computed:
+        def computed(number: int, batch: _core.Batch) -> Computed:
             # The words are copied first, since the features push the batch out of the cache.
             words = batch.written_words()
-            place = room(batch, len(words)) if room else None
-            return Computed(batch, words, *self.recipe.columns.compute(batch, place), None)
+            place = room(number, batch, len(words)) if room else None
+            values, offsets = self.recipe.columns.compute(batch, place)
+            return Computed(batch, words, values if place is None else place, offsets, None)
 
         if self.tagging is None:
-            yield from self.corpus.map(lambda batch: finish(computed(batch)))
+            yield from self.corpus.numbered_map(lambda *given: finish(computed(*given)))
             return
         # The first lines of a file of tags settle its layout, so batches are tagged in order.
         tagger = _core.Tagger(self.tagging)
-        for part in self.corpus.map(computed):
+        for part in self.corpus.numbered_map(computed):
             with self.corpus.naming():
                 labels = tagger.words(part.batch)
             yield finish(part._replace(labels=labels))
@@ -251,51 +251,25 @@ def featurize(
     <Features: 1 sentences, 2 words, 36 columns>
     """
     inputs = inputs_of(lists, options)
-    source = FeatureSource.open(inputs, options)
-    corpus, recipe, labels = source.corpus, source.recipe, [np.zeros(0, bool)]
-    width, rows, read = len(recipe.names), 0, 0
-    values = np.empty((0, width), np.float32) if out is None else _checked_room(out, width)
-    is_file = names_a_file(inputs.lists)
+    source = FeatureSource.open(inputs, options, holds_all=True)
+    corpus, names, is_file = source.corpus, source.recipe.names, names_a_file(inputs.lists)
     size = os.path.getsize(corpus.name) if is_file else length_hint(inputs.lists)
-    starts, words = list[Indices](), list[_core.HeldWords]()
+    matrix = GrowingMatrix(len(names), size, out)
+    starts, words, labels = list[Indices](), list[_core.HeldWords](), [np.zeros(0, bool)]
 
-    def size_of(batch: _core.Batch) -> int:
-        return batch.text_size if is_file else len(batch)
+    def room(number: int, batch: _core.Batch, count: int) -> Singles | None:
+        return matrix.room(number, count, batch.text_size if is_file else len(batch))
 
-    def room(own_size: int, count: int) -> Singles:
-        nonlocal values, rows, read
-        start, rows, read = rows, rows + count, read + own_size
-        if rows > len(values):
-            if out is not None:
-                raise OptionError(f"`out` has {len(out)} rows, and there are more words than that")
-            # Fresh memory is slow, so the matrix is given its likely size at once.
-            likely = min(int(1.25 * rows * size / max(read, 1)), _MOST_GUESSED // (4 * width))
-            earlier, values = values, np.empty((max(likely, 2 * rows), width), np.float32)
-            values[:start] = earlier[:start]
-        return values[start:rows]
-
-    # One thread takes the batches in turn, so it can write each one's rows where they belong.
-    in_place = corpus.threads == 1
     parts = source.map(
         # The batch is let go, so that the next gets its memory while that is still in the cache.
-        lambda it: (size_of(it.batch), it.words, it.values, it.offsets, it.labels),
-        (lambda batch, count: room(size_of(batch), count)) if in_place else None,
+        lambda part: part[1:],
+        # After an error, another thread may go on for a while, and must not write into `out` then.
+        room if out is None or corpus.threads == 1 else None,
     )
-    for own_size, own_words, part, offsets, own_labels in parts:
-        if not in_place:
-            room(own_size, len(part))[:] = part
+    for own_words, values, offsets, own_labels in parts:
+        matrix.add(values)
         starts.append(offsets)
         words.append(own_words)
         labels += [] if own_labels is None else [own_labels]
-    if out is None:
-        values.resize((rows, width), refcheck=False)
     joined = np.concatenate(labels) if source.tagging else None
-    offsets = offsets_of(map(np.diff, starts))
-    return Features._of(values[:rows], recipe.names, offsets, words, joined)
-
-
-def _checked_room(out: Singles, width: int) -> Singles:
-    is_matrix = isinstance(out, np.ndarray) and out.shape[1:] == (width,)
-    if not (is_matrix and out.dtype == np.float32 and out.flags.carray):
-        raise OptionError(f"`out` must be a contiguous float32 matrix of {width} columns")
-    return out
+    return Features._of(matrix.finish(), names, offsets_of(map(np.diff, starts)), words, joined)

@@ -53,7 +53,7 @@ class Recipe:
 
 
 def open_corpus(
-    inputs: Inputs, options: Mapping[str, Any], trains: bool = False
+    inputs: Inputs, options: Mapping[str, Any], trains: bool = False, holds_all: bool = False
 ) -> tuple[Corpus, Recipe]:
     """Opens a corpus, and picks the columns that its opening allows."""
     features: ColumnSet = options.get("features") or (
@@ -67,7 +67,7 @@ def open_corpus(
         raise OptionError("training cannot do without labels")
     if features == "mixed" and set(without) - {"labels"}:
         raise OptionError("mixed features take whatever inputs a sentence has, and no --without")
-    corpus = Corpus(inputs, opened, labelled="labels" not in without)
+    corpus = Corpus(inputs, opened, labelled="labels" not in without, holds_all=holds_all)
     found = corpus.opening(is_paper).evidence()
     evidence = _core.Evidence(
         lists=(corpus.has_lists if is_paper else found.lists) and "lists" not in without,

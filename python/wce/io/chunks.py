@@ -20,6 +20,8 @@ BLOCK_BYTES = 1280 << 10
 # A decompressor allocates what is asked of it. Larger blocks may be mapped anew each time.
 READ_BYTES = 1 << 16
 FEW_SENTENCES = 128
+# Where all results are held, a block's memory counts for little, and fewer blocks are quicker.
+FEW_HELD = 512
 # A review holds all that it has read in each output of a pool, so it takes fewer at a time.
 FEW_POOLS = 48
 BATCH_HYPOTHESES = 4096

@@ -1,17 +1,24 @@
 """Lists and the files beside them, as a stream of batches."""
 
+import itertools
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
-from itertools import chain
 from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 from wce import _core
 from wce.base.parallel import ordered_map, thread_count
 from wce.errors import InputError, OptionError, naming
 from wce.io.arrow import is_table, tables_in
-from wce.io.chunks import FEW_POOLS, FEW_SENTENCES, ReaderWarnings, file_chunks, item_chunks
+from wce.io.chunks import (
+    FEW_HELD,
+    FEW_POOLS,
+    FEW_SENTENCES,
+    ReaderWarnings,
+    file_chunks,
+    item_chunks,
+)
 from wce.io.encoder import open_encoder
 from wce.io.faults import Faults
 from wce.io.files import (
@@ -69,7 +76,8 @@ class Corpus:
     References and tags are read only if it is `labelled`, which may give them opened. With `all`,
     each hypothesis is a sentence. With `or_plain` or other engines, a file in no format of lists is
     translations. An encoder sees only the top of each list, unless the caller `reranks`.
-    One that `screens` runs the checks with no model.
+    One that `screens` runs the checks with no model. One that `holds_all` its results may read more
+    at a time.
 
     A job that `rejects` rows goes on past one that cannot be read. Its batches keep their rows'
     bytes, and if it `keeps_rows`, `rows` gets each one's part of an Arrow table. Unless it
@@ -95,6 +103,7 @@ class Corpus:
         rejects: bool = False,
         needs_words: bool = True,
         is_metric: bool = False,
+        holds_all: bool = False,
         scores: Sequence[str] = (),
         context: CorpusContext | None = None,
     ) -> None:
@@ -111,6 +120,7 @@ class Corpus:
         self._profile, self.memory = context or CorpusContext()
         self.encoder, self._whole_lists = open_encoder(given, owner), reranks
         self.threads = thread_count(given.get("threads"))
+        self._few_sentences = FEW_HELD if holds_all else FEW_SENTENCES
         self._first_id: int = given.get("first_id", 0)
         # A pipe is not kept waiting for an opening where the languages have been given.
         is_pipe = is_path(lists) and not names_a_file(lists)
@@ -236,16 +246,21 @@ class Corpus:
 
     def map(self, work: Callable[[_core.Batch], Result]) -> Iterator[Result]:
         """Applies `work` to each batch, on several threads, and gives the results in order."""
+        return self.numbered_map(lambda _, batch: work(batch))
+
+    def numbered_map(self, work: Callable[[int, _core.Batch], Result]) -> Iterator[Result]:
+        """As `map`, where `work` also gets each batch's number, from 0."""
         profile, memory = self.profile if self._has_pools else None, self.memory
         is_paired = bool(self._sides.files or self.document or self._streamed)
 
-        def scan_and_work(job: _Job | _core.Batch) -> tuple[Result, _Remarks]:
+        def scan_and_work(numbered: tuple[int, _Job | _core.Batch]) -> tuple[Result, _Remarks]:
+            number, job = numbered
             batch = self._scan(job) if isinstance(job, tuple) else job
             if profile:
                 profile.inform(batch)
             if memory:
                 memory.inform(batch)
-            return work(batch), _Remarks(
+            return work(number, batch), _Remarks(
                 len(batch),
                 batch.warnings(),
                 batch.faults() if self._rejects else [],
@@ -253,9 +268,11 @@ class Corpus:
                 _core.Sketches(batch) if is_paired else None,
             )
 
-        jobs: Iterator[_Job | _core.Batch | None] = chain(self._peeked, self._unread)
+        jobs: Iterator[_Job | _core.Batch | None] = itertools.chain(self._peeked, self._unread)
         if self.encoder:
             jobs = (None if job is None else self._encoded(job) for job in jobs)
+        numbers = itertools.count()
+        items = (None if job is None else (next(numbers), job) for job in jobs)
         warnings, order, monitor = (
             ReaderWarnings(self.name),
             RequestOrder(self.name),
@@ -264,7 +281,9 @@ class Corpus:
         faults, is_empty = Faults(self._file_names()), True
         any_thread_reads = self._reads_only_text_files()
         with self.naming():
-            for result, remarks in ordered_map(scan_and_work, jobs, self.threads, any_thread_reads):
+            for result, remarks in ordered_map(
+                scan_and_work, items, self.threads, any_thread_reads
+            ):
                 is_empty &= not remarks.size and self.is_arrow
                 warnings.add(remarks.warnings)
                 faults.add(remarks.faults, remarks.size)
@@ -320,7 +339,7 @@ class Corpus:
         if self._streamed:
             return self._streamed.chunks(self._settings)
         if is_path(lists):
-            few = 0 if self.judges_all else FEW_POOLS if self._has_pools else FEW_SENTENCES
+            few = 0 if self.judges_all else FEW_POOLS if self._has_pools else self._few_sentences
             is_named = self.is_json and names_columns(inputs)
             return file_chunks(lists, self._settings, few, self._name_fields if is_named else None)
         return item_chunks(enumerate(lists, 1), self._settings)

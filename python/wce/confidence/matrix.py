@@ -1,0 +1,81 @@
+"""One matrix for the features of all of a corpus's batches."""
+
+import threading
+
+import numpy as np
+
+from wce.base.arrays import Singles
+from wce.errors import OptionError
+
+_MOST_GUESSED_BYTES = 1 << 29
+
+
+class GrowingMatrix:
+    """Takes each batch's rows in turn. Most can be written where they belong, with no copy.
+
+    `size` is that of the whole input, in any unit, or 0 if it is not known.
+    """
+
+    def __init__(self, width: int, size: int, out: Singles | None) -> None:
+        self._values = np.empty((0, width), np.float32) if out is None else _checked(out, width)
+        self._is_given, self._size = out is not None, size
+        self._rows = 0
+        # The rows and the size of the batches that have asked for room, to guess the total from.
+        self._seen_rows, self._seen_size = 0, 0
+        # The first batch that has not asked for room, its first row, and the counts of later ones.
+        self._next, self._next_row, self._counts = 0, 0, dict[int, int]()
+        self._asking = threading.Lock()
+
+    def room(self, number: int, count: int, size: int) -> Singles | None:
+        """The place for the `count` rows of the batch with this `number`, on any thread.
+
+        There is none if an earlier batch has yet to ask, or stands in the way of growing.
+        """
+        with self._asking:
+            self._seen_rows, self._seen_size = self._seen_rows + count, self._seen_size + size
+            start, is_next = self._next_row, number == self._next
+            self._counts[number] = count
+            while self._next in self._counts:
+                self._next_row += self._counts.pop(self._next)
+                self._next += 1
+        # Two empty places would have one address, which the core lends to one thread at a time.
+        if not (is_next and count):
+            return None
+        # With all the earlier rows added, `add` has nothing to do until this batch is done.
+        if start == self._rows:
+            self._grow_to(start + count)
+        place = self._values[start : start + count]
+        return place if len(place) == count else None
+
+    def add(self, rows: Singles) -> None:
+        """Takes the next batch's `rows`, wherever they were written."""
+        self._grow_to(end := self._rows + len(rows))
+        # NumPy copies nothing if they are there already.
+        self._values[self._rows : end] = rows
+        self._rows = end
+
+    def _grow_to(self, least: int) -> None:
+        held, width = self._values.shape
+        if least <= held:
+            return
+        if self._is_given:
+            raise OptionError(f"`out` has {held} rows, and there are more words than that")
+        # Fresh memory is slow, so the matrix is given its likely size at once.
+        likely = int(1.25 * self._seen_rows * self._size / max(self._seen_size, 1))
+        likely = min(likely, _MOST_GUESSED_BYTES // (4 * width))
+        values = np.empty((max(likely, 2 * least), width), np.float32)
+        values[: self._rows] = self._values[: self._rows]
+        self._values = values
+
+    def finish(self) -> Singles:
+        """Gives the rows that were added. No place that `room` gave may be used after this."""
+        if not self._is_given:
+            self._values.resize((self._rows, self._values.shape[1]), refcheck=False)
+        return self._values[: self._rows]
+
+
+def _checked(out: Singles, width: int) -> Singles:
+    is_matrix = isinstance(out, np.ndarray) and out.shape[1:] == (width,)
+    if not (is_matrix and out.dtype == np.float32 and out.flags.carray):
+        raise OptionError(f"`out` must be a contiguous float32 matrix of {width} columns")
+    return out

@@ -1,0 +1,70 @@
+"""Threads write their batches' rows into one matrix, which grows under them."""
+
+import random
+
+import numpy as np
+import pytest
+
+import wce
+from wce.confidence.matrix import GrowingMatrix
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_rows_keep_their_order_whenever_batches_ask_write_and_are_added(seed):
+    chance = random.Random(seed)
+    counts = [chance.choice([0, 1, 5, 40]) for _ in range(30)]
+    expected = np.arange(2 * sum(counts), dtype=np.float32).reshape(-1, 2)
+    parts = np.split(expected, np.cumsum(counts)[:-1])
+    matrix = GrowingMatrix(2, chance.choice([0, 30]), None)
+    places, written, added = {}, set(), 0
+    while added < len(parts):
+        number = min(added + chance.randrange(4), len(parts) - 1)
+        if number not in places:
+            place = matrix.room(number, counts[number], 1)
+            places[number] = np.empty_like(parts[number]) if place is None else place
+        elif number not in written:
+            places[number][:] = parts[number]
+            written.add(number)
+        elif number == added:
+            matrix.add(places.pop(number))
+            added += 1
+    np.testing.assert_array_equal(matrix.finish(), expected)
+
+
+def test_batches_that_ask_in_turn_need_no_copy():
+    matrix = GrowingMatrix(2, 3, out := np.zeros((6, 2), np.float32))
+    for number in range(3):
+        matrix.room(number, 2, 1)[:] = number
+    assert out[:, 0].tolist() == [0, 0, 1, 1, 2, 2]
+
+
+def uneven_lists(path):
+    """Its first lists are short and some have no words, so the guess of its size is too low."""
+    texts = [""] * 300 + [f"{'a b ' * (id // 100)}c{id}" for id in range(2000)]
+    lines = (
+        f"{id} ||| {text} ||| f= {'0 ' * (200 if id < 600 else 1)}||| -1\n"
+        for id, text in enumerate(texts)
+    )
+    path.write_text("".join(f"{line}{line.replace('b', 'x')}" for line in lines))
+    return path
+
+
+@pytest.mark.parametrize("threads", [1, 2, 5])
+def test_the_matrix_is_the_batches_end_to_end(threads, tmp_path, monkeypatch):
+    monkeypatch.setattr("wce.io.chunks.BLOCK_BYTES", 4000)
+    path = uneven_lists(tmp_path / "nbest")
+    expected = np.concatenate([it.values for it in wce.iter_features(path, threads=1)])
+    np.testing.assert_array_equal(wce.featurize(path, threads=threads).values, expected)
+
+
+def test_only_the_calling_thread_writes_into_out(tmp_path, monkeypatch):
+    """Another thread may outlive an error, when the caller has other uses for that memory."""
+
+    def refuse(*_):
+        raise ValueError("refused")
+
+    monkeypatch.setattr("wce.io.faults.Faults.add", refuse)
+    out = np.full((100_000, 36), -1, np.float32)
+    with pytest.raises(ValueError, match="refused"):
+        wce.featurize(uneven_lists(tmp_path / "nbest"), out=out, threads=2)
+    assert (out == -1).all()
