@@ -54,6 +54,31 @@ def test_the_first_fault_follows_the_results_before_it(
     assert found == list(range(min(bad_work, bad_read)))
 
 
+@pytest.mark.parametrize("threads", [2, 5])
+def test_no_thread_is_idle_while_an_item_waits(threads):
+    """As with a fold of training for each thread, there are no more items than threads."""
+    meeting = threading.Barrier(threads, timeout=20)
+    arrivals = ordered_map(lambda _: meeting.wait(), range(threads), threads)
+    assert len(set(arrivals)) == threads
+
+
+def test_the_calling_thread_takes_the_oldest_item():
+    """A batch can write its features in place only if the ones before it have started."""
+    all_but_one, taken = threading.Event(), []
+
+    def work(number):
+        if not is_calling_thread():
+            assert all_but_one.wait(20)
+            return
+        taken.append(number)
+        if len(taken) == 5:
+            all_but_one.set()
+
+    list(ordered_map(work, range(6), 2))
+    assert len(taken) >= 5
+    assert taken == sorted(taken)
+
+
 def test_a_panic_while_another_thread_reads_is_not_taken_for_the_end():
     def items():
         yield from itertools.takewhile(lambda _: is_calling_thread(), range(100_000))

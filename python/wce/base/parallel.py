@@ -64,39 +64,49 @@ def _fail(outcome: "SimpleQueue[Result | _Failure]", error: BaseException) -> No
 
 
 class _Tasks(Generic[Item, Result]):
-    """Makes a task of each item, on any thread, and keeps their results in the items' order."""
+    """Reads items, and works on them in the order that they came. Any thread may do either."""
 
     def __init__(self, work: Callable[[Item], Result], items: Iterator[Item | None]) -> None:
         self._work, self._items, self._reading = work, items, threading.Lock()
         # Each gets one result or error. A `Future` for each would slow two threads by 3%.
         self.pending = deque[SimpleQueue[Result | _Failure]]()
+        self.unstarted = deque[tuple[Item, SimpleQueue[Result | _Failure]]]()
         self.have_ended = False
 
-    def take(self, context: Context | None = None) -> Callable[[], None] | None:
-        """Gives `None` for an item that is `None`, and after the last."""
+    def read(self, context: Context | None = None) -> bool:
+        """Says whether it got an item that is not `None`."""
         outcome: SimpleQueue[Result | _Failure] = SimpleQueue()
         with self._reading:
             try:
                 item = context.run(next, self._items) if context else next(self._items)
             except StopIteration:
                 self.have_ended = True
-                return None
+                return False
             except BaseException as error:
                 self.pending.append(outcome)
                 _fail(outcome, error)
-                return None
-            if item is None:
-                return None
-            self.pending.append(outcome)
-        return partial(self._run, item, outcome)
+                return False
+            if item is not None:
+                self.pending.append(outcome)
+                self.unstarted.append((item, outcome))
+            return item is not None
 
-    def _run(self, item: Item, outcome: "SimpleQueue[Result | _Failure]") -> None:
+    def run_oldest(self) -> bool:
+        """Says whether there was an item to work on."""
+        try:
+            item, outcome = self.unstarted.popleft()
+        except IndexError:
+            return False
         try:
             outcome.put(self._work(item))
         except BaseException as error:
             _fail(outcome, error)
+        return True
 
     def next_result(self) -> Result:
+        """Works on what no other thread has started, for as long as it would have to wait."""
+        while self.pending[0].empty() and self.run_oldest():
+            pass
         outcome = self.pending.popleft().get()
         if isinstance(outcome, _Failure):
             raise outcome.error
@@ -112,6 +122,7 @@ def ordered_map(
     """Holds a bounded number of items. A `None` says that the next item may be long in coming.
 
     The calling thread is one of the `threads`. The pool belongs to the call, so a fork is safe.
+    Work starts in the items' order, and its results come in that order.
 
     It is quicker if `any_thread_reads`, since an item then stays in the cache of the core that read
     it. That is not for a user's iterable, which may be bound to its thread, or for a pipe, whose
@@ -124,25 +135,26 @@ def ordered_map(
         return
     tasks, context, abandoned = _Tasks(work, items), copy_context(), threading.Event()
     pending, helpers = tasks.pending, list[Future[None]]()
-    # A thread that cannot read needs a second task to wait for it.
-    most_helpers = (threads - 1) * (1 if any_thread_reads else 2)
+    # A thread that cannot read needs its next item to be waiting for it.
+    read_ahead = 0 if any_thread_reads else threads - 1
 
-    def help_with(task: Callable[[], None] | None) -> None:
-        while task:
-            task()
-            goes_on = any_thread_reads and len(pending) < 2 * threads and not abandoned.is_set()
-            task = tasks.take(context) if goes_on else None
+    def help_out() -> None:
+        while not abandoned.is_set():
+            if tasks.run_oldest():
+                continue
+            if not (any_thread_reads and len(pending) < 2 * threads and tasks.read(context)):
+                return
 
     pool = ThreadPoolExecutor(threads - 1, "wce", setattr, (_pool_thread, "abandoned", abandoned))
     try:
         while not tasks.have_ended:
-            task = tasks.take()
+            is_flowing = tasks.read()
             helpers = [it for it in helpers if not it.done()]
-            if task and len(helpers) < most_helpers:
-                helpers.append(pool.submit(help_with, task))
-            elif task:
-                task()
-            while pending and (not task or pending[0].qsize() or len(pending) > 4 * threads):
+            if is_flowing and len(helpers) < threads - 1:
+                helpers.append(pool.submit(help_out))
+            elif len(tasks.unstarted) > read_ahead:
+                tasks.run_oldest()
+            while pending and (not is_flowing or pending[0].qsize() or len(pending) > 4 * threads):
                 yield tasks.next_result()
         while pending:
             yield tasks.next_result()
