@@ -1,11 +1,14 @@
 """Threads write their batches' rows into one matrix, which grows under them."""
 
 import random
+import threading
+import time
 
 import numpy as np
 import pytest
 
 import wce
+from wce import _core
 from wce.confidence.matrix import GrowingMatrix
 
 
@@ -57,14 +60,29 @@ def test_the_matrix_is_the_batches_end_to_end(threads, tmp_path, monkeypatch):
     np.testing.assert_array_equal(wce.featurize(path, threads=threads).values, expected)
 
 
-def test_only_the_calling_thread_writes_into_out(tmp_path, monkeypatch):
-    """Another thread may outlive an error, when the caller has other uses for that memory."""
+def test_no_thread_writes_into_out_after_an_error(tmp_path, monkeypatch):
+    """By then, the caller may have other uses for that memory."""
+    compute, caller = _core.Columns.compute, threading.current_thread()
+    is_late, late_threads = threading.Event(), set()
+
+    def late(columns, batch, place):
+        if threading.current_thread() is caller:
+            assert is_late.wait(20)
+        elif batch.ids()[0] > 0:
+            late_threads.add(threading.current_thread())
+            is_late.set()
+            time.sleep(0.2)
+        return compute(columns, batch, place)
 
     def refuse(*_):
+        assert is_late.wait(20)
         raise ValueError("refused")
 
+    monkeypatch.setattr(_core.Columns, "compute", late)
     monkeypatch.setattr("wce.io.faults.Faults.add", refuse)
-    out = np.full((100_000, 36), -1, np.float32)
+    out = np.empty((100_000, 36), np.float32)
     with pytest.raises(ValueError, match="refused"):
         wce.featurize(uneven_lists(tmp_path / "nbest"), out=out, threads=2)
+    out[:] = -1
+    late_threads.pop().join(20)
     assert (out == -1).all()
