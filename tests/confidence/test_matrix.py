@@ -3,6 +3,7 @@
 import random
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -23,8 +24,8 @@ def test_rows_keep_their_order_whenever_batches_ask_write_and_are_added(seed):
     while added < len(parts):
         number = min(added + chance.randrange(4), len(parts) - 1)
         if number not in places:
-            place = matrix.room(number, counts[number], 1)
-            places[number] = np.empty_like(parts[number]) if place is None else place
+            with matrix.room(number, counts[number], 1) as place:
+                places[number] = np.empty_like(parts[number]) if place is None else place
         elif number not in written:
             places[number][:] = parts[number]
             written.add(number)
@@ -37,8 +38,29 @@ def test_rows_keep_their_order_whenever_batches_ask_write_and_are_added(seed):
 def test_batches_that_ask_in_turn_need_no_copy():
     matrix = GrowingMatrix(2, 3, out := np.zeros((6, 2), np.float32))
     for number in range(3):
-        matrix.room(number, 2, 1)[:] = number
+        with matrix.room(number, 2, 1) as place:
+            place[:] = number
     assert out[:, 0].tolist() == [0, 0, 1, 1, 2, 2]
+
+
+def test_a_batch_that_asks_early_waits_for_its_turn(monkeypatch):
+    monkeypatch.setattr("wce.confidence.matrix._SECONDS_FOR_TURN", 20)
+    matrix = GrowingMatrix(2, 3, out := np.zeros((6, 2), np.float32))
+
+    def write(number):
+        time.sleep((2 - number) / 50)
+        with matrix.room(number, 2, 1) as place:
+            place[:] = number
+
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(write, range(3), timeout=60))
+    assert out[:, 0].tolist() == [0, 0, 1, 1, 2, 2]
+
+
+def test_a_closed_matrix_lends_nothing():
+    (matrix := GrowingMatrix(2, 1, np.zeros((2, 2), np.float32))).close()
+    with matrix.room(0, 2, 1) as place:
+        assert place is None
 
 
 def uneven_lists(path):

@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass
 from operator import length_hint
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias, TypeVar, Unpack
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from wce.io.files import names_a_file
 from wce.io.inputs import AnyInputs, Inputs, inputs_of
 
 Result = TypeVar("Result")
+Room: TypeAlias = AbstractContextManager[Singles | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,7 +162,7 @@ class FeatureSource:
     def map(
         self,
         finish: Callable[[Computed], Result],
-        room: Callable[[int, _core.Batch, int], Singles | None] | None = None,
+        room: Callable[[int, _core.Batch, int], Room] | None = None,
     ) -> Iterator[Result]:
         """Gives `finish` each batch with its features.
 
@@ -171,8 +173,8 @@ class FeatureSource:
         def computed(number: int, batch: _core.Batch) -> Computed:
             # The words are copied first, since the features push the batch out of the cache.
             words = batch.written_words()
-            place = room(number, batch, len(words)) if room else None
-            values, offsets = self.recipe.columns.compute(batch, place)
+            with room(number, batch, len(words)) if room else nullcontext() as place:
+                values, offsets = self.recipe.columns.compute(batch, place)
             return Computed(batch, words, values if place is None else place, offsets, None)
 
         if self.tagging is None:
@@ -255,21 +257,17 @@ def featurize(
     corpus, names, is_file = source.corpus, source.recipe.names, names_a_file(inputs.lists)
     size = os.path.getsize(corpus.name) if is_file else length_hint(inputs.lists)
     matrix = GrowingMatrix(len(names), size, out)
-    starts, words, labels = list[Indices](), list[_core.HeldWords](), [np.zeros(0, bool)]
+    lengths, words, labels = list[Indices](), list[_core.HeldWords](), [np.zeros(0, bool)]
 
-    def room(number: int, batch: _core.Batch, count: int) -> Singles | None:
+    def room(number: int, batch: _core.Batch, count: int) -> Room:
         return matrix.room(number, count, batch.text_size if is_file else len(batch))
 
-    parts = source.map(
+    with closing(matrix):
         # The batch is let go, so that the next gets its memory while that is still in the cache.
-        lambda part: part[1:],
-        # After an error, another thread may go on for a while, and must not write into `out` then.
-        room if out is None or corpus.threads == 1 else None,
-    )
-    for own_words, values, offsets, own_labels in parts:
-        matrix.add(values)
-        starts.append(offsets)
-        words.append(own_words)
-        labels += [] if own_labels is None else [own_labels]
+        for own_words, values, offsets, own_labels in source.map(lambda part: part[1:], room):
+            matrix.add(values)
+            lengths.append(np.diff(offsets))
+            words.append(own_words)
+            labels += [] if own_labels is None else [own_labels]
     joined = np.concatenate(labels) if source.tagging else None
-    return Features._of(matrix.finish(), names, offsets_of(map(np.diff, starts)), words, joined)
+    return Features._of(matrix.finish(), names, offsets_of(lengths), words, joined)

@@ -1,6 +1,8 @@
 """One matrix for the features of all of a corpus's batches."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -8,6 +10,8 @@ from wce.base.arrays import Singles
 from wce.errors import OptionError
 
 _MOST_GUESSED_BYTES = 1 << 29
+# About as long as copying a batch's rows takes. An earlier batch that has failed never asks.
+_SECONDS_FOR_TURN = 0.001
 
 
 class GrowingMatrix:
@@ -24,20 +28,43 @@ class GrowingMatrix:
         self._seen_rows, self._seen_size = 0, 0
         # The first batch that has not asked for room, its first row, and the counts of later ones.
         self._next, self._next_row, self._counts = 0, 0, dict[int, int]()
-        self._asking = threading.Lock()
+        self._asking = threading.Condition()
+        self._writers, self._is_closed = set[threading.Thread](), False
 
-    def room(self, number: int, count: int, size: int) -> Singles | None:
-        """The place for the `count` rows of the batch with this `number`, on any thread.
+    @contextmanager
+    def room(self, number: int, count: int, size: int) -> Iterator[Singles | None]:
+        """Lends the place for the `count` rows of the batch with this `number`, on any thread.
 
-        There is none if an earlier batch has yet to ask, or stands in the way of growing.
+        There is none if an earlier batch is slow to ask, or stands in the way of growing.
         """
         with self._asking:
+            self._writers.add(writer := threading.current_thread())
+        try:
+            yield None if self._is_closed else self._place(number, count, size)
+        finally:
+            with self._asking:
+                self._writers.discard(writer)
+                self._asking.notify_all()
+
+    def close(self) -> None:
+        """Lends no more, and waits for the other threads that are writing.
+
+        They may go on for a while after an error, when the caller has other uses for `out`.
+        """
+        with self._asking:
+            self._is_closed = True
+            self._asking.wait_for(lambda: self._writers <= {threading.current_thread()})
+
+    def _place(self, number: int, count: int, size: int) -> Singles | None:
+        with self._asking:
+            self._asking.wait_for(lambda: number == self._next, _SECONDS_FOR_TURN)
             self._seen_rows, self._seen_size = self._seen_rows + count, self._seen_size + size
             start, is_next = self._next_row, number == self._next
             self._counts[number] = count
             while self._next in self._counts:
                 self._next_row += self._counts.pop(self._next)
                 self._next += 1
+            self._asking.notify_all()
         # Two empty places would have one address, which the core lends to one thread at a time.
         if not (is_next and count):
             return None
