@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from contextvars import Context, copy_context
-from functools import cache, partial
+from functools import cache
 from queue import SimpleQueue
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
