@@ -97,3 +97,11 @@ def test_text_that_is_not_whole_characters_is_refused(content):
     texts = strings(np.array([0, 2, 4], np.int32), content)
     with pytest.raises(wce.InputError, match='"hypotheses" is damaged: its text is not UTF-8'):
         wce.featurize(pa.table({"hypotheses": nested([0, 2], texts)}))
+
+
+def test_a_stream_of_short_lists_comes_in_small_batches():
+    """Their features take far more memory than their ids, so those alone must not set the size."""
+    table = pa.table({"token_ids": [[list(range(25))] * 5] * 3000})
+    sizes = [it.values.nbytes for it in wce.iter_features(table)]
+    assert sum(sizes) == wce.featurize(table).values.nbytes
+    assert max(sizes) < 2.5e6

@@ -11,6 +11,10 @@ from wce.io.pandas_index import with_index_column, without_index_column
 from wce.io.parquet import READ_ROWS, is_parquet, parquet_batches
 
 _BATCH_HYPOTHESES = 8192
+# With its result, a row takes about as much memory as this many hypotheses of a list.
+_ROW_COST = 8
+# Where all results are held, that counts for little, and fewer batches are quicker.
+_HELD_ROW_COST = 2
 
 
 class ArrowTable(Protocol):
@@ -77,16 +81,16 @@ def _parts(given: Any, keeps_index: bool, only: str | None) -> Iterator[ArrowTab
 
 
 def tables_in(
-    given: object, keeps_index: bool = False, only: str | None = None
+    given: object, keeps_index: bool = False, only: str | None = None, holds_all: bool = False
 ) -> Iterator[_core.Frame]:
     """Cuts a table into bounded ones. Each stream's first has no rows, and shows its columns.
 
     If it `keeps_index`, a pandas index is always a column. If `only` one column is needed, a
-    file's others may be left out.
+    file's others may be left out. A caller that `holds_all` its results gets more short rows.
     """
     for part in _parts(given, keeps_index, only):
         with _library_faults():
             stream = _core.TableStream(part.__arrow_c_stream__())
         yield stream.empty()
-        while rows := stream.take(_BATCH_HYPOTHESES):
+        while rows := stream.take(_BATCH_HYPOTHESES, _HELD_ROW_COST if holds_all else _ROW_COST):
             yield rows

@@ -120,7 +120,7 @@ class Corpus:
         self._profile, self.memory = context or CorpusContext()
         self.encoder, self._whole_lists = open_encoder(given, owner), reranks
         self.threads = thread_count(given.get("threads"))
-        self._few_sentences = FEW_HELD if holds_all else FEW_SENTENCES
+        self._holds_all = holds_all
         self._first_id: int = given.get("first_id", 0)
         # A pipe is not kept waiting for an opening where the languages have been given.
         is_pipe = is_path(lists) and not names_a_file(lists)
@@ -320,7 +320,11 @@ class Corpus:
     def _table_chunks(self, inputs: Inputs) -> Iterator[_core.Chunk]:
         layout, keeps = table_layout(inputs, self.system, self._scores), self._keeps_rows
         count, is_first = 0, True
-        for rows in self.grouped.frames(keeps) if self.grouped else tables_in(inputs.lists, keeps):
+        if self.grouped:
+            frames = self.grouped.frames(keeps)
+        else:
+            frames = tables_in(inputs.lists, keeps, holds_all=self._holds_all)
+        for rows in frames:
             if len(rows) or is_first:
                 is_first = False
                 self.rows.extend([rows] if keeps else [])
@@ -333,13 +337,14 @@ class Corpus:
         if self.document:
             return item_chunks(self.document.records(self.system), self._settings)
         if isinstance(lists, TokenLists):
-            return lists._chunks(self._settings)
+            return lists._chunks(self._settings, self._holds_all)
         if self.is_arrow:
             return self._table_chunks(inputs)
         if self._streamed:
             return self._streamed.chunks(self._settings)
         if is_path(lists):
-            few = 0 if self.judges_all else FEW_POOLS if self._has_pools else self._few_sentences
+            few = FEW_POOLS if self._has_pools else FEW_HELD if self._holds_all else FEW_SENTENCES
+            few = 0 if self.judges_all else few
             is_named = self.is_json and names_columns(inputs)
             return file_chunks(lists, self._settings, few, self._name_fields if is_named else None)
         return item_chunks(enumerate(lists, 1), self._settings)

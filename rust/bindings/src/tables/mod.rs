@@ -82,8 +82,8 @@ impl TableStream {
         Frame::of(self.rest.slice(0, 0))
     }
 
-    /// The next rows, with about this many hypotheses.
-    fn take(&mut self, py: Python, hypotheses: usize) -> PyResult<Option<Frame>> {
+    /// The next rows, with about this many hypotheses, where each row counts as `row_cost` more.
+    fn take(&mut self, py: Python, hypotheses: usize, row_cost: usize) -> PyResult<Option<Frame>> {
         while self.rest.num_rows() == 0 {
             let reader = self.reader.get_mut().expect("it is never locked");
             let checked = |rows: RecordBatch| validate(&rows, Part::Layout).map(|()| rows);
@@ -92,7 +92,7 @@ impl TableStream {
                 None => return Ok(None),
             }
         }
-        let count = read::rows_holding(&self.rest, hypotheses);
+        let count = read::rows_holding(&self.rest, hypotheses, row_cost);
         let taken = self.rest.slice(0, count);
         py.detach(|| validate(&taken, Part::Text)).map_err(raise)?;
         self.rest = self.rest.slice(count, self.rest.num_rows() - count);

@@ -28,17 +28,13 @@ const OTHER_FIELDS: &[&str] = &[
     "group",
     "word_features",
 ];
-/// A row of a few outputs costs about as much as this many hypotheses of a list.
-const ROW_COST: usize = 8;
-/// The same for a row of token ids, which has no text to read.
-const ID_ROW_COST: usize = 2;
 
 /// How many of the first rows hold about this many hypotheses. It is at least one.
-pub fn rows_holding(rows: &RecordBatch, hypotheses: usize) -> usize {
+///
+/// Each row counts as `row_cost` more hypotheses than it has.
+pub fn rows_holding(rows: &RecordBatch, hypotheses: usize, row_cost: usize) -> usize {
     let lists = LIST_COLUMNS.iter().find_map(|name| rows.column_by_name(name));
-    let has_ids = lists.is_some() && rows.column_by_name("hypotheses").is_none();
-    let cost = if has_ids { ID_ROW_COST } else { ROW_COST };
-    let start = |row| lists.and_then(|it| list_start(it, row)).unwrap_or(0) + cost * row;
+    let start = |row| lists.and_then(|it| list_start(it, row)).unwrap_or(0) + row_cost * row;
     let (mut enough, mut too_few) = (rows.num_rows(), 0);
     while enough > too_few + 1 {
         let middle = too_few.midpoint(enough);
