@@ -31,11 +31,14 @@ struct Piece {
     is_end: bool,
     /// It is passed over at the start of a row. Decoders start with the end token too.
     is_opening: bool,
+    /// Each mark of reasoning has one.
+    has_bracket: bool,
 }
 
 impl Piece {
     fn new(text: String, is_end: bool) -> Self {
-        Self { is_opening: is_end || text == "<s>" || is_opening(&text), is_end, text }
+        let is_opening = is_end || text == "<s>" || is_opening(&text);
+        Self { is_opening, has_bracket: text.contains(['<', '[']), is_end, text }
     }
 }
 
@@ -121,7 +124,7 @@ impl Vocabulary {
     /// How many of the first ids are reasoning. Its marks may be special tokens, which no text
     /// shows. Where a mark ends inside a piece, it is left to be cut from the text.
     fn reasoning(&self, ids: &[i64]) -> usize {
-        if !ids.iter().any(|&id| self.spelling(id).contains(['<', '['])) {
+        if !ids.iter().any(|&id| self.piece(id).is_some_and(|it| it.has_bracket)) {
             return 0;
         }
         let spelt: String = ids.iter().map(|&id| self.spelling(id)).collect();

@@ -89,7 +89,7 @@ impl Scheme {
 
     /// Here a piece may itself be white space, or hold some.
     pub fn join_pieces<'a>(self, pieces: impl Iterator<Item = &'a str>) -> String {
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity(8 * pieces.size_hint().0);
         match self {
             Self::Bpe | Self::Joiner => return self.join(&pieces.collect::<Vec<_>>().join(" ")),
             Self::WordPiece => {
@@ -104,9 +104,14 @@ impl Scheme {
             }
             Self::SentencePiece => {
                 for piece in pieces {
-                    match byte_piece(piece) {
-                        Some(byte) => bytes.push(byte),
-                        None => bytes.extend(piece.as_bytes()),
+                    // Most marks start a piece, where they are quicker to replace than in the text.
+                    if let Some(rest) = piece.strip_prefix(SENTENCEPIECE_SPACE) {
+                        bytes.push(b' ');
+                        bytes.extend(rest.as_bytes());
+                    } else if let Some(byte) = byte_piece(piece) {
+                        bytes.push(byte);
+                    } else {
+                        bytes.extend(piece.as_bytes());
                     }
                 }
             }
