@@ -4,10 +4,9 @@ use std::array::from_fn;
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::grams::{Grams, MIDDLE, Members, ORDERS};
+use super::grams::{Grams, MIDDLE, Members, Normalized, ORDERS};
 use super::support::{WordSupport, supports};
 use crate::simd::one_turn_at_a_time;
-use crate::text::script::letters_in;
 
 /// Two texts are partly copies from this likeness on, and wholly at 1.
 const NEAR_COPY: f32 = 0.8;
@@ -62,8 +61,7 @@ pub(super) struct Analysis {
     novelty: [Vec<f32>; 2],
     /// The weight of each set of members, a byte at a time.
     tables: [[f32; 256]; 4],
-    /// By member: each word's length, and the weight of each middle n-gram's holders.
-    word_lengths: Vec<Vec<f32>>,
+    /// By member: the weight of each middle n-gram's holders.
     gram_weights: Vec<Vec<f32>>,
     lacks: [OnceCell<[Lack; TOGETHER]>; Members::BITS as usize / TOGETHER],
 }
@@ -102,15 +100,7 @@ impl Analysis {
             .iter()
             .map(|own| own.iter().map(|&it| weight(&tables, it)).collect())
             .collect();
-        let word_lengths = grams.texts.iter().map(|text| {
-            text.words
-                .iter()
-                .map(|it| text.letters[it.clone()].iter().map(|&c| letters_in(c)).sum())
-                .collect()
-        });
-        let word_lengths = word_lengths.collect();
-        let lengths =
-            grams.texts.iter().map(|it| it.letters.iter().map(|&c| letters_in(c)).sum()).collect();
+        let lengths = grams.texts.iter().map(Normalized::length).collect();
         let nearest = |(own, row): (usize, &Vec<f32>)| {
             row.iter().enumerate().filter(|it| it.0 != own).fold(0.0, |a, b| b.1.max(a))
         };
@@ -123,7 +113,6 @@ impl Analysis {
         Self {
             lacks: Default::default(),
             tables,
-            word_lengths,
             gram_weights,
             grams,
             likeness,
@@ -205,9 +194,7 @@ impl Analysis {
             let (grams, weights) = (&self.grams.grams[MIDDLE][other], &self.gram_weights[other]);
             let (mut sums, mut runs, mut starts) =
                 (Lanes::default(), Lanes::default(), [0; TOGETHER]);
-            for (at, (word, length)) in
-                (0u32..).zip(text.words.iter().zip(&self.word_lengths[other]))
-            {
+            for (at, (word, length)) in (0u32..).zip(text.words.iter().zip(&text.word_lengths)) {
                 let some = word.start.min(grams.len() - 1)..word.end.min(grams.len());
                 let mut agreed = Lanes::default();
                 for (holders, weight) in grams[some.clone()].iter().zip(&weights[some.clone()]) {

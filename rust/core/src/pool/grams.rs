@@ -17,6 +17,8 @@ const STEM: usize = 5;
 pub(super) struct Normalized {
     pub letters: Vec<char>,
     pub words: Vec<Range<usize>>,
+    /// About how many Latin letters it takes to say as much as each word.
+    pub word_lengths: Vec<f32>,
     sequence: Sequence,
 }
 
@@ -24,6 +26,7 @@ impl Normalized {
     pub fn of(keys: &str) -> Self {
         let (mut letters, mut ranges) =
             (Vec::with_capacity(keys.len() + 2), Vec::with_capacity(keys.len() / 3));
+        let mut word_lengths = Vec::with_capacity(ranges.capacity());
         for word in words(keys) {
             let is_spaced = word.starts_with(|c: char| !is_unspaced(c) && c.is_alphanumeric());
             if is_spaced && letters.last() != Some(&' ') {
@@ -32,14 +35,20 @@ impl Normalized {
             let start = letters.len();
             if word.is_ascii() {
                 letters.extend(word.bytes().map(|it| char::from(it.to_ascii_lowercase())));
+                word_lengths.push(word.len() as f32);
             } else {
                 letters.extend(word.chars().map(plain));
+                word_lengths.push(letters[start..].iter().map(|&c| letters_in(c)).sum());
             }
             ranges.push(start..letters.len());
             letters.extend(is_spaced.then_some(' '));
         }
         let sequence = Sequence::of(letters.iter().map(|&letter| letter as u64));
-        Self { letters, words: ranges, sequence }
+        Self { letters, words: ranges, word_lengths, sequence }
+    }
+
+    pub fn length(&self) -> f32 {
+        self.word_lengths.iter().sum()
     }
 
     /// A text that is shorter than the order is one n-gram.
@@ -82,6 +91,29 @@ fn holders<I: ExactSizeIterator<Item = u64>>(
     all
 }
 
+/// How many of the `sets` each of the first `members` is in.
+fn counts_by_member(sets: &[Members], members: usize) -> [u32; Members::BITS as usize] {
+    /// Each bit of a byte, in a byte of its own. So one addition counts for eight members.
+    static SPREAD: [u64; 256] = {
+        let (mut all, mut byte) = ([0; 256], 1);
+        while byte < all.len() {
+            all[byte] = all[byte >> 1] << 8 | byte as u64 & 1;
+            byte += 1;
+        }
+        all
+    };
+    let mut counts = [0; Members::BITS as usize];
+    for (byte, eight) in counts[..members].chunks_mut(8).enumerate() {
+        for few in sets.chunks(u8::MAX.into()) {
+            let sums: u64 = few.iter().map(|set| SPREAD[(set >> (8 * byte)) as usize & 0xff]).sum();
+            for (at, count) in eight.iter_mut().enumerate() {
+                *count += (sums >> (8 * at)) as u32 & 0xff;
+            }
+        }
+    }
+    counts
+}
+
 pub(super) struct Grams {
     pub texts: Vec<Normalized>,
     pub orders: [usize; ORDERS],
@@ -94,9 +126,8 @@ pub(super) struct Grams {
 
 impl Grams {
     pub fn of(texts: Vec<Normalized>) -> Self {
-        let letters = || texts.iter().flat_map(|it| &it.letters).filter(|it| **it != ' ');
-        let count = letters().count();
-        let orders = match letters().map(|&c| letters_in(c)).sum::<f32>() / count.max(1) as f32 {
+        let count: usize = texts.iter().flat_map(|it| &it.words).map(Range::len).sum();
+        let orders = match texts.iter().map(Normalized::length).sum::<f32>() / count.max(1) as f32 {
             2.1.. => [1, 2, 3, 5],
             1.5.. => [2, 3, 4, 7],
             _ => [3, 5, 8, 14],
@@ -114,19 +145,20 @@ impl Grams {
     /// For each pair of members, the share of their n-grams that both have.
     pub fn likeness(&self) -> Vec<Vec<f32>> {
         let grams = &self.grams[MIDDLE];
-        let shared = grams.iter().map(|own| {
-            let mut counts = [0u32; Members::BITS as usize];
-            for holders in own {
-                (0..)
-                    .zip(&mut counts[..grams.len()])
-                    .for_each(|(at, it): (u32, _)| *it += holders >> at & 1);
-            }
-            counts
-        });
-        let shared: Vec<_> = shared.collect();
+        let shared: Vec<_> = grams.iter().map(|own| counts_by_member(own, grams.len())).collect();
         let of = |a: usize, b: usize| {
             (shared[a][b] + shared[b][a]) as f32 / (grams[a].len() + grams[b].len()).max(1) as f32
         };
         (0..grams.len()).map(|a| (0..grams.len()).map(|b| of(a, b)).collect()).collect()
+    }
+}
+
+#[test]
+fn members_are_counted_as_a_plain_loop_counts_them() {
+    // The last two members are in every set, so a count passes what a byte holds.
+    let sets: Vec<Members> = (0..700u32).map(|at| at.wrapping_mul(0x9e37_79b9) | 3 << 30).collect();
+    for size in [0, 1, 255, 256, 700] {
+        let naive = |member| sets[..size].iter().map(|set| set >> member & 1).sum::<u32>();
+        assert_eq!(counts_by_member(&sets[..size], 32), std::array::from_fn(naive));
     }
 }

@@ -28,11 +28,27 @@ impl Json {
         }
     }
 
+    /// A confidence has six decimals, so its shortest digits need no search.
+    #[inline(always)]
+    fn add_confidence(&mut self, before: &str, value: f64) {
+        let millionths = (value * 1e6 + 0.5) as u32;
+        // serde writes a smaller number with an exponent.
+        if !(10..1_000_000).contains(&millionths) || f64::from(millionths) / 1e6 != value {
+            return self.add(before, &value);
+        }
+        self.0.extend_from_slice(before.as_bytes());
+        self.0.extend_from_slice(b"0.");
+        self.0.extend(
+            [100_000, 10_000, 1000, 100, 10, 1].map(|unit| b'0' + (millionths / unit % 10) as u8),
+        );
+        while self.0.pop_if(|digit| *digit == b'0').is_some() {}
+    }
+
     fn add_word(&mut self, word: &Word) {
         self.add(r#"{"word":"#, &word.word);
         self.add(r#","start":"#, &word.start);
         self.add(r#","end":"#, &word.end);
-        self.add(r#","confidence":"#, &word.confidence);
+        self.add_confidence(r#","confidence":"#, word.confidence);
         self.add(r#","ok":"#, &word.ok);
         self.add_if_any(r#","logprob":"#, &word.logprob);
         self.add_if_any(r#","alternatives":"#, &word.alternatives);
@@ -71,6 +87,16 @@ pub fn json_lines(reports: &[Report]) -> Vec<u8> {
     let mut json = Json(Vec::with_capacity(words * WORD_BYTES));
     reports.iter().for_each(|report| json.add_report(report));
     json.0
+}
+
+#[test]
+fn each_confidence_has_the_digits_that_serde_writes() {
+    let rounded = (0..=1_000_000).map(|millionths| f64::from(millionths) / 1e6);
+    for value in rounded.chain([0.123_456_7, 0.1 + 0.2, -0.0, -0.5, 1.5, 1e300, f64::NAN]) {
+        let mut json = Json(Vec::new());
+        json.add_confidence("", value);
+        assert_eq!(json.0, serde_json::to_vec(&value).unwrap(), "{value}");
+    }
 }
 
 #[test]
