@@ -10,8 +10,8 @@ use crate::text::{is_space, trim};
 
 /// The bytes whose lines are read at once.
 const STRETCH: usize = 8192;
-/// Eight bytes can be read before any place in a stretch, and a window after it.
-const MARGIN: usize = 8;
+/// One byte can be read before any place in a stretch, and a window after it.
+const MARGIN: usize = 1;
 const WINDOW: usize = 64;
 /// A separator, a sign and a short decimal take at most this many bytes.
 const SHORT_TAIL: usize = 13;
@@ -49,7 +49,7 @@ fn short_decimal(first: u64) -> Option<(f64, usize)> {
 struct Stretch<'a>(&'a [u8; MARGIN + STRETCH + WINDOW]);
 
 impl Stretch<'_> {
-    /// The eight bytes that start so many, at most eight, `before` a place.
+    /// The eight bytes that start at a place, or one byte `before` it.
     #[inline(always)]
     fn eight(self, place: usize, before: usize) -> u64 {
         let bytes = self.0[place % STRETCH + MARGIN - before..].first_chunk();
