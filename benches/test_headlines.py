@@ -19,6 +19,8 @@ from tests.support import WCE, lines_of
 from wce.io.files import reading
 
 ROUNDS = 15
+# With both cores in use, any other program disturbs a round.
+THREAD_ROUNDS = 100
 SHAPES = ["deep", "100-best", "20-best", "5-best"]
 os.environ |= {"RAYON_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
@@ -80,8 +82,16 @@ def test_dicts_against_json_lines(race, lists, tmp_path):
     )
 
 
-def test_two_threads(race, deep_file):
-    race(*(lambda n=n: wce.featurize(deep_file, threads=n) for n in (2, 1)), ROUNDS)
+@pytest.mark.parametrize("shape", ["deep", "5-best"])
+def test_two_threads(race, deep_file, en_sw_cut, shape):
+    path = deep_file if shape == "deep" else en_sw_cut(5, 999 * 40)
+    race(*(lambda n=n: wce.featurize(path, threads=n) for n in (2, 1)), THREAD_ROUNDS)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_two_threads_on_ids(race, lists, shape):
+    table = token_table(lists[shape])
+    race(*(lambda n=n: wce.featurize(table, threads=n) for n in (2, 1)), THREAD_ROUNDS)
 
 
 def featurize_alone(path):
@@ -98,7 +108,7 @@ def test_two_processes(race, deep_file):
             theirs.result()
 
         both()
-        race(both, lambda: featurize_alone(deep_file), ROUNDS, share=2)
+        race(both, lambda: featurize_alone(deep_file), THREAD_ROUNDS, share=2)
 
 
 def test_compressed_on_two_threads(race, corpora):
