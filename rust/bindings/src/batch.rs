@@ -20,11 +20,6 @@ use crate::vectors::Encoded;
 pub struct Batch(pub lists::Batch);
 
 impl Batch {
-    /// Whether work on it may take long enough for someone to press Ctrl-C.
-    pub fn is_long(&self) -> bool {
-        self.0.text_size() + size_of::<u32>() * self.0.id_count() > 2 << 20
-    }
-
     fn each<'a, T>(&'a self, get: impl FnMut(&'a Sentence) -> T) -> Vec<T> {
         self.0.sentences.iter().map(get).collect()
     }

@@ -63,7 +63,7 @@ impl Columns {
         let compute = |control: &_| {
             self.0.compute_into(&pools_of(&batch.0), &mut Alignments::default(), room, control)
         };
-        let features = interruptible_if(py, batch.is_long(), compute)?;
+        let features = interruptible_if(py, batch.0.is_long(), compute)?;
         let offsets = PyArray1::from_iter(py, features.offsets.iter().map(|&row| row as i64));
         Ok((matrix(py, features.values, features.width)?, offsets))
     }
@@ -78,7 +78,7 @@ impl Columns {
         pairs: Option<&PairModel>,
     ) -> PyResult<(Matrix<'py, f32>, Matrix<'py, f64>, Matrix<'py, f32>)> {
         let (pairs, width) = (pairs.map(PairModel::core).transpose()?, pair::column_names().len());
-        let (words, segments, columns) = interruptible_if(py, batch.is_long(), |control| {
+        let (words, segments, columns) = interruptible_if(py, batch.0.is_long(), |control| {
             let pools = pools_of(&batch.0);
             let columns = batch.0.sentences.iter().enumerate().flat_map(|(place, sentence)| {
                 let coverage = Coverage::of(&batch.0, sentence, pools.get(place));

@@ -52,7 +52,7 @@ impl Judge {
         let suggestions = suggestions.unwrap_or(usize::MAX);
         let wanted = Request { threshold, alternatives, gaps, context, checks, suggestions };
         let judge = |control: &_| self.0.judge(&pools_of(&batch.0), wanted, control);
-        interruptible_if(py, batch.is_long(), judge).map(Reports)
+        interruptible_if(py, batch.0.is_long(), judge).map(Reports)
     }
 
     /// For each sentence, a bit for each reason not to keep it.
@@ -65,6 +65,6 @@ impl Judge {
     ) -> PyResult<Vector<'py, u32>> {
         let checks = checks.map(|it| &it.0);
         let apply = |control: &_| filter.0.apply(&self.0, &pools_of(&batch.0), checks, control);
-        Ok(interruptible_if(py, batch.is_long(), apply)?.into_pyarray(py))
+        Ok(interruptible_if(py, batch.0.is_long(), apply)?.into_pyarray(py))
     }
 }

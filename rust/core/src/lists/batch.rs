@@ -172,9 +172,19 @@ impl Batch {
         self.passages.buffer.len()
     }
 
-    /// The number of its ids, if its hypotheses are those.
-    pub fn id_count(&self) -> usize {
-        self.passages.ids.as_ref().map_or(0, |ids| ids.count)
+    /// Whether work on it may take long enough for someone to press Ctrl-C.
+    ///
+    /// Aligning takes longer for more bytes of hypotheses, and for a longer translation.
+    pub fn is_long(&self) -> bool {
+        const QUICK_BYTES: usize = 2 << 20;
+        const USUAL_TRANSLATION: usize = 1 << 10;
+        let ids = self.passages.ids.as_ref().map_or(0, |ids| ids.count);
+        let bytes = self.sentences.iter().map(|sentence| match self.judged(sentence) {
+            passage @ Passage::Ids(_) => size_of::<u32>() * self.passages.count_words(passage),
+            passage => self.text(passage).len(),
+        });
+        let longest = bytes.fold(USUAL_TRANSLATION, usize::max);
+        self.text_size() + size_of::<u32>() * ids > QUICK_BYTES * USUAL_TRANSLATION / longest
     }
 
     #[inline]
@@ -354,4 +364,14 @@ impl Batch {
         let passage = self.passages.add(raw);
         self.passages.tokenize(passage, None, &self.settings).map(|()| passage)
     }
+}
+
+#[test]
+fn long_sentences_make_a_batch_long_sooner_than_short_ones() {
+    let batch = |hypotheses: usize, words: usize| {
+        let texts = vec!["ab ".repeat(words); hypotheses];
+        Batch::of_json(&[&serde_json::json!({ "hypotheses": texts }).to_string()])
+    };
+    assert!(!batch(2000, 50).is_long());
+    assert!(batch(20, 5000).is_long());
 }
