@@ -57,6 +57,15 @@ def test_a_batch_that_asks_early_waits_for_its_turn(monkeypatch):
     assert out[:, 0].tolist() == [0, 0, 1, 1, 2, 2]
 
 
+def test_too_small_an_out_is_refused_only_in_the_batches_order():
+    """Otherwise chance would choose between this error and one in the batch's tags."""
+    matrix = GrowingMatrix(2, 1, np.zeros((1, 2), np.float32))
+    with matrix.room(0, 2, 1) as place:
+        assert place is None
+    with pytest.raises(wce.OptionError, match="`out` has 1 rows"):
+        matrix.add(np.zeros((2, 2), np.float32))
+
+
 def test_a_closed_matrix_lends_nothing():
     (matrix := GrowingMatrix(2, 1, np.zeros((2, 2), np.float32))).close()
     with matrix.room(0, 2, 1) as place:
@@ -82,7 +91,8 @@ def test_the_matrix_is_the_batches_end_to_end(threads, tmp_path, monkeypatch):
     np.testing.assert_array_equal(wce.featurize(path, threads=threads).values, expected)
 
 
-def test_no_thread_writes_into_out_after_an_error(tmp_path, monkeypatch):
+@pytest.mark.parametrize("error", [ValueError, KeyboardInterrupt])
+def test_no_thread_writes_into_out_after_an_error(error, tmp_path, monkeypatch):
     """By then, the caller may have other uses for that memory."""
     compute, caller = _core.Columns.compute, threading.current_thread()
     is_late, late_threads = threading.Event(), set()
@@ -91,6 +101,7 @@ def test_no_thread_writes_into_out_after_an_error(tmp_path, monkeypatch):
         if threading.current_thread() is caller:
             assert is_late.wait(20)
         elif batch.ids()[0] > 0:
+            assert place is not None
             late_threads.add(threading.current_thread())
             is_late.set()
             time.sleep(0.2)
@@ -98,13 +109,16 @@ def test_no_thread_writes_into_out_after_an_error(tmp_path, monkeypatch):
 
     def refuse(*_):
         assert is_late.wait(20)
-        raise ValueError("refused")
+        raise error("refused")
 
     monkeypatch.setattr(_core.Columns, "compute", late)
     monkeypatch.setattr("wce.io.faults.Faults.add", refuse)
-    out = np.empty((100_000, 36), np.float32)
-    with pytest.raises(ValueError, match="refused"):
-        wce.featurize(uneven_lists(tmp_path / "nbest"), out=out, threads=2)
+    monkeypatch.setattr("wce.confidence.matrix._SECONDS_FOR_TURN", 20)
+    lines = (f"{id} ||| a b ||| f= 0 ||| -1\n" for id in range(20_000))
+    (path := tmp_path / "nbest").write_text("".join(lines))
+    out = np.empty((40_000, 36), np.float32)
+    with pytest.raises(error, match="refused"):
+        wce.featurize(path, out=out, threads=2)
     out[:] = -1
     late_threads.pop().join(20)
     assert (out == -1).all()

@@ -3,7 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from contextvars import Context, copy_context
 from functools import cache
@@ -134,7 +134,8 @@ def ordered_map(
         yield from (work(item) for item in items if item is not None)
         return
     tasks, context, abandoned = _Tasks(work, items), copy_context(), threading.Event()
-    pending, helpers = tasks.pending, list[Future[None]]()
+    # `idle` has a mark for each helper with no work. Ctrl-C within `Future.done` would hang one.
+    pending, idle = tasks.pending, [True] * (threads - 1)
     # A thread that cannot read needs its next item to be waiting for it.
     read_ahead = 0 if any_thread_reads else threads - 1
 
@@ -143,15 +144,18 @@ def ordered_map(
             if tasks.run_oldest():
                 continue
             if not (any_thread_reads and len(pending) < 2 * threads and tasks.read(context)):
+                idle.append(True)
+                # An item may have come while this helper still counted as busy.
+                tasks.run_oldest()
                 return
 
     pool = ThreadPoolExecutor(threads - 1, "wce", setattr, (_pool_thread, "abandoned", abandoned))
     try:
         while not tasks.have_ended:
             is_flowing = tasks.read()
-            helpers = [it for it in helpers if not it.done()]
-            if is_flowing and len(helpers) < threads - 1:
-                helpers.append(pool.submit(help_out))
+            if is_flowing and idle:
+                idle.pop()
+                pool.submit(help_out)
             elif len(tasks.unstarted) > read_ahead:
                 tasks.run_oldest()
             while pending and (not is_flowing or pending[0].qsize() or len(pending) > 4 * threads):

@@ -28,7 +28,9 @@ class GrowingMatrix:
         self._seen_rows, self._seen_size = 0, 0
         # The first batch that has not asked for room, its first row, and the counts of later ones.
         self._next, self._next_row, self._counts = 0, 0, dict[int, int]()
-        self._asking = threading.Condition()
+        # The lock is taken by itself, since Ctrl-C could leave it held within `with` a condition.
+        self._lock = threading.RLock()
+        self._changed = threading.Condition(self._lock)
         self._writers, self._is_closed = set[threading.Thread](), False
 
     @contextmanager
@@ -37,39 +39,41 @@ class GrowingMatrix:
 
         There is none if an earlier batch is slow to ask, or stands in the way of growing.
         """
-        with self._asking:
+        with self._lock:
             self._writers.add(writer := threading.current_thread())
         try:
             yield None if self._is_closed else self._place(number, count, size)
         finally:
-            with self._asking:
+            with self._lock:
                 self._writers.discard(writer)
-                self._asking.notify_all()
+                self._changed.notify_all()
 
     def close(self) -> None:
-        """Lends no more, and waits for the other threads that are writing.
+        """Lends no more of `out`, and waits for the other threads that are writing into it.
 
         They may go on for a while after an error, when the caller has other uses for `out`.
         """
-        with self._asking:
+        if not self._is_given:
+            return
+        with self._lock:
             self._is_closed = True
-            self._asking.wait_for(lambda: self._writers <= {threading.current_thread()})
+            self._changed.wait_for(lambda: self._writers <= {threading.current_thread()})
 
     def _place(self, number: int, count: int, size: int) -> Singles | None:
-        with self._asking:
-            self._asking.wait_for(lambda: number == self._next, _SECONDS_FOR_TURN)
+        with self._lock:
+            self._changed.wait_for(lambda: number == self._next, _SECONDS_FOR_TURN)
             self._seen_rows, self._seen_size = self._seen_rows + count, self._seen_size + size
             start, is_next = self._next_row, number == self._next
             self._counts[number] = count
             while self._next in self._counts:
                 self._next_row += self._counts.pop(self._next)
                 self._next += 1
-            self._asking.notify_all()
+            self._changed.notify_all()
         # Two empty places would have one address, which the core lends to one thread at a time.
         if not (is_next and count):
             return None
         # With all the earlier rows added, `add` has nothing to do until this batch is done.
-        if start == self._rows:
+        if start == self._rows and not self._is_given:
             self._grow_to(start + count)
         place = self._values[start : start + count]
         return place if len(place) == count else None
