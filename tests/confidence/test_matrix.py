@@ -24,8 +24,8 @@ def test_rows_keep_their_order_whenever_batches_ask_write_and_are_added(seed):
     while added < len(parts):
         number = min(added + chance.randrange(4), len(parts) - 1)
         if number not in places:
-            with matrix.room(number, counts[number], 1) as place:
-                places[number] = np.empty_like(parts[number]) if place is None else place
+            place = matrix.lend(number, counts[number], 1, lambda place: place)
+            places[number] = np.empty_like(parts[number]) if place is None else place
         elif number not in written:
             places[number][:] = parts[number]
             written.add(number)
@@ -38,19 +38,17 @@ def test_rows_keep_their_order_whenever_batches_ask_write_and_are_added(seed):
 def test_batches_that_ask_in_turn_need_no_copy():
     matrix = GrowingMatrix(2, 3, out := np.zeros((6, 2), np.float32))
     for number in range(3):
-        with matrix.room(number, 2, 1) as place:
-            place[:] = number
+        matrix.lend(number, 2, 1, lambda place: place).fill(number)
     assert out[:, 0].tolist() == [0, 0, 1, 1, 2, 2]
 
 
 def test_a_batch_that_asks_early_waits_for_its_turn(monkeypatch):
-    monkeypatch.setattr("wce.confidence.matrix._SECONDS_FOR_TURN", 20)
+    monkeypatch.setattr("wce.confidence.matrix._NAPS_FOR_TURN", 100_000)
     matrix = GrowingMatrix(2, 3, out := np.zeros((6, 2), np.float32))
 
     def write(number):
         time.sleep((2 - number) / 50)
-        with matrix.room(number, 2, 1) as place:
-            place[:] = number
+        matrix.lend(number, 2, 1, lambda place: place.fill(number))
 
     with ThreadPoolExecutor(3) as pool:
         list(pool.map(write, range(3), timeout=60))
@@ -60,16 +58,14 @@ def test_a_batch_that_asks_early_waits_for_its_turn(monkeypatch):
 def test_too_small_an_out_is_refused_only_in_the_batches_order():
     """Otherwise chance would choose between this error and one in the batch's tags."""
     matrix = GrowingMatrix(2, 1, np.zeros((1, 2), np.float32))
-    with matrix.room(0, 2, 1) as place:
-        assert place is None
+    assert matrix.lend(0, 2, 1, lambda place: place) is None
     with pytest.raises(wce.OptionError, match="`out` has 1 rows"):
         matrix.add(np.zeros((2, 2), np.float32))
 
 
 def test_a_closed_matrix_lends_nothing():
     (matrix := GrowingMatrix(2, 1, np.zeros((2, 2), np.float32))).close()
-    with matrix.room(0, 2, 1) as place:
-        assert place is None
+    assert matrix.lend(0, 2, 1, lambda place: place) is None
 
 
 def uneven_lists(path):
@@ -113,7 +109,7 @@ def test_no_thread_writes_into_out_after_an_error(error, tmp_path, monkeypatch):
 
     monkeypatch.setattr(_core.Columns, "compute", late)
     monkeypatch.setattr("wce.io.faults.Faults.add", refuse)
-    monkeypatch.setattr("wce.confidence.matrix._SECONDS_FOR_TURN", 20)
+    monkeypatch.setattr("wce.confidence.matrix._NAPS_FOR_TURN", 100_000)
     lines = (f"{id} ||| a b ||| f= 0 ||| -1\n" for id in range(20_000))
     (path := tmp_path / "nbest").write_text("".join(lines))
     out = np.empty((40_000, 36), np.float32)

@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import closing
 from dataclasses import dataclass
 from operator import length_hint
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar, Unpack
 
 import numpy as np
 
@@ -20,7 +20,6 @@ from wce.io.files import names_a_file
 from wce.io.inputs import AnyInputs, Inputs, inputs_of
 
 Result = TypeVar("Result")
-Room: TypeAlias = AbstractContextManager[Singles | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,22 +159,21 @@ class FeatureSource:
         )
 
     def map(
-        self,
-        finish: Callable[[Computed], Result],
-        room: Callable[[int, _core.Batch, int], Room] | None = None,
+        self, finish: Callable[[Computed], Result], matrix: GrowingMatrix | None = None
     ) -> Iterator[Result]:
-        """Gives `finish` each batch with its features.
-
-        If there is a `room`, it is asked for a place for the values, with each batch's number, the
-        batch, and its count of rows.
-        """
+        """Gives `finish` each batch with its features, which lie in the `matrix` if they can."""
+        is_file = names_a_file(self.corpus.inputs.lists)
 
         def computed(number: int, batch: _core.Batch) -> Computed:
             # The words are copied first, since the features push the batch out of the cache.
             words = batch.written_words()
-            with room(number, batch, len(words)) if room else nullcontext() as place:
+
+            def write(place: Singles | None) -> Computed:
                 values, offsets = self.recipe.columns.compute(batch, place)
-            return Computed(batch, words, values if place is None else place, offsets, None)
+                return Computed(batch, words, values if place is None else place, offsets, None)
+
+            size = batch.text_size if is_file else len(batch)
+            return matrix.lend(number, len(words), size, write) if matrix else write(None)
 
         if self.tagging is None:
             yield from self.corpus.numbered_map(lambda *given: finish(computed(*given)))
@@ -193,6 +191,14 @@ class FeatureSource:
 
 def offsets_of(lengths: Iterable[Indices]) -> Indices:
     return np.concatenate([np.zeros(1, np.int64), *lengths]).cumsum()
+
+
+def _end_to_end(parts: list[Indices]) -> Indices:
+    """Joins batches' offsets, each of which starts at 0."""
+    steps = np.diff(np.concatenate([np.zeros(0, np.int64), *parts]))
+    ends = np.cumsum([len(it) for it in parts[:-1]], dtype=np.int64)
+    # The step from one batch's end back to the next one's start is no sentence.
+    return offsets_of([np.delete(steps, ends - 1)])
 
 
 @takes_options
@@ -257,17 +263,13 @@ def featurize(
     corpus, names, is_file = source.corpus, source.recipe.names, names_a_file(inputs.lists)
     size = os.path.getsize(corpus.name) if is_file else length_hint(inputs.lists)
     matrix = GrowingMatrix(len(names), size, out)
-    lengths, words, labels = list[Indices](), list[_core.HeldWords](), [np.zeros(0, bool)]
-
-    def room(number: int, batch: _core.Batch, count: int) -> Room:
-        return matrix.room(number, count, batch.text_size if is_file else len(batch))
-
+    starts, words, labels = list[Indices](), list[_core.HeldWords](), [np.zeros(0, bool)]
     with closing(matrix):
         # The batch is let go, so that the next gets its memory while that is still in the cache.
-        for own_words, values, offsets, own_labels in source.map(lambda part: part[1:], room):
+        for own_words, values, offsets, own_labels in source.map(lambda part: part[1:], matrix):
             matrix.add(values)
-            lengths.append(np.diff(offsets))
+            starts.append(offsets)
             words.append(own_words)
             labels += [] if own_labels is None else [own_labels]
     joined = np.concatenate(labels) if source.tagging else None
-    return Features._of(matrix.finish(), names, offsets_of(lengths), words, joined)
+    return Features._of(matrix.finish(), names, _end_to_end(starts), words, joined)

@@ -1,17 +1,22 @@
 """One matrix for the features of all of a corpus's batches."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable
+from typing import TypeVar
 
 import numpy as np
 
 from wce.base.arrays import Singles
 from wce.errors import OptionError
 
+Result = TypeVar("Result")
+
 _MOST_GUESSED_BYTES = 1 << 29
+# Waiting is rare, so it is done in naps. A `Condition` would slow every batch, by 2% in all.
+_NAP_SECONDS = 0.0001
 # About as long as copying a batch's rows takes. An earlier batch that has failed never asks.
-_SECONDS_FOR_TURN = 0.001
+_NAPS_FOR_TURN = 6
 
 
 class GrowingMatrix:
@@ -28,47 +33,44 @@ class GrowingMatrix:
         self._seen_rows, self._seen_size = 0, 0
         # The first batch that has not asked for room, its first row, and the counts of later ones.
         self._next, self._next_row, self._counts = 0, 0, dict[int, int]()
-        # The lock is taken by itself, since Ctrl-C could leave it held within `with` a condition.
-        self._lock = threading.RLock()
-        self._changed = threading.Condition(self._lock)
-        self._writers, self._is_closed = set[threading.Thread](), False
+        self._asking = threading.Lock()
+        self._writing_threads, self._is_closed = set[int](), False
 
-    @contextmanager
-    def room(self, number: int, count: int, size: int) -> Iterator[Singles | None]:
-        """Lends the place for the `count` rows of the batch with this `number`, on any thread.
+    def lend(
+        self, number: int, count: int, size: int, write: Callable[[Singles | None], Result]
+    ) -> Result:
+        """Gives `write` the place for the `count` rows of the batch with this `number`.
 
-        There is none if an earlier batch is slow to ask, or stands in the way of growing.
+        Any thread may ask. There is no place if an earlier batch is slow to ask, or stands in the
+        way of growing.
         """
-        with self._lock:
-            self._writers.add(writer := threading.current_thread())
+        self._writing_threads.add(thread := threading.get_ident())
         try:
-            yield None if self._is_closed else self._place(number, count, size)
+            return write(None if self._is_closed else self._place(number, count, size))
         finally:
-            with self._lock:
-                self._writers.discard(writer)
-                self._changed.notify_all()
+            self._writing_threads.discard(thread)
 
     def close(self) -> None:
-        """Lends no more of `out`, and waits for the other threads that are writing into it.
+        """Lends no more, and waits for the other threads that are writing into `out`.
 
-        They may go on for a while after an error, when the caller has other uses for `out`.
+        They may go on for a while after an error, when the caller has other uses for that memory.
         """
-        if not self._is_given:
-            return
-        with self._lock:
-            self._is_closed = True
-            self._changed.wait_for(lambda: self._writers <= {threading.current_thread()})
+        self._is_closed = True
+        while self._is_given and self._writing_threads - {threading.get_ident()}:
+            time.sleep(_NAP_SECONDS)
 
     def _place(self, number: int, count: int, size: int) -> Singles | None:
-        with self._lock:
-            self._changed.wait_for(lambda: number == self._next, _SECONDS_FOR_TURN)
+        naps = 0
+        while number != self._next and naps < _NAPS_FOR_TURN:
+            time.sleep(_NAP_SECONDS)
+            naps += 1
+        with self._asking:
             self._seen_rows, self._seen_size = self._seen_rows + count, self._seen_size + size
             start, is_next = self._next_row, number == self._next
             self._counts[number] = count
             while self._next in self._counts:
                 self._next_row += self._counts.pop(self._next)
                 self._next += 1
-            self._changed.notify_all()
         # Two empty places would have one address, which the core lends to one thread at a time.
         if not (is_next and count):
             return None
@@ -99,7 +101,7 @@ class GrowingMatrix:
         self._values = values
 
     def finish(self) -> Singles:
-        """Gives the rows that were added. No place that `room` gave may be used after this."""
+        """Gives the rows that were added. No place that was lent may be used after this."""
         if not self._is_given:
             self._values.resize((self._rows, self._values.shape[1]), refcheck=False)
         return self._values[: self._rows]
