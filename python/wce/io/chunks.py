@@ -21,6 +21,7 @@ BLOCK_BYTES = 1280 << 10
 READ_BYTES = 1 << 16
 FEW_SENTENCES = 128
 # Where all results are held, a block's memory counts for little, and fewer blocks are quicker.
+# Such blocks also grow to twice the usual size.
 FEW_HELD = 512
 # A review holds all that it has read in each output of a pool, so it takes fewer at a time.
 FEW_POOLS = 48
@@ -71,6 +72,7 @@ def file_chunks(
     settings: _core.Settings,
     few_sentences: int = FEW_SENTENCES,
     prepare: Callable[[_core.Stream], bool] | None = None,
+    holds_all: bool = False,
 ) -> Iterator[_core.Chunk | None]:
     """Gives a `None` before a read that would wait for the other end of a pipe.
 
@@ -78,7 +80,7 @@ def file_chunks(
     `prepare` tells the stream how it is to be read. It is asked again until it has seen enough.
     """
     size = os.path.getsize(path) if names_a_file(path) else None
-    block = min(READ_BYTES, BLOCK_BYTES)
+    block, largest = min(READ_BYTES, BLOCK_BYTES), BLOCK_BYTES * (2 if holds_all else 1)
 
     def block_size() -> int:
         return block
@@ -95,7 +97,7 @@ def file_chunks(
                 sentences += chunk.size
                 yield chunk
             if sentences < few_sentences:
-                block = min(2 * block, BLOCK_BYTES)
+                block = min(2 * block, largest)
             report(step[1])
 
 

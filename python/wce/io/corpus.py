@@ -264,7 +264,7 @@ class Corpus:
                 len(batch),
                 batch.warnings(),
                 batch.faults() if self._rejects else [],
-                batch.requests() if self._sides.by_line() else [],
+                batch.requests() if is_paired and self._sides.by_line() else [],
                 _core.Sketches(batch) if is_paired else None,
             )
 
@@ -346,7 +346,8 @@ class Corpus:
             few = FEW_POOLS if self._has_pools else FEW_HELD if self._holds_all else FEW_SENTENCES
             few = 0 if self.judges_all else few
             is_named = self.is_json and names_columns(inputs)
-            return file_chunks(lists, self._settings, few, self._name_fields if is_named else None)
+            prepare = self._name_fields if is_named else None
+            return file_chunks(lists, self._settings, few, prepare, self._holds_all)
         return item_chunks(enumerate(lists, 1), self._settings)
 
     def _name_fields(self, stream: _core.Stream) -> bool:
@@ -368,6 +369,9 @@ class Corpus:
                     continue
             first_id = chunk.first_id if first_id is None else first_id
             count += chunk.size
+            if not self._sides.files:
+                yield chunk, {}
+                continue
             blocks = {side.role: side.take(chunk.size) for side in self._sides.plain()}
             self._sides.add_matched(blocks, chunk, self.name, isinstance(self.document, Table))
             if any(len(block) < chunk.size for block in blocks.values()):

@@ -176,7 +176,7 @@ impl Batch {
     ///
     /// Aligning takes longer for more bytes of hypotheses, and for a longer translation.
     pub fn is_long(&self) -> bool {
-        const QUICK_BYTES: usize = 2 << 20;
+        const QUICK_BYTES: usize = 4 << 20;
         const USUAL_TRANSLATION: usize = 1 << 10;
         let ids = self.passages.ids.as_ref().map_or(0, |ids| ids.count);
         let bytes = self.sentences.iter().map(|sentence| match self.judged(sentence) {
