@@ -1,6 +1,7 @@
 """Threads write their batches' rows into one matrix, which grows under them."""
 
 import random
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -61,6 +62,14 @@ def test_too_small_an_out_is_refused_only_in_the_batches_order():
     assert matrix.lend(0, 2, 1, lambda place: place) is None
     with pytest.raises(wce.OptionError, match="`out` has 1 rows"):
         matrix.add(np.zeros((2, 2), np.float32))
+
+
+@pytest.mark.parametrize("size", [2**50, sys.maxsize])
+def test_a_guess_that_is_far_too_high_does_no_harm(size):
+    matrix = GrowingMatrix(36, size, None)
+    (place := matrix.lend(0, 3, 1, lambda place: place)).fill(7)
+    matrix.add(place)
+    assert matrix.finish().tolist() == [[7] * 36] * 3
 
 
 def test_a_closed_matrix_lends_nothing():

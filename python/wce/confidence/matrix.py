@@ -12,7 +12,6 @@ from wce.errors import OptionError
 
 Result = TypeVar("Result")
 
-_MOST_GUESSED_BYTES = 1 << 29
 # Waiting is rare, so it is done in naps. A `Condition` would slow every batch, by 2% in all.
 _NAP_SECONDS = 0.0001
 # About as long as copying a batch's rows takes. An earlier batch that has failed never asks.
@@ -93,10 +92,13 @@ class GrowingMatrix:
             return
         if self._is_given:
             raise OptionError(f"`out` has {held} rows, and there are more words than that")
-        # Fresh memory is slow, so the matrix is given its likely size at once.
+        # Fresh memory is slow, so the matrix is given its likely size at once. Rows that are
+        # never written take no memory, but the system may refuse a guess that is far too high.
         likely = int(1.25 * self._seen_rows * self._size / max(self._seen_size, 1))
-        likely = min(likely, _MOST_GUESSED_BYTES // (4 * width))
-        values = np.empty((max(likely, 2 * least), width), np.float32)
+        try:
+            values = np.empty((max(likely, 2 * least), width), np.float32)
+        except (MemoryError, ValueError):
+            values = np.empty((2 * least, width), np.float32)
         values[: self._rows] = self._values[: self._rows]
         self._values = values
 
