@@ -162,7 +162,10 @@ impl Vocabulary {
         let is_known =
             |id: &&i64| matches!(self.joining, Joining::Digits) || self.piece(**id).is_some();
         let ids = rows.iter().zip(&parts).map(|(row, parts)| {
-            row.ids[parts.text.clone()].iter().filter(is_known).map(|&id| id as u32).collect()
+            // Threads would wait for each other in the allocator if each row had to grow.
+            let mut known = Vec::with_capacity(parts.text.len());
+            known.extend(row.ids[parts.text.clone()].iter().filter(is_known).map(|&id| id as u32));
+            known
         });
         let texts = self.texts(ids.collect()).and_then(|texts| {
             if texts.len() != rows.len() {

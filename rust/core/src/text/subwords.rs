@@ -117,7 +117,11 @@ impl Scheme {
             }
         }
         // A decoder may stop inside a character that it spells in bytes.
-        trim(&String::from_utf8_lossy(&bytes).replace(SENTENCEPIECE_SPACE, " ")).to_owned()
+        let mut text = String::from_utf8_lossy(&bytes);
+        if text.contains(SENTENCEPIECE_SPACE) {
+            text = text.replace(SENTENCEPIECE_SPACE, " ").into();
+        }
+        trim(&text).to_owned()
     }
 }
 
