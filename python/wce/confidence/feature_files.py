@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from wce.confidence.features import FeatureSource, offsets_of
+from wce.confidence.features import FeatureSource, joined_offsets
 from wce.errors import OptionError
 from wce.io.files import FilePath, content_suffix, with_header, writing
 from wce.io.parquet import write_parquet
@@ -22,15 +22,15 @@ def _write_tsv(source: FeatureSource, file: BinaryIO) -> None:
 
 def _write_npz(source: FeatureSource, file: BinaryIO) -> None:
     ids: list[int | str] = []
-    lengths, labels, names = [], [np.zeros(0, bool)], source.recipe.names
+    parts, labels, names = [], [np.zeros(0, bool)], source.recipe.names
     # An array's header gives its shape, so the rows wait on disk until all are counted.
     with tempfile.TemporaryFile() as rows:
         for words, values, starts, own in source.map(lambda part: part[1:]):
             rows.write(values.data)
-            lengths.append(np.diff(starts))
+            parts.append(starts)
             ids += words.ids()
             labels += [] if own is None else [own]
-        offsets = offsets_of(lengths)
+        offsets = joined_offsets(parts)
         shape = (int(offsets[-1]), len(names))
         header = {"descr": np.dtype(np.float32).str, "fortran_order": False, "shape": shape}
         with zipfile.ZipFile(file, "w") as archive:

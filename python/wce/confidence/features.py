@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
+from functools import cached_property
 from operator import length_hint
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar, Unpack
 
@@ -158,11 +159,20 @@ class FeatureSource:
             corpus, recipe, options.get("tagging", "wer") if has_labels and is_wanted else None
         )
 
+    @cached_property
+    def _is_file(self) -> bool:
+        """A file and its batches are measured in bytes, and other lists in sentences."""
+        return names_a_file(self.corpus.inputs.lists)
+
+    def matrix(self, out: Singles | None) -> GrowingMatrix:
+        corpus = self.corpus
+        size = os.path.getsize(corpus.name) if self._is_file else length_hint(corpus.inputs.lists)
+        return GrowingMatrix(len(self.recipe.names), size, out)
+
     def map(
         self, finish: Callable[[Computed], Result], matrix: GrowingMatrix | None = None
     ) -> Iterator[Result]:
         """Gives `finish` each batch with its features, which lie in the `matrix` if they can."""
-        is_file = names_a_file(self.corpus.inputs.lists)
 
         def computed(number: int, batch: _core.Batch) -> Computed:
             # The words are copied first, since the features push the batch out of the cache.
@@ -172,8 +182,10 @@ class FeatureSource:
                 values, offsets = self.recipe.columns.compute(batch, place)
                 return Computed(batch, words, values if place is None else place, offsets, None)
 
-            size = batch.text_size if is_file else len(batch)
-            return matrix.lend(number, len(words), size, write) if matrix else write(None)
+            if matrix is None:
+                return write(None)
+            size = batch.text_size if self._is_file else len(batch)
+            return matrix.lend(number, len(words), size, write)
 
         if self.tagging is None:
             yield from self.corpus.numbered_map(lambda *given: finish(computed(*given)))
@@ -189,16 +201,13 @@ class FeatureSource:
         return Features._of(part.values, self.recipe.names, part.offsets, [part.words], part.labels)
 
 
-def offsets_of(lengths: Iterable[Indices]) -> Indices:
-    return np.concatenate([np.zeros(1, np.int64), *lengths]).cumsum()
-
-
-def _end_to_end(parts: list[Indices]) -> Indices:
-    """Joins batches' offsets, each of which starts at 0."""
-    steps = np.diff(np.concatenate([np.zeros(0, np.int64), *parts]))
-    ends = np.cumsum([len(it) for it in parts[:-1]], dtype=np.int64)
-    # The step from one batch's end back to the next one's start is no sentence.
-    return offsets_of([np.delete(steps, ends - 1)])
+def joined_offsets(parts: Iterable[Indices]) -> Indices:
+    """Puts batches' offsets, each of which starts at 0, end to end."""
+    joined, rows = [np.zeros(1, np.int64)], 0
+    for own in parts:
+        joined.append(own[1:] + rows)
+        rows += own[-1]
+    return np.concatenate(joined)
 
 
 @takes_options
@@ -258,11 +267,8 @@ def featurize(
     >>> wce.featurize([["das Haus", "ein Haus", "dieses Haus"]])
     <Features: 1 sentences, 2 words, 36 columns>
     """
-    inputs = inputs_of(lists, options)
-    source = FeatureSource.open(inputs, options, holds_all=True)
-    corpus, names, is_file = source.corpus, source.recipe.names, names_a_file(inputs.lists)
-    size = os.path.getsize(corpus.name) if is_file else length_hint(inputs.lists)
-    matrix = GrowingMatrix(len(names), size, out)
+    source = FeatureSource.open(inputs_of(lists, options), options, holds_all=True)
+    matrix, names = source.matrix(out), source.recipe.names
     starts, words, labels = list[Indices](), list[_core.HeldWords](), [np.zeros(0, bool)]
     with closing(matrix):
         # The batch is let go, so that the next gets its memory while that is still in the cache.
@@ -272,4 +278,4 @@ def featurize(
             words.append(own_words)
             labels += [] if own_labels is None else [own_labels]
     joined = np.concatenate(labels) if source.tagging else None
-    return Features._of(matrix.finish(), names, _end_to_end(starts), words, joined)
+    return Features._of(matrix.finish(), names, joined_offsets(starts), words, joined)
