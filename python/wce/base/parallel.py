@@ -15,7 +15,7 @@ from wce import _core
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_LARGER_THAN_A_BATCH = 16 << 20
+_LARGER_THAN_A_BATCH = 4 << 20
 
 
 class _PoolThread(threading.local):
