@@ -76,11 +76,14 @@ pub fn after_opening(text: &str) -> Option<&str> {
 
 /// Where the answer starts, if there is reasoning: at the very end if that was never closed.
 pub fn answer_start(text: &[u8]) -> Option<usize> {
-    memchr::memchr2(b'<', b'[', text)?;
-    let after = |close: &str| Some(memchr::memmem::rfind(text, close.as_bytes())? + close.len());
+    let is_closed =
+        |&end: &usize| REASONING.iter().any(|it| text[..end].ends_with(it.1.as_bytes()));
     let is_open =
         || REASONING.iter().any(|it| text.trim_ascii_start().starts_with(it.0.as_bytes()));
-    REASONING.iter().filter_map(|it| after(it.1)).max().or_else(|| is_open().then_some(text.len()))
+    // Each mark has a closing bracket, and few texts do.
+    memchr::memchr2(b'>', b']', text)?;
+    let mut ends = memchr::memchr2_iter(b'>', b']', text).rev().map(|bracket| bracket + 1);
+    ends.find(is_closed).or_else(|| is_open().then_some(text.len()))
 }
 
 #[test]
