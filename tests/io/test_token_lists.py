@@ -123,6 +123,34 @@ def test_an_array_of_any_strides_equals_its_copy(view, dtype):
     assert (ours.words, ours.ids) == (theirs.words, theirs.ids)
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize(
+    "view",
+    [
+        lambda array: array[::-1, ::-1],
+        lambda array: array[::2, 1::3, 2:-1],
+        lambda array: array[:, :, ::-2],
+        lambda array: array.transpose(2, 1, 0),
+        lambda array: np.broadcast_to(array[:1, :, :1], array.shape),
+    ],
+)
+def test_spelt_arrays_of_any_strides_equal_their_texts_with_tokens(view, dtype):
+    rng = np.random.default_rng(0)
+    ids, logprobs = view(rng.integers(2, 9, (6, 9, 12))), view(-rng.random((6, 9, 12), dtype))
+
+    def hypothesis(row, own_logprobs):
+        tokens = [PIECES[id] for id in row]
+        text = "".join(tokens).replace("▁", " ").strip()
+        return {"text": text, "tokens": tokens, "token_logprobs": own_logprobs.tolist()}
+
+    records = [{"hypotheses": list(map(hypothesis, *it))} for it in zip(ids, logprobs, strict=True)]
+    lists = wce.TokenLists(ids, vocabulary=PIECES, token_logprobs=logprobs)
+    ours, theirs = (wce.featurize(it, features="extended") for it in (lists, records))
+    assert any("logprob" in name.lower() for name in ours.names)
+    assert (ours.words, ours.names) == (theirs.words, theirs.names)
+    np.testing.assert_array_equal(ours.values, theirs.values)
+
+
 def test_the_words_outlive_the_decoders_array():
     ids = np.array([[[5, 9], [4, 9]]], np.int32)
     features = wce.featurize(wce.TokenLists(ids))

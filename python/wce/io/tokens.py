@@ -31,6 +31,11 @@ def array_of(given: Any, name: str, kinds: str) -> NDArray[Any]:
     return array
 
 
+def _has_plain_rows(array: NDArray[Any]) -> bool:
+    """The core reads a row where it lies, if its values are side by side."""
+    return array.strides[-1] == array.itemsize and array.flags.aligned
+
+
 def _sources(given: str | Sequence[str], count: int) -> list[str]:
     sources = [given] if isinstance(given, str) else list(given)
     if len(sources) != count or not all(isinstance(it, str) for it in sources):
@@ -100,7 +105,7 @@ class TokenLists:
         for length in (lengths.min(initial=0), lengths.max(initial=0)):
             if not 0 <= length <= positions:
                 raise InputError(f"a length is {length}, and ids has {positions} positions")
-        if ids.dtype not in _CORE_TYPES or ids.strides[-1] != ids.itemsize or not ids.flags.aligned:
+        if ids.dtype not in _CORE_TYPES or not _has_plain_rows(ids):
             ids = np.array(ids, np.int64, order="C")
         self.ids, self.vocabulary = ids if ids.ndim == 3 else ids[None], vocabulary
         self.lengths = np.atleast_2d(np.asarray(lengths, np.int64))
@@ -108,7 +113,9 @@ class TokenLists:
         self._ranked, self._samples = bool(ranked), bool(samples)
         self.token_logprobs = None
         if token_logprobs is not None:
-            self.token_logprobs = np.asarray(token_logprobs, np.float64).reshape(self.ids.shape)
+            if token_logprobs.dtype != np.float64 or not _has_plain_rows(token_logprobs):
+                token_logprobs = np.array(token_logprobs, np.float64, order="C")
+            self.token_logprobs = token_logprobs.reshape(self.ids.shape)
         self.source = None if source is None else _sources(source, len(self.ids))
         # What only an adapter knows: the end tokens, and which hypotheses came to their end.
         self._ends: list[int] | None = None

@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use pythonize::pythonize;
-use wce_core::lists;
+use wce_core::lists::{Answer, AnswerList, Entry};
 use wce_core::read::responses::{Response, joined};
 use wce_core::text::{Scheme, marks};
 
@@ -44,17 +44,20 @@ pub struct Answers {
 }
 
 impl Answers {
-    pub fn of(entries: impl IntoIterator<Item = lists::Entry>) -> PyResult<Self> {
+    pub fn of<'a, Token: AsRef<str> + 'a>(
+        given: impl IntoIterator<Item = Answer<'a, Token>>,
+    ) -> PyResult<Self> {
         let possible = |it: Option<f64>| it.unwrap_or(f64::NEG_INFINITY);
         let mut answers = Self::default();
-        for entry in entries {
-            entry.check_logprobs().map_err(raise)?;
-            answers.texts.push(entry.text);
-            answers.scores.push(entry.score.map(possible));
-            answers.tokens.push(entry.tokens.unwrap_or_default());
-            let logprobs = entry.token_logprobs.into_iter().flatten().map(possible);
+        for answer in given {
+            answer.check_logprobs().map_err(raise)?;
+            answers.texts.push(answer.text.into());
+            answers.scores.push(answer.score.map(possible));
+            let tokens = answer.tokens.into_iter().flatten().map(|it| it.as_ref().into());
+            answers.tokens.push(tokens.collect());
+            let logprobs = answer.token_logprobs.into_iter().flatten().copied().map(possible);
             answers.token_logprobs.push(logprobs.collect());
-            answers.finish_reasons.push(entry.finish_reason);
+            answers.finish_reasons.push(answer.finish_reason.map(String::from));
         }
         Ok(answers)
     }
@@ -63,9 +66,10 @@ impl Answers {
 #[pyfunction]
 pub fn response(py: Python, responses: Plain<Vec<Response>>) -> PyResult<Option<Answers>> {
     let Some(mut record) = joined(responses.0).transpose().map_err(raise)? else { return Ok(None) };
-    let entries = record.take_answers().map_err(raise)?;
+    let (entries, mut list) = (record.hypotheses.take().unwrap_or_default(), AnswerList::default());
+    list.read(entries.iter().map(Entry::answer), &mut record).map_err(raise)?;
     record.warnings.iter().try_for_each(|warning| warn(py, warning))?;
-    let answers = Answers::of(entries.into_iter().map(|(_, entry)| entry))?;
+    let answers = Answers::of(list.kept)?;
     let id = Some(pythonize(py, &record.id)?.unbind());
     Ok(Some(Answers { id, is_beam: record.ranked, ..answers }))
 }

@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use numpy::ndarray::{ArrayView3, s};
-use numpy::{Element, PyArray2, PyArray3, PyArrayMethods};
+use numpy::ndarray::{ArrayView3, Axis};
+use numpy::{Element, PyArray2, PyArray3, PyArrayMethods, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use wce_core::lists::{self, Batch, IdLists, Record, TokenId, TokenRow};
+use wce_core::lists::{self, BadRow, Batch, IdLists, Record, Spelt, TokenId, TokenRow};
 use wce_core::{Error, read};
 
 use crate::calls::raise;
@@ -27,10 +27,11 @@ impl Vocabulary {
     /// `decode` takes rows of ids, and gives their texts.
     #[staticmethod]
     fn of_tokenizer(pieces: Vec<(u32, String)>, ends: Vec<u32>, decode: Py<PyAny>) -> Self {
-        let decode = move |rows: Vec<Vec<u32>>| {
-            Python::attach(|py| decode.call1(py, (rows,))?.extract::<Vec<String>>(py)).map_err(
-                |error| Error::new(format!("the tokenizer cannot decode the ids: {error}")),
-            )
+        let decode = move |rows: &[&[u32]]| {
+            Python::attach(|py| decode.call1(py, (rows.to_vec(),))?.extract::<Vec<String>>(py))
+                .map_err(|error| {
+                    Error::new(format!("the tokenizer cannot decode the ids: {error}"))
+                })
         };
         Self(Arc::new(lists::Vocabulary::of_tokenizer(pieces, &ends, Box::new(decode))))
     }
@@ -114,6 +115,11 @@ fn changed() -> Error {
     Error::new("the arrays of token ids are being changed")
 }
 
+/// `None` if the row's elements do not lie side by side.
+fn row_of<'a, T>(array: ArrayView3<'a, T>, [sentence, rank]: [usize; 2]) -> Option<&'a [T]> {
+    array.index_axis_move(Axis(0), sentence).index_axis_move(Axis(0), rank).to_slice()
+}
+
 impl TokenArrays {
     /// Its only sentence, with the other fields of this `record`.
     pub fn single(
@@ -145,8 +151,8 @@ impl TokenArrays {
         if let Some(fields) = request.single {
             record.clone_from(fields);
         }
-        if record.source.is_none() {
-            record.source = self.source(sentence).map(String::from);
+        if request.single.is_none_or(|fields| fields.source.is_none()) {
+            record.set_source(self.source(sentence));
         }
         (record.ranked, record.samples) = (self.ranked, self.samples);
     }
@@ -157,37 +163,38 @@ impl TokenArrays {
         vocabulary: &lists::Vocabulary,
         request: &Request,
     ) -> wce_core::Result<Batch> {
-        let rows = self.rows(py, request.sentences.clone())?;
-        let depth = rows.len() / request.sentences.len().max(1);
+        let sentences = request.sentences.clone();
+        let depth = self.lengths.bind(py).shape()[1];
+        let spelt = self.spelt(py, vocabulary, &sentences).ok_or_else(changed)?;
+        let spelt = spelt
+            .map_err(|bad| bad.error.at(request.line(sentences.start + bad.row / depth.max(1))))?;
         py.detach(|| {
-            let entries = vocabulary.entries(&rows).map_err(|bad| {
-                bad.error.at(request.line(request.sentences.start + bad.row / depth.max(1)))
-            });
-            let mut entries = entries?.into_iter();
-            let records = request.sentences.clone().map(|sentence| {
-                let mut record = Record::default();
-                self.describe(sentence, request, &mut record);
-                record.hypotheses = Some(entries.by_ref().take(depth).collect());
-                (record, sentence, request.line(sentence))
-            });
-            Batch::of_records(records, request.settings)
+            Batch::of_spelt(&spelt, sentences, request.settings, &mut |sentence, record| {
+                self.describe(sentence, request, record);
+                request.line(sentence)
+            })
         })
     }
 
-    fn rows(&self, py: Python, sentences: Range<usize>) -> wce_core::Result<Vec<TokenRow<'_>>> {
-        self.rows_of::<i64>(py, sentences.clone())
-            .or_else(|| self.rows_of::<i32>(py, sentences.clone()))
-            .or_else(|| self.rows_of::<u32>(py, sentences.clone()))
-            .or_else(|| self.rows_of::<u16>(py, sentences))
-            .ok_or_else(changed)
+    fn spelt<'v>(
+        &self,
+        py: Python,
+        vocabulary: &'v lists::Vocabulary,
+        sentences: &Range<usize>,
+    ) -> Option<Result<Spelt<'v>, BadRow>> {
+        self.spelt_of::<i64>(py, vocabulary, sentences)
+            .or_else(|| self.spelt_of::<i32>(py, vocabulary, sentences))
+            .or_else(|| self.spelt_of::<u32>(py, vocabulary, sentences))
+            .or_else(|| self.spelt_of::<u16>(py, vocabulary, sentences))
     }
 
     /// `None` if the ids are of another type, or the arrays no longer fit each other.
-    fn rows_of<T: Element + Copy + Into<i64>>(
+    fn spelt_of<'v, T: Element + Copy + Into<i64>>(
         &self,
         py: Python,
-        sentences: Range<usize>,
-    ) -> Option<Vec<TokenRow<'_>>> {
+        vocabulary: &'v lists::Vocabulary,
+        sentences: &Range<usize>,
+    ) -> Option<Result<Spelt<'v>, BadRow>> {
         let ids = self.ids.bind(py).cast::<PyArray3<T>>().ok()?.try_readonly().ok()?;
         let lengths = self.lengths.bind(py).try_readonly().ok()?;
         let scores = self.scores.as_ref().map(|it| it.bind(py).try_readonly()).transpose().ok()?;
@@ -196,25 +203,33 @@ impl TokenArrays {
         let finished =
             self.finished.as_ref().map(|it| it.bind(py).try_readonly()).transpose().ok()?;
         let (ids, logprobs) = (ids.as_array(), logprobs.as_ref().map(|it| it.as_array()));
-        if sentences.end > ids.dim().0 || logprobs.is_some_and(|it| it.dim() != ids.dim()) {
+        let (lengths, scores) = (lengths.as_array(), scores.as_ref().map(|it| it.as_array()));
+        let finished = finished.as_ref().map(|it| it.as_array());
+        let (count, depth, positions) = ids.dim();
+        if sentences.end > count || logprobs.is_some_and(|it| it.dim() != ids.dim()) {
             return None;
         }
-        let mut rows = Vec::with_capacity(sentences.len() * ids.dim().1);
-        for sentence in sentences {
-            for rank in 0..ids.dim().1 {
-                let (place, row) = ([sentence, rank], s![sentence, rank, ..]);
-                let length = *lengths.get(place)? as usize;
-                rows.push(TokenRow {
-                    ids: ids.slice(row).iter().take(length).map(|&id| id.into()).collect(),
-                    logprobs: logprobs
-                        .map(|it| it.slice(row).iter().take(length).copied().collect()),
-                    score: scores.as_ref().and_then(|it| it.get(place).copied()),
-                    is_finished: finished.as_ref().and_then(|it| it.get(place).copied()),
-                    source: self.source(sentence),
-                });
+        py.detach(|| {
+            let mut rows = Vec::with_capacity(sentences.len() * depth);
+            for sentence in sentences.clone() {
+                for rank in 0..depth {
+                    let place = [sentence, rank];
+                    let length = positions.min(*lengths.get(place)? as usize);
+                    let logprobs = match logprobs {
+                        Some(all) => Some(&row_of(all, place)?[..length]),
+                        None => None,
+                    };
+                    rows.push(TokenRow {
+                        ids: &row_of(ids, place)?[..length],
+                        logprobs,
+                        score: scores.and_then(|it| it.get(place).copied()),
+                        is_finished: finished.and_then(|it| it.get(place).copied()),
+                        source: self.source(sentence),
+                    });
+                }
             }
-        }
-        Some(rows)
+            Some(Spelt::of(&rows, vocabulary))
+        })
     }
 
     /// `None` if the ids are of another type, or the arrays no longer fit each other.
@@ -288,10 +303,11 @@ impl TokenArrays {
 
     /// The first sentence's hypotheses, spelt out.
     fn answers(&self, py: Python) -> PyResult<Answers> {
-        let rows = self.rows(py, 0..1).map_err(raise)?;
         let digits = lists::Vocabulary::of_digits();
-        let entries = self.vocabulary.as_deref().unwrap_or(&digits).entries(&rows);
-        Answers::of(entries.map_err(|bad| raise(bad.error))?)
+        let spelt = self.spelt(py, self.vocabulary.as_deref().unwrap_or(&digits), &(0..1));
+        let spelt = spelt.ok_or_else(changed).and_then(|it| it.map_err(|bad| bad.error));
+        let spelt = spelt.map_err(raise)?;
+        Answers::of(spelt.answers())
     }
 
     fn chunk(this: Py<Self>, settings: &Settings, start: usize, end: usize) -> PyResult<Chunk> {

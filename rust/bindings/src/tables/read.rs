@@ -169,7 +169,7 @@ fn of_lists(
             record.whole = Some(extras.row::<serde_json::Value>(row)?.to_string());
         }
         if let Some((_, sources)) = &sources {
-            record.source = sources.get(row).map(String::from);
+            record.set_source(sources.get(row));
         }
         metadata.read(row, &mut record.metadata)?;
         Ok(scores.as_ref().map(|scores| scores.get(row)))

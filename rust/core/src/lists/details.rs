@@ -37,6 +37,14 @@ impl<T> ListColumn<T> {
         self.ranges.get(row.0 as usize).map_or(&[], |range| &self.values[range.clone()])
     }
 
+    fn reserve(&mut self, rows: usize, values: usize) {
+        if values > 0 {
+            // Rows are numbered from 1.
+            self.ranges.reserve(rows + 1);
+            self.values.reserve(values);
+        }
+    }
+
     pub(crate) fn get_mut(&mut self, row: Row) -> &mut [T] {
         let range = self.range(row);
         &mut self.values[range]
@@ -80,6 +88,12 @@ pub struct Details {
 }
 
 impl Details {
+    /// Makes room for this many `tokens` and their log-probabilities, in this many `rows`.
+    pub(super) fn reserve_tokens(&mut self, rows: usize, tokens: usize) {
+        self.tokens.reserve(rows, tokens);
+        self.token_logprobs.reserve(rows, tokens);
+    }
+
     /// Gives a hypothesis a row of its own, unless it has one.
     #[inline]
     pub(crate) fn claim(&mut self, row: &mut Row) -> Row {
@@ -92,7 +106,7 @@ impl Details {
 }
 
 /// Whether there is a log-probability for each token, and at most one more for the end.
-pub(super) fn fits(logprobs: &[f64], tokens: usize) -> bool {
+pub(super) fn fits<T>(logprobs: &[T], tokens: usize) -> bool {
     (tokens..=tokens + 1).contains(&logprobs.len())
 }
 

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use compact_str::CompactString;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::details::check_logprobs;
 use super::ratings::{Judgment, Rating};
 
 /// A hypothesis: a string, or an object with `text`.
@@ -18,10 +18,10 @@ pub struct Entry {
     /// The inner `None` is a `null`, which JSON writers put for minus infinity.
     #[serde(default, deserialize_with = "present")]
     pub score: Option<Option<f64>>,
-    pub tokens: Option<Vec<String>>,
+    pub tokens: Option<Vec<CompactString>>,
     pub token_logprobs: Option<Vec<Option<f64>>>,
     pub features: Option<BTreeMap<String, f64>>,
-    pub finish_reason: Option<String>,
+    pub finish_reason: Option<CompactString>,
     pub system: Option<serde_json::Value>,
     pub ratings: Option<Vec<Rating>>,
     pub judges: Option<BTreeMap<String, Judgment>>,
@@ -30,46 +30,11 @@ pub struct Entry {
     /// The text with its file's own tags, where `text` has placeholders for them.
     #[serde(rename = "wce:native")]
     pub native: Option<String>,
-    /// How many token ids its text was made from, if any.
-    #[serde(skip)]
-    pub length: u32,
-    /// It is no hypothesis, and only fills its list up to the size of an array.
-    #[serde(skip)]
-    pub pads: bool,
 }
-
-/// What servers call a hypothesis that did not come to its end.
-const UNFINISHED: &[&str] = &[
-    "length",
-    "max_tokens",
-    "max_output_tokens",
-    "content_filter",
-    "incomplete",
-    "repetition",
-    "abort",
-    "error",
-    "empty",
-];
 
 impl Entry {
     pub fn missing() -> Self {
         Self { finish_reason: Some("empty".into()), ..Self::default() }
-    }
-
-    pub fn check_logprobs(&self) -> crate::error::Result<()> {
-        check_logprobs(self.token_logprobs.iter().flatten().flatten())
-    }
-
-    /// Whether it came with something that only a decoder knows.
-    pub(super) fn is_decoded(&self) -> bool {
-        self.score.is_some() || self.tokens.is_some() || self.finish_reason.is_some()
-    }
-
-    pub(super) fn is_finished(&self) -> bool {
-        self.finish_reason.as_deref().is_none_or(|reason| {
-            !self.text.trim().is_empty()
-                && !UNFINISHED.iter().any(|it| it.eq_ignore_ascii_case(reason))
-        })
     }
 }
 

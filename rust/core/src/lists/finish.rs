@@ -1,9 +1,11 @@
 //! The last step for any list: its order, its scores and its words.
 
+use std::borrow::Cow;
+
 use super::batch::Batch;
 use super::details::fits;
 use super::options::Convention;
-use super::passages::{Passage, Span};
+use super::passages::Passage;
 use super::sentence::Hypothesis;
 use crate::error::{Result, refuse};
 use crate::text::marks::{after_opening, is_opening};
@@ -127,15 +129,18 @@ impl Batch {
         if self.pieces(hypothesis).len() > 0 {
             return;
         }
-        let logprobs = self.token_logprobs(hypothesis).into_owned();
-        let pieces = words(self.text(hypothesis.passage));
-        let pieces: Vec<Span> =
-            pieces.map(|it| range_in(&self.passages.buffer, it).into()).collect();
-        if !logprobs.is_empty() && fits(&logprobs, pieces.len()) {
+        let logprobs = self.token_logprobs(hypothesis);
+        if logprobs.is_empty() || !fits(&logprobs, words(self.text(hypothesis.passage)).count()) {
+            return;
+        }
+        // Those of a `|||` line have been read from its fields.
+        if let Cow::Owned(logprobs) = logprobs {
             let row = self.details.claim(&mut hypothesis.row);
-            self.details.tokens.set(row, pieces);
             self.details.token_logprobs.set(row, logprobs);
         }
+        let pieces = words(self.passages.text(hypothesis.passage));
+        let pieces = pieces.map(|it| range_in(&self.passages.buffer, it).into());
+        self.details.tokens.set(hypothesis.row, pieces);
     }
 
     /// The number of tokens that the decoder divided by, with the end of the sentence.

@@ -147,13 +147,19 @@ impl<T: TokenId> Kernel for Union<'_, T> {
 
 /// Ids as a reader is shown them, with a space between them.
 pub(super) fn in_digits(ids: &[u32]) -> String {
-    let (mut text, mut digits) = (String::new(), itoa::Buffer::new());
-    for &id in ids {
-        text.push_str(digits.format(id));
-        text.push(' ');
-    }
-    text.pop();
+    let mut text = String::new();
+    push_digits(ids.iter().copied(), &mut text);
     text
+}
+
+pub(super) fn push_digits(ids: impl Iterator<Item = u32>, text: &mut String) {
+    let mut digits = itoa::Buffer::new();
+    for (place, id) in ids.enumerate() {
+        if place > 0 {
+            text.push(' ');
+        }
+        text.push_str(digits.format(id));
+    }
 }
 
 /// What is wrong with this id, where ids must be below `size`.

@@ -1,6 +1,7 @@
 //! The one form in which everything sees n-best lists: a [`Batch`] of [`Sentence`]s.
 
 pub(crate) mod annotations;
+mod answers;
 mod batch;
 pub(crate) mod buffer_pool;
 mod details;
@@ -24,20 +25,22 @@ mod rows;
 mod scores;
 mod sentence;
 mod side_files;
+mod spelt;
 pub mod vectors;
 mod vocabulary;
 mod warnings;
 mod weights;
 
 pub use annotations::{Phrase, named_values};
+pub use answers::{Answer, AnswerList, LEFT_OUT};
 pub use batch::Batch;
 pub use details::Details;
 pub(crate) use details::check_logprobs;
 pub use entry::{Entry, Strings};
 pub(crate) use finish::Marks;
-pub(crate) use generated::keep_answer;
+pub(crate) use generated::Letters;
 pub use id_lists::IdLists;
-pub use ids::{Ids, MOST_IDS, TokenId};
+pub use ids::{BadRow, Ids, MOST_IDS, TokenId};
 pub use judged_words::JudgedWords;
 pub use metadata::{Flag, Metadata};
 pub(crate) use options::Convention;
@@ -46,10 +49,11 @@ pub use pair_evidence::{MemoryScore, MemoryScores, PairEvidence};
 pub use pairs::Layout;
 pub use passages::{Passage, Span, Tokens};
 pub use profile::CorpusProfile;
-pub use record::{LEFT_OUT, Record};
+pub use record::Record;
 pub use rows::Rows;
 pub use sentence::{Hypothesis, Id, Sentence};
 pub use side_files::Side;
-pub use vocabulary::{TokenRow, Vocabulary};
+pub use spelt::{Spelt, TokenRow};
+pub use vocabulary::Vocabulary;
 pub use warnings::{Warning, Warnings};
 pub use weights::Weighting;

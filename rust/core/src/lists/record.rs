@@ -1,12 +1,15 @@
 //! One sentence as JSON or a caller's objects give it.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Deserializer};
 
+use super::answers::{Answer, AnswerList};
 use super::batch::Batch;
 use super::details::fits;
 use super::entry::{Entry, Strings};
 use super::finish::Marks;
-use super::generated::{has_marks, keep_answer};
+use super::generated::{Letters, has_marks};
 use super::ids::{Ids, in_digits};
 use super::json;
 use super::metadata::Metadata;
@@ -62,20 +65,19 @@ pub struct Record {
     pub whole: Option<String>,
     #[serde(skip)]
     pub warnings: Vec<&'static str>,
+    /// The memory of the source that it had last, if it is used for one sentence after another.
+    #[serde(skip)]
+    pub spare_source: String,
 }
 
 /// A list that has just been added to the end of a batch's hypotheses.
-struct List {
+pub(super) struct List {
     first: usize,
     /// How many hypotheses the input had, with those that are left out.
     offered: usize,
     is_scored: bool,
     is_decoded: bool,
 }
-
-pub const LEFT_OUT: &str = "hypotheses that were cut off, filtered or empty are left out";
-const NONE_FINISHED: &str = "no hypothesis came to its end, so those that were cut off are used";
-const ONLY_IDS: &str = "the tokens are only ids, so the words get no log-probabilities";
 
 impl Record {
     pub fn of(hypotheses: Vec<Entry>) -> Self {
@@ -106,38 +108,19 @@ impl Record {
             || self.word_features.is_some()
     }
 
+    /// Copies this `source` in. It allocates nothing if the record has had one as long before.
+    pub fn set_source(&mut self, source: Option<&str>) {
+        self.source = source.map(|text| {
+            text.clone_into(&mut self.spare_source);
+            std::mem::take(&mut self.spare_source)
+        });
+    }
+
     /// Copies these `scores` in, unless it has its own.
     pub fn fall_back_on(&mut self, scores: Option<&[f64]>) {
         if self.scores.is_none() {
             self.scores = scores.map(|it| it.iter().copied().map(Some).collect());
         }
-    }
-
-    /// Takes the hypotheses that count, each with its own score and the place that it had.
-    pub fn take_answers(&mut self) -> Result<Vec<(u32, Entry)>> {
-        let mut entries = self.hypotheses.take().unwrap_or_default();
-        if let Scores::Own(scores) = Scores::of(self.scores.take(), None, entries.len())? {
-            entries.iter_mut().zip(scores).for_each(|(entry, score)| entry.score = Some(score));
-        }
-        for entry in &mut entries {
-            if !self.verbatim {
-                keep_answer(entry, self.source.as_deref());
-            }
-            let mut tokens = entry.tokens.iter().flatten().peekable();
-            if tokens.peek().is_some() && tokens.all(|it| it.starts_with("token_id:")) {
-                entry.check_logprobs()?;
-                (entry.tokens, entry.token_logprobs) = (None, None);
-                self.warnings.push(ONLY_IDS);
-            }
-        }
-        let real = || entries.iter().filter(|it| !it.pads);
-        let (count, any_finished) = (real().count(), real().any(Entry::is_finished));
-        let counts = |it: &Entry| it.is_finished() || !any_finished && !it.text.trim().is_empty();
-        let kept: Vec<_> = (0..).zip(entries).filter(|(_, it)| !it.pads && counts(it)).collect();
-        self.warnings.extend((kept.len() < count).then_some(LEFT_OUT));
-        self.warnings.extend((!any_finished && !kept.is_empty()).then_some(NONE_FINISHED));
-        self.warnings.dedup();
-        Ok(kept)
     }
 }
 
@@ -189,24 +172,39 @@ impl Batch {
             let hint = misspelt.map_or(FORMATS_READ.into(), |it| misspelt_field(it, "hypotheses"));
             refuse!("the object has no \"hypotheses\"; {hint}");
         }
-        let offered = record.hypotheses.as_ref().map_or(0, Vec::len);
-        let entries = record.take_answers()?;
-        record.warnings.iter().for_each(|warning| self.warnings.add(warning, line));
-        // One text, or one from each engine, may well start with a word such as `de_DE`.
-        let is_decoders_list = entries.iter().any(|it| it.1.is_decoded())
-            || entries.len() > 1 && entries.iter().all(|it| it.1.system.is_none());
-        // Scores of only some hypotheses cannot be compared with the rest.
-        let scores = entries.iter().map(|it| it.1.score).collect();
-        let scores = Scores::of(scores, None, entries.len())?;
-        let first = self.hypotheses.len();
-        self.passages.buffer.reserve(entries.iter().map(|it| it.1.text.len()).sum());
-        for (place, entry) in entries {
-            let hypothesis = self.hypothesis(entry)?;
-            self.hypotheses.push(Hypothesis { place, ..hypothesis });
+        let (mut entries, mut answers) =
+            (record.hypotheses.take().unwrap_or_default(), AnswerList::default());
+        answers.read(entries.iter().map(Entry::answer), &mut record)?;
+        let list = self.add_answers(&record, &answers, line)?;
+        for at in list.first..self.hypotheses.len() {
+            let hypothesis = self.hypotheses[at];
+            let entry = &mut entries[hypothesis.place as usize];
+            self.hypotheses[at] = self.with_details(hypothesis, entry)?;
         }
-        let is_scored = self.set_scores(&record, first, |rank, _| scores.get(rank));
-        let is_decoded = is_decoders_list && !record.verbatim;
-        self.close(&mut record, List { first, offered, is_scored, is_decoded }, (index, line))
+        self.close(&mut record, list, (index, line))
+    }
+
+    /// Adds the answers that count to the end of its hypotheses.
+    pub(super) fn add_answers<Token: AsRef<str>>(
+        &mut self,
+        record: &Record,
+        &AnswerList { ref kept, offered, .. }: &AnswerList<Token>,
+        line: usize,
+    ) -> Result<List> {
+        record.warnings.iter().for_each(|warning| self.warnings.add(warning, line));
+        let first = self.hypotheses.len();
+        self.passages.buffer.reserve(kept.iter().map(|it| it.text.len()).sum());
+        for answer in kept {
+            let hypothesis = self.hypothesis(answer)?;
+            self.hypotheses.push(hypothesis);
+        }
+        // Scores of only some hypotheses cannot be compared with the rest.
+        let is_scored = kept.iter().all(|it| it.score.is_some())
+            && self.set_scores(record, first, |rank, _| kept[rank].score.flatten());
+        // One text, or one from each engine, may well start with a word such as `de_DE`.
+        let is_decoders_list = kept.iter().any(Answer::is_decoded)
+            || kept.len() > 1 && kept.iter().all(|it| it.system.is_none());
+        Ok(List { first, offered, is_scored, is_decoded: is_decoders_list && !record.verbatim })
     }
 
     /// As `push`, for a record whose hypotheses are bare texts, and perhaps have these `scores`.
@@ -313,7 +311,7 @@ impl Batch {
     }
 
     /// Makes a sentence of a `list`, sorts that, and moves the rest of its record in.
-    fn close(
+    pub(super) fn close(
         &mut self,
         record: &mut Record,
         list: List,
@@ -369,8 +367,9 @@ impl Batch {
             let given = record.translation.take().map(|it| self.given(it, marks, source));
             sentence.given = given.transpose()?;
         }
-        if given_source.is_some() {
-            self.set_source(sentence, source)?;
+        if let Some(source) = given_source {
+            self.set_source(sentence, &source)?;
+            record.spare_source = source;
         }
         if record.has_extras() { self.add_extras(record, sentence) } else { Ok(()) }
     }
@@ -407,62 +406,76 @@ impl Batch {
         let before_end = entry.text.trim_end().strip_suffix("<EOS>").map(|it| it.trim_end().len());
         let had_end = before_end.is_some();
         entry.text.truncate(before_end.unwrap_or(usize::MAX));
-        let marks = if entry.is_decoded() { Marks::UnlessIn(source) } else { marks };
+        let mut answer = entry.answer();
+        let marks = if answer.is_decoded() { Marks::UnlessIn(source) } else { marks };
         if marks != Marks::AreText {
-            keep_answer(&mut entry, Some(source));
+            answer.keep_translation(Some(source), &mut Letters::default());
         }
-        let mut given =
-            [Hypothesis { had_end, place: Hypothesis::GIVEN, ..self.hypothesis(entry)? }];
+        let given = Hypothesis { had_end, place: Hypothesis::GIVEN, ..self.hypothesis(&answer)? };
+        let mut given = [self.with_details(given, &mut entry)?];
         let convention = Convention::default().overridden_by(&self.settings.reading);
         self.finish(&mut given, convention, false, marks, 0)?;
         let [given] = given;
         Ok(given)
     }
 
-    fn hypothesis(&mut self, entry: Entry) -> Result<Hypothesis> {
-        entry.check_logprobs()?;
-        let mut hypothesis = self.append_hypothesis(&entry.text);
-        hypothesis.ids = entry.length;
-        hypothesis.fields = entry.decoder_fields.map(|it| self.append(&it)).unwrap_or_default();
-        if let Some(system) = entry.system {
-            let name = system.as_str().map_or_else(|| system.to_string(), String::from);
+    fn hypothesis<Token: AsRef<str>>(&mut self, answer: &Answer<Token>) -> Result<Hypothesis> {
+        answer.check_logprobs()?;
+        let mut hypothesis = self.append_hypothesis(answer.text);
+        (hypothesis.place, hypothesis.ids) = (answer.place, answer.ids);
+        if let Some(system) = answer.system {
+            let name = system.as_str().map_or_else(|| system.to_string().into(), Cow::from);
             self.set_system(&mut hypothesis, &name);
         }
-        if let Some(native) = entry.native {
-            let (row, native) = (self.details.claim(&mut hypothesis.row), self.append(&native));
+        if answer.tokens.is_some() || answer.token_logprobs.is_some() {
+            let tokens = answer.tokens.unwrap_or_default();
+            let logprobs = answer.token_logprobs.unwrap_or_default();
+            if !tokens.is_empty() && !logprobs.is_empty() && !fits(logprobs, tokens.len()) {
+                refuse!("{} token_logprobs for {} tokens", logprobs.len(), tokens.len());
+            }
+            let row = self.details.claim(&mut hypothesis.row);
+            let tokens = tokens.iter().map(|it| self.passages.append(it.as_ref()));
+            self.details.tokens.set(row, tokens);
+            let logprobs = logprobs.iter().map(|it| it.unwrap_or(f64::NEG_INFINITY));
+            self.details.token_logprobs.set(row, logprobs);
+        }
+        Ok(hypothesis)
+    }
+
+    /// Moves in what an `entry` has beside its answer.
+    fn with_details(
+        &mut self,
+        mut hypothesis: Hypothesis,
+        entry: &mut Entry,
+    ) -> Result<Hypothesis> {
+        if let Some(fields) = &entry.decoder_fields {
+            hypothesis.fields = self.append(fields);
+        }
+        if let Some(native) = &entry.native {
+            let (row, native) = (self.details.claim(&mut hypothesis.row), self.append(native));
             self.details.native_texts.set(row, [native]);
         }
-        if let Some(features) = entry.features {
+        if let Some(features) = entry.features.take() {
             if features.values().any(|value| value.is_nan()) {
                 refuse!("a feature is NaN");
             }
             let row = self.details.claim(&mut hypothesis.row);
             self.details.features.set(row, features);
         }
-        if let Some(ratings) = entry.ratings {
+        if let Some(ratings) = entry.ratings.take() {
             let row = self.details.claim(&mut hypothesis.row);
             self.details.ratings.set(row, ratings);
         }
-        if let Some(judges) = entry.judges {
+        if let Some(judges) = entry.judges.take() {
             for (name, judgment) in &judges {
-                check_places(judgment.errors.as_deref().unwrap_or_default(), &entry.text)?;
+                let errors = judgment.errors.as_deref().unwrap_or_default();
+                check_places(errors, self.text(hypothesis.passage))?;
                 if judgment.score.is_some_and(|score| !(score as f32).is_finite()) {
                     refuse!("the score of the judge {} is not a finite number", excerpt(name));
                 }
             }
             let row = self.details.claim(&mut hypothesis.row);
             self.details.judges.set(row, judges);
-        }
-        if entry.tokens.is_some() || entry.token_logprobs.is_some() {
-            let tokens: Vec<_> = entry.tokens.iter().flatten().map(|it| self.append(it)).collect();
-            let logprobs = entry.token_logprobs.into_iter().flatten();
-            let logprobs: Vec<_> = logprobs.map(|it| it.unwrap_or(f64::NEG_INFINITY)).collect();
-            if !tokens.is_empty() && !logprobs.is_empty() && !fits(&logprobs, tokens.len()) {
-                refuse!("{} token_logprobs for {} tokens", logprobs.len(), tokens.len());
-            }
-            let row = self.details.claim(&mut hypothesis.row);
-            self.details.tokens.set(row, tokens);
-            self.details.token_logprobs.set(row, logprobs);
         }
         Ok(hypothesis)
     }

@@ -1,17 +1,17 @@
-//! A decoder's vocabulary, which turns rows of token ids into hypotheses.
+//! A decoder's vocabulary, which turns rows of token ids into texts.
 
-use std::ops::Range;
+use compact_str::CompactString;
 
-use foldhash::HashMap;
-
-use super::entry::Entry;
-use super::ids::{BadRow, MOST_IDS, bad_id, in_digits};
-use crate::error::{Error, Result, refuse};
-use crate::text::marks::{answer_start, is_end, is_opening};
-use crate::text::{Scheme, raw_bytes};
+use super::ids::{MOST_IDS, bad_id, push_digits};
+use crate::error::{Result, refuse};
+use crate::text::marks::{is_end, is_opening};
+use crate::text::{Scheme, push_raw_bytes};
 
 /// A tokenizer's own way from rows of ids to their texts.
-pub type Decode = Box<dyn Fn(Vec<Vec<u32>>) -> Result<Vec<String>> + Send + Sync>;
+pub type Decode = Box<dyn Fn(&[&[u32]]) -> Result<Vec<String>> + Send + Sync>;
+
+/// Room for this much text for each id is nearly always enough.
+const USUAL_PIECE_BYTES: usize = 8;
 
 /// How pieces become text.
 enum Joining {
@@ -26,45 +26,27 @@ enum Joining {
     Digits,
 }
 
-struct Piece {
-    text: String,
-    is_end: bool,
+pub(super) struct Piece {
+    pub text: CompactString,
+    pub is_end: bool,
     /// It is passed over at the start of a row. Decoders start with the end token too.
-    is_opening: bool,
+    pub is_opening: bool,
     /// Each mark of reasoning has one.
-    has_bracket: bool,
+    pub has_bracket: bool,
 }
 
 impl Piece {
-    fn new(text: String, is_end: bool) -> Self {
-        let is_opening = is_end || text == "<s>" || is_opening(&text);
-        Self { is_opening, has_bracket: text.contains(['<', '[']), is_end, text }
+    fn new(text: &str, is_end: bool) -> Self {
+        let is_opening = is_end || text == "<s>" || is_opening(text);
+        Self { is_opening, has_bracket: text.contains(['<', '[']), is_end, text: text.into() }
     }
 }
 
 pub struct Vocabulary {
-    pieces: HashMap<u32, Piece>,
+    pieces: Vec<Piece>,
+    /// For each id, its place among the `pieces`, from 1. It is 0 for an id that has none.
+    places: Vec<u32>,
     joining: Joining,
-}
-
-/// One hypothesis, as a decoder's arrays have it.
-pub struct TokenRow<'a> {
-    pub ids: Vec<i64>,
-    /// One for each id.
-    pub logprobs: Option<Vec<f64>>,
-    pub score: Option<f64>,
-    /// Whether it came to its end, if the decoder says.
-    pub is_finished: Option<bool>,
-    pub source: Option<&'a str>,
-}
-
-/// Where the parts of a row lie.
-struct Parts {
-    /// It is empty where there is none.
-    reasoning: Range<usize>,
-    text: Range<usize>,
-    /// Whether the end token follows the text.
-    has_end: bool,
 }
 
 impl Vocabulary {
@@ -78,127 +60,154 @@ impl Vocabulary {
             None if spaced * 100 > pieces.len() => Joining::EndToEnd,
             None => Joining::Spaced,
         };
-        let pieces = pieces.into_iter().map(|text| (is_end(&text), text));
-        let pieces = pieces.map(|(is_end, text)| Piece::new(text, is_end));
-        Self { pieces: (0..).zip(pieces).collect(), joining }
+        let pieces = (0..).zip(pieces).map(|(id, text)| (id, Piece::new(&text, is_end(&text))));
+        Self::new(pieces, joining)
     }
 
     /// The `pieces` of the ids that are in use. A model has more outputs than its tokenizer has
     /// pieces, and such an id spells nothing.
     pub fn of_tokenizer(pieces: Vec<(u32, String)>, ends: &[u32], decode: Decode) -> Self {
-        let pieces =
-            pieces.into_iter().map(|(id, text)| (id, Piece::new(text, ends.contains(&id))));
-        Self { pieces: pieces.collect(), joining: Joining::Tokenizer(decode) }
+        let pieces = pieces.iter().map(|(id, text)| (*id, Piece::new(text, ends.contains(id))));
+        Self::new(pieces, Joining::Tokenizer(decode))
     }
 
     pub fn of_digits() -> Self {
-        Self { pieces: HashMap::default(), joining: Joining::Digits }
+        Self::new(std::iter::empty(), Joining::Digits)
     }
 
+    fn new(pieces: impl Iterator<Item = (u32, Piece)>, joining: Joining) -> Self {
+        let (ids, pieces): (Vec<_>, Vec<_>) =
+            pieces.filter(|&(id, _)| (id as usize) < MOST_IDS).unzip();
+        let mut places = vec![0; ids.iter().max().map_or(0, |&last| last as usize + 1)];
+        for (id, place) in ids.into_iter().zip(1..) {
+            places[id as usize] = place;
+        }
+        Self { pieces, places, joining }
+    }
+
+    #[inline]
     fn piece(&self, id: i64) -> Option<&Piece> {
-        self.pieces.get(&u32::try_from(id).ok()?)
+        let place = *self.places.get(usize::try_from(id).ok()?)?;
+        self.pieces.get(place.checked_sub(1)? as usize)
     }
 
-    fn spelling(&self, id: i64) -> &str {
-        self.piece(id).map_or("", |piece| &piece.text)
+    pub(super) fn has_pieces(&self) -> bool {
+        !matches!(self.joining, Joining::Digits)
     }
 
-    fn parts(&self, row: &TokenRow) -> std::result::Result<Parts, Error> {
-        let is_opening = |id: &&i64| self.piece(**id).is_some_and(|it| it.is_opening);
-        let is_text = |id: &&i64| self.piece(**id).is_none_or(|it| !it.is_end);
-        let start = row.ids.iter().take_while(is_opening).count();
-        let end = start + row.ids[start..].iter().take_while(is_text).count();
+    /// Fills `pieces` with the piece of each id, as far as the token that ends the text.
+    pub(super) fn look_up<'v>(
+        &'v self,
+        ids: &[impl Copy + Into<i64>],
+        pieces: &mut Vec<Option<&'v Piece>>,
+    ) -> Result<()> {
         let size = match self.joining {
             Joining::Tokenizer(_) | Joining::Digits => MOST_IDS,
             _ => self.pieces.len(),
         };
-        if let Some(error) = row.ids[start..end].iter().find_map(|&id| bad_id(id.into(), size)) {
-            return Err(error);
+        let mut has_started = false;
+        pieces.clear();
+        for id in ids.iter().map(|&id| id.into()) {
+            let piece = self.piece(id);
+            pieces.push(piece);
+            match piece {
+                Some(piece) if piece.is_end && has_started => break,
+                Some(piece) => has_started |= !piece.is_opening,
+                None => match bad_id(id.into(), size) {
+                    Some(error) => return Err(error),
+                    None => has_started = true,
+                },
+            }
         }
-        // A source that has the marks of reasoning makes them text.
-        let may_reason = row.source.is_none_or(|it| answer_start(it.as_bytes()).is_none());
-        let answer = start + if may_reason { self.reasoning(&row.ids[start..end]) } else { 0 };
-        Ok(Parts { reasoning: start..answer, text: answer..end, has_end: end < row.ids.len() })
+        Ok(())
     }
 
-    /// How many of the first ids are reasoning. Its marks may be special tokens, which no text
-    /// shows. Where a mark ends inside a piece, it is left to be cut from the text.
-    fn reasoning(&self, ids: &[i64]) -> usize {
-        if !ids.iter().any(|&id| self.piece(id).is_some_and(|it| it.has_bracket)) {
-            return 0;
+    /// It has room for this many `rows`, with this many `ids` in all.
+    pub(super) fn speller(&self, rows: usize, ids: usize) -> Speller<'_> {
+        let is_tokenizer = matches!(self.joining, Joining::Tokenizer(_));
+        let (ids, bytes) = if is_tokenizer { (ids, 0) } else { (0, USUAL_PIECE_BYTES * ids) };
+        Speller {
+            joining: &self.joining,
+            joined: String::with_capacity(bytes),
+            ids: Vec::with_capacity(ids),
+            ends: Vec::with_capacity(rows),
+            bytes: Vec::new(),
         }
-        let spelt: String = ids.iter().map(|&id| self.spelling(id)).collect();
-        let Some(start) = answer_start(spelt.as_bytes()) else { return 0 };
-        let mut ends = ids.iter().scan(0, |end, &id| {
-            *end += self.spelling(id).len();
+    }
+}
+
+/// A text for each row, end to end.
+#[derive(Default)]
+pub(super) struct Texts {
+    joined: String,
+    ends: Vec<usize>,
+}
+
+fn range_of(row: usize, ends: &[usize]) -> std::ops::Range<usize> {
+    row.checked_sub(1).map_or(0, |before| ends[before])..ends[row]
+}
+
+impl Texts {
+    pub fn get(&self, row: usize) -> &str {
+        &self.joined[range_of(row, &self.ends)]
+    }
+
+    pub fn size(&self) -> usize {
+        self.joined.len()
+    }
+}
+
+/// Makes the texts of some rows. A tokenizer is asked once for all, so their ids are kept for it.
+pub(super) struct Speller<'v> {
+    joining: &'v Joining,
+    joined: String,
+    ids: Vec<u32>,
+    /// Where each row ends in the text, or among the ids that are kept.
+    ends: Vec<usize>,
+    /// One row, which need not be whole characters.
+    bytes: Vec<u8>,
+}
+
+impl Speller<'_> {
+    /// Takes the `ids` of a row's text, with their `pieces`.
+    pub fn add(&mut self, ids: &[impl Copy + Into<i64>], pieces: &[Option<&Piece>]) {
+        let Self { joined, bytes, .. } = self;
+        let ids = ids.iter().map(|&id| id.into() as u32);
+        let spellings = pieces.iter().flatten().map(|piece| piece.text.as_str());
+        match self.joining {
+            Joining::Tokenizer(_) => {
+                let known = ids.zip(pieces).filter(|(_, piece)| piece.is_some());
+                self.ids.extend(known.map(|(id, _)| id));
+                return self.ends.push(self.ids.len());
+            }
+            Joining::Digits => push_digits(ids, joined),
+            Joining::Marked(scheme) => scheme.push_joined(spellings, joined, bytes),
+            Joining::Spaced => {
+                for (place, word) in spellings.enumerate() {
+                    joined.extend([if place > 0 { " " } else { "" }, word]);
+                }
+            }
+            Joining::EndToEnd => {
+                bytes.clear();
+                spellings.for_each(|piece| push_raw_bytes(piece, bytes));
+                joined.push_str(String::from_utf8_lossy(bytes).trim());
+            }
+        }
+        self.ends.push(joined.len());
+    }
+
+    pub fn finish(self) -> Result<Texts> {
+        let Self { joining, joined, ids, ends, .. } = self;
+        let Joining::Tokenizer(decode) = joining else { return Ok(Texts { joined, ends }) };
+        let rows: Vec<_> = (0..ends.len()).map(|row| &ids[range_of(row, &ends)]).collect();
+        let texts = decode(&rows)?;
+        if texts.len() != rows.len() {
+            refuse!("the tokenizer gave {} texts for {} rows", texts.len(), rows.len());
+        }
+        let ends = texts.iter().scan(0, |end, text| {
+            *end += text.len();
             Some(*end)
         });
-        ends.position(|end| end == start).map_or(0, |last| last + 1)
-    }
-
-    fn texts(&self, rows: Vec<Vec<u32>>) -> Result<Vec<String>> {
-        let each = |join: &dyn Fn(&mut dyn Iterator<Item = &str>) -> String| {
-            rows.iter().map(|ids| join(&mut ids.iter().map(|id| &*self.pieces[id].text))).collect()
-        };
-        Ok(match &self.joining {
-            Joining::Tokenizer(decode) => return decode(rows),
-            Joining::Digits => rows.iter().map(|ids| in_digits(ids)).collect(),
-            Joining::Marked(scheme) => each(&|pieces| scheme.join_pieces(pieces)),
-            Joining::Spaced => each(&|pieces| pieces.collect::<Vec<_>>().join(" ")),
-            Joining::EndToEnd => each(&|pieces| {
-                let bytes = pieces.flat_map(|it| raw_bytes(it).unwrap_or_else(|| it.into()));
-                String::from_utf8_lossy(&bytes.collect::<Vec<_>>()).trim().to_owned()
-            }),
-        })
-    }
-
-    /// Each row's answer: its text, and its tokens if it has their log-probabilities.
-    pub fn entries(&self, rows: &[TokenRow]) -> std::result::Result<Vec<Entry>, BadRow> {
-        let parts = rows
-            .iter()
-            .enumerate()
-            .map(|(at, row)| self.parts(row).map_err(|error| BadRow { row: at, error }));
-        let parts: Vec<_> = parts.collect::<std::result::Result<_, _>>()?;
-        let is_known =
-            |id: &&i64| matches!(self.joining, Joining::Digits) || self.piece(**id).is_some();
-        let ids = rows.iter().zip(&parts).map(|(row, parts)| {
-            // Threads would wait for each other in the allocator if each row had to grow.
-            let mut known = Vec::with_capacity(parts.text.len());
-            known.extend(row.ids[parts.text.clone()].iter().filter(is_known).map(|&id| id as u32));
-            known
-        });
-        let texts = self.texts(ids.collect()).and_then(|texts| {
-            if texts.len() != rows.len() {
-                refuse!("the tokenizer gave {} texts for {} rows", texts.len(), rows.len());
-            }
-            Ok(texts)
-        });
-        let texts = texts.map_err(|error| BadRow { row: 0, error })?;
-        let each = rows.iter().zip(parts).zip(texts);
-        Ok(each.map(|((row, parts), text)| self.entry(row, parts, text)).collect())
-    }
-
-    fn entry(&self, row: &TokenRow, parts: Parts, text: String) -> Entry {
-        let mut entry = Entry::from(text);
-        entry.pads = row.ids.is_empty() && row.score == Some(f64::NEG_INFINITY);
-        (entry.score, entry.length) = (row.score.map(Some), parts.text.len() as u32);
-        let mut is_finished = row.is_finished;
-        if !parts.reasoning.is_empty() {
-            entry.text = entry.text.trim_start().to_owned();
-            is_finished = if entry.text.is_empty() { Some(false) } else { is_finished };
-        }
-        entry.finish_reason = is_finished.map(|it| if it { "stop" } else { "length" }.into());
-        let Some(logprobs) = &row.logprobs else { return entry };
-        let scored = parts.text.start..parts.text.end + usize::from(parts.has_end);
-        entry.token_logprobs = Some(logprobs[scored.clone()].iter().copied().map(Some).collect());
-        if !matches!(self.joining, Joining::Digits) {
-            entry.tokens =
-                Some(row.ids[scored].iter().map(|&id| self.spelling(id).into()).collect());
-        }
-        let reasoning: f64 = logprobs[parts.reasoning].iter().sum();
-        if reasoning.is_finite() {
-            entry.score = row.score.map(|score| Some(score - reasoning));
-        }
-        entry
+        Ok(Texts { ends: ends.collect(), joined: texts.concat() })
     }
 }

@@ -38,7 +38,7 @@ fn add(record: &mut Record, letter: u8, rest: &str) -> Result<()> {
         (_, None) => refuse!("a {}- line comes before its H- line", char::from(letter)),
         (b'D', Some(entry)) => {
             let pieces = std::mem::replace(&mut entry.text, trim(text).to_owned());
-            entry.tokens = Some(words(&pieces).map(String::from).collect());
+            entry.tokens = Some(words(&pieces).map(Into::into).collect());
         }
         (_, Some(entry)) => {
             let logprobs: Vec<_> =

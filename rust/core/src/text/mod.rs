@@ -18,8 +18,8 @@ mod tokenizer;
 mod words;
 
 pub(crate) use numbering::Numbered;
+pub(crate) use pieces::push_raw_bytes;
 pub use pieces::{WordLogprobs, word_logprobs};
-pub(crate) use pieces::{raw_bytes, squashed};
 pub use split::Boundaries;
 pub use stems::{Shape, Stem, Stemmed};
 pub use subwords::Scheme;

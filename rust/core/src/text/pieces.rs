@@ -12,22 +12,32 @@ const LEAST_LOGPROB: f64 = -100.0;
 /// How far past an unknown piece the next known one is looked for, in bytes for each such piece.
 const REACH: usize = 24;
 
-/// The bytes of a piece that is written as `<0xC3><0xA9>`, or as `bytes:\xc3\xa9`.
-pub(crate) fn raw_bytes(piece: &str) -> Option<Vec<u8>> {
+/// Adds a piece's bytes, which it may write as `<0xC3><0xA9>`, or as `bytes:\xc3\xa9`.
+#[inline]
+pub(crate) fn push_raw_bytes(piece: &str, bytes: &mut Vec<u8>) {
+    let start = bytes.len();
+    if !piece.starts_with(['<', 'b']) || push_escaped(piece, bytes).is_none() {
+        bytes.truncate(start);
+        bytes.extend(piece.as_bytes());
+    }
+}
+
+/// `None` if the piece is not written in either way. Some of its bytes may have been added then.
+fn push_escaped(piece: &str, bytes: &mut Vec<u8>) -> Option<()> {
     let Some(escaped) = piece.strip_prefix("bytes:") else {
-        return piece.split_inclusive('>').map(byte_piece).collect();
+        piece.starts_with("<0x").then_some(())?;
+        for part in piece.split_inclusive('>') {
+            bytes.push(byte_piece(part)?);
+        }
+        return Some(());
     };
     let mut parts = escaped.split("\\x");
-    let mut bytes = parts.next()?.as_bytes().to_vec();
+    bytes.extend(parts.next()?.as_bytes());
     for (digits, rest) in parts.map(|it| it.split_at_checked(2).unwrap_or_default()) {
         bytes.push(u8::from_str_radix(digits, 16).ok()?);
         bytes.extend(rest.as_bytes());
     }
-    Some(bytes)
-}
-
-pub(crate) fn squashed(bytes: &[u8]) -> Vec<u8> {
-    bytes.iter().copied().filter(|&byte| !is_space(byte.into())).collect()
+    Some(())
 }
 
 /// The bytes that a piece may stand for, without spaces, the most literal first.
@@ -37,10 +47,17 @@ fn spellings(piece: &str) -> impl Iterator<Item = Vec<u8>> {
         0 => Some(piece.as_bytes().to_vec()),
         1 => Some(bare.as_bytes().to_vec()),
         2 => Some(unescape(&bare).into_bytes()),
-        3 => raw_bytes(piece),
+        3 => {
+            let mut bytes = Vec::new();
+            push_raw_bytes(piece, &mut bytes);
+            Some(bytes)
+        }
         _ => from_byte_alphabet(piece),
     });
-    forms.map(|bytes| squashed(&bytes))
+    forms.map(|mut bytes| {
+        bytes.retain(|&byte| !is_space(byte.into()));
+        bytes
+    })
 }
 
 /// The words with no spaces between them, and the sums that they have got so far.

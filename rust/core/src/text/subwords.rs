@@ -89,39 +89,87 @@ impl Scheme {
 
     /// Here a piece may itself be white space, or hold some.
     pub fn join_pieces<'a>(self, pieces: impl Iterator<Item = &'a str>) -> String {
-        let mut bytes = Vec::with_capacity(8 * pieces.size_hint().0);
+        let mut text = String::new();
+        self.push_joined(pieces, &mut text, &mut Vec::new());
+        text
+    }
+
+    /// As `join_pieces`, at the end of a `text`. The `room` is only for working in.
+    pub(crate) fn push_joined<'a>(
+        self,
+        pieces: impl Iterator<Item = &'a str>,
+        text: &mut String,
+        room: &mut Vec<u8>,
+    ) {
+        room.clear();
         match self {
-            Self::Bpe | Self::Joiner => return self.join(&pieces.collect::<Vec<_>>().join(" ")),
-            Self::WordPiece => {
-                for piece in pieces {
-                    let (space, rest) = continuation(piece).map_or((" ", piece), |rest| ("", rest));
-                    bytes.extend(space.bytes().chain(rest.bytes()));
-                }
-            }
-            Self::ByteLevel => {
-                // A token that was added to the vocabulary is written as it is.
-                bytes.extend(pieces.flat_map(|it| from_byte_alphabet(it).unwrap_or(it.into())));
-            }
-            Self::SentencePiece => {
-                for piece in pieces {
-                    // Most marks start a piece, where they are quicker to replace than in the text.
-                    if let Some(rest) = piece.strip_prefix(SENTENCEPIECE_SPACE) {
-                        bytes.push(b' ');
-                        bytes.extend(rest.as_bytes());
-                    } else if let Some(byte) = byte_piece(piece) {
-                        bytes.push(byte);
-                    } else {
-                        bytes.extend(piece.as_bytes());
-                    }
-                }
-            }
+            Self::Bpe => return push_bpe(pieces, text),
+            Self::Joiner => return push_opennmt(pieces, text),
+            Self::WordPiece => pieces.for_each(|piece| push_wordpiece(piece, room)),
+            Self::ByteLevel => pieces.for_each(|piece| push_byte_level(piece, room)),
+            Self::SentencePiece => pieces.for_each(|piece| push_sentencepiece(piece, room)),
         }
         // A decoder may stop inside a character that it spells in bytes.
-        let mut text = String::from_utf8_lossy(&bytes);
-        if text.contains(SENTENCEPIECE_SPACE) {
-            text = text.replace(SENTENCEPIECE_SPACE, " ").into();
+        let mut joined = String::from_utf8_lossy(room);
+        if joined.contains(SENTENCEPIECE_SPACE) {
+            joined = joined.replace(SENTENCEPIECE_SPACE, " ").into();
         }
-        trim(&text).to_owned()
+        text.push_str(trim(&joined));
+    }
+}
+
+fn push_bpe<'a>(pieces: impl Iterator<Item = &'a str>, text: &mut String) {
+    let mut is_joined = true;
+    for piece in pieces {
+        if !is_joined {
+            text.push(' ');
+        }
+        let start = piece.strip_suffix(BPE_JOINER);
+        text.push_str(start.unwrap_or(piece));
+        is_joined = start.is_some();
+    }
+}
+
+fn push_opennmt<'a>(pieces: impl Iterator<Item = &'a str>, text: &mut String) {
+    let mut is_joined = true;
+    for piece in pieces {
+        if !is_joined && !piece.starts_with(OPENNMT_JOINER) {
+            text.push(' ');
+        }
+        text.extend(piece.chars().filter(|&c| c != OPENNMT_JOINER));
+        is_joined = piece.ends_with(OPENNMT_JOINER);
+    }
+}
+
+fn push_wordpiece(piece: &str, bytes: &mut Vec<u8>) {
+    let rest = continuation(piece);
+    if rest.is_none() {
+        bytes.push(b' ');
+    }
+    bytes.extend(rest.unwrap_or(piece).as_bytes());
+}
+
+fn push_byte_level(piece: &str, bytes: &mut Vec<u8>) {
+    let start = bytes.len();
+    for c in piece.chars() {
+        let Some(byte) = alphabet_byte(c) else {
+            // A token that was added to the vocabulary is written as it is.
+            bytes.truncate(start);
+            return bytes.extend(piece.as_bytes());
+        };
+        bytes.push(byte);
+    }
+}
+
+fn push_sentencepiece(piece: &str, bytes: &mut Vec<u8>) {
+    // Most marks start a piece, where they are quicker to replace than in the text.
+    if let Some(rest) = piece.strip_prefix(SENTENCEPIECE_SPACE) {
+        bytes.push(b' ');
+        bytes.extend(rest.as_bytes());
+    } else if let Some(byte) = byte_piece(piece) {
+        bytes.push(byte);
+    } else {
+        bytes.extend(piece.as_bytes());
     }
 }
 
@@ -156,12 +204,41 @@ pub(super) fn byte_piece(piece: &str) -> Option<u8> {
 
 /// Undoes the printable alphabet in which byte-level BPE, as in GPT-2, writes its bytes.
 pub(super) fn from_byte_alphabet(piece: &str) -> Option<Vec<u8>> {
+    piece.chars().map(alphabet_byte).collect()
+}
+
+/// A byte that can be printed stands for itself. The rest take the code points from 256, in order.
+fn alphabet_byte(c: char) -> Option<u8> {
+    match u32::from(c) {
+        code @ ..0x100 => Some(code as u8),
+        // The control characters, and the space.
+        code @ 0x100..=0x120 => Some((code - 0x100) as u8),
+        // From delete to the no-break space.
+        code @ 0x121..=0x142 => Some((code - 0x121) as u8 + 0x7F),
+        // The soft hyphen.
+        0x143 => Some(0xAD),
+        _ => None,
+    }
+}
+
+#[test]
+fn the_byte_alphabet_has_the_unprintable_bytes_in_order() {
     let printable = |byte: &u8| matches!(byte, b'!'..=b'~' | 0xA1..=0xAC | 0xAE..);
-    let byte = |c: char| match u8::try_from(c) {
-        Ok(byte) => Some(byte),
-        Err(_) => (0..=u8::MAX).filter(|byte| !printable(byte)).nth(c as usize - 256),
-    };
-    piece.chars().map(byte).collect()
+    let unprintable: Vec<_> = (0..=u8::MAX).filter(|byte| !printable(byte)).collect();
+    assert_eq!(('\u{100}'..'\u{200}').filter_map(alphabet_byte).collect::<Vec<_>>(), unprintable);
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #![proptest_config(crate::align::naive::seeded())]
+
+    #[test]
+    fn pieces_are_joined_as_their_text_is(pieces in proptest::collection::vec("[aö@￭]{0,4}", 0..6)) {
+        for scheme in [Scheme::Bpe, Scheme::Joiner] {
+            let joined = scheme.join_pieces(pieces.iter().map(String::as_str));
+            proptest::prop_assert_eq!(joined, scheme.join(&pieces.join(" ")));
+        }
+    }
 }
 
 #[test]

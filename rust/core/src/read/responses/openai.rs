@@ -1,22 +1,25 @@
 //! The parts of OpenAI's completions, chat completions and responses.
 
+use compact_str::{CompactString, format_compact};
 use serde::Deserialize;
 
 use crate::lists::Entry;
 
 #[derive(Deserialize)]
 pub(super) struct Token {
-    token: Option<String>,
+    token: Option<CompactString>,
     bytes: Option<Vec<u8>>,
     logprob: Option<f64>,
 }
 
 impl Token {
     /// A token that holds part of a character is written in bytes, as SentencePiece does.
-    fn piece(self) -> String {
+    fn piece(self) -> CompactString {
         match self.bytes.filter(|it| !it.is_empty()).map(String::from_utf8) {
-            Some(Ok(text)) => text,
-            Some(Err(part)) => part.as_bytes().iter().map(|it| format!("<0x{it:02X}>")).collect(),
+            Some(Ok(text)) => text.into(),
+            Some(Err(part)) => {
+                part.as_bytes().iter().map(|it| format_compact!("<0x{it:02X}>")).collect()
+            }
             None => self.token.unwrap_or_default(),
         }
     }
@@ -58,7 +61,7 @@ impl Message {
 }
 
 /// The messages' text, without their reasoning, commentary, refusals and calls of tools.
-pub(super) fn answer(messages: Vec<Message>, finish_reason: Option<String>) -> Entry {
+pub(super) fn answer(messages: Vec<Message>, finish_reason: Option<CompactString>) -> Entry {
     let (mut text, mut tokens) = (String::new(), Vec::new());
     for message in messages.into_iter().filter(Message::is_answer) {
         match message.content {
@@ -80,7 +83,7 @@ pub(super) fn answer(messages: Vec<Message>, finish_reason: Option<String>) -> E
 #[derive(Default, Deserialize)]
 struct Logprobs {
     content: Option<Vec<Token>>,
-    tokens: Option<Vec<String>>,
+    tokens: Option<Vec<CompactString>>,
     token_logprobs: Option<Vec<Option<f64>>>,
 }
 
@@ -89,7 +92,7 @@ pub(super) struct Choice {
     message: Option<Message>,
     text: Option<String>,
     logprobs: Option<Logprobs>,
-    finish_reason: Option<String>,
+    finish_reason: Option<CompactString>,
 }
 
 impl Choice {

@@ -6,7 +6,7 @@ use serde::de::IgnoredAny;
 use super::openai::{Choice, Message, answer};
 use super::vllm::{Sequence, beams};
 use crate::error::Result;
-use crate::lists::{Entry, Id, Record, Settings, Strings, json, keep_answer};
+use crate::lists::{Entry, Id, Letters, Record, Settings, Strings, json};
 use crate::text::marks::is_end;
 
 const FAILED: &str = "the request failed, so its sentence has no translation";
@@ -71,16 +71,21 @@ impl Response {
 }
 
 /// Scores the answer alone, without its reasoning or its end mark.
-fn score(entry: &mut Entry, source: Option<&str>) {
-    keep_answer(entry, source);
-    entry.finish_reason.get_or_insert_with(|| "stop".into());
-    let Some(logprobs) = entry.token_logprobs.as_mut().filter(|it| !it.is_empty()) else { return };
-    if let Some(tokens) = &mut entry.tokens {
-        let end = tokens.len() - tokens.iter().rev().take_while(|it| is_end(it)).count();
-        tokens.truncate(end);
-        logprobs.truncate(if end > 0 { end } else { logprobs.len() });
+fn scored(entry: &Entry, source: Option<&str>) -> Entry {
+    let mut answer = entry.answer();
+    answer.keep_translation(source, &mut Letters::default());
+    answer.finish_reason.get_or_insert("stop");
+    if let Some(logprobs) = answer.token_logprobs.as_mut().filter(|it| !it.is_empty()) {
+        if let Some(tokens) = &mut answer.tokens {
+            let end = tokens.len() - tokens.iter().rev().take_while(|it| is_end(it)).count();
+            *tokens = &tokens[..end];
+            if end > 0 {
+                *logprobs = &logprobs[..end.min(logprobs.len())];
+            }
+        }
+        answer.score = Some(logprobs.iter().copied().sum());
     }
-    entry.score = Some(logprobs.iter().copied().sum());
+    answer.into()
 }
 
 /// The one list that these responses make. `None` if any is not a response.
@@ -96,7 +101,7 @@ pub fn joined(responses: Vec<Response>) -> Option<Result<Record>> {
             Err(error) => return Some(Err(error)),
         }
     }
-    entries.iter_mut().for_each(|entry| score(entry, source.as_deref()));
+    entries.iter_mut().for_each(|entry| *entry = scored(entry, source.as_deref()));
     if entries.iter().any(|it| it.score.is_some()) {
         entries.iter_mut().for_each(|it| it.score = it.score.or(Some(None)));
     }

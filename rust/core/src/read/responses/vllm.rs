@@ -1,5 +1,6 @@
 //! The parts of what vLLM's `generate` and `beam_search` give.
 
+use compact_str::{CompactString, format_compact};
 use foldhash::HashMap;
 use serde::Deserialize;
 
@@ -10,7 +11,7 @@ use crate::text::marks::before_end;
 #[derive(Deserialize)]
 struct Logprob {
     logprob: Option<f64>,
-    decoded_token: Option<String>,
+    decoded_token: Option<CompactString>,
 }
 
 #[derive(Deserialize)]
@@ -20,10 +21,10 @@ pub(super) struct Sequence {
     #[serde(alias = "tokens")]
     token_ids: Option<Vec<u64>>,
     /// For each generated token, the likeliest ones and itself, by id.
-    logprobs: Option<Vec<HashMap<String, Logprob>>>,
+    logprobs: Option<Vec<HashMap<CompactString, Logprob>>>,
     #[serde(alias = "cum_logprob")]
     cumulative_logprob: Option<f64>,
-    finish_reason: Option<String>,
+    finish_reason: Option<CompactString>,
 }
 
 impl Sequence {
@@ -31,8 +32,11 @@ impl Sequence {
         let (ids, steps) = (self.token_ids.unwrap_or_default(), self.logprobs.unwrap_or_default());
         let ids = &ids[ids.len().saturating_sub(steps.len())..];
         let chosen = ids.iter().zip(steps).map(|(id, mut step)| {
-            let token = step.remove(&id.to_string())?;
-            Some((token.decoded_token.unwrap_or_else(|| format!("token_id:{id}")), token.logprob))
+            let token = step.remove(itoa::Buffer::new().format(*id))?;
+            Some((
+                token.decoded_token.unwrap_or_else(|| format_compact!("token_id:{id}")),
+                token.logprob,
+            ))
         });
         let (tokens, token_logprobs) = chosen.collect::<Option<(Vec<_>, Vec<_>)>>().unzip();
         let (score, finish_reason) = (self.cumulative_logprob.map(Some), self.finish_reason);
@@ -47,7 +51,7 @@ impl Sequence {
 }
 
 /// Where the text that these tokens spell begins, at the end of a longer one.
-fn start_of(tokens: &[String], text: &str) -> Option<usize> {
+fn start_of(tokens: &[CompactString], text: &str) -> Option<usize> {
     let shows = |c: &char| !c.is_whitespace() && *c != '▁';
     let (all, text) = (tokens.concat(), before_end(text));
     // After part of a character, the tokens no longer spell the text.
@@ -69,7 +73,7 @@ pub(super) fn beams(sequences: Vec<Sequence>, prompt: Option<&str>) -> Result<Ve
     let entries = sequences.into_iter().map(|sequence| {
         let lengths = sequence.token_ids.as_ref().zip(sequence.logprobs.as_ref());
         let has_prompt = lengths.is_none_or(|(ids, steps)| ids.len() > steps.len());
-        let cut_off = (some_ended && !has_end(&sequence)).then(|| "length".to_owned());
+        let cut_off = (some_ended && !has_end(&sequence)).then(|| "length".into());
         let mut entry = sequence.entry();
         let after_prompt = prompt.and_then(|it| Some(entry.text.find(it)? + it.len()));
         let spelt = || start_of(entry.tokens.as_deref().filter(|it| !it.is_empty())?, &entry.text);
