@@ -62,6 +62,15 @@ def test_no_thread_is_idle_while_an_item_waits(threads):
     assert len(set(arrivals)) == threads
 
 
+def test_one_item_needs_no_helper():
+    def items():
+        yield 0
+        # A helper would have taken the item by now.
+        time.sleep(0.05)
+
+    assert list(ordered_map(lambda _: is_calling_thread(), items(), 4)) == [True]
+
+
 def test_the_calling_thread_takes_the_oldest_item():
     """A batch can write its features in place only if the ones before it have started."""
     all_but_one, taken = threading.Event(), []

@@ -151,6 +151,8 @@ def ordered_map(
 
     pool = ThreadPoolExecutor(threads - 1, "wce", setattr, (_pool_thread, "abandoned", abandoned))
     try:
+        # A helper takes longer to start than a small job does, so it waits for a second item.
+        tasks.read()
         while not tasks.have_ended:
             is_flowing = tasks.read()
             if is_flowing and idle:
