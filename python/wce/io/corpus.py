@@ -52,6 +52,19 @@ def _ending(given: object) -> str:
     return content_suffix(given) if is_path(given) else ""
 
 
+def _with_rows(frames: Iterator[_core.Frame]) -> Iterator[_core.Frame]:
+    """Gives those that have rows. If none has, it gives one that shows the columns."""
+    empty, has_rows = list[_core.Frame](), False
+    for rows in frames:
+        if len(rows):
+            has_rows = True
+            yield rows
+        elif not empty:
+            empty.append(rows)
+    if not has_rows:
+        yield from empty
+
+
 class CorpusContext(NamedTuple):
     """What holds for all of a corpus. Without a `profile`, its first segments give one."""
 
@@ -319,18 +332,16 @@ class Corpus:
 
     def _table_chunks(self, inputs: Inputs) -> Iterator[_core.Chunk]:
         layout, keeps = table_layout(inputs, self.system, self._scores), self._keeps_rows
-        count, is_first = 0, True
+        count = 0
         if self.grouped:
             frames = self.grouped.frames(keeps)
         else:
             frames = tables_in(inputs.lists, keeps, holds_all=self._holds_all)
-        for rows in frames:
-            if len(rows) or is_first:
-                is_first = False
-                self.rows.extend([rows] if keeps else [])
-                chunk = rows._chunk(self._settings, layout, count)
-                count += chunk.size
-                yield chunk
+        for rows in _with_rows(frames):
+            self.rows.extend([rows] if keeps else [])
+            chunk = rows._chunk(self._settings, layout, count)
+            count += chunk.size
+            yield chunk
 
     def _chunks(self, inputs: Inputs) -> Iterator[_core.Chunk | None]:
         lists = inputs.lists
