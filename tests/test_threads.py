@@ -1,7 +1,10 @@
 """Work that is spread over threads keeps its order, its errors and its bounds."""
 
 import itertools
+import os
 import random
+import subprocess
+import sys
 import threading
 import time
 from contextvars import ContextVar
@@ -69,6 +72,63 @@ def test_one_item_needs_no_helper():
         time.sleep(0.05)
 
     assert list(ordered_map(lambda _: is_calling_thread(), items(), 4)) == [True]
+
+
+def threads_of_a_map(count):
+    meeting = threading.Barrier(count, timeout=20)
+    return set(
+        ordered_map(lambda _: (meeting.wait(), threading.current_thread())[1], range(count), count)
+    )
+
+
+def test_the_next_map_takes_over_the_helpers_or_ends_them():
+    helpers = threads_of_a_map(3) - {threading.current_thread()}
+    assert helpers < threads_of_a_map(3)
+    assert helpers.isdisjoint(threads_of_a_map(2))
+    for helper in helpers:
+        helper.join(timeout=10)
+        assert not helper.is_alive()
+
+
+def test_a_helper_that_an_error_left_busy_does_not_hold_up_the_next_map():
+    is_busy, is_over = threading.Event(), threading.Event()
+
+    def work(_):
+        if is_calling_thread():
+            assert is_busy.wait(20)
+            raise Panic
+        is_busy.set()
+        is_over.wait(60)
+
+    with pytest.raises(Panic):
+        list(ordered_map(work, range(2), 2))
+    try:
+        assert len(threads_of_a_map(2)) == 2
+    finally:
+        is_over.set()
+
+
+def test_maps_within_a_map_have_helpers_of_their_own():
+    for _ in range(3):
+        inner = list(ordered_map(threads_of_a_map, [2, 2, 2, 2], 2))
+        assert [len(it) for it in inner] == [2, 2, 2, 2]
+
+
+FORK = """
+import os, threading
+from tests.test_threads import threads_of_a_map
+threads_of_a_map(2)
+if not os.fork():
+    os._exit(len(threads_of_a_map(2)))
+print(os.waitstatus_to_exitcode(os.wait()[1]), threading.active_count(), len(threads_of_a_map(2)))
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system has no fork")
+def test_no_helper_is_left_at_a_fork_and_both_sides_get_new_ones(pytestconfig):
+    command = [sys.executable, "-c", FORK]
+    printed = subprocess.check_output(command, cwd=pytestconfig.rootpath, timeout=60, text=True)
+    assert printed.split() == ["2", "1", "2"]
 
 
 def test_the_calling_thread_takes_the_oldest_item():

@@ -1,10 +1,11 @@
 """Spreads work over threads and keeps its order. The work releases the GIL."""
 
+import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import Context, copy_context
 from functools import cache
 from queue import SimpleQueue
@@ -24,6 +25,38 @@ class _PoolThread(threading.local):
 
 
 _pool_thread = _PoolThread()
+# The idle pool of the map that ended last, with its process and its size. New threads take half a
+# millisecond to start and to set up their working memory, which shows in a loop of short calls.
+_spare_pool = deque[tuple[tuple[int, int], ThreadPoolExecutor]](maxlen=1)
+
+
+@contextmanager
+def _lent_pool(size: int) -> Iterator[ThreadPoolExecutor]:
+    """Nothing else uses it meanwhile. After an error it may still be busy, so it is not kept."""
+    wanted = os.getpid(), size
+    try:
+        found, pool = _spare_pool.pop()
+    except IndexError:
+        found = None
+    # The threads of a pool that is let go end by themselves.
+    if found != wanted:
+        pool = ThreadPoolExecutor(size, "wce")
+    try:
+        yield pool
+    except BaseException:
+        pool.shutdown(wait=False, cancel_futures=True)
+        raise
+    _spare_pool.append((wanted, pool))
+
+
+def _end_spare_pool() -> None:
+    """Python warns of a fork in a process that has other threads, even idle ones."""
+    with suppress(IndexError):
+        _spare_pool.pop()[1].shutdown()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_end_spare_pool)
 
 
 def thread_count(threads: int | None) -> int:
@@ -121,8 +154,8 @@ def ordered_map(
 ) -> Iterator[Result]:
     """Holds a bounded number of items. A `None` says that the next item may be long in coming.
 
-    The calling thread is one of the `threads`. The pool belongs to the call, so a fork is safe.
-    Work starts in the items' order, and its results come in that order.
+    The calling thread is one of the `threads`. Work starts in the items' order, and its results
+    come in that order.
 
     It is quicker if `any_thread_reads`, since an item then stays in the cache of the core that read
     it. That is not for a user's iterable, which may be bound to its thread, or for a pipe, whose
@@ -140,6 +173,7 @@ def ordered_map(
     read_ahead = 0 if any_thread_reads else threads - 1
 
     def help_out() -> None:
+        _pool_thread.abandoned = abandoned
         while not abandoned.is_set():
             if tasks.run_oldest():
                 continue
@@ -149,24 +183,25 @@ def ordered_map(
                 tasks.run_oldest()
                 return
 
-    pool = ThreadPoolExecutor(threads - 1, "wce", setattr, (_pool_thread, "abandoned", abandoned))
-    try:
-        # A helper takes longer to start than a small job does, so it waits for a second item.
-        tasks.read()
-        while not tasks.have_ended:
-            is_flowing = tasks.read()
-            if is_flowing and idle:
-                idle.pop()
-                pool.submit(help_out)
-            elif len(tasks.unstarted) > read_ahead:
-                tasks.run_oldest()
-            while pending and (not is_flowing or pending[0].qsize() or len(pending) > 4 * threads):
+    with _lent_pool(threads - 1) as pool:
+        try:
+            # A helper takes longer to start than a small job does, so it waits for a second item.
+            tasks.read()
+            while not tasks.have_ended:
+                is_flowing = tasks.read()
+                if is_flowing and idle:
+                    idle.pop()
+                    pool.submit(help_out)
+                elif len(tasks.unstarted) > read_ahead:
+                    tasks.run_oldest()
+                while pending and (
+                    not is_flowing or pending[0].qsize() or len(pending) > 4 * threads
+                ):
+                    yield tasks.next_result()
+            while pending:
                 yield tasks.next_result()
-        while pending:
-            yield tasks.next_result()
-    finally:
-        abandoned.set()
-        pool.shutdown(wait=False, cancel_futures=True)
+        finally:
+            abandoned.set()
 
 
 def stop_if_abandoned() -> None:
