@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::answers::Answer;
+use super::answer::Answer;
 use crate::text::marks::{answer_start, before_end, is_end};
 use crate::text::{is_space, push_raw_bytes};
 

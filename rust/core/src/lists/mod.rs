@@ -1,11 +1,13 @@
 //! The one form in which everything sees n-best lists: a [`Batch`] of [`Sentence`]s.
 
 pub(crate) mod annotations;
-mod answers;
+mod answer;
+mod answer_list;
 mod batch;
 pub(crate) mod buffer_pool;
 mod details;
 mod entry;
+mod filling;
 mod finish;
 mod generated;
 mod id_lists;
@@ -32,7 +34,8 @@ mod warnings;
 mod weights;
 
 pub use annotations::{Phrase, named_values};
-pub use answers::{Answer, AnswerList, LEFT_OUT};
+pub use answer::Answer;
+pub use answer_list::{AnswerList, LEFT_OUT};
 pub use batch::Batch;
 pub use details::Details;
 pub(crate) use details::check_logprobs;

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::answers::{Answer, AnswerList};
+use super::answer::Answer;
+use super::answer_list::AnswerList;
 use super::batch::Batch;
 use super::ids::BadRow;
 use super::options::Settings;
