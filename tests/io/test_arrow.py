@@ -93,6 +93,13 @@ def test_a_wrong_column_is_named(columns, message):
         wce.featurize(pa.table(columns))
 
 
+@pytest.mark.parametrize("name", ["hypotheses", "scores", "source", "id"])
+def test_two_columns_of_one_name_are_refused(name):
+    table = pa.table({"id": [1], "source": ["a"], "hypotheses": [["b"]], "scores": [[-1.0]]})
+    with pytest.raises(wce.InputError, match=f'two columns are named "{name}"'):
+        wce.featurize(table.append_column(name, table[name]))
+
+
 def test_results_are_tables():
     features = wce.featurize(LISTS)
     expected = pl.DataFrame(features.to_dict() | {"id": features.to_dict()["id"].tolist()})

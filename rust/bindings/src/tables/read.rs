@@ -136,6 +136,10 @@ fn of_lists(
     first: usize,
     settings: Settings,
 ) -> Result<Batch> {
+    let count = |name| rows.schema_ref().fields().iter().filter(|it| it.name() == name).count();
+    if let Some(name) = LIST_COLUMNS.iter().chain(OTHER_FIELDS).find(|&&name| count(name) > 1) {
+        return Err(Error::new(format!("two columns are named {name:?}")));
+    }
     let lists = |name| rows.column_by_name(name).and_then(Lists::of);
     let texts = lists("hypotheses").and_then(|lists| Some((Texts::of(&lists.items)?, lists)));
     let ids = lists("token_ids")
@@ -144,7 +148,9 @@ fn of_lists(
         .filter(|(ids, _)| ids.items.data_type().is_integer());
     let scores = rows.column_by_name("scores").and_then(Scores::of);
     let sources = layout.source.as_ref().map(|name| text_column(rows, name)).transpose()?;
+    let usual_sources = rows.column_by_name("source").and_then(Texts::of);
     let in_place = [
+        ("source", usual_sources.is_some()),
         ("hypotheses", texts.is_some()),
         ("token_ids", ids.is_some()),
         ("scores", scores.is_some()),
@@ -163,12 +169,13 @@ fn of_lists(
     // Fills the record with a row's other fields, and gives its scores.
     let mut read_row = |row: usize, record: &mut Record| {
         if !fields.is_empty() {
-            *record = fields.row(row)?;
+            let last = std::mem::replace(record, fields.row(row)?);
+            record.spare_source = last.spare_source;
         }
         if !extras.is_empty() {
             record.whole = Some(extras.row::<serde_json::Value>(row)?.to_string());
         }
-        if let Some((_, sources)) = &sources {
+        if let Some(sources) = sources.as_ref().map(|(_, it)| it).or(usual_sources.as_ref()) {
             record.set_source(sources.get(row));
         }
         metadata.read(row, &mut record.metadata)?;
