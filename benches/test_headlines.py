@@ -7,13 +7,14 @@ import os
 import subprocess
 from concurrent.futures import ProcessPoolExecutor
 
+import numpy as np
 import pyarrow as pa
 import pytest
 from sacrebleu import BLEU
 from systran_align import generate_alignment_probabilities
 
 import wce
-from benches.yardstick import align_file, aligner, token_arrays, token_table
+from benches.yardstick import align_file, aligner, pieces, token_arrays, token_table
 from tests.reference.posteriors import read_lists
 from tests.support import WCE, lines_of
 from wce.io.files import reading
@@ -46,6 +47,15 @@ def test_arrow_ids(race, lists, shape):
 def test_token_ids(race, lists, shape):
     arrays = token_arrays(lists[shape])
     race(lambda: wce.featurize(wce.TokenLists(*arrays), threads=1), aligner(lists[shape]), ROUNDS)
+
+
+@pytest.mark.parametrize("has_logprobs", [False, True])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_token_ids_with_a_vocabulary(race, lists, shape, has_logprobs):
+    arrays = token_arrays(lists[shape])
+    logprobs = np.full(arrays[0].shape, -0.5) if has_logprobs else None
+    given = wce.TokenLists(*arrays, pieces(lists[shape]), token_logprobs=logprobs)
+    race(lambda: wce.featurize(given, threads=1), aligner(lists[shape]), ROUNDS)
 
 
 def test_token_ids_into_used_memory(race, lists):

@@ -55,6 +55,12 @@ def token_arrays(lists):
     return ids, scores, lengths
 
 
+def pieces(lists):
+    """A vocabulary for `token_ids`, in which each word is one of SentencePiece's pieces."""
+    in_order = dict.fromkeys(it for scored in lists for words, _ in scored for it in words)
+    return [f"▁{word}" for word in in_order]
+
+
 def token_table(lists):
     """The same as an Arrow table, which needs no padding."""
     ids = pa.array(token_ids(lists), pa.list_(pa.list_(pa.int32())))
