@@ -63,24 +63,31 @@ def en_sw_references(corpora, tmp_path_factory):
 def race(benchmark):
     """Times a function and its peer in turns, so that a change in the machine's speed hits both.
 
-    `share` says that the function does only that part of the peer's work.
+    `share` says that the function does only that part of the peer's work. If it `shows_processor`,
+    it also compares the processor time of all their threads. That of two threads rises by half
+    while the host of a virtual machine has both on one physical core.
     """
 
-    def run(function, peer, rounds=15, share=1.0):
-        seconds = []
+    def run(function, peer, rounds=15, share=1.0, shows_processor=False):
+        seconds, processor = [], []
         # Both sides would pay for collecting among the fixtures' millions of objects.
         gc.collect()
         gc.freeze()
 
         def time_peer():
+            processor.append(time.process_time())
             start = time.perf_counter()
             peer()
             seconds.append(time.perf_counter() - start)
+            processor.append(time.process_time())
 
         result = benchmark.pedantic(function, setup=time_peer, rounds=rounds)
+        turns = np.diff([*processor, time.process_time()])
         ours, theirs = np.array(benchmark.stats.stats.data) / share, np.array(seconds)
         benchmark.extra_info["ratio"] = np.median(ours) / np.median(theirs)
         benchmark.extra_info["speed-up"] = 1 / benchmark.extra_info["ratio"]
+        if shows_processor:
+            benchmark.extra_info["processor ratio"] = np.median(turns[1::2]) / np.median(turns[::2])
         for name, times in {"ms": ours, "peer ms": theirs}.items():
             benchmark.extra_info[name] = np.median(times) * 1000
             if rounds >= 500:

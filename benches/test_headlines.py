@@ -95,13 +95,27 @@ def test_dicts_against_json_lines(race, lists, tmp_path):
 @pytest.mark.parametrize("shape", ["deep", "5-best"])
 def test_two_threads(race, deep_file, en_sw_cut, shape):
     path = deep_file if shape == "deep" else en_sw_cut(5, 999 * 40)
-    race(*(lambda n=n: wce.featurize(path, threads=n) for n in (2, 1)), THREAD_ROUNDS)
+    race(
+        *(lambda n=n: wce.featurize(path, threads=n) for n in (2, 1)),
+        THREAD_ROUNDS,
+        shows_processor=True,
+    )
 
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_two_threads_on_ids(race, lists, shape):
     table = token_table(lists[shape])
-    race(*(lambda n=n: wce.featurize(table, threads=n) for n in (2, 1)), THREAD_ROUNDS)
+    race(
+        *(lambda n=n: wce.featurize(table, threads=n) for n in (2, 1)),
+        THREAD_ROUNDS,
+        shows_processor=True,
+    )
+
+
+def test_one_small_batch_with_two_threads(race, lists):
+    """Threads are the default, and a decoder's batch is too small to share out."""
+    given = wce.TokenLists(*token_arrays(lists["5-best"][:64]))
+    race(*(lambda n=n: wce.featurize(given, threads=n) for n in (2, 1)), THREAD_ROUNDS)
 
 
 def featurize_alone(path):
