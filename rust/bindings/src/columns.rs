@@ -61,6 +61,11 @@ impl Columns {
     ) -> PyResult<(Matrix<'py, f32>, Vector<'py, i64>)> {
         let room = room.as_mut().map(|it| it.as_slice_mut()).transpose()?.unwrap_or_default();
         let compute = |control: &_| {
+            // The next batch starts in the page where this one ends. If two threads come to a fresh
+            // huge page at once, the system clears one for each, so this thread asks for it early.
+            if let Some(last) = room.last_mut() {
+                *std::hint::black_box(last) = 0.0;
+            }
             self.0.compute_into(&pools_of(&batch.0), &mut Alignments::default(), room, control)
         };
         let features = interruptible_if(py, batch.0.is_long(), compute)?;
