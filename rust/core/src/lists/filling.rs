@@ -19,6 +19,7 @@ use super::scores::Scores;
 use super::sentence::{Hypothesis, Id, Sentence};
 use super::warnings::{field_meant_by, misspelt_field};
 use crate::error::{FORMATS_READ, Input, Result, excerpt, refuse};
+use crate::text::range_of;
 
 /// A list that has just been added to the end of a batch's hypotheses.
 pub(super) struct List {
@@ -123,8 +124,7 @@ impl Batch {
         scores: Option<&[f64]>,
         (index, line): (usize, usize),
     ) -> Result<()> {
-        let texts =
-            (0..ends.len()).map(|at| at.checked_sub(1).map_or(0, |before| ends[before])..ends[at]);
+        let texts = (0..ends.len()).map(|at| range_of(at, ends));
         let may_have_marks = memchr::memchr2(b'>', b']', joined.as_bytes()).is_some();
         if may_have_marks && texts.clone().any(|text| has_marks(&joined[text])) {
             let mut record = std::mem::take(record);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::answer::Answer;
 use crate::text::marks::{answer_start, before_end, is_end};
-use crate::text::{is_space, push_raw_bytes};
+use crate::text::{drop_spaces, push_raw_bytes};
 
 /// Room for the letters of an answer, which are its bytes without white space. Its tokens and its
 /// text need not agree on the rest.
@@ -14,18 +14,6 @@ pub(crate) struct Letters {
     spelt: Vec<u8>,
     /// Those of its text or of one token.
     other: Vec<u8>,
-}
-
-/// Which bytes are spaces is hard to predict, so this has no branch on them, as `retain` has.
-fn drop_spaces(bytes: &mut Vec<u8>) -> &[u8] {
-    let (mut kept, all) = (0, bytes.as_mut_slice());
-    for at in 0..all.len() {
-        let byte = all[at];
-        all[kept] = byte;
-        kept += usize::from(!is_space(byte.into()));
-    }
-    bytes.truncate(kept);
-    bytes
 }
 
 fn letters_of_tokens<'a>(tokens: &[impl AsRef<str>], room: &'a mut Vec<u8>) -> &'a [u8] {

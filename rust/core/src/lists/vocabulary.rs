@@ -5,7 +5,7 @@ use compact_str::CompactString;
 use super::ids::{MOST_IDS, bad_id, push_digits};
 use crate::error::{Result, refuse};
 use crate::text::marks::{is_end, is_opening};
-use crate::text::{Scheme, push_raw_bytes};
+use crate::text::{Scheme, push_raw_bytes, range_of};
 
 /// A tokenizer's own way from rows of ids to their texts.
 pub type Decode = Box<dyn Fn(&[&[u32]]) -> Result<Vec<String>> + Send + Sync>;
@@ -141,10 +141,6 @@ impl Vocabulary {
 pub(super) struct Texts {
     joined: String,
     ends: Vec<usize>,
-}
-
-fn range_of(row: usize, ends: &[usize]) -> std::ops::Range<usize> {
-    row.checked_sub(1).map_or(0, |before| ends[before])..ends[row]
 }
 
 impl Texts {

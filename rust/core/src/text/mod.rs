@@ -24,5 +24,5 @@ pub use split::Boundaries;
 pub use stems::{Shape, Stem, Stemmed};
 pub use subwords::Scheme;
 pub use tokenizer::Tokenizer;
-pub(crate) use words::{SKETCHES, range_in, sketch};
+pub(crate) use words::{SKETCHES, drop_spaces, range_in, range_of, sketch};
 pub use words::{is_space, trim, words};

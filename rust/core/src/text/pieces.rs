@@ -5,7 +5,7 @@ use memchr::memmem;
 use super::clean::unescape;
 use super::marks::is_end;
 use super::subwords::{bare, byte_piece, from_byte_alphabet, starts_a_word};
-use super::words::is_space;
+use super::words::{drop_spaces, is_space};
 
 /// Stands for minus infinity, and for the -9999 of OpenAI's API.
 const LEAST_LOGPROB: f64 = -100.0;
@@ -25,7 +25,6 @@ pub(crate) fn push_raw_bytes(piece: &str, bytes: &mut Vec<u8>) {
 /// `None` if the piece is not written in either way. Some of its bytes may have been added then.
 fn push_escaped(piece: &str, bytes: &mut Vec<u8>) -> Option<()> {
     let Some(escaped) = piece.strip_prefix("bytes:") else {
-        piece.starts_with("<0x").then_some(())?;
         for part in piece.split_inclusive('>') {
             bytes.push(byte_piece(part)?);
         }
@@ -55,7 +54,7 @@ fn spellings(piece: &str) -> impl Iterator<Item = Vec<u8>> {
         _ => from_byte_alphabet(piece),
     });
     forms.map(|mut bytes| {
-        bytes.retain(|&byte| !is_space(byte.into()));
+        drop_spaces(&mut bytes);
         bytes
     })
 }

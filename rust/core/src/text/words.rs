@@ -28,6 +28,18 @@ pub fn trim(text: &str) -> &str {
     unsafe { str::from_utf8_unchecked(bytes) }
 }
 
+/// Which bytes are spaces is hard to predict, so this has no branch on them, as `retain` has.
+pub(crate) fn drop_spaces(bytes: &mut Vec<u8>) -> &[u8] {
+    let (mut kept, all) = (0, bytes.as_mut_slice());
+    for at in 0..all.len() {
+        let byte = all[at];
+        all[kept] = byte;
+        kept += usize::from(!is_space(byte.into()));
+    }
+    bytes.truncate(kept);
+    bytes
+}
+
 pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
     let words = text.as_bytes().split(|&byte| is_space(char::from(byte)));
     // SAFETY: UTF-8 that is cut at ASCII bytes is still UTF-8.
@@ -39,6 +51,12 @@ pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
 pub(crate) fn range_in(whole: &str, part: &str) -> Range<usize> {
     let start = part.as_ptr() as usize - whole.as_ptr() as usize;
     start..start + part.len()
+}
+
+/// Where a `row` lies among some that are end to end, each of which stops at one of the `ends`.
+#[inline(always)]
+pub(crate) fn range_of(row: usize, ends: &[usize]) -> Range<usize> {
+    row.checked_sub(1).map_or(0, |before| ends[before])..ends[row]
 }
 
 /// The number of different sketches.
