@@ -1,5 +1,9 @@
 """Columns that are read where they lie: ids, scores and text, whole or damaged."""
 
+import struct
+from itertools import pairwise
+from random import Random
+
 import numpy as np
 import pyarrow as pa
 import pytest
@@ -97,6 +101,58 @@ def test_text_that_is_not_whole_characters_is_refused(content):
     texts = strings(np.array([0, 2, 4], np.int32), content)
     with pytest.raises(wce.InputError, match='"hypotheses" is damaged: its text is not UTF-8'):
         wce.featurize(pa.table({"hypotheses": nested([0, 2], texts)}))
+
+
+def views(content, *spans):
+    """Texts as polars lays them out. Each span is a start and a length in the content."""
+    long, short = struct.Struct("<i4sii"), struct.Struct("<i12s")
+    packed = [
+        long.pack(size, content[start:], 0, start)
+        if size > 12
+        else short.pack(size, content[start : start + size])
+        for start, size in spans
+    ]
+    buffers = [None, pa.py_buffer(b"".join(packed)), pa.py_buffer(content)]
+    return pa.Array.from_buffers(pa.string_view(), len(spans), buffers)
+
+
+def test_views_are_refused_just_if_one_is_not_whole_characters():
+    random, outcomes = Random(1), []
+    for _ in range(400):
+        content = "".join(random.choices("aü中 ", [20, 1, 1, 6], k=150)).encode()
+        content = content.replace(b"a a a a", b"a \xff a a")
+        ends = np.cumsum(random.choices([0, 3, 12, 13, 20], k=6)).tolist()
+        spans = [(start, end - start) for start, end in pairwise(ends)]
+        spans = random.choice([spans, spans[::-1], spans[::2]])
+        table = pa.table({"hypotheses": nested([0, len(spans)], views(content, *spans))})
+        try:
+            texts = [content[start : start + size].decode() for start, size in spans]
+        except UnicodeDecodeError:
+            with pytest.raises(wce.InputError, match="its text is not UTF-8"):
+                wce.featurize(table)
+            outcomes.append("refused")
+        else:
+            assert np.array_equal(wce.featurize(table).values, wce.featurize([texts]).values)
+            outcomes.append("read")
+    assert min(map(outcomes.count, ("read", "refused"))) > 50
+
+
+def test_a_view_past_its_buffer_is_refused():
+    texts = views(b"das Haus ist klein und alt", (0, 13), (13, 14))
+    with pytest.raises(wce.InputError, match='"hypotheses" is damaged'):
+        wce.featurize(pa.table({"hypotheses": nested([0, 2], texts)}))
+
+
+@pytest.mark.parametrize("offset", [-7, 0, 10**9])
+@pytest.mark.parametrize("row", [2, 1365, 1366, 2500, 4999, 5000])
+def test_a_damaged_offset_is_refused_in_any_batch(row, offset):
+    """A table is cut into batches by offsets that have not been checked yet."""
+    sound = np.arange(5001) * 4
+    damaged = np.where(sound == sound[row], offset, sound)
+    hypotheses = pa.array([[1, 2]] * sound[-1])
+    table = with_offsets(sound, damaged, lambda it: {"token_ids": nested(it, hypotheses)})
+    with pytest.raises(wce.InputError, match="its offsets"):
+        wce.featurize(table)
 
 
 def test_a_stream_of_short_lists_comes_in_small_batches():

@@ -80,9 +80,9 @@ def _parts(given: Any, keeps_index: bool, only: str | None) -> Iterator[ArrowTab
             yield given
 
 
-def tables_in(
+def slices_of(
     given: object, keeps_index: bool = False, only: str | None = None, holds_all: bool = False
-) -> Iterator[_core.Frame]:
+) -> Iterator[_core.TableSlice]:
     """Cuts a table into bounded ones. Each stream's first has no rows, and shows its columns.
 
     If it `keeps_index`, a pandas index is always a column. If `only` one column is needed, a
@@ -94,3 +94,10 @@ def tables_in(
         yield stream.empty()
         while rows := stream.take(_BATCH_HYPOTHESES, _HELD_ROW_COST if holds_all else _ROW_COST):
             yield rows
+
+
+def tables_in(
+    given: object, keeps_index: bool = False, only: str | None = None
+) -> Iterator[_core.Frame]:
+    """As `slices_of`, for a caller that reads their values itself."""
+    return (rows.checked() for rows in slices_of(given, keeps_index, only))

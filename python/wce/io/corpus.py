@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 from wce import _core
 from wce.base.parallel import ordered_map, thread_count
 from wce.errors import InputError, OptionError, naming
-from wce.io.arrow import is_table, tables_in
+from wce.io.arrow import is_table, slices_of
 from wce.io.chunks import (
     FEW_HELD,
     FEW_POOLS,
@@ -46,15 +46,16 @@ from wce.io.tokens import TokenLists
 Result = TypeVar("Result")
 # Lists, and the lines that go with them by their file's role.
 _Job: TypeAlias = tuple[_core.Chunk, dict[str, list[Any]]]
+_Rows: TypeAlias = _core.Frame | _core.TableSlice
 
 
 def _ending(given: object) -> str:
     return content_suffix(given) if is_path(given) else ""
 
 
-def _with_rows(frames: Iterator[_core.Frame]) -> Iterator[_core.Frame]:
+def _with_rows(frames: Iterator[_Rows]) -> Iterator[_Rows]:
     """Gives those that have rows. If none has, it gives one that shows the columns."""
-    empty, has_rows = list[_core.Frame](), False
+    empty, has_rows = list[_Rows](), False
     for rows in frames:
         if len(rows):
             has_rows = True
@@ -334,11 +335,12 @@ class Corpus:
         layout, keeps = table_layout(inputs, self.system, self._scores), self._keeps_rows
         count = 0
         if self.grouped:
-            frames = self.grouped.frames(keeps)
+            frames: Iterator[_Rows] = self.grouped.frames(keeps)
         else:
-            frames = tables_in(inputs.lists, keeps, holds_all=self._holds_all)
+            frames = slices_of(inputs.lists, keeps, holds_all=self._holds_all)
         for rows in _with_rows(frames):
-            self.rows.extend([rows] if keeps else [])
+            if keeps:
+                self.rows.append(rows if isinstance(rows, _core.Frame) else rows.checked())
             chunk = rows._chunk(self._settings, layout, count)
             count += chunk.size
             yield chunk

@@ -16,7 +16,7 @@ use wce_core::Result;
 
 use super::read::values_of;
 use super::stream::fault;
-use super::{CAPSULE, TableLayout, read, samples};
+use super::{CAPSULE, TableLayout, samples};
 use crate::calls::{raise, require};
 use crate::lists::Chunk;
 use crate::settings::Settings;
@@ -175,14 +175,13 @@ impl Frame {
         rows.with_column("reasons", Arc::new(column.finish())).map_err(raise)
     }
 
-    /// The lists of a table that a stream gave. The first is the sentence with this index.
+    /// The lists of rows that have been grouped. The first is the sentence with this index.
     fn _chunk(&self, settings: &Settings, layout: &TableLayout, first: usize) -> PyResult<Chunk> {
         let (frame, layout, settings) = (self.clone(), layout.0.clone(), settings.current()?);
-        let count = self.list_starts.as_ref().map_or(self.__len__(), |starts| starts.len() - 1);
-        let parse = move || match &frame.list_starts {
-            Some(starts) => samples::batch(&frame, starts, &layout, first, settings),
-            None => read::batch(&frame.batches[0], &layout, first, settings),
-        };
-        Ok(wce_core::read::Chunk::new(first..first + count, parse).into())
+        let starts = self.list_starts.clone().unwrap_or_default();
+        require(!starts.is_empty(), "the rows have not been grouped")?;
+        let sentences = first..first + starts.len() - 1;
+        let parse = move || samples::batch(&frame, &starts, &layout, first, settings);
+        Ok(wce_core::read::Chunk::new(sentences, parse).into())
     }
 }

@@ -7,6 +7,7 @@ mod frame;
 mod grouping;
 mod read;
 mod samples;
+mod slice;
 mod stream;
 mod validate;
 mod write;
@@ -19,8 +20,9 @@ pub use frame::Frame;
 pub use grouping::{Grouper, ListOrder};
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
+pub use slice::TableSlice;
 use stream::Batches;
-use validate::{Part, validate};
+use validate::{Stage, validate};
 use wce_core::lists::Layout;
 pub use write::{feature_table, of_reports};
 
@@ -78,15 +80,20 @@ impl TableStream {
     }
 
     /// A table with the stream's columns and no rows.
-    fn empty(&self) -> Frame {
-        Frame::of(self.rest.slice(0, 0))
+    fn empty(&self) -> TableSlice {
+        TableSlice::of(self.rest.slice(0, 0))
     }
 
     /// The next rows, with about this many hypotheses, where each row counts as `row_cost` more.
-    fn take(&mut self, py: Python, hypotheses: usize, row_cost: usize) -> PyResult<Option<Frame>> {
+    fn take(
+        &mut self,
+        py: Python,
+        hypotheses: usize,
+        row_cost: usize,
+    ) -> PyResult<Option<TableSlice>> {
         while self.rest.num_rows() == 0 {
             let reader = self.reader.get_mut().expect("it is never locked");
-            let checked = |rows: RecordBatch| validate(&rows, Part::Layout).map(|()| rows);
+            let checked = |rows: RecordBatch| validate(&rows, Stage::Arrival).map(|()| rows);
             match py.detach(|| reader.next().transpose().map(|rows| rows.and_then(checked))) {
                 Some(rows) => self.rest = rows.map_err(raise)?,
                 None => return Ok(None),
@@ -94,8 +101,7 @@ impl TableStream {
         }
         let count = read::rows_holding(&self.rest, hypotheses, row_cost);
         let taken = self.rest.slice(0, count);
-        py.detach(|| validate(&taken, Part::Text)).map_err(raise)?;
         self.rest = self.rest.slice(count, self.rest.num_rows() - count);
-        Ok(Some(Frame::of(taken)))
+        Ok(Some(TableSlice::of(taken)))
     }
 }

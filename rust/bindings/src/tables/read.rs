@@ -31,14 +31,16 @@ const OTHER_FIELDS: &[&str] = &[
 
 /// How many of the first rows hold about this many hypotheses. It is at least one.
 ///
-/// Each row counts as `row_cost` more hypotheses than it has.
+/// Each row counts as `row_cost` more hypotheses than it has. The offsets have not been checked
+/// yet, so they may be any numbers.
 pub fn rows_holding(rows: &RecordBatch, hypotheses: usize, row_cost: usize) -> usize {
     let lists = LIST_COLUMNS.iter().find_map(|name| rows.column_by_name(name));
-    let start = |row| lists.and_then(|it| list_start(it, row)).unwrap_or(0) + row_cost * row;
+    let start = |row| lists.and_then(|it| list_start(it, row)).unwrap_or(0);
+    let cost = |count| start(count).saturating_sub(start(0)).saturating_add(row_cost * count);
     let (mut enough, mut too_few) = (rows.num_rows(), 0);
     while enough > too_few + 1 {
         let middle = too_few.midpoint(enough);
-        if start(middle) - start(0) >= hypotheses { enough = middle } else { too_few = middle }
+        if cost(middle) >= hypotheses { enough = middle } else { too_few = middle }
     }
     enough
 }

@@ -3,22 +3,43 @@
 use std::ops::Range;
 
 use arrow_array::cast::AsArray;
-use arrow_array::{Array, GenericListArray, GenericStringArray, OffsetSizeTrait, RecordBatch};
+use arrow_array::{
+    Array, GenericListArray, GenericStringArray, OffsetSizeTrait, RecordBatch, StringViewArray,
+};
+use arrow_data::{ByteView, MAX_INLINE_VIEW_LEN};
 use arrow_schema::DataType;
 use wce_core::{Error, Result};
 
-/// What is checked. A table must pass both, in this order, before its values are read.
+/// When a column is checked. A table must pass both stages, in this order, before it is read.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Part {
-    Layout,
-    /// That strings are UTF-8. This reads every byte, so it waits until the bytes are needed anyway.
-    Text,
+pub enum Stage {
+    /// When its producer hands it over. No other thread can start before this is done.
+    Arrival,
+    /// A batch at a time, on any thread. That also brings the bytes into its cache.
+    Slice,
 }
 
-/// Refuses a table in which reading a value could go out of bounds.
-pub fn validate(rows: &RecordBatch, part: Part) -> Result<()> {
-    for (field, column) in rows.schema_ref().fields().iter().zip(rows.columns()) {
-        validate_array(column, part).map_err(|cause| {
+impl Stage {
+    /// Arrow's check of other types reads all that a slice is cut from, such as a whole dictionary.
+    fn of(kind: &DataType) -> Self {
+        use DataType::*;
+        match kind {
+            List(item) | LargeList(item) | FixedSizeList(item, _) => Self::of(item.data_type()),
+            Struct(fields) if fields.iter().all(|it| Self::of(it.data_type()) == Self::Slice) => {
+                Self::Slice
+            }
+            Utf8 | LargeUtf8 | Utf8View => Self::Slice,
+            _ if kind.is_primitive() => Self::Slice,
+            _ => Self::Arrival,
+        }
+    }
+}
+
+/// Refuses a table in which reading a value could go out of bounds, or give text that is not UTF-8.
+pub fn validate(rows: &RecordBatch, stage: Stage) -> Result<()> {
+    let columns = rows.schema_ref().fields().iter().zip(rows.columns());
+    for (field, column) in columns.filter(|(field, _)| Stage::of(field.data_type()) == stage) {
+        validate_array(column).map_err(|cause| {
             Error::new(format!("the column {:?} is damaged: {cause:.200}", field.name()))
         })?;
     }
@@ -27,19 +48,22 @@ pub fn validate(rows: &RecordBatch, part: Part) -> Result<()> {
 
 type Outcome<T = ()> = std::result::Result<T, String>;
 
-/// Arrow's own check reads all of the arrays that a slice is cut from. A stream may be thousands of
-/// slices of one table, so the common types are checked here, as far as the slice reaches.
-fn validate_array(array: &dyn Array, part: Part) -> Outcome {
+const NOT_UTF8: &str = "its text is not UTF-8";
+
+/// A stream may be thousands of slices of one table, so the common types are checked only as far as
+/// the slice reaches.
+fn validate_array(array: &dyn Array) -> Outcome {
     match array.data_type() {
-        DataType::List(_) => validate_list(array.as_list::<i32>(), part),
-        DataType::LargeList(_) => validate_list(array.as_list::<i64>(), part),
-        DataType::FixedSizeList(..) => validate_array(array.as_fixed_size_list().values(), part),
+        DataType::List(_) => validate_list(array.as_list::<i32>()),
+        DataType::LargeList(_) => validate_list(array.as_list::<i64>()),
+        DataType::FixedSizeList(..) => validate_array(array.as_fixed_size_list().values()),
         DataType::Struct(_) => {
-            array.as_struct().columns().iter().try_for_each(|it| validate_array(it, part))
+            array.as_struct().columns().iter().try_for_each(|it| validate_array(it))
         }
-        DataType::Utf8 => validate_text(array.as_string::<i32>(), part),
-        DataType::LargeUtf8 => validate_text(array.as_string::<i64>(), part),
-        kind if kind.is_primitive() || part == Part::Text => Ok(()),
+        DataType::Utf8 => validate_text(array.as_string::<i32>()),
+        DataType::LargeUtf8 => validate_text(array.as_string::<i64>()),
+        DataType::Utf8View => validate_views(array.as_string_view()),
+        kind if kind.is_primitive() => Ok(()),
         _ => array.to_data().validate_full().map_err(|error| error.to_string()),
     }
 }
@@ -59,22 +83,47 @@ fn reach<O: OffsetSizeTrait>(offsets: &[O], size: usize) -> Outcome<Range<usize>
     }
 }
 
-fn validate_list<O: OffsetSizeTrait>(lists: &GenericListArray<O>, part: Part) -> Outcome {
-    let offsets = lists.value_offsets();
-    let items = match part {
-        Part::Layout => reach(offsets, lists.values().len())?,
-        Part::Text => offsets[0].as_usize()..offsets[lists.len()].as_usize(),
-    };
-    validate_array(&lists.values().slice(items.start, items.len()), part)
+fn validate_list<O: OffsetSizeTrait>(lists: &GenericListArray<O>) -> Outcome {
+    let items = reach(lists.value_offsets(), lists.values().len())?;
+    validate_array(&lists.values().slice(items.start, items.len()))
 }
 
-fn validate_text<O: OffsetSizeTrait>(texts: &GenericStringArray<O>, part: Part) -> Outcome {
+/// Arrow checks where they point. It would check the text one view at a time, which is three times
+/// as slow as checking each run of texts that lie end to end.
+fn validate_views(texts: &StringViewArray) -> Outcome {
+    let bytes = texts.clone().to_binary_view();
+    validate_array(&bytes)?;
+    let is_in_buffer = |view: u128| view as u32 > MAX_INLINE_VIEW_LEN;
+    let end = |view: ByteView| view.offset as usize + view.length as usize;
+    let go_together = |&one: &u128, &next: &u128| {
+        let (before, after) = (ByteView::from(one), ByteView::from(next));
+        // A text that starts inside a character starts a run, which is then not UTF-8.
+        let continues_character = after.prefix.to_le_bytes()[0] & 0b1100_0000 == 0b1000_0000;
+        is_in_buffer(one)
+            && is_in_buffer(next)
+            && !continues_character
+            && (before.buffer_index, end(before)) == (after.buffer_index, after.offset as usize)
+    };
+    let mut row = 0;
+    for run in bytes.views().chunk_by(go_together) {
+        let (first, last) = (ByteView::from(run[0]), ByteView::from(run[run.len() - 1]));
+        let text = match run {
+            [_] => bytes.value(row),
+            _ => {
+                &bytes.data_buffers()[first.buffer_index as usize][first.offset as usize..end(last)]
+            }
+        };
+        simdutf8::basic::from_utf8(text).map_err(|_| NOT_UTF8)?;
+        row += run.len();
+    }
+    Ok(())
+}
+
+fn validate_text<O: OffsetSizeTrait>(texts: &GenericStringArray<O>) -> Outcome {
     // A stretch at a time, so that its bytes are still in the cache when its offsets are checked.
     const STRETCH: usize = 256;
     let (offsets, bytes) = (texts.value_offsets(), texts.value_data());
-    if part == Part::Layout {
-        return reach(offsets, bytes.len()).map(drop);
-    }
+    reach(offsets, bytes.len())?;
     for first in (0..texts.len()).step_by(STRETCH) {
         let offsets = &offsets[first..=texts.len().min(first + STRETCH)];
         let start = offsets[0].as_usize();
@@ -82,7 +131,7 @@ fn validate_text<O: OffsetSizeTrait>(texts: &GenericStringArray<O>, part: Part) 
         let is_whole =
             |text: &str| offsets.iter().all(|at| text.is_char_boundary(at.as_usize() - start));
         if !text.is_ok_and(is_whole) {
-            return Err("its text is not UTF-8".to_owned());
+            return Err(NOT_UTF8.to_owned());
         }
     }
     Ok(())
