@@ -1,7 +1,9 @@
 """A vocabulary as a caller gives it: a tokenizer, which spells ids by its own rules, or pieces."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -103,16 +105,32 @@ def _spelling(piece: object) -> str:
     return piece.decode() if piece.isascii() else "".join(f"<0x{byte:02X}>" for byte in piece)
 
 
+@lru_cache(maxsize=2)
+def _vocabulary_of(items: tuple[Any, ...], values: tuple[Any, ...] | None) -> _core.Vocabulary:
+    """A decoder gives the same vocabulary with each batch, and making it takes up to a hundred
+    times as long as the batch does. It is known again by its contents, which may have changed.
+
+    The `items` are pieces, or the keys of a mapping that has these `values`.
+    """
+    if values is not None:
+        pairs = zip(items, values, strict=True)
+        by_id = dict(it[::-1] if isinstance(it[0], str | bytes) else it for it in pairs)
+        items = tuple(by_id.get(id) for id in range(max(by_id, default=-1) + 1))
+    are_bytes = any(isinstance(piece, bytes) for piece in items)
+    return _core.Vocabulary.of_pieces(list(map(_spelling, items)), are_bytes)
+
+
 def vocabulary_of_pieces(given: Any) -> _core.Vocabulary:
     """Takes the pieces by id, as a sequence or a mapping either way."""
     if hasattr(given, "convert_ids_to_tokens"):
         given = given.convert_ids_to_tokens(list(range(len(given))))
     elif hasattr(given, "get_vocab"):
         given = given.get_vocab()
-    if isinstance(given, Mapping):
-        by_id = dict(it[::-1] if isinstance(it[0], str | bytes) else it for it in given.items())
-        given = [by_id.get(id) for id in range(max(by_id, default=-1) + 1)]
-    if isinstance(given, str | bytes) or not isinstance(given, Sequence | np.ndarray):
-        raise InputError("the vocabulary must be the piece of each id, or a tokenizer")
-    are_bytes = any(isinstance(piece, bytes) for piece in given)
-    return _core.Vocabulary.of_pieces(list(map(_spelling, given)), are_bytes)
+    elif isinstance(given, np.ndarray):
+        given = given.tolist()
+    if isinstance(given, Sequence | Mapping) and not isinstance(given, str | bytes):
+        values = tuple(given.values()) if isinstance(given, Mapping) else None
+        # Pieces that are lists cannot be hashed, and ids that are not whole numbers have no range.
+        with suppress(TypeError):
+            return _vocabulary_of(tuple(given), values)
+    raise InputError("the vocabulary must be the piece of each id, or a tokenizer")
