@@ -198,6 +198,8 @@ def test_the_output_is_written_into_given_memory(threads):
         ({"ids": [[[1.5]]]}, "whole numbers"),
         ({"ids": [[[1], [1, 2]]]}, "padded array"),
         ({"ids": [1, 2]}, "by positions"),
+        ({"ids": [[[0]]], "vocabulary": [["das", 0]]}, "the piece of each id"),
+        ({"ids": [[[0]]], "vocabulary": "das"}, "the piece of each id"),
     ],
 )
 def test_bad_arrays_are_refused(arguments, message):
@@ -227,6 +229,23 @@ def test_words_get_their_tokens_log_probabilities(vocabulary, wanted):
     assert [word.logprob for word in wce.score(lists).words] == wanted
     with pytest.raises(wce.InputError, match=r"token_logprobs has the shape \(1, 1\)"):
         wce.TokenLists([[2, 4]], token_logprobs=[[-1]])
+
+
+@pytest.mark.parametrize("kind", [list, np.array, lambda pieces: dict(enumerate(pieces))])
+def test_a_vocabulary_is_made_once_and_again_when_it_changes(kind):
+    vocabulary = kind(PIECES)
+    first, second = (wce.TokenLists([[2, 4, 5]], vocabulary=vocabulary) for _ in range(2))
+    assert first._pieces is second._pieces
+    vocabulary[5] = "ar"
+    changed = wce.TokenLists([[2, 4, 5]], vocabulary=vocabulary)
+    assert [wce.score(it).text for it in (first, changed)] == ["das Haus", "das Haar"]
+
+
+def test_a_piece_with_no_letters_stays_in_the_score():
+    """A server may give tokens that its text lacks, but here the text is made of them all."""
+    ids, scores, vocabulary = [[0, 1], [2, 3]], [-3.0, -2.0], ["@@", "ja", "ne@@", "in"]
+    lists = wce.TokenLists(ids, scores, None, vocabulary, token_logprobs=[[-2, -1], [-1, -1]])
+    assert wce.score(lists).text == "nein"
 
 
 def test_each_list_keeps_its_source_and_padding_is_no_hypothesis(recwarn):

@@ -36,6 +36,8 @@ pub struct Answer<'a, Token = CompactString> {
     pub(super) place: u32,
     /// How many token ids its text was made from, if any.
     pub(super) ids: u32,
+    /// Its text is just its tokens, joined. A server's or a tokenizer's may leave some out.
+    pub(super) is_joined: bool,
     /// It is no hypothesis, and only fills its list up to the size of an array.
     pub(super) pads: bool,
 }

@@ -49,6 +49,16 @@ impl<Token: AsRef<str>> Answer<'_, Token> {
     /// Leaves the translation's text, tokens and score. A `source` that has the marks makes them
     /// text.
     pub(crate) fn keep_translation(&mut self, source: Option<&str>, letters: &mut Letters) {
+        if !self.is_joined || answer_start(self.text.as_bytes()).is_some() {
+            self.drop_other_tokens(source, letters);
+        }
+        if source.is_none_or(|it| before_end(it) == it) {
+            self.text = before_end(self.text);
+        }
+    }
+
+    /// Cuts what comes before and after the translation, and takes that out of the score.
+    fn drop_other_tokens(&mut self, source: Option<&str>, letters: &mut Letters) {
         let mut dropped = 0.0;
         letters_of_tokens(self.tokens.unwrap_or_default(), &mut letters.spelt);
         if source.is_none_or(|it| answer_start(it.as_bytes()).is_none()) {
@@ -57,9 +67,6 @@ impl<Token: AsRef<str>> Answer<'_, Token> {
         dropped += self.drop_past_stop(letters);
         if let Some(Some(score)) = self.score.as_mut().filter(|_| dropped.is_finite()) {
             *score -= dropped;
-        }
-        if source.is_none_or(|it| before_end(it) == it) {
-            self.text = before_end(self.text);
         }
     }
 

@@ -41,6 +41,7 @@ pub struct Spelt<'v> {
     /// Ids that are written in digits have none.
     tokens: Option<Vec<&'v str>>,
     logprobs: Vec<Option<f64>>,
+    are_joined: bool,
 }
 
 /// Where the parts of a row lie.
@@ -94,6 +95,7 @@ impl<'v> Spelt<'v> {
             texts: Texts::default(),
             tokens: vocabulary.has_pieces().then(|| Vec::with_capacity(scored)),
             logprobs: Vec::with_capacity(scored),
+            are_joined: !vocabulary.has_tokenizer(),
         };
         let mut speller = vocabulary.speller(rows.len(), count);
         let (mut pieces, mut room) = (Vec::new(), String::new());
@@ -147,6 +149,7 @@ impl<'v> Spelt<'v> {
             token_logprobs: row.scored.clone().map(|own| &self.logprobs[own]),
             finish_reason: is_finished.map(|it| if it { "stop" } else { "length" }),
             ids: row.ids,
+            is_joined: self.are_joined,
             pads: row.pads,
             ..Answer::default()
         }

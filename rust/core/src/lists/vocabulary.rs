@@ -95,6 +95,10 @@ impl Vocabulary {
         !matches!(self.joining, Joining::Digits)
     }
 
+    pub(super) fn has_tokenizer(&self) -> bool {
+        matches!(self.joining, Joining::Tokenizer(_))
+    }
+
     /// Fills `pieces` with the piece of each id, as far as the token that ends the text.
     pub(super) fn look_up<'v>(
         &'v self,
@@ -124,8 +128,8 @@ impl Vocabulary {
 
     /// It has room for this many `rows`, with this many `ids` in all.
     pub(super) fn speller(&self, rows: usize, ids: usize) -> Speller<'_> {
-        let is_tokenizer = matches!(self.joining, Joining::Tokenizer(_));
-        let (ids, bytes) = if is_tokenizer { (ids, 0) } else { (0, USUAL_PIECE_BYTES * ids) };
+        let (ids, bytes) =
+            if self.has_tokenizer() { (ids, 0) } else { (0, USUAL_PIECE_BYTES * ids) };
         Speller {
             joining: &self.joining,
             joined: String::with_capacity(bytes),
