@@ -100,6 +100,21 @@ def test_two_columns_of_one_name_are_refused(name):
         wce.featurize(table.append_column(name, table[name]))
 
 
+@pytest.mark.parametrize("name", ["source", "target"])
+@pytest.mark.parametrize("options", [{}, {"list_column": "source"}])
+def test_two_columns_of_one_name_are_refused_in_rows_of_pairs(name, options):
+    table = pa.table({"source": ["Take 4"], "target": ["Nimm 4"]})
+    with pytest.raises(wce.InputError, match=f'two columns are named "{name}"'):
+        list(wce.rerank.mbr_corpus(table.append_column(name, pa.array(["Nimm 5"])), **options))
+
+
+def test_columns_of_one_name_are_told_apart_by_case_or_number_or_not_read():
+    names = ["source", "Target", "target", "note", "note"]
+    table = pa.table([["Take 4"], ["Nimm 5"], ["Nimm 4"], ["a"], ["b"]], names)
+    assert next(wce.review_corpus(table)).text == "Nimm 4"
+    assert next(wce.review_corpus(table, target_column="5")).text == "b"
+
+
 def test_results_are_tables():
     features = wce.featurize(LISTS)
     expected = pl.DataFrame(features.to_dict() | {"id": features.to_dict()["id"].tolist()})

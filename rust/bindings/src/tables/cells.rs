@@ -40,7 +40,7 @@ impl<'a> Cells<'a> {
 
     pub fn has(&self, name: &str) -> bool {
         match self {
-            Self::Arrow(rows) => column(rows, name).is_some(),
+            Self::Arrow(rows) => !matches!(column(rows, name), Ok(None)),
             Self::Json(objects) => objects.iter().any(|it| field(it, name).is_some()),
         }
     }

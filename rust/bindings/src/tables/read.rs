@@ -138,9 +138,8 @@ fn of_lists(
     first: usize,
     settings: Settings,
 ) -> Result<Batch> {
-    let count = |name| rows.schema_ref().fields().iter().filter(|it| it.name() == name).count();
-    if let Some(name) = LIST_COLUMNS.iter().chain(OTHER_FIELDS).find(|&&name| count(name) > 1) {
-        return Err(Error::new(format!("two columns are named {name:?}")));
+    for name in LIST_COLUMNS.iter().chain(OTHER_FIELDS) {
+        place_of(rows, name, |own| own == *name)?;
     }
     let lists = |name| rows.column_by_name(name).and_then(Lists::of);
     let texts = lists("hypotheses").and_then(|lists| Some((Texts::of(&lists.items)?, lists)));
@@ -221,27 +220,43 @@ fn of_lists(
     Ok(batch)
 }
 
+/// The place of the only column that `has_name`. A join can give a table two with one `name`.
+fn place_of(
+    rows: &RecordBatch,
+    name: &str,
+    has_name: impl Fn(&str) -> bool,
+) -> Result<Option<usize>> {
+    let fields = rows.schema_ref().fields();
+    let mut places = (0..fields.len()).filter(|&at| has_name(fields[at].name()));
+    match (places.next(), places.next()) {
+        (only, None) => Ok(only),
+        _ => Err(Error::new(format!("two columns are named {name:?}"))),
+    }
+}
+
 /// Finds a column whatever its case, or a struct's field as in `translation.de`. Gives its own name too.
-pub(super) fn column(rows: &RecordBatch, name: &str) -> Option<(String, ArrayRef)> {
-    let names: Vec<_> = rows.schema_ref().fields().iter().map(|field| field.name()).collect();
-    let exact = names.iter().position(|own| *own == name);
-    if let Some(at) =
-        exact.or_else(|| names.iter().position(|own| own.trim().eq_ignore_ascii_case(name)))
-    {
-        return Some((names[at].clone(), rows.column(at).clone()));
-    }
-    if let Ok(number @ 1..) = name.parse::<usize>() {
-        return Some((names.get(number - 1)?.to_string(), rows.column(number - 1).clone()));
-    }
+pub(super) fn column(rows: &RecordBatch, name: &str) -> Result<Option<(String, ArrayRef)>> {
+    let place = match place_of(rows, name, |own| own == name)? {
+        None => place_of(rows, name, |own| own.trim().eq_ignore_ascii_case(name))?,
+        exact => exact,
+    };
+    let by_number = name.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
+    Ok(match place.or(by_number).filter(|&at| at < rows.num_columns()) {
+        Some(at) => Some((rows.schema_ref().field(at).name().clone(), rows.column(at).clone())),
+        None => struct_field(rows, name).map(|array| (name.into(), array)),
+    })
+}
+
+fn struct_field(rows: &RecordBatch, name: &str) -> Option<ArrayRef> {
     let (outer, inner) = name.split_once('.')?;
     let outer = rows.column_by_name(outer)?.as_struct_opt()?;
     // What a field holds means nothing where its struct is null.
     let (fields, arrays) = outer.flatten();
-    Some((name.into(), arrays[fields.find(inner)?.0].clone()))
+    Some(arrays[fields.find(inner)?.0].clone())
 }
 
 pub(super) fn named_column(rows: &RecordBatch, name: &str) -> Result<(String, ArrayRef)> {
-    let Some(found) = column(rows, name) else {
+    let Some(found) = column(rows, name)? else {
         let names: Vec<_> = rows
             .schema_ref()
             .fields()
@@ -302,7 +317,7 @@ fn add_pairs(batch: &mut Batch, rows: &RecordBatch, layout: &Layout, first: usiz
         layout.outputs().map(|name| text_column(rows, name)).collect::<Result<Vec<_>>>()?;
     let source = match &layout.source {
         Some(name) => Some(text_column(rows, name)?),
-        None => column(rows, "source").map(|(name, _)| text_column(rows, &name)).transpose()?,
+        None => column(rows, "source")?.map(|(name, _)| text_column(rows, &name)).transpose()?,
     };
     let mut seen = HashSet::new();
     if let Some((name, _)) = source.iter().chain(&outputs).find(|(name, _)| !seen.insert(name)) {
