@@ -8,7 +8,8 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from wce.confidence.features import FeatureSource, joined_offsets
+from wce import _core
+from wce.confidence.features import FeatureSource
 from wce.errors import OptionError
 from wce.io.files import FilePath, content_suffix, with_header, writing
 from wce.io.parquet import write_parquet
@@ -30,7 +31,7 @@ def _write_npz(source: FeatureSource, file: BinaryIO) -> None:
             parts.append(starts)
             ids += words.ids()
             labels += [] if own is None else [own]
-        offsets = joined_offsets(parts)
+        offsets = _core.joined_offsets(parts)
         shape = (int(offsets[-1]), len(names))
         header = {"descr": np.dtype(np.float32).str, "fortran_order": False, "shape": shape}
         with zipfile.ZipFile(file, "w") as archive:

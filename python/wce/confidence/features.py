@@ -1,7 +1,7 @@
 """The feature matrix of a corpus."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
@@ -201,15 +201,6 @@ class FeatureSource:
         return Features._of(part.values, self.recipe.names, part.offsets, [part.words], part.labels)
 
 
-def joined_offsets(parts: Iterable[Indices]) -> Indices:
-    """Puts batches' offsets, each of which starts at 0, end to end."""
-    joined, rows = [np.zeros(1, np.int64)], 0
-    for own in parts:
-        joined.append(own[1:] + rows)
-        rows += own[-1]
-    return np.concatenate(joined)
-
-
 @takes_options
 def iter_features(
     lists: AnyInputs = None, **options: Unpack[FeaturizeOptions]
@@ -278,4 +269,4 @@ def featurize(
             words.append(own_words)
             labels += [] if own_labels is None else [own_labels]
     joined = np.concatenate(labels) if source.tagging else None
-    return Features._of(matrix.finish(), names, joined_offsets(starts), words, joined)
+    return Features._of(matrix.finish(), names, _core.joined_offsets(starts), words, joined)

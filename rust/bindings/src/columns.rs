@@ -132,6 +132,21 @@ pub fn declared_columns(word_features: usize) -> Vec<ColumnDeclaration> {
     columns::all_columns(word_features).iter().cloned().map(ColumnDeclaration).collect()
 }
 
+/// Puts batches' offsets, each of which starts at 0, end to end.
+#[pyfunction]
+pub fn joined_offsets<'py>(
+    py: Python<'py>,
+    parts: Vec<PyReadonlyArray1<i64>>,
+) -> PyResult<Vector<'py, i64>> {
+    let mut joined = Vec::with_capacity(1 + parts.iter().map(|it| it.len()).sum::<usize>());
+    joined.push(0);
+    for part in &parts {
+        let rows = joined[joined.len() - 1];
+        joined.extend(part.as_slice()?.iter().skip(1).map(|end| rows + end));
+    }
+    Ok(joined.into_pyarray(py))
+}
+
 /// The gaps' rows and words, from the words' rows and each sentence's number of them.
 #[pyfunction]
 pub fn gap_rows<'py>(

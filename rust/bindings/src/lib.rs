@@ -47,7 +47,7 @@ mod _core {
     #[pymodule_export]
     use crate::classify::{Calibration, best_threshold, fit_bayes, fit_word_rates};
     #[pymodule_export]
-    use crate::columns::{ColumnDeclaration, Columns, declared_columns, gap_rows};
+    use crate::columns::{ColumnDeclaration, Columns, declared_columns, gap_rows, joined_offsets};
     #[pymodule_export]
     use crate::decoders::{Answers, is_end, is_opening, join_lists, join_subwords, response};
     #[pymodule_export]

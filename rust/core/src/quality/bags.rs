@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::symbols::Symbols;
 use crate::text::ngrams::{Sequence, Slots};
+use crate::text::range_of;
 
 /// The n-grams of one length.
 pub(crate) struct Order {
@@ -23,7 +24,7 @@ impl Order {
 
     #[inline]
     pub fn of(&self, text: usize) -> &[u32] {
-        &self.members[text.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[text]]
+        &self.members[range_of(text, &self.ends)]
     }
 
     /// Which n-grams any of these texts has.
