@@ -157,11 +157,9 @@ class TokenLists:
     def _chunks(self, settings: _core.Settings, holds_all: bool) -> Iterator[_core.Chunk]:
         """For a caller that `holds_all` its results, fewer and larger batches are quicker."""
         most = 2 * _BATCH_IDS if holds_all else _BATCH_IDS
-        # For short lists, `sum` takes five times as long as `einsum`, while other threads wait.
-        sizes = (np.einsum("ij->i", self.lengths) + self.lengths.shape[1]).cumsum()
         if self.vocabulary is not None or self.token_logprobs is not None:
-            sizes *= _SPELT_COST
-        arrays, cuts = self._arrays, np.flatnonzero(np.diff(sizes // most)) + 1
-        ends = sorted({*cuts.tolist(), len(self)} - {0})
-        for start, end in zip([0, *ends], ends, strict=False):
+            most //= _SPELT_COST
+        arrays, start = self._arrays, 0
+        while (end := arrays.end_of_batch(start, most)) > start:
             yield arrays.chunk(settings, start, end)
+            start = end

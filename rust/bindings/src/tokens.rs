@@ -310,6 +310,18 @@ impl TokenArrays {
         Answers::of(spelt.answers())
     }
 
+    /// Where the sentences from `start` on stop fitting in the `most` ids. Each hypothesis counts
+    /// as one more, and one sentence always fits.
+    fn end_of_batch(&self, py: Python, start: usize, most: i64) -> PyResult<usize> {
+        let lengths = self.lengths.bind(py).try_readonly()?;
+        let (lengths, mut ids) = (lengths.as_array(), 0);
+        let is_past = |&sentence: &usize| {
+            ids += lengths.row(sentence).sum() + lengths.ncols() as i64;
+            ids > most && sentence > start
+        };
+        Ok((start..lengths.nrows()).find(is_past).unwrap_or(lengths.nrows()))
+    }
+
     fn chunk(this: Py<Self>, settings: &Settings, start: usize, end: usize) -> PyResult<Chunk> {
         let request =
             Request { sentences: start..end, settings: settings.current()?, single: None };
