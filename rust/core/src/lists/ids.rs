@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use bytemuck::Pod;
 
 use crate::error::Error;
-use crate::simd::{AHEAD, Isa, Kernel, LINE, Vector, prefetch};
+use crate::simd::{AHEAD, Isa, Kernel, LINE, ROWS_AHEAD, Vector, prefetch, prefetch_row};
 
 /// The aligner has a table that ids index. No vocabulary comes near this.
 pub const MOST_IDS: usize = 1 << 22;
@@ -79,7 +79,10 @@ impl Ids {
         // No id is above the union of their bits, which is quicker to find than the highest.
         let mut union = T::zeroed();
         // Arrow's rows lie end to end, and padded ones have gaps between them.
-        for run in rows.chunks(if all_touch { usize::MAX } else { 1 }) {
+        for (at, run) in rows.chunks(if all_touch { usize::MAX } else { 1 }).enumerate() {
+            if let Some(later) = rows.get(at + ROWS_AHEAD) {
+                prefetch_row(&values[later.clone()]);
+            }
             let ids = &values[run[0].start..run[run.len() - 1].end];
             union = union | if all_touch { isa.run(Union(ids)) } else { union_of(ids) };
             if !is_borrowed {

@@ -10,6 +10,7 @@ use super::options::Settings;
 use super::record::Record;
 use super::vocabulary::{Piece, Texts, Vocabulary};
 use crate::error::Result;
+use crate::simd::{ROWS_AHEAD, prefetch_row};
 use crate::text::marks::answer_start;
 
 /// One hypothesis, where a decoder's arrays have it.
@@ -100,6 +101,10 @@ impl<'v> Spelt<'v> {
         let mut speller = vocabulary.speller(rows.len(), count);
         let (mut pieces, mut room) = (Vec::new(), String::new());
         for (at, row) in rows.iter().enumerate() {
+            if let Some(later) = rows.get(at + ROWS_AHEAD) {
+                prefetch_row(later.ids);
+                prefetch_row(later.logprobs.unwrap_or_default());
+            }
             vocabulary.look_up(row.ids, &mut pieces).map_err(|error| BadRow { row: at, error })?;
             let parts = Parts::of(&pieces, row.source, &mut room);
             speller.add(&row.ids[parts.text.clone()], &pieces[parts.text.clone()]);

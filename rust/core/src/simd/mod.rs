@@ -19,7 +19,7 @@ pub(crate) use four::{Sums, transposed};
 pub use isa::Isa;
 pub(crate) use permute::{Permute, QUARTER};
 pub(crate) use portable::Portable;
-pub(crate) use prefetch::{AHEAD, LINE, Upcoming, prefetch};
+pub(crate) use prefetch::{AHEAD, LINE, ROWS_AHEAD, Upcoming, prefetch, prefetch_row};
 pub(crate) use scratch::Scratch;
 pub(crate) use twice::Twice;
 pub(crate) use vector::{Kernel, MOST_LANES, Vector, one_turn_at_a_time, window};

@@ -20,6 +20,18 @@ pub(crate) fn prefetch<T>(items: &[T], at: usize) {
     }
 }
 
+/// Padded rows have gaps between them, which hide the next from the processor. So code that reads
+/// one asks for the row that comes this many later.
+pub(crate) const ROWS_AHEAD: usize = 6;
+
+/// Asks for as much of a `row` as most sentences fill. The processor could not predict a loop
+/// that went by its length.
+#[inline(always)]
+pub(crate) fn prefetch_row<T>(row: &[T]) {
+    const USUAL_TOKENS: usize = 40;
+    (0..USUAL_TOKENS).step_by(LINE / size_of::<T>()).for_each(|at| prefetch(row, at));
+}
+
 /// Memory that a later stage will write. Work that needs no memory asks for it a little at a time.
 #[derive(Default)]
 pub(crate) struct Upcoming {
