@@ -478,6 +478,7 @@ class Grouper:
 def chosen_rows(
     batch: Batch, scores: _Floats | None, top: int, rows: Frame | None, named: bool
 ) -> Frame: ...
+def report_table(parts: list[Frame]) -> Frame: ...
 def feature_table(
     values: _Singles,
     names: list[str],

@@ -134,6 +134,31 @@ def test_results_are_tables():
         assert len(pl.DataFrame(results())) == 4
 
 
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize("last", [7, "seven"])
+def test_the_ids_of_a_table_of_results_are_strings_if_any_is(last, threads):
+    ids = [*range(9000), last]
+    lists = [{"id": id, "hypotheses": ["das Haus", f"Haus {id}"]} for id in ids]
+    table = pa.table(wce.score_corpus(lists, threads=threads))
+    assert table["id"].num_chunks > 1
+    assert table["id"].to_pylist() == list(map(type(last), ids))
+    assert table["expected_error"].to_pylist() == [
+        it.expected_error for it in wce.score_corpus(lists)
+    ]
+
+
+def test_no_results_are_a_table_with_the_usual_columns():
+    assert pa.table(wce.score_corpus([])).schema == pa.table(wce.score_corpus([["a"]])).schema
+
+
+def test_results_that_failed_give_no_table_of_the_rest():
+    results = wce.score_corpus([["a"], {"hypotheses": ["b"], "scores": [1, 2]}])
+    with pytest.raises(wce.InputError, match="2 scores"):
+        pa.table(results)
+    with pytest.raises(wce.OptionError, match="make the call again"):
+        pa.table(results)
+
+
 @pytest.mark.parametrize("library", LIBRARIES)
 def test_filter_keeps_every_column(library):
     kept = wce.filter(LIBRARIES[library](PAIR_ROWS), fail_on="all")

@@ -170,7 +170,9 @@ class Model(Stored):
         """
         corpus = Corpus(inputs_of(lists, options), self)
         self._check_request(corpus.has_lists, options)
-        return SentenceStream(corpus.map(lambda batch: self._reports(batch, options)))
+        return SentenceStream(
+            lambda finish: corpus.map(lambda batch: finish(self._reports(batch, options)))
+        )
 
     def _reports(
         self, batch: _core.Batch, options: Mapping[str, Any], checks: _core.Checks | None = None

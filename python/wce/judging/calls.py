@@ -1,6 +1,7 @@
 """Reviewing from Python."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any, Unpack
 
 from wce import _core
@@ -97,4 +98,4 @@ def review_corpus(
     """
     inputs = with_plain_texts(inputs_of(lists, options))
     judging = Judging.of(inputs._options() | options, reviews=True)
-    return SentenceStream(judging.map(judging.open(inputs), lambda reports: reports))
+    return SentenceStream(partial(judging.map, judging.open(inputs)))

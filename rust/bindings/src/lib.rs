@@ -110,7 +110,8 @@ mod _core {
 
     #[pymodule_export]
     use crate::tables::{
-        Frame, Grouper, ListOrder, TableLayout, TableSlice, TableStream, chosen_rows, feature_table,
+        Frame, Grouper, ListOrder, TableLayout, TableSlice, TableStream, chosen_rows,
+        feature_table, report_table,
     };
     #[pymodule_export]
     use crate::tokens::{TokenArrays, Vocabulary};

@@ -24,7 +24,7 @@ pub use slice::TableSlice;
 use stream::Batches;
 use validate::{Stage, validate};
 use wce_core::lists::Layout;
-pub use write::{feature_table, of_reports};
+pub use write::{feature_table, of_reports, report_table};
 
 use crate::calls::{convert_named, raise};
 

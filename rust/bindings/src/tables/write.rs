@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use arrow_array::builder::LargeStringBuilder;
+use arrow_array::cast::AsArray;
+use arrow_array::types::Int64Type;
 use arrow_array::{ArrayRef, Float32Array, Int64Array, LargeStringArray, RecordBatch};
 use arrow_schema::{DataType, Field, FieldRef};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2};
@@ -28,10 +30,12 @@ pub(super) fn id_column<'a>(
         (None, Some(false)) => {
             Err(Error::new("Parquet needs ids that are all numbers or all strings"))
         }
-        _ => Ok(Arc::new(LargeStringArray::from_iter_values(
-            ids.map(Id::to_string).collect::<Vec<_>>(),
-        ))),
+        _ => Ok(names(ids)),
     }
+}
+
+fn names(ids: impl Iterator<Item = impl ToString>) -> ArrayRef {
+    Arc::new(LargeStringArray::from_iter_values(ids.map(|id| id.to_string()).collect::<Vec<_>>()))
 }
 
 #[derive(FromPyObject)]
@@ -150,6 +154,27 @@ fn report_fields() -> Vec<FieldRef> {
             ]),
         ),
     ])
+}
+
+/// Joins the tables of some batches' reports. All their ids are strings if any is.
+#[pyfunction]
+pub fn report_table(parts: Vec<PyRef<Frame>>) -> PyResult<Frame> {
+    let batches: Vec<_> = parts.iter().flat_map(|part| &part.batches).collect();
+    let named = batches.iter().find(|it| it.column(0).data_type() != &DataType::Int64);
+    let Some(schema) = named.or(batches.first()).map(|it| it.schema()) else {
+        return of_reports(&[], None).map_err(raise);
+    };
+    let alike = batches.iter().map(|batch| {
+        let mut columns = batch.columns().to_vec();
+        if let (Some(numbers), Some(_)) = (columns[0].as_primitive_opt::<Int64Type>(), named) {
+            columns[0] = names(numbers.values().iter());
+        }
+        RecordBatch::try_new(schema.clone(), columns).map_err(|error| raise(fault(error)))
+    });
+    Ok(Frame {
+        batches: alike.collect::<PyResult<_>>()?,
+        ..Frame::of(RecordBatch::new_empty(schema.clone()))
+    })
 }
 
 /// A row for each sentence, with the fields of its JSON.
