@@ -159,6 +159,48 @@ def test_results_that_failed_give_no_table_of_the_rest():
         pa.table(results)
 
 
+def in_chunks(table, rows):
+    """As if it had been put together from many small tables, and some empty ones."""
+    parts = table.to_batches(rows)
+    return pa.Table.from_batches([it for part in parts for it in (part, part.slice(0, 0))])
+
+
+@pytest.mark.parametrize("text", [pa.string(), pa.large_string(), pa.string_view()])
+@pytest.mark.parametrize("rows", [1, 7, 500])
+def test_small_chunks_are_gathered_into_batches(rows, text):
+    lists = [[f"das Haus Nummer {at}", f"ein Haus {at % 5}"][: at % 3] for at in range(3000)]
+    table = pa.table({"hypotheses": pa.array(lists, pa.list_(text)), "id": range(5, 3005)})
+    parts, whole = list(wce.iter_features(in_chunks(table, rows))), wce.featurize(table)
+    assert 1 < len(parts) < 10
+    assert np.array_equal(np.concatenate([it.values for it in parts]), whole.values)
+    assert [id for it in parts for id in it.ids] == whole.ids
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        lambda at: pa.array([{"seen": at % 2 == 0, "by": [str(at)], "why": None}]),
+        lambda at: pa.array([[at, 0.5]], pa.list_(pa.float32(), 2)),
+        # Together they have more values than their keys can number.
+        lambda at: pa.array([str(at)], pa.dictionary(pa.int8(), pa.string())),
+    ],
+)
+def test_filter_keeps_the_other_columns_of_small_chunks(column):
+    pairs = pa.table(PAIRS)
+    rows = [pairs.slice(at % 4, 1).append_column("own", column(at)) for at in range(400)]
+    kept = pa.table(wce.filter(pa.concat_tables(rows), fail_on="all"))
+    assert kept.schema == rows[0].schema
+    assert kept.to_pylist() == pa.concat_tables(rows[::2]).to_pylist()
+
+
+def test_rows_of_a_live_stream_do_not_wait_for_later_ones():
+    table, given = pa.table({"hypotheses": [["das Haus", "ein Haus"]] * 100}), []
+    batches = (given.append(it) or it for it in table.to_batches(2))
+    reader = pa.RecordBatchReader.from_batches(table.schema, batches)
+    assert len(next(wce.iter_features(reader, threads=1)).ids) == 2
+    assert len(given) == 1
+
+
 @pytest.mark.parametrize("library", LIBRARIES)
 def test_filter_keeps_every_column(library):
     kept = wce.filter(LIBRARIES[library](PAIR_ROWS), fail_on="all")

@@ -1,6 +1,6 @@
 """Arrow tables of any library, read a bounded batch at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from contextlib import contextmanager
 from typing import Any, Protocol, TypeGuard
 
@@ -90,7 +90,7 @@ def slices_of(
     """
     for part in _parts(given, keeps_index, only):
         with _library_faults():
-            stream = _core.TableStream(part.__arrow_c_stream__())
+            stream = _core.TableStream(part.__arrow_c_stream__(), isinstance(part, Sized))
         yield stream.empty()
         while rows := stream.take(_BATCH_HYPOTHESES, _HELD_ROW_COST if holds_all else _ROW_COST):
             yield rows

@@ -61,27 +61,64 @@ impl TableLayout {
     }
 }
 
-/// Cuts any producer's stream into tables of a bounded size, with no copy.
+/// Cuts any producer's stream into tables of a bounded size, with no copy, and gathers small ones.
 #[pyclass(module = "wce._core")]
 pub struct TableStream {
     reader: Mutex<Batches>,
     rest: RecordBatch,
+    gathers: bool,
+}
+
+/// The parts of a slice so far, and how many hypotheses they count as.
+#[derive(Default)]
+struct Taken {
+    parts: Vec<RecordBatch>,
+    cost: usize,
+}
+
+impl TableStream {
+    /// Gets the producer's next batch, and says whether there was one.
+    fn fetch(&mut self) -> wce_core::Result<bool> {
+        let Some(rows) = self.reader.get_mut().expect("it is never locked").next()? else {
+            return Ok(false);
+        };
+        validate(&rows, Stage::Arrival)?;
+        self.rest = rows;
+        Ok(true)
+    }
+
+    /// Adds rows of the batch in hand to those `taken`, and says whether they are enough.
+    fn cut(&mut self, taken: &mut Taken, hypotheses: usize, row_cost: usize) -> bool {
+        if self.rest.num_rows() == 0 {
+            return false;
+        }
+        let (count, cost) = read::rows_holding(&self.rest, hypotheses - taken.cost, row_cost);
+        taken.parts.push(self.rest.slice(0, count));
+        taken.cost = taken.cost.saturating_add(cost);
+        self.rest = self.rest.slice(count, self.rest.num_rows() - count);
+        // Parts have to be copied into one, which gains nothing if they are large.
+        !self.gathers || taken.cost >= hypotheses / 2
+    }
 }
 
 #[pymethods]
 impl TableStream {
+    /// Unless the whole table `is_at_hand`, rows are not kept waiting for the producer's next batch.
     #[new]
-    fn new(capsule: &Bound<PyCapsule>) -> PyResult<Self> {
+    fn new(capsule: &Bound<PyCapsule>, is_at_hand: bool) -> PyResult<Self> {
         let stream = capsule.pointer_checked(Some(CAPSULE))?.cast().as_ptr();
         #[expect(unsafe_code)]
         // SAFETY: by Arrow's interface, a capsule of this name holds a valid stream.
         let reader = unsafe { Batches::take(stream) }.map_err(raise)?;
-        Ok(Self { rest: RecordBatch::new_empty(reader.schema.clone()), reader: reader.into() })
+        let rest = RecordBatch::new_empty(reader.schema.clone());
+        // Dictionaries may not fit in one when they are joined, and blobs are costly to copy.
+        let is_common = rest.columns().iter().all(|it| Stage::of(it.data_type()) == Stage::Slice);
+        Ok(Self { rest, reader: reader.into(), gathers: is_at_hand && is_common })
     }
 
     /// A table with the stream's columns and no rows.
     fn empty(&self) -> TableSlice {
-        TableSlice::of(self.rest.slice(0, 0))
+        TableSlice::of(vec![self.rest.slice(0, 0)])
     }
 
     /// The next rows, with about this many hypotheses, where each row counts as `row_cost` more.
@@ -91,17 +128,14 @@ impl TableStream {
         hypotheses: usize,
         row_cost: usize,
     ) -> PyResult<Option<TableSlice>> {
-        while self.rest.num_rows() == 0 {
-            let reader = self.reader.get_mut().expect("it is never locked");
-            let checked = |rows: RecordBatch| validate(&rows, Stage::Arrival).map(|()| rows);
-            match py.detach(|| reader.next().transpose().map(|rows| rows.and_then(checked))) {
-                Some(rows) => self.rest = rows.map_err(raise)?,
-                None => return Ok(None),
-            }
+        let mut taken = Taken::default();
+        if !self.cut(&mut taken, hypotheses, row_cost) {
+            let fetch_more = || {
+                while self.fetch()? && !self.cut(&mut taken, hypotheses, row_cost) {}
+                Ok(())
+            };
+            py.detach(fetch_more).map_err(raise)?;
         }
-        let count = read::rows_holding(&self.rest, hypotheses, row_cost);
-        let taken = self.rest.slice(0, count);
-        self.rest = self.rest.slice(count, self.rest.num_rows() - count);
-        Ok(Some(TableSlice::of(taken)))
+        Ok((!taken.parts.is_empty()).then(|| TableSlice::of(taken.parts)))
     }
 }

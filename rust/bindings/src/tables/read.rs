@@ -29,11 +29,12 @@ const OTHER_FIELDS: &[&str] = &[
     "word_features",
 ];
 
-/// How many of the first rows hold about this many hypotheses. It is at least one.
+/// How many of the first rows hold about this many hypotheses, and how many they do hold. It is at
+/// least one row.
 ///
 /// Each row counts as `row_cost` more hypotheses than it has. The offsets have not been checked
 /// yet, so they may be any numbers.
-pub fn rows_holding(rows: &RecordBatch, hypotheses: usize, row_cost: usize) -> usize {
+pub fn rows_holding(rows: &RecordBatch, hypotheses: usize, row_cost: usize) -> (usize, usize) {
     let lists = LIST_COLUMNS.iter().find_map(|name| rows.column_by_name(name));
     let start = |row| lists.and_then(|it| list_start(it, row)).unwrap_or(0);
     let cost = |count| start(count).saturating_sub(start(0)).saturating_add(row_cost * count);
@@ -42,7 +43,7 @@ pub fn rows_holding(rows: &RecordBatch, hypotheses: usize, row_cost: usize) -> u
         let middle = too_few.midpoint(enough);
         if cost(middle) >= hypotheses { enough = middle } else { too_few = middle }
     }
-    enough
+    (enough, cost(enough))
 }
 
 /// Some columns, to be read a row at a time as JSON's fields are.

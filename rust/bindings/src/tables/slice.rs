@@ -1,8 +1,10 @@
 //! Some rows of another library's table, which have not been checked yet.
 
 use arrow_array::RecordBatch;
+use arrow_select::concat::concat_batches;
 use pyo3::prelude::*;
 
+use super::stream::fault;
 use super::validate::{Stage, validate};
 use super::{Frame, TableLayout, read};
 use crate::calls::raise;
@@ -11,33 +13,40 @@ use crate::settings::Settings;
 
 /// Each way to its values checks them first, so that can be left to the thread that reads them.
 #[pyclass(frozen, module = "wce._core")]
-pub struct TableSlice(RecordBatch);
+#[derive(Clone)]
+pub struct TableSlice {
+    parts: Vec<RecordBatch>,
+}
 
 impl TableSlice {
-    /// The `rows` must have passed `Stage::Arrival`.
-    pub(super) fn of(rows: RecordBatch) -> Self {
-        Self(rows)
+    /// There must be at least one part, and each must have passed `Stage::Arrival`.
+    pub(super) fn of(parts: Vec<RecordBatch>) -> Self {
+        Self { parts }
+    }
+
+    fn rows(&self) -> wce_core::Result<RecordBatch> {
+        self.parts.iter().try_for_each(|part| validate(part, Stage::Slice))?;
+        match &self.parts[..] {
+            [only] => Ok(only.clone()),
+            parts => concat_batches(parts[0].schema_ref(), parts).map_err(fault),
+        }
     }
 }
 
 #[pymethods]
 impl TableSlice {
     fn __len__(&self) -> usize {
-        self.0.num_rows()
+        self.parts.iter().map(RecordBatch::num_rows).sum()
     }
 
     fn checked(&self, py: Python) -> PyResult<Frame> {
-        py.detach(|| validate(&self.0, Stage::Slice)).map_err(raise)?;
-        Ok(Frame::of(self.0.clone()))
+        py.detach(|| self.rows()).map(Frame::of).map_err(raise)
     }
 
     /// Its lists, one in each row. The first is the sentence with this index.
     fn _chunk(&self, settings: &Settings, layout: &TableLayout, first: usize) -> PyResult<Chunk> {
-        let (rows, layout, settings) = (self.0.clone(), layout.0.clone(), settings.current()?);
-        let parse = move || {
-            validate(&rows, Stage::Slice)?;
-            read::batch(&rows, &layout, first, settings)
-        };
+        let (slice, layout, settings) = (self.clone(), layout.0.clone(), settings.current()?);
+        let parse = move || read::batch(&slice.rows()?, &layout, first, settings);
         Ok(wce_core::read::Chunk::new(first..first + self.__len__(), parse).into())
     }
 }

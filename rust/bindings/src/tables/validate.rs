@@ -21,14 +21,14 @@ pub enum Stage {
 
 impl Stage {
     /// Arrow's check of other types reads all that a slice is cut from, such as a whole dictionary.
-    fn of(kind: &DataType) -> Self {
+    pub fn of(kind: &DataType) -> Self {
         use DataType::*;
         match kind {
             List(item) | LargeList(item) | FixedSizeList(item, _) => Self::of(item.data_type()),
             Struct(fields) if fields.iter().all(|it| Self::of(it.data_type()) == Self::Slice) => {
                 Self::Slice
             }
-            Utf8 | LargeUtf8 | Utf8View => Self::Slice,
+            Null | Boolean | Utf8 | LargeUtf8 | Utf8View => Self::Slice,
             _ if kind.is_primitive() => Self::Slice,
             _ => Self::Arrival,
         }
