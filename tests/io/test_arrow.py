@@ -201,6 +201,16 @@ def test_rows_of_a_live_stream_do_not_wait_for_later_ones():
     assert len(given) == 1
 
 
+@pytest.mark.parametrize("column", ["target", "note"])
+@pytest.mark.parametrize("job", ["score", "filter"])
+def test_parquet_with_text_that_is_not_utf8_is_refused(column, job, tmp_path):
+    columns = {name: pa.array(["Haus"] * 3000) for name in ("source", "target", "note")}
+    columns[column] = pa.array([b"Haus"] * 2999 + [b"T\xfcr"]).view(pa.string())
+    pq.write_table(pa.table(columns), path := tmp_path / "in.parquet")
+    with pytest.raises(wce.InputError, match=rf'in\.parquet: the column "{column}" .* not UTF-8'):
+        list(wce.score_corpus(path)) if job == "score" else wce.filter(path, fail_on="all")
+
+
 @pytest.mark.parametrize("library", LIBRARIES)
 def test_filter_keeps_every_column(library):
     kept = wce.filter(LIBRARIES[library](PAIR_ROWS), fail_on="all")

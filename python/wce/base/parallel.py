@@ -169,8 +169,9 @@ def ordered_map(
     tasks, context, abandoned = _Tasks(work, items), copy_context(), threading.Event()
     # `idle` has a mark for each helper with no work. Ctrl-C within `Future.done` would hang one.
     pending, idle = tasks.pending, [True] * (threads - 1)
-    # A thread that cannot read needs its next item to be waiting for it.
-    read_ahead = 0 if any_thread_reads else threads - 1
+    # A thread that cannot read needs its next item to be waiting for it. One more keeps it busy
+    # through a slow read, as when Parquet is decoded for several items at once.
+    read_ahead = 0 if any_thread_reads else threads
 
     def help_out() -> None:
         _pool_thread.abandoned = abandoned

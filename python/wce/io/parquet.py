@@ -60,7 +60,6 @@ def _file_batches(path: FilePath, keeps_index: bool, only: str | None = None) ->
         empty = arrow.RecordBatch.from_arrays(columns, schema=source.schema_arrow)
         yield with_index_column(empty, 0) if keeps_index else empty
         for batch in batches:
-            batch.validate(full=True)
             yield with_index_column(batch, count) if keeps_index else batch
             count += len(batch)
 
