@@ -1,4 +1,5 @@
 import csv
+import dataclasses
 import json
 
 import datasets
@@ -132,6 +133,14 @@ def test_results_are_tables():
     ):
         assert without_nulls(pa.table(results()).to_pylist()) == [it.to_dict() for it in results()]
         assert len(pl.DataFrame(results())) == 4
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_a_long_table_of_features_has_the_columns_of_the_matrix(order):
+    features = wce.featurize(LISTS * 111)
+    values = np.random.default_rng(1).random(features.values.shape, np.float32).copy(order)
+    table = pa.table(dataclasses.replace(features, values=values))
+    assert np.array_equal(np.column_stack([table[name] for name in features.names]), values)
 
 
 @pytest.mark.parametrize("threads", [1, 2])

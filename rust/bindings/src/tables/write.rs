@@ -7,6 +7,7 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::Int64Type;
 use arrow_array::{ArrayRef, Float32Array, Int64Array, LargeStringArray, RecordBatch};
 use arrow_schema::{DataType, Field, FieldRef};
+use numpy::ndarray::{ArrayView2, Axis};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use wce_core::confidence::Report;
@@ -44,6 +45,19 @@ pub enum Words<'py> {
     Strings(Vec<String>),
 }
 
+fn columns_of(matrix: ArrayView2<f32>) -> Vec<Vec<f32>> {
+    /// The matrix lies row by row, and this many stay in the cache while their columns are read.
+    const TILE: usize = 128;
+    let mut columns: Vec<_> =
+        (0..matrix.ncols()).map(|_| Vec::with_capacity(matrix.nrows())).collect();
+    for tile in matrix.axis_chunks_iter(Axis(0), TILE) {
+        for (column, part) in columns.iter_mut().zip(tile.columns()) {
+            column.extend((0..part.len()).map(move |row| part[row]));
+        }
+    }
+    columns
+}
+
 /// A row for each word: its sentence's id, its position, the word and its features.
 #[pyfunction]
 pub fn feature_table(
@@ -55,7 +69,7 @@ pub fn feature_table(
     labels: Option<PyReadonlyArray1<bool>>,
     named: Option<bool>,
 ) -> PyResult<Frame> {
-    let (values, offsets) = (values.as_array(), offsets.as_slice()?);
+    let (py, values, offsets) = (values.py(), values.as_array(), offsets.as_slice()?);
     require(names.len() == values.ncols(), "each column needs a name")?;
     let lengths = offsets.windows(2).map(|pair| pair[1] - pair[0]);
     let ids = ids
@@ -71,12 +85,7 @@ pub fn feature_table(
         }
         Words::Strings(words) => LargeStringArray::from_iter_values(words),
     };
-    // Row by row, since the matrix lies in memory that way.
-    let mut features = vec![Vec::new(); names.len()];
-    features.iter_mut().for_each(|column| column.reserve_exact(values.nrows()));
-    for row in values.rows() {
-        features.iter_mut().zip(row).for_each(|(column, &value)| column.push(value));
-    }
+    let features = py.detach(|| columns_of(values));
     let own: [(&str, ArrayRef); 3] = [
         ("id", id_column(ids, named).map_err(raise)?),
         ("position", Arc::new(Int64Array::from_iter_values(lengths.flat_map(|length| 0..length)))),
