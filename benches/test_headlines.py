@@ -8,7 +8,9 @@ import subprocess
 from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
+import polars as pl
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from sacrebleu import BLEU
 from systran_align import generate_alignment_probabilities
@@ -68,10 +70,14 @@ def test_token_ids_into_used_memory(race, lists):
     )
 
 
-def test_arrow_text(race, yardstick, deep_lists):
-    texts = [[" ".join(words) for words, _ in scored] for scored in deep_lists]
-    scores = [[score for _, score in scored] for scored in deep_lists]
-    table = pa.table({"hypotheses": texts, "scores": scores})
+def text_table(lists):
+    texts = [[" ".join(words) for words, _ in scored] for scored in lists]
+    return pa.table({"hypotheses": texts, "scores": [[it for _, it in own] for own in lists]})
+
+
+@pytest.mark.parametrize("library", [pa.table, pl.DataFrame], ids=["pyarrow", "polars"])
+def test_arrow_text(race, yardstick, deep_lists, library):
+    table = library(text_table(deep_lists))
     race(lambda: wce.featurize(table, threads=1), yardstick, ROUNDS)
 
 
@@ -108,6 +114,29 @@ def test_two_threads_on_ids(race, lists, shape):
     race(
         *(lambda n=n: wce.featurize(table, threads=n) for n in (2, 1)),
         THREAD_ROUNDS,
+        shows_processor=True,
+    )
+
+
+@pytest.mark.parametrize("kept_in", ["polars", "parquet"])
+@pytest.mark.parametrize("shape", ["deep", "5-best"])
+def test_two_threads_on_text(race, lists, shape, kept_in, tmp_path):
+    pq.write_table(text_table(lists[shape]), path := tmp_path / "lists.parquet")
+    given = path if kept_in == "parquet" else pl.read_parquet(path)
+    race(
+        *(lambda n=n: wce.featurize(given, threads=n) for n in (2, 1)),
+        THREAD_ROUNDS // 2,
+        shows_processor=True,
+    )
+
+
+@pytest.mark.parametrize("shape", ["deep", "5-best"])
+def test_two_threads_on_a_table_of_results(race, lists, shape, en_sw_cut, corpora):
+    references, table = corpora / "en-sw/reference.txt", text_table(lists[shape])
+    model = wce.train(en_sw_cut(5, 999), references=references, features="paper")
+    race(
+        *(lambda n=n: pa.table(model.score_corpus(table, threads=n)) for n in (2, 1)),
+        THREAD_ROUNDS // 4,
         shows_processor=True,
     )
 
