@@ -10,11 +10,10 @@ from wce.errors import InputError, WceError
 from wce.io.pandas_index import with_index_column, without_index_column
 from wce.io.parquet import READ_ROWS, is_parquet, parquet_batches
 
-_BATCH_HYPOTHESES = 8192
-# With its result, a row takes about as much memory as this many hypotheses of a list.
-_ROW_COST = 8
-# Where all results are held, that counts for little, and fewer batches are quicker.
-_HELD_ROW_COST = 2
+# The hypotheses of a batch, and how many more each row counts as, for the memory of its result.
+_BATCH_SIZE = 4096, 4
+# Where all results are held, a batch's memory counts for little, and fewer batches are quicker.
+_HELD_BATCH_SIZE = 8192, 2
 
 
 class ArrowTable(Protocol):
@@ -86,13 +85,13 @@ def slices_of(
     """Cuts a table into bounded ones. Each stream's first has no rows, and shows its columns.
 
     If it `keeps_index`, a pandas index is always a column. If `only` one column is needed, a
-    file's others may be left out. A caller that `holds_all` its results gets more short rows.
+    file's others may be left out. A caller that `holds_all` its results gets larger ones.
     """
     for part in _parts(given, keeps_index, only):
         with _library_faults():
             stream = _core.TableStream(part.__arrow_c_stream__(), isinstance(part, Sized))
         yield stream.empty()
-        while rows := stream.take(_BATCH_HYPOTHESES, _HELD_ROW_COST if holds_all else _ROW_COST):
+        while rows := stream.take(*(_HELD_BATCH_SIZE if holds_all else _BATCH_SIZE)):
             yield rows
 
 

@@ -296,7 +296,7 @@ class Corpus:
         any_thread_reads = self._reads_only_text_files()
         with self.naming():
             for result, remarks in ordered_map(
-                scan_and_work, items, self.threads, any_thread_reads
+                scan_and_work, items, self.threads, any_thread_reads, reads_in_bursts=self.is_arrow
             ):
                 is_empty &= not remarks.size and self.is_arrow
                 warnings.add(remarks.warnings)
