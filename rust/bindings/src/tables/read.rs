@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, RecordBatch, downcast_integer_array};
-use arrow_schema::Field;
+use arrow_schema::{Field, FieldRef};
 use serde::Deserialize;
 use serde_json::Value;
 use wce_core::lists::{Batch, Id, IdLists, Layout, Metadata, Record, Settings, Strings};
@@ -140,7 +140,7 @@ fn of_lists(
     settings: Settings,
 ) -> Result<Batch> {
     for name in LIST_COLUMNS.iter().chain(OTHER_FIELDS) {
-        place_of(rows, name, |own| own == *name)?;
+        exact_column(rows, name)?;
     }
     let lists = |name| rows.column_by_name(name).and_then(Lists::of);
     let texts = lists("hypotheses").and_then(|lists| Some((Texts::of(&lists.items)?, lists)));
@@ -223,11 +223,10 @@ fn of_lists(
 
 /// The place of the only column that `has_name`. A join can give a table two with one `name`.
 fn place_of(
-    rows: &RecordBatch,
+    fields: &[FieldRef],
     name: &str,
     has_name: impl Fn(&str) -> bool,
 ) -> Result<Option<usize>> {
-    let fields = rows.schema_ref().fields();
     let mut places = (0..fields.len()).filter(|&at| has_name(fields[at].name()));
     match (places.next(), places.next()) {
         (only, None) => Ok(only),
@@ -235,25 +234,32 @@ fn place_of(
     }
 }
 
+fn exact_column<'a>(rows: &'a RecordBatch, name: &str) -> Result<Option<&'a ArrayRef>> {
+    Ok(place_of(rows.schema_ref().fields(), name, |own| own == name)?.map(|at| rows.column(at)))
+}
+
 /// Finds a column whatever its case, or a struct's field as in `translation.de`. Gives its own name too.
 pub(super) fn column(rows: &RecordBatch, name: &str) -> Result<Option<(String, ArrayRef)>> {
-    let place = match place_of(rows, name, |own| own == name)? {
-        None => place_of(rows, name, |own| own.trim().eq_ignore_ascii_case(name))?,
+    let fields = rows.schema_ref().fields();
+    let place = match place_of(fields, name, |own| own == name)? {
+        None => place_of(fields, name, |own| own.trim().eq_ignore_ascii_case(name))?,
         exact => exact,
     };
     let by_number = name.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
     Ok(match place.or(by_number).filter(|&at| at < rows.num_columns()) {
-        Some(at) => Some((rows.schema_ref().field(at).name().clone(), rows.column(at).clone())),
-        None => struct_field(rows, name).map(|array| (name.into(), array)),
+        Some(at) => Some((fields[at].name().clone(), rows.column(at).clone())),
+        None => struct_field(rows, name)?.map(|array| (name.into(), array)),
     })
 }
 
-fn struct_field(rows: &RecordBatch, name: &str) -> Option<ArrayRef> {
-    let (outer, inner) = name.split_once('.')?;
-    let outer = rows.column_by_name(outer)?.as_struct_opt()?;
+fn struct_field(rows: &RecordBatch, name: &str) -> Result<Option<ArrayRef>> {
+    let Some((outer, inner)) = name.split_once('.') else { return Ok(None) };
+    let Some(outer) = exact_column(rows, outer)?.and_then(|it| it.as_struct_opt()) else {
+        return Ok(None);
+    };
     // What a field holds means nothing where its struct is null.
     let (fields, arrays) = outer.flatten();
-    Some(arrays[fields.find(inner)?.0].clone())
+    Ok(place_of(&fields, name, |own| own == inner)?.map(|at| arrays[at].clone()))
 }
 
 pub(super) fn named_column(rows: &RecordBatch, name: &str) -> Result<(String, ArrayRef)> {
@@ -328,10 +334,11 @@ fn add_pairs(batch: &mut Batch, rows: &RecordBatch, layout: &Layout, first: usiz
         batch.warnings.add("no column is named 'source'; name it with --source-column", 1);
     }
     // Any table may have columns of these names, in types that mean something else.
-    let [ids, groups] = ["id", "group"].map(|name| rows.column_by_name(name).and_then(scalars));
-    let references = rows.column_by_name("reference").and_then(Texts::of);
+    let [ids, groups] =
+        [exact_column(rows, "id")?, exact_column(rows, "group")?].map(|it| it.and_then(scalars));
+    let references = exact_column(rows, "reference")?.and_then(Texts::of);
     let pseudo_references =
-        rows.column_by_name("pseudo_references").map(|it| values_of("pseudo_references", it));
+        exact_column(rows, "pseudo_references")?.map(|it| values_of("pseudo_references", it));
     let pseudo_references = pseudo_references.transpose()?;
     let metadata = MetadataColumns::of(rows, layout)?;
     let text_bytes = source.iter().chain(&outputs).map(|(_, texts)| texts.size()).sum::<usize>();
