@@ -101,12 +101,23 @@ def test_two_columns_of_one_name_are_refused(name):
         wce.featurize(table.append_column(name, table[name]))
 
 
-@pytest.mark.parametrize("name", ["source", "target"])
-@pytest.mark.parametrize("options", [{}, {"list_column": "source"}])
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [(name, {}) for name in ("source", "target", "id")]
+    + [(name, {"list_column": "id"}) for name in ("source", "target", "id")],
+)
 def test_two_columns_of_one_name_are_refused_in_rows_of_pairs(name, options):
-    table = pa.table({"source": ["Take 4"], "target": ["Nimm 4"]})
+    table = pa.table({"id": ["a"], "source": ["Take 4"], "target": ["Nimm 4"]})
     with pytest.raises(wce.InputError, match=f'two columns are named "{name}"'):
         list(wce.rerank.mbr_corpus(table.append_column(name, pa.array(["Nimm 5"])), **options))
+
+
+@pytest.mark.parametrize(("structs", "fields"), [(2, 1), (1, 2)])
+def test_two_fields_of_one_name_are_refused(structs, fields):
+    struct = pa.StructArray.from_arrays([["Nimm 4"]] * fields, ["de"] * fields)
+    table = pa.table([struct] * structs, ["translation"] * structs)
+    with pytest.raises(wce.InputError, match='two columns are named "translation'):
+        wce.featurize(table, target_column="translation.de")
 
 
 def test_columns_of_one_name_are_told_apart_by_case_or_number_or_not_read():
@@ -200,6 +211,25 @@ def test_filter_keeps_the_other_columns_of_small_chunks(column):
     kept = pa.table(wce.filter(pa.concat_tables(rows), fail_on="all"))
     assert kept.schema == rows[0].schema
     assert kept.to_pylist() == pa.concat_tables(rows[::2]).to_pylist()
+
+
+@pytest.mark.parametrize("is_first", [True, False])
+@pytest.mark.parametrize(
+    "large",
+    [
+        lambda: pa.array(["x" * 2_000_000]),
+        lambda: pa.ListArray.from_arrays([0, 500_000], np.zeros(500_000, np.float32)),
+    ],
+)
+def test_chunks_with_a_large_column_are_not_copied_into_one(large, is_first):
+    """Together they would be too large for Arrow's offsets."""
+    large = large()
+    rows = [
+        pa.table({"hypotheses": [["das Haus", "ein Haus"]], "audio": it})
+        for it in (large, pa.nulls(1, large.type))
+    ]
+    table = pa.concat_tables(rows[:: 1 if is_first else -1] * 1200)
+    assert [it.ids for it in wce.iter_features(table)] == [[id] for id in range(2400)]
 
 
 def test_rows_of_a_live_stream_do_not_wait_for_later_ones():

@@ -89,6 +89,7 @@ def slices_of(
     """
     for part in _parts(given, keeps_index, only):
         with _library_faults():
+            # A table that is still being made cannot tell its length.
             stream = _core.TableStream(part.__arrow_c_stream__(), isinstance(part, Sized))
         yield stream.empty()
         while rows := stream.take(*(_HELD_BATCH_SIZE if holds_all else _BATCH_SIZE)):

@@ -107,10 +107,10 @@ def _spelling(piece: object) -> str:
 
 @lru_cache(maxsize=2)
 def _vocabulary_of(items: tuple[Any, ...], values: tuple[Any, ...] | None) -> _core.Vocabulary:
-    """A decoder gives the same vocabulary with each batch, and making it takes up to a hundred
-    times as long as the batch does. It is known again by its contents, which may have changed.
+    """Makes the vocabulary of some pieces, or of a mapping's keys if it gets their `values`.
 
-    The `items` are pieces, or the keys of a mapping that has these `values`.
+    A decoder gives the same one with each batch, and making it can take fifty times as long as the
+    batch does. It is known again by its contents, since the same list may have changed.
     """
     if values is not None:
         pairs = zip(items, values, strict=True)

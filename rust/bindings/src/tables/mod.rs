@@ -4,6 +4,7 @@ mod cells;
 mod chosen;
 mod columns;
 mod frame;
+mod gathering;
 mod grouping;
 mod read;
 mod samples;
@@ -17,6 +18,7 @@ use std::sync::Mutex;
 use arrow_array::RecordBatch;
 pub use chosen::chosen_rows;
 pub use frame::Frame;
+use gathering::Gathering;
 pub use grouping::{Grouper, ListOrder};
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
@@ -66,14 +68,7 @@ impl TableLayout {
 pub struct TableStream {
     reader: Mutex<Batches>,
     rest: RecordBatch,
-    gathers: bool,
-}
-
-/// The parts of a slice so far, and how many hypotheses they count as.
-#[derive(Default)]
-struct Taken {
-    parts: Vec<RecordBatch>,
-    cost: usize,
+    is_at_hand: bool,
 }
 
 impl TableStream {
@@ -87,17 +82,9 @@ impl TableStream {
         Ok(true)
     }
 
-    /// Adds rows of the batch in hand to those `taken`, and says whether they are enough.
-    fn cut(&mut self, taken: &mut Taken, hypotheses: usize, row_cost: usize) -> bool {
-        if self.rest.num_rows() == 0 {
-            return false;
-        }
-        let (count, cost) = read::rows_holding(&self.rest, hypotheses - taken.cost, row_cost);
-        taken.parts.push(self.rest.slice(0, count));
-        taken.cost = taken.cost.saturating_add(cost);
-        self.rest = self.rest.slice(count, self.rest.num_rows() - count);
-        // Parts have to be copied into one, which gains nothing if they are large.
-        !self.gathers || taken.cost >= hypotheses / 2
+    /// Gives it rows of the batch in hand, and says whether to fetch another for it.
+    fn give(&mut self, gathering: &mut Gathering) -> bool {
+        gathering.take_from(&mut self.rest) && (self.is_at_hand || gathering.parts.is_empty())
     }
 }
 
@@ -111,9 +98,7 @@ impl TableStream {
         // SAFETY: by Arrow's interface, a capsule of this name holds a valid stream.
         let reader = unsafe { Batches::take(stream) }.map_err(raise)?;
         let rest = RecordBatch::new_empty(reader.schema.clone());
-        // Dictionaries may not fit in one when they are joined, and blobs are costly to copy.
-        let is_common = rest.columns().iter().all(|it| Stage::of(it.data_type()) == Stage::Slice);
-        Ok(Self { rest, reader: reader.into(), gathers: is_at_hand && is_common })
+        Ok(Self { rest, reader: reader.into(), is_at_hand })
     }
 
     /// A table with the stream's columns and no rows.
@@ -128,14 +113,14 @@ impl TableStream {
         hypotheses: usize,
         row_cost: usize,
     ) -> PyResult<Option<TableSlice>> {
-        let mut taken = Taken::default();
-        if !self.cut(&mut taken, hypotheses, row_cost) {
+        let mut gathering = Gathering::new(hypotheses, row_cost);
+        if self.give(&mut gathering) {
             let fetch_more = || {
-                while self.fetch()? && !self.cut(&mut taken, hypotheses, row_cost) {}
+                while self.fetch()? && self.give(&mut gathering) {}
                 Ok(())
             };
             py.detach(fetch_more).map_err(raise)?;
         }
-        Ok((!taken.parts.is_empty()).then(|| TableSlice::of(taken.parts)))
+        Ok((!gathering.parts.is_empty()).then(|| TableSlice::of(gathering.parts)))
     }
 }

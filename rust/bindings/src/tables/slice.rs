@@ -11,7 +11,7 @@ use crate::calls::raise;
 use crate::lists::Chunk;
 use crate::settings::Settings;
 
-/// Each way to its values checks them first, so that can be left to the thread that reads them.
+/// Each method that gives its values checks them first. So the thread that reads them checks them.
 #[pyclass(frozen, module = "wce._core")]
 #[derive(Clone)]
 pub struct TableSlice {

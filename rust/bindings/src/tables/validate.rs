@@ -21,7 +21,7 @@ pub enum Stage {
 
 impl Stage {
     /// Arrow's check of other types reads all that a slice is cut from, such as a whole dictionary.
-    pub fn of(kind: &DataType) -> Self {
+    fn of(kind: &DataType) -> Self {
         use DataType::*;
         match kind {
             List(item) | LargeList(item) | FixedSizeList(item, _) => Self::of(item.data_type()),
@@ -69,7 +69,7 @@ fn validate_array(array: &dyn Array) -> Outcome {
 }
 
 /// The values that some offsets cover, if they rise and lie within an array of this `size`.
-fn reach<O: OffsetSizeTrait>(offsets: &[O], size: usize) -> Outcome<Range<usize>> {
+pub fn reach<O: OffsetSizeTrait>(offsets: &[O], size: usize) -> Outcome<Range<usize>> {
     let ends = offsets
         .first()
         .and_then(|at| at.to_usize())
