@@ -104,12 +104,13 @@ def test_two_columns_of_one_name_are_refused(name):
 @pytest.mark.parametrize(
     ("name", "options"),
     [(name, {}) for name in ("source", "target", "id")]
-    + [(name, {"list_column": "id"}) for name in ("source", "target", "id")],
+    + [(name, {"list_column": "id"}) for name in ("source", "target", "id", "score", "system")],
 )
 def test_two_columns_of_one_name_are_refused_in_rows_of_pairs(name, options):
-    table = pa.table({"id": ["a"], "source": ["Take 4"], "target": ["Nimm 4"]})
+    row = {"id": "a", "source": "Take 4", "target": "Nimm 4", "score": -1.0, "system": "one"}
+    table = pa.Table.from_pylist([row])
     with pytest.raises(wce.InputError, match=f'two columns are named "{name}"'):
-        list(wce.rerank.mbr_corpus(table.append_column(name, pa.array(["Nimm 5"])), **options))
+        list(wce.rerank.mbr_corpus(table.append_column(name, table[name]), **options))
 
 
 @pytest.mark.parametrize(("structs", "fields"), [(2, 1), (1, 2)])

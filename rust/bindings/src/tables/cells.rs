@@ -38,11 +38,12 @@ impl<'a> Cells<'a> {
         objects.collect::<Result<_>>().map(Self::Json)
     }
 
-    pub fn has(&self, name: &str) -> bool {
-        match self {
-            Self::Arrow(rows) => !matches!(column(rows, name), Ok(None)),
+    /// It refuses a name that two columns have.
+    pub fn has(&self, name: &str) -> Result<bool> {
+        Ok(match self {
+            Self::Arrow(rows) => column(rows, name)?.is_some(),
             Self::Json(objects) => objects.iter().any(|it| field(it, name).is_some()),
-        }
+        })
     }
 
     /// A line that lacks the field has a null there.
@@ -51,7 +52,7 @@ impl<'a> Cells<'a> {
             Self::Arrow(rows) => {
                 named_column(rows, name).and_then(|(name, array)| values_of(&name, &array))
             }
-            Self::Json(objects) if objects.is_empty() || self.has(name) => {
+            Self::Json(objects) if objects.is_empty() || self.has(name)? => {
                 Ok(objects.iter().map(|it| field(it, name).cloned().unwrap_or_default()).collect())
             }
             Self::Json(objects) => {

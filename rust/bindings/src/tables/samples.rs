@@ -41,8 +41,8 @@ fn cell<T: DeserializeOwned>(column: &Option<Vec<Value>>, row: usize) -> Option<
 impl<'a> Columns<'a> {
     fn of(frame: &Frame, layout: &'a Layout, settings: &Settings) -> Result<Self> {
         let cells = Cells::of(frame, settings)?;
-        let usual = |name: &str| cells.has(name).then(|| cells.values(name)).transpose();
-        let if_any = |name: &str| usual(name).ok().flatten();
+        let usual = |name: &str| cells.has(name)?.then(|| cells.values(name)).transpose();
+        let if_any = |name: &str| cells.has(name).map(|_| usual(name).ok().flatten());
         let numbers = |name: &str| -> Result<Vec<f64>> {
             let values = cells.values(name)?;
             values
@@ -51,29 +51,29 @@ impl<'a> Columns<'a> {
                 .map(|(cell, &line)| number_in(cell, name).map_err(|it| it.at(line)))
                 .collect()
         };
-        let source = layout.source.as_deref().or(cells.has("source").then_some("source"));
+        let source = layout.source.as_deref().or(cells.has("source")?.then_some("source"));
         Ok(Self {
             layout,
             keys: cells.keys(layout.list.as_deref().unwrap_or_default(), &frame.lines)?,
             targets: cells.texts(layout.target.as_deref().unwrap_or("target"))?,
             sources: source.map(|name| cells.texts(name)).transpose()?,
-            scores: numbers("score").ok(),
+            scores: cells.has("score")?.then(|| numbers("score").ok()).flatten(),
             own_scores: layout.scores.iter().map(|name| numbers(name)).collect::<Result<_>>()?,
             metadata: layout
                 .metadata
                 .iter()
                 .map(|(_, name)| cells.values(name))
                 .collect::<Result<_>>()?,
-            groups: if_any("group"),
-            references: if_any("reference").or_else(|| if_any("references")),
+            groups: if_any("group")?,
+            references: if_any("reference")?.or(if_any("references")?),
             pseudo_references: usual("pseudo_references")?,
             systems: match &layout.engines {
                 Some(name) => Some(cells.values(name)?),
-                None => if_any("system"),
+                None => if_any("system")?,
             },
-            finish_reasons: if_any("finish_reason"),
-            tokens: if_any("tokens"),
-            token_logprobs: if_any("token_logprobs"),
+            finish_reasons: if_any("finish_reason")?,
+            tokens: if_any("tokens")?,
+            token_logprobs: if_any("token_logprobs")?,
         })
     }
 
