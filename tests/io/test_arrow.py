@@ -121,6 +121,14 @@ def test_two_fields_of_one_name_are_refused(structs, fields):
         wce.featurize(table, target_column="translation.de")
 
 
+@pytest.mark.parametrize("unread", ["source", "references"])
+def test_two_columns_that_only_stand_in_for_another_are_not_refused(unread):
+    names = ["id", "en", "target", "reference", unread, unread]
+    table = pa.table([["a"], ["Take 4"], ["Nimm 4"], ["Nimm 4"], ["x"], ["y"]], names)
+    chosen = pa.table(wce.rerank.mbr_corpus(table, list_column="id", source_column="en"))
+    assert chosen["target"].to_pylist() == ["Nimm 4"]
+
+
 def test_columns_of_one_name_are_told_apart_by_case_or_number_or_not_read():
     names = ["source", "Target", "target", "note", "note"]
     table = pa.table([["Take 4"], ["Nimm 5"], ["Nimm 4"], ["a"], ["b"]], names)

@@ -42,7 +42,8 @@ impl<'a> Columns<'a> {
     fn of(frame: &Frame, layout: &'a Layout, settings: &Settings) -> Result<Self> {
         let cells = Cells::of(frame, settings)?;
         let usual = |name: &str| cells.has(name)?.then(|| cells.values(name)).transpose();
-        let if_any = |name: &str| cells.has(name).map(|_| usual(name).ok().flatten());
+        let if_any =
+            |name: &str| cells.has(name).map(|has| has.then(|| cells.values(name).ok()).flatten());
         let numbers = |name: &str| -> Result<Vec<f64>> {
             let values = cells.values(name)?;
             values
@@ -51,7 +52,10 @@ impl<'a> Columns<'a> {
                 .map(|(cell, &line)| number_in(cell, name).map_err(|it| it.at(line)))
                 .collect()
         };
-        let source = layout.source.as_deref().or(cells.has("source")?.then_some("source"));
+        let source = match layout.source.as_deref() {
+            None => cells.has("source")?.then_some("source"),
+            named => named,
+        };
         Ok(Self {
             layout,
             keys: cells.keys(layout.list.as_deref().unwrap_or_default(), &frame.lines)?,
@@ -65,7 +69,10 @@ impl<'a> Columns<'a> {
                 .map(|(_, name)| cells.values(name))
                 .collect::<Result<_>>()?,
             groups: if_any("group")?,
-            references: if_any("reference")?.or(if_any("references")?),
+            references: match if_any("reference")? {
+                None => if_any("references")?,
+                found => found,
+            },
             pseudo_references: usual("pseudo_references")?,
             systems: match &layout.engines {
                 Some(name) => Some(cells.values(name)?),

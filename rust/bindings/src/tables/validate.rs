@@ -88,8 +88,8 @@ fn validate_list<O: OffsetSizeTrait>(lists: &GenericListArray<O>) -> Outcome {
     validate_array(&lists.values().slice(items.start, items.len()))
 }
 
-/// Arrow checks where they point. It would check the text one view at a time, which is three times
-/// as slow as checking each run of texts that lie end to end.
+/// Arrow checks where they point. It would check the text one view at a time, which is slower
+/// than checking each run of texts that lie end to end.
 fn validate_views(texts: &StringViewArray) -> Outcome {
     let bytes = texts.clone().to_binary_view();
     validate_array(&bytes)?;
