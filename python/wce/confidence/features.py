@@ -1,11 +1,8 @@
 """The feature matrix of a corpus."""
 
-import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cached_property
-from operator import length_hint
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar, Unpack
 
 import numpy as np
@@ -17,7 +14,6 @@ from wce.confidence.matrix import GrowingMatrix
 from wce.confidence.options import FeaturizeOptions, Tagging
 from wce.confidence.recipe import Recipe, open_corpus
 from wce.io.corpus import Corpus
-from wce.io.files import names_a_file
 from wce.io.inputs import AnyInputs, Inputs, inputs_of
 
 Result = TypeVar("Result")
@@ -159,15 +155,9 @@ class FeatureSource:
             corpus, recipe, options.get("tagging", "wer") if has_labels and is_wanted else None
         )
 
-    @cached_property
-    def _is_file(self) -> bool:
-        """A file and its batches are measured in bytes, and other lists in sentences."""
-        return names_a_file(self.corpus.inputs.lists)
-
     def matrix(self, out: Singles | None) -> GrowingMatrix:
-        corpus = self.corpus
-        size = os.path.getsize(corpus.name) if self._is_file else length_hint(corpus.inputs.lists)
-        return GrowingMatrix(len(self.recipe.names), size, out)
+        width, stated = len(self.recipe.names), self.corpus.stated_sentences()
+        return GrowingMatrix(width, lambda: stated or self.corpus.foreseen_sentences, out)
 
     def map(
         self, finish: Callable[[Computed], Result], matrix: GrowingMatrix | None = None
@@ -184,8 +174,7 @@ class FeatureSource:
 
             if matrix is None:
                 return write(None)
-            size = batch.text_size if self._is_file else len(batch)
-            return matrix.lend(number, len(words), size, write)
+            return matrix.lend(number, len(words), len(batch), write)
 
         if self.tagging is None:
             yield from self.corpus.numbered_map(lambda *given: finish(computed(*given)))

@@ -16,27 +16,32 @@ Result = TypeVar("Result")
 _NAP_SECONDS = 0.0001
 # About as long as copying a batch's rows takes. An earlier batch that has failed never asks.
 _NAPS_FOR_TURN = 6
+# A matrix that is full grows this many times over. Each growth copies all its rows, whereas
+# rows that are never written take no memory.
+_GROWTH = 8
 
 
 class GrowingMatrix:
     """Takes each batch's rows in turn. Most can be written where they belong, with no copy.
 
-    `size` is that of the whole input, in any unit, or 0 if it is not known.
+    `likely_sentences` gives the best guess so far of the whole input's, or 0 if there is none.
     """
 
-    def __init__(self, width: int, size: int, out: Singles | None) -> None:
+    def __init__(
+        self, width: int, likely_sentences: Callable[[], int], out: Singles | None
+    ) -> None:
         self._values = np.empty((0, width), np.float32) if out is None else _checked(out, width)
-        self._is_given, self._size = out is not None, size
+        self._is_given, self._likely_sentences = out is not None, likely_sentences
         self._rows = 0
-        # The rows and the size of the batches that have asked for room, to guess the total from.
-        self._seen_rows, self._seen_size = 0, 0
+        # Of the batches that have asked for room, to guess the total from.
+        self._seen_rows, self._seen_sentences = 0, 0
         # The first batch that has not asked for room, its first row, and the counts of later ones.
         self._next, self._next_row, self._counts = 0, 0, dict[int, int]()
         self._asking = threading.Lock()
         self._writing_threads, self._is_closed = set[int](), False
 
     def lend(
-        self, number: int, count: int, size: int, write: Callable[[Singles | None], Result]
+        self, number: int, count: int, sentences: int, write: Callable[[Singles | None], Result]
     ) -> Result:
         """Gives `write` the place for the `count` rows of the batch with this `number`.
 
@@ -45,7 +50,7 @@ class GrowingMatrix:
         """
         self._writing_threads.add(thread := threading.get_ident())
         try:
-            return write(None if self._is_closed else self._place(number, count, size))
+            return write(None if self._is_closed else self._place(number, count, sentences))
         finally:
             self._writing_threads.discard(thread)
 
@@ -58,13 +63,14 @@ class GrowingMatrix:
         while self._is_given and self._writing_threads - {threading.get_ident()}:
             time.sleep(_NAP_SECONDS)
 
-    def _place(self, number: int, count: int, size: int) -> Singles | None:
+    def _place(self, number: int, count: int, sentences: int) -> Singles | None:
         naps = 0
         while number != self._next and naps < _NAPS_FOR_TURN:
             time.sleep(_NAP_SECONDS)
             naps += 1
         with self._asking:
-            self._seen_rows, self._seen_size = self._seen_rows + count, self._seen_size + size
+            self._seen_rows += count
+            self._seen_sentences += sentences
             start, is_next = self._next_row, number == self._next
             self._counts[number] = count
             while self._next in self._counts:
@@ -92,11 +98,12 @@ class GrowingMatrix:
             return
         if self._is_given:
             raise OptionError(f"`out` has {held} rows, and there are more words than that")
-        # Fresh memory is slow, so the matrix is given its likely size at once. Rows that are
-        # never written take no memory, but the system may refuse a guess that is far too high.
-        likely = int(1.25 * self._seen_rows * self._size / max(self._seen_size, 1))
+        # Fresh memory is slow, so the matrix is given its likely size at once, with some to spare.
+        # The system may refuse a guess that is far too high.
+        words_in_sentence = self._seen_rows / max(self._seen_sentences, 1)
+        likely = int(1.25 * words_in_sentence * self._likely_sentences())
         try:
-            values = np.empty((max(likely, 2 * least), width), np.float32)
+            values = np.empty((max(likely, _GROWTH * held, least), width), np.float32)
         except (MemoryError, ValueError):
             values = np.empty((2 * least, width), np.float32)
         values[: self._rows] = self._values[: self._rows]

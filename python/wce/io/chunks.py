@@ -73,14 +73,17 @@ def file_chunks(
     few_sentences: int = FEW_SENTENCES,
     prepare: Callable[[_core.Stream], bool] | None = None,
     holds_all: bool = False,
+    foresee: Callable[[int], None] = lambda sentences: None,
 ) -> Iterator[_core.Chunk | None]:
     """Gives a `None` before a read that would wait for the other end of a pipe.
 
     Memory goes by the words that are judged, so blocks grow only while they hold few sentences.
     `prepare` tells the stream how it is to be read. It is asked again until it has seen enough.
+    `foresee` is told how many sentences the whole file is likely to have, as more of it is read.
     """
     size = os.path.getsize(path) if names_a_file(path) else None
     block, largest = min(READ_BYTES, BLOCK_BYTES), BLOCK_BYTES * (2 if holds_all else 1)
+    total = 0
 
     def block_size() -> int:
         return block
@@ -90,15 +93,18 @@ def file_chunks(
             if step is None:
                 yield None
                 continue
-            if prepare and not prepare(step[0]):
+            stream, position = step
+            if prepare and not prepare(stream):
                 continue
-            sentences, prepare = 0, None
-            for chunk in iter(step[0].chunk, None):
-                sentences += chunk.size
+            before, prepare = total, None
+            for chunk in iter(stream.chunk, None):
+                total += chunk.size
+                if size and position:
+                    foresee(total * size // position)
                 yield chunk
-            if sentences < few_sentences:
+            if total - before < few_sentences:
                 block = min(2 * block, largest)
-            report(step[1])
+            report(position)
 
 
 def _filled(

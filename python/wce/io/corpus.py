@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
+from operator import length_hint
 from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 from wce import _core
@@ -24,6 +25,7 @@ from wce.io.faults import Faults
 from wce.io.files import (
     FORMAT_ENDINGS,
     JSON_ENDINGS,
+    FilePath,
     content_suffix,
     is_path,
     name_of,
@@ -39,6 +41,7 @@ from wce.io.inputs import Inputs
 from wce.io.layout import names_columns, refuse_metadata_columns, table_layout
 from wce.io.lines import Lines, file_names, label_lines, parallel_blocks
 from wce.io.pairing import RequestOrder, warn_of_mismatches
+from wce.io.parquet import is_parquet, row_count
 from wce.io.settings import Owner, core_settings, text_settings
 from wce.io.sides import Sides, Written, engines_in, system_names
 from wce.io.tokens import TokenLists
@@ -188,6 +191,8 @@ class Corpus:
         self.has_lists = lists is not None or bool(others)
         self._unread = self._jobs_without_lists() if lists is None else self._jobs(inputs)
         self._peeked: list[_core.Batch] = []
+        # How many sentences a file of lines is likely to have, by what has been read of it.
+        self.foreseen_sentences = 0
         self._written: Written = "json" if _ending(translations) in JSON_ENDINGS else written
         if lists is None:
             self.name = self._sides.files[0].name
@@ -230,6 +235,18 @@ class Corpus:
             self.peek((survey := _core.Survey()).add)
             self._profile = survey.profile()
         return self._profile.by_memory(self.memory) if self.memory else self._profile
+
+    def stated_sentences(self) -> int:
+        """How many the lists say that they have, without being read. It is 0 if they cannot say."""
+        lists = self.inputs.lists
+        if self.document:
+            return len(self.document.segments)
+        if is_parquet(lists):
+            return row_count(cast(FilePath, lists))
+        return 0 if is_path(lists) else length_hint(lists)
+
+    def _foresee(self, sentences: int) -> None:
+        self.foreseen_sentences = sentences
 
     def table_rows(self) -> TableRows | None:
         """Gives the way to each batch's rows, if the lists are CSV, TSV or XLSX."""
@@ -360,7 +377,7 @@ class Corpus:
             few = 0 if self.judges_all else few
             is_named = self.is_json and names_columns(inputs)
             prepare = self._name_fields if is_named else None
-            return file_chunks(lists, self._settings, few, prepare, self._holds_all)
+            return file_chunks(lists, self._settings, few, prepare, self._holds_all, self._foresee)
         return item_chunks(enumerate(lists, 1), self._settings)
 
     def _name_fields(self, stream: _core.Stream) -> bool:

@@ -91,12 +91,22 @@ def parquet_batches(path: FilePath, keeps_index: bool, only: str | None) -> Iter
     return _file_batches(path, keeps_index, only)
 
 
-def codec_of(path: FilePath) -> str | None:
-    """How a file, or a folder's first part with any rows, is compressed."""
+def _metadata_of(path: FilePath) -> Iterator[Any]:
+    """That of a file, or of each part of a folder. A pipe has none."""
     parquet = require("pyarrow.parquet", "parquet")
     for part in parts_of(path) if os.path.isdir(path) else [path] * os.path.isfile(path):
         with reading(part) as (file, _):
             metadata = parquet.read_metadata(file)
+        yield metadata
+
+
+def row_count(path: FilePath) -> int:
+    return sum(metadata.num_rows for metadata in _metadata_of(path))
+
+
+def codec_of(path: FilePath) -> str | None:
+    """How a file, or a folder's first part with any rows, is compressed."""
+    for metadata in _metadata_of(path):
         if metadata.num_row_groups:
             codec = metadata.row_group(0).column(0).compression
             return str(_CODEC_NAMES.get(codec, codec))

@@ -149,11 +149,6 @@ impl Batch {
         })
     }
 
-    #[getter]
-    fn text_size(&self) -> usize {
-        self.0.text_size()
-    }
-
     /// Equal words are one object, which saves memory.
     fn compared_words<'py>(&self, py: Python<'py>) -> Vector<'py, Py<PyAny>> {
         let mut made = std::collections::HashMap::new();

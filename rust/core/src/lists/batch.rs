@@ -167,11 +167,6 @@ impl Batch {
         self.details.tokens.get(hypothesis.row).iter().map(|token| self.get(*token))
     }
 
-    /// The bytes of all its text.
-    pub fn text_size(&self) -> usize {
-        self.passages.buffer.len()
-    }
-
     /// Whether work on it may take long enough for someone to press Ctrl-C.
     ///
     /// Aligning takes longer for more bytes of hypotheses, and for a longer translation.
@@ -184,7 +179,8 @@ impl Batch {
             passage => self.text(passage).len(),
         });
         let longest = bytes.fold(USUAL_TRANSLATION, usize::max);
-        self.text_size() + size_of::<u32>() * ids > QUICK_BYTES * USUAL_TRANSLATION / longest
+        self.passages.buffer.len() + size_of::<u32>() * ids
+            > QUICK_BYTES * USUAL_TRANSLATION / longest
     }
 
     #[inline]
