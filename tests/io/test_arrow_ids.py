@@ -6,9 +6,11 @@ from random import Random
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import wce
+from wce.io.parquet import parquet_batches
 
 IDS = [[[5, 9, 7], [4, 9], [5, 9, 7]], [], [[1], [], [2, 1]], [[3, 3], [3]]]
 SCORES = [[-2.0, -0.5, -1.0], [], [-0.25, -3.0, -1.0], [-1.0, -2.0]]
@@ -161,3 +163,13 @@ def test_a_stream_of_short_lists_comes_in_small_batches():
     sizes = [it.values.nbytes for it in wce.iter_features(table)]
     assert sum(sizes) == wce.featurize(table).values.nbytes
     assert max(sizes) < 2.5e6
+
+
+def test_parquet_is_decoded_a_bounded_number_of_ids_at_a_time(tmp_path):
+    """Its size in bytes says little, since ids that repeat take almost none."""
+    pq.write_table(
+        pa.table({"token_ids": [[[7] * 100] * 20] * 500}), path := tmp_path / "a.parquet"
+    )
+    rows = [len(it) for it in parquet_batches(path, False, None)]
+    assert sum(rows) == 500
+    assert 50_000 < max(rows) * 2000 < 200_000

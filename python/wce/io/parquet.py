@@ -15,6 +15,9 @@ from wce.io.pandas_index import with_index_column
 READ_ROWS = 1024
 # Of a Parquet file as it is encoded. Rows of deep lists are large, so fewer are read at a time.
 _READ_BYTES = 1 << 19
+# The same for the items of lists. A token's id is encoded in a byte or two, and takes some thirty
+# while it is decoded.
+_READ_ITEMS = 1 << 17
 _ROW_GROUP_BYTES = 1 << 24
 # pyarrow names these otherwise when it writes them than when it reads them.
 _CODEC_NAMES = {"UNCOMPRESSED": "NONE", "LZ4_RAW": "LZ4"}
@@ -41,9 +44,12 @@ def is_parquet(given: object) -> bool:
 
 
 def _rows_to_read(metadata: Any) -> int:
-    groups = map(metadata.row_group, range(metadata.num_row_groups))
+    groups = [metadata.row_group(at) for at in range(metadata.num_row_groups)]
+    lists = [at for at, column in enumerate(metadata.schema) if column.max_repetition_level]
     size = sum(group.total_byte_size for group in groups)
-    return max(1, min(READ_ROWS, int(_READ_BYTES * metadata.num_rows // max(size, 1))))
+    items = sum(group.column(at).num_values for group in groups for at in lists)
+    share = min(_READ_BYTES / max(size, 1), _READ_ITEMS / max(items, 1))
+    return max(1, min(READ_ROWS, int(share * metadata.num_rows)))
 
 
 def _file_batches(path: FilePath, keeps_index: bool, only: str | None = None) -> Iterator[Any]:
