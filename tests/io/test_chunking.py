@@ -70,3 +70,13 @@ def test_a_rerankers_column_may_first_appear_late(block, write):
     with warnings.catch_warnings(action="error"):
         found = [it.text for it in reranker.rerank_corpus(write("late", as_lines(records)))]
     assert found == ["a"] * 150 + ["b"] + ["a"] * 49
+
+
+@pytest.mark.parametrize("job", [wce.rerank.mbr_corpus, wce.review_corpus])
+def test_asking_too_late_for_a_table_loses_no_result(block, write, job):
+    lines = (f"{id} ||| a b{rank} ||| f= 0 ||| -{rank}\n" for id in range(1500) for rank in (1, 2))
+    results = job(write("nbest", "".join(lines)))
+    first = next(results)
+    with pytest.raises(wce.OptionError, match="have been taken"):
+        results.__arrow_c_stream__()
+    assert [it.id for it in (first, *results)] == list(range(1500))

@@ -190,7 +190,7 @@ class Corpus:
             self._sides.refuse_ambiguous_lines(self.document)
         self.has_lists = lists is not None or bool(others)
         self._unread = self._jobs_without_lists() if lists is None else self._jobs(inputs)
-        self._peeked: list[_core.Batch] = []
+        self._peeked, self._is_begun = deque[_core.Batch](), False
         # How many sentences a file of lines is likely to have, by what has been read of it.
         self.foreseen_sentences = 0
         self._written: Written = "json" if _ending(translations) in JSON_ENDINGS else written
@@ -214,8 +214,10 @@ class Corpus:
     def peek(self, add: Callable[[_core.Batch], bool]) -> bool:
         """Shows `add` the first batches until it has seen enough, and says whether it has.
 
-        `map` still gives those batches.
+        `map` still gives those batches, so it must not have begun.
         """
+        if self._is_begun:
+            raise RuntimeError("the first batches of this corpus have been given out")
         is_whole = any(map(add, self._peeked))
         with self.naming():
             while not is_whole and (job := next(filter(None, self._unread), None)):
@@ -299,7 +301,10 @@ class Corpus:
                 _core.Sketches(batch) if is_paired else None,
             )
 
-        jobs: Iterator[_Job | _core.Batch | None] = itertools.chain(self._peeked, self._unread)
+        self._is_begun = True
+        # Each is let go as it is given, since an opening may be large.
+        peeked = (self._peeked.popleft() for _ in range(len(self._peeked)))
+        jobs: Iterator[_Job | _core.Batch | None] = itertools.chain(peeked, self._unread)
         if self.encoder:
             jobs = (None if job is None else self._encoded(job) for job in jobs)
         numbers = itertools.count()

@@ -69,9 +69,9 @@ class Rankings(Iterator[Reranked]):
         return (part for part, _ in self._parts(lambda batch, scores: render(batch, scores, top)))
 
     def _chosen_rows(self) -> Iterator[_core.Frame]:
-        corpus = self._corpus
+        corpus, parts = self._corpus, self._parts(lambda *both: both)
         named = not has_own_rows(corpus.inputs) and corpus.opening().has_named_ids()
-        for (batch, scores), rows in self._parts(lambda *both: both):
+        for (batch, scores), rows in parts:
             with corpus.naming():
                 chosen = _core.chosen_rows(batch, scores, self._top or 1, rows, named)
             yield chosen
