@@ -66,20 +66,45 @@ impl Stretch<'_> {
     fn separates(self, place: usize) -> bool {
         self.eight(place, 1) << 24 == u64::from_le_bytes(*b"\0\0\0 ||| ")
     }
+}
 
-    /// The first bar or line end from this place on. It may lie in the margin, or past it if there is none.
+/// Finds a line's bars and its end, one after another.
+///
+/// Its windows lie where the first one puts them, wherever the stops are. So the processor can
+/// search the next window before it knows the place of the last stop.
+struct Stops<'a> {
+    stretch: Stretch<'a>,
+    /// Where the window starts, and a bit for each of its stops that has not been passed.
+    place: usize,
+    bits: u64,
+}
+
+impl<'a> Stops<'a> {
     #[inline(always)]
-    fn next_stop<V: Vector>(self, mut place: usize) -> usize {
-        while place < STRETCH {
-            let window = self.0[MARGIN + place..].first_chunk().expect("the margin has room");
-            prefetch(window, AHEAD);
-            let stops = V::bytes_among(window, *b"|\n");
-            if stops != 0 {
-                return place + stops.trailing_zeros() as usize;
-            }
-            place += WINDOW;
+    fn from<V: Vector>(stretch: Stretch<'a>, place: usize) -> Self {
+        let window = stretch.0[MARGIN + place % STRETCH..].first_chunk();
+        let window = window.expect("the margin has room");
+        prefetch(window, AHEAD);
+        Self { stretch, place, bits: V::bytes_among(window, *b"|\n") }
+    }
+
+    /// The first that has not been passed. If the stretch has none, it is a place past its end.
+    #[inline(always)]
+    fn first<V: Vector>(&mut self) -> usize {
+        while self.bits == 0 && self.place < STRETCH {
+            *self = Self::from::<V>(self.stretch, self.place + WINDOW);
         }
-        place
+        self.place + self.bits.trailing_zeros() as usize
+    }
+
+    /// Passes those before this `place`, which is not before the window.
+    #[inline(always)]
+    fn pass_up_to<V: Vector>(&mut self, place: usize) {
+        if place < self.place + WINDOW {
+            self.bits &= u64::MAX << (place - self.place);
+        } else {
+            *self = Self::from::<V>(self.stretch, place);
+        }
     }
 }
 
@@ -92,7 +117,8 @@ fn any_tail<V: Vector>(
     (second, third): (usize, usize),
     short: Option<(f64, usize)>,
 ) -> Option<(f64, usize)> {
-    let fourth = Some(stretch.next_stop::<V>(third + 3)).filter(|&place| place < STRETCH)?;
+    let fourth = Stops::from::<V>(stretch, third + 3).first::<V>();
+    let fourth = Some(fourth).filter(|&place| place < STRETCH)?;
     let mut end = fourth;
     if stretch.byte(fourth) != b'\n' {
         // More fields follow, as Moses's alignments do.
@@ -154,8 +180,10 @@ impl<'a, 'sink, S: Sink<'a>> MosesLines<'a, 'sink, S> {
         let (id_bytes, mut number) = (id_at(start), self.number);
         loop {
             let first = start + digits + 1;
-            let second = stretch.next_stop::<V>(first + 3);
-            let third = stretch.next_stop::<V>(second + 3);
+            let mut stops = Stops::from::<V>(stretch, first + 3);
+            let second = stops.first::<V>();
+            stops.pass_up_to::<V>(second + 3);
+            let third = stops.first::<V>();
             let separates = |place| stretch.separates(place);
             if !(third + SHORT_TAIL < STRETCH
                 && id_at(start) == id_bytes
