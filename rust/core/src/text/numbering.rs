@@ -84,18 +84,14 @@ impl Cache {
         ([self.keys[0][place], self.keys[1][place]], self.ids[place]) = (key, id);
     }
 
-    #[inline(always)]
-    fn place(&self, [low, high]: Key) -> usize {
-        (low.wrapping_add(high).wrapping_mul(self.scrambler) >> (64 - PLACES.ilog2())) as usize
-    }
-
     /// The key of the word of this `length` that ends the first 16 bytes, and its place.
     #[inline(always)]
     fn key(&self, bytes: &[u8], length: usize) -> (Key, usize) {
         let halves = bytes[..KEY_BYTES].as_chunks().0;
         let low = u64::from_le_bytes(halves[0]) | self.padding[0][length];
         let high = u64::from_le_bytes(halves[1]) | self.padding[1][length];
-        ([low, high], self.place([low, high]))
+        let scrambled = low.wrapping_add(high).wrapping_mul(self.scrambler);
+        ([low, high], (scrambled >> (64 - PLACES.ilog2())) as usize)
     }
 }
 
@@ -103,7 +99,10 @@ impl Cache {
 struct Dictionary<'a> {
     buffer: &'a [u8],
     cache: Box<Cache>,
-    short: HashMap<Key, u32>,
+    /// The places of the cache that hold a word.
+    used: Vec<usize>,
+    /// The short words that have been pushed out of their places. The cache has all the others.
+    displaced: HashMap<Key, u32>,
     long: HashMap<&'a [u8], u32>,
     words: Vec<Range<usize>>,
 }
@@ -112,7 +111,7 @@ impl Dictionary<'_> {
     /// The id of a word that is not in the cache.
     #[inline(never)]
     fn id(&mut self, word: Range<usize>) -> u32 {
-        let add = || {
+        let mut add = || {
             self.words.push(word.clone());
             self.words.len() as u32 - 1
         };
@@ -122,7 +121,15 @@ impl Dictionary<'_> {
         let mut spare = None;
         let bytes = window::<KEY_BYTES>(self.buffer, word.end, KEY_BYTES, &mut spare);
         let (key, place) = self.cache.key(bytes, word.len());
-        let id = *self.short.entry(key).or_insert_with(add);
+        let holder = [self.cache.keys[0][place], self.cache.keys[1][place]];
+        // A place never becomes free again, so a word that finds its own free is new.
+        let id = if holder == FREE {
+            self.used.push(place);
+            add()
+        } else {
+            self.displaced.insert(holder, self.cache.ids[place]);
+            self.displaced.get(&key).copied().unwrap_or_else(add)
+        };
         self.cache.set(place, key, id);
         id
     }
@@ -144,7 +151,9 @@ impl<Texts: Iterator<Item = Range<usize>> + Clone> Kernel for Numbering<'_, Text
         let mut dictionary = Dictionary {
             buffer: self.buffer,
             cache: KEPT.take().unwrap_or_else(Cache::new),
-            short: HashMap::with_capacity(likely_words),
+            used: Vec::with_capacity(likely_words.min(PLACES)),
+            // About this many pairs of words have the same place.
+            displaced: HashMap::with_capacity(likely_words.min(likely_words.pow(2) / PLACES / 2)),
             long: HashMap::new(),
             words: Vec::with_capacity(likely_words),
         };
@@ -174,8 +183,8 @@ impl<Texts: Iterator<Item = Range<usize>> + Clone> Kernel for Numbering<'_, Text
                 rows.push(first..tokens.len());
             }
         }
-        let Dictionary { mut cache, short, words, .. } = dictionary;
-        short.into_keys().for_each(|key| cache.set(cache.place(key), FREE, 0));
+        let Dictionary { mut cache, used, words, .. } = dictionary;
+        used.into_iter().for_each(|place| cache.set(place, FREE, 0));
         KEPT.set(Some(cache));
         Numbered { tokens, rows, words }
     }
@@ -302,7 +311,7 @@ mod tests {
     fn words_that_share_a_place_in_the_cache_keep_their_own_ids() {
         check(&[format!("a {0} {0} a", "\0".repeat(KEY_BYTES))]);
         // With more words than places, some must share one.
-        let twice = (0..2).flat_map(|_| 0..=PLACES);
-        check(&[twice.map(|number| format!("{number:x} ")).collect()]);
+        let there_and_back = (0..=PLACES).chain((0..=PLACES).rev()).chain(0..=PLACES);
+        check(&[there_and_back.map(|number| format!("{number:x} ")).collect()]);
     }
 }
