@@ -13,6 +13,8 @@ use arrow_schema::DataType;
 use arrow_select::take::take;
 use serde_json::Value;
 
+use super::views::runs;
+
 /// With a dictionary's values in place of its keys.
 pub fn decoded(array: &ArrayRef) -> ArrayRef {
     let values =
@@ -96,13 +98,10 @@ impl Texts {
         let joined = match self {
             Self::Small(array) => in_place(array, rows, ends),
             Self::Large(array) => in_place(array, rows, ends),
-            Self::Views(_) | Self::Nulls => {
-                text.clear();
-                for row in rows {
-                    text.push_str(self.get(row).unwrap_or_default());
-                    ends.push(text.len());
-                }
-                text
+            Self::Views(array) => of_views(array, rows, text, ends),
+            Self::Nulls => {
+                ends.resize(rows.len(), 0);
+                ""
             }
         };
         (joined, ends)
@@ -128,6 +127,32 @@ fn in_place<'a, O: OffsetSizeTrait>(
     ends.extend(offsets[1..].iter().map(|end| end.as_usize() - start));
     // SAFETY: between any two offsets lies UTF-8, as `validate` has checked.
     unsafe { str::from_utf8_unchecked(&array.value_data()[start..end]) }
+}
+
+/// As `Texts::joined`. The texts are copied into the `room` only if they lie apart.
+#[expect(unsafe_code)]
+fn of_views<'a>(
+    array: &'a StringViewArray,
+    rows: Range<usize>,
+    room: &'a mut String,
+    ends: &mut Vec<usize>,
+) -> &'a str {
+    let mut size = 0;
+    // A view starts with its text's length.
+    ends.extend(array.views()[rows.clone()].iter().map(|&view| {
+        size += view as u32 as usize;
+        size
+    }));
+    room.clear();
+    for run in runs(array, rows) {
+        // SAFETY: a run is whole texts, each of which is UTF-8, as `validate` has checked.
+        let run = unsafe { str::from_utf8_unchecked(run) };
+        if run.len() == size {
+            return run;
+        }
+        room.push_str(run);
+    }
+    room
 }
 
 /// Where a row's items start among a list column's values. The last row's end counts as a start.

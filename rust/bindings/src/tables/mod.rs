@@ -11,6 +11,7 @@ mod samples;
 mod slice;
 mod stream;
 mod validate;
+mod views;
 mod write;
 
 use std::sync::Mutex;

@@ -6,9 +6,10 @@ use arrow_array::cast::AsArray;
 use arrow_array::{
     Array, GenericListArray, GenericStringArray, OffsetSizeTrait, RecordBatch, StringViewArray,
 };
-use arrow_data::{ByteView, MAX_INLINE_VIEW_LEN};
 use arrow_schema::DataType;
 use wce_core::{Error, Result};
+
+use super::views::runs;
 
 /// When a column is checked. A table must pass both stages, in this order, before it is read.
 #[derive(Clone, Copy, PartialEq)]
@@ -93,30 +94,8 @@ fn validate_list<O: OffsetSizeTrait>(lists: &GenericListArray<O>) -> Outcome {
 fn validate_views(texts: &StringViewArray) -> Outcome {
     let bytes = texts.clone().to_binary_view();
     validate_array(&bytes)?;
-    let is_in_buffer = |view: u128| view as u32 > MAX_INLINE_VIEW_LEN;
-    let end = |view: ByteView| view.offset as usize + view.length as usize;
-    let go_together = |&one: &u128, &next: &u128| {
-        let (before, after) = (ByteView::from(one), ByteView::from(next));
-        // A text that starts inside a character starts a run, which is then not UTF-8.
-        let continues_character = after.prefix.to_le_bytes()[0] & 0b1100_0000 == 0b1000_0000;
-        is_in_buffer(one)
-            && is_in_buffer(next)
-            && !continues_character
-            && (before.buffer_index, end(before)) == (after.buffer_index, after.offset as usize)
-    };
-    let mut row = 0;
-    for run in bytes.views().chunk_by(go_together) {
-        let (first, last) = (ByteView::from(run[0]), ByteView::from(run[run.len() - 1]));
-        let text = match run {
-            [_] => bytes.value(row),
-            _ => {
-                &bytes.data_buffers()[first.buffer_index as usize][first.offset as usize..end(last)]
-            }
-        };
-        simdutf8::basic::from_utf8(text).map_err(|_| NOT_UTF8)?;
-        row += run.len();
-    }
-    Ok(())
+    let is_text = |run| simdutf8::basic::from_utf8(run).is_ok();
+    if runs(&bytes, 0..bytes.len()).all(is_text) { Ok(()) } else { Err(NOT_UTF8.to_owned()) }
 }
 
 fn validate_text<O: OffsetSizeTrait>(texts: &GenericStringArray<O>) -> Outcome {
