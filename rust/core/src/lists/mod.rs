@@ -19,6 +19,7 @@ mod options;
 mod pair_evidence;
 mod pairs;
 mod passages;
+mod piece;
 mod profile;
 mod rated;
 pub mod ratings;

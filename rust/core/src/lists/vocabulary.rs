@@ -1,11 +1,10 @@
 //! A decoder's vocabulary, which turns rows of token ids into texts.
 
-use compact_str::CompactString;
-
 use super::ids::{MOST_IDS, bad_id, push_digits};
+use super::piece::{Piece, Rules};
 use crate::error::{Result, refuse};
-use crate::text::marks::{is_end, is_opening};
-use crate::text::{Scheme, push_raw_bytes, range_of};
+use crate::text::marks::is_end;
+use crate::text::{Scheme, range_of};
 
 /// A tokenizer's own way from rows of ids to their texts.
 pub type Decode = Box<dyn Fn(&[&[u32]]) -> Result<Vec<String>> + Send + Sync>;
@@ -16,30 +15,9 @@ const USUAL_PIECE_BYTES: usize = 8;
 /// How pieces become text.
 enum Joining {
     Tokenizer(Decode),
-    /// A bare list of pieces has no rules, but the marks on its pieces show them.
-    Marked(Scheme),
-    /// The pieces hold their own spaces.
-    EndToEnd,
-    /// Each piece is a word.
-    Spaced,
+    Own(Rules),
     /// There are no pieces, so each id is a word.
     Digits,
-}
-
-pub(super) struct Piece {
-    pub text: CompactString,
-    pub is_end: bool,
-    /// It is passed over at the start of a row. Decoders start with the end token too.
-    pub is_opening: bool,
-    /// Each mark of reasoning has one.
-    pub has_bracket: bool,
-}
-
-impl Piece {
-    fn new(text: &str, is_end: bool) -> Self {
-        let is_opening = is_end || text == "<s>" || is_opening(text);
-        Self { is_opening, has_bracket: text.contains(['<', '[']), is_end, text: text.into() }
-    }
 }
 
 pub struct Vocabulary {
@@ -54,14 +32,15 @@ impl Vocabulary {
     /// they are not UTF-8.
     pub fn of_pieces(pieces: Vec<String>, are_bytes: bool) -> Self {
         let spaced = pieces.iter().filter(|it| it.starts_with(' ')).count();
-        let joining = match Scheme::of_vocabulary(&pieces) {
-            _ if are_bytes => Joining::EndToEnd,
-            Some(scheme) => Joining::Marked(scheme),
-            None if spaced * 100 > pieces.len() => Joining::EndToEnd,
-            None => Joining::Spaced,
+        let rules = match Scheme::of_vocabulary(&pieces) {
+            _ if are_bytes => Rules::EndToEnd,
+            Some(scheme) => Rules::Marked(scheme),
+            None if spaced * 100 > pieces.len() => Rules::EndToEnd,
+            None => Rules::Spaced,
         };
-        let pieces = (0..).zip(pieces).map(|(id, text)| (id, Piece::new(&text, is_end(&text))));
-        Self::new(pieces, joining)
+        let mut room = Vec::new();
+        let piece = |text: String| Piece::new(&text, is_end(&text)).spelt_by(rules, &mut room);
+        Self::new((0..).zip(pieces.into_iter().map(piece)), Joining::Own(rules))
     }
 
     /// The `pieces` of the ids that are in use. A model has more outputs than its tokenizer has
@@ -107,7 +86,7 @@ impl Vocabulary {
     ) -> Result<()> {
         let size = match self.joining {
             Joining::Tokenizer(_) | Joining::Digits => MOST_IDS,
-            _ => self.pieces.len(),
+            Joining::Own(_) => self.pieces.len(),
         };
         let mut has_started = false;
         pieces.clear();
@@ -173,7 +152,6 @@ impl Speller<'_> {
     pub fn add(&mut self, ids: &[impl Copy + Into<i64>], pieces: &[Option<&Piece>]) {
         let Self { joined, bytes, .. } = self;
         let ids = ids.iter().map(|&id| id.into() as u32);
-        let spellings = pieces.iter().flatten().map(|piece| piece.text.as_str());
         match self.joining {
             Joining::Tokenizer(_) => {
                 let known = ids.zip(pieces).filter(|(_, piece)| piece.is_some());
@@ -181,16 +159,8 @@ impl Speller<'_> {
                 return self.ends.push(self.ids.len());
             }
             Joining::Digits => push_digits(ids, joined),
-            Joining::Marked(scheme) => scheme.push_joined(spellings, joined, bytes),
-            Joining::Spaced => {
-                for (place, word) in spellings.enumerate() {
-                    joined.extend([if place > 0 { " " } else { "" }, word]);
-                }
-            }
-            Joining::EndToEnd => {
-                bytes.clear();
-                spellings.for_each(|piece| push_raw_bytes(piece, bytes));
-                joined.push_str(String::from_utf8_lossy(bytes).trim());
+            Joining::Own(rules) => {
+                rules.push_joined(pieces.iter().flatten().copied(), joined, bytes)
             }
         }
         self.ends.push(joined.len());

@@ -23,6 +23,7 @@ pub use pieces::{WordLogprobs, word_logprobs};
 pub use split::Boundaries;
 pub use stems::{Shape, Stem, Stemmed};
 pub use subwords::Scheme;
+pub(crate) use subwords::{Ties, lossy};
 pub use tokenizer::Tokenizer;
 pub(crate) use words::{SKETCHES, drop_spaces, range_in, range_of, sketch};
 pub use words::{is_space, trim, words};

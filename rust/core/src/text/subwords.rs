@@ -1,5 +1,7 @@
 //! Joins a decoder's pieces into text.
 
+use std::borrow::Cow;
+
 use super::words::{trim, words};
 
 const SENTENCEPIECE_SPACE: char = '▁';
@@ -15,6 +17,19 @@ pub enum Scheme {
     Joiner,
     WordPiece,
     ByteLevel,
+}
+
+/// Which of its neighbours a piece holds on to. Two have a space between them unless either does.
+#[derive(Clone, Copy)]
+pub(crate) struct Ties {
+    pub to_previous: bool,
+    pub to_next: bool,
+}
+
+impl Ties {
+    /// For a piece that holds its own spaces.
+    pub const BOTH: Self = Self { to_previous: true, to_next: true };
+    pub const NEITHER: Self = Self { to_previous: false, to_next: false };
 }
 
 impl Scheme {
@@ -89,28 +104,57 @@ impl Scheme {
 
     /// Here a piece may itself be white space, or hold some.
     pub fn join_pieces<'a>(self, pieces: impl Iterator<Item = &'a str>) -> String {
+        let (mut bytes, mut is_tied) = (Vec::new(), true);
+        for piece in pieces {
+            let start = bytes.len();
+            let ties = self.spell(piece, &mut bytes);
+            if !(is_tied || ties.to_previous) {
+                bytes.insert(start, b' ');
+            }
+            is_tied = ties.to_next;
+        }
         let mut text = String::new();
-        self.push_joined(pieces, &mut text, &mut Vec::new());
+        self.push_text(&bytes, &mut text);
         text
     }
 
-    /// As `join_pieces`, at the end of a `text`. The `room` is only for working in.
-    pub(crate) fn push_joined<'a>(
-        self,
-        pieces: impl Iterator<Item = &'a str>,
-        text: &mut String,
-        room: &mut Vec<u8>,
-    ) {
-        room.clear();
+    /// Adds the bytes that a piece stands for, which need not be whole characters.
+    pub(crate) fn spell(self, piece: &str, bytes: &mut Vec<u8>) -> Ties {
         match self {
-            Self::Bpe => return push_bpe(pieces, text),
-            Self::Joiner => return push_opennmt(pieces, text),
-            Self::WordPiece => pieces.for_each(|piece| push_wordpiece(piece, room)),
-            Self::ByteLevel => pieces.for_each(|piece| push_byte_level(piece, room)),
-            Self::SentencePiece => pieces.for_each(|piece| push_sentencepiece(piece, room)),
+            Self::Bpe => {
+                let start = piece.strip_suffix(BPE_JOINER);
+                bytes.extend(start.unwrap_or(piece).as_bytes());
+                Ties { to_next: start.is_some(), ..Ties::NEITHER }
+            }
+            Self::Joiner => {
+                piece.split(OPENNMT_JOINER).for_each(|part| bytes.extend(part.as_bytes()));
+                Ties {
+                    to_previous: piece.starts_with(OPENNMT_JOINER),
+                    to_next: piece.ends_with(OPENNMT_JOINER),
+                }
+            }
+            Self::WordPiece => {
+                let rest = continuation(piece);
+                bytes.extend(rest.unwrap_or(piece).as_bytes());
+                Ties { to_previous: rest.is_some(), ..Ties::NEITHER }
+            }
+            Self::ByteLevel => {
+                push_byte_level(piece, bytes);
+                Ties::BOTH
+            }
+            Self::SentencePiece => {
+                push_sentencepiece(piece, bytes);
+                Ties::BOTH
+            }
         }
-        // A decoder may stop inside a character that it spells in bytes.
-        let mut joined = String::from_utf8_lossy(room);
+    }
+
+    /// Adds to a `text` what some pieces have been `spelt` as, with the spaces between them.
+    pub(crate) fn push_text(self, spelt: &[u8], text: &mut String) {
+        let mut joined = lossy(spelt);
+        if matches!(self, Self::Bpe | Self::Joiner) {
+            return text.push_str(&joined);
+        }
         if joined.contains(SENTENCEPIECE_SPACE) {
             joined = joined.replace(SENTENCEPIECE_SPACE, " ").into();
         }
@@ -118,35 +162,10 @@ impl Scheme {
     }
 }
 
-fn push_bpe<'a>(pieces: impl Iterator<Item = &'a str>, text: &mut String) {
-    let mut is_joined = true;
-    for piece in pieces {
-        if !is_joined {
-            text.push(' ');
-        }
-        let start = piece.strip_suffix(BPE_JOINER);
-        text.push_str(start.unwrap_or(piece));
-        is_joined = start.is_some();
-    }
-}
-
-fn push_opennmt<'a>(pieces: impl Iterator<Item = &'a str>, text: &mut String) {
-    let mut is_joined = true;
-    for piece in pieces {
-        if !is_joined && !piece.starts_with(OPENNMT_JOINER) {
-            text.push(' ');
-        }
-        text.extend(piece.chars().filter(|&c| c != OPENNMT_JOINER));
-        is_joined = piece.ends_with(OPENNMT_JOINER);
-    }
-}
-
-fn push_wordpiece(piece: &str, bytes: &mut Vec<u8>) {
-    let rest = continuation(piece);
-    if rest.is_none() {
-        bytes.push(b' ');
-    }
-    bytes.extend(rest.unwrap_or(piece).as_bytes());
+/// A decoder may stop inside a character that it spells in bytes. That is rare, and the check for
+/// it is far quicker than the repair.
+pub(crate) fn lossy(bytes: &[u8]) -> Cow<'_, str> {
+    simdutf8::basic::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from)
 }
 
 fn push_byte_level(piece: &str, bytes: &mut Vec<u8>) {
