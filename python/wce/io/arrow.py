@@ -7,13 +7,14 @@ from typing import Any, Protocol, TypeGuard
 from wce import _core
 from wce.base.extras import require
 from wce.errors import InputError, WceError
+from wce.io.chunks import BATCH_HYPOTHESES
 from wce.io.pandas_index import with_index_column, without_index_column
 from wce.io.parquet import READ_ROWS, is_parquet, parquet_batches
 
 # The hypotheses of a batch, and how many more each row counts as, for the memory of its result.
-_BATCH_SIZE = 4096, 4
+_BATCH_SIZE = BATCH_HYPOTHESES, 4
 # Where all results are held, a batch's memory counts for little, and fewer batches are quicker.
-_HELD_BATCH_SIZE = 8192, 2
+_HELD_BATCH_SIZE = 2 * BATCH_HYPOTHESES, 2
 
 
 class ArrowTable(Protocol):

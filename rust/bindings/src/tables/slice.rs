@@ -1,5 +1,7 @@
 //! Some rows of another library's table, which have not been checked yet.
 
+use std::sync::OnceLock;
+
 use arrow_array::RecordBatch;
 use arrow_select::concat::concat_batches;
 use pyo3::prelude::*;
@@ -16,20 +18,25 @@ use crate::settings::Settings;
 #[derive(Clone)]
 pub struct TableSlice {
     parts: Vec<RecordBatch>,
+    /// The parts as one, once they have been checked.
+    whole: OnceLock<wce_core::Result<RecordBatch>>,
 }
 
 impl TableSlice {
     /// There must be at least one part, and each must have passed `Stage::Arrival`.
     pub(super) fn of(parts: Vec<RecordBatch>) -> Self {
-        Self { parts }
+        Self { parts, whole: OnceLock::new() }
     }
 
     fn rows(&self) -> wce_core::Result<RecordBatch> {
-        self.parts.iter().try_for_each(|part| validate(part, Stage::Slice))?;
-        match &self.parts[..] {
-            [only] => Ok(only.clone()),
-            parts => concat_batches(parts[0].schema_ref(), parts).map_err(fault),
-        }
+        let check_and_join = || {
+            self.parts.iter().try_for_each(|part| validate(part, Stage::Slice))?;
+            match &self.parts[..] {
+                [only] => Ok(only.clone()),
+                parts => concat_batches(parts[0].schema_ref(), parts).map_err(fault),
+            }
+        };
+        self.whole.get_or_init(check_and_join).clone()
     }
 }
 
