@@ -6,7 +6,7 @@ use foldhash::fast::FixedState;
 
 use crate::lists::{Batch, Passage, Sentence};
 use crate::text::script::{is_unspaced, letter_count};
-use crate::text::{trim, words};
+use crate::text::trim;
 
 const BITS: usize = 512;
 /// Words are compared by their first letters, so that their endings do not count.
@@ -31,17 +31,15 @@ impl Sketch {
     fn of(batch: &Batch, passage: Passage) -> Option<Self> {
         let text = Some(trim(batch.text(passage))).filter(|it| !it.is_empty())?;
         let mut stems = [0u64; BITS / 64];
-        let mut add = |letters: &mut dyn Iterator<Item = char>| {
-            let mix = |hash: u32, c: char| (hash ^ (c as u32 | 0x20)).wrapping_mul(0x9e37_79b1);
-            let bit = (letters.fold(0, mix) >> (32 - BITS.ilog2())) as usize;
+        let mut add = |hash: u32| {
+            let bit = (hash >> (32 - BITS.ilog2())) as usize;
             stems[bit / 64] |= 1 << (bit % 64);
         };
-        for word in words(batch.keys(passage)) {
-            match word.starts_with(is_unspaced) {
-                true => word.chars().for_each(|c| add(&mut [c].into_iter())),
-                false => add(&mut word.chars().take(STEM)),
-            }
-        }
+        let mix = |hash: u32, c: char| (hash ^ (c as u32 | 0x20)).wrapping_mul(0x9e37_79b1);
+        batch.words(passage).for_each(|word| match word.starts_with(is_unspaced) {
+            true => word.chars().for_each(|c| add(mix(0, c))),
+            false => add(word.chars().take(STEM).fold(0, mix)),
+        });
         Some(Self {
             log_length: (letter_count(text) + SHORT).ln(),
             hash: FixedState::default().hash_one(text),
