@@ -80,3 +80,23 @@ def test_asking_too_late_for_a_table_loses_no_result(block, write, job):
     with pytest.raises(wce.OptionError, match="have been taken"):
         results.__arrow_c_stream__()
     assert [it.id for it in (first, *results)] == list(range(1500))
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_tag_file_keeps_the_layout_of_its_first_lines(block, write, threads):
+    lists = write("nbest", "".join(f"{id} ||| a b ||| f= 0 ||| -1\n" for id in range(400)))
+    tags = write("tags", "OK BAD\n" * 300 + "OK BAD OK\n" * 100)
+    with pytest.raises(wce.InputError, match=r"tags, line 301: 3 tags for 2 words; expected 2$"):
+        wce.featurize(lists, tags=tags, threads=threads)
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_given_tags_and_references_may_take_turns(block, write, threads):
+    tagged = {"hypotheses": ["a b"], "tags": "BAD OK"}
+    compared = {"hypotheses": ["a b c"], "reference": "a x c"}
+    records = [tagged, compared] * 20 + [compared] * 200 + [tagged] * 5
+    expected = [
+        ok for it in records for ok in ([False, True] if it is tagged else [True, False, True])
+    ]
+    labels = wce.featurize(write("all.jsonl", as_lines(records)), threads=threads).labels
+    assert labels.tolist() == expected

@@ -10,6 +10,7 @@ import numpy as np
 from wce import _core
 from wce.base.arrays import Bools, Indices, Singles
 from wce.base.options import listed, takes_options
+from wce.confidence.labels import map_with_tagger
 from wce.confidence.matrix import GrowingMatrix
 from wce.confidence.options import FeaturizeOptions, Tagging
 from wce.confidence.recipe import Recipe, open_corpus
@@ -176,15 +177,13 @@ class FeatureSource:
                 return write(None)
             return matrix.lend(number, len(words), len(batch), write)
 
-        if self.tagging is None:
-            yield from self.corpus.numbered_map(lambda *given: finish(computed(*given)))
-            return
-        # The first lines of a file of tags settle its layout, so batches are tagged in order.
-        tagger = _core.Tagger(self.tagging)
-        for part in self.corpus.numbered_map(computed):
-            with self.corpus.naming():
-                labels = tagger.words(part.batch)
-            yield finish(part._replace(labels=labels))
+        if (tagging := self.tagging) is None:
+            return self.corpus.numbered_map(lambda *given: finish(computed(*given)))
+
+        def labelled(part: Computed, tagger: _core.Tagger) -> Result:
+            return finish(part._replace(labels=tagger.words(part.batch, tagging)))
+
+        return map_with_tagger(self.corpus, computed, labelled)
 
     def features_of(self, part: Computed) -> Features:
         return Features._of(part.values, self.recipe.names, part.offsets, [part.words], part.labels)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from wce import _core
 from wce.base.arrays import Singles, Texts
+from wce.confidence.labels import map_with_tagger
 from wce.confidence.options import Tagging
 from wce.confidence.recipe import Recipe
 from wce.io.corpus import Corpus
@@ -35,10 +36,8 @@ class Piece(NamedTuple):
 
 # Gives a shard's pieces, from a recipe's scales (all, one or none) and a number of threads.
 Pieces: TypeAlias = Callable[[tuple[float, ...], int], Iterator[Piece]]
-
-
-def _tagger(label: str) -> _core.Tagger:
-    return _core.Tagger(cast(Tagging, label))
+# A batch, its words' features, and its ratings by name.
+_Computed: TypeAlias = tuple[_core.Batch, Singles, dict[str, Any]]
 
 
 def read_pieces(
@@ -53,13 +52,9 @@ def read_pieces(
     With ratings, the checks run too. They need a model of `pairs` to find a mismatch.
     """
     checks = _core.Checks([], list(glossary))
-    taggers = {
-        name: _tagger(labels[0]).gaps if name == "gaps" else _tagger(name).words
-        for name in labels
-        if name != "ratings"
-    }
+    taggings = [cast(Tagging, name) for name in labels if name not in ("ratings", "gaps")]
 
-    def computed(batch: _core.Batch) -> tuple[_core.Batch, Singles, dict[str, Any]]:
+    def computed(_: int, batch: _core.Batch) -> _Computed:
         if recipe is None:
             return batch, np.empty((0, 0), np.float32), {}
         if "ratings" not in labels:
@@ -70,11 +65,14 @@ def read_pieces(
         rated |= {"systems": systems, "verdicts": batch.verdicts()}
         return batch, values, rated | {"segments": segments, "pairs": columns}
 
-    for batch, values, found in corpus.map(computed):
-        # The first lines of a file of tags settle its layout, so batches are tagged in order.
-        with corpus.naming():
-            found |= {name: tagger(batch) for name, tagger in taggers.items()}
-        yield Piece(batch.survey(), values, batch.compared_words(), found)
+    def tagged(part: _Computed, tagger: _core.Tagger) -> Piece:
+        batch, values, found = part
+        found |= {tagging: tagger.words(batch, tagging) for tagging in taggings}
+        if "gaps" in labels:
+            found["gaps"] = tagger.gaps(batch, taggings[0])
+        return Piece(batch.survey(), values, batch.compared_words(), found)
+
+    return map_with_tagger(corpus, computed, tagged)
 
 
 class Kept:

@@ -63,7 +63,7 @@ def _labels(scores: Scores, options: Measuring) -> Bools:
         raise OptionError("give --references or --tags")
     if files[0].role != "tags" and any(line.text is None for line in scores.lines):
         raise InputError("plain numbers hold no text to tag; give --tags", scores.name)
-    tagger = _core.Tagger(options["tagging"])
+    tagger = _core.Tagger()
     lines = _with_skipped_ids(scores.lines, files[0])
     texts = ["x " * len(line.ok) if line.text is None else line.text for line in lines]
     inputs = Inputs([[]] * len(lines), translations=texts, **only(TextOptions, options))
@@ -79,7 +79,7 @@ def _labels(scores: Scores, options: Measuring) -> Bools:
                     line.line,
                 )
         with corpus.naming():
-            labels.append(tagger.words(batch))
+            labels.append(tagger.words(batch, options["tagging"]))
     if not any(map(len, labels)):
         raise InputError("there are no words to measure", scores.name)
     return np.concatenate(labels)

@@ -1,16 +1,15 @@
-//! What Python may ask of a batch, and its tags.
+//! What Python may ask of a batch.
 
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use pythonize::pythonize;
-use wce_core::confidence::tags::{self, Layouts, Tagging, Tags};
 use wce_core::lists::ratings::Rating;
 use wce_core::lists::vectors::Vectors;
 use wce_core::lists::{self, JudgedWords, Sentence};
 use wce_core::write::table;
 
-use crate::calls::{Matrix, Vector, convert, matrix, raise, require};
+use crate::calls::{Matrix, Vector, matrix, raise, require};
 use crate::facts::SentenceFacts;
 use crate::rated::RatedText;
 use crate::settings::Tokenizer;
@@ -170,6 +169,11 @@ impl Batch {
             .any(|it| it.offered > 1 || !it.extras().pseudo_references.is_empty())
     }
 
+    /// Whether any sentence has a line of tags, and not just references.
+    fn has_given_tags(&self) -> bool {
+        self.0.sentences.iter().any(|it| it.extras().tags.is_some())
+    }
+
     /// For each list, the places that its hypotheses had in the input.
     fn places(&self) -> Vec<Vec<u32>> {
         self.each(|sentence| self.0.list(sentence).iter().map(|it| it.place).collect())
@@ -196,55 +200,6 @@ impl Batch {
         let (values, width) = (values.as_slice()?, values.shape()[1]);
         require(width > 0, "there are no columns")?;
         Ok(py.detach(|| table::rows(&self.0, values, width, labels).into_bytes()))
-    }
-}
-
-/// Takes batches in order, since the first lines of a tag file settle its layout.
-#[pyclass(module = "wce._core")]
-pub struct Tagger {
-    tagging: Tagging,
-    layouts: Layouts,
-}
-
-impl Tagger {
-    fn all(&mut self, py: Python, batch: &Batch) -> PyResult<Vec<Tags>> {
-        let tags = |sentence| self.layouts.tags(&batch.0, sentence, self.tagging);
-        py.detach(|| batch.0.sentences.iter().map(tags).collect::<Result<_, _>>()).map_err(raise)
-    }
-}
-
-#[pymethods]
-impl Tagger {
-    #[new]
-    fn new(tagging: &Bound<PyAny>) -> PyResult<Self> {
-        Ok(Self { tagging: convert(tagging).map_err(raise)?, layouts: Layouts::default() })
-    }
-
-    fn words<'py>(
-        &mut self,
-        py: Python<'py>,
-        batch: &Batch,
-    ) -> PyResult<Bound<'py, PyArray1<bool>>> {
-        Ok(PyArray1::from_iter(py, self.all(py, batch)?.into_iter().flat_map(|tags| tags.words)))
-    }
-
-    fn gaps<'py>(&mut self, py: Python<'py>, batch: &Batch) -> PyResult<Vector<'py, bool>> {
-        let gaps: Option<Vec<_>> = self.all(py, batch)?.into_iter().map(|tags| tags.gaps).collect();
-        let missing =
-            || raise(wce_core::Error::new("--gaps needs references, or 2N + 1 tags a line"));
-        Ok(gaps.ok_or_else(missing)?.concat().into_pyarray(py))
-    }
-
-    fn lines(&mut self, py: Python, batch: &Batch, gaps: bool) -> PyResult<Vec<String>> {
-        let all = self.all(py, batch)?.into_iter().zip(&batch.0.sentences);
-        let lines = all.map(|(mut it, sentence)| {
-            let has_end = sentence.given.as_ref().is_some_and(|it| it.had_end);
-            if self.tagging == Tagging::Wmt22 && has_end && !gaps {
-                it.words.extend(it.gaps.iter().flatten().last());
-            }
-            tags::line(&it.words, it.gaps.as_deref().filter(|_| gaps))
-        });
-        Ok(lines.collect())
     }
 }
 

@@ -33,6 +33,7 @@ mod settings;
 mod sides;
 mod survey;
 mod tables;
+mod tags;
 mod tokens;
 mod vectors;
 mod words;
@@ -43,7 +44,7 @@ use pyo3::prelude::*;
 #[pymodule]
 mod _core {
     #[pymodule_export]
-    use crate::batch::{Batch, HeldWords, Tagger};
+    use crate::batch::{Batch, HeldWords};
     #[pymodule_export]
     use crate::classify::{Calibration, best_threshold, fit_bayes, fit_word_rates};
     #[pymodule_export]
@@ -95,6 +96,8 @@ mod _core {
     use crate::sides::{EngineText, SideLines};
     #[pymodule_export]
     use crate::survey::{CorpusProfile, Survey};
+    #[pymodule_export]
+    use crate::tags::Tagger;
     #[pymodule_export]
     use crate::workbook::{FormulaCell, ValueCell, Workbook, Worksheet, read_workbook};
     #[pymodule_export]

@@ -5,7 +5,8 @@ use wce_core::checks::pools_of;
 use wce_core::classify::{Calibration, Linear, Scorer};
 use wce_core::columns::{Columns, Evidence, Opening, Recipe, Set};
 use wce_core::confidence::risk;
-use wce_core::confidence::tags::{Layouts, Tagging};
+use wce_core::confidence::tagger::Tagger;
+use wce_core::confidence::tags::Tagging;
 use wce_core::confidence::{Head, Model, Request};
 use wce_core::lists::{Batch, Reading, Settings, Side};
 use wce_core::quality::Metric;
@@ -80,9 +81,7 @@ pub fn consume(batch: &Batch) -> Result<Vec<f32>> {
     let _ = (json_lines(&reports), terminal::text(&reports, true));
     page::segments(&reports);
 
-    for sentence in &batch.sentences {
-        let _ = Layouts::default().tags(batch, sentence, Tagging::Wmt);
-    }
+    let _ = Tagger::default().tags(batch, Tagging::Wmt);
     for list in ranking::rank(batch, None)? {
         lists::record(batch, &list);
     }

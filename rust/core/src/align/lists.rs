@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use super::links::{Alignments, Link, inverted};
+use super::links::{Alignments, Link};
 use super::pair::Pair;
 use super::window::{TILE, Window};
 use crate::control::Control;
 use crate::error::Result;
 use crate::lists::{Batch, Hypothesis, Sentence};
-use crate::simd::{Isa, Upcoming};
-use crate::text::Numbered;
+use crate::simd::Upcoming;
 
 /// Some hypotheses of one list, whose translation has words. An empty list is one empty tile.
 #[derive(Clone, Debug)]
@@ -120,28 +119,4 @@ pub(crate) fn align_lists(
         }
         run(window, &mut tiles)
     })
-}
-
-/// For each word of `translation`, the word of `other` that it is linked to, equal or not.
-pub fn links(translation: &str, other: &str) -> Vec<Option<usize>> {
-    let both = [translation, other].concat();
-    let texts = [0..translation.len(), translation.len()..both.len()];
-    let Numbered { tokens, rows, words } = Numbered::of(&both, texts.into_iter(), Isa::PORTABLE);
-    let mut links = vec![Link::NONE; rows[1].len()];
-    if !rows[0].is_empty() {
-        let aligned = Window::lend(|window| {
-            window.add_pairs([Pair { tokens: rows[1].clone(), links: Some(0) }].into_iter());
-            window.end_group(rows[0].clone());
-            let tokens = (&tokens[..], words.len().next_power_of_two());
-            window.align(
-                tokens,
-                (false, &mut links),
-                &mut Upcoming::default(),
-                Isa::PORTABLE,
-                &Control::default(),
-            )
-        });
-        aligned.expect("nothing else can stop it");
-    }
-    inverted(&links, rows[0].len())
 }

@@ -15,6 +15,7 @@ pub(crate) mod naive;
 mod pair;
 mod queue;
 pub(crate) mod rivals;
+mod separate;
 #[cfg(test)]
 mod tests;
 mod token_masks;
@@ -23,7 +24,7 @@ mod window;
 pub(crate) use confirming::{ANY, HISTORIES, KINDS, LEV, METHODS};
 pub(crate) use links::inverted;
 pub use links::{Alignments, Link};
-pub use lists::links;
 pub(crate) use lists::{Tile, Visitor, align_lists};
 pub(crate) use myers::BLOCK;
+pub(crate) use separate::link_pairs;
 pub(crate) use window::{Confirmed, TILE, Window};

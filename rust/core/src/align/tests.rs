@@ -1,18 +1,36 @@
 use proptest::prelude::*;
 
-use super::{Alignments, align_lists, inverted, links, naive};
+use super::{Alignments, align_lists, inverted, link_pairs, naive};
 use crate::control::Control;
 use crate::lists::{Batch, Record, Settings};
 use crate::simd::Isa;
-use crate::text::words;
+use crate::text::{Numbered, range_of, words};
+
+/// For each word of each pair's first text, the word of its second that it is linked to.
+fn links(pairs: &[Vec<String>], isa: Isa) -> Vec<Vec<Option<usize>>> {
+    let (mut buffer, mut ends) = (String::new(), Vec::new());
+    for text in pairs.iter().flatten() {
+        buffer.push_str(text);
+        ends.push(buffer.len());
+    }
+    let texts = Numbered::of(&buffer, (0..ends.len()).map(|row| range_of(row, &ends)), isa);
+    let links = link_pairs(&texts, (0..pairs.len()).map(|at| [2 * at, 2 * at + 1]), isa);
+    texts.rows.chunks(2).map(|rows| inverted(&links[rows[1].clone()], rows[0].len())).collect()
+}
 
 proptest! {
-    #![proptest_config(naive::seeded())]
+    #![proptest_config(ProptestConfig { cases: 32, ..naive::seeded() })]
 
     #[test]
-    fn links_equal_the_plain_table(list in naive::list(2..3)) {
-        let split = |at: usize| words(&list[at]).collect::<Vec<_>>();
-        prop_assert_eq!(links(&list[0], &list[1]), naive::links(&split(0), &split(1)));
+    fn links_equal_the_plain_table(pairs in prop::collection::vec(naive::list(2..3), 0..40)) {
+        let split = |pair: &Vec<String>| {
+            let [ours, theirs] = [0, 1].map(|at| words(&pair[at]).collect::<Vec<_>>());
+            naive::links(&ours, &theirs)
+        };
+        let expected: Vec<_> = pairs.iter().map(split).collect();
+        for isa in Isa::available() {
+            prop_assert_eq!(&links(&pairs, isa), &expected);
+        }
     }
 }
 
@@ -45,6 +63,6 @@ proptest! {
 
 #[test]
 fn a_tie_links_the_later_word() {
-    assert_eq!(links("a a", "a"), [None, Some(0)]);
-    assert_eq!(links("a", "a a"), [Some(1)]);
+    let pairs = [["a a", "a"], ["a", "a a"]].map(|pair| pair.map(String::from).to_vec());
+    assert_eq!(links(&pairs, Isa::PORTABLE), [vec![None, Some(0)], vec![Some(1)]]);
 }

@@ -3,8 +3,10 @@
 pub mod filter;
 pub mod gaps;
 mod model;
+mod references;
 mod report;
 pub mod risk;
+pub mod tagger;
 pub mod tags;
 #[cfg(test)]
 mod tests;
