@@ -854,7 +854,13 @@ class Raters:
         """Whether a sentence with nothing to compare it with gets no marks. A file may not say."""
 
 def fit_bayes(
-    values: _Values, words: _Texts, correct: _Bools, bins: int, discount: float, min_count: int
+    values: _Values,
+    words: _Texts,
+    correct: _Bools,
+    used: _Bools,
+    bins: int,
+    discount: float,
+    min_count: int,
 ) -> Scorer: ...
 def fit_word_rates(
     words: _Texts, correct: _Bools, others: _Texts

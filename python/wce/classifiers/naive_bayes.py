@@ -76,7 +76,10 @@ class SmoothedNaiveBayes(BinaryClassifier):
         discount = number("discount", self.discount, 0.001, 0.999)
         values, positive = self._training_data(X, y)
         listed = _words(words, len(values))
-        self.counts_ = _core.fit_bayes(values, listed, positive, bins, discount, min_count)
+        every_row = np.ones_like(positive)
+        self.counts_ = _core.fit_bayes(
+            values, listed, positive, every_row, bins, discount, min_count
+        )
         return self
 
     def decision_function(self, X: ArrayLike, words: Iterable[str] | None = None) -> Floats:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from wce import _core
 from wce.base.arrays import Bools, Floats, Folds, Indices, Singles, Texts
+from wce.base.parallel import ordered_map
 from wce.base.workers import Workers
 from wce.classifiers.folds import assign_folds, families
 from wce.confidence.pieces import Piece, Pieces
@@ -31,12 +32,16 @@ class Rows(NamedTuple):
     def only(self, kept: Bools) -> "Rows":
         return Rows(self.values[kept], self.words[kept], self.correct[kept], self.folds[kept])
 
-    def held_out(self, predictor: Callable[[int], Predictor]) -> Floats:
+    def held_out(self, predictor: Callable[[int], Predictor], threads: int = 1) -> Floats:
         """Each row's output from its fold's predictor, which has not seen that fold."""
-        outputs = np.empty(len(self.folds))
-        for fold in np.unique(self.folds).tolist():
+
+        def predict(fold: int) -> tuple[Bools, Floats]:
             held = self.folds == fold
-            outputs[held] = predictor(fold)(self.values[held], self.words[held])
+            return held, predictor(fold)(self.values[held], self.words[held])
+
+        outputs = np.empty(len(self.folds))
+        for held, own in ordered_map(predict, np.unique(self.folds).tolist(), threads):
+            outputs[held] = own
         return outputs
 
 

@@ -13,22 +13,24 @@ use crate::words::{Words, with_words};
 type Floats<'py> = PyReadonlyArray1<'py, f64>;
 type Bools<'py> = PyReadonlyArray1<'py, bool>;
 
+/// It learns from the rows that are `used`.
 #[pyfunction]
 pub fn fit_bayes(
-    py: Python,
     values: Values,
     words: Words,
     correct: Bools,
+    used: Bools,
     bins: usize,
     discount: f64,
     min_count: usize,
 ) -> PyResult<Py<Bayes>> {
-    let correct = correct.as_slice()?;
+    let (py, correct, used) = (words.py(), correct.as_slice()?, used.as_slice()?);
     let bayes = with_words(&words, |words| {
         with_design!(&values, false, |design| {
-            require([words.len(), correct.len()] == [design.rows(); 2] && bins > 0, "wrong sizes")?;
+            let fits = [words.len(), correct.len(), used.len()] == [design.rows(); 3];
+            require(fits && bins > 0, "wrong sizes")?;
             Ok(py.detach(|| {
-                classify::Bayes::fit(design, words, correct, (bins, discount, min_count))
+                classify::Bayes::fit(design, words, (correct, used), (bins, discount, min_count))
             }))
         })
     })?;

@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
 from wce import _core
 from wce.base.arrays import Bools, Floats
+from wce.base.parallel import one_blas_thread, thread_count
 from wce.confidence.examples import Examples
 from wce.confidence.learners.search import Fit, calibrated_error, descend
 
@@ -17,19 +20,20 @@ GRID: dict[str, Sequence[Any]] = {
 
 
 def learn(examples: Examples) -> Fit:
-    rows_at = lru_cache(1)(examples.rows)
+    rows_at, threads = lru_cache(1)(examples.rows), thread_count(examples.workers.threads)
 
     def held_out(scale: float, **settings: Any) -> tuple[Floats, Bools]:
         rows = rows_at(scale)
         outputs = rows.held_out(
-            lambda it: _core.fit_bayes(*rows.only(rows.folds != it)[:3], **settings)
+            lambda it: _core.fit_bayes(*rows[:3], rows.folds != it, **settings), threads
         )
         return outputs, rows.correct
 
-    chosen = descend(
-        GRID | {"scale": examples.scales}, lambda **it: calibrated_error(*held_out(**it))
-    )
+    with one_blas_thread():
+        chosen = descend(
+            GRID | {"scale": examples.scales}, lambda **it: calibrated_error(*held_out(**it))
+        )
     scale = chosen.pop("scale")
-    return Fit(
-        _core.fit_bayes(*rows_at(scale)[:3], **chosen), scale, *held_out(scale, **chosen), chosen
-    )
+    rows = rows_at(scale)
+    scorer = _core.fit_bayes(*rows[:3], np.ones_like(rows.correct), **chosen)
+    return Fit(scorer, scale, *held_out(scale, **chosen), chosen)

@@ -14,9 +14,13 @@ pub struct Bins {
 }
 
 impl Bins {
-    fn spanning<T: Copy + Into<f64>>(design: Design<T>, count: usize) -> Self {
-        let [mut lows, mut highs] = [f64::MAX, f64::MIN].map(|start| vec![start; design.columns]);
-        for row in design.values.chunks_exact(design.columns) {
+    fn spanning<'a, T: Copy + Into<f64> + 'a>(
+        rows: impl Iterator<Item = &'a [T]>,
+        columns: usize,
+        count: usize,
+    ) -> Self {
+        let [mut lows, mut highs] = [f64::MAX, f64::MIN].map(|start| vec![start; columns]);
+        for row in rows {
             for ((low, high), &value) in lows.iter_mut().zip(&mut highs).zip(row) {
                 (*low, *high) = (low.min(value.into()), high.max(value.into()));
             }
@@ -64,21 +68,22 @@ fn discounted(counts: &[u32], at: usize, discount: f64, fallback: &[f64]) -> f64
 }
 
 impl Bayes {
+    /// It learns from the rows that are `used`, so that a fold needs no copy of the rest.
     pub fn fit<T: Copy + Into<f64>>(
         design: Design<T>,
         words: &[&str],
-        correct: &[bool],
+        (correct, used): (&[bool], &[bool]),
         (bins, discount, min_count): (usize, f64, usize),
     ) -> Self {
+        let rows = design.values.chunks_exact(design.columns).zip(words).zip(correct);
+        let rows = rows.zip(used).filter_map(|(row, &is_used)| is_used.then_some(row));
+        let words = rows.clone().map(|((_, &word), _)| word);
         let mut seen = HashMap::<&str, usize>::default();
-        words.iter().for_each(|word| *seen.entry(word).or_default() += 1);
-        let known = Numbering::of(
-            words.iter().copied().filter(|it| !it.is_empty() && seen[it] >= min_count),
-        );
-        let bins = Bins::spanning(design, bins);
+        words.clone().for_each(|word| *seen.entry(word).or_default() += 1);
+        let known = Numbering::of(words.filter(|it| !it.is_empty() && seen[it] >= min_count));
+        let bins = Bins::spanning(rows.clone().map(|((row, _), _)| row), design.columns, bins);
         let mut counts = vec![0; known.size() * 2 * bins.cells()];
-        let rows = design.values.chunks_exact(design.columns);
-        for ((row, word), &correct) in rows.zip(words).zip(correct) {
+        for ((row, word), &correct) in rows {
             let word = known.number(word);
             let start = |word: usize| (2 * word + usize::from(correct)) * bins.cells();
             for (feature, bin) in bins.of(row).enumerate() {

@@ -63,7 +63,7 @@ fn every_kind_of_scorer_doubts_the_odd_word() {
         (Forest::new(nodes, vec![0], 3).unwrap(), WordRates::fit(&words, &correct));
     for scorer in [
         Scorer::Linear(linear(&[0.0, 4.0], -1.0, true)),
-        Scorer::Bayes(Bayes::fit(rows, &words, &correct, (2, 0.5, 5))),
+        Scorer::Bayes(Bayes::fit(rows, &words, (&correct, &vec![true; words.len()]), (2, 0.5, 5))),
         Scorer::Boosted(forest, rates.0, linear(&[0.0], 0.0, false)),
     ] {
         assert_eq!(verdicts(scorer), [true, false, true]);
