@@ -108,12 +108,30 @@ def test_two_threads(race, deep_file, en_sw_cut, shape):
     )
 
 
+def test_two_threads_with_labels(race, en_sw_cut, en_sw_references):
+    path, references = en_sw_cut(5, 999 * 40), en_sw_references(999 * 40)
+    race(
+        *(lambda n=n: wce.featurize(path, references=references, threads=n) for n in (2, 1)),
+        THREAD_ROUNDS // 4,
+        shows_processor=True,
+    )
+
+
 @pytest.mark.parametrize("shape", SHAPES)
 def test_two_threads_on_ids(race, lists, shape):
     table = token_table(lists[shape])
     race(
         *(lambda n=n: wce.featurize(table, threads=n) for n in (2, 1)),
         THREAD_ROUNDS,
+        shows_processor=True,
+    )
+
+
+def test_two_threads_on_ids_in_parquet(race, lists, tmp_path):
+    pq.write_table(token_table(lists["20-best"]), path := tmp_path / "lists.parquet")
+    race(
+        *(lambda n=n: wce.featurize(path, threads=n) for n in (2, 1)),
+        THREAD_ROUNDS // 2,
         shows_processor=True,
     )
 

@@ -15,8 +15,8 @@ from wce.io.pandas_index import with_index_column
 READ_ROWS = 1024
 # Of a Parquet file as it is encoded. Rows of deep lists are large, so fewer are read at a time.
 _READ_BYTES = 1 << 19
-# The same for the items of lists. A token's id is encoded in a byte or two, and takes some thirty
-# while it is decoded.
+# The same for the items of lists. A token's id is encoded in a byte or two, and takes many times
+# that while it is decoded.
 _READ_ITEMS = 1 << 17
 _ROW_GROUP_BYTES = 1 << 24
 # pyarrow names these otherwise when it writes them than when it reads them.
