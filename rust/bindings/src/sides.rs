@@ -4,6 +4,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use wce_core::lists::{Entry, Side};
 use wce_core::read::row_text;
+use wce_core::text::Texts;
 use wce_core::{Error, Input, Limits};
 
 use crate::calls::{convert_named, raise_for_environment};
@@ -32,13 +33,12 @@ fn engine_entries((place, lines): (usize, &Bound<PyAny>)) -> PyResult<Vec<Entry>
 /// A file's texts, and the bytes that they were read from, if its `lines` are still bytes.
 ///
 /// Such a line that cannot be read has no text, and adds to the `faults`.
-#[expect(clippy::type_complexity)]
 fn texts_of(
     name: &str,
     lines: Option<&Bound<PyAny>>,
     input: Input,
     faults: &mut Vec<(usize, Error)>,
-) -> PyResult<(Option<Vec<String>>, Vec<Vec<u8>>)> {
+) -> PyResult<(Option<Texts>, Vec<Vec<u8>>)> {
     let is_raw =
         |lines: &&Bound<PyAny>| lines.get_item(0).is_ok_and(|it| it.is_instance_of::<PyBytes>());
     let Some(raw) = lines.filter(is_raw) else {
@@ -47,10 +47,10 @@ fn texts_of(
     let raw: Vec<Vec<u8>> = raw.extract()?;
     let limit = Limits::from_environment().map_err(raise_for_environment)?.line_bytes;
     let texts = raw.iter().enumerate().map(|(at, line)| match row_text(line, &limit) {
-        Ok(text) => text.trim_end_matches(['\r', '\n']).to_owned(),
+        Ok(text) => text.trim_end_matches(['\r', '\n']),
         Err(error) => {
             faults.push((at, error.within(input)));
-            String::new()
+            ""
         }
     });
     Ok((Some(texts.collect()), raw))

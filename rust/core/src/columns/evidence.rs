@@ -123,7 +123,7 @@ impl Opening {
                 self.with_words += 1;
                 self.judge_columns.extend(judges::names(batch, sentence));
                 self.with_labels += usize::from(
-                    sentence.extras().tags.is_some() || !sentence.extras().references.is_empty(),
+                    sentence.extras().tags.is_some() || !batch.references(sentence).is_empty(),
                 );
                 self.with_source += usize::from(sentence.source.is_some());
                 self.with_logprobs += usize::from(batch.word_logprobs(sentence).is_some());

@@ -5,22 +5,7 @@ use std::ops::Range;
 use super::tags::{Tagging, Tags};
 use crate::align::{Link, link_pairs};
 use crate::lists::{Batch, Sentence};
-use crate::simd::Isa;
-use crate::text::{Numbered, range_of};
-
-/// The batch's own tokens will not do. A translation may be ids where its reference is text, and
-/// the rest of its list is not needed.
-fn numbered<'a>(texts: impl Iterator<Item = &'a str>, lowercases: bool, isa: Isa) -> Numbered {
-    let (mut buffer, mut ends) = (String::new(), Vec::new());
-    for text in texts {
-        match lowercases {
-            true => buffer.push_str(&text.to_lowercase()),
-            false => buffer.push_str(text),
-        }
-        ends.push(buffer.len());
-    }
-    Numbered::of(&buffer, (0..ends.len()).map(|row| range_of(row, &ends)), isa)
-}
+use crate::text::{Numbered, Texts};
 
 /// A translation and one of its references.
 struct Aligned<'a> {
@@ -96,16 +81,18 @@ pub(super) fn against_references(
     for sentence in sentences {
         let first = passages.len();
         passages.push(batch.judged(sentence));
-        passages.extend(&sentence.extras().references);
+        passages.extend(batch.references(sentence));
         groups.push(first..passages.len());
     }
     let pairs =
         |&Range { start, end }: &Range<usize>| (start + 1..end).map(move |row| [start, row]);
     let (keys, isa) = (passages.iter().map(|&it| batch.keys(it)), batch.settings.isa);
-    let exact = numbered(keys.clone(), false, isa);
+    // The batch's own tokens will not do. A translation may be ids where its reference is text,
+    // and the rest of its list is not needed.
+    let exact = Texts::from_iter(keys.clone()).numbered(isa);
     // WMT aligns words whatever their case, and then tags a difference in case as wrong.
     let is_wmt = matches!(tagging, Tagging::Wmt | Tagging::Wmt22);
-    let lowercase = is_wmt.then(|| numbered(keys, true, isa));
+    let lowercase = is_wmt.then(|| Texts::from_iter(keys.map(str::to_lowercase)).numbered(isa));
     let compared = lowercase.as_ref().unwrap_or(&exact);
     let links = link_pairs(compared, groups.iter().flat_map(pairs), isa);
 

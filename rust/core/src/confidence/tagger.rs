@@ -57,7 +57,7 @@ impl Tagger {
     /// Each sentence's given tags or, where it has none, its tags against its references.
     pub fn tags(&mut self, batch: &Batch, tagging: Tagging) -> Result<Vec<Tags>> {
         let is_compared =
-            |it: &&Sentence| it.extras().tags.is_none() && !it.extras().references.is_empty();
+            |it: &&Sentence| it.extras().tags.is_none() && !batch.references(it).is_empty();
         let compared: Vec<_> = batch.sentences.iter().filter(is_compared).collect();
         let mut compared = against_references(batch, &compared, tagging).into_iter();
         let tags = batch.sentences.iter().map(|sentence| match &sentence.extras().tags {

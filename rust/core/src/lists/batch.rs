@@ -26,6 +26,8 @@ pub struct Batch {
     pub sentences: Vec<Sentence>,
     /// All the lists, one after another.
     pub(crate) hypotheses: Vec<Hypothesis>,
+    /// All the sentences' references, one after another.
+    pub(super) references: Vec<Passage>,
     pub details: Details,
     pub settings: Settings,
     pub warnings: Warnings,
@@ -65,6 +67,7 @@ impl Batch {
             passages: Passages::new(settings.isa),
             sentences,
             hypotheses,
+            references: Vec::new(),
             details,
             settings,
             warnings,
@@ -81,6 +84,7 @@ impl Batch {
         Self {
             passages: self.passages.clone(),
             hypotheses: self.hypotheses.clone(),
+            references: self.references.clone(),
             details: self.details.clone(),
             vectors: self.vectors.clone(),
             profile: self.profile.clone(),
@@ -116,6 +120,19 @@ impl Batch {
     pub(crate) fn set_list(&mut self, sentence: &mut Sentence, list: &[Hypothesis]) {
         sentence.list = self.hypotheses.len()..self.hypotheses.len() + list.len();
         self.hypotheses.extend(list);
+    }
+
+    pub fn references(&self, sentence: &Sentence) -> &[Passage] {
+        &self.references[sentence.references.start as usize..sentence.references.end as usize]
+    }
+
+    /// A sentence must get all its references before the next one gets any.
+    pub(super) fn add_reference(&mut self, sentence: &mut Sentence, text: &str) -> Result<()> {
+        let passage = self.append_passage(text)?;
+        self.references.push(passage);
+        let end = self.references.len() as u32;
+        sentence.references = end - 1 - sentence.references.len() as u32..end;
+        Ok(())
     }
 
     /// The hypothesis to judge.

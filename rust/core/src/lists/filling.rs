@@ -276,6 +276,9 @@ impl Batch {
             self.set_source(sentence, &source)?;
             record.spare_source = source;
         }
+        for reference in record.reference.take().into_iter().flat_map(|it| it.0) {
+            self.add_reference(sentence, &reference)?;
+        }
         if record.has_extras() { self.add_extras(record, sentence) } else { Ok(()) }
     }
 
@@ -284,9 +287,6 @@ impl Batch {
         extras.whole = record.whole.take().map(|json| self.append(&json));
         extras.native_source = record.native_source.take().map(|text| self.append(&text));
         extras.other_source = record.other_source.take().map(|text| self.append(&text));
-        for reference in record.reference.take().into_iter().flat_map(|it| it.0) {
-            extras.references.push(self.append_passage(&reference)?);
-        }
         if let Some(texts) = record.pseudo_references.take() {
             let texts = texts.0.iter().filter(|text| !text.trim().is_empty());
             extras.pseudo_references =

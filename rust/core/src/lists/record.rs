@@ -78,7 +78,7 @@ impl Record {
     #[inline(always)]
     pub(super) fn has_extras(&self) -> bool {
         let texts = [&self.whole, &self.native_source, &self.other_source];
-        let lists = [&self.reference, &self.pseudo_references, &self.tags];
+        let lists = [&self.pseudo_references, &self.tags];
         texts.iter().any(|it| it.is_some())
             || lists.iter().any(|it| it.is_some())
             || self.group.is_some()

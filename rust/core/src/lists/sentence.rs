@@ -82,6 +82,8 @@ pub struct Sentence {
     pub source: Option<Passage>,
     /// The source as it came, before the tokenizer cleaned it.
     pub raw_source: Option<Span>,
+    /// Where its references lie among the batch's.
+    pub(super) references: Range<u32>,
     pub given: Option<Hypothesis>,
     /// Which hypothesis to judge, where each is judged in turn.
     pub member: Option<usize>,
@@ -98,7 +100,6 @@ pub struct Extras {
     pub native_source: Option<Span>,
     /// For a plural form of gettext's, whichever of `msgid` and `msgid_plural` is not its source.
     pub other_source: Option<Span>,
-    pub references: Vec<Passage>,
     /// What MBR scores the hypotheses against, in place of each other.
     pub pseudo_references: Box<[Passage]>,
     /// The tags as written, with their input and line.
@@ -124,6 +125,7 @@ impl Sentence {
             is_request: false,
             source: None,
             raw_source: None,
+            references: 0..0,
             given: None,
             member: None,
             extras: None,

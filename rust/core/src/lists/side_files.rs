@@ -11,7 +11,7 @@ use super::passages::Passage;
 use super::sentence::{Hypothesis, Id, Sentence};
 use crate::error::{Error, Input, Result};
 use crate::text::script::{UNSPLIT, looks_unsplit};
-use crate::text::{Boundaries, trim, words};
+use crate::text::{Boundaries, Texts, trim, words};
 
 /// How the lines of the translations are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
@@ -27,12 +27,12 @@ pub enum Written {
 /// A line for each index of a chunk, from each file that is given. They replace a list's own.
 #[derive(Clone, Debug, Default)]
 pub struct Side {
-    pub source: Option<Vec<String>>,
-    pub translations: Option<Vec<String>>,
+    pub source: Option<Texts>,
+    pub translations: Option<Texts>,
     pub written: Written,
-    pub references: Vec<Vec<String>>,
-    pub tags: Option<Vec<String>>,
-    pub word_features: Vec<Vec<String>>,
+    pub references: Vec<Texts>,
+    pub tags: Option<Texts>,
+    pub word_features: Vec<Texts>,
     /// Other engines' translations, which join the list.
     pub others: Vec<Vec<Entry>>,
     /// The name of the list's own engine, and then of each other.
@@ -53,7 +53,7 @@ impl Batch {
             .flatten()
             .chain(&side.references)
             .chain(&side.word_features)
-            .map(Vec::len)
+            .map(Texts::len)
             .chain(side.others.iter().map(Vec::len))
             .peekable();
         if files.peek().is_none() {
@@ -91,14 +91,8 @@ impl Batch {
         let splits_at_spaces = self.settings.tokenizer.tokenize == Boundaries::Whitespace
             && !self.settings.reading.is_raw;
         for sentence in &mut sentences {
-            let has_words = |it: &Passage| self.has_words(*it);
-            // A blank among several references is a missing one.
-            if sentence.extras().references.iter().any(has_words) {
-                sentence.extras_mut().references.retain(has_words);
-            } else if !sentence.extras().references.is_empty() && has_words(&self.judged(sentence))
-            {
-                self.warnings
-                    .add("the reference is blank, so every word counts as wrong", sentence.line);
+            if !sentence.references.is_empty() {
+                self.drop_blank_references(sentence);
             }
             if splits_at_spaces
                 && let judged @ Passage::Text(_) = self.judged(sentence)
@@ -109,6 +103,24 @@ impl Batch {
         }
         self.sentences = sentences;
         Ok(())
+    }
+
+    /// A blank among several references is a missing one.
+    fn drop_blank_references(&mut self, sentence: &mut Sentence) {
+        let Range { start, end } = sentence.references;
+        let mut kept = start;
+        for at in start..end {
+            if self.has_words(self.references[at as usize]) {
+                self.references.swap(kept as usize, at as usize);
+                kept += 1;
+            }
+        }
+        if kept > start {
+            sentence.references.end = kept;
+        } else if self.has_words(self.judged(sentence)) {
+            let message = "the reference is blank, so every word counts as wrong";
+            self.warnings.add(message, sentence.line);
+        }
     }
 
     /// Writes the hypotheses' ids as text, if a translation or another engine's output is text.
@@ -216,13 +228,11 @@ impl Batch {
             self.add_others(sentence, side, at)?;
         }
         if !side.references.is_empty() {
-            sentence.extras_mut().references.clear();
+            sentence.references = 0..0;
         }
         for (file, lines) in side.references.iter().enumerate() {
-            let passage = self
-                .append_passage(trim(&lines[at]))
+            self.add_reference(sentence, trim(&lines[at]))
                 .map_err(|e| e.within(Input::Reference(file)))?;
-            sentence.extras_mut().references.push(passage);
         }
         if let Some(extras) = &mut sentence.extras
             && (side.translations.is_some() || !side.word_features.is_empty())
@@ -235,7 +245,8 @@ impl Batch {
                 .map_err(|e| e.within(Input::WordFeatures(file)))?;
         }
         if let Some(lines) = &side.tags {
-            sentence.extras_mut().tags = Some((lines[at].clone(), Input::Tags, sentence.index + 1));
+            sentence.extras_mut().tags =
+                Some((lines[at].to_owned(), Input::Tags, sentence.index + 1));
         }
         Ok(())
     }

@@ -87,7 +87,7 @@ fn row(batch: &Batch, sentence: &Sentence) -> Option<Row> {
         None => (rank == 0).then_some((Role::Lists, other.passage)),
     });
     let source = sentence.source.map(|it| (Role::Source, it));
-    let reference = sentence.extras().references.first().map(|it| (Role::Reference, *it));
+    let reference = batch.references(sentence).first().map(|it| (Role::Reference, *it));
     let mut row = Row {
         index: sentence.index,
         line: sentence.line,

@@ -90,13 +90,13 @@ impl Metric {
     pub fn statistics(self, batch: &Batch) -> Result<Vec<u32>> {
         let mut rows = Vec::new();
         for sentence in &batch.sentences {
-            let references = sentence.extras().references.len();
+            let references = batch.references(sentence).len();
             if references == 0 {
                 let cause = "the sentence has no reference; give --references";
                 return Err(Error::new(cause).at(sentence.line));
             }
             let passages =
-                sentence.extras().references.iter().copied().chain(rows_of(batch, sentence));
+                batch.references(sentence).iter().copied().chain(rows_of(batch, sentence));
             let bags = self.bags(passages.map(|it| batch.keys(it)), Splitting::of(batch, sentence));
             self.push_statistics(&bags, references, &mut rows);
         }

@@ -14,6 +14,7 @@ pub mod script;
 mod split;
 mod stems;
 mod subwords;
+mod texts;
 mod tokenizer;
 mod words;
 
@@ -24,6 +25,7 @@ pub use split::Boundaries;
 pub use stems::{Shape, Stem, Stemmed};
 pub use subwords::Scheme;
 pub(crate) use subwords::{Ties, lossy};
+pub use texts::Texts;
 pub use tokenizer::Tokenizer;
 pub(crate) use words::{SKETCHES, drop_spaces, range_in, range_of, sketch};
 pub use words::{is_space, trim, words};

@@ -60,7 +60,7 @@ pub fn record(batch: &Batch, ranking: &Ranking) -> Value {
             .filter(|it| !REPLACED.contains(&&it.0[..]))
             .map(|it| (it.0.clone(), it.1.clone())),
     );
-    let references: Vec<_> = sentence.extras().references.iter().map(text).collect();
+    let references: Vec<_> = batch.references(sentence).iter().map(text).collect();
     let pseudo_references: Vec<_> = sentence.extras().pseudo_references.iter().map(text).collect();
     for (name, value) in [
         ("id", json!(sentence.id)),

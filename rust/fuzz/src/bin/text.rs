@@ -4,11 +4,12 @@
 
 use wce_core::lists::Side;
 use wce_core::read::Chunk;
+use wce_core::text::Texts;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((settings, file)) = wce_fuzz::settings_and_file(input) else { return };
     let Ok(file) = str::from_utf8(file) else { return };
-    let mut lines = file.split('\n').map(|line| vec![line.to_owned()]);
+    let mut lines = file.split('\n').map(|line| Texts::from_iter([line]));
     let side = Side {
         translations: lines.next(),
         source: lines.next(),
