@@ -6,14 +6,14 @@ use wce_core::pairing::{self, Role};
 use crate::batch::Batch;
 
 /// A batch's texts as the watch needs them. Any thread may make them.
-#[pyclass(module = "wce._core")]
-pub struct Sketches(Vec<pairing::Row>);
+#[pyclass(frozen, module = "wce._core")]
+pub struct Sketches(pairing::Sketches);
 
 #[pymethods]
 impl Sketches {
     #[new]
     fn new(py: Python, batch: &Batch) -> Self {
-        Self(py.detach(|| pairing::rows(&batch.0)))
+        Self(py.detach(|| pairing::Sketches::of(&batch.0)))
     }
 }
 
@@ -28,8 +28,8 @@ impl PairingMonitor {
         Self::default()
     }
 
-    fn add(&mut self, py: Python, sketches: &mut Sketches) {
-        py.detach(|| sketches.0.drain(..).for_each(|row| self.0.add(row)));
+    fn add(&mut self, py: Python, sketches: &Sketches) {
+        py.detach(|| self.0.add(&sketches.0));
     }
 
     /// Gives at most one finding for each partner, and the number of partners.
@@ -52,7 +52,7 @@ impl From<Role> for Partner {
             Role::Source => Self { role: "source", engine: None },
             Role::Reference => Self { role: "reference", engine: None },
             Role::Lists => Self { role: "lists", engine: None },
-            Role::Engine(name) => Self { role: "engine", engine: Some(name) },
+            Role::Engine(name) => Self { role: "engine", engine: Some(name.into()) },
         }
     }
 }

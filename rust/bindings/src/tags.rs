@@ -14,7 +14,7 @@ use crate::calls::{Plain, Vector, raise};
 pub struct Tagger(tagger::Tagger);
 
 impl Tagger {
-    fn all(&mut self, py: Python, batch: &Batch, tagging: Tagging) -> PyResult<Vec<Tags>> {
+    fn all(&mut self, py: Python, batch: &Batch, tagging: Tagging) -> PyResult<Tags> {
         py.detach(|| self.0.tags(&batch.0, tagging)).map_err(raise)
     }
 }
@@ -32,9 +32,7 @@ impl Tagger {
         batch: &Batch,
         tagging: Plain<Tagging>,
     ) -> PyResult<Vector<'py, bool>> {
-        let words: Vec<_> =
-            self.all(py, batch, tagging.0)?.into_iter().map(|it| it.words).collect();
-        Ok(words.concat().into_pyarray(py))
+        Ok(self.all(py, batch, tagging.0)?.words.into_pyarray(py))
     }
 
     fn gaps<'py>(
@@ -44,10 +42,11 @@ impl Tagger {
         tagging: Plain<Tagging>,
     ) -> PyResult<Vector<'py, bool>> {
         let all = self.all(py, batch, tagging.0)?;
-        let gaps: Option<Vec<_>> = all.into_iter().map(|tags| tags.gaps).collect();
-        let missing =
-            || raise(wce_core::Error::new("--gaps needs references, or 2N + 1 tags a line"));
-        Ok(gaps.ok_or_else(missing)?.concat().into_pyarray(py))
+        if all.by_sentence().any(|(_, gaps)| gaps.is_none()) {
+            let cause = "--gaps needs references, or 2N + 1 tags a line";
+            return Err(raise(wce_core::Error::new(cause)));
+        }
+        Ok(all.gaps.into_pyarray(py))
     }
 
     fn lines(
@@ -57,14 +56,16 @@ impl Tagger {
         tagging: Plain<Tagging>,
         gaps: bool,
     ) -> PyResult<Vec<String>> {
-        let all = self.all(py, batch, tagging.0)?.into_iter().zip(&batch.0.sentences);
-        let lines = all.map(|(mut it, sentence)| {
-            let has_end = sentence.given.as_ref().is_some_and(|it| it.had_end);
-            if tagging.0 == Tagging::Wmt22 && has_end && !gaps {
-                it.words.extend(it.gaps.iter().flatten().last());
-            }
-            tags::line(&it.words, it.gaps.as_deref().filter(|_| gaps))
-        });
+        let all = self.all(py, batch, tagging.0)?;
+        let lines =
+            all.by_sentence().zip(&batch.0.sentences).map(|((words, own_gaps), sentence)| {
+                let mut words = words.to_vec();
+                let has_end = sentence.given.as_ref().is_some_and(|it| it.had_end);
+                if tagging.0 == Tagging::Wmt22 && has_end && !gaps {
+                    words.extend(own_gaps.and_then(<[bool]>::last));
+                }
+                tags::line(&words, own_gaps.filter(|_| gaps))
+            });
         Ok(lines.collect())
     }
 }

@@ -5,8 +5,11 @@
 use wce_core::Control;
 use wce_core::checks::pools_of;
 use wce_core::columns::{Columns, Evidence, Recipe, Set};
+use wce_core::confidence::tagger::Tagger;
+use wce_core::confidence::tags::Tagging;
 use wce_core::lists::{Batch, IdLists, Record, Settings, Side, Spelt, TokenRow, Vocabulary};
 use wce_core::read::{FORMATS, Lines, Splitter};
+use wce_core::text::Texts;
 
 const SENTENCES: usize = 1000;
 const IDS: [[u32; 4]; 3] = [[1, 2, 3, 0], [4, 2, 3, 0], [1, 4, 1, 0]];
@@ -86,16 +89,36 @@ fn texts() {
     });
 }
 
-#[test]
-fn a_moses_file() {
+fn moses_batch(settings: Settings, file: &str, side: Side) -> Batch {
+    let mut lines = Lines::new(&settings);
+    lines.feed(file.as_bytes());
+    let chunk = Splitter::new(FORMATS, None, settings).unwrap().cut(&mut lines).unwrap();
+    chunk.unwrap().scan(side).unwrap()
+}
+
+fn moses_file() -> String {
     let list =
         |id| format!("{id} ||| das Haus ||| f= 0 ||| -1\n{id} ||| ein Haus ||| f= 0 ||| -2\n");
     // The last list may go on, so it is left for another batch.
-    let file: String = (0..=SENTENCES).map(list).collect();
+    (0..=SENTENCES).map(list).collect()
+}
+
+#[test]
+fn a_moses_file() {
+    let file = moses_file();
+    assert_few_allocations(|settings| moses_batch(settings, &file, Side::default()));
+}
+
+#[test]
+fn labels_from_references() {
+    let file = moses_file();
+    let lines = |text| Texts::from_iter([text; SENTENCES]);
+    let references = vec![lines("ein altes Haus"), lines(""), lines("das Heim")];
+    let side = Side { source: SOURCE.map(lines), references, ..Side::default() };
     assert_few_allocations(|settings| {
-        let mut lines = Lines::new(&settings);
-        lines.feed(file.as_bytes());
-        let chunk = Splitter::new(FORMATS, None, settings).unwrap().cut(&mut lines).unwrap();
-        chunk.unwrap().scan(Side::default()).unwrap()
+        let batch = moses_batch(settings, &file, side);
+        let tags = Tagger::default().tags(&batch, Tagging::Wer).unwrap();
+        assert_eq!(tags.words[..4], [true, false, true, false]);
+        batch
     });
 }

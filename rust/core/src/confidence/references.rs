@@ -33,83 +33,103 @@ impl<'a> Aligned<'a> {
         self.translation.len() + self.reference.len() - saved
     }
 
-    /// Whether each word is linked to an equal one.
-    fn matched(&self) -> Vec<bool> {
-        let mut words = vec![false; self.translation.len()];
+    /// Sets whether each of the `words` is linked to an equal one. They start as `false`.
+    fn mark_matched(&self, words: &mut [bool]) {
         for (own, other) in self.linked() {
             words[own] = self.translation[own] == self.reference[other];
         }
-        words
     }
 
-    /// Whether the reference has each word anywhere. If it `uses_up` words, each counts only once.
+    /// Sets whether the reference has each of the `words` anywhere. If it `uses_up` words, each
+    /// counts only once.
     ///
     /// The `counts` have a 0 for each token, before and after.
-    fn present(&self, uses_up: bool, counts: &mut [u32]) -> Vec<bool> {
+    fn mark_present(&self, words: &mut [bool], uses_up: bool, counts: &mut [u32]) {
         self.reference.iter().for_each(|&token| counts[token as usize] += 1);
-        let words = self.translation.iter().map(|&token| {
+        for (is_present, &token) in words.iter_mut().zip(self.translation) {
             let count = &mut counts[token as usize];
-            let is_present = *count > 0;
-            *count -= u32::from(is_present && uses_up);
-            is_present
-        });
-        let words = words.collect();
+            *is_present = *count > 0;
+            *count -= u32::from(*is_present && uses_up);
+        }
         self.reference.iter().for_each(|&token| counts[token as usize] = 0);
-        words
     }
 
-    /// Whether nothing is missing before each word, and after the last.
-    fn gaps(&self) -> Vec<bool> {
-        let (mut gaps, mut expected) = (vec![true; self.translation.len() + 1], 0);
+    /// Sets whether nothing is missing in each of the `gaps`. They start as `true`.
+    fn mark_gaps(&self, gaps: &mut [bool]) {
+        let mut expected = 0;
         // Skipped reference words lie just before the next link, as the walk back takes them.
         for (own, other) in self.linked().chain([(self.translation.len(), self.reference.len())]) {
             gaps[own] = other == expected;
             expected = other + 1;
         }
-        gaps
     }
 }
 
-/// Tags each of these `sentences` against the nearest of its references. Each must have one.
-pub(super) fn against_references(
-    batch: &Batch,
-    sentences: &[&Sentence],
-    tagging: Tagging,
-) -> Vec<Tags> {
-    // Each translation has a row, and its references have the next ones.
-    let (mut passages, mut groups) = (Vec::new(), Vec::with_capacity(sentences.len()));
-    for sentence in sentences {
-        let first = passages.len();
-        passages.push(batch.judged(sentence));
-        passages.extend(batch.references(sentence));
-        groups.push(first..passages.len());
-    }
-    let pairs =
-        |&Range { start, end }: &Range<usize>| (start + 1..end).map(move |row| [start, row]);
-    let (keys, isa) = (passages.iter().map(|&it| batch.keys(it)), batch.settings.isa);
-    // The batch's own tokens will not do. A translation may be ids where its reference is text,
-    // and the rest of its list is not needed.
-    let exact = Texts::from_iter(keys.clone()).numbered(isa);
-    // WMT aligns words whatever their case, and then tags a difference in case as wrong.
-    let is_wmt = matches!(tagging, Tagging::Wmt | Tagging::Wmt22);
-    let lowercase = is_wmt.then(|| Texts::from_iter(keys.map(str::to_lowercase)).numbered(isa));
-    let compared = lowercase.as_ref().unwrap_or(&exact);
-    let links = link_pairs(compared, groups.iter().flat_map(pairs), isa);
+/// A translation has the first of these `rows`, and its references have the others.
+fn pairs(rows: &Range<usize>) -> impl Iterator<Item = [usize; 2]> + Clone + use<> {
+    let Range { start, end } = *rows;
+    (start + 1..end).map(move |row| [start, row])
+}
 
-    let mut counts = vec![0; exact.words.len()];
-    let tags = groups.iter().map(|group| {
-        let distance = |rows: &[usize; 2]| Aligned::of(compared, &links, *rows).edit_distance();
-        let nearest = pairs(group).min_by_key(distance).expect("it has a reference");
-        let aligned = Aligned::of(&exact, &links, nearest);
-        let gaps = aligned.gaps();
-        let mut words = match tagging {
-            Tagging::Wer | Tagging::Wmt | Tagging::Wmt22 => aligned.matched(),
-            Tagging::Per | Tagging::Perr => aligned.present(tagging == Tagging::Per, &mut counts),
-        };
-        if tagging == Tagging::Wmt22 {
-            words.iter_mut().zip(&gaps).for_each(|(ok, is_whole)| *ok &= is_whole);
+/// Adds `count` copies of a `tag`, and gives them to be changed.
+fn appended(tags: &mut Vec<bool>, count: usize, tag: bool) -> &mut [bool] {
+    let start = tags.len();
+    tags.resize(start + count, tag);
+    &mut tags[start..]
+}
+
+/// Some sentences' translations, each aligned with all of its references.
+pub(super) struct Comparisons {
+    tagging: Tagging,
+    exact: Numbered,
+    /// WMT aligns words whatever their case, and then tags a difference in case as wrong.
+    lowercase: Option<Numbered>,
+    links: Vec<Link>,
+    /// The rows of each sentence that is still to be tagged.
+    untagged: std::vec::IntoIter<Range<usize>>,
+    counts: Vec<u32>,
+}
+
+impl Comparisons {
+    /// Each of the `sentences` must have a reference.
+    pub fn of(batch: &Batch, sentences: &[&Sentence], tagging: Tagging) -> Self {
+        let (mut passages, mut groups) = (Vec::new(), Vec::with_capacity(sentences.len()));
+        for sentence in sentences {
+            let first = passages.len();
+            passages.push(batch.judged(sentence));
+            passages.extend(batch.references(sentence));
+            groups.push(first..passages.len());
         }
-        Tags { words, gaps: Some(gaps) }
-    });
-    tags.collect()
+        let (keys, isa) = (passages.iter().map(|&it| batch.keys(it)), batch.settings.isa);
+        // The batch's own tokens will not do. A translation may be ids where its reference is text,
+        // and the rest of its list is not needed.
+        let exact = Texts::from_iter(keys.clone()).numbered(isa);
+        let is_wmt = matches!(tagging, Tagging::Wmt | Tagging::Wmt22);
+        let lowercase = is_wmt.then(|| Texts::from_iter(keys.map(str::to_lowercase)).numbered(isa));
+        let compared = lowercase.as_ref().unwrap_or(&exact);
+        let links = link_pairs(compared, groups.iter().flat_map(pairs), isa);
+        let counts = vec![0; exact.words.len()];
+        Self { tagging, exact, lowercase, links, untagged: groups.into_iter(), counts }
+    }
+
+    /// Tags the next sentence against the nearest of its references.
+    pub fn tag_next(&mut self, into: &mut Tags) {
+        let rows = self.untagged.next().expect("each sentence is tagged once");
+        let compared = self.lowercase.as_ref().unwrap_or(&self.exact);
+        let distance = |pair| Aligned::of(compared, &self.links, pair).edit_distance();
+        let nearer = |best, other| if distance(other) < distance(best) { other } else { best };
+        let nearest = pairs(&rows).reduce(nearer).expect("it has a reference");
+        let aligned = Aligned::of(&self.exact, &self.links, nearest);
+        let words = appended(&mut into.words, aligned.translation.len(), false);
+        let gaps = appended(&mut into.gaps, words.len() + 1, true);
+        aligned.mark_gaps(gaps);
+        match self.tagging {
+            Tagging::Wer | Tagging::Wmt | Tagging::Wmt22 => aligned.mark_matched(words),
+            Tagging::Per => aligned.mark_present(words, true, &mut self.counts),
+            Tagging::Perr => aligned.mark_present(words, false, &mut self.counts),
+        }
+        if self.tagging == Tagging::Wmt22 {
+            words.iter_mut().zip(gaps).for_each(|(ok, is_whole)| *ok &= *is_whole);
+        }
+    }
 }

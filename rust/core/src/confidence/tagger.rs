@@ -1,6 +1,6 @@
 //! Gives a batch's sentences their tags: as a tag file says, or from their references.
 
-use super::references::against_references;
+use super::references::Comparisons;
 use super::tags::{Tagging, Tags};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::lists::{Batch, Sentence};
@@ -24,7 +24,7 @@ impl Default for Tagger {
 }
 
 impl Tagger {
-    fn parse(&mut self, line: &str, count: usize) -> Result<Tags> {
+    fn parse(&mut self, line: &str, count: usize, into: &mut Tags) -> Result<()> {
         let tags = words(line).map(|tag| match tag {
             _ if tag.eq_ignore_ascii_case("OK") => Ok(true),
             _ if tag.eq_ignore_ascii_case("BAD") => Ok(false),
@@ -47,27 +47,35 @@ impl Tagger {
             );
         }
         self.layouts = fitting;
-        let every_other = |from| tags.iter().skip(from).step_by(2).copied().collect();
-        Ok(match fitting {
-            [_, _, true] => Tags { words: every_other(1), gaps: Some(every_other(0)) },
-            _ => Tags { words: tags[..count].to_vec(), gaps: None },
-        })
+        let every_other = |from| tags.iter().skip(from).step_by(2);
+        if let [_, _, true] = fitting {
+            into.words.extend(every_other(1));
+            into.gaps.extend(every_other(0));
+        } else {
+            into.words.extend(&tags[..count]);
+        }
+        Ok(())
     }
 
     /// Each sentence's given tags or, where it has none, its tags against its references.
-    pub fn tags(&mut self, batch: &Batch, tagging: Tagging) -> Result<Vec<Tags>> {
+    pub fn tags(&mut self, batch: &Batch, tagging: Tagging) -> Result<Tags> {
         let is_compared =
             |it: &&Sentence| it.extras().tags.is_none() && !batch.references(it).is_empty();
         let compared: Vec<_> = batch.sentences.iter().filter(is_compared).collect();
-        let mut compared = against_references(batch, &compared, tagging).into_iter();
-        let tags = batch.sentences.iter().map(|sentence| match &sentence.extras().tags {
-            Some((line, input, number)) => {
-                let count = words(batch.keys(batch.judged(sentence))).count();
-                self.parse(line, count).map_err(|error| error.within(*input).at(*number))
+        let mut compared = Comparisons::of(batch, &compared, tagging);
+        let mut tags = Tags::default();
+        for sentence in &batch.sentences {
+            match &sentence.extras().tags {
+                Some((line, input, number)) => {
+                    let count = words(batch.keys(batch.judged(sentence))).count();
+                    self.parse(line, count, &mut tags)
+                        .map_err(|error| error.within(*input).at(*number))?;
+                }
+                None if is_compared(&sentence) => compared.tag_next(&mut tags),
+                None => return Err(Error::new(NO_LABELS).at(sentence.line)),
             }
-            None if is_compared(&sentence) => Ok(compared.next().expect("each has its tags")),
-            None => Err(Error::new(NO_LABELS).at(sentence.line)),
-        });
-        tags.collect()
+            tags.end_sentence();
+        }
+        Ok(tags)
     }
 }

@@ -1,10 +1,10 @@
 //! Whether the texts that were paired by line belong together.
 //!
-//! Any thread makes a [`Row`] of sketches for each sentence. A [`PairingMonitor`] takes the rows in order.
+//! Any thread makes the [`Sketches`] of a batch. A [`PairingMonitor`] takes them in order.
 
 mod monitor;
 mod shift;
 mod sketch;
 
 pub use monitor::{Finding, PairingMonitor};
-pub use sketch::{Role, Row, rows};
+pub use sketch::{Role, Sketches};

@@ -1,7 +1,7 @@
 //! Follows each partner of the translations through a corpus, and says which do not belong.
 
-use super::shift::{Place, Shift, ShiftFinder};
-use super::sketch::{Role, Row};
+use super::shift::{Shift, ShiftFinder};
+use super::sketch::{Role, Row, Sketch, Sketches};
 
 /// A file that has more engines than this has them by chance, as with a name for each sample.
 const MOST_PARTNERS: usize = 32;
@@ -65,14 +65,14 @@ pub struct PairingMonitor {
 }
 
 impl PairingMonitor {
-    fn partner(&mut self, role: Role) -> Option<&mut Partner> {
-        let known = self.partners.iter().position(|it| it.role == role);
+    fn partner(&mut self, role: &Role) -> Option<&mut Partner> {
+        let known = self.partners.iter().position(|it| it.role == *role);
         let at = known.unwrap_or(self.partners.len());
         if known.is_none() && at < MOST_PARTNERS {
             let (shift, translated, copied, sample, own_sample, sample_overlaps) =
                 Default::default();
             self.partners.push(Partner {
-                role,
+                role: role.clone(),
                 shift,
                 translated,
                 copied,
@@ -84,19 +84,25 @@ impl PairingMonitor {
         self.partners.get_mut(at)
     }
 
-    pub fn add(&mut self, row: Row) {
-        let source = row.partners.iter().find(|it| it.0 == Role::Source).map(|it| it.1.hash);
+    pub fn add(&mut self, sketches: &Sketches) {
+        for row in &sketches.rows {
+            self.add_row(row, &sketches.partners[row.partners.clone()]);
+        }
+    }
+
+    fn add_row(&mut self, row: &Row, partners: &[(Role, Sketch)]) {
+        let source = partners.iter().find(|it| it.0 == Role::Source).map(|it| it.1.hash);
         let is_translated = source.is_some_and(|source| source != row.own.hash);
-        for (at, (role, sketch)) in row.partners.into_iter().enumerate() {
+        for (at, (role, sketch)) in partners.iter().enumerate() {
             let Some(partner) = self.partner(role) else { continue };
             partner.translated += usize::from(is_translated);
             partner.copied += usize::from(is_translated && source == Some(sketch.hash));
             if let Some(text) = row.samples.get(at + 1) {
                 partner.sample.extend([text, "\n"]);
                 partner.own_sample.extend([&row.samples[0], "\n"]);
-                partner.sample_overlaps.push(row.own.overlap(&sketch));
+                partner.sample_overlaps.push(row.own.overlap(sketch));
             }
-            partner.shift.add(Place { index: row.index, line: row.line }, &row.own, sketch);
+            partner.shift.add(row.place, row.own, *sketch);
         }
     }
 

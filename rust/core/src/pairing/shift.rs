@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use super::sketch::Sketch;
+use super::sketch::{Place, Sketch};
 
 /// The greatest shift whose size is found. A greater one still shows as texts that do not fit.
 const REACH: usize = 6;
@@ -21,14 +21,6 @@ const MOST_EVIDENCE: f32 = 3.0;
 const ALLOWANCE: f32 = 0.3;
 /// So it takes six pairs at the least.
 const ENOUGH_EVIDENCE: f32 = 16.0;
-
-/// Where a pair of texts stands in the input.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Place {
-    /// Among the sentences, from 0.
-    pub index: usize,
-    pub line: usize,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Shift {
@@ -63,10 +55,10 @@ pub(super) struct ShiftFinder {
 }
 
 impl ShiftFinder {
-    pub fn add(&mut self, place: Place, own: &Sketch, partner: Sketch) {
+    pub fn add(&mut self, place: Place, own: Sketch, partner: Sketch) {
         self.count += 1.0;
         self.length_differences += f64::from(own.log_length - partner.log_length);
-        self.window.push_back(Pair { place, own: own.clone(), partner });
+        self.window.push_back(Pair { place, own, partner });
         if self.window.len() > self.next + REACH {
             self.weigh_next();
         }

@@ -1,7 +1,9 @@
 //! A text in a few bytes: enough to tell its partner from its partner's neighbours.
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 
+use compact_str::CompactString;
 use foldhash::fast::FixedState;
 
 use crate::lists::{Batch, Passage, Sentence};
@@ -16,7 +18,7 @@ const SHORT: f32 = 10.0;
 /// Each text of this many first sentences is kept, to tell its language by.
 const SAMPLE_SENTENCES: usize = 200;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Sketch {
     pub log_length: f32,
     /// Equal for equal texts.
@@ -65,49 +67,67 @@ pub enum Role {
     Reference,
     /// The top of the list, where the translation was given apart from it.
     Lists,
-    Engine(String),
+    Engine(CompactString),
+}
+
+/// Where a pair of texts stands in the input.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Place {
+    /// Among the sentences, from 0.
+    pub index: usize,
+    pub line: usize,
 }
 
 /// One sentence's translation, and the texts that were paired with it.
 #[derive(Clone, Debug)]
-pub struct Row {
-    pub(super) index: usize,
-    pub(super) line: usize,
-    pub(super) own: Sketch,
-    pub(super) partners: Vec<(Role, Sketch)>,
+pub(super) struct Row {
+    pub place: Place,
+    pub own: Sketch,
+    /// Where its partners lie among the batch's.
+    pub partners: Range<usize>,
     /// For the first sentences: the translation's text, and then each partner's.
-    pub(super) samples: Vec<String>,
-}
-
-fn row(batch: &Batch, sentence: &Sentence) -> Option<Row> {
-    let judged = batch.translation(sentence)?;
-    let listed = batch.list(sentence).iter().enumerate().filter(|it| !std::ptr::eq(it.1, judged));
-    let others = listed.filter_map(|(rank, other)| match batch.system(other) {
-        Some(name) => Some((Role::Engine(name.to_owned()), other.passage)),
-        None => (rank == 0).then_some((Role::Lists, other.passage)),
-    });
-    let source = sentence.source.map(|it| (Role::Source, it));
-    let reference = batch.references(sentence).first().map(|it| (Role::Reference, *it));
-    let mut row = Row {
-        index: sentence.index,
-        line: sentence.line,
-        own: Sketch::of(batch, judged.passage)?,
-        partners: Vec::new(),
-        samples: Vec::new(),
-    };
-    let sample = |it: Passage| (row.index < SAMPLE_SENTENCES).then(|| batch.text(it).to_owned());
-    row.samples.extend(sample(judged.passage));
-    for (role, passage) in source.into_iter().chain(reference).chain(others) {
-        if let Some(sketch) = Sketch::of(batch, passage) {
-            row.partners.push((role, sketch));
-            row.samples.extend(sample(passage));
-        }
-    }
-    Some(row)
+    pub samples: Vec<String>,
 }
 
 /// A row for each sentence that has a translation, however many of its outputs are judged.
-pub fn rows(batch: &Batch) -> Vec<Row> {
-    let firsts = batch.sentences.iter().filter(|it| it.member.unwrap_or(0) == 0);
-    firsts.filter_map(|sentence| row(batch, sentence)).collect()
+#[derive(Clone, Debug, Default)]
+pub struct Sketches {
+    pub(super) rows: Vec<Row>,
+    pub(super) partners: Vec<(Role, Sketch)>,
+}
+
+impl Sketches {
+    pub fn of(batch: &Batch) -> Self {
+        let count = batch.sentences.len();
+        let mut sketches =
+            Self { rows: Vec::with_capacity(count), partners: Vec::with_capacity(count) };
+        for sentence in batch.sentences.iter().filter(|it| it.member.unwrap_or(0) == 0) {
+            sketches.add(batch, sentence);
+        }
+        sketches
+    }
+
+    fn add(&mut self, batch: &Batch, sentence: &Sentence) {
+        let Some(judged) = batch.translation(sentence) else { return };
+        let Some(own) = Sketch::of(batch, judged.passage) else { return };
+        let listed =
+            batch.list(sentence).iter().enumerate().filter(|it| !std::ptr::eq(it.1, judged));
+        let others = listed.filter_map(|(rank, other)| match batch.system(other) {
+            Some(name) => Some((Role::Engine(name.into()), other.passage)),
+            None => (rank == 0).then_some((Role::Lists, other.passage)),
+        });
+        let source = sentence.source.map(|it| (Role::Source, it));
+        let reference = batch.references(sentence).first().map(|it| (Role::Reference, *it));
+        let place = Place { index: sentence.index, line: sentence.line };
+        let sample =
+            |it: Passage| (place.index < SAMPLE_SENTENCES).then(|| batch.text(it).to_owned());
+        let (first, mut samples) = (self.partners.len(), Vec::from_iter(sample(judged.passage)));
+        for (role, passage) in source.into_iter().chain(reference).chain(others) {
+            if let Some(sketch) = Sketch::of(batch, passage) {
+                self.partners.push((role, sketch));
+                samples.extend(sample(passage));
+            }
+        }
+        self.rows.push(Row { place, own, partners: first..self.partners.len(), samples });
+    }
 }
