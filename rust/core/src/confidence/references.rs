@@ -101,9 +101,8 @@ impl Comparisons {
             groups.push(first..passages.len());
         }
         let (keys, isa) = (passages.iter().map(|&it| batch.keys(it)), batch.settings.isa);
-        // The batch's own tokens will not do. A translation may be ids where its reference is text,
-        // and the rest of its list is not needed.
-        let exact = Texts::from_iter(keys.clone()).numbered(isa);
+        // Each pair needs a place for its links, though sentences may share a reference.
+        let exact = batch.passages.numbered_apart(&passages);
         let is_wmt = matches!(tagging, Tagging::Wmt | Tagging::Wmt22);
         let lowercase = is_wmt.then(|| Texts::from_iter(keys.map(str::to_lowercase)).numbered(isa));
         let compared = lowercase.as_ref().unwrap_or(&exact);

@@ -13,7 +13,7 @@ use super::ids::Ids;
 use super::options::Settings;
 use crate::error::Result;
 use crate::simd::Isa;
-use crate::text::{Numbered, Scheme, range_in, trim, words};
+use crate::text::{Numbered, Scheme, Texts, range_in, trim, words};
 
 /// Some bytes of a batch's buffer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -295,6 +295,21 @@ impl Passages {
         }
         let Numbered { tokens, rows, words } = self.numbered();
         Tokens { values: tokens, rows, are_ids: false, bound: words.len().next_power_of_two() }
+    }
+
+    /// The tokens of just `these`, with a row for each. Unlike `tokens`, it can compare ids with text.
+    pub fn numbered_apart(&self, these: &[Passage]) -> Numbered {
+        let Some(all) = self.numbered.get().filter(|_| self.ids.is_none()) else {
+            return Texts::from_iter(these.iter().map(|&it| self.keys(it))).numbered(self.isa);
+        };
+        let (mut apart, tokens) = (Numbered::default(), self.tokens());
+        apart.words.clone_from(&all.words);
+        for &passage in these {
+            let start = apart.tokens.len();
+            apart.tokens.extend(tokens.of(passage));
+            apart.rows.push(start..apart.tokens.len());
+        }
+        apart
     }
 
     #[inline]
