@@ -312,23 +312,35 @@ impl Passages {
         apart
     }
 
+    /// The word of each token of its texts.
+    pub fn distinct_words(&self) -> impl Iterator<Item = &str> {
+        self.numbered().words.iter().map(|word| &self.buffer[word.clone()])
+    }
+
+    /// Where each word of a passage of text stands among the `distinct_words`.
+    #[inline]
+    pub fn text_tokens(&self, passage: Passage) -> Option<&[u32]> {
+        let Passage::Text(row) = passage else { return None };
+        let numbered = self.numbered();
+        Some(&numbered.tokens[numbered.rows[row as usize].clone()])
+    }
+
     #[inline]
     pub fn words(&self, passage: Passage) -> impl DoubleEndedIterator<Item = &str> + Clone {
-        let Passage::Text(row) = passage else { return Either::Left(words(self.text(passage))) };
-        let numbered = self.numbered();
-        let tokens = numbered.tokens[numbered.rows[row as usize].clone()].iter();
-        Either::Right(tokens.map(|&token| &self.buffer[numbered.words[token as usize].clone()]))
+        let Some(tokens) = self.text_tokens(passage) else {
+            return Either::Left(words(self.text(passage)));
+        };
+        let places = &self.numbered().words;
+        Either::Right(tokens.iter().map(|&token| &self.buffer[places[token as usize].clone()]))
     }
 
     /// The word at this position.
     #[inline]
     pub fn word(&self, passage: Passage, position: usize) -> &str {
-        let Passage::Text(row) = passage else {
+        let Some(tokens) = self.text_tokens(passage) else {
             return self.words(passage).nth(position).unwrap_or_default();
         };
-        let numbered = self.numbered();
-        let token = numbered.tokens[numbered.rows[row as usize].clone()][position];
-        &self.buffer[numbered.words[token as usize].clone()]
+        &self.buffer[self.numbered().words[tokens[position] as usize].clone()]
     }
 
     /// Where the words lie in the passage's text, in bytes.

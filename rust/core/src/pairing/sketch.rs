@@ -29,33 +29,69 @@ pub(super) struct Sketch {
 }
 
 impl Sketch {
-    /// `None` for a blank text, which says nothing about where it belongs.
-    fn of(batch: &Batch, passage: Passage) -> Option<Self> {
-        let text = Some(trim(batch.text(passage))).filter(|it| !it.is_empty())?;
-        let mut stems = [0u64; BITS / 64];
-        let mut add = |hash: u32| {
-            let bit = (hash >> (32 - BITS.ilog2())) as usize;
-            stems[bit / 64] |= 1 << (bit % 64);
-        };
-        let mix = |hash: u32, c: char| (hash ^ (c as u32 | 0x20)).wrapping_mul(0x9e37_79b1);
-        batch.words(passage).for_each(|word| match word.starts_with(is_unspaced) {
-            true => word.chars().for_each(|c| add(mix(0, c))),
-            false => add(word.chars().take(STEM).fold(0, mix)),
-        });
-        Some(Self {
-            log_length: (letter_count(text) + SHORT).ln(),
-            hash: FixedState::default().hash_one(text),
-            stem_count: stems.iter().map(|it| it.count_ones()).sum::<u32>() as f32,
-            stems,
-        })
-    }
-
     /// The share of their stems that both have, beyond what chance gives.
     pub fn overlap(&self, other: &Self) -> f32 {
         let shared: u32 =
             self.stems.iter().zip(&other.stems).map(|(a, b)| (a & b).count_ones()).sum();
         let chance = self.stem_count * other.stem_count / BITS as f32;
         (shared as f32 - chance) / ((self.stem_count + other.stem_count) / 2.0 - chance).max(1.0)
+    }
+}
+
+fn mix(hash: u32, letter: char) -> u32 {
+    (hash ^ (letter as u32 | 0x20)).wrapping_mul(0x9e37_79b1)
+}
+
+fn bit_of(hash: u32) -> u16 {
+    (hash >> (32 - BITS.ilog2())) as u16
+}
+
+/// `None` for a word of a script with no spaces, in which each character is a stem.
+fn stem_bit(word: &str) -> Option<u16> {
+    (!word.starts_with(is_unspaced)).then(|| bit_of(word.chars().take(STEM).fold(0, mix)))
+}
+
+/// Sketches the texts of one batch.
+struct Sketcher<'a> {
+    batch: &'a Batch,
+    /// The `stem_bit` of each token, since a batch says the same words again and again.
+    bits: Vec<Option<u16>>,
+}
+
+impl<'a> Sketcher<'a> {
+    fn of(batch: &'a Batch) -> Self {
+        Self { batch, bits: batch.passages.distinct_words().map(stem_bit).collect() }
+    }
+
+    fn stems(&self, passage: Passage) -> [u64; BITS / 64] {
+        let mut stems = [0u64; BITS / 64];
+        let mut add = |bit: u16| stems[usize::from(bit) % BITS / 64] |= 1 << (bit % 64);
+        let Some(tokens) = self.batch.passages.text_tokens(passage) else {
+            // Ids are written in digits.
+            self.batch.words(passage).filter_map(stem_bit).for_each(add);
+            return stems;
+        };
+        for (position, &token) in tokens.iter().enumerate() {
+            match self.bits[token as usize] {
+                Some(bit) => add(bit),
+                None => {
+                    self.batch.word(passage, position).chars().for_each(|c| add(bit_of(mix(0, c))))
+                }
+            }
+        }
+        stems
+    }
+
+    /// `None` for a blank text, which says nothing about where it belongs.
+    fn sketch(&self, passage: Passage) -> Option<Sketch> {
+        let text = Some(trim(self.batch.text(passage))).filter(|it| !it.is_empty())?;
+        let stems = self.stems(passage);
+        Some(Sketch {
+            log_length: (letter_count(text) + SHORT).ln(),
+            hash: FixedState::default().hash_one(text),
+            stem_count: stems.iter().map(|it| it.count_ones()).sum::<u32>() as f32,
+            stems,
+        })
     }
 }
 
@@ -98,18 +134,19 @@ pub struct Sketches {
 
 impl Sketches {
     pub fn of(batch: &Batch) -> Self {
-        let count = batch.sentences.len();
+        let (count, sketcher) = (batch.sentences.len(), Sketcher::of(batch));
         let mut sketches =
             Self { rows: Vec::with_capacity(count), partners: Vec::with_capacity(count) };
         for sentence in batch.sentences.iter().filter(|it| it.member.unwrap_or(0) == 0) {
-            sketches.add(batch, sentence);
+            sketches.add(&sketcher, sentence);
         }
         sketches
     }
 
-    fn add(&mut self, batch: &Batch, sentence: &Sentence) {
+    fn add(&mut self, sketcher: &Sketcher, sentence: &Sentence) {
+        let batch = sketcher.batch;
         let Some(judged) = batch.translation(sentence) else { return };
-        let Some(own) = Sketch::of(batch, judged.passage) else { return };
+        let Some(own) = sketcher.sketch(judged.passage) else { return };
         let listed =
             batch.list(sentence).iter().enumerate().filter(|it| !std::ptr::eq(it.1, judged));
         let others = listed.filter_map(|(rank, other)| match batch.system(other) {
@@ -123,7 +160,7 @@ impl Sketches {
             |it: Passage| (place.index < SAMPLE_SENTENCES).then(|| batch.text(it).to_owned());
         let (first, mut samples) = (self.partners.len(), Vec::from_iter(sample(judged.passage)));
         for (role, passage) in source.into_iter().chain(reference).chain(others) {
-            if let Some(sketch) = Sketch::of(batch, passage) {
+            if let Some(sketch) = sketcher.sketch(passage) {
                 self.partners.push((role, sketch));
                 samples.extend(sample(passage));
             }
