@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from os import PathLike
 from typing import Any, Generic, Literal, Protocol, TypeAlias, TypeVar, final
 
@@ -228,12 +228,23 @@ def single(
 ) -> Batch: ...
 
 @final
+class Texts:
+    """Lines that can be passed on without making a string of each."""
+
+    def __new__(cls) -> Texts: ...
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[str]: ...
+    def extend(self, more: Texts) -> None: ...
+    def take(self, count: int) -> Texts:
+        """Removes the first `count`, or all if there are fewer, and gives them."""
+
+@final
 class Stream:
     ended: bool
     def __new__(cls, settings: Settings, path: str | PathLike[str] | None) -> Stream: ...
     def read(self, most: int) -> int: ...
     def feed(self, bytes: bytes) -> None: ...
-    def lines(self, sentences: bool) -> list[str]: ...
+    def lines(self, sentences: bool) -> Texts: ...
     def raw_lines(self, sentences: bool, peeks: bool) -> list[bytes]: ...
     def read_as_table(self, dialect: Dialect) -> None: ...
     def read_as_json(self, layout: TableLayout) -> None: ...
@@ -258,13 +269,13 @@ class SideLines:
     def __new__(
         cls,
         *,
-        source: Sequence[str] | Sequence[bytes] | None,
-        translations: Sequence[str] | Sequence[bytes] | None,
+        source: Iterable[str] | Sequence[bytes] | None,
+        translations: Iterable[str] | Sequence[bytes] | None,
         written: Literal["text", "json", "clean"],
-        references: Sequence[Sequence[str]],
-        tags: Sequence[str] | None,
-        word_features: Sequence[Sequence[str]],
-        others: Sequence[Sequence[str] | Sequence[EngineText]],
+        references: Sequence[Iterable[str]],
+        tags: Iterable[str] | None,
+        word_features: Sequence[Iterable[str]],
+        others: Sequence[Iterable[str] | Sequence[EngineText]],
         systems: Sequence[str],
         all: bool,
     ) -> SideLines: ...

@@ -44,15 +44,16 @@ class ReaderWarnings:
             warn_of_lines(self._file, line, self._counts[message], message)
 
 
-def read_lines(path: FilePath, sentences: bool = False) -> Iterator[str]:
+def line_blocks(path: FilePath, sentences: bool = False) -> Iterator[_core.Texts]:
     """Gives a text file's lines. If they are to be `sentences`, other formats are refused."""
+    with naming({None: name_of(path)}):
+        for stream, _ in filter(None, _filled(path, _core.Settings(), lambda: READ_BYTES)):
+            yield stream.lines(sentences)
 
-    def blocks() -> Iterator[list[str]]:
-        with naming({None: name_of(path)}):
-            for stream, _ in filter(None, _filled(path, _core.Settings(), lambda: READ_BYTES)):
-                yield stream.lines(sentences)
 
-    return chain.from_iterable(blocks())
+def read_lines(path: FilePath, sentences: bool = False) -> Iterator[str]:
+    """As `line_blocks`, one line at a time."""
+    return chain.from_iterable(line_blocks(path, sentences))
 
 
 def read_raw_lines(path: FilePath, sentences: bool = False) -> Iterator[bytes]:

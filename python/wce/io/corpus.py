@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
 from operator import length_hint
-from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
+from typing import NamedTuple, TypeAlias, TypeVar, cast
 
 from wce import _core
 from wce.base.parallel import ordered_map, thread_count
@@ -39,7 +39,7 @@ from wce.io.formats.tables.streamed import StreamedTable
 from wce.io.grouping import GroupedRows
 from wce.io.inputs import Inputs
 from wce.io.layout import names_columns, refuse_metadata_columns, table_layout
-from wce.io.lines import Lines, file_names, label_lines, parallel_blocks
+from wce.io.lines import Block, Lines, file_names, label_lines, parallel_blocks
 from wce.io.pairing import RequestOrder, warn_of_mismatches
 from wce.io.parquet import is_parquet, row_count
 from wce.io.settings import Owner, core_settings, text_settings
@@ -48,7 +48,7 @@ from wce.io.tokens import TokenLists
 
 Result = TypeVar("Result")
 # Lists, and the lines that go with them by their file's role.
-_Job: TypeAlias = tuple[_core.Chunk, dict[str, list[Any]]]
+_Job: TypeAlias = tuple[_core.Chunk, dict[str, Block]]
 _Rows: TypeAlias = _core.Frame | _core.TableSlice
 
 
@@ -346,7 +346,7 @@ class Corpus:
         plain, count = self._sides.plain(), 0
         for lines in parallel_blocks(plain):
             chunk, count = collector.cut(len(lines[0])), count + len(lines[0])
-            blocks = {side.role: block for side, block in zip(plain, lines, strict=True)}
+            blocks: dict[str, Block] = {it.role: own for it, own in zip(plain, lines, strict=True)}
             self._sides.add_matched(blocks, chunk, self.name, False)
             if all(len(block) == chunk.size for block in blocks.values()):
                 yield chunk, blocks
@@ -407,7 +407,7 @@ class Corpus:
             if not self._sides.files:
                 yield chunk, {}
                 continue
-            blocks = {side.role: side.take(chunk.size) for side in self._sides.plain()}
+            blocks = {side.role: side.take_block(chunk.size) for side in self._sides.plain()}
             self._sides.add_matched(blocks, chunk, self.name, isinstance(self.document, Table))
             if any(len(block) < chunk.size for block in blocks.values()):
                 # A fault in the lists says more than a count that it has spoilt.

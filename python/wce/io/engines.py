@@ -12,7 +12,7 @@ from wce.io.files import JSON_ENDINGS, FilePath, content_suffix, name_of, names_
 from wce.io.formats import open_document
 from wce.io.formats.document import Document, Output, Segment
 from wce.io.inputs import Inputs
-from wce.io.lines import Lines
+from wce.io.lines import Block, Lines
 from wce.io.pairing import RequestOrder, check_partners
 
 
@@ -78,8 +78,8 @@ class EngineFile(Lines):
         """Whether it has nothing but texts, so that only their lines say where they belong."""
         return not (self.document or self.has_ids or (self._first and self._first.source))
 
-    def take(self, count: int) -> list[str]:
-        texts = super().take(count)
+    def take_block(self, count: int) -> Block:
+        texts = super().take_block(count)
         self._last_taken = [self._waiting.popleft() for _ in texts]
         return texts
 

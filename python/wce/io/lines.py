@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeAlias
 
+from wce import _core
 from wce.errors import InputError, OptionError, warn
-from wce.io.chunks import read_lines, read_raw_lines
+from wce.io.chunks import line_blocks, read_raw_lines
 from wce.io.files import (
     FORMAT_ENDINGS,
     JSON_ENDINGS,
@@ -23,6 +24,8 @@ References: TypeAlias = LineSource | Sequence[os.PathLike[str]] | Sequence[Itera
 Others: TypeAlias = FilePath | Sequence[LineSource] | Mapping[str, LineSource]
 # A file for each column, or for each column an item for each sentence.
 WordFeatures: TypeAlias = FilePath | Sequence[FilePath | Iterable[str | Iterable[float]]]
+# Some lines of one file or iterable.
+Block: TypeAlias = _core.Texts | list[Any]
 
 BLOCK_LINES = 2048
 _SENTENCE_ROLES = ("source", "translations", "references", "target")
@@ -30,6 +33,22 @@ _SENTENCE_ROLES = ("source", "translations", "references", "target")
 
 def _bare(line: str) -> str:
     return line.removeprefix("\ufeff").rstrip("\r\n")
+
+
+class _FileLines:
+    """A file's lines, which stay in the core unless something iterates over them."""
+
+    def __init__(self, blocks: Iterator[_core.Texts]) -> None:
+        self._blocks, self._held = blocks, _core.Texts()
+
+    def take(self, count: int) -> _core.Texts:
+        while len(self._held) < count and (block := next(self._blocks, None)) is not None:
+            self._held.extend(block)
+        return self._held.take(count)
+
+    def __iter__(self) -> Iterator[str]:
+        """Gives all that are left."""
+        return chain(self.take(len(self._held)), chain.from_iterable(self._blocks))
 
 
 class Lines:
@@ -57,15 +76,17 @@ class Lines:
             warn(message)
         self._lines = self._read(source) if is_path(source) else self._checked(source)
 
-    def _read(self, path: FilePath) -> Iterator[Any]:
+    def _read(self, path: FilePath) -> Iterable[Any]:
         ending = content_suffix(path)
         is_json = self.role == "translations" and ending in JSON_ENDINGS
         are_sentences = self.role.startswith(_SENTENCE_ROLES) and not is_json
         # One column is plain lines under any name, and the opening shows if there are more.
         if are_sentences and ending in FORMAT_ENDINGS - {".tsv"}:
             raise InputError(f"it must have a sentence a line, and not be {ending}", self.name)
-        read = read_raw_lines if self._is_raw else read_lines
-        return read(path, are_sentences and not self._is_plain)
+        is_guarded = are_sentences and not self._is_plain
+        if self._is_raw:
+            return read_raw_lines(path, is_guarded)
+        return _FileLines(line_blocks(path, is_guarded))
 
     def _checked(self, items: Any) -> Iterator[str]:
         if not isinstance(items, Iterable):
@@ -80,10 +101,15 @@ class Lines:
                 raise InputError(f"expected a string, not {type(item).__name__}", self.name, number)
             yield _bare(item)
 
-    def take(self, count: int) -> list[str]:
-        lines = list(islice(self._lines, count))
+    def take_block(self, count: int) -> Block:
+        """For lines that go on to the core."""
+        unread = self._lines
+        lines = unread.take(count) if isinstance(unread, _FileLines) else [*islice(unread, count)]
         self.taken += len(lines)
         return lines
+
+    def take(self, count: int) -> list[str]:
+        return list(self.take_block(count))
 
     def look_ahead(self) -> int:
         """The number of lines up to the last with any text. They can still be taken."""

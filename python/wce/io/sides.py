@@ -12,7 +12,7 @@ from wce.io.engines import EngineFile, segments_of
 from wce.io.files import content_name, is_path, names_a_file
 from wce.io.formats.document import Document, Segment
 from wce.io.inputs import Inputs
-from wce.io.lines import Lines, LineSource, Others, count_mismatch
+from wce.io.lines import Block, Lines, LineSource, Others, count_mismatch
 from wce.io.pairing import check_partners
 
 # How the lines of the translations are written. The tokenizer has seen `clean` ones before.
@@ -100,7 +100,7 @@ class Sides:
         return [it for it in self.files if not isinstance(it, EngineFile) or it.is_plain]
 
     def add_matched(
-        self, blocks: dict[str, list[Any]], chunk: _core.Chunk, own_file: str, is_table: bool
+        self, blocks: dict[str, Block], chunk: _core.Chunk, own_file: str, is_table: bool
     ) -> None:
         """Adds the other files' texts for a chunk to the `blocks` of the plain ones, by role."""
         matched = [it for it in self.files if isinstance(it, EngineFile) and not it.is_plain]
@@ -139,11 +139,11 @@ class Sides:
                 raise count_mismatch(side, count, own_file, hint)
 
     def for_core(
-        self, blocks: Mapping[str, list[Any]], written: Written, system: str, judges_all: bool
+        self, blocks: Mapping[str, Block], written: Written, system: str, judges_all: bool
     ) -> _core.SideLines:
         """Hands over the blocks of one chunk. `system` names the engine that wrote the lists."""
 
-        def numbered(kind: str) -> list[list[Any]]:
+        def numbered(kind: str) -> list[Block]:
             return [blocks[it.role] for it in self.files if it.role.startswith(kind)]
 
         return _core.SideLines(

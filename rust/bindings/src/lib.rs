@@ -34,6 +34,7 @@ mod sides;
 mod survey;
 mod tables;
 mod tags;
+mod texts;
 mod tokens;
 mod vectors;
 mod words;
@@ -98,6 +99,8 @@ mod _core {
     use crate::survey::{CorpusProfile, Survey};
     #[pymodule_export]
     use crate::tags::Tagger;
+    #[pymodule_export]
+    use crate::texts::Texts;
     #[pymodule_export]
     use crate::workbook::{FormulaCell, ValueCell, Workbook, Worksheet, read_workbook};
     #[pymodule_export]

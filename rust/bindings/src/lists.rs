@@ -16,6 +16,7 @@ use crate::records::{plain_texts, record_of};
 use crate::settings::Settings;
 use crate::sides::SideLines;
 use crate::tables::TableLayout;
+use crate::texts::Texts;
 use crate::tokens::TokenArrays;
 
 #[pyfunction]
@@ -73,15 +74,14 @@ impl Stream {
     }
 
     /// Lines that are to be `sentences` must not be in any other format.
-    fn lines<'py>(&mut self, py: Python<'py>, sentences: bool) -> PyResult<Bound<'py, PyList>> {
+    fn lines(&mut self, sentences: bool) -> PyResult<Texts> {
         if sentences {
             self.format_guard.check(&self.lines).map_err(raise)?;
         }
-        let list = |text: String, first_line| {
-            let lines = read::numbered(&text, first_line).map(|(_, line)| line);
-            Ok(PyList::new(py, lines.collect::<Vec<_>>()))
+        let split = |text: String, first_line| {
+            Ok(Texts(read::numbered(&text, first_line).map(|(_, line)| line).collect()))
         };
-        self.lines.take(self.lines.whole().len()).parse(list).map_err(raise)?
+        self.lines.take(self.lines.whole().len()).parse(split).map_err(raise)
     }
 
     /// The whole lines as bytes, with their ends. They are taken, unless the caller only `peeks`.

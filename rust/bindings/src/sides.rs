@@ -8,6 +8,7 @@ use wce_core::text::Texts;
 use wce_core::{Error, Input, Limits};
 
 use crate::calls::{convert_named, raise_for_environment};
+use crate::texts;
 
 /// Another engine's translation, with the form that it has in its own file if that differs.
 #[pyclass(frozen, module = "wce._core")]
@@ -30,6 +31,18 @@ fn engine_entries((place, lines): (usize, &Bound<PyAny>)) -> PyResult<Vec<Entry>
     convert_named(&format!("others[{place}]"), Some(lines))
 }
 
+/// A file's lines come packed, and an iterable's as a list.
+fn packed(name: &str, lines: &Bound<PyAny>) -> PyResult<Texts> {
+    match lines.cast::<texts::Texts>() {
+        Ok(texts) => Ok(texts.borrow().0.clone()),
+        Err(_) => convert_named(name, Some(lines)),
+    }
+}
+
+fn all_packed(name: &str, files: &[Bound<PyAny>]) -> PyResult<Vec<Texts>> {
+    files.iter().enumerate().map(|(place, it)| packed(&format!("{name}[{place}]"), it)).collect()
+}
+
 /// A file's texts, and the bytes that they were read from, if its `lines` are still bytes.
 ///
 /// Such a line that cannot be read has no text, and adds to the `faults`.
@@ -42,7 +55,7 @@ fn texts_of(
     let is_raw =
         |lines: &&Bound<PyAny>| lines.get_item(0).is_ok_and(|it| it.is_instance_of::<PyBytes>());
     let Some(raw) = lines.filter(is_raw) else {
-        return Ok((convert_named(name, lines)?, Vec::new()));
+        return Ok((lines.map(|it| packed(name, it)).transpose()?, Vec::new()));
     };
     let raw: Vec<Vec<u8>> = raw.extract()?;
     let limit = Limits::from_environment().map_err(raise_for_environment)?.line_bytes;
@@ -69,9 +82,9 @@ impl SideLines {
         source: Option<&Bound<PyAny>>,
         translations: Option<&Bound<PyAny>>,
         written: &Bound<PyAny>,
-        references: &Bound<PyAny>,
+        references: Vec<Bound<PyAny>>,
         tags: Option<&Bound<PyAny>>,
-        word_features: &Bound<PyAny>,
+        word_features: Vec<Bound<PyAny>>,
         others: Vec<Bound<PyAny>>,
         systems: &Bound<PyAny>,
         all: bool,
@@ -87,9 +100,9 @@ impl SideLines {
             raw_translations,
             faults,
             written: convert_named("written", Some(written))?,
-            references: convert_named("references", Some(references))?,
-            tags: convert_named("tags", tags)?,
-            word_features: convert_named("word_features", Some(word_features))?,
+            references: all_packed("references", &references)?,
+            tags: tags.map(|it| packed("tags", it)).transpose()?,
+            word_features: all_packed("word_features", &word_features)?,
             others: others.iter().enumerate().map(engine_entries).collect::<PyResult<_>>()?,
             systems: convert_named("systems", Some(systems))?,
             all,

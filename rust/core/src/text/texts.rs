@@ -25,6 +25,18 @@ impl Texts {
         self.ends.len()
     }
 
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
+        (0..self.len()).map(|row| &self[row])
+    }
+
+    /// Removes the first `count`, or all if there are fewer, and gives them.
+    pub fn take(&mut self, count: usize) -> Self {
+        let rest = (count..self.len()).map(|row| &self[row]).collect();
+        self.ends.truncate(count);
+        self.buffer.truncate(self.ends.last().copied().unwrap_or(0));
+        std::mem::replace(self, rest)
+    }
+
     pub(crate) fn numbered(&self, isa: Isa) -> Numbered {
         Numbered::of(&self.buffer, (0..self.len()).map(|row| range_of(row, &self.ends)), isa)
     }
@@ -86,5 +98,18 @@ impl Visitor<'_> for NextText<'_> {
     fn visit_str<E>(self, text: &str) -> Result<(), E> {
         self.0.push(text);
         Ok(())
+    }
+}
+
+#[test]
+fn taking_leaves_the_rest() {
+    let all = ["Tür", "", "das Haus", ""];
+    for count in 0..=all.len() + 1 {
+        let mut rest = Texts::from_iter(all);
+        let first = rest.take(count);
+        rest.push("mehr");
+        let (wanted, left) = all.split_at(count.min(all.len()));
+        assert_eq!(Vec::from_iter(first.iter()), wanted);
+        assert_eq!(Vec::from_iter(rest.iter()), [left, &["mehr"]].concat());
     }
 }
