@@ -20,7 +20,10 @@ def map_with_tagger(
     compute: Callable[[int, _core.Batch], Part],
     finish: Callable[[Part, _core.Tagger], Result],
 ) -> Iterator[Result]:
-    """As the corpus's `numbered_map`, in two steps. The second may tag the batch."""
+    """As the corpus's `numbered_map`, in two steps. The second may tag the batch.
+
+    Either step may run on any thread.
+    """
     in_order = _core.Tagger()
 
     def work(number: int, batch: _core.Batch) -> Callable[[], Result]:

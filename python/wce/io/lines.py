@@ -47,7 +47,7 @@ class _FileLines:
         return self._held.take(count)
 
     def __iter__(self) -> Iterator[str]:
-        """Gives all that are left."""
+        """Takes all that are left, so the iterator must be used up."""
         return chain(self.take(len(self._held)), chain.from_iterable(self._blocks))
 
 
@@ -102,13 +102,14 @@ class Lines:
             yield _bare(item)
 
     def take_block(self, count: int) -> Block:
-        """For lines that go on to the core."""
+        """The next lines, or all that are left. Those of a file stay packed, for the core."""
         unread = self._lines
         lines = unread.take(count) if isinstance(unread, _FileLines) else [*islice(unread, count)]
         self.taken += len(lines)
         return lines
 
     def take(self, count: int) -> list[str]:
+        """As `take_block`, with a string for each line."""
         return list(self.take_block(count))
 
     def look_ahead(self) -> int:

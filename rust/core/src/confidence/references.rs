@@ -101,7 +101,7 @@ impl Comparisons {
             groups.push(first..passages.len());
         }
         let (keys, isa) = (passages.iter().map(|&it| batch.keys(it)), batch.settings.isa);
-        // Each pair needs a place for its links, though sentences may share a reference.
+        // Links are stored at a reference's tokens, so one that sentences share needs a copy for each.
         let exact = batch.passages.numbered_apart(&passages);
         let is_wmt = matches!(tagging, Tagging::Wmt | Tagging::Wmt22);
         let lowercase = is_wmt.then(|| Texts::from_iter(keys.map(str::to_lowercase)).numbered(isa));

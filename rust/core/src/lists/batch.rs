@@ -129,9 +129,13 @@ impl Batch {
     /// A sentence must get all its references before the next one gets any.
     pub(super) fn add_reference(&mut self, sentence: &mut Sentence, text: &str) -> Result<()> {
         let passage = self.append_passage(text)?;
+        let next = self.references.len() as u32;
+        if sentence.references.is_empty() {
+            sentence.references = next..next;
+        }
+        assert_eq!(sentence.references.end, next, "a sentence's references lie together");
         self.references.push(passage);
-        let end = self.references.len() as u32;
-        sentence.references = end - 1 - sentence.references.len() as u32..end;
+        sentence.references.end += 1;
         Ok(())
     }
 

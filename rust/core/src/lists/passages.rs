@@ -297,7 +297,10 @@ impl Passages {
         Tokens { values: tokens, rows, are_ids: false, bound: words.len().next_power_of_two() }
     }
 
-    /// The tokens of just `these`, with a row for each. Unlike `tokens`, it can compare ids with text.
+    /// The tokens of just `these`, with a row for each. Of its `words`, only the count is of use.
+    ///
+    /// They are copied if the batch has been numbered. Otherwise `these` are numbered by themselves,
+    /// which leaves the rest of their lists unsplit, and lets ids be compared with text.
     pub fn numbered_apart(&self, these: &[Passage]) -> Numbered {
         let Some(all) = self.numbered.get().filter(|_| self.ids.is_none()) else {
             return Texts::from_iter(these.iter().map(|&it| self.keys(it))).numbered(self.isa);

@@ -105,7 +105,7 @@ impl Batch {
         Ok(())
     }
 
-    /// A blank among several references is a missing one.
+    /// A blank among several references is a missing one. If all are blank, they stay, with a warning.
     fn drop_blank_references(&mut self, sentence: &mut Sentence) {
         let Range { start, end } = sentence.references;
         let mut kept = start;
