@@ -23,3 +23,10 @@ def test_it_has_every_option_and_checks_them():
     assert set(Options.__annotations__) <= {it.name for it in dataclasses.fields(wce.Inputs)}
     with pytest.raises(wce.OptionError, match="--tokenize"):
         wce.featurize(wce.Inputs(LISTS, tokenize="bytes"))
+
+
+@pytest.mark.parametrize("role", ["source", "translations", "references"])
+def test_a_string_that_is_not_text_is_named_with_its_line(role):
+    lines = ["a"] * 5 + [b"caf\xe9".decode(errors="surrogateescape")]
+    with pytest.raises(wce.InputError, match=rf"^{role}( 1)?, line 6: .*surrogates"):
+        wce.featurize([["a"]] * 6, **{role: lines})

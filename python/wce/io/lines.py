@@ -99,6 +99,10 @@ class Lines:
             item = "" if item is None and self.role.startswith("references") else item
             if not isinstance(item, str):
                 raise InputError(f"expected a string, not {type(item).__name__}", self.name, number)
+            try:
+                item.encode()
+            except UnicodeEncodeError as error:
+                raise InputError(str(error), self.name, number) from None
             yield _bare(item)
 
     def take_block(self, count: int) -> Block:

@@ -1,6 +1,7 @@
 //! The lines of the files beside the lists, on their way to a chunk.
 
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyBytes;
 use wce_core::lists::{Entry, Side};
 use wce_core::read::row_text;
@@ -32,22 +33,17 @@ fn engine_entries((place, lines): (usize, &Bound<PyAny>)) -> PyResult<Vec<Entry>
 }
 
 /// A file's lines come packed, and an iterable's as a list.
-fn packed(name: &str, lines: &Bound<PyAny>) -> PyResult<Texts> {
+fn packed(lines: &Bound<PyAny>) -> PyResult<Texts> {
     match lines.cast::<texts::Texts>() {
         Ok(texts) => Ok(texts.borrow().0.clone()),
-        Err(_) => convert_named(name, Some(lines)),
+        Err(_) => lines.try_iter()?.map(|line| line?.extract::<PyBackedStr>()).collect(),
     }
-}
-
-fn all_packed(name: &str, files: &[Bound<PyAny>]) -> PyResult<Vec<Texts>> {
-    files.iter().enumerate().map(|(place, it)| packed(&format!("{name}[{place}]"), it)).collect()
 }
 
 /// A file's texts, and the bytes that they were read from, if its `lines` are still bytes.
 ///
 /// Such a line that cannot be read has no text, and adds to the `faults`.
 fn texts_of(
-    name: &str,
     lines: Option<&Bound<PyAny>>,
     input: Input,
     faults: &mut Vec<(usize, Error)>,
@@ -55,7 +51,7 @@ fn texts_of(
     let is_raw =
         |lines: &&Bound<PyAny>| lines.get_item(0).is_ok_and(|it| it.is_instance_of::<PyBytes>());
     let Some(raw) = lines.filter(is_raw) else {
-        return Ok((lines.map(|it| packed(name, it)).transpose()?, Vec::new()));
+        return Ok((lines.map(packed).transpose()?, Vec::new()));
     };
     let raw: Vec<Vec<u8>> = raw.extract()?;
     let limit = Limits::from_environment().map_err(raise_for_environment)?.line_bytes;
@@ -90,9 +86,9 @@ impl SideLines {
         all: bool,
     ) -> PyResult<Self> {
         let mut faults = Vec::new();
-        let (source, raw_source) = texts_of("source", source, Input::Source, &mut faults)?;
+        let (source, raw_source) = texts_of(source, Input::Source, &mut faults)?;
         let (translations, raw_translations) =
-            texts_of("translations", translations, Input::Translations, &mut faults)?;
+            texts_of(translations, Input::Translations, &mut faults)?;
         Ok(Self(Side {
             source,
             translations,
@@ -100,9 +96,9 @@ impl SideLines {
             raw_translations,
             faults,
             written: convert_named("written", Some(written))?,
-            references: all_packed("references", &references)?,
-            tags: tags.map(|it| packed("tags", it)).transpose()?,
-            word_features: all_packed("word_features", &word_features)?,
+            references: references.iter().map(packed).collect::<PyResult<_>>()?,
+            tags: tags.map(packed).transpose()?,
+            word_features: word_features.iter().map(packed).collect::<PyResult<_>>()?,
             others: others.iter().enumerate().map(engine_entries).collect::<PyResult<_>>()?,
             systems: convert_named("systems", Some(systems))?,
             all,
