@@ -4,16 +4,11 @@ use super::{Alignments, align_lists, inverted, link_pairs, naive};
 use crate::control::Control;
 use crate::lists::{Batch, Record, Settings};
 use crate::simd::Isa;
-use crate::text::{Numbered, range_of, words};
+use crate::text::{Texts, words};
 
 /// For each word of each pair's first text, the word of its second that it is linked to.
 fn links(pairs: &[Vec<String>], isa: Isa) -> Vec<Vec<Option<usize>>> {
-    let (mut buffer, mut ends) = (String::new(), Vec::new());
-    for text in pairs.iter().flatten() {
-        buffer.push_str(text);
-        ends.push(buffer.len());
-    }
-    let texts = Numbered::of(&buffer, (0..ends.len()).map(|row| range_of(row, &ends)), isa);
+    let texts = Texts::from_iter(pairs.iter().flatten()).numbered(isa);
     let links = link_pairs(&texts, (0..pairs.len()).map(|at| [2 * at, 2 * at + 1]), isa);
     texts.rows.chunks(2).map(|rows| inverted(&links[rows[1].clone()], rows[0].len())).collect()
 }

@@ -1,13 +1,12 @@
 //! The judged words of a batch, kept after the batch is gone.
 
 use super::batch::Batch;
-use super::passages::Passage;
-use crate::text::Tokenizer;
+use crate::text::{Texts, Tokenizer};
 
 /// Making a string of each word takes longer than its features do, so that waits until they are read.
 pub enum JudgedWords {
-    /// The translations one after another, and where each ends.
-    Text { texts: String, ends: Vec<usize>, tokenizer: Tokenizer },
+    /// A text for each translation.
+    Text { texts: Texts, tokenizer: Tokenizer },
     /// They are a copy, since a decoder may use its array again.
     Ids(Vec<u32>),
 }
@@ -23,21 +22,16 @@ impl JudgedWords {
             return Self::Ids(ids);
         }
         let size = judged.clone().map(|passage| batch.text(passage).len()).sum();
-        let mut texts = String::with_capacity(size);
-        let ends = judged.map(|passage: Passage| {
-            texts.push_str(batch.text(passage));
-            texts.len()
-        });
-        let ends = ends.collect();
-        Self::Text { texts, ends, tokenizer: batch.settings.tokenizer }
+        let mut texts = Texts::with_capacity(batch.sentences.len(), size);
+        judged.for_each(|passage| texts.push(batch.text(passage)));
+        Self::Text { texts, tokenizer: batch.settings.tokenizer }
     }
 
     /// Calls `visit` with each word, as the text has it.
     pub fn for_each(&self, mut visit: impl FnMut(&str)) {
         match self {
-            Self::Text { texts, ends, tokenizer } => {
-                for (&start, &end) in [&0].into_iter().chain(ends).zip(ends) {
-                    let text = &texts[start..end];
+            Self::Text { texts, tokenizer } => {
+                for text in texts.iter() {
                     tokenizer.spans(text).into_iter().for_each(|span| visit(&text[span]));
                 }
             }

@@ -9,9 +9,10 @@ use super::ids::BadRow;
 use super::options::Settings;
 use super::piece::Piece;
 use super::record::Record;
-use super::vocabulary::{Texts, Vocabulary};
+use super::vocabulary::Vocabulary;
 use crate::error::Result;
 use crate::simd::{ROWS_AHEAD, prefetch_row};
+use crate::text::Texts;
 use crate::text::marks::answer_start;
 
 /// One hypothesis, where a decoder's arrays have it.
@@ -144,7 +145,7 @@ impl<'v> Spelt<'v> {
     }
 
     fn answer(&self, at: usize) -> Answer<'_, &str> {
-        let (row, text) = (&self.rows[at], self.texts.get(at));
+        let (row, text) = (&self.rows[at], &self.texts[at]);
         let text = if row.has_reasoning { text.trim_start() } else { text };
         let is_finished =
             if row.has_reasoning && text.is_empty() { Some(false) } else { row.is_finished };

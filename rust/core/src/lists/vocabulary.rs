@@ -4,7 +4,7 @@ use super::ids::{MOST_IDS, bad_id, push_digits};
 use super::piece::{Piece, Rules};
 use crate::error::{Result, refuse};
 use crate::text::marks::is_end;
-use crate::text::{Scheme, range_of};
+use crate::text::{Scheme, Texts, range_of};
 
 /// A tokenizer's own way from rows of ids to their texts.
 pub type Decode = Box<dyn Fn(&[&[u32]]) -> Result<Vec<String>> + Send + Sync>;
@@ -107,42 +107,22 @@ impl Vocabulary {
 
     /// It has room for this many `rows`, with this many `ids` in all.
     pub(super) fn speller(&self, rows: usize, ids: usize) -> Speller<'_> {
-        let (ids, bytes) =
-            if self.has_tokenizer() { (ids, 0) } else { (0, USUAL_PIECE_BYTES * ids) };
-        Speller {
-            joining: &self.joining,
-            joined: String::with_capacity(bytes),
-            ids: Vec::with_capacity(ids),
-            ends: Vec::with_capacity(rows),
-            bytes: Vec::new(),
-        }
-    }
-}
-
-/// A text for each row, end to end.
-#[derive(Default)]
-pub(super) struct Texts {
-    joined: String,
-    ends: Vec<usize>,
-}
-
-impl Texts {
-    pub fn get(&self, row: usize) -> &str {
-        &self.joined[range_of(row, &self.ends)]
-    }
-
-    pub fn size(&self) -> usize {
-        self.joined.len()
+        let (texts, ids, id_ends) = if self.has_tokenizer() {
+            (Texts::default(), Vec::with_capacity(ids), Vec::with_capacity(rows))
+        } else {
+            (Texts::with_capacity(rows, USUAL_PIECE_BYTES * ids), Vec::new(), Vec::new())
+        };
+        Speller { joining: &self.joining, texts, ids, id_ends, bytes: Vec::new() }
     }
 }
 
 /// Makes the texts of some rows. A tokenizer is asked once for all, so their ids are kept for it.
 pub(super) struct Speller<'v> {
     joining: &'v Joining,
-    joined: String,
+    texts: Texts,
     ids: Vec<u32>,
-    /// Where each row ends in the text, or among the ids that are kept.
-    ends: Vec<usize>,
+    /// Where each row ends among the `ids`.
+    id_ends: Vec<usize>,
     /// One row, which need not be whole characters.
     bytes: Vec<u8>,
 }
@@ -150,34 +130,28 @@ pub(super) struct Speller<'v> {
 impl Speller<'_> {
     /// Takes the `ids` of a row's text, with their `pieces`.
     pub fn add(&mut self, ids: &[impl Copy + Into<i64>], pieces: &[Option<&Piece>]) {
-        let Self { joined, bytes, .. } = self;
+        let Self { texts, bytes, .. } = self;
         let ids = ids.iter().map(|&id| id.into() as u32);
         match self.joining {
             Joining::Tokenizer(_) => {
                 let known = ids.zip(pieces).filter(|(_, piece)| piece.is_some());
                 self.ids.extend(known.map(|(id, _)| id));
-                return self.ends.push(self.ids.len());
+                self.id_ends.push(self.ids.len());
             }
-            Joining::Digits => push_digits(ids, joined),
-            Joining::Own(rules) => {
-                rules.push_joined(pieces.iter().flatten().copied(), joined, bytes)
-            }
+            Joining::Digits => texts.push_with(|text| push_digits(ids, text)),
+            Joining::Own(rules) => texts
+                .push_with(|text| rules.push_joined(pieces.iter().flatten().copied(), text, bytes)),
         }
-        self.ends.push(joined.len());
     }
 
     pub fn finish(self) -> Result<Texts> {
-        let Self { joining, joined, ids, ends, .. } = self;
-        let Joining::Tokenizer(decode) = joining else { return Ok(Texts { joined, ends }) };
-        let rows: Vec<_> = (0..ends.len()).map(|row| &ids[range_of(row, &ends)]).collect();
+        let Self { joining, texts, ids, id_ends, .. } = self;
+        let Joining::Tokenizer(decode) = joining else { return Ok(texts) };
+        let rows: Vec<_> = (0..id_ends.len()).map(|row| &ids[range_of(row, &id_ends)]).collect();
         let texts = decode(&rows)?;
         if texts.len() != rows.len() {
             refuse!("the tokenizer gave {} texts for {} rows", texts.len(), rows.len());
         }
-        let ends = texts.iter().scan(0, |end, text| {
-            *end += text.len();
-            Some(*end)
-        });
-        Ok(Texts { ends: ends.collect(), joined: texts.concat() })
+        Ok(Texts::from_iter(texts))
     }
 }

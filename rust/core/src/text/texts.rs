@@ -13,9 +13,25 @@ pub struct Texts {
 }
 
 impl Texts {
+    /// It has room for this `count` of texts, with this many `bytes` in all.
+    pub(crate) fn with_capacity(count: usize, bytes: usize) -> Self {
+        Self { buffer: String::with_capacity(bytes), ends: Vec::with_capacity(count) }
+    }
+
     pub fn push(&mut self, text: &str) {
-        self.buffer.push_str(text);
+        self.push_with(|buffer| buffer.push_str(text));
+    }
+
+    /// Adds one text, which is whatever `append` adds to the buffer.
+    #[inline]
+    pub(crate) fn push_with(&mut self, append: impl FnOnce(&mut String)) {
+        append(&mut self.buffer);
         self.ends.push(self.buffer.len());
+    }
+
+    /// The bytes of all the texts.
+    pub(crate) fn size(&self) -> usize {
+        self.buffer.len()
     }
 
     pub(crate) fn len(&self) -> usize {
