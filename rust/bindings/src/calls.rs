@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde_path_to_error::Segment;
 use wce_core::{Control, Error, Input};
 
-use crate::objects::Object;
+use crate::objects::{Object, Objects};
 
 pyo3::import_exception!(wce.errors, InputError);
 
@@ -42,10 +42,9 @@ pub fn raise(error: Error) -> PyErr {
 
 type FaultAtPath<E> = serde_path_to_error::Error<E>;
 
-fn converted<T: DeserializeOwned>(object: &Bound<PyAny>) -> Result<T, FaultAtPath<impl Display>> {
+fn converted<T: DeserializeOwned>(object: Object) -> Result<T, FaultAtPath<impl Display + use<T>>> {
     // Tracking the field's name is slow, so it waits for a failure.
-    T::deserialize(Object::of(object))
-        .or_else(|_| serde_path_to_error::deserialize(Object::of(object)))
+    T::deserialize(object.clone()).or_else(|_| serde_path_to_error::deserialize(object))
 }
 
 fn described(error: &FaultAtPath<impl Display>) -> String {
@@ -56,8 +55,12 @@ fn described(error: &FaultAtPath<impl Display>) -> String {
     }
 }
 
-pub fn convert<T: DeserializeOwned>(object: &Bound<PyAny>) -> wce_core::Result<T> {
+pub fn convert_object<T: DeserializeOwned>(object: Object) -> wce_core::Result<T> {
     converted(object).map_err(|error| Error::new(described(&error)))
+}
+
+pub fn convert<T: DeserializeOwned>(object: &Bound<PyAny>) -> wce_core::Result<T> {
+    convert_object(Objects::default().read(object))
 }
 
 /// Converts what the user gave as `name`, so that an error says where the fault is.
@@ -66,7 +69,7 @@ where
     T: DeserializeOwned + Default,
 {
     let Some(given) = given else { return Ok(T::default()) };
-    converted(given).map_err(|error| {
+    converted(Objects::default().read(given)).map_err(|error| {
         // The path of a fault inside a list starts with its index, as in `scores[2]`.
         let is_in_list = matches!(error.path().iter().next(), Some(Segment::Seq { .. }));
         let separator = if is_in_list { "" } else { ": " };

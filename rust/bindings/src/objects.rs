@@ -1,5 +1,8 @@
 //! Reads Python's objects as serde reads JSON, so that one declaration of a record serves both.
 
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyBytes, PyDict, PyFloat, PyInt, PyList, PyMapping, PyString};
@@ -9,9 +12,18 @@ use serde::de::{Deserializer, Error as _, IntoDeserializer, Visitor};
 /// An object that holds itself has no end, and no real record comes near this.
 const MOST_DEPTH: usize = 64;
 
+/// Lets objects be read twice, as when a fault is looked for, though a generator runs only once.
+#[derive(Default)]
+pub struct Objects<'py> {
+    /// Each iterable that has been run, by its address. Holding it keeps that address its own.
+    run: RefCell<BTreeMap<usize, (Bound<'py, PyAny>, Bound<'py, PyList>)>>,
+    raised: OnceCell<PyErr>,
+}
+
 #[derive(Clone)]
-pub struct Object<'py> {
+pub struct Object<'a, 'py> {
     value: Bound<'py, PyAny>,
+    among: &'a Objects<'py>,
     depth: usize,
     /// Whether what JSON has no form for is read as its `str`, as suits a field that is only passed on.
     is_lenient: bool,
@@ -25,17 +37,39 @@ pub fn type_name(value: &Bound<PyAny>) -> String {
     value.get_type().name().map(|name| name.to_string()).unwrap_or_default()
 }
 
-impl<'py> Object<'py> {
-    pub fn of(value: &Bound<'py, PyAny>) -> Self {
-        Self { value: value.clone(), depth: 0, is_lenient: false }
+impl<'py> Objects<'py> {
+    pub fn read(&self, value: &Bound<'py, PyAny>) -> Object<'_, 'py> {
+        Object { value: value.clone(), among: self, depth: 0, is_lenient: false }
     }
 
-    pub fn lenient(value: &Bound<'py, PyAny>) -> Self {
-        Self { is_lenient: true, ..Self::of(value) }
+    /// It is `None` for what is not iterable.
+    pub fn items_of(&self, value: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyList>>> {
+        let (py, address) = (value.py(), value.as_ptr().addr());
+        self.raise_again(py)?;
+        if let Some((_, items)) = self.run.borrow().get(&address) {
+            return Ok(Some(items.clone()));
+        }
+        let Ok(items) = value.try_iter() else { return Ok(None) };
+        let items = items.collect::<PyResult<Vec<_>>>();
+        let items = items.map_err(|error| self.raised.get_or_init(|| error).clone_ref(py))?;
+        let items = PyList::new(py, items)?;
+        self.run.borrow_mut().insert(address, (value.clone(), items.clone()));
+        Ok(Some(items))
+    }
+
+    /// Fails with the exception that an iterable has raised, if any has.
+    pub fn raise_again(&self, py: Python) -> PyResult<()> {
+        self.raised.get().map_or(Ok(()), |error| Err(error.clone_ref(py)))
+    }
+}
+
+impl<'py> Object<'_, 'py> {
+    pub fn lenient(self) -> Self {
+        Self { is_lenient: true, ..self }
     }
 
     fn inner(&self, value: Bound<'py, PyAny>) -> Self {
-        Self { value, depth: self.depth + 1, is_lenient: self.is_lenient }
+        Self { value, depth: self.depth + 1, ..*self }
     }
 
     /// A field that is `None` is one that is left out.
@@ -62,12 +96,10 @@ impl<'py> Object<'py> {
             let dict = PyDict::new(py);
             dict.update(mapping).map_err(failure)?;
             self.visit_dict(&dict, visitor)
-        } else if let Some(items) =
-            value.try_iter().ok().filter(|_| !value.is_instance_of::<PyBytes>())
+        } else if !value.is_instance_of::<PyBytes>()
+            && let Some(items) = self.among.items_of(value).map_err(failure)?
         {
-            let items: Vec<_> = items.collect::<PyResult<_>>().map_err(failure)?;
-            SeqDeserializer::new(items.into_iter().map(|it| self.inner(it)))
-                .deserialize_any(visitor)
+            SeqDeserializer::new(items.iter().map(|it| self.inner(it))).deserialize_any(visitor)
         } else if self.is_lenient {
             visitor.visit_string(value.to_string())
         } else {
@@ -76,7 +108,7 @@ impl<'py> Object<'py> {
     }
 }
 
-impl<'de> Deserializer<'de> for Object<'_> {
+impl<'de> Deserializer<'de> for Object<'_, '_> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -128,7 +160,7 @@ impl<'de> Deserializer<'de> for Object<'_> {
     }
 }
 
-impl<'de> IntoDeserializer<'de, Error> for Object<'_> {
+impl<'de> IntoDeserializer<'de, Error> for Object<'_, '_> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {

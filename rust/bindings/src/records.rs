@@ -8,8 +8,8 @@ use serde::Deserialize;
 use wce_core::Error;
 use wce_core::lists::Record;
 
-use crate::calls::{convert, raise};
-use crate::objects::{Object, type_name};
+use crate::calls::{convert_object, raise};
+use crate::objects::{Objects, type_name};
 
 /// The fields that hold a value for each hypothesis. Only an `NBestList` has the last.
 const COLUMNS: [&str; 4] = ["tokens", "token_logprobs", "features", "details"];
@@ -23,10 +23,20 @@ fn is_nbest_list(item: &Bound<PyAny>) -> PyResult<bool> {
     item.is_instance(CLASS.import(item.py(), "wce.io.nbest", "NBestList")?)
 }
 
+fn sequence<'py>(
+    name: &str,
+    value: &Bound<'py, PyAny>,
+    objects: &Objects<'py>,
+) -> PyResult<Bound<'py, PyList>> {
+    let wrong = || refusal(format!("the {name} must be a sequence, not {}", type_name(value)));
+    objects.items_of(value)?.ok_or_else(wrong)
+}
+
 /// Moves each of the `columns` into the hypotheses, which is where JSON Lines has them.
 fn with_columns_inside<'py>(
     fields: Bound<'py, PyDict>,
     columns: &[&str],
+    objects: &Objects<'py>,
 ) -> PyResult<Bound<'py, PyDict>> {
     let py = fields.py();
     let Some(texts) = fields.get_item(intern!(py, "hypotheses"))? else { return Ok(fields) };
@@ -34,19 +44,20 @@ fn with_columns_inside<'py>(
     for &name in columns {
         let Some(column) = fields.get_item(name)?.filter(|it| !it.is_none()) else { continue };
         if entries.is_empty() {
-            for text in texts.try_iter()? {
-                entries.push(PyDict::from_sequence(PyList::new(py, [("text", text?)])?.as_any())?);
+            for text in sequence("hypotheses", &texts, objects)? {
+                entries.push(PyDict::from_sequence(PyList::new(py, [("text", text)])?.as_any())?);
             }
             fields.set_item(intern!(py, "hypotheses"), &entries)?;
         }
-        if column.len()? != entries.len() {
-            let (found, wanted) = (column.len()?, entries.len());
+        let column = sequence(name, &column, objects)?;
+        if column.len() != entries.len() {
+            let (found, wanted) = (column.len(), entries.len());
             return Err(refusal(format!("{found} sequences of {name} for {wanted} hypotheses")));
         }
-        for (entry, value) in entries.iter().zip(column.try_iter()?) {
+        for (entry, value) in entries.iter().zip(column) {
             match name {
-                "details" => entry.update(value?.cast()?)?,
-                _ => entry.set_item(name, value?)?,
+                "details" => entry.update(value.cast()?)?,
+                _ => entry.set_item(name, value)?,
             }
         }
         fields.del_item(name)?;
@@ -55,11 +66,14 @@ fn with_columns_inside<'py>(
 }
 
 /// The item's fields, by the names that JSON Lines has.
-fn fields_of<'py>(item: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyDict>> {
+fn fields_of<'py>(
+    item: &Bound<'py, PyAny>,
+    objects: &Objects<'py>,
+) -> PyResult<Bound<'py, PyDict>> {
     let (py, fields) = (item.py(), PyDict::new(item.py()));
     if let Ok(mapping) = item.cast::<PyMapping>() {
         fields.update(mapping)?;
-        return with_columns_inside(fields, &COLUMNS[..3]);
+        return with_columns_inside(fields, &COLUMNS[..3], objects);
     }
     if is_nbest_list(item)? {
         if let Ok(extra) = item.getattr(intern!(py, "extra"))?.cast() {
@@ -67,7 +81,7 @@ fn fields_of<'py>(item: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyDict>> {
         }
         fields.update(item.getattr(intern!(py, "__dict__"))?.cast()?)?;
         fields.del_item(intern!(py, "extra"))?;
-        return with_columns_inside(fields, &COLUMNS);
+        return with_columns_inside(fields, &COLUMNS, objects);
     }
     let is_text = item.is_instance_of::<PyString>() || item.is_instance_of::<PyBytes>();
     if is_text || !item.hasattr("__iter__")? || item.hasattr("columns")? {
@@ -76,10 +90,7 @@ fn fields_of<'py>(item: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyDict>> {
             "a list must be an NBestList or a sequence of strings, not {kind}"
         )));
     }
-    fields.set_item(
-        intern!(py, "hypotheses"),
-        PyList::new(py, item.try_iter()?.collect::<PyResult<Vec<_>>>()?)?,
-    )?;
+    fields.set_item(intern!(py, "hypotheses"), sequence("hypotheses", item, objects)?)?;
     Ok(fields)
 }
 
@@ -101,29 +112,41 @@ pub fn plain_texts(item: &Bound<PyAny>) -> Option<(String, Vec<usize>)> {
 
 /// With `keeps_fields`, the record holds the fields that are not read too, as JSON.
 pub fn record_of(item: &Bound<PyAny>, keeps_fields: bool) -> PyResult<Record> {
+    let objects = Objects::default();
+    let record = read_record(item, keeps_fields, &objects);
+    // What the caller's own generator has raised is no fault of the input's.
+    objects.raise_again(item.py()).and(record)
+}
+
+fn read_record<'py>(
+    item: &Bound<'py, PyAny>,
+    keeps_fields: bool,
+    objects: &Objects<'py>,
+) -> PyResult<Record> {
     if item.is_exact_instance_of::<PyList>()
-        && let Ok(entries) = Deserialize::deserialize(Object::of(item))
+        && let Ok(entries) = Deserialize::deserialize(objects.read(item))
     {
         return Ok(Record::of(entries));
     }
     // Most dicts can be read as they are.
     if item.is_exact_instance_of::<PyDict>()
-        && let Ok(record) = Record::read(Object::of(item))
+        && let Ok(record) = Record::read(objects.read(item))
         && record.unknown.iter().all(|(name, _)| !keeps_fields && !COLUMNS.contains(&&**name))
     {
         return Ok(record);
     }
-    let fields = fields_of(item)?;
+    let fields = fields_of(item, objects)?;
     if fields
         .get_item(intern!(item.py(), "hypotheses"))?
         .is_some_and(|it| it.is_instance_of::<PyString>())
     {
         return Err(refusal("the hypotheses must be a sequence of strings, not one string".into()));
     }
+    let object = objects.read(&fields);
     let mut record =
-        Record::read(Object::of(&fields)).or_else(|_| convert(&fields)).map_err(raise)?;
+        Record::read(object.clone()).or_else(|_| convert_object(object.clone())).map_err(raise)?;
     if keeps_fields && !record.unknown.is_empty() {
-        let whole = serde_json::Value::deserialize(Object::lenient(&fields));
+        let whole = serde_json::Value::deserialize(object.lenient());
         record.whole = Some(whole.map_err(|error| refusal(error.to_string()))?.to_string());
     }
     Ok(record)
