@@ -15,9 +15,15 @@ const MOST_DEPTH: usize = 64;
 /// Lets objects be read twice, as when a fault is looked for, though a generator runs only once.
 #[derive(Default)]
 pub struct Objects<'py> {
-    /// Each iterable that has been run, by its address. Holding it keeps that address its own.
-    run: RefCell<BTreeMap<usize, (Bound<'py, PyAny>, Bound<'py, PyList>)>>,
+    /// Each iterable that has been run, by its address.
+    run: RefCell<BTreeMap<usize, Run<'py>>>,
     raised: OnceCell<PyErr>,
+}
+
+struct Run<'py> {
+    /// Holding it keeps its address its own.
+    _iterable: Bound<'py, PyAny>,
+    items: Bound<'py, PyList>,
 }
 
 #[derive(Clone)]
@@ -46,14 +52,16 @@ impl<'py> Objects<'py> {
     pub fn items_of(&self, value: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyList>>> {
         let (py, address) = (value.py(), value.as_ptr().addr());
         self.raise_again(py)?;
-        if let Some((_, items)) = self.run.borrow().get(&address) {
-            return Ok(Some(items.clone()));
+        if let Some(run) = self.run.borrow().get(&address) {
+            return Ok(Some(run.items.clone()));
         }
         let Ok(items) = value.try_iter() else { return Ok(None) };
         let items = items.collect::<PyResult<Vec<_>>>();
         let items = items.map_err(|error| self.raised.get_or_init(|| error).clone_ref(py))?;
         let items = PyList::new(py, items)?;
-        self.run.borrow_mut().insert(address, (value.clone(), items.clone()));
+        self.run
+            .borrow_mut()
+            .insert(address, Run { _iterable: value.clone(), items: items.clone() });
         Ok(Some(items))
     }
 
