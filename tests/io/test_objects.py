@@ -1,6 +1,12 @@
 """Lists that are given as Python's objects."""
 
+import json
+import warnings
+
+import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import wce
 
@@ -25,7 +31,8 @@ each_call = pytest.mark.parametrize("call", CALLS.values(), ids=CALLS)
 @each_call
 def test_a_generator_of_hypotheses_is_read_whole(hold, call):
     found = call(hold(it for it in TEXTS))
-    assert found.text and found.text == call(hold(TEXTS)).text
+    assert found.text
+    assert found.text == call(hold(TEXTS)).text
 
 
 @each_holder
@@ -50,3 +57,91 @@ def test_what_a_generator_of_hypotheses_raises_comes_through(hold, call, error):
 def test_a_wrong_value_from_a_generator_is_refused_in_any_argument():
     with pytest.raises(wce.InputError, match=r"pseudo_references.*integer"):
         wce.rerank.mbr(TEXTS, pseudo_references=iter(["ein Haus", 3]))
+
+
+@each_call
+@pytest.mark.parametrize("beside", [{}, {"mine": 1}, {"tokens": [it.split() for it in TEXTS]}])
+def test_a_generator_beside_plain_hypotheses_is_read_whole(call, beside):
+    def scored(scores):
+        return call({"hypotheses": TEXTS, "scores": scores, **beside}).text
+
+    assert scored(iter([-9.0, -9.0, -0.1])) == scored([-9.0, -9.0, -0.1])
+
+
+def test_the_scores_of_a_call_take_the_place_of_the_lists_own():
+    entries = [{"text": text, "score": -float(rank)} for rank, text in enumerate(TEXTS)]
+    for item in (entries, wce.NBestList(TEXTS, [0.0, -1.0, -2.0])):
+        assert wce.score(item).text == TEXTS[0]
+        assert wce.score(item, [-2.0, -1.0, 0.0]).text == TEXTS[2]
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_generator_may_fill_one_list_again_and_again(threads, monkeypatch):
+    monkeypatch.setattr("wce.io.chunks.BATCH_HYPOTHESES", 20)
+
+    def lists():
+        texts = []
+        for number in range(500):
+            texts[:] = [f"Haus {number} {rank}" for rank in range(1 + number % 7)]
+            yield texts
+
+    found = wce.featurize(lists(), threads=threads)
+    assert found.words == [it for number in range(500) for it in ("Haus", str(number), "0")]
+    one_by_one = [wce.featurize([texts]).values for texts in lists()]
+    assert np.array_equal(found.values, np.concatenate(one_by_one))
+
+
+WORDS = ["das", "Haus", "Tür", "😊", "de_DE", "</s>", "<think>hm</think>", "a>b", " "]
+texts = st.lists(st.sampled_from(WORDS), max_size=3).map(" ".join)
+floats = st.sampled_from([-0.5, -1.25, -3.0, -1e400])
+scores = st.one_of(floats, st.sampled_from([-2, None]))
+FORMS = [
+    texts,
+    st.fixed_dictionaries({"text": texts, "score": floats}),
+    st.fixed_dictionaries({"text": texts}, optional={"score": scores}),
+    st.fixed_dictionaries({"text": texts}, optional={"finish_reason": st.just("length")}),
+]
+
+
+@st.composite
+def records(draw):
+    hypotheses = draw(st.lists(draw(st.sampled_from([*FORMS, st.one_of(FORMS)])), max_size=4))
+    size = {"min_size": len(hypotheses), "max_size": len(hypotheses)}
+    optional = {
+        "scores": st.one_of(st.none(), st.lists(floats, **size), st.lists(scores, **size)),
+        "source": texts,
+        "translation": texts,
+        "ranked": st.booleans(),
+        "samples": st.booleans(),
+    }
+    return draw(st.fixed_dictionaries({"hypotheses": st.just(hypotheses)}, optional=optional))
+
+
+def features_and_warnings(lists):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        found = wce.featurize(lists)
+    causes = sorted(str(it.message).rsplit(": ", 1)[-1] for it in caught)
+    return found.words, found.offsets.tolist(), found.values.tolist(), causes
+
+
+@settings(derandomize=True, max_examples=400, deadline=None)
+@given(st.lists(records(), min_size=1, max_size=4))
+def test_objects_give_what_json_lines_gives(tmp_path_factory, given):
+    """Most are copied end to end, whereas JSON is always read into a record."""
+    path = tmp_path_factory.getbasetemp() / "objects.jsonl"
+    path.write_text("".join(f"{json.dumps(it)}\n" for it in given))
+    wanted = features_and_warnings(path)
+    assert features_and_warnings(given) == wanted
+    assert features_and_warnings([wce.NBestList(**it) for it in given]) == wanted
+
+
+def test_a_misspelt_field_beside_plain_hypotheses_gets_a_warning():
+    with pytest.warns(UserWarning, match="sorce"):
+        wce.featurize([{"hypotheses": TEXTS, "sorce": "the house"}])
+
+
+def test_a_texts_first_word_is_kept_if_it_is_verbatim():
+    record = {"hypotheses": ["de_DE das Haus", "de_DE ein Haus"]}
+    assert wce.featurize([record]).words == ["das", "Haus"]
+    assert wce.featurize([record | {"wce:verbatim": True}]).words == ["de_DE", "das", "Haus"]

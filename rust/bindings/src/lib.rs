@@ -2,6 +2,7 @@
 
 #![deny(unsafe_code)]
 
+mod bare_lists;
 mod batch;
 mod calls;
 mod checks;
@@ -13,6 +14,7 @@ mod facts;
 mod files;
 mod filter;
 mod findings;
+mod given_lists;
 mod heads;
 mod instances;
 mod learn;

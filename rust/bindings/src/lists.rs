@@ -12,7 +12,7 @@ use wce_core::read::{self, FORMATS, FormatGuard, Lines, Splitter};
 use crate::batch::Batch;
 use crate::calls::{convert, raise, warn};
 use crate::filter::Dialect;
-use crate::records::{plain_texts, record_of};
+use crate::given_lists::GivenLists;
 use crate::settings::Settings;
 use crate::sides::SideLines;
 use crate::tables::TableLayout;
@@ -148,24 +148,20 @@ pub fn single(
     pseudo_references: Option<&Bound<PyAny>>,
 ) -> PyResult<Batch> {
     let arrays = token_arrays(item)?;
-    let texts = plain_texts(item);
-    let mut record = match arrays.is_some() || texts.is_some() {
-        true => Record::default(),
-        false => record_of(item, settings.reading.keeps_fields)?,
-    };
+    let (mut lists, mut of_arrays) = (GivenLists::default(), Record::default());
+    if arrays.is_none() {
+        lists.add(item, 0, settings.reading.keeps_fields)?;
+    }
+    let record = lists.last_record().unwrap_or(&mut of_arrays);
     let settings = settings.current()?;
     replace(&mut record.scores, "scores", scores)?;
     replace(&mut record.source, "source", source)?;
     replace(&mut record.translation, "translation", translation)?;
     replace(&mut record.word_features, "word_features", word_features)?;
     replace(&mut record.pseudo_references, "pseudo_references", pseudo_references)?;
-    let batch = match (arrays, texts) {
-        (Some(arrays), _) => arrays.get().single(item.py(), &record, settings),
-        (None, Some((joined, ends))) => item.py().detach(|| {
-            let mut batch = lists::Batch::new(settings);
-            batch.push_texts(&mut record, (&joined, &ends), None, (0, 0)).map(|()| batch)
-        }),
-        (None, None) => item.py().detach(|| lists::Batch::of_records([(record, 0, 0)], settings)),
+    let batch = match arrays {
+        Some(arrays) => arrays.get().single(item.py(), record, settings),
+        None => item.py().detach(|| lists.into_batch(0, settings)),
     };
     let mut batch = batch.map_err(raise)?;
     batch.settle().map_err(raise)?;
@@ -173,13 +169,11 @@ pub fn single(
     Ok(Batch(batch))
 }
 
-const USUAL_BYTES: usize = 256;
-
-/// Copies each record as it comes, since a generator may reuse its objects.
+/// Copies each list as it comes, since a generator may reuse its objects.
 #[pyclass(module = "wce._core")]
 pub struct Collector {
     settings: lists::Settings,
-    records: Vec<(Record, usize, usize)>,
+    lists: GivenLists,
     first_index: usize,
 }
 
@@ -187,25 +181,20 @@ pub struct Collector {
 impl Collector {
     #[new]
     fn new(settings: &Settings) -> PyResult<Self> {
-        Ok(Self { settings: settings.current()?, records: Vec::new(), first_index: 0 })
+        Ok(Self { settings: settings.current()?, lists: GivenLists::default(), first_index: 0 })
     }
 
     /// Gives its size, in hypotheses of a usual length. Errors name it by this `line`.
     fn add(&mut self, item: &Bound<PyAny>, line: usize) -> PyResult<usize> {
-        let record = record_of(item, self.settings.reading.keeps_fields)?;
-        let index = self.first_index + self.records.len();
-        let size =
-            record.hypotheses.iter().flatten().map(|it| 1 + it.text.len() / USUAL_BYTES).sum();
-        self.records.push((record, index, line));
-        Ok(size)
+        self.lists.add(item, line, self.settings.reading.keeps_fields)
     }
 
-    /// With `more` sentences after the records, which take all that they hold from side lines.
+    /// With `more` sentences after the lists, which take all that they hold from side lines.
     #[pyo3(signature = (more = 0))]
     fn cut(&mut self, more: usize) -> Chunk {
-        let indices = self.first_index..self.first_index + self.records.len() + more;
-        self.first_index = indices.end;
-        read::Chunk::of_records(indices, std::mem::take(&mut self.records), self.settings).into()
+        let (first, lists, settings) = (self.first_index, self.lists.take(), self.settings);
+        self.first_index += lists.len() + more;
+        read::Chunk::new(first..self.first_index, move || lists.into_batch(first, settings)).into()
     }
 }
 

@@ -33,6 +33,8 @@ pub struct Object<'a, 'py> {
     depth: usize,
     /// Whether what JSON has no form for is read as its `str`, as suits a field that is only passed on.
     is_lenient: bool,
+    /// The names of fields that have been read in another way.
+    left_out: &'a [&'a str],
 }
 
 fn failure(error: PyErr) -> Error {
@@ -45,7 +47,7 @@ pub fn type_name(value: &Bound<PyAny>) -> String {
 
 impl<'py> Objects<'py> {
     pub fn read(&self, value: &Bound<'py, PyAny>) -> Object<'_, 'py> {
-        Object { value: value.clone(), among: self, depth: 0, is_lenient: false }
+        Object { value: value.clone(), among: self, depth: 0, is_lenient: false, left_out: &[] }
     }
 
     /// It is `None` for what is not iterable.
@@ -71,13 +73,22 @@ impl<'py> Objects<'py> {
     }
 }
 
-impl<'py> Object<'_, 'py> {
+impl<'a, 'py> Object<'a, 'py> {
+    pub fn without(self, left_out: &'a [&'a str]) -> Self {
+        Self { left_out, ..self }
+    }
+
     pub fn lenient(self) -> Self {
         Self { is_lenient: true, ..self }
     }
 
     fn inner(&self, value: Bound<'py, PyAny>) -> Self {
-        Self { value, depth: self.depth + 1, ..*self }
+        Self { value, depth: self.depth + 1, left_out: &[], ..*self }
+    }
+
+    fn leaves_out(&self, name: &Bound<PyAny>) -> bool {
+        !self.left_out.is_empty()
+            && name.extract().is_ok_and(|it: &str| self.left_out.contains(&it))
     }
 
     /// A field that is `None` is one that is left out.
@@ -87,6 +98,7 @@ impl<'py> Object<'_, 'py> {
         visitor: V,
     ) -> Result<V::Value, Error> {
         let fields = dict.iter().filter(|(_, value)| self.depth > 0 || !value.is_none());
+        let fields = fields.filter(|(name, _)| !self.leaves_out(name));
         let fields = fields.map(|(name, value)| match name.str() {
             Ok(name) => (self.inner(name.into_any()), self.inner(value)),
             Err(_) => (self.inner(name), self.inner(value)),

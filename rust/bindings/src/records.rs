@@ -8,6 +8,7 @@ use serde::Deserialize;
 use wce_core::Error;
 use wce_core::lists::Record;
 
+use crate::bare_lists::{BareList, BareLists};
 use crate::calls::{convert_object, raise};
 use crate::objects::{Objects, type_name};
 
@@ -94,47 +95,76 @@ fn fields_of<'py>(
     Ok(fields)
 }
 
-/// The texts end to end, and where each stops, if the item is a list of nothing but strings.
-pub fn plain_texts(item: &Bound<PyAny>) -> Option<(String, Vec<usize>)> {
-    let list = item.cast_exact::<PyList>().ok()?;
-    let (mut joined, mut ends) = (String::new(), Vec::with_capacity(list.len()));
-    for text in list {
-        let text = text.cast_exact::<PyString>().ok()?.to_str().ok()?;
-        if ends.is_empty() {
-            // The others are of much the same length.
-            joined.try_reserve((text.len() + text.len() / 4).saturating_mul(list.len())).ok()?;
-        }
-        joined.push_str(text);
-        ends.push(joined.len());
+/// The item's own dict, if it may have just the fields that JSON Lines has.
+fn own_fields<'py>(item: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyDict>>> {
+    let py = item.py();
+    if let Ok(fields) = item.cast_exact::<PyDict>() {
+        return Ok(Some(fields.clone()));
     }
-    Some((joined, ends))
+    if is_nbest_list(item)? && item.getattr(intern!(py, "extra"))?.is_none() {
+        return Ok(Some(item.getattr(intern!(py, "__dict__"))?.cast_into()?));
+    }
+    Ok(None)
+}
+
+pub struct GivenList {
+    /// It is `None` for a list of nothing but `bare` hypotheses, since a record is large.
+    pub record: Option<Box<Record>>,
+    /// The hypotheses, unless the record has them.
+    pub bare: Option<BareList>,
+}
+
+impl GivenList {
+    fn of(record: Record, bare: Option<BareList>) -> Self {
+        Self { record: Some(Box::new(record)), bare }
+    }
 }
 
 /// With `keeps_fields`, the record holds the fields that are not read too, as JSON.
-pub fn record_of(item: &Bound<PyAny>, keeps_fields: bool) -> PyResult<Record> {
+pub fn read_list(
+    item: &Bound<PyAny>,
+    keeps_fields: bool,
+    bare_lists: &mut BareLists,
+) -> PyResult<GivenList> {
     let objects = Objects::default();
-    let record = read_record(item, keeps_fields, &objects);
+    let list = match read_in_place(item, keeps_fields, bare_lists, &objects)? {
+        Some(list) => Ok(list),
+        None => read_copy(item, keeps_fields, &objects).map(|it| GivenList::of(it, None)),
+    };
     // What the caller's own generator has raised is no fault of the input's.
-    objects.raise_again(item.py()).and(record)
+    objects.raise_again(item.py()).and(list)
 }
 
-fn read_record<'py>(
+/// Most items can be read as they are. It gives `None` for the others, and for any with a fault.
+fn read_in_place<'py>(
+    item: &Bound<'py, PyAny>,
+    keeps_fields: bool,
+    bare_lists: &mut BareLists,
+    objects: &Objects<'py>,
+) -> PyResult<Option<GivenList>> {
+    if item.is_exact_instance_of::<PyList>() {
+        if let bare @ Some(_) = bare_lists.add(item) {
+            return Ok(Some(GivenList { record: None, bare }));
+        }
+        let entries = Deserialize::deserialize(objects.read(item)).ok();
+        return Ok(entries.map(|it| GivenList::of(Record::of(it), None)));
+    }
+    let Some(fields) = own_fields(item)? else { return Ok(None) };
+    let (bare, taken) = bare_lists.add_fields(&fields);
+    if bare.is_some() && taken.len() == fields.len() {
+        return Ok(Some(GivenList { record: None, bare }));
+    }
+    let is_passed_over = |(name, _): &(String, _)| !keeps_fields && !COLUMNS.contains(&&**name);
+    let record = Record::read(objects.read(&fields).without(taken)).ok();
+    Ok(record.filter(|it| it.unknown.iter().all(is_passed_over)).map(|it| GivenList::of(it, bare)))
+}
+
+/// Reads a copy of the item that has the form of JSON Lines, and names any fault in it.
+fn read_copy<'py>(
     item: &Bound<'py, PyAny>,
     keeps_fields: bool,
     objects: &Objects<'py>,
 ) -> PyResult<Record> {
-    if item.is_exact_instance_of::<PyList>()
-        && let Ok(entries) = Deserialize::deserialize(objects.read(item))
-    {
-        return Ok(Record::of(entries));
-    }
-    // Most dicts can be read as they are.
-    if item.is_exact_instance_of::<PyDict>()
-        && let Ok(record) = Record::read(objects.read(item))
-        && record.unknown.iter().all(|(name, _)| !keeps_fields && !COLUMNS.contains(&&**name))
-    {
-        return Ok(record);
-    }
     let fields = fields_of(item, objects)?;
     if fields
         .get_item(intern!(item.py(), "hypotheses"))?

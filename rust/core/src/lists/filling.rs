@@ -66,9 +66,7 @@ impl Batch {
 
     /// Adds a record as the sentence with this index, read from this line.
     pub fn push(&mut self, mut record: Record, index: usize, line: usize) -> Result<()> {
-        for (name, of_hypothesis) in &record.unknown {
-            self.warnings.unknown_field(name, *of_hypothesis, line);
-        }
+        self.warn_of_unknown_fields(&record, line);
         if let Some(lists) = record.token_ids.take().filter(|_| record.hypotheses.is_none()) {
             return self.push_own_ids(record, &lists, index, line);
         }
@@ -88,6 +86,12 @@ impl Batch {
             self.hypotheses[at] = self.with_details(hypothesis, entry)?;
         }
         self.close(&mut record, list, (index, line))
+    }
+
+    fn warn_of_unknown_fields(&mut self, record: &Record, line: usize) {
+        for (name, of_hypothesis) in &record.unknown {
+            self.warnings.unknown_field(name, *of_hypothesis, line);
+        }
     }
 
     /// Adds the answers that count to the end of its hypotheses.
@@ -132,13 +136,15 @@ impl Batch {
             record.fall_back_on(scores);
             return self.push(record, index, line);
         }
+        self.warn_of_unknown_fields(record, line);
         let scores = Scores::of(record.scores.take(), scores, ends.len())?;
         let (start, first) = (self.append(joined).start, self.hypotheses.len());
         let row = self.passages.add_all(texts.map(|it| (start + it.start..start + it.end).into()));
         let hypothesis = |place| Hypothesis { place, ..Hypothesis::of(Passage::Text(row + place)) };
         self.hypotheses.extend((0..ends.len() as u32).map(hypothesis));
         let is_scored = self.set_scores(record, first, |rank, _| scores.get(rank));
-        let (offered, is_decoded) = (ends.len(), ends.len() > 1 || scores.are_given());
+        let offered = ends.len();
+        let is_decoded = (offered > 1 || offered == 1 && scores.are_given()) && !record.verbatim;
         self.close(record, List { first, offered, is_scored, is_decoded }, (index, line))
     }
 
