@@ -146,11 +146,11 @@ def _would_wait(file: BinaryIO) -> bool:
 
 
 def item_chunks(
-    items: Iterable[tuple[int, ListLike]], settings: _core.Settings
+    items: Iterable[tuple[int, ListLike]], settings: _core.Settings, holds_all: bool = False
 ) -> Iterator[_core.Chunk | None]:
     """Each item comes with its line. Chunks start small, so that first results come early."""
     collector = _core.Collector(settings)
-    held, enough = 0, 1
+    held, enough, largest = 0, 1, BATCH_HYPOTHESES * (2 if holds_all else 1)
     for number, item in items:
         try:
             held += 1 + collector.add(item, number)
@@ -161,6 +161,6 @@ def item_chunks(
             yield collector.cut()
             if enough == 1:
                 yield None
-            held, enough = 0, min(2 * held, BATCH_HYPOTHESES)
+            held, enough = 0, min(2 * held, largest)
     if held:
         yield collector.cut()

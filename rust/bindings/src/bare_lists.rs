@@ -25,14 +25,10 @@ pub struct BareList {
 }
 
 impl BareLists {
-    /// Has room for a little more than `other` holds, since the next batch is much like the last.
-    pub fn as_large_as(other: &Self) -> Self {
-        let room = |size: usize| size + size / 4;
-        Self {
-            joined: String::with_capacity(room(other.joined.len())),
-            ends: Vec::with_capacity(room(other.ends.len())),
-            scores: Vec::with_capacity(room(other.scores.len())),
-        }
+    pub fn clear(&mut self) {
+        self.joined.clear();
+        self.ends.clear();
+        self.scores.clear();
     }
 
     /// Copies a list in. Any other kind gives `None`, and is left for a record to read or refuse.

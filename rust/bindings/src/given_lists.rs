@@ -1,12 +1,18 @@
 //! Lists that have been copied out of Python's objects, and wait for a thread to make their batch.
 
 use pyo3::prelude::*;
-use wce_core::lists::{Batch, Record, Settings};
+use wce_core::lists::{Batch, Entry, Record, Settings};
 
 use crate::bare_lists::BareLists;
 use crate::records::{GivenList, read_list};
 
 const USUAL_BYTES: usize = 256;
+
+/// A decoder's tokens and their scores take several times as much memory as its text does.
+fn bytes_of(entry: &Entry) -> usize {
+    let tokens = entry.tokens.as_deref().map_or(0, size_of_val);
+    entry.text.len() + tokens + entry.token_logprobs.as_deref().map_or(0, size_of_val)
+}
 
 #[derive(Default)]
 pub struct GivenLists {
@@ -26,7 +32,7 @@ impl GivenLists {
             }
             (None, record) => {
                 let entries = record.iter().flat_map(|it| it.hypotheses.iter().flatten());
-                (entries.clone().count(), entries.map(|it| it.text.len()).sum())
+                (entries.clone().count(), entries.map(bytes_of).sum())
             }
         };
         self.lists.push((list, line));
@@ -42,25 +48,28 @@ impl GivenLists {
         self.lists.last_mut().map(|(list, _)| &mut **list.record.get_or_insert_default())
     }
 
-    /// Gives all that it holds, and is left ready for as much again.
-    pub fn take(&mut self) -> Self {
-        let lists = Vec::with_capacity(self.lists.len() + self.lists.len() / 4);
-        let bare = BareLists::as_large_as(&self.bare);
-        std::mem::replace(self, Self { lists, bare })
+    pub fn clear(&mut self) {
+        self.lists.clear();
+        self.bare.clear();
     }
 
-    pub fn into_batch(self, first_index: usize, settings: Settings) -> wce_core::Result<Batch> {
+    /// It uses the lists up, but frees nothing.
+    pub fn fill_batch(
+        &mut self,
+        first_index: usize,
+        settings: Settings,
+    ) -> wce_core::Result<Batch> {
         let (mut batch, mut blank) = (Batch::new(settings), Record::default());
         let (hypotheses, bytes) = self.bare.size();
         batch.reserve(self.lists.len(), hypotheses, bytes);
-        for (index, (mut list, line)) in (first_index..).zip(self.lists) {
+        for (index, &mut (ref mut list, line)) in (first_index..).zip(&mut self.lists) {
             let record = list.record.as_deref_mut().unwrap_or(&mut blank);
             let pushed = match &list.bare {
                 Some(bare) => {
                     let (texts, scores) = (self.bare.texts(bare), self.bare.scores(bare));
                     batch.push_texts(record, texts, scores, (index, line))
                 }
-                None => batch.push(std::mem::take(record), index, line),
+                None => batch.push_lent(record, index, line),
             };
             batch.or_reject(pushed, index, line)?;
         }

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::Seek;
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 
 use pyo3::prelude::*;
 use pyo3::types::PyList;
@@ -161,7 +162,7 @@ pub fn single(
     replace(&mut record.pseudo_references, "pseudo_references", pseudo_references)?;
     let batch = match arrays {
         Some(arrays) => arrays.get().single(item.py(), record, settings),
-        None => item.py().detach(|| lists.into_batch(0, settings)),
+        None => item.py().detach(|| lists.fill_batch(0, settings)),
     };
     let mut batch = batch.map_err(raise)?;
     batch.settle().map_err(raise)?;
@@ -174,6 +175,9 @@ pub fn single(
 pub struct Collector {
     settings: lists::Settings,
     lists: GivenLists,
+    /// Those that workers have made batches of. They come back here to be freed and used again,
+    /// since two threads in one of the allocator's arenas can be slower than one alone.
+    spent: Arc<Mutex<Vec<GivenLists>>>,
     first_index: usize,
 }
 
@@ -181,7 +185,12 @@ pub struct Collector {
 impl Collector {
     #[new]
     fn new(settings: &Settings) -> PyResult<Self> {
-        Ok(Self { settings: settings.current()?, lists: GivenLists::default(), first_index: 0 })
+        Ok(Self {
+            settings: settings.current()?,
+            lists: GivenLists::default(),
+            spent: Arc::default(),
+            first_index: 0,
+        })
     }
 
     /// Gives its size, in hypotheses of a usual length. Errors name it by this `line`.
@@ -192,9 +201,17 @@ impl Collector {
     /// With `more` sentences after the lists, which take all that they hold from side lines.
     #[pyo3(signature = (more = 0))]
     fn cut(&mut self, more: usize) -> Chunk {
-        let (first, lists, settings) = (self.first_index, self.lists.take(), self.settings);
+        let mut next = self.spent.lock().unwrap().pop().unwrap_or_default();
+        next.clear();
+        let mut lists = std::mem::replace(&mut self.lists, next);
+        let (first, settings, spent) = (self.first_index, self.settings, self.spent.clone());
         self.first_index += lists.len() + more;
-        read::Chunk::new(first..self.first_index, move || lists.into_batch(first, settings)).into()
+        let parse = move || {
+            let batch = lists.fill_batch(first, settings);
+            spent.lock().unwrap().push(lists);
+            batch
+        };
+        read::Chunk::new(first..self.first_index, parse).into()
     }
 }
 

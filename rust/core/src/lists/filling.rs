@@ -66,7 +66,12 @@ impl Batch {
 
     /// Adds a record as the sentence with this index, read from this line.
     pub fn push(&mut self, mut record: Record, index: usize, line: usize) -> Result<()> {
-        self.warn_of_unknown_fields(&record, line);
+        self.push_lent(&mut record, index, line)
+    }
+
+    /// As `push`. The record is used up, but it keeps its hypotheses for the caller to free.
+    pub fn push_lent(&mut self, record: &mut Record, index: usize, line: usize) -> Result<()> {
+        self.warn_of_unknown_fields(record, line);
         if let Some(lists) = record.token_ids.take().filter(|_| record.hypotheses.is_none()) {
             return self.push_own_ids(record, &lists, index, line);
         }
@@ -78,14 +83,15 @@ impl Batch {
         }
         let (mut entries, mut answers) =
             (record.hypotheses.take().unwrap_or_default(), AnswerList::default());
-        answers.read(entries.iter().map(Entry::answer), &mut record)?;
-        let list = self.add_answers(&record, &answers, line)?;
+        answers.read(entries.iter().map(Entry::answer), record)?;
+        let list = self.add_answers(record, &answers, line)?;
         for at in list.first..self.hypotheses.len() {
             let hypothesis = self.hypotheses[at];
             let entry = &mut entries[hypothesis.place as usize];
             self.hypotheses[at] = self.with_details(hypothesis, entry)?;
         }
-        self.close(&mut record, list, (index, line))
+        record.hypotheses = Some(entries);
+        self.close(record, list, (index, line))
     }
 
     fn warn_of_unknown_fields(&mut self, record: &Record, line: usize) {
@@ -152,7 +158,7 @@ impl Batch {
     /// text, so these become text too.
     fn push_own_ids(
         &mut self,
-        mut record: Record,
+        record: &mut Record,
         lists: &[Vec<i64>],
         index: usize,
         line: usize,
@@ -168,7 +174,7 @@ impl Batch {
             (self.passages.add(text), ids.rows[row].len())
         });
         let passages: Vec<_> = passages.collect();
-        self.push_id_rows(&mut record, passages.into_iter(), None, (index, line))
+        self.push_id_rows(record, passages.into_iter(), None, (index, line))
     }
 
     /// Adds a sentence whose hypotheses are these `passages`, each with its number of ids.
