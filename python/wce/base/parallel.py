@@ -151,7 +151,7 @@ def ordered_map(
     items: Iterable[Item | None],
     threads: int,
     any_thread_reads: bool = False,
-    reads_in_bursts: bool = False,
+    reads_slowly: bool = False,
 ) -> Iterator[Result]:
     """Holds a bounded number of items. A `None` says that the next item may be long in coming.
 
@@ -160,8 +160,8 @@ def ordered_map(
 
     It is quicker if `any_thread_reads`, since an item then stays in the cache of the core that read
     it. That is not for a user's iterable, which may be bound to its thread, or for a pipe, whose
-    reader Ctrl-C could not stop. A reader that `reads_in_bursts` takes long for several items at
-    once, as when it decodes Parquet.
+    reader Ctrl-C could not stop. A reader that `reads_slowly` may take as long as the work on an
+    item does, as when it decodes Parquet or copies Python's objects.
     """
     _keep_freed_memory()
     items = _until_abandoned(items)
@@ -171,8 +171,9 @@ def ordered_map(
     tasks, context, abandoned = _Tasks(work, items), copy_context(), threading.Event()
     # `idle` has a mark for each helper with no work. Ctrl-C within `Future.done` would hang one.
     pending, idle = tasks.pending, [True] * (threads - 1)
-    # A thread that cannot read needs its next item to be waiting for it, and in a burst one more.
-    read_ahead = 0 if any_thread_reads else threads - 1 + reads_in_bursts
+    # A thread that cannot read needs its next item to be waiting for it, and one more if the
+    # caller may be long in reading.
+    read_ahead = 0 if any_thread_reads else threads - 1 + reads_slowly
 
     def help_out() -> None:
         _pool_thread.abandoned = abandoned

@@ -277,6 +277,11 @@ class Corpus:
             return False
         return names_a_file(self.inputs.lists) and all(it.is_file for it in self._sides.files)
 
+    def _reads_slowly(self) -> bool:
+        """Whether making a job may decode a table, or copy lists out of Python's objects."""
+        is_quick = self._is_file or isinstance(self.inputs.lists, TokenLists)
+        return self.is_arrow or bool(self.document) or not is_quick
+
     def map(self, work: Callable[[_core.Batch], Result]) -> Iterator[Result]:
         """Applies `work` to each batch, on several threads, and gives the results in order."""
         return self.numbered_map(lambda _, batch: work(batch))
@@ -318,7 +323,7 @@ class Corpus:
         any_thread_reads = self._reads_only_text_files()
         with self.naming():
             for result, remarks in ordered_map(
-                scan_and_work, items, self.threads, any_thread_reads, reads_in_bursts=self.is_arrow
+                scan_and_work, items, self.threads, any_thread_reads, self._reads_slowly()
             ):
                 is_empty &= not remarks.size and self.is_arrow
                 warnings.add(remarks.warnings)
@@ -383,7 +388,7 @@ class Corpus:
             is_named = self.is_json and names_columns(inputs)
             prepare = self._name_fields if is_named else None
             return file_chunks(lists, self._settings, few, prepare, self._holds_all, self._foresee)
-        return item_chunks(enumerate(lists, 1), self._settings)
+        return item_chunks(enumerate(lists, 1), self._settings, self._holds_all)
 
     def _name_fields(self, stream: _core.Stream) -> bool:
         stream.read_as_json(table_layout(self.inputs, self.system))

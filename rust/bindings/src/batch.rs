@@ -11,6 +11,7 @@ use wce_core::write::table;
 
 use crate::calls::{Matrix, Vector, matrix, raise, require};
 use crate::facts::SentenceFacts;
+use crate::gil::without_gil;
 use crate::rated::RatedText;
 use crate::settings::Tokenizer;
 use crate::vectors::Encoded;
@@ -58,7 +59,7 @@ impl Batch {
 
     /// For each word, its rated, marked and major characters.
     fn word_marks<'py>(&self, py: Python<'py>) -> PyResult<Matrix<'py, f64>> {
-        let all = py.detach(|| self.try_each(|sentence| self.0.word_marks(sentence)))?;
+        let all = without_gil(py, || self.try_each(|sentence| self.0.word_marks(sentence)))?;
         let rows = all.iter().flatten().flat_map(|it| [it.rated, it.marked, it.major]);
         matrix(py, rows.map(|count| count as f64).collect(), 3)
     }
@@ -91,7 +92,7 @@ impl Batch {
     }
 
     fn split_by(&self, py: Python, tokenizer: &Tokenizer) -> PyResult<Self> {
-        py.detach(|| self.0.split_by(tokenizer.0)).map(Self).map_err(raise)
+        without_gil(py, || self.0.split_by(tokenizer.0)).map(Self).map_err(raise)
     }
 
     fn systems(&self) -> Vec<Option<&str>> {
@@ -137,7 +138,7 @@ impl Batch {
     }
 
     fn written_words(&self, py: Python) -> HeldWords {
-        py.detach(|| {
+        without_gil(py, || {
             let (batch, tokens) = (&self.0, self.0.tokens());
             let count = batch.sentences.iter().map(|it| tokens.range(batch.judged(it)).len()).sum();
             HeldWords {
@@ -199,7 +200,7 @@ impl Batch {
         let labels = labels.as_ref().map(|it| it.as_slice()).transpose()?.unwrap_or_default();
         let (values, width) = (values.as_slice()?, values.shape()[1]);
         require(width > 0, "there are no columns")?;
-        Ok(py.detach(|| table::rows(&self.0, values, width, labels).into_bytes()))
+        Ok(without_gil(py, || table::rows(&self.0, values, width, labels).into_bytes()))
     }
 }
 

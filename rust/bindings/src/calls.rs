@@ -11,6 +11,7 @@ use serde::de::DeserializeOwned;
 use serde_path_to_error::Segment;
 use wce_core::{Control, Error, Input};
 
+use crate::gil::without_gil;
 use crate::objects::{Object, Objects};
 
 pyo3::import_exception!(wce.errors, InputError);
@@ -118,7 +119,7 @@ pub fn interruptible_if<T: Send>(
     if is_long {
         return interruptible(py, work);
     }
-    py.detach(|| work(&Control::default())).map_err(raise)
+    without_gil(py, || work(&Control::default())).map_err(raise)
 }
 
 /// Runs long work on another thread, while this one watches for Ctrl-C.
@@ -127,7 +128,7 @@ pub fn interruptible<T: Send>(
     work: impl FnOnce(&Control) -> wce_core::Result<T> + Send,
 ) -> PyResult<T> {
     let control = &Control::default();
-    py.detach(|| {
+    without_gil(py, || {
         std::thread::scope(|scope| {
             let (running, ended) = channel::<()>();
             let worker = scope.spawn(move || {

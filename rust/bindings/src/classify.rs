@@ -6,6 +6,7 @@ use wce_core::classify::{self, Criterion};
 use wce_core::pls::Design;
 
 use crate::calls::{Matrix, Plain, Vector, matrix, require};
+use crate::gil::without_gil;
 use crate::pls::{Values, with_design};
 use crate::scorers::{Bayes, WordRates};
 use crate::words::{Words, with_words};
@@ -29,7 +30,7 @@ pub fn fit_bayes(
         with_design!(&values, false, |design| {
             let fits = [words.len(), correct.len(), used.len()] == [design.rows(); 3];
             require(fits && bins > 0, "wrong sizes")?;
-            Ok(py.detach(|| {
+            Ok(without_gil(py, || {
                 classify::Bayes::fit(design, words, (correct, used), (bins, discount, min_count))
             }))
         })
@@ -47,8 +48,9 @@ pub fn fit_word_rates<'py>(
 ) -> PyResult<(WordRates, Matrix<'py, f32>, Matrix<'py, f32>)> {
     require(words.len() == correct.len(), "each word needs a label")?;
     let correct = correct.as_slice()?;
-    let (rates, own) =
-        with_words(&words, |words| Ok(py.detach(|| classify::WordRates::fit(words, correct))))?;
+    let (rates, own) = with_words(&words, |words| {
+        Ok(without_gil(py, || classify::WordRates::fit(words, correct)))
+    })?;
     let others =
         with_words(&others, |words| Ok(words.iter().flat_map(|it| rates.of(it)).collect()))?;
     Ok((WordRates(rates), matrix(py, own.into_flattened(), 2)?, matrix(py, others, 2)?))
@@ -92,5 +94,5 @@ pub fn best_threshold(
     criterion: Plain<Criterion>,
 ) -> PyResult<f64> {
     let (confidences, correct) = labelled(&confidences, &correct)?;
-    Ok(py.detach(|| classify::best_threshold(&confidences, &correct, criterion.0)))
+    Ok(without_gil(py, || classify::best_threshold(&confidences, &correct, criterion.0)))
 }

@@ -16,6 +16,7 @@ use crate::batch::Batch;
 use crate::calls::{Matrix, Plain, Vector, interruptible_if, matrix, raise, require};
 use crate::checks::Checks;
 use crate::evidence::Evidence;
+use crate::gil::without_gil;
 use crate::heads::PairModel;
 use crate::lexicon::Tables;
 
@@ -163,6 +164,6 @@ pub fn gap_rows<'py>(
     let nothing = PyString::new(py, "").into_any();
     let words = gaps::words(&words, &offsets, &&nothing).into_iter().map(|it| it.clone().unbind());
     let rows = Features { values: values.to_vec()?, width: values.shape()[1], offsets };
-    let found = py.detach(|| gaps::features(&rows));
+    let found = without_gil(py, || gaps::features(&rows));
     Ok((matrix(py, found.values, found.width)?, words.collect::<Vec<_>>().into_pyarray(py)))
 }

@@ -9,6 +9,7 @@ use wce_core::{duplicates, read};
 
 use crate::batch::Batch;
 use crate::calls::{Matrix, Vector, matrix, raise};
+use crate::gil::without_gil;
 use crate::tables::TableLayout;
 
 #[pyclass(frozen, module = "wce._core")]
@@ -43,7 +44,7 @@ pub fn reason_names() -> Vec<&'static str> {
 /// A row of bytes for each sentence.
 #[pyfunction]
 pub fn duplicate_keys<'py>(py: Python<'py>, batch: &Batch) -> PyResult<Matrix<'py, u8>> {
-    let keys = py.detach(|| duplicates::keys(&batch.0));
+    let keys = without_gil(py, || duplicates::keys(&batch.0));
     matrix(py, keys.into_flattened(), size_of::<duplicates::Key>())
 }
 

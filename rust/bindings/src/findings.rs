@@ -5,6 +5,7 @@ use wce_core::confidence::Report;
 use wce_core::lists::Id;
 use wce_core::write::{findings, summary};
 
+use crate::gil::without_gil;
 use crate::report::Reports;
 
 #[pyclass(frozen, get_all, module = "wce._core")]
@@ -95,7 +96,7 @@ impl Summary {
     }
 
     fn add(&mut self, py: Python, reports: &Reports) {
-        py.detach(|| reports.0.iter().for_each(|report| self.0.add(report)));
+        without_gil(py, || reports.0.iter().for_each(|report| self.0.add(report)));
     }
 
     fn lines(&self) -> Vec<String> {

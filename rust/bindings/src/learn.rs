@@ -7,6 +7,7 @@ use wce_core::quality::bleu;
 use wce_core::rerank::learn::{self, Loss, Objective, Online, Rows, Split};
 
 use crate::calls::{Vector, convert, interruptible, raise, require};
+use crate::gil::without_gil;
 
 #[derive(FromPyObject)]
 pub struct Sparse<'py> {
@@ -59,7 +60,7 @@ pub fn column_factors<'py>(
     min_lists: usize,
 ) -> PyResult<Vector<'py, f64>> {
     let (rows, lists) = (rows.core()?, lists.as_slice()?);
-    Ok(py.detach(|| rows.factors(lists, min_lists)).into_pyarray(py))
+    Ok(without_gil(py, || rows.factors(lists, min_lists)).into_pyarray(py))
 }
 
 #[pyfunction]
@@ -72,7 +73,7 @@ pub fn choose<'py>(
 ) -> PyResult<Vector<'py, u64>> {
     let (rows, lists) = (rows.core()?, lists.as_slice()?);
     let (weights, barred) = (weights.as_slice()?, barred.as_slice()?);
-    Ok(py.detach(|| rows.choose(lists, weights, barred)).into_pyarray(py))
+    Ok(without_gil(py, || rows.choose(lists, weights, barred)).into_pyarray(py))
 }
 
 #[pyfunction]

@@ -10,6 +10,7 @@ use wce_core::lexicon::{self, Table, Vocabulary, import};
 use wce_core::text::script::UNSPLIT;
 
 use crate::calls::{convert, interruptible, raise, require, warn};
+use crate::gil::without_gil;
 use crate::settings::{Settings, Tokenizer};
 
 type TableIn<'py, P = f32> =
@@ -60,7 +61,7 @@ impl Tables {
     }
 
     fn respelt(&self, py: Python, tokenizer: &Tokenizer) -> PyResult<Self> {
-        Ok(Self(py.detach(|| import::respelt(&self.0, tokenizer.0)).map_err(raise)?.into()))
+        Ok(Self(without_gil(py, || import::respelt(&self.0, tokenizer.0)).map_err(raise)?.into()))
     }
 
     fn probability(&self, target: &str, source: &str) -> f64 {
@@ -101,7 +102,7 @@ impl Bitext {
         require(sources.len() == targets.len(), "each source needs a target")?;
         let [sources, targets] =
             [&sources, &targets].map(|lines| lines.iter().map(|line| &**line).collect::<Vec<_>>());
-        py.detach(|| self.0.add(&sources, &targets)).map_err(raise)
+        without_gil(py, || self.0.add(&sources, &targets)).map_err(raise)
     }
 
     fn __len__(&self) -> usize {
@@ -147,12 +148,14 @@ impl Counts {
     }
 
     fn __iadd__(&mut self, py: Python, other: &Self) {
-        py.detach(|| self.0.iter_mut().zip(&other.0).for_each(|(ours, theirs)| ours.add(theirs)));
+        without_gil(py, || {
+            self.0.iter_mut().zip(&other.0).for_each(|(ours, theirs)| ours.add(theirs))
+        });
     }
 
     fn tables(&self, py: Python, source: &str, target: &str) -> Tables {
         let words = [source, target].map(Vocabulary::from_lines);
-        Tables(py.detach(|| lexicon::Lexicon::of_counts(words, &self.0)).into())
+        Tables(without_gil(py, || lexicon::Lexicon::of_counts(words, &self.0)).into())
     }
 }
 
@@ -168,7 +171,7 @@ impl WordTable {
     }
 
     fn add(&mut self, py: Python, lines: Vec<String>) -> PyResult<()> {
-        py.detach(|| lines.iter().try_for_each(|line| self.0.add(line))).map_err(raise)
+        without_gil(py, || lines.iter().try_for_each(|line| self.0.add(line))).map_err(raise)
     }
 
     fn is_empty(&self) -> bool {
@@ -191,7 +194,7 @@ impl WordTable {
     fn lexicon(&self, reverse: Option<PyRef<Self>>, writer: &Bound<PyAny>) -> PyResult<Tables> {
         let (py, writer) = (writer.py(), convert(writer).map_err(raise)?);
         let reverse = reverse.as_ref().map(|columns| &columns.0);
-        py.detach(|| import::import(&self.0, reverse, writer))
+        without_gil(py, || import::import(&self.0, reverse, writer))
             .map(|it| Tables(it.into()))
             .map_err(raise)
     }

@@ -14,6 +14,7 @@ mod facts;
 mod files;
 mod filter;
 mod findings;
+mod gil;
 mod given_lists;
 mod heads;
 mod instances;

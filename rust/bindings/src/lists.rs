@@ -13,6 +13,7 @@ use wce_core::read::{self, FORMATS, FormatGuard, Lines, Splitter};
 use crate::batch::Batch;
 use crate::calls::{convert, raise, warn};
 use crate::filter::Dialect;
+use crate::gil::{give_way, without_gil};
 use crate::given_lists::GivenLists;
 use crate::settings::Settings;
 use crate::sides::SideLines;
@@ -66,7 +67,7 @@ impl Stream {
     /// Gives the position in the file.
     fn read(&mut self, py: Python, most: usize) -> PyResult<u64> {
         let Some(file) = &mut self.file else { return Ok(0) };
-        Ok(py.detach(|| self.lines.fill(&*file, most).and_then(|()| file.stream_position()))?)
+        Ok(without_gil(py, || self.lines.fill(&*file, most).and_then(|()| file.stream_position()))?)
     }
 
     /// No bytes at all end the stream.
@@ -162,7 +163,7 @@ pub fn single(
     replace(&mut record.pseudo_references, "pseudo_references", pseudo_references)?;
     let batch = match arrays {
         Some(arrays) => arrays.get().single(item.py(), record, settings),
-        None => item.py().detach(|| lists.fill_batch(0, settings)),
+        None => without_gil(item.py(), || lists.fill_batch(0, settings)),
     };
     let mut batch = batch.map_err(raise)?;
     batch.settle().map_err(raise)?;
@@ -195,6 +196,7 @@ impl Collector {
 
     /// Gives its size, in hypotheses of a usual length. Errors name it by this `line`.
     fn add(&mut self, item: &Bound<PyAny>, line: usize) -> PyResult<usize> {
+        give_way(item.py());
         self.lists.add(item, line, self.settings.reading.keeps_fields)
     }
 
@@ -275,6 +277,6 @@ impl Chunk {
     fn scan(&mut self, py: Python, side: Option<PyRefMut<SideLines>>) -> PyResult<Batch> {
         let side = side.map(|mut it| std::mem::take(&mut it.0)).unwrap_or_default();
         let chunk = self.unscanned.take().ok_or(wce_core::Error::new("a chunk is scanned once"));
-        py.detach(|| chunk?.scan(side)).map(Batch).map_err(raise)
+        without_gil(py, || chunk?.scan(side)).map(Batch).map_err(raise)
     }
 }

@@ -7,6 +7,7 @@ use wce_core::rerank::own_scores;
 
 use crate::batch::Batch;
 use crate::calls::{self, Vector, convert, raise};
+use crate::gil::without_gil;
 
 /// With a list of more hypotheses or references, someone may have time to press Ctrl-C.
 const LONG_LIST: usize = 200;
@@ -34,7 +35,9 @@ pub fn weighted_sums<'py>(
     batch: &Batch,
     weights: Vec<(String, f64)>,
 ) -> PyResult<Vector<'py, f64>> {
-    Ok(py.detach(|| own_scores::weighted_sums(&batch.0, &weights)).map_err(raise)?.into_pyarray(py))
+    Ok(without_gil(py, || own_scores::weighted_sums(&batch.0, &weights))
+        .map_err(raise)?
+        .into_pyarray(py))
 }
 
 /// What a user's own function is to compare for one list. No text comes twice on one side.

@@ -5,6 +5,7 @@ use wce_core::{memory, pair};
 
 use crate::batch::Batch;
 use crate::calls::{from_json, interruptible, to_json};
+use crate::gil::without_gil;
 
 /// It can be pickled, so that shards' samples add up and each worker trains the same memory.
 #[pyclass(module = "wce._core")]
@@ -25,7 +26,7 @@ impl Sample {
     /// A batch's pairs, but for those that a sample with this `bound` has no room for.
     #[staticmethod]
     fn of(py: Python, batch: &Batch, bound: Option<u64>) -> Self {
-        Self(py.detach(|| memory::Sample::of(&batch.0, bound)))
+        Self(without_gil(py, || memory::Sample::of(&batch.0, bound)))
     }
 
     /// Empties the `other`, and gives its own new bound.
@@ -50,7 +51,7 @@ impl Memory {
     }
 
     fn inform(&self, py: Python, batch: &Batch) {
-        py.detach(|| {
+        without_gil(py, || {
             pair::inform(&batch.0, Some(&self.0));
         });
     }

@@ -4,6 +4,7 @@ use pyo3::prelude::*;
 use wce_core::pairing::{self, Role};
 
 use crate::batch::Batch;
+use crate::gil::without_gil;
 
 /// A batch's texts as the watch needs them. Any thread may make them.
 #[pyclass(frozen, module = "wce._core")]
@@ -13,7 +14,7 @@ pub struct Sketches(pairing::Sketches);
 impl Sketches {
     #[new]
     fn new(py: Python, batch: &Batch) -> Self {
-        Self(py.detach(|| pairing::Sketches::of(&batch.0)))
+        Self(without_gil(py, || pairing::Sketches::of(&batch.0)))
     }
 }
 
@@ -29,7 +30,7 @@ impl PairingMonitor {
     }
 
     fn add(&mut self, py: Python, sketches: &Sketches) {
-        py.detach(|| self.0.add(&sketches.0));
+        without_gil(py, || self.0.add(&sketches.0));
     }
 
     /// Gives at most one finding for each partner, and the number of partners.

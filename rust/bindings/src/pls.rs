@@ -8,6 +8,7 @@ use wce_core::Isa;
 use wce_core::pls::{self, Design, Path, Sums};
 
 use crate::calls::{Matrix, Vector, interruptible_if, matrix, raise, require};
+use crate::gil::without_gil;
 
 type Labelled<'py> = (Values<'py>, PyReadonlyArray1<'py, bool>, Option<PyReadonlyArray1<'py, u8>>);
 type Fitted<'py> = (Vec<f64>, f64, Matrix<'py, f64>, Vec<f64>);
@@ -99,7 +100,7 @@ impl Moments {
     /// The held-out mean squared error with 0, 1 and more components.
     fn errors<'py>(&self, py: Python<'py>, most: usize, standardize: bool) -> Vector<'py, f64> {
         let most = most.min(self.0[0].mean.len() - 1);
-        py.detach(|| pls::cross_validate(&self.0, most, standardize)).into_pyarray(py)
+        without_gil(py, || pls::cross_validate(&self.0, most, standardize)).into_pyarray(py)
     }
 
     /// A linear scorer's weights and intercept, each component's direction, and the importances.
@@ -111,7 +112,7 @@ impl Moments {
         standardize: bool,
         without: Option<usize>,
     ) -> PyResult<Fitted<'py>> {
-        let path = py.detach(|| Path::fit(&self.0, without, components, standardize));
+        let path = without_gil(py, || Path::fit(&self.0, without, components, standardize));
         let (weights, intercept) = path.line(components);
         let directions = path.components.iter().flat_map(|it| it.weights.clone()).collect();
         let directions = matrix(py, directions, weights.len())?;

@@ -14,6 +14,7 @@ use wce_core::write::{lines, page, table, terminal};
 
 use crate::calls::{Vector, raise};
 use crate::findings::Findings;
+use crate::gil::without_gil;
 use crate::instances::Slotted;
 use crate::tables::{self, Frame};
 
@@ -201,7 +202,7 @@ impl Reports {
     }
 
     fn findings(&self, py: Python) -> Vec<Findings> {
-        py.detach(|| self.0.iter().map(Findings::of).collect())
+        without_gil(py, || self.0.iter().map(Findings::of).collect())
     }
 
     /// Those of the segments that have an issue of these kinds, or more than this risk.
@@ -217,31 +218,31 @@ impl Reports {
     }
 
     fn page_data(&self, py: Python) -> Vec<u8> {
-        py.detach(|| page::segments(&self.0))
+        without_gil(py, || page::segments(&self.0))
     }
 
     fn jsonl(&mut self, py: Python, in_utf16: bool) -> Vec<u8> {
-        py.detach(|| {
+        without_gil(py, || {
             self.0.iter_mut().filter(|_| in_utf16).for_each(confidence::Report::count_in_utf16);
             wce_core::write::reports::json_lines(&self.0)
         })
     }
 
     fn tags(&self, py: Python) -> Vec<u8> {
-        py.detach(|| lines::tags(&self.0).into())
+        without_gil(py, || lines::tags(&self.0).into())
     }
 
     fn table(&self, py: Python, separator: char) -> Vec<u8> {
-        py.detach(|| table::verdicts(&self.0, separator).into())
+        without_gil(py, || table::verdicts(&self.0, separator).into())
     }
 
     fn text(&self, py: Python, colour: bool) -> Vec<u8> {
-        py.detach(|| terminal::text(&self.0, colour).into())
+        without_gil(py, || terminal::text(&self.0, colour).into())
     }
 
     /// A row for each sentence. Ids are strings if they are `named`, or else if any is.
     fn to_table(&self, py: Python, named: Option<bool>) -> PyResult<Frame> {
-        py.detach(|| tables::of_reports(&self.0, named)).map_err(raise)
+        without_gil(py, || tables::of_reports(&self.0, named)).map_err(raise)
     }
 }
 

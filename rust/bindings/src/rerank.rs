@@ -10,6 +10,7 @@ use wce_core::write::{lines, lists};
 use crate::batch::Batch;
 use crate::calls::{self, Vector, convert, raise, require};
 use crate::files::PlainLines;
+use crate::gil::without_gil;
 use crate::lexicon::Tables;
 use crate::model::Judge;
 
@@ -39,7 +40,7 @@ impl Parses {
             }
             .map_err(|error| error.at(self.lines))
         };
-        py.detach(|| lines.iter().try_for_each(add)).map_err(raise)?;
+        without_gil(py, || lines.iter().try_for_each(add)).map_err(raise)?;
         Ok(self.brackets.is_open())
     }
 
@@ -77,11 +78,11 @@ impl Matrix {
         let reviewer = reviewer.map(|it| &it.0);
         let lexicon = lexicon.map(|it| &*it.0);
         let extractor = Extractor { groups: &groups, lexicon, parses, source_parses, reviewer };
-        py.detach(|| extractor.extract(&batch.0, columns.as_deref())).map(Self).map_err(raise)
+        without_gil(py, || extractor.extract(&batch.0, columns.as_deref())).map(Self).map_err(raise)
     }
 
     fn append(&mut self, py: Python, other: &Self) {
-        py.detach(|| self.0.append(&other.0));
+        without_gil(py, || self.0.append(&other.0));
     }
 
     fn has_prefix(&self, prefix: &str) -> bool {
@@ -109,7 +110,7 @@ impl Weights {
     }
 
     fn scores<'py>(&self, py: Python<'py>, matrix: &Matrix) -> Vector<'py, f64> {
-        py.detach(|| self.0.scores(&matrix.0)).into_pyarray(py)
+        without_gil(py, || self.0.scores(&matrix.0)).into_pyarray(py)
     }
 }
 
@@ -119,7 +120,11 @@ pub fn statistics<'py>(
     metric: &Bound<'py, PyAny>,
 ) -> PyResult<calls::Matrix<'py, u32>> {
     let (py, metric) = (metric.py(), convert::<Metric>(metric).map_err(raise)?);
-    calls::matrix(py, py.detach(|| metric.statistics(&batch.0)).map_err(raise)?, metric.width())
+    calls::matrix(
+        py,
+        without_gil(py, || metric.statistics(&batch.0)).map_err(raise)?,
+        metric.width(),
+    )
 }
 
 #[pyfunction]
@@ -142,7 +147,7 @@ pub fn delta_bleu<'py>(
     lists: PyReadonlyArray1<u32>,
 ) -> PyResult<Vector<'py, f64>> {
     let (rows, starts, lists) = (rows.as_slice()?, starts.as_slice()?, lists.as_slice()?);
-    Ok(py.detach(|| quality::bleu::deltas(rows, starts, lists)).into_pyarray(py))
+    Ok(without_gil(py, || quality::bleu::deltas(rows, starts, lists)).into_pyarray(py))
 }
 
 /// The `most` best of each list.
@@ -198,7 +203,7 @@ pub fn ranking_lines(
     most: usize,
 ) -> PyResult<Vec<u8>> {
     let all = ranked(batch, scores, most)?;
-    Ok(py.detach(|| {
+    Ok(without_gil(py, || {
         lines::json(&all.iter().map(|it| lists::record(&batch.0, it)).collect::<Vec<_>>())
     }))
 }

@@ -11,6 +11,7 @@ use wce_core::classify::{self, Bins, Node, Numbering};
 use wce_core::pls::Design;
 
 use crate::calls::{Matrix, Vector, matrix, raise, require};
+use crate::gil::without_gil;
 use crate::pls::{Values, with_design};
 use crate::words::{Words, with_words};
 
@@ -31,7 +32,7 @@ impl Scorer {
             with_design!(&values, false, |design| {
                 let has_words = words.len() == design.rows() || !self.0.reads_words();
                 require(has_words && self.0.fits(design.columns), "the rows do not fit")?;
-                Ok(py.detach(|| self.0.outputs(design, words)).into_pyarray(py))
+                Ok(without_gil(py, || self.0.outputs(design, words)).into_pyarray(py))
             })
         };
         words

@@ -7,6 +7,7 @@ use wce_core::confidence::tags::{self, Tagging, Tags};
 
 use crate::batch::Batch;
 use crate::calls::{Plain, Vector, raise};
+use crate::gil::without_gil;
 
 /// Takes a tag file's batches in order, since its first lines settle its layout.
 #[pyclass(module = "wce._core")]
@@ -15,7 +16,7 @@ pub struct Tagger(tagger::Tagger);
 
 impl Tagger {
     fn all(&mut self, py: Python, batch: &Batch, tagging: Tagging) -> PyResult<Tags> {
-        py.detach(|| self.0.tags(&batch.0, tagging)).map_err(raise)
+        without_gil(py, || self.0.tags(&batch.0, tagging)).map_err(raise)
     }
 }
 

@@ -11,6 +11,7 @@ use wce_core::{Error, read};
 
 use crate::calls::raise;
 use crate::decoders::Answers;
+use crate::gil::without_gil;
 use crate::lists::Chunk;
 use crate::settings::Settings;
 
@@ -168,7 +169,7 @@ impl TokenArrays {
         let spelt = self.spelt(py, vocabulary, &sentences).ok_or_else(changed)?;
         let spelt = spelt
             .map_err(|bad| bad.error.at(request.line(sentences.start + bad.row / depth.max(1))))?;
-        py.detach(|| {
+        without_gil(py, || {
             Batch::of_spelt(&spelt, sentences, request.settings, &mut |sentence, record| {
                 self.describe(sentence, request, record);
                 request.line(sentence)
@@ -209,7 +210,7 @@ impl TokenArrays {
         if sentences.end > count || logprobs.is_some_and(|it| it.dim() != ids.dim()) {
             return None;
         }
-        py.detach(|| {
+        without_gil(py, || {
             let mut rows = Vec::with_capacity(sentences.len() * depth);
             for sentence in sentences.clone() {
                 for rank in 0..depth {
@@ -251,7 +252,7 @@ impl TokenArrays {
         }
         let (extent, origin) = Extent::of(&ids, self.ids.clone_ref(py))?;
         let strides = if ids.is_empty() { [0; 2] } else { [ids.strides()[0], ids.strides()[1]] };
-        Some(py.detach(|| {
+        Some(without_gil(py, || {
             let mut rows = Vec::with_capacity(sentences.len() * depth);
             let mut all_scores = Vec::with_capacity(rows.capacity());
             for sentence in sentences.clone() {

@@ -6,6 +6,7 @@ use wce_core::Limits;
 use wce_core::read::workbook::{self, Cell};
 
 use crate::calls::raise;
+use crate::gil::without_gil;
 
 #[pyclass(frozen, get_all, module = "wce._core")]
 pub struct ValueCell {
@@ -59,7 +60,8 @@ pub struct Workbook {
 
 #[pyfunction]
 pub fn read_workbook(py: Python, content: &[u8]) -> PyResult<Workbook> {
-    let book = py.detach(|| workbook::read(content, Limits::from_environment()?)).map_err(raise)?;
+    let book =
+        without_gil(py, || workbook::read(content, Limits::from_environment()?)).map_err(raise)?;
     Ok(Workbook {
         sheets: book.sheets.into_iter().map(|it| worksheet(py, it)).collect::<PyResult<_>>()?,
         extras: book.extras.into_iter().collect(),

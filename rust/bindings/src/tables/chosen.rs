@@ -15,6 +15,7 @@ use super::stream::fault;
 use super::write::id_column;
 use crate::batch::Batch;
 use crate::calls::raise;
+use crate::gil::without_gil;
 
 /// A list's place in its batch, and one of its best hypotheses with its score, if it has any.
 type Choice<'a> = (usize, Option<(&'a Hypothesis, f64)>);
@@ -85,6 +86,6 @@ pub fn chosen_rows(
     named: bool,
 ) -> PyResult<Frame> {
     let scores = scores.as_ref().map(|it| it.as_slice()).transpose()?;
-    py.detach(|| rows_of(&batch.0, &choices(&rank(&batch.0, scores)?, top), rows, named))
+    without_gil(py, || rows_of(&batch.0, &choices(&rank(&batch.0, scores)?, top), rows, named))
         .map_err(raise)
 }

@@ -13,6 +13,7 @@ use super::Frame;
 use super::cells::Cells;
 use super::stream::fault;
 use crate::calls::raise;
+use crate::gil::without_gil;
 use crate::settings::Settings;
 
 fn keys_of(frame: &Frame, column: &str, settings: &lists::Settings) -> Result<Vec<Id>> {
@@ -46,7 +47,8 @@ impl ListOrder {
 
     /// Takes the next rows. Gives the line of the first whose list has come before and has been left.
     fn first_stray(&mut self, py: Python, frame: &Frame) -> PyResult<Option<usize>> {
-        let keys = py.detach(|| keys_of(frame, &self.column, &self.settings)).map_err(raise)?;
+        let keys =
+            without_gil(py, || keys_of(frame, &self.column, &self.settings)).map_err(raise)?;
         for (key, &line) in keys.into_iter().zip(&frame.lines) {
             if self.last.as_ref() != Some(&key) {
                 if self.seen.repeats(list_key(&key, "")) {
@@ -149,7 +151,7 @@ impl Grouper {
     }
 
     fn add(&mut self, py: Python, frame: &Frame) -> PyResult<()> {
-        py.detach(|| self.add_rows(frame)).map_err(raise)
+        without_gil(py, || self.add_rows(frame)).map_err(raise)
     }
 
     /// Gives the first lists, with about this many `rows`. Until the table `has_ended`, the last list
@@ -161,6 +163,6 @@ impl Grouper {
             size >= rows
         });
         let count = last.map_or(if has_ended { whole } else { 0 }, |last| last + 1);
-        py.detach(|| (count > 0).then(|| self.take_lists(count)).transpose()).map_err(raise)
+        without_gil(py, || (count > 0).then(|| self.take_lists(count)).transpose()).map_err(raise)
     }
 }

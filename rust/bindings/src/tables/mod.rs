@@ -30,6 +30,7 @@ use wce_core::lists::Layout;
 pub use write::{feature_table, of_reports, report_table};
 
 use crate::calls::{convert_named, raise};
+use crate::gil::without_gil;
 
 const CAPSULE: &std::ffi::CStr = c"arrow_array_stream";
 
@@ -120,7 +121,7 @@ impl TableStream {
                 while self.fetch()? && self.give(&mut gathering) {}
                 Ok(())
             };
-            py.detach(fetch_more).map_err(raise)?;
+            without_gil(py, fetch_more).map_err(raise)?;
         }
         Ok((!gathering.parts.is_empty()).then(|| TableSlice::of(gathering.parts)))
     }

@@ -10,6 +10,7 @@ use super::stream::fault;
 use super::validate::{Stage, validate};
 use super::{Frame, TableLayout, read};
 use crate::calls::raise;
+use crate::gil::without_gil;
 use crate::lists::Chunk;
 use crate::settings::Settings;
 
@@ -47,7 +48,7 @@ impl TableSlice {
     }
 
     fn checked(&self, py: Python) -> PyResult<Frame> {
-        py.detach(|| self.rows()).map(Frame::of).map_err(raise)
+        without_gil(py, || self.rows()).map(Frame::of).map_err(raise)
     }
 
     /// Its lists, one in each row. The first is the sentence with this index.

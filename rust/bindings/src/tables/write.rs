@@ -18,6 +18,7 @@ use super::Frame;
 use super::stream::fault;
 use crate::batch::HeldWords;
 use crate::calls::{Plain, raise, require};
+use crate::gil::without_gil;
 
 /// Strings if the ids are `named`, or where that is not known, if any is.
 pub(super) fn id_column<'a>(
@@ -85,7 +86,7 @@ pub fn feature_table(
         }
         Words::Strings(words) => LargeStringArray::from_iter_values(words),
     };
-    let features = py.detach(|| columns_of(values));
+    let features = without_gil(py, || columns_of(values));
     let own: [(&str, ArrayRef); 3] = [
         ("id", id_column(ids, named).map_err(raise)?),
         ("position", Arc::new(Int64Array::from_iter_values(lengths.flat_map(|length| 0..length)))),
