@@ -87,11 +87,35 @@ def test_file(race, deep_file, en_sw_cut, shape):
     race(lambda: wce.featurize(path, threads=1), lambda: align_file(path), ROUNDS)
 
 
-def test_dicts_against_json_lines(race, lists, tmp_path):
-    records = [
-        {"hypotheses": [{"text": " ".join(words), "score": score} for words, score in scored]}
-        for scored in lists["100-best"]
+def with_tokens(scored):
+    entries = [
+        {"text": text, "score": score, "tokens": own, "token_logprobs": [-0.5] * len(own)}
+        for text, score in scored
+        for own in [text.split()]
     ]
+    return {"hypotheses": entries}
+
+
+OBJECTS = {
+    "strings": lambda scored: [text for text, _ in scored],
+    "NBestList": lambda scored: wce.NBestList(*map(list, zip(*scored, strict=True))),
+    "dicts": lambda scored: {"hypotheses": [{"text": it, "score": score} for it, score in scored]},
+    "dicts with tokens": with_tokens,
+}
+
+
+def as_objects(lists, form):
+    return [OBJECTS[form]([(" ".join(words), score) for words, score in own]) for own in lists]
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_strings(race, lists, shape):
+    given = as_objects(lists[shape], "strings")
+    race(lambda: wce.featurize(given, threads=1), aligner(lists[shape]), ROUNDS)
+
+
+def test_dicts_against_json_lines(race, lists, tmp_path):
+    records = as_objects(lists["100-best"], "dicts")
     (path := tmp_path / "lists.jsonl").write_text("".join(f"{json.dumps(it)}\n" for it in records))
     race(
         *(lambda given=given: wce.featurize(given, threads=1) for given in (records, path)), ROUNDS
@@ -144,6 +168,17 @@ def test_two_threads_on_text(race, lists, shape, kept_in, tmp_path):
     race(
         *(lambda n=n: wce.featurize(given, threads=n) for n in (2, 1)),
         THREAD_ROUNDS // 2,
+        shows_processor=True,
+    )
+
+
+@pytest.mark.parametrize("form", OBJECTS)
+@pytest.mark.parametrize("shape", ["100-best", "5-best"])
+def test_two_threads_on_objects(race, lists, shape, form):
+    given = as_objects(lists[shape], form)
+    race(
+        *(lambda n=n: wce.featurize(given, threads=n) for n in (2, 1)),
+        THREAD_ROUNDS // (10 if form == "dicts with tokens" else 2),
         shows_processor=True,
     )
 
