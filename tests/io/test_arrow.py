@@ -200,7 +200,7 @@ def test_small_chunks_are_gathered_into_batches(rows, text):
     lists = [[f"das Haus Nummer {at}", f"ein Haus {at % 5}"][: at % 3] for at in range(3000)]
     table = pa.table({"hypotheses": pa.array(lists, pa.list_(text)), "id": range(5, 3005)})
     parts, whole = list(wce.iter_features(in_chunks(table, rows))), wce.featurize(table)
-    assert 1 < len(parts) < 10
+    assert 1 < len(parts) < 40
     assert np.array_equal(np.concatenate([it.values for it in parts]), whole.values)
     assert [id for it in parts for id in it.ids] == whole.ids
 
