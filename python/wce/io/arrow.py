@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sized
 from contextlib import contextmanager
-from typing import Any, Protocol, TypeGuard
+from typing import Any, NamedTuple, Protocol, TypeGuard
 
 from wce import _core
 from wce.base.extras import require
@@ -11,10 +11,18 @@ from wce.io.chunks import BATCH_HYPOTHESES
 from wce.io.pandas_index import with_index_column, without_index_column
 from wce.io.parquet import READ_ROWS, is_parquet, parquet_batches
 
-# The hypotheses of a batch, and how many more each row counts as, for the memory of its result.
-_BATCH_SIZE = BATCH_HYPOTHESES, 4
+
+class _BatchSize(NamedTuple):
+    hypotheses: int
+    # Small chunks are gathered until they have this many.
+    enough: int
+    # How many more each row counts as, for the memory of its result.
+    row_cost: int
+
+
+_BATCH_SIZE = _BatchSize(BATCH_HYPOTHESES, enough=BATCH_HYPOTHESES // 8, row_cost=4)
 # Where all results are held, a batch's memory counts for little, and fewer batches are quicker.
-_HELD_BATCH_SIZE = 2 * BATCH_HYPOTHESES, 2
+_HELD_BATCH_SIZE = _BatchSize(2 * BATCH_HYPOTHESES, enough=BATCH_HYPOTHESES, row_cost=2)
 
 
 class ArrowTable(Protocol):

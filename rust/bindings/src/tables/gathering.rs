@@ -15,14 +15,23 @@ pub struct Gathering {
     /// The size of a batch, where each row counts as `row_cost` more hypotheses than it has.
     hypotheses: usize,
     row_cost: usize,
+    /// It asks for no further chunk once it has this many. That is no more than `hypotheses`.
+    enough: usize,
     /// What the parts so far count as, and what they take to copy.
     cost: usize,
     bytes: usize,
 }
 
 impl Gathering {
-    pub fn new(hypotheses: usize, row_cost: usize) -> Self {
-        Self { parts: Vec::new(), hypotheses, row_cost, cost: 0, bytes: 0 }
+    pub fn new(hypotheses: usize, enough: usize, row_cost: usize) -> Self {
+        Self {
+            parts: Vec::new(),
+            hypotheses,
+            row_cost,
+            enough: enough.min(hypotheses),
+            cost: 0,
+            bytes: 0,
+        }
     }
 
     /// Moves rows in from the start of a `chunk`, and says whether it wants more.
@@ -33,7 +42,7 @@ impl Gathering {
         let (count, cost) = rows_holding(chunk, self.hypotheses - self.cost, self.row_cost);
         let part = chunk.slice(0, count);
         self.cost = self.cost.saturating_add(cost);
-        let is_large = self.cost >= self.hypotheses / 2;
+        let is_large = self.cost >= self.enough;
         let is_alone = is_large && self.parts.is_empty();
         let is_copied = !is_alone && self.has_room_for(&part);
         if is_copied || self.parts.is_empty() {

@@ -109,13 +109,15 @@ impl TableStream {
     }
 
     /// The next rows, with about this many hypotheses, where each row counts as `row_cost` more.
+    /// Small chunks are gathered until they have `enough`.
     fn take(
         &mut self,
         py: Python,
         hypotheses: usize,
+        enough: usize,
         row_cost: usize,
     ) -> PyResult<Option<TableSlice>> {
-        let mut gathering = Gathering::new(hypotheses, row_cost);
+        let mut gathering = Gathering::new(hypotheses, enough, row_cost);
         if self.give(&mut gathering) {
             let fetch_more = || {
                 while self.fetch()? && self.give(&mut gathering) {}
