@@ -68,7 +68,7 @@ def test_without_a_memory(race, corpus):
 
 def test_two_threads(race, corpus):
     path = corpus(ROWS)
-    race(*(filtering(path, "--memory", path, threads=it) for it in (2, 1)), 1)
+    race(*(filtering(path, "--memory", path, threads=it) for it in (2, 1)), 5)
 
 
 @pytest.mark.parametrize("options", [[], ["--deduplicate"]], ids=["plain", "deduplicate"])

@@ -8,6 +8,7 @@ import subprocess
 from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
+import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -132,10 +133,13 @@ def test_two_threads(race, deep_file, en_sw_cut, shape):
     )
 
 
-def test_two_threads_with_labels(race, en_sw_cut, en_sw_references):
-    path, references = en_sw_cut(5, 999 * 40), en_sw_references(999 * 40)
+@pytest.mark.parametrize("memory", ["fresh", "used"])
+def test_two_threads_with_labels(race, en_sw_cut, en_sw_references, memory):
+    path = en_sw_cut(5, 999 * 40)
+    out = wce.featurize(path).values if memory == "used" else None
+    options = {"references": en_sw_references(999 * 40), "out": out}
     race(
-        *(lambda n=n: wce.featurize(path, references=references, threads=n) for n in (2, 1)),
+        *(lambda n=n: wce.featurize(path, **options, threads=n) for n in (2, 1)),
         THREAD_ROUNDS // 4,
         shows_processor=True,
     )
@@ -160,11 +164,11 @@ def test_two_threads_on_ids_in_parquet(race, lists, tmp_path):
     )
 
 
-@pytest.mark.parametrize("kept_in", ["polars", "parquet"])
+@pytest.mark.parametrize("kept_in", ["polars", "pandas", "parquet"])
 @pytest.mark.parametrize("shape", ["deep", "5-best"])
 def test_two_threads_on_text(race, lists, shape, kept_in, tmp_path):
     pq.write_table(text_table(lists[shape]), path := tmp_path / "lists.parquet")
-    given = path if kept_in == "parquet" else pl.read_parquet(path)
+    given = {"polars": pl.read_parquet, "pandas": pd.read_parquet, "parquet": str}[kept_in](path)
     race(
         *(lambda n=n: wce.featurize(given, threads=n) for n in (2, 1)),
         THREAD_ROUNDS // 2,
