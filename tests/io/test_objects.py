@@ -95,11 +95,25 @@ WORDS = ["das", "Haus", "Tür", "😊", "de_DE", "</s>", "<think>hm</think>", "a
 texts = st.lists(st.sampled_from(WORDS), max_size=3).map(" ".join)
 floats = st.sampled_from([-0.5, -1.25, -3.0, -1e400])
 scores = st.one_of(floats, st.sampled_from([-2, None]))
+
+
+@st.composite
+def decoded(draw, extras):
+    """A hypothesis with its tokens, which are its words."""
+    entry = draw(st.fixed_dictionaries({"text": texts, "score": floats}, optional=extras))
+    tokens = [f" {word}" for word in entry["text"].split()]
+    logprobs = st.lists(st.floats(-9, 0), min_size=len(tokens), max_size=len(tokens))
+    return entry | {"tokens": tokens, "token_logprobs": draw(logprobs)}
+
+
+REASONS = {"finish_reason": st.sampled_from(["stop", "length"])}
 FORMS = [
+    decoded(REASONS),
+    decoded(REASONS | {"system": st.just("mine")}),
     texts,
     st.fixed_dictionaries({"text": texts, "score": floats}),
     st.fixed_dictionaries({"text": texts}, optional={"score": scores}),
-    st.fixed_dictionaries({"text": texts}, optional={"finish_reason": st.just("length")}),
+    st.fixed_dictionaries({"text": texts}, optional=REASONS),
 ]
 
 
@@ -120,9 +134,10 @@ def records(draw):
 def features_and_warnings(lists):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        found = wce.featurize(lists)
+        found = wce.featurize(lists, features="extended")
+        written = [it.to_dict() for it in wce.score_corpus(lists)]
     causes = sorted(str(it.message).rsplit(": ", 1)[-1] for it in caught)
-    return found.words, found.offsets.tolist(), found.values.tolist(), causes
+    return found.words, found.offsets.tolist(), found.values.tolist(), written, causes
 
 
 @settings(derandomize=True, max_examples=400, deadline=None)
@@ -134,6 +149,32 @@ def test_objects_give_what_json_lines_gives(tmp_path_factory, given):
     wanted = features_and_warnings(path)
     assert features_and_warnings(given) == wanted
     assert features_and_warnings([wce.NBestList(**it) for it in given]) == wanted
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.lists(st.lists(decoded(REASONS), max_size=4), min_size=1, max_size=3))
+def test_columns_give_what_a_dict_for_each_hypothesis_gives(lists):
+    def as_columns(entries, kind):
+        def column(name):
+            return kind(it[name] for it in entries)
+
+        return wce.NBestList(
+            column("text"),
+            column("score"),
+            tokens=column("tokens"),
+            token_logprobs=column("token_logprobs"),
+            details=[{name: it[name] for name in REASONS if name in it} for it in entries],
+        )
+
+    wanted = features_and_warnings([tuple(it) for it in lists])
+    for kind in (list, tuple):
+        assert features_and_warnings([as_columns(it, kind) for it in lists]) == wanted
+
+
+def test_a_list_that_is_given_up_leaves_nothing_to_the_next():
+    odd = [{"finish_reason": "length", "system": "mine", "text": "ein Heim"}]
+    with pytest.warns(UserWarning, match="no hypothesis came to its end"):
+        assert wce.featurize([odd] * 2 + [odd, TEXTS] * 9).words[-2:] == ["das", "Haus"]
 
 
 def test_a_misspelt_field_beside_plain_hypotheses_gets_a_warning():

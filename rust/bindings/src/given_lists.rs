@@ -1,9 +1,9 @@
 //! Lists that have been copied out of Python's objects, and wait for a thread to make their batch.
 
 use pyo3::prelude::*;
-use wce_core::lists::{Batch, Entry, Record, Settings};
+use wce_core::lists::{AnswerList, Batch, Entry, Record, Settings};
 
-use crate::bare_lists::BareLists;
+use crate::flat_lists::FlatLists;
 use crate::records::{GivenList, read_list};
 
 const USUAL_BYTES: usize = 256;
@@ -18,20 +18,18 @@ fn bytes_of(entry: &Entry) -> usize {
 pub struct GivenLists {
     /// Each has its line, for errors to name.
     lists: Vec<(GivenList, usize)>,
-    bare: BareLists,
+    flat: FlatLists,
 }
 
 impl GivenLists {
     /// Gives its size, in hypotheses of a usual length.
     pub fn add(&mut self, item: &Bound<PyAny>, line: usize, keeps_fields: bool) -> PyResult<usize> {
-        let list = read_list(item, keeps_fields, &mut self.bare)?;
-        let (hypotheses, bytes) = match (&list.bare, &list.record) {
-            (Some(bare), _) => {
-                let (joined, ends) = self.bare.texts(bare);
-                (ends.len(), joined.len())
-            }
-            (None, record) => {
-                let entries = record.iter().flat_map(|it| it.hypotheses.iter().flatten());
+        let before = self.flat.size();
+        let list = read_list(item, keeps_fields, &mut self.flat)?;
+        let (hypotheses, bytes) = match (&list.flat, self.flat.size()) {
+            (Some(_), after) => (after.0 - before.0, after.1 - before.1),
+            (None, _) => {
+                let entries = list.record.iter().flat_map(|it| it.hypotheses.iter().flatten());
                 (entries.clone().count(), entries.map(bytes_of).sum())
             }
         };
@@ -50,7 +48,7 @@ impl GivenLists {
 
     pub fn clear(&mut self) {
         self.lists.clear();
-        self.bare.clear();
+        self.flat.clear();
     }
 
     /// It uses the lists up, but frees nothing.
@@ -60,13 +58,22 @@ impl GivenLists {
         settings: Settings,
     ) -> wce_core::Result<Batch> {
         let (mut batch, mut blank) = (Batch::new(settings), Record::default());
-        let (hypotheses, bytes) = self.bare.size();
+        let (hypotheses, bytes) = self.flat.size();
         batch.reserve(self.lists.len(), hypotheses, bytes);
+        if let tokens @ 1.. = self.flat.details.scored_tokens() {
+            batch.details.reserve_tokens(hypotheses, tokens);
+        }
+        let (strings, mut answers) = (self.flat.details.strings(), AnswerList::default());
         for (index, &mut (ref mut list, line)) in (first_index..).zip(&mut self.lists) {
+            blank.warnings.clear();
             let record = list.record.as_deref_mut().unwrap_or(&mut blank);
-            let pushed = match &list.bare {
-                Some(bare) => {
-                    let (texts, scores) = (self.bare.texts(bare), self.bare.scores(bare));
+            let pushed = match &list.flat {
+                Some(flat) if flat.has_details => {
+                    let own = self.flat.answers(flat, &strings);
+                    batch.push_answers(record, own, &mut answers, (index, line))
+                }
+                Some(flat) => {
+                    let (texts, scores) = (self.flat.texts(flat), self.flat.scores(flat));
                     batch.push_texts(record, texts, scores, (index, line))
                 }
                 None => batch.push_lent(record, index, line),

@@ -2,7 +2,6 @@
 
 #![deny(unsafe_code)]
 
-mod bare_lists;
 mod batch;
 mod calls;
 mod checks;
@@ -14,6 +13,8 @@ mod facts;
 mod files;
 mod filter;
 mod findings;
+mod flat_details;
+mod flat_lists;
 mod gil;
 mod given_lists;
 mod heads;

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use wce_core::Error;
 use wce_core::lists::Record;
 
-use crate::bare_lists::{BareList, BareLists};
 use crate::calls::{convert_object, raise};
+use crate::flat_lists::{FlatList, FlatLists};
 use crate::objects::{Objects, type_name};
 
 /// The fields that hold a value for each hypothesis. Only an `NBestList` has the last.
@@ -108,15 +108,15 @@ fn own_fields<'py>(item: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyDic
 }
 
 pub struct GivenList {
-    /// It is `None` for a list of nothing but `bare` hypotheses, since a record is large.
+    /// It is `None` for a list of nothing but its `flat` hypotheses, since a record is large.
     pub record: Option<Box<Record>>,
     /// The hypotheses, unless the record has them.
-    pub bare: Option<BareList>,
+    pub flat: Option<FlatList>,
 }
 
 impl GivenList {
-    fn of(record: Record, bare: Option<BareList>) -> Self {
-        Self { record: Some(Box::new(record)), bare }
+    fn of(record: Record, flat: Option<FlatList>) -> Self {
+        Self { record: Some(Box::new(record)), flat }
     }
 }
 
@@ -124,10 +124,10 @@ impl GivenList {
 pub fn read_list(
     item: &Bound<PyAny>,
     keeps_fields: bool,
-    bare_lists: &mut BareLists,
+    flat_lists: &mut FlatLists,
 ) -> PyResult<GivenList> {
     let objects = Objects::default();
-    let list = match read_in_place(item, keeps_fields, bare_lists, &objects)? {
+    let list = match read_in_place(item, keeps_fields, flat_lists, &objects)? {
         Some(list) => Ok(list),
         None => read_copy(item, keeps_fields, &objects).map(|it| GivenList::of(it, None)),
     };
@@ -139,24 +139,27 @@ pub fn read_list(
 fn read_in_place<'py>(
     item: &Bound<'py, PyAny>,
     keeps_fields: bool,
-    bare_lists: &mut BareLists,
+    flat_lists: &mut FlatLists,
     objects: &Objects<'py>,
 ) -> PyResult<Option<GivenList>> {
     if item.is_exact_instance_of::<PyList>() {
-        if let bare @ Some(_) = bare_lists.add(item) {
-            return Ok(Some(GivenList { record: None, bare }));
+        if let flat @ Some(_) = flat_lists.add(item) {
+            return Ok(Some(GivenList { record: None, flat }));
         }
         let entries = Deserialize::deserialize(objects.read(item)).ok();
         return Ok(entries.map(|it| GivenList::of(Record::of(it), None)));
     }
     let Some(fields) = own_fields(item)? else { return Ok(None) };
-    let (bare, taken) = bare_lists.add_fields(&fields);
-    if bare.is_some() && taken.len() == fields.len() {
-        return Ok(Some(GivenList { record: None, bare }));
-    }
+    let (flat, taken) = match flat_lists.add_record(&fields, !item.is(&fields)) {
+        Some((flat, taken)) if taken.are_all => {
+            return Ok(Some(GivenList { record: None, flat: Some(flat) }));
+        }
+        Some((flat, taken)) => (Some(flat), taken.names),
+        None => (None, &[][..]),
+    };
     let is_passed_over = |(name, _): &(String, _)| !keeps_fields && !COLUMNS.contains(&&**name);
     let record = Record::read(objects.read(&fields).without(taken)).ok();
-    Ok(record.filter(|it| it.unknown.iter().all(is_passed_over)).map(|it| GivenList::of(it, bare)))
+    Ok(record.filter(|it| it.unknown.iter().all(is_passed_over)).map(|it| GivenList::of(it, flat)))
 }
 
 /// Reads a copy of the item that has the form of JSON Lines, and names any fault in it.

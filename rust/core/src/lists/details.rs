@@ -89,7 +89,7 @@ pub struct Details {
 
 impl Details {
     /// Makes room for this many `tokens` and their log-probabilities, in this many `rows`.
-    pub(super) fn reserve_tokens(&mut self, rows: usize, tokens: usize) {
+    pub fn reserve_tokens(&mut self, rows: usize, tokens: usize) {
         self.tokens.reserve(rows, tokens);
         self.token_logprobs.reserve(rows, tokens);
     }

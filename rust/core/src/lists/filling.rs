@@ -94,6 +94,22 @@ impl Batch {
         self.close(record, list, (index, line))
     }
 
+    /// As `push`, for a record whose hypotheses are these `answers`. They are read into the `list`,
+    /// so nothing is allocated for them.
+    #[inline]
+    pub fn push_answers<'a, Token: AsRef<str>>(
+        &mut self,
+        record: &mut Record,
+        answers: impl ExactSizeIterator<Item = Answer<'a, Token>>,
+        list: &mut AnswerList<'a, Token>,
+        (index, line): (usize, usize),
+    ) -> Result<()> {
+        self.warn_of_unknown_fields(record, line);
+        list.read(answers, record)?;
+        let added = self.add_answers(record, list, line)?;
+        self.close(record, added, (index, line))
+    }
+
     fn warn_of_unknown_fields(&mut self, record: &Record, line: usize) {
         for (name, of_hypothesis) in &record.unknown {
             self.warnings.unknown_field(name, *of_hypothesis, line);
@@ -101,7 +117,7 @@ impl Batch {
     }
 
     /// Adds the answers that count to the end of its hypotheses.
-    pub(super) fn add_answers<Token: AsRef<str>>(
+    fn add_answers<Token: AsRef<str>>(
         &mut self,
         record: &Record,
         &AnswerList { ref kept, offered, .. }: &AnswerList<Token>,

@@ -185,10 +185,7 @@ impl Batch {
             record.warnings.clear();
             let line = fields(index, &mut record);
             let answers = (sentence * depth..(sentence + 1) * depth).map(|at| spelt.answer(at));
-            let pushed = list.read(answers, &mut record).and_then(|()| {
-                let added = batch.add_answers(&record, &list, line)?;
-                batch.close(&mut record, added, (index, line))
-            });
+            let pushed = batch.push_answers(&mut record, answers, &mut list, (index, line));
             batch.or_reject(pushed, index, line)?;
         }
         Ok(batch)

@@ -27,5 +27,6 @@ pub use subwords::Scheme;
 pub(crate) use subwords::{Ties, lossy};
 pub use texts::Texts;
 pub use tokenizer::Tokenizer;
-pub(crate) use words::{SKETCHES, drop_spaces, range_in, range_of, sketch};
+pub use words::range_of;
+pub(crate) use words::{SKETCHES, drop_spaces, range_in, sketch};
 pub use words::{is_space, trim, words};

@@ -18,6 +18,7 @@ impl Texts {
         Self { buffer: String::with_capacity(bytes), ends: Vec::with_capacity(count) }
     }
 
+    #[inline]
     pub fn push(&mut self, text: &str) {
         self.push_with(|buffer| buffer.push_str(text));
     }
@@ -30,12 +31,21 @@ impl Texts {
     }
 
     /// The bytes of all the texts.
-    pub(crate) fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         self.buffer.len()
     }
 
-    pub(crate) fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         self.ends.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    pub fn clear(&mut self) {
+        self.buffer.clear();
+        self.ends.clear();
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {

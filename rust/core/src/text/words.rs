@@ -55,7 +55,7 @@ pub(crate) fn range_in(whole: &str, part: &str) -> Range<usize> {
 
 /// Where a `row` lies among some that are end to end, each of which stops at one of the `ends`.
 #[inline(always)]
-pub(crate) fn range_of(row: usize, ends: &[usize]) -> Range<usize> {
+pub fn range_of(row: usize, ends: &[usize]) -> Range<usize> {
     row.checked_sub(1).map_or(0, |before| ends[before])..ends[row]
 }
 
