@@ -195,6 +195,7 @@ def ordered_map(
                 if is_flowing and idle:
                     idle.pop()
                     pool.submit(help_out)
+                    _core.want_gil()
                 elif len(tasks.unstarted) > read_ahead:
                     tasks.run_oldest()
                 while pending and (

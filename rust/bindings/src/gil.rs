@@ -17,6 +17,8 @@ const LONGEST_HANDOVER: Duration = Duration::from_micros(200);
 
 #[expect(clippy::disallowed_methods)]
 pub fn without_gil<T: Send>(py: Python, work: impl FnOnce() -> T + Send) -> T {
+    // Whichever thread has been waiting gets it now.
+    IS_WANTED.store(false, Relaxed);
     let result = py.detach(|| {
         let result = work();
         IS_WANTED.store(true, Relaxed);
@@ -26,16 +28,24 @@ pub fn without_gil<T: Send>(py: Python, work: impl FnOnce() -> T + Send) -> T {
     result
 }
 
+/// Says that a thread has been woken, and needs the GIL to start its work.
+#[pyfunction]
+pub fn want_gil() {
+    IS_WANTED.store(true, Relaxed);
+}
+
 /// For a loop that holds the GIL for long. It costs nothing unless another thread is waiting.
+#[expect(clippy::disallowed_methods)]
 pub fn give_way(py: Python) {
     if !IS_WANTED.load(Relaxed) {
         return;
     }
     // Asking for it again at once would get it back before the other thread had woken up.
-    without_gil(py, || {
+    py.detach(|| {
         let start = Instant::now();
         while IS_WANTED.load(Relaxed) && start.elapsed() < LONGEST_HANDOVER {
             std::thread::yield_now();
         }
+        IS_WANTED.store(false, Relaxed);
     });
 }

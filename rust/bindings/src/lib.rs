@@ -65,6 +65,8 @@ mod _core {
     #[pymodule_export]
     use crate::filter::{Dialect, Filter, Seen, duplicate_keys, list_keys, reason_names};
     #[pymodule_export]
+    use crate::gil::want_gil;
+    #[pymodule_export]
     use crate::heads::{Head, PairModel, Raters, SegmentLine};
     #[pymodule_export]
     use crate::learn::{
