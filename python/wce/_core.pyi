@@ -254,7 +254,12 @@ class Stream:
 @final
 class Collector:
     def __new__(cls, settings: Settings) -> Collector: ...
-    def add(self, item: object, line: int) -> int: ...
+    def fill(
+        self,
+        items: Iterator[tuple[int, object]],
+        enough: int,
+        placed: Callable[[Any, int, object], Exception],
+    ) -> int: ...
     def cut(self, more: int = 0) -> Chunk: ...
 
 @final

@@ -145,22 +145,23 @@ def _would_wait(file: BinaryIO) -> bool:
         return True
 
 
+def _placed(error: InputError, line: int, item: object) -> InputError:
+    hint = "; give one file by itself, and several to wce.shards" * names_a_file(item)
+    return InputError(error.cause + hint, None, line)
+
+
 def item_chunks(
-    items: Iterable[tuple[int, ListLike]], settings: _core.Settings, holds_all: bool = False
+    items: Iterator[tuple[int, ListLike]], settings: _core.Settings, holds_all: bool = False
 ) -> Iterator[_core.Chunk | None]:
-    """Each item comes with its line. Chunks start small, so that first results come early."""
-    collector = _core.Collector(settings)
-    held, enough, largest = 0, 1, BATCH_HYPOTHESES * (2 if holds_all else 1)
-    for number, item in items:
-        try:
-            held += 1 + collector.add(item, number)
-        except InputError as error:
-            hint = "; give one file by itself, and several to wce.shards" * names_a_file(item)
-            raise InputError(error.cause + hint, None, number) from None
-        if held >= enough:
-            yield collector.cut()
-            if enough == 1:
-                yield None
-            held, enough = 0, min(2 * held, largest)
+    """Each item comes with its line. Chunks start small, so that first results come early.
+
+    A caller that `holds_all` its results needs only a small first one, to see what the lists have.
+    """
+    collector, enough = _core.Collector(settings), 1
+    while (held := collector.fill(items, enough, _placed)) >= enough:
+        yield collector.cut()
+        if enough == 1:
+            yield None
+        enough = 2 * BATCH_HYPOTHESES if holds_all else min(2 * held, BATCH_HYPOTHESES)
     if held:
         yield collector.cut()

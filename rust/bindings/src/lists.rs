@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use pyo3::prelude::*;
-use pyo3::types::PyList;
+use pyo3::types::{PyIterator, PyList};
 use wce_core::lists::{self, Record};
 use wce_core::read::{self, FORMATS, FormatGuard, Lines, Splitter};
 
 use crate::batch::Batch;
-use crate::calls::{convert, raise, warn};
+use crate::calls::{InputError, convert, raise, warn};
 use crate::filter::Dialect;
 use crate::gil::{give_way, without_gil};
 use crate::given_lists::GivenLists;
@@ -194,10 +194,30 @@ impl Collector {
         })
     }
 
-    /// Gives its size, in hypotheses of a usual length. Errors name it by this `line`.
-    fn add(&mut self, item: &Bound<PyAny>, line: usize) -> PyResult<usize> {
-        give_way(item.py());
-        self.lists.add(item, line, self.settings.reading.keeps_fields)
+    /// Copies lists until it has `enough`, and gives their size, in hypotheses of a usual length.
+    ///
+    /// Each of the `items` is a line and a list. `placed` makes the error for a fault in one.
+    fn fill(
+        &mut self,
+        mut items: Bound<PyIterator>,
+        enough: usize,
+        placed: &Bound<PyAny>,
+    ) -> PyResult<usize> {
+        let (py, mut held) = (items.py(), 0);
+        while held < enough
+            && let Some(numbered) = items.next()
+        {
+            give_way(py);
+            let (line, item): (usize, Bound<PyAny>) = numbered?.extract()?;
+            match self.lists.add(&item, line, self.settings.reading.keeps_fields) {
+                Ok(size) => held += 1 + size,
+                Err(error) if error.is_instance_of::<InputError>(py) => {
+                    return Err(PyErr::from_value(placed.call1((error, line, item))?));
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(held)
     }
 
     /// With `more` sentences after the lists, which take all that they hold from side lines.
