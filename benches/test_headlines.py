@@ -242,7 +242,7 @@ def test_review(race, corpora, tmp_path):
     # An installed package has its bytecode, and a checkout may not.
     compileall.compile_dir(wce.__path__[0], quiet=1)
     command = [*WCE, "review", path, "--all", "--threads", "1", "-q", "-o", tmp_path / "out.jsonl"]
-    race(lambda: subprocess.run(command, check=True), lambda: pairwise_chrf(pools, pools), 3)
+    race(lambda: subprocess.run(command, check=True), lambda: pairwise_chrf(pools, pools), ROUNDS)
 
 
 def test_rerank_train(race, en_sw_cut, en_sw_references):
